@@ -1,0 +1,108 @@
+export const GATE_KINDS = ["test", "lint", "typecheck", "build"] as const;
+export type GateKind = (typeof GATE_KINDS)[number];
+export type Verdict = "PASS" | "FAIL" | "UNKNOWN";
+
+/** A shell call as a host reports it. */
+export interface ShellResult {
+  command: string;
+  output: string;
+  /** Null when the command timed out or was killed. */
+  exit: number | null;
+  /** Where the command started: the session's directory, or the call's `workdir`. */
+  cwd: string;
+  /** The checkout that paths are made relative to. Defaults to `cwd`. */
+  root?: string | undefined;
+}
+
+/** A gate that the user declared in the settings. */
+export interface DeclaredGate {
+  /** The words that the command starts with, such as `./scripts/verify` or `bazel test`. */
+  command: string;
+  kind: GateKind;
+  /** Regular expressions that tell the verdict from the output when the exit code is hidden. */
+  pass?: string | undefined;
+  fail?: string | undefined;
+}
+
+/** One simple command of a command line. Commands that only filter a pipe are not steps. */
+export interface Step {
+  /** As typed, with its assignments and wrappers, without redirections. */
+  text: string;
+  /** Leading `NAME=value` assignments, those given to `env` included. */
+  env: string[];
+  /** The words in front of the real program: `timeout 60`, `npx`, `uv run`, an unknown prefix. */
+  wrapper: string[];
+  /** The program as typed and its arguments, unquoted. */
+  argv: string[];
+  /** Where it runs: relative to the root (`.` for the root itself), absolute when outside it. */
+  dir: string;
+  /** `FAIL` only for a real error; `UNKNOWN` when it did not run or nothing shows how it ended. */
+  verdict: Verdict;
+}
+
+/** What tells one gate from another, and a wide run from a narrow one. Plain data: it is stored as JSON. */
+export interface GateIdentity {
+  kind: GateKind;
+  /** A runner (`pytest`) or a script or target (`script:test:unit`, `make:check`). */
+  runner: string;
+  dir: string;
+  /** Files, folders and packages that the run was limited to. Empty means everything. */
+  targets: string[];
+  /** Anything else that narrows the run or leaves part of it out: `-k one`, `--ignore x`. */
+  filters: string[];
+}
+
+export interface Gate extends GateIdentity {
+  /** Index into `steps`. */
+  step: number;
+  verdict: Verdict;
+  /** From a test runner's summary, when it is in the output. */
+  counts?: { passed: number; failed: number; skipped: number };
+}
+
+/** Why a command failed. All but `format`, `code` and `unknown` are faults of the environment or invocation. */
+export type Cause =
+  | "not-found"
+  | "runtime-version"
+  | "missing-script"
+  | "missing-module"
+  | "missing-variable"
+  | "unknown-option"
+  | "wrong-directory"
+  | "missing-file"
+  | "permission"
+  | "unavailable"
+  | "invocation"
+  | "format"
+  | "code"
+  | "unknown";
+
+export interface Failure {
+  /** The root message: one line of at most 200 characters, with paths relative to the root. */
+  message: string;
+  fault: "environment" | "code";
+  cause: Cause;
+  /** What the error is about, where it names one thing: the missing program, script, module, variable or flag. */
+  subject?: string;
+  file?: string;
+  line?: number;
+  test?: string;
+  /** The rule or error code: `TS2322`, `no-unused-vars`, `ENOENT`. */
+  code?: string;
+  /** Index into `steps` of the command that failed, where that can be told. */
+  step?: number;
+  /** At most 1,000 characters of the output, enough to derive the same fingerprint again. */
+  excerpt: string;
+  fingerprint: string;
+}
+
+export interface ShellReading {
+  steps: Step[];
+  gates: Gate[];
+  /** Of the whole command line, gate or not. A non-zero exit that is an answer is `UNKNOWN`. */
+  verdict: Verdict;
+  /** Present exactly when the verdict is `FAIL`. */
+  failure?: Failure;
+  /** The reasons for this reading, a short sentence each. */
+  why: string[];
+}

@@ -1,0 +1,16 @@
+import { afterAll, setDefaultTimeout } from "bun:test";
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+// Every test, and every process that a test starts, gets a throw-away home and temp folder.
+const sandbox = realpathSync(mkdtempSync(join(tmpdir(), "hardwon-test-")));
+for (const name of Object.keys(process.env)) {
+  if (/^(HARDWON_|XDG_|OPENCODE_|PI_|CLAUDE_CONFIG_DIR|GIT_)/.test(name)) delete process.env[name];
+}
+process.env.TEST_REAL_HOME = process.env.HOME;
+process.env.HOME = join(sandbox, "home");
+process.env.TMPDIR = sandbox;
+
+setDefaultTimeout(60_000);
+afterAll(() => rmSync(sandbox, { recursive: true, force: true }), 120_000);
