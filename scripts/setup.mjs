@@ -27,7 +27,7 @@ function matchesLockfile(folder, lockfile) {
   });
 }
 
-function install(folder, what, npmFlags = []) {
+function install(folder, what, npmCommand) {
   const lockfile = readFileSync(join(folder, "package-lock.json"), "utf8");
   const digest = createHash("sha256").update(lockfile).digest("hex");
   const stamp = join(folder, "node_modules/.lockfile-digest");
@@ -39,7 +39,7 @@ function install(folder, what, npmFlags = []) {
     console.error(`Installing ${what}...`);
     if (works("npm")) {
       const quiet = ["--no-audit", "--no-fund", "--loglevel=error"];
-      run(folder, "npm", "ci", "--include=dev", "--include=optional", "--ignore-scripts", ...quiet, ...npmFlags);
+      run(folder, "npm", ...npmCommand, "--include=dev", "--include=optional", "--ignore-scripts", ...quiet);
     } else {
       run(folder, "bun", "install", "--no-save", "--ignore-scripts");
     }
@@ -54,8 +54,9 @@ function finishBun() {
 
 function installHosts() {
   try {
+    // `npm ci` rejects this lockfile, which lacks the builds for some platforms; `install --no-save` still obeys it.
     // Both opencodes claim the bin name `opencode`; the drivers run each one's own binary instead.
-    install(hosts, "the hosts that the tests drive (about 1 GB, once)", ["--no-bin-links"]);
+    install(hosts, "the hosts that the tests drive (about 1 GB, once)", ["install", "--no-save", "--no-bin-links"]);
   } catch (error) {
     if (process.env.CI === "true") throw error;
     console.error(`${error.message}\nThe tests that drive a real host will be skipped.`);
@@ -63,7 +64,7 @@ function installHosts() {
 }
 
 try {
-  install(root, "dependencies");
+  install(root, "dependencies", ["ci"]);
   finishBun();
   if (process.argv.includes("--hosts")) installHosts();
 } catch (error) {

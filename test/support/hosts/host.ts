@@ -50,7 +50,7 @@ export interface Host {
   run(directory: string, script: Script, options?: RunOptions): Promise<Run>;
   /** Scripts the default model, for a host that something other than `run` starts in `directory`. */
   script(directory: string, script: Script): Transcript;
-  /** Runs any other command of the host, such as `export`. */
+  /** Runs any other command, such as `export`. Give opencode 2 `--standalone`, or it leaves a service running. */
   exec(directory: string, args: string[], env?: Env): Promise<Exit>;
   /** Starts one opencode server on loopback, which serves every later run. Returns its URL. */
   serve(): Promise<string>;

@@ -47,7 +47,7 @@ export function lastSeen(requests: ModelRequest[], callIds: string[]): string[] 
 }
 
 function kindOf(system: string, lastUserText: string): ModelRequest["kind"] {
-  if (system.startsWith("You are a title generator")) return "title";
+  if (/^(You are a title generator|You name conversations)/.test(system)) return "title";
   if (system.startsWith("You are a context summarization")) return "compaction";
   // opencode 2 keeps the agent's system prompt and tools, and asks for the summary in a last user message.
   return /^You MUST summarize the conversation/m.test(lastUserText) ? "compaction" : "agent";
