@@ -32,10 +32,12 @@ export interface Step {
   env: string[];
   /** The words in front of the real program: `timeout 60`, `npx`, `uv run`, an unknown prefix. */
   wrapper: string[];
-  /** The program as typed and its arguments, unquoted. */
+  /** The program as typed and its arguments, unquoted. Empty for a bare assignment. */
   argv: string[];
   /** Where it runs: relative to the root (`.` for the root itself), absolute when outside it. */
   dir: string;
+  /** Its output is redirected into a file, as in `cat > notes.md`. */
+  writes?: boolean;
   /** `FAIL` only for a real error; `UNKNOWN` when it did not run or nothing shows how it ended. */
   verdict: Verdict;
 }
@@ -46,10 +48,16 @@ export interface GateIdentity {
   /** A runner (`pytest`) or a script or target (`script:test:unit`, `make:check`). */
   runner: string;
   dir: string;
-  /** Files, folders and packages that the run was limited to. Empty means everything. */
+  /** Files and folders, relative to `dir`, and packages (`workspace:NAME`) that the run was limited to. Empty means everything. */
   targets: string[];
   /** Anything else that narrows the run or leaves part of it out: `-k one`, `--ignore x`. */
   filters: string[];
+}
+
+export interface Counts {
+  passed: number;
+  failed: number;
+  skipped: number;
 }
 
 export interface Gate extends GateIdentity {
@@ -57,7 +65,7 @@ export interface Gate extends GateIdentity {
   step: number;
   verdict: Verdict;
   /** From a test runner's summary, when it is in the output. */
-  counts?: { passed: number; failed: number; skipped: number };
+  counts?: Counts;
 }
 
 /** Why a command failed. All but `format`, `code` and `unknown` are faults of the environment or invocation. */
@@ -94,6 +102,8 @@ export interface Failure {
   /** At most 1,000 characters of the output, enough to derive the same fingerprint again. */
   excerpt: string;
   fingerprint: string;
+  /** Shared by all formatting failures of one tool, whatever the file. Also set when real errors stand beside them. */
+  family?: string;
 }
 
 export interface ShellReading {

@@ -1,0 +1,35 @@
+import { z } from "zod";
+import { type DeclaredGate, readShell } from "../detect/index.ts";
+
+const Line = z.object({
+  command: z.string(),
+  output: z.string().default(""),
+  exit: z.number().int().nullable(),
+  cwd: z.string().default("."),
+  root: z.string().optional(),
+});
+
+/** Answers one line of `hardwon classify`. A bad line gets an answer too, so that input and output stay in step. */
+export function classifyLine(line: string, declared: DeclaredGate[], explain: boolean): object {
+  const parsed = parseLine(line);
+  if (typeof parsed === "string") {
+    const error = `${parsed}; expected one JSON object a line: {"command", "output", "exit", "cwd"}`;
+    return { gate: null, verdict: "UNKNOWN", fingerprint: null, error };
+  }
+  const { gates, steps, verdict, failure, why } = readShell(parsed, declared);
+  const gate =
+    gates.find((each) => each.verdict === "FAIL") ?? gates.find((each) => each.verdict === "UNKNOWN") ?? gates.at(-1);
+  return { gate: gate?.kind ?? null, verdict, fingerprint: null, ...failure, ...(explain && { gates, steps, why }) };
+}
+
+/** The line's value, or what is wrong with it. */
+function parseLine(line: string): z.infer<typeof Line> | string {
+  let json: unknown;
+  try {
+    json = JSON.parse(line);
+  } catch {
+    return "not JSON";
+  }
+  const { data, error } = Line.safeParse(json);
+  return data ?? (error?.issues ?? []).map(({ path, message }) => `${path.join(".") || "line"}: ${message}`).join("; ");
+}

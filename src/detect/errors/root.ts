@@ -1,0 +1,82 @@
+import { RUNNERS } from "../runners/index.ts";
+import type { Cause } from "../types.ts";
+import { environmentFault } from "./environment.ts";
+import { type Diagnostic, findDiagnostics } from "./shapes.ts";
+
+/** The one error that explains an output. */
+export interface Root extends Diagnostic {
+  message: string;
+  cause: Cause;
+  subject?: string | undefined;
+  /** A formatting failure in the same output, be it the root or not. */
+  formatting?: Diagnostic | undefined;
+}
+
+/** A launcher's last words. They prove that something failed, and say nothing of what. */
+const TRAILER =
+  /^\W*(?:ELIFECYCLE|ERR_PNPM_RECURSIVE_\w+_FAIL)\b|^npm (?:error|ERR!) (?:Lifecycle script|code (?:\d|ELIFECYCLE)|command failed|Test failed)|^error:? (?:script )?".*" exited with code|^error Command failed with exit code|^(?:g?make(?:\[\d+\])?: \*\*\* .*Error \d+$|ninja: build stopped)|^error: [Rr]ecipe `.*` failed|^task: Failed to run task|ERROR +(?:task failed|run failed)|^ *NX +Running targets? .* failed|^rake aborted!/;
+
+/** Lines that follow an error and sum it up. */
+const AFTERMATH =
+  /^npm (?:error|ERR!)(?:$| (?:code|errno|syscall|path|workspace|location|command|A complete log) )|^error: (?:could not compile|test failed|aborting due to|failed to push some refs)|^collect2: |^ERROR: command finished with error|^Exit status \d+$|^Node\.js v\d|^FAIL(?:\s+\S+\s+[\d.]+s)?$|^exit status \d+$/;
+
+/** Warnings, and source code that a runner quotes around an error. */
+const BYSTANDER =
+  /^\W*(?:npm )?warn(?:ing)?\b|^\s*(?:>\s*)?\d+\s*[|│]|^\s*(?:#\s+)?(?:throw|raise) |^\s*(?:✓|✔|\(pass\)|ok \d)/i;
+
+const EXCEPTION =
+  /^\s*(?:Uncaught |Exception in thread "[^"]*" |Unhandled exception\. )?(?<message>(?:[\w$]+\.)*\w*(?:Error|Exception)(?: \[\w+\])?: .+)/;
+const COMPLAINT =
+  /^\s*(?:(?:[\w./-]+: )?(?:[Ff]atal(?: error)?|FATAL|(?:parse )?error|ERROR|panic)(?:\[\w+\])?: \S|\[(?:ERROR|error)\] \w|npm (?:error|ERR!) \S|\W*ERR_PNPM_\w+|CONFLICT \(|! \[(?:remote )?rejected\]|curl: \(\d+\)|patch: \*{4}|Segmentation fault|\S+\.rb:\d+:in .*\(\w+Error\)$)/;
+
+export const isTrailer = (line: string): boolean => TRAILER.test(line) && !environmentFault(line);
+export const isAftermath = (line: string): boolean => isTrailer(line) || AFTERMATH.test(line);
+
+/**
+ * Picks the root error. In order of trust: an error in a runner's own layout, a launcher's refusal,
+ * any line that reads as an error, and a failed test of which only the name is visible.
+ */
+export function findRoot(lines: string[]): Root | undefined {
+  const diagnostics = findDiagnostics(lines, RUNNERS);
+  const formatting = diagnostics.find(({ formatter }) => formatter);
+  const explained = diagnostics.find(({ message, formatter }) => message && !formatter);
+  if (explained) return { ...classified(explained), formatting };
+  const refusal = launcherFaults(lines)[0];
+  if (formatting && !refusal) {
+    return {
+      ...formatting,
+      message: `${formatting.file ?? "The code"} is not formatted (${formatting.formatter})`,
+      cause: "format",
+      formatting,
+    };
+  }
+  const named = diagnostics.find(({ test }) => test);
+  return refusal ?? firstComplaint(lines) ?? (named && { ...named, message: `${named.test} failed`, cause: "code" });
+}
+
+/** The lines in which the shell or a launcher refuses to run something. */
+export function launcherFaults(lines: string[]): Root[] {
+  return lines.flatMap((line, index): Root[] => {
+    const fault = environmentFault(line);
+    return fault?.launcher && !BYSTANDER.test(line) ? [{ ...fault, message: line.trim(), at: [index] }] : [];
+  });
+}
+
+/** A runner reports a missing module or variable like any other error; the message gives it away. */
+function classified(diagnostic: Diagnostic): Root {
+  const message = diagnostic.message ?? "";
+  // An assertion only quotes text, whatever that text says.
+  const fault = /^(?:Assert|assert|expect|Expected)/.test(message) ? undefined : environmentFault(message);
+  return { ...diagnostic, message, cause: fault?.cause ?? "code", subject: fault?.subject };
+}
+
+function firstComplaint(lines: string[]): Root | undefined {
+  for (const [index, line] of lines.entries()) {
+    if (BYSTANDER.test(line) || isAftermath(line)) continue;
+    const fault = environmentFault(line);
+    if (fault) return { ...fault, message: line.trim(), at: [index] };
+    const message = EXCEPTION.exec(line)?.groups?.message ?? (COMPLAINT.test(line) ? line.trim() : undefined);
+    if (message) return { message, cause: "code", at: [index] };
+  }
+  return undefined;
+}

@@ -1,0 +1,63 @@
+import type { Clue, ErrorShape, Runner } from "../runners/runner.ts";
+
+/** An error as a runner laid it out. */
+export interface Diagnostic {
+  message?: string;
+  file?: string;
+  line?: string;
+  test?: string;
+  code?: string;
+  detail?: string;
+  formatter?: string | undefined;
+  shape?: ErrorShape;
+  /** The lines that it was read from, its first line first. */
+  at: [number, ...number[]];
+}
+
+/** Past this many, further errors change nothing about the root. */
+const ENOUGH = 60;
+
+/** The errors that these runners would have printed, in the order of the output. */
+export function findDiagnostics(lines: string[], runners: readonly Runner[]): Diagnostic[] {
+  const shapes = [...new Set(runners.flatMap((runner) => runner.errors))];
+  const found: Diagnostic[] = [];
+  for (let index = 0; index < lines.length && found.length < ENOUGH; index++) {
+    for (const shape of shapes) {
+      const diagnostic = readShape(shape, lines, index);
+      if (!diagnostic) continue;
+      found.push(diagnostic);
+      break;
+    }
+  }
+  return found;
+}
+
+function readShape(shape: ErrorShape, lines: string[], index: number): Diagnostic | undefined {
+  const first = shape.line.exec(lines[index] ?? "");
+  if (!first) return undefined;
+  let diagnostic: Diagnostic = { ...matchedGroups(first), formatter: shape.formatter, shape, at: [index] };
+  for (const clue of shape.clues ?? []) {
+    const near = findClue(clue, lines, index);
+    if (!near && clue.required) return undefined;
+    if (near) diagnostic = { ...diagnostic, ...matchedGroups(near.match), at: [...diagnostic.at, near.index] };
+  }
+  return diagnostic;
+}
+
+function findClue(
+  { pattern, within }: Clue,
+  lines: string[],
+  from: number,
+): { match: RegExpExecArray; index: number } | undefined {
+  for (let distance = 1; distance <= Math.abs(within); distance++) {
+    const index = from + distance * Math.sign(within);
+    const line = lines[index];
+    if (line === undefined) break;
+    const match = pattern.exec(line);
+    if (match) return { match, index };
+  }
+  return undefined;
+}
+
+const matchedGroups = (match: RegExpExecArray): Record<string, string> =>
+  Object.fromEntries(Object.entries(match.groups ?? {}).filter(([, value]) => value !== undefined));

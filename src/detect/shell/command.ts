@@ -1,0 +1,35 @@
+import type { Step } from "../types.ts";
+import type { Flow, Leaf } from "./flow.ts";
+import type { View } from "./view.ts";
+
+/** A simple command, with what the rest of its command line does to its output and status. */
+export interface Command extends Omit<Step, "verdict">, Leaf {
+  /** `argv[0]` without its folder. */
+  program: string;
+  /** The absolute directory that it runs in. */
+  cwd: string;
+  view: View;
+  /** It only filters a pipe, so it is not a step. */
+  filter: boolean;
+  /** The file that holds all of its output. */
+  log?: string | undefined;
+  /** The later command that shows its `log`. */
+  shownBy?: Command;
+  /** It shows another command's `log`. */
+  showsLog?: boolean;
+  /** Its error messages are thrown away. */
+  muted: boolean;
+  /** A `||` gives a real alternative for its failure, which `|| true` is not. */
+  handled?: boolean;
+  /** The text that it prints, for an `echo` without expansions. */
+  marker?: string | undefined;
+  /** For `echo "exit $?"`: whose status it prints, and the text around it. */
+  reports?: { flow: Flow; before: string; after: string } | undefined;
+}
+
+export interface CommandLine {
+  commands: Command[];
+  flow: Flow;
+  /** False when the shell's grammar does not allow it, or it is too long to follow. */
+  parsed: boolean;
+}

@@ -1,0 +1,71 @@
+import type { Redirection } from "unbash";
+import { words } from "../words.ts";
+
+/** How much of a command's output reaches the result. */
+export type View =
+  | { shows: "all" }
+  | { shows: "start" | "end"; lines: number }
+  /** Lines picked by a pattern that would let a failure through. */
+  | { shows: "failures" }
+  | { shows: "some" };
+
+export const ALL: View = { shows: "all" };
+export const SOME: View = { shows: "some" };
+
+const FILTERS = words(`head tail grep egrep fgrep rg tee cat less more sed awk cut sort uniq wc tr jq yq column
+  nl fold fmt tac rev strings xxd od base64 paste findstr Select-String Select-Object`);
+
+export const isFilter = (program: string): boolean => FILTERS.has(program);
+
+/** What is left of `view` after a further command of the pipe. */
+export function through(view: View, program: string, args: string[]): View {
+  const next = viewOf(program, args);
+  if (next.shows === "all") return view;
+  if (view.shows === "all") return next;
+  return view.shows === "failures" && next.shows === "end" ? view : SOME;
+}
+
+function viewOf(program: string, args: string[]): View {
+  switch (program) {
+    case "tee":
+    case "cat":
+    case "less":
+    case "more":
+      return ALL;
+    case "head":
+    case "tail": {
+      const flags = args.join(" ");
+      if (/(?:^| )(?:-c|--bytes|-n ?[+-]|\+)/.test(flags)) return SOME;
+      const lines = Number(/(?:^| )(?:-n ?|--lines[= ]|-)(\d+)/.exec(flags)?.[1] ?? 10);
+      return { shows: program === "head" ? "start" : "end", lines };
+    }
+    case "grep":
+    case "egrep":
+    case "rg": {
+      const pattern = args.filter((arg) => !arg.startsWith("-")).join(" ");
+      if (args.some((arg) => /^-[A-Za-z]{0,8}[cqlom]/.test(arg))) return SOME;
+      if (args.some((arg) => /^-[A-Za-z]{0,8}v/.test(arg))) return /^\^(?:\\s\*)?\$$/.test(pattern) ? ALL : SOME;
+      return /fail|result/i.test(pattern) ? { shows: "failures" } : SOME;
+    }
+    default:
+      return SOME;
+  }
+}
+
+/** Where redirections send the two output streams: a file's name, or undefined for the result. */
+export function destinations(redirects: readonly Redirection[]): {
+  out?: string | undefined;
+  err?: string | undefined;
+} {
+  const streams: Array<string | undefined> = [];
+  for (const redirect of redirects) {
+    if (redirect.type !== "Redirect" || !redirect.operator.includes(">")) continue;
+    const stream = redirect.descriptor?.type === "FileDescriptor" ? redirect.descriptor.value : 1;
+    const target = redirect.target?.value ?? "";
+    if (stream > 2) continue;
+    if (redirect.operator === ">&" && /^\d$/.test(target)) streams[stream] = streams[Number(target)];
+    else if (redirect.operator.includes("&")) streams[1] = streams[2] = target;
+    else streams[stream] = target;
+  }
+  return { out: streams[1], err: streams[2] };
+}
