@@ -12,6 +12,7 @@ const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff]/g;
 
 /** What turbo (`web:test: `) and `pnpm -r` (`packages/web test: `) put in front of each line of a task. */
 const TASK_PREFIX = /^(?:(?!go )[\w@/.-]{1,80}[: ](?:test|lint|build|type-?check|check)[\w:-]{0,40}:(?: |$))+/;
+const PLACEHOLDER = /^\((?:\w+ completed with )?no output\)$/;
 const WINDOWS_PATH = /^[("']?[A-Za-z]:\\|\w\\[\w.-]{1,80}\.[a-z]{1,6}\b/;
 
 const isSpace = (text: string, index: number): boolean => text.charCodeAt(index) <= 32 && /\s/.test(text[index] ?? "");
@@ -42,7 +43,7 @@ export function clean(output: string): string {
 export function deprecationNotice(output: string): string | undefined {
   const text = clip(output);
   if (!text.includes("eprecat") && !text.includes("EPRECAT")) return undefined;
-  const notice = clean(text)
+  return clean(text)
     .split("\n")
     .map((line) => wholeTokens(line.trim(), 200))
     .find(
@@ -51,7 +52,6 @@ export function deprecationNotice(output: string): string | undefined {
         (/^(?:\W{0,6}|npm |\S+: )(?:warn(?:ing)?|deprecation warning)\b/i.test(line) && /deprecat/i.test(line)) ||
         /^[\w'"`-][^(){};=]*\b(?:is|are|has been) deprecated\b/.test(line),
     );
-  return notice;
 }
 
 /** An output made ready for patterns. */
@@ -69,7 +69,7 @@ export function prepare(output: string, roots: string[]): Output {
   const text = roots.reduce(withoutRoot, clean(clip(output)).replace(/[\u00a0\u2009]/g, " "));
   const raw = text.split("\n");
   return {
-    lines: raw.map(plainLine).filter((line) => line !== "" && line !== "(no output)"),
+    lines: raw.map(plainLine).filter((line) => line !== "" && !PLACEHOLDER.test(line)),
     height: raw.at(-1) === "" ? raw.length - 1 : raw.length,
     cut: text.includes(CUT_MARK) || /^\W*(?:output|\d+ \w+) truncated\b/im.test(text.slice(0, 200)),
   };

@@ -198,6 +198,26 @@ const RULES: readonly Rule[] = [
   ),
   anyone("invocation", /^ESLint couldn't find an? (?:eslint\.config|configuration file)/, "eslint config"),
 
+  anyone(
+    "invocation",
+    /^error: cannot (?:pull with rebase|rebase): You\w* (?:have unstaged|index contains)/,
+    "uncommitted changes",
+  ),
+  anyone(
+    "invocation",
+    /^fatal: The current branch .* has no upstream branch|^There is no tracking information/,
+    "upstream branch",
+  ),
+  anyone("invocation", /^fatal: Need to specify how to reconcile divergent branches/, "pull strategy"),
+  anyone("invocation", /^Author identity unknown|^\*\*\* Please tell me who you are/, "git identity"),
+  anyone("invocation", /^fatal: detected dubious ownership/, "safe.directory"),
+  anyone("invocation", /^fatal: ambiguous argument '(?<subject>[^']+)'|pathspec '(?<subject2>[^']+)' did not match/),
+  anyone(
+    "invocation",
+    /^(?:error: )?No \S* ?(?:or )?`?\.pre-commit-config\.yaml`? (?:file was )?found/,
+    ".pre-commit-config.yaml",
+  ),
+
   shell("permission", /(?:permission denied: (?<subject>.+)|(?<subject2>[^:]+): Permission denied$)/),
   anyone("permission", /\bE(?:ACCES|PERM): [a-z ]+, \w+ '(?<subject>[^']+)'/),
   anyone("permission", /Permission denied \((?<subject>publickey)/),

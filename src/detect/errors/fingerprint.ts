@@ -41,12 +41,12 @@ export function fingerprintOf({
   if (cause === "format") return digest(cause, formatter, baseName(file));
   if (test === undefined) return digest(cause, code, baseName(file), stable(message), stable(detail));
   // The reporters of one runner differ in whether they print a test's suites and an exception's class.
-  const title = test.split(/ [>›] |::/).at(-1);
+  const title = test.split(/ [>›] |::|(?<=^\w+)\.(?=test)/).at(-1);
   return digest(cause, title, stable(message.replace(/^[\w.]*(?:Error|Exception)(?: \[\w+\])?: /, "")));
 }
 
 function subjectKey(cause: Cause, subject: string): string {
-  return cause === "not-found" ? baseName(subject) : subject.replace(/^\.\/|\/$/g, "");
+  return cause === "not-found" ? baseName(subject) : subject.replace(/^\.\/|\/$|@\d[\d.]*/g, "");
 }
 
 export const familyOf = (formatter: string): string => digest("format", formatter);

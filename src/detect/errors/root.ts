@@ -1,7 +1,8 @@
 import { RUNNERS } from "../runners/index.ts";
+import { type ErrorShape, JS_FRAME, maybe } from "../runners/runner.ts";
 import type { Cause } from "../types.ts";
 import { environmentFault } from "./environment.ts";
-import { type Diagnostic, findDiagnostics } from "./shapes.ts";
+import { type Diagnostic, findDiagnostics, readShape } from "./shapes.ts";
 
 /** The one error that explains an output. */
 export interface Root extends Diagnostic {
@@ -24,8 +25,16 @@ const AFTERMATH =
 const BYSTANDER =
   /^\W*(?:npm )?warn(?:ing)?\b|^\s*(?:>\s*)?\d+\s*[|│]|^\s*(?:#\s+)?(?:throw|raise) |^\s*(?:✓|✔|\(pass\)|ok \d)/i;
 
-const EXCEPTION =
-  /^\s*(?:Uncaught |Exception in thread "[^"]*" |Unhandled exception\. )?(?<message>(?:[\w$]+\.)*\w*(?:Error|Exception)(?: \[\w+\])?: .+)/;
+const THROWN =
+  /^\s*(?:Uncaught |Exception in thread "[^"]*" |Unhandled exception\. )?(?<message>(?:[\w$]+\.)*(?:\w*(?:Error|Exception)(?: \[\w+\])?: .+|\w+Error$))/;
+const PYTHON_FRAME = /^ +File "(?<file>[^"]+)", line (?<line>\d+)/;
+const FRAMES = [maybe(JS_FRAME, 20), maybe(PYTHON_FRAME, -3)];
+const UNCAUGHT: ErrorShape = { line: THROWN, clues: FRAMES };
+/** A message that ends in a colon goes on in the next line. */
+const UNCAUGHT_LONG: ErrorShape = { line: THROWN, clues: [maybe(/^\s*(?<detail>\S.*)/, 1), ...FRAMES] };
+/** A program's log mentions what it lacks and then goes on without it. */
+const COPES =
+  /\b(?:disabled|skipp(?:ed|ing)|default(?:s|ing)?|fall(?:ing)? ?back|optional|ignor(?:ed|ing)|retrying)\b/i;
 const COMPLAINT =
   /^\s*(?:(?:[\w./-]+: )?(?:[Ff]atal(?: error)?|FATAL|(?:parse )?error|ERROR|panic)(?:\[\w+\])?: \S|\[(?:ERROR|error)\] \w|npm (?:error|ERR!) \S|\W*ERR_PNPM_\w+|CONFLICT \(|! \[(?:remote )?rejected\]|curl: \(\d+\)|patch: \*{4}|Segmentation fault|\S+\.rb:\d+:in .*\(\w+Error\)$)/;
 
@@ -74,9 +83,10 @@ function firstComplaint(lines: string[]): Root | undefined {
   for (const [index, line] of lines.entries()) {
     if (BYSTANDER.test(line) || isAftermath(line)) continue;
     const fault = environmentFault(line);
-    if (fault) return { ...fault, message: line.trim(), at: [index] };
-    const message = EXCEPTION.exec(line)?.groups?.message ?? (COMPLAINT.test(line) ? line.trim() : undefined);
-    if (message) return { message, cause: "code", at: [index] };
+    const thrown = readShape(line.endsWith(":") ? UNCAUGHT_LONG : UNCAUGHT, lines, index);
+    const complains = thrown !== undefined || COMPLAINT.test(line);
+    if (fault && (complains || !COPES.test(line))) return { ...fault, message: line.trim(), at: [index] };
+    if (complains) return { message: line.trim(), at: [index], ...thrown, cause: "code" };
   }
   return undefined;
 }

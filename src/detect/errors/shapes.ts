@@ -19,7 +19,7 @@ const ENOUGH = 60;
 
 /** The errors that these runners would have printed, in the order of the output. */
 export function findDiagnostics(lines: string[], runners: readonly Runner[]): Diagnostic[] {
-  const shapes = [...new Set(runners.flatMap((runner) => runner.errors))];
+  const shapes = [...new Set(runners.flatMap((runner) => runner.errors))].filter(({ when }) => when?.(lines) ?? true);
   const found: Diagnostic[] = [];
   for (let index = 0; index < lines.length && found.length < ENOUGH; index++) {
     for (const shape of shapes) {
@@ -32,7 +32,8 @@ export function findDiagnostics(lines: string[], runners: readonly Runner[]): Di
   return found;
 }
 
-function readShape(shape: ErrorShape, lines: string[], index: number): Diagnostic | undefined {
+/** The error that starts at this line, if it has this shape. */
+export function readShape(shape: ErrorShape, lines: string[], index: number): Diagnostic | undefined {
   const first = shape.line.exec(lines[index] ?? "");
   if (!first) return undefined;
   let diagnostic: Diagnostic = { ...matchedGroups(first), formatter: shape.formatter, shape, at: [index] };

@@ -32,6 +32,7 @@ const PASSED_ON: Flags = {
   config: words("--config"),
   ignored: words("run"),
 };
+const SUMMARY_LINES = 20;
 const NOT_RUNS = words(
   "--watch --watchAll --init --list --listTests --collect-only --co --showConfig --print-config --dry-run",
 );
@@ -106,8 +107,12 @@ function taskKind(task: Task, output: () => Output): { kind: GateKind; names: st
   if (promise && promise !== "check" && promise !== "formatter")
     return { kind: promise, names, reason: "is known by its name" };
 
+  // A program with a meaningless name is far more often just a program.
+  if (!promise && task.isProgram) return undefined;
   const { lines } = output();
-  const shown = echoedRunner(lines, task) ?? (promise === "formatter" ? undefined : summarisedRunner(lines, promise));
+  const shown =
+    echoedRunner(lines, task) ??
+    (promise === "formatter" ? undefined : summarisedRunner(lines.slice(-SUMMARY_LINES), promise));
   if (shown && (promise !== "formatter" || task.args.includes("--check") || shown.name === "prettier")) {
     return { kind: shown.kind, names, reason: `shows ${shown.name} in its output` };
   }

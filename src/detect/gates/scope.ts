@@ -30,10 +30,8 @@ const NARROWING_VARIABLE = /^(?:\w*(?:TESTS?|ARGS|FILTER|PKGS?|PACKAGES?|FILES?|
  */
 export function scopeOf(command: Command, root: string, options: string[], args: string[], flags: Flags): Scope {
   const scope: Scope = { dir: command.cwd, targets: [], filters: [], config: undefined };
-  const launcher = [...command.wrapper, command.program];
-  const launcherFlags =
-    launcher.includes("npm") || launcher.includes("npx") ? NPM : command.program === "nx" ? NX : LAUNCHER;
-  collect([...command.wrapper, ...options], launcherFlags, scope);
+  collect(command.wrapper, flagsOf(command.wrapper), scope);
+  collect(options, flagsOf([command.program]), scope);
   scope.filters.push(...options.filter((option) => NARROWING_VARIABLE.test(option)));
 
   const operands = collect(args, flags, scope).filter((word) => !flags.ignored?.has(word) && !isAssignment(word));
@@ -45,6 +43,11 @@ export function scopeOf(command: Command, root: string, options: string[], args:
     filters: [...new Set(scope.filters)].sort(),
     config: scope.config,
   };
+}
+
+function flagsOf(launcher: string[]): Flags {
+  if (launcher.includes("npm") || launcher.includes("npx")) return NPM;
+  return launcher.includes("nx") ? NX : LAUNCHER;
 }
 
 /** Files the known flags under `scope`, and returns the words that are no flags. */

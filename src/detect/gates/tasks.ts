@@ -10,6 +10,8 @@ export interface Task {
   names: string[];
   /** The launcher's own options, which can hold a directory or a workspace filter. */
   options: string[];
+  /** A file of source code, as opposed to a shell script. */
+  isProgram?: boolean;
   /** What is passed on to the task. */
   args: string[];
 }
@@ -114,12 +116,19 @@ function nxTarget(task: Task, verb: string): Task {
 
 function scriptFile([path, ...args]: string[]): Task | undefined {
   // Scratch files and installed programs are not the project's scripts.
-  if (!path || /^\/(?:tmp|usr|bin|opt|var|private)\/|node_modules|venv[\\/]/.test(path)) return undefined;
+  if (!path || /^\/(?:tmp|usr|bin|private)\/|node_modules|venv[\\/]/.test(path)) return undefined;
   const name = baseName(path).replace(SCRIPT_FILE, "");
   // A dispatcher takes the real name as its first argument: `./manage.py test`, `./run.sh lint`.
   const dispatches = /^(?:manage|run|dev|x|do|make|tasks?|rails)$/.test(name) && /^[a-z][\w:-]*$/.test(args[0] ?? "");
   const space = `file:${baseName(path)}`;
   return dispatches
     ? { launcher: undefined, space, names: args.slice(0, 1), options: [], args: args.slice(1) }
-    : { launcher: undefined, space: "file", names: [name], options: [], args };
+    : {
+        launcher: undefined,
+        space: "file",
+        names: [name],
+        options: [],
+        args,
+        isProgram: /\.(?:[cm]?[jt]sx?|py|rb)$/.test(path),
+      };
 }

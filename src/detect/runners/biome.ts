@@ -26,7 +26,7 @@ export const biome: Runner = {
       formatter: "biome",
     },
     {
-      line: /^ *(?:(?<file>\S+?)(?::\d+:\d+)? )?(?<code>configuration|deserialize|internalError\/\w+|assist\/\S+) ━/,
+      line: /^ *(?:(?<file>\S+?)(?::\d+:\d+)? )?(?<code>configuration|deserialize|internalError\/\w+|assist\/\S+) .*━/,
       clues: [needs(ERROR, 1)],
     },
   ],

@@ -1,5 +1,5 @@
 import { words } from "../words.ts";
-import { MESSAGE, maybe, needs, type Runner } from "./runner.ts";
+import { maybe, needs, type Runner } from "./runner.ts";
 
 /** The JavaScript bundlers, which mostly run behind a `build` script and differ only in their wording. */
 export const bundler: Runner = {
@@ -22,7 +22,7 @@ export const bundler: Runner = {
   fail: /^error during build:|^[✗x] Build failed in |^Failed to compile\.$|^webpack .*compiled with \d+ errors?|^> Build error occurred/,
   errors: [
     { line: /^[✘X] \[ERROR\] (?<message>.+)/, clues: [maybe(/^ +(?<file>\S+):(?<line>\d+):\d+:$/, 1)] },
-    { line: /^error during build:$/, clues: [needs(MESSAGE, 1)] },
+    { line: /^error during build:$/, clues: [needs(/^(?!.*failed with \d+ errors?:$)\s*(?<message>\S.*)/, 2)] },
     { line: /^Type error: (?<message>.+)/, clues: [maybe(/^(?<file>\S+):(?<line>\d+):\d+$/, -1)] },
     { line: /^(?<message>Module not found: .+)/ },
   ],

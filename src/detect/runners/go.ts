@@ -54,6 +54,10 @@ export const gofmt: Runner = {
   failsWithZero: true,
   errors: [
     { line: /^diff (?:-u )?\S+\.go\.orig (?<file>\S+\.go)$/, formatter: "gofmt" },
-    { line: /^(?<file>[\w./-]+\.go)$/, formatter: "gofmt" },
+    {
+      line: /^(?<file>[\w./-]+\.go)$/,
+      formatter: "gofmt",
+      when: (lines) => lines.every((line) => /\.go$|fmt|format|\*\*\*/.test(line)),
+    },
   ],
 };

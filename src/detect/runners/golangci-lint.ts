@@ -13,7 +13,7 @@ export const golangciLint: Runner = {
     targets: (packages) => packages.map((name) => name.replace(/\.\.\.$/, "")),
   },
   pass: /^0 issues\.$/,
-  fail: /^[1-9]\d* issues:$|^\S+\.go:\d+(?::\d+)?: .* \([a-z]\w+\)$|^level=error /,
+  fail: /^[1-9]\d* issues:$|^\* [a-z]\w+: [1-9]\d*$|^\S+\.go:\d+(?::\d+)?: .* \([a-z]\w+\)$|^level=error /,
   conclusive: true,
   quiet: true,
   errors: [

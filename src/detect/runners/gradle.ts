@@ -23,6 +23,7 @@ function gradleRunner(kind: Runner["kind"], task: RegExp): Runner {
     pass: /^BUILD SUCCESSFUL in /,
     fail: /^BUILD FAILED in |^FAILURE: Build (?:failed|completed with)|^> Task \S+ FAILED$|^\d+ tests? completed, \d+ failed/,
     conclusive: true,
+    quiet: true,
     errors: [
       {
         line: /^\S.* > (?<test>.+) FAILED$/,

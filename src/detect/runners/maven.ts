@@ -22,6 +22,7 @@ export const mavenTest: Runner = {
   pass: /^\[INFO\] BUILD SUCCESS$/,
   fail: /^\[INFO\] BUILD FAILURE$|^\[ERROR\] (?:Failed to execute goal|COMPILATION ERROR|-> \[Help 1\]|\[Help 1\]|Re-run Maven)/,
   empty: /^\[INFO\] (?:No tests to run|Tests are skipped)\.$/,
+  quiet: true,
   errors: [
     {
       line: /^\[ERROR\] (?<file>\S.*?\.(?:java|kt)):\[(?<line>\d+),\d+\] (?:error: )?(?<message>.+)/,

@@ -55,6 +55,8 @@ export interface ErrorShape {
   clues?: Clue[];
   /** Makes it a formatting failure, and names the formatter. */
   formatter?: string;
+  /** For a layout too plain to stand by itself: what the output as a whole must look like. */
+  when?: (lines: string[]) => boolean;
 }
 
 /** A line near an error's first one. */

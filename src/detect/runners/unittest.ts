@@ -14,6 +14,7 @@ export const unittest: Runner = {
   },
   tally:
     /^Ran (?<total>\d+) tests? in [\d.]+s$|^(?:OK|FAILED) \((?:failures=(?<failed>\d+))?(?:, )?(?:errors=(?<errors>\d+))?(?:, )?(?:skipped=(?<skipped>\d+))?/,
+  fail: /^(?:FAIL|ERROR): \S+ \(\S+\)/,
   empty: /^NO TESTS RAN/,
   errors: [
     {

@@ -22,7 +22,7 @@ export const vitest: Runner = {
   errors: [
     {
       line: /^ FAIL {2}(?:\|\S+\| +)?(?<file>\S+)(?: > (?<test>.+)| \[ .*)/,
-      clues: [needs(/^(?! FAIL )(?<message>\S.*)/, 20), maybe(JS_FRAME, 40)],
+      clues: [needs(/^(?! FAIL |Error: Transform failed with)(?<message>\S.*)/, 20), maybe(JS_FRAME, 40)],
     },
     { line: /^ +× (?<test>.+?)(?: \d+ms)?$/, clues: [needs(/^ +→ (?<message>.+)/, 1)] },
     {

@@ -1,38 +1,20 @@
 import type * as Bash from "unbash";
 import { parse } from "unbash";
-import { programName, relativePath, resolvePath } from "../paths.ts";
+import { programName } from "../paths.ts";
 import type { Command, CommandLine } from "./command.ts";
-import { noteEcho, type StatusNames } from "./echo.ts";
+import { noteEcho } from "./echo.ts";
 import { type Flow, join } from "./flow.ts";
+import { add, applyBuiltin, followLog, type Shell, subshell } from "./state.ts";
 import { unwrap } from "./unwrap.ts";
 import { ALL, destinations, isFilter, SOME, through } from "./view.ts";
 
 const MAX_LENGTH = 128 * 1024;
-const MAX_COMMANDS = 200;
-const SHELL = /^(?:ba|z|da|k)?sh$/;
 
-/** The state of one shell. A subshell works on a copy. */
-interface Shell {
-  source: string;
-  root: string;
-  cwd: string;
-  /** Earlier directories, for `popd` and `cd -`. */
-  visited: string[];
-  errexit: boolean;
-  pipefail: boolean;
-  statuses: StatusNames;
-  /** Shared by all shells of the command line. */
-  commands: Command[];
-}
+const SHELL = /^(?:ba|z|da|k)?sh$/;
 
 const succeeds = (): Flow => ({ always: "ok" });
 const hidden = (flow: Flow): Flow => join("hides", flow, {});
 const optional = (flow: Flow): Flow => join("and", {}, flow);
-const subshell = (shell: Shell): Shell => ({
-  ...shell,
-  visited: [...shell.visited],
-  statuses: new Map(shell.statuses),
-});
 
 /** Lists the simple commands of a command line, with the control flow between them. Both paths are normal paths. */
 export function parseCommandLine(source: string, cwd: string, root: string): CommandLine {
@@ -170,7 +152,7 @@ function redirected(redirects: readonly Bash.Redirection[], shell: Shell, run: (
   for (const command of shell.commands.slice(first)) {
     command.view = SOME;
     command.muted ||= err === "/dev/null";
-    if (out !== undefined && out !== "/dev/null") {
+    if (out !== undefined && !out.startsWith("/dev/")) {
       command.log = out;
       command.writes = true;
       // Writing the file can fail, even for an `echo`.
@@ -229,50 +211,4 @@ function inlineScript(call: Pick<Command, "env" | "wrapper" | "argv">, flag: num
     command.wrapper.unshift(...call.wrapper, ...call.argv.slice(0, flag + 1));
   }
   return flow;
-}
-
-function add(shell: Shell, text: string, call: Pick<Command, "env" | "wrapper" | "argv">): Command {
-  if (shell.commands.length >= MAX_COMMANDS) throw new RangeError("too many commands");
-  const { cwd } = shell;
-  const dir = relativePath(shell.root, cwd);
-  const command: Command = {
-    text,
-    ...call,
-    program: programName(call.argv[0]),
-    cwd,
-    dir,
-    view: ALL,
-    filter: false,
-    muted: false,
-  };
-  shell.commands.push(command);
-  return command;
-}
-
-function applyBuiltin({ program, argv }: Command, shell: Shell): void {
-  if (program === "set") {
-    for (const [index, arg] of argv.entries()) {
-      if (/^[-+][a-z]{0,6}e/.test(arg)) shell.errexit = arg.startsWith("-");
-      if (arg === "pipefail") shell.pipefail = argv[index - 1]?.startsWith("-") ?? false;
-    }
-  } else if (program === "popd" || (program === "cd" && argv[1] === "-")) {
-    shell.cwd = shell.visited.pop() ?? shell.cwd;
-  } else if (program === "cd" || program === "pushd") {
-    const target = argv.length > 1 ? (argv.at(-1) ?? "") : "~";
-    shell.visited.push(shell.cwd);
-    shell.cwd = resolvePath(
-      shell.cwd,
-      target.replace("$(git rev-parse --show-toplevel)", () => shell.root),
-    );
-  }
-}
-
-/** In `make > log 2>&1; tail log`, the output of `make` is seen through `tail`. */
-function followLog(reader: Command, commands: Command[]): void {
-  if (!isFilter(reader.program)) return;
-  for (const writer of commands) {
-    if (writer.log === undefined || !reader.argv.includes(writer.log)) continue;
-    reader.showsLog = true;
-    if (writer.view === SOME) writer.shownBy = reader;
-  }
 }

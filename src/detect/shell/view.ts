@@ -45,7 +45,7 @@ function viewOf(program: string, args: string[]): View {
       const pattern = args.filter((arg) => !arg.startsWith("-")).join(" ");
       if (args.some((arg) => /^-[A-Za-z]{0,8}[cqlom]/.test(arg))) return SOME;
       if (args.some((arg) => /^-[A-Za-z]{0,8}v/.test(arg))) return /^\^(?:\\s\*)?\$$/.test(pattern) ? ALL : SOME;
-      return /fail|result/i.test(pattern) ? { shows: "failures" } : SOME;
+      return /fail|result|found/i.test(pattern) ? { shows: "failures" } : SOME;
     }
     default:
       return SOME;

@@ -30,6 +30,7 @@ function names({ cause, subject, message }: Root, command: Command): boolean {
 /** Finds the commands that the shell or a launcher refused to run, which the exit code may not show. */
 export function refusals(section: Section, statuses: Statuses): Blame[] {
   const suspects = section.commands.filter((command) => statuses.can(command, "fail"));
+  if (suspects.length === 0) return [];
   const foreign = showsOtherText(section);
   return launcherFaults(section.lines).flatMap((fault): Blame[] => {
     const named = suspects.filter((command) => names(fault, command));
@@ -73,7 +74,7 @@ export function blameExit(
   const root = workers.length > 0 ? findRoot(linesOf(undefined)) : undefined;
   // With its errors thrown away, a command that only looks is asking whether something is there.
   const asks = (command: Command): boolean =>
-    isAnswer(command, exit) || (command.muted && !isWorker(command)) || (command.muted && command.program === "kill");
+    isAnswer(command, exit) || (command.muted && (!isWorker(command) || command.program === "kill"));
   if (suspects.some(asks) && (!root || workers.every(asks))) return undefined;
 
   const candidates = workers.length > 0 ? workers : suspects.filter((command) => !command.always);

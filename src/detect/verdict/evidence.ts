@@ -3,6 +3,7 @@ import { findDiagnostics } from "../errors/shapes.ts";
 import type { GateCommand } from "../gates/identify.ts";
 import type { Output } from "../output.ts";
 import { isDisplay } from "../roles.ts";
+import { homeMade } from "../runners/home-made.ts";
 import { RUNNERS } from "../runners/index.ts";
 import type { Runner } from "../runners/runner.ts";
 import type { Command } from "../shell/command.ts";
@@ -21,19 +22,44 @@ export interface Evidence {
 /** These always end a failed task with a line of their own. */
 const ANNOUNCERS = /^(?:pnpm|bun|g?make|ninja|just|task|mise|turbo)$/;
 
+/** A workspace filter that selects nothing is not an error to these launchers. */
+const RAN_NOTHING =
+  /^No projects matched the filters|^None of the selected packages has|^\W*(?:WARNING +)?No tasks were (?:executed|run)/;
+/** More gates than this in one stretch of output cannot be told apart, and each would read all of it. */
+const MAX_RIVALS = 8;
+
 export const showsOtherText = (section: Section): boolean =>
   section.commands.some((command) => !command.filter && !command.showsLog && !command.writes && isDisplay(command));
 
-/** @param rivals The gates whose output cannot be told from this one's by position, itself included. */
+/**
+ * For a gate that is known to have exited 0, all that is left to learn is how many tests ran.
+ * @param rivals The gates whose output cannot be told from this one's by position, itself included.
+ */
+export function tallyOnly(gate: GateCommand, rivals: GateCommand[], section: Section): Evidence {
+  if (rivals.length === 1 && section.lines.some((line) => RAN_NOTHING.test(line))) return { says: "empty" };
+  if (gate.identity.kind !== "test") return { says: "pass" };
+  const runners = runnersBehind(gate, true);
+  const { empty, counts } = summarise(linesOf(gate, rivals, section, runners) ?? [], runners);
+  return { says: empty ? "empty" : "pass", counts };
+}
+
+/** Reads the output of a gate whose status is in doubt. */
 export function weigh(gate: GateCommand, rivals: GateCommand[], section: Section, output: Output): Evidence {
   const runners = runnersBehind(gate, rivals.length > 1);
-  const twins = rivals.filter((rival) => runnersBehind(rival, true).some((runner) => runners.includes(runner)));
-  const lines = twins.length > 1 ? shareOf(twins.indexOf(gate), twins.length, section.lines, runners) : section.lines;
+  const lines = linesOf(gate, rivals, section, runners);
   if (!lines) return { says: "nothing" };
 
   const declared = declaredVerdict(gate, lines);
   if (declared) return { says: declared };
-  const summary = summarise(lines, runners);
+  const known = summarise(lines, runners);
+  const isHomeMade =
+    !gate.runner &&
+    gate.identity.kind === "test" &&
+    !known.counts &&
+    !known.failed &&
+    known.passedAt < 0 &&
+    !known.empty;
+  const summary = isHomeMade ? summarise(lines, [homeMade]) : known;
   const counts = gate.identity.kind === "test" ? summary.counts : undefined;
   const foreign = showsOtherText(section);
   const trailer = rivals.length === 1 && gate.task !== undefined && !foreign && lines.some(isTrailer);
@@ -45,7 +71,8 @@ export function weigh(gate: GateCommand, rivals: GateCommand[], section: Section
   if (!foreign && findDiagnostics(rest, runners).length > 0) return { says: "fail", counts };
   const view = visible(gate.command, output);
   const seesEnd = view.shows === "all" || view.shows === "end";
-  if (isOwnPass(gate, lines, summary) && isBelievable(summary, view, gate)) return { says: "pass", counts };
+  if ((isHomeMade ? summary.passedAt >= 0 : isOwnPass(gate, lines, summary)) && isBelievable(summary, view, gate))
+    return { says: "pass", counts };
 
   const root = findRoot(rest);
   const isAnothers =
@@ -64,9 +91,20 @@ function runnersBehind({ runner, identity }: GateCommand, crowded: boolean): rea
 }
 
 /** Runs of one runner print their summaries in order. With more summaries than runs, only agreement helps. */
-function shareOf(position: number, runs: number, lines: string[], runners: readonly Runner[]): string[] | undefined {
+function linesOf(
+  gate: GateCommand,
+  rivals: GateCommand[],
+  { lines }: Section,
+  runners: readonly Runner[],
+): string[] | undefined {
+  if (rivals.length > MAX_RIVALS) return undefined;
+  const twins = rivals.filter((rival) => runnersBehind(rival, true).some((runner) => runners.includes(runner)));
+  const runs = twins.length;
+  if (runs < 2) return lines;
+  const position = twins.indexOf(gate);
   const isSummary = (line = ""): boolean => runners.some(({ tally, pass }) => tally?.test(line) || pass?.test(line));
-  const ends = [...lines.keys()].filter((index) => isSummary(lines[index]) && !isSummary(lines[index + 1]));
+  const goesOn = (index: number): boolean => !gate.runner?.conclusive && isSummary(lines[index + 1]);
+  const ends = [...lines.keys()].filter((index) => isSummary(lines[index]) && !goesOn(index));
   if (ends.length === runs) return lines.slice((ends[position - 1] ?? -1) + 1, (ends[position] ?? 0) + 1);
   const troubled = summarise(lines, runners).failed || findDiagnostics(lines, runners).length > 0;
   return troubled || (ends.length > 0 && ends.length < runs) ? undefined : lines;
@@ -126,6 +164,6 @@ function wouldHaveShownFailure({ command, runner, task, identity }: GateCommand,
   if (!task?.launcher) return false;
   const silenced = task.launcher !== "make" && task.options.some((option) => option === "-s" || option === "--silent");
   if (ANNOUNCERS.test(task.launcher) && !silenced)
-    return view.shows === "all" || (view.shows === "end" && view.lines > 2);
+    return view.shows === "all" || (view.shows === "end" && view.lines > 1);
   return view.shows === "all" && identity.kind !== "test" && lines.every((line) => /^[>$] /.test(line));
 }

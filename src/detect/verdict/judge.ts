@@ -4,7 +4,7 @@ import { isSetup } from "../roles.ts";
 import type { Command, CommandLine } from "../shell/command.ts";
 import { deciders, type Statuses } from "../shell/flow.ts";
 import { type Blame, blameExit, isWorker, refusals } from "./blame.ts";
-import { type Evidence, weigh } from "./evidence.ts";
+import { type Evidence, tallyOnly, weigh } from "./evidence.ts";
 import { bannerOf, type Section, splitSections } from "./sections.ts";
 
 export interface Judgement {
@@ -50,7 +50,8 @@ export function judge({ line, gates, exit, output, statuses }: Case): Judgement 
   for (const gate of gates) {
     const section = sectionOf(gate.command);
     const rivals = gates.filter(({ command }) => sectionOf(command) === section);
-    evidence.set(gate.command, weigh(gate, rivals, section, output));
+    const passed = statuses.is(gate.command, "ok") && !gate.runner?.failsWithZero;
+    evidence.set(gate.command, passed ? tallyOnly(gate, rivals, section) : weigh(gate, rivals, section, output));
   }
   const saying = (...says: Array<Evidence["says"]>): Command[] =>
     [...evidence].filter(([, found]) => says.includes(found.says)).map(([command]) => command);
@@ -58,8 +59,7 @@ export function judge({ line, gates, exit, output, statuses }: Case): Judgement 
   for (const command of saying("fail")) blameGate(command, "its output reports a failure");
   for (const command of saying("pass")) statuses.assume(command, "ok");
   for (const section of new Set(sections.values())) {
-    for (const found of refusals(section, statuses))
-      if (!saying("empty").some((command) => command === found.command)) blame(found);
+    for (const found of refusals(section, statuses)) blame(found);
   }
   for (const command of saying("error")) {
     const workers = sectionOf(command).commands.filter((other) => isWorker(other) && statuses.can(other, "fail"));
