@@ -2,6 +2,7 @@ import { describeFailure } from "./errors/failure.ts";
 import { type GateCommand, identify } from "./gates/identify.ts";
 import { clip, type Output, prepare } from "./output.ts";
 import { isRooted, normalPath } from "./paths.ts";
+import { isSetup } from "./roles.ts";
 import type { Command, CommandLine } from "./shell/command.ts";
 import { Statuses } from "./shell/flow.ts";
 import { parseCommandLine } from "./shell/parse.ts";
@@ -85,7 +86,9 @@ function report(
 
   if (exit === undefined) return reading("UNKNOWN", "The command was stopped before it ended.");
   // A command with a fallback was expected to fail, but a gate's failure counts whatever follows it.
-  const blame = failures.find(({ command }) => exit !== 0 || !command?.handled || evidence.has(command));
+  const real = failures.filter(({ command }) => exit !== 0 || !command?.handled || evidence.has(command));
+  // A failed `cd` or `source` explains what fails after it; otherwise a gate's error matters most.
+  const blame = real.find(({ command }) => command && (isSetup(command) || evidence.has(command))) ?? real[0];
   if (blame) {
     const step = blame.command ? commands.indexOf(blame.command) : -1;
     const failure = { ...describeFailure(blame.lines, whatRan(line.commands)), ...(step >= 0 && { step }) };

@@ -141,3 +141,32 @@ describe("a tool's error", () => {
     expect(print("fetch", "It broke")).not.toBe(print("search", "It broke"));
   });
 });
+
+describe("of several errors in one command line", () => {
+  const typeError = "a.ts(1,1): error TS1: No.\n";
+
+  test.each([
+    [
+      "a refused command keeps its own",
+      "npm run lint -- --apply || tsc",
+      `error: unknown option '--apply'\n${typeError}`,
+      "unknown-option",
+      0,
+    ],
+    ["a gate's comes first", "rg x; tsc", `bash: rg: command not found\n${typeError}`, "code", 1],
+    [
+      "a failed cd explains the rest",
+      "cd web; tsc",
+      `bash: cd: web: No such file or directory\n${typeError}`,
+      "wrong-directory",
+      0,
+    ],
+  ])("%s", (_, command, output, cause, step) => {
+    expect(failureOf(command, output)).toMatchObject({ cause, step });
+  });
+});
+
+test("without a recognisable error, the line that speaks of failure is the message", () => {
+  const failure = failureOf("./serve", "Server failed to start\nCleaning up...\n");
+  expect(failure).toMatchObject({ cause: "unknown", message: "Server failed to start" });
+});

@@ -21,7 +21,8 @@ export function describeFailure(lines: string[], who: string): Failure {
   // Only the excerpt is stored, so the fingerprint is taken from it alone.
   const root = found && findRoot(shown);
   if (!root) {
-    const last = shown.findLast((line) => !isAftermath(line) && /\p{L}/u.test(line))?.trim();
+    const said = shown.filter((line) => !isAftermath(line) && /\p{L}/u.test(line));
+    const last = (said.findLast((line) => /\b(?:fail(?:s|ed)?|errors?)\b/i.test(line)) ?? said.at(-1))?.trim();
     const fingerprint = digest("unknown", who, stable(last ?? "").replace(/\d+/g, "N"));
     return { message: headline(last ?? `${who} failed`), fault: "code", cause: "unknown", excerpt, fingerprint };
   }

@@ -13,6 +13,11 @@ export interface Blame {
   reason: string;
 }
 
+interface Refusal extends Blame {
+  /** The message names a word of the command, so it is surely about it. */
+  isNamed: boolean;
+}
+
 /** A command that does real work, and so can fail in ways of its own. */
 export const isWorker = (command: Command): boolean =>
   !command.filter && !command.always && !isSetup(command) && !isInspection({ argv: command.argv });
@@ -28,11 +33,11 @@ function names({ cause, subject, message }: Root, command: Command): boolean {
 }
 
 /** Finds the commands that the shell or a launcher refused to run, which the exit code may not show. */
-export function refusals(section: Section, statuses: Statuses): Blame[] {
+export function refusals(section: Section, statuses: Statuses): Refusal[] {
   const suspects = section.commands.filter((command) => statuses.can(command, "fail"));
   if (suspects.length === 0) return [];
   const foreign = showsOtherText(section);
-  return launcherFaults(section.lines).flatMap((fault): Blame[] => {
+  return launcherFaults(section.lines).flatMap((fault): Refusal[] => {
     const named = suspects.filter((command) => names(fault, command));
     const workers = suspects.filter(isWorker);
     const alike = workers.every(({ program }) => program === workers[0]?.program);
@@ -42,10 +47,10 @@ export function refusals(section: Section, statuses: Statuses): Blame[] {
       (alike && !foreign ? workers[0] : undefined);
     // Beside displayed text, only the shell's word about this very command line is believed.
     if (!command || (foreign && !/^\S*(?:sh|\(eval\)):/.test(fault.message) && !isWorker(command))) return [];
-    const lines = named.length > 0 ? section.lines.slice(fault.at[0]) : section.lines;
-    return [
-      { command, lines: foreign ? [fault.message] : lines, reason: "the shell or its launcher refused to run it" },
-    ];
+    const isNamed = named.length > 0;
+    // What follows a refusal may be another command's output, with errors of its own.
+    const lines = isNamed || foreign ? [fault.message] : section.lines;
+    return [{ command, lines, isNamed, reason: "the shell or its launcher refused to run it" }];
   });
 }
 

@@ -56,11 +56,11 @@ export function judge({ line, gates, exit, output, statuses }: Case): Judgement 
   const saying = (...says: Array<Evidence["says"]>): Command[] =>
     [...evidence].filter(([, found]) => says.includes(found.says)).map(([command]) => command);
 
+  const refused = [...new Set(sections.values())].flatMap((section) => refusals(section, statuses));
+  for (const found of refused) if (found.isNamed) blame(found);
   for (const command of saying("fail")) blameGate(command, "its output reports a failure");
   for (const command of saying("pass")) statuses.assume(command, "ok");
-  for (const section of new Set(sections.values())) {
-    for (const found of refusals(section, statuses)) blame(found);
-  }
+  for (const found of refused) blame(found);
   for (const command of saying("error")) {
     const workers = sectionOf(command).commands.filter((other) => isWorker(other) && statuses.can(other, "fail"));
     if (workers.length === 1 && failures.length === 0) blameGate(command, "its output holds an error");
