@@ -1,0 +1,86 @@
+import { join } from "node:path";
+import { Cache, foldEach } from "./cache.ts";
+import { type Evidence, evidenceFiles, LEVELS, type Level, toEvidence } from "./evidence.ts";
+import type { Offsets } from "./evidence-tail.ts";
+import type { Fields } from "./logfmt.ts";
+
+const SCHEMA = `
+  CREATE TABLE lines (
+    n INTEGER PRIMARY KEY, ts TEXT, ev TEXT, sid TEXT, level INTEGER, fingerprint TEXT, fields TEXT
+  );
+  CREATE INDEX lines_by_time ON lines (ts);
+  CREATE INDEX lines_by_session ON lines (sid, ts);
+  CREATE INDEX lines_by_event ON lines (ev, ts) WHERE ev != 'tool_result';
+  CREATE INDEX lines_by_error ON lines (fingerprint, ts) WHERE fingerprint IS NOT NULL`;
+
+export interface EvidenceFilter {
+  ev?: string | undefined;
+  session?: string | undefined;
+  /** This level and those above it. */
+  level?: Level | undefined;
+  /** An ISO time. */
+  since?: string | undefined;
+}
+
+export function matches(line: Evidence, { ev, session, level, since }: EvidenceFilter): boolean {
+  return (
+    (!ev || line.ev === ev) &&
+    (!session || line.sid === session) &&
+    (!level || LEVELS.indexOf(line.level) >= LEVELS.indexOf(level)) &&
+    (!since || line.ts >= since)
+  );
+}
+
+const PAGE = 2000;
+
+/** Answers questions about evidence, for the CLI, the viewer and the agent's tools. A hook never opens it. */
+export class EvidenceIndex {
+  readonly cache: Cache;
+
+  constructor(folder: string) {
+    const fold = foldEach((fields) => this.#insert(fields));
+    this.cache = new Cache({
+      path: join(folder, "evidence.sqlite"),
+      version: 1,
+      schema: SCHEMA,
+      sources: () => evidenceFiles(folder).map((file) => ({ ...file, fold })),
+      waitMs: 60_000,
+    });
+  }
+
+  /** The lines that `clause` (SQL, from `WHERE` on) selects. */
+  select(clause: string, ...values: (string | number)[]): Evidence[] {
+    const rows = this.cache.all<{ fields: string }>(`SELECT fields FROM lines ${clause}`, ...values);
+    return rows.map(({ fields }) => toEvidence(JSON.parse(fields)));
+  }
+
+  /** Catches up, and gives how far each file has been read. */
+  offsets(): Offsets {
+    this.cache.sync();
+    const rows = this.cache.all<{ name: string; offset: number }>("SELECT name, offset FROM progress");
+    return new Map(rows.map(({ name, offset }) => [name, offset]));
+  }
+
+  /** Oldest first, a page at a time, so that memory does not grow with the evidence. */
+  *lines(filter: EvidenceFilter = {}): Generator<Evidence> {
+    const sql = `SELECT n, ts, fields FROM lines WHERE (ts, n) > (?1, ?2) AND level >= ?3 AND (?4 = '' OR ev = ?4)
+      AND ${filter.session ? "sid = ?5" : "?5 = ''"} ORDER BY ts, n LIMIT ${PAGE}`;
+    const rest = [LEVELS.indexOf(filter.level ?? "info"), filter.ev ?? "", filter.session ?? ""];
+    for (let after: { ts: string; n: number } | undefined = { ts: filter.since ?? "", n: 0 }; after; ) {
+      const rows: { n: number; ts: string; fields: string }[] = this.cache.all(sql, after.ts, after.n, ...rest);
+      for (const { fields } of rows) yield toEvidence(JSON.parse(fields));
+      after = rows[PAGE - 1];
+    }
+  }
+
+  #insert(fields: Fields): boolean {
+    const { ts, ev, sid } = fields;
+    if (!ts || !ev || sid === undefined) return false;
+    const level = Math.max(0, LEVELS.indexOf(fields.level as Level));
+    // Only the line of a failure itself counts towards an error class, not the triggers and hints that name it.
+    const fingerprint = (fields.level === "error" && fields.fingerprint) || null;
+    const row = [ts, ev, sid, level, fingerprint, JSON.stringify(fields)];
+    this.cache.run("INSERT INTO lines VALUES (NULL, ?, ?, ?, ?, ?, ?)", ...row);
+    return true;
+  }
+}

@@ -1,0 +1,84 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { ifPresent } from "./files.ts";
+
+/** A working tree. It is read from git's own files, because starting git would slow a host's start. */
+export interface Checkout {
+  root: string;
+  gitDir: string;
+  /** The folder that linked worktrees share. */
+  commonDir: string;
+}
+
+const firstLine = (path: string): string | undefined => ifPresent(() => readFileSync(path, "utf8"))?.trim();
+
+export function findCheckout(directory: string): Checkout | undefined {
+  for (let root = directory; ; root = dirname(root)) {
+    const dotGit = join(root, ".git");
+    const stats = statSync(dotGit, { throwIfNoEntry: false });
+    const gitDir = stats?.isFile() ? resolve(root, firstLine(dotGit)?.replace(/^gitdir:\s*/, "") ?? "") : dotGit;
+    if (stats && existsSync(join(gitDir, "HEAD"))) {
+      return { root, gitDir, commonDir: realpathSync(resolve(gitDir, firstLine(join(gitDir, "commondir")) ?? ".")) };
+    }
+    if (dirname(root) === root) return undefined;
+  }
+}
+
+/** The main worktree's folder, which stands for all linked ones. */
+export const mainPath = ({ commonDir }: Checkout): string =>
+  basename(commonDir) === ".git" ? dirname(commonDir) : commonDir;
+
+/** One spelling for the SSH and HTTPS addresses of a repository, without any credentials. */
+export function normaliseRemote(url: string): string {
+  const hasScheme = /^[a-z][\w+.-]*:\/\//i.test(url);
+  const address = url.replace(/^[a-z][\w+.-]*:\/\//i, "").replace(/^[^/]*@/, "");
+  const path = hasScheme ? address.replace(/^([^/:]+):\d+/, "$1") : address.replace(/^([^/:]{2,}):\/?/, "$1/");
+  const bare = path.replace(/\/+$/, "").replace(/\/?\.git$/, "");
+  return bare.startsWith("/") ? bare : bare.toLowerCase();
+}
+
+/** The remotes' URLs as configured, `origin` first. */
+export function remoteUrls(checkout: Checkout): string[] {
+  const urls: string[] = [];
+  let remote: string | undefined;
+  for (const line of firstLine(join(checkout.commonDir, "config"))?.split("\n") ?? []) {
+    if (line.trimStart().startsWith("[")) remote = /^\s*\[remote "(.+)"\]/.exec(line)?.[1];
+    const url = remote && /^\s*url\s*=\s*"?([^"\r]+)/.exec(line)?.[1]?.trim();
+    if (!url) continue;
+    urls[remote === "origin" ? "unshift" : "push"](url.startsWith(".") ? resolve(mainPath(checkout), url) : url);
+    remote = undefined;
+  }
+  return urls;
+}
+
+/** The commit that is checked out, where loose or packed refs tell it. */
+export function headCommit(checkout: Checkout): string | undefined {
+  const head = firstLine(join(checkout.gitDir, "HEAD"));
+  const ref = head?.startsWith("ref: ") ? head.slice(5) : undefined;
+  if (!ref) return head;
+  if (ref.endsWith("/.invalid")) return undefined;
+  const loose = firstLine(join(checkout.commonDir, ref));
+  if (loose) return loose;
+  const packed = `${firstLine(join(checkout.commonDir, "packed-refs")) ?? ""}\n`;
+  const end = packed.indexOf(` ${ref}\n`);
+  return end === -1 ? undefined : packed.slice(packed.lastIndexOf("\n", end) + 1, end);
+}
+
+export interface GitResult {
+  /** Null if git is missing or took too long. */
+  status: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+export function git(directory: string, args: string[], timeout = 60_000): GitResult {
+  const options = { cwd: directory, encoding: "utf8", timeout, maxBuffer: 256 * 1024 * 1024 } as const;
+  const { status, stdout, stderr, error } = spawnSync("git", args, { ...options, stdio: ["ignore", "pipe", "pipe"] });
+  return { status: status ?? null, stdout: stdout ?? "", stderr: error?.message ?? stderr ?? "" };
+}
+
+export function rootCommit(checkout: Checkout): string | undefined {
+  const { status, stdout } = git(checkout.root, ["rev-list", "--max-parents=0", "--first-parent", "HEAD"], 2000);
+  return status === 0 ? stdout.trim().split("\n")[0] : undefined;
+}

@@ -1,0 +1,17 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+
+export type Env = Record<string, string | undefined>;
+
+export const userHome = (env: Env): string => env.HOME || homedir();
+export const dataHome = (env: Env): string => env.XDG_DATA_HOME || join(userHome(env), ".local", "share");
+export const configHome = (env: Env): string => env.XDG_CONFIG_HOME || join(userHome(env), ".config");
+
+/** The folder that holds everything that hardwon stores. */
+export const storeHome = (env: Env): string => resolve(env.HARDWON_HOME || join(dataHome(env), "hardwon"));
+
+export const projectFolder = (home: string, id: string): string => join(home, "projects", id);
+export const globalFolder = (home: string): string => join(home, "global");
+
+/** Replaced by every purge, which tells running plugins to drop what they hold in memory. */
+export const purgeMarker = (home: string): string => join(home, "purged");

@@ -1,0 +1,44 @@
+import { truncateSync } from "node:fs";
+import { join } from "node:path";
+import type { DatabaseSync } from "node:sqlite";
+import { Refusal } from "./refusal.ts";
+import { isBusy, isCorrupt, openDatabase } from "./sqlite.ts";
+
+export const journalLock = (folder: string): string => join(folder, "lock.sqlite");
+
+function begin(path: string, waitMs: number): DatabaseSync {
+  const database = openDatabase(path, waitMs);
+  try {
+    database.exec("PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE");
+    return database;
+  } catch (error) {
+    database.close();
+    if (isBusy(error)) throw new Refusal("busy", `Another hardwon process holds ${path}. Try again in a moment.`);
+    throw error;
+  }
+}
+
+/**
+ * Takes a lock across processes and returns the function that frees it. The lock is a write transaction on an empty
+ * SQLite file, which the system ends at once if its holder is killed; a lock file would have to time out or be stolen.
+ */
+export function takeLock(path: string, waitMs: number): () => void {
+  let database: DatabaseSync;
+  try {
+    database = begin(path, waitMs);
+  } catch (error) {
+    if (!isCorrupt(error)) throw error;
+    truncateSync(path);
+    database = begin(path, waitMs);
+  }
+  return () => database.close();
+}
+
+export function withLock<T>(path: string, waitMs: number, work: () => T): T {
+  const release = takeLock(path, waitMs);
+  try {
+    return work();
+  } finally {
+    release();
+  }
+}

@@ -1,0 +1,125 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { type Checkout, findCheckout, mainPath, normaliseRemote, remoteUrls, rootCommit } from "./git.ts";
+import { shortHash } from "./hash.ts";
+import { projectFolder } from "./home.ts";
+import { appendLines, encodeLine, readRecords } from "./log.ts";
+import { Refusal } from "./refusal.ts";
+
+export interface Project {
+  id: string;
+  /** For people only. Two projects can have one name. */
+  name: string;
+  /** The checkout, or the directory, that it was opened from. */
+  root: string;
+  /** Its folder in the store. */
+  folder: string;
+}
+
+const ALIAS_KINDS = ["remote", "path", "commit", "host"] as const;
+type AliasKind = (typeof ALIAS_KINDS)[number];
+type Aliases = Partial<Record<AliasKind, string | undefined>>;
+/** Every name that a project has been known by, oldest first. */
+type Known = { id: string } & Record<AliasKind, string[]>;
+
+/** The alias table: which remotes, paths, root commits and hosts' ids mean which project. */
+export class Projects {
+  readonly #home: string;
+  readonly #path: string;
+  readonly #known = new Map<string, Known>();
+
+  constructor(home: string) {
+    this.#home = home;
+    this.#path = join(home, "projects.logfmt");
+    for (const { fields } of readRecords(this.#path)) if (fields?.project) this.#add(fields.project, fields);
+  }
+
+  /** Every project, each opened from its newest path that still exists. */
+  all(): Project[] {
+    return [...this.#known.values()].map(({ id, path }) =>
+      this.#project(id, path.findLast((one) => existsSync(one)) ?? path.at(-1) ?? id),
+    );
+  }
+
+  paths(): string[] {
+    return [...this.#known.values()].flatMap(({ path }) => path);
+  }
+
+  /** The project of a directory. With `create` off, one that is new is not written down. */
+  open(directory: string, { create, host }: { create: boolean; host?: string | undefined }): Project {
+    const asked = resolve(directory);
+    if (!statSync(asked, { throwIfNoEntry: false })?.isDirectory()) {
+      const known = this.#find((project) => project.path.includes(asked));
+      if (known) return this.#project(known.id, asked);
+      throw new Refusal("not-found", `${asked} is not a directory.`);
+    }
+    const real = realpathSync(asked);
+    const checkout = findCheckout(real);
+    const { known, aliases } = this.#identify(checkout, checkout ? mainPath(checkout) : real);
+    // Derived, not random, so that two processes that meet a new project at once agree on its id.
+    const id = known?.id ?? shortHash(aliases.remote ?? `${aliases.path} ${aliases.commit}`);
+    if (known || create) this.#record(id, { ...aliases, host }, create);
+    return this.#project(id, checkout?.root ?? real);
+  }
+
+  /** The project of history whose directory is gone. A host's id for a project is usually its root commit. */
+  openGone(path: string, host: string | undefined): Project {
+    const byCommit = [...this.#known.values()].filter((project) => host && project.commit.includes(host));
+    const known =
+      this.#find((project) => host !== undefined && project.host.includes(host)) ??
+      (byCommit.length === 1 ? byCommit[0] : undefined) ??
+      this.#find((project) => project.path.includes(path) && (!host || project.host.length === 0));
+    const id = known?.id ?? shortHash(host ?? `${path} gone`);
+    const commit = !known && host && /^[0-9a-f]{40}$/.test(host) ? host : undefined;
+    this.#record(id, { path, host, commit }, true);
+    return this.#project(id, path);
+  }
+
+  #identify(checkout: Checkout | undefined, path: string): { known: Known | undefined; aliases: Aliases } {
+    const remotes = checkout ? remoteUrls(checkout).map(normaliseRemote) : [];
+    const [remote] = remotes;
+    const byRemote = this.#find((project) => remote !== undefined && project.remote.includes(remote));
+    if (byRemote) return { known: byRemote, aliases: { remote, path } };
+
+    const hasNoOtherRemote = (project: Known): boolean => project.remote.every((one) => remotes.includes(one));
+    const atHome = this.#find((project) => project.path.at(-1) === path && hasNoOtherRemote(project));
+    if (atHome?.commit.length) return { known: atHome, aliases: { remote, path } };
+
+    const commit = checkout && rootCommit(checkout);
+    const hasCommit = (project: Known): boolean => commit !== undefined && project.commit.includes(commit);
+    const known =
+      atHome ??
+      this.#find((project) => hasCommit(project) && hasNoOtherRemote(project)) ??
+      // The same repository in the same place, with its remote removed.
+      this.#find((project) => hasCommit(project) && !remote && project.path.includes(path));
+    return { known, aliases: { remote, path, commit } };
+  }
+
+  #find(test: (project: Known) => boolean): Known | undefined {
+    return [...this.#known.values()].findLast(test);
+  }
+
+  #add(id: string, aliases: Aliases): boolean {
+    const known = this.#known.get(id) ?? { id, remote: [], path: [], commit: [], host: [] };
+    this.#known.set(id, known);
+    const fresh = ALIAS_KINDS.filter((kind) => aliases[kind] && !known[kind].includes(aliases[kind]));
+    for (const kind of fresh) known[kind].push(aliases[kind] ?? "");
+    return fresh.length > 0;
+  }
+
+  #record(id: string, aliases: Aliases, required: boolean): void {
+    if (!this.#add(id, aliases)) return;
+    try {
+      appendLines(this.#path, encodeLine({ project: id, ...aliases }));
+    } catch (error) {
+      // Reading a known project must work in a store that cannot be written.
+      if (required) throw error;
+    }
+  }
+
+  #project(id: string, root: string): Project {
+    const known = this.#known.get(id);
+    const name = (known?.remote.at(-1) ?? known?.path[0] ?? root).split(/[\\/]/).findLast(Boolean) ?? root;
+    return { id, name, root, folder: projectFolder(this.#home, id) };
+  }
+}

@@ -1,0 +1,20 @@
+import { existsSync, writeFileSync } from "node:fs";
+import { DatabaseSync } from "node:sqlite";
+import { FILE_MODE, inFolder } from "./files.ts";
+
+/** Opens one of the store's own databases, owner-only. */
+export function openDatabase(path: string, waitMs: number): DatabaseSync {
+  // Only a missing file is touched through `fs`: closing a descriptor drops every lock that this process has on it.
+  if (!existsSync(path)) inFolder(path, () => writeFileSync(path, "", { flag: "a", mode: FILE_MODE }));
+  const database = new DatabaseSync(path);
+  database.exec(`PRAGMA busy_timeout = ${waitMs}`);
+  return database;
+}
+
+const says = (error: unknown, pattern: RegExp): boolean => error instanceof Error && pattern.test(error.message);
+
+export const isBusy = (error: unknown): boolean => says(error, /database (?:table )?is locked|locking protocol/);
+export const isCorrupt = (error: unknown): boolean =>
+  says(error, /malformed|not a database|corrupt|no such table|unsupported file format/);
+export const isUnwritable = (error: unknown): boolean =>
+  says(error, /readonly|unable to open|disk is full|disk I\/O|EACCES|EPERM|EROFS|ENOSPC|EDQUOT|EISDIR/);
