@@ -1,0 +1,26 @@
+import { assemble } from "./budget.ts";
+
+const OPEN = "<hardwon-hint>";
+const CLOSE = "</hardwon-hint>";
+
+/** The text that is appended to a failing tool result. Throws `BudgetError` if the lesson is too long. */
+export function hintText(lesson: string, limit: number): string {
+  const parts = [OPEN, "This error has been fixed here before.", lesson.replaceAll(CLOSE, ""), CLOSE];
+  return assemble(
+    parts.map((text) => ({ text })),
+    { what: "lesson's hint", limit },
+  ).text;
+}
+
+/** Takes hints out of a tool's output: hosts store ours with the result, and a program can print a copy. */
+export function withoutHints(output: string): string {
+  let kept = "";
+  let from = 0;
+  for (let open = output.indexOf(OPEN); open !== -1; open = output.indexOf(OPEN, from)) {
+    const close = output.indexOf(CLOSE, open);
+    if (close === -1) break;
+    kept += output.slice(from, open).trimEnd();
+    from = close + CLOSE.length;
+  }
+  return kept + output.slice(from);
+}

@@ -1,0 +1,17 @@
+/** `1 lesson`, `2 lessons`. */
+export const count = (amount: number, one: string, many = `${one}s`): string =>
+  `${amount} ${amount === 1 ? one : many}`;
+
+export const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
+
+/** Shortens text that has been redacted, to at most `limit` characters. */
+export function shorten(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  return `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+}
+
+/** Marks text as code, whatever backticks it holds. */
+export const code = (text: string): string => (text.includes("`") ? `\`\` ${text} \`\`` : `\`${text}\``);
+
+/** Marks unreviewed text as data: on one line, in quotes that it cannot close, with no tag that could pass for ours. */
+export const quoted = (text: string): string => JSON.stringify(text).replace(/<(?=\/?hardwon)/gi, "\\u003c");

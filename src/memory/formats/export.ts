@@ -1,0 +1,46 @@
+import { z } from "zod";
+import { checkVersion, FORMAT_VERSION } from "../../store/log.ts";
+import { Refusal } from "../../store/refusal.ts";
+import { lessonSchema } from "../lesson.ts";
+import { bodyOf, type Memory, wordingSchema } from "../memory.ts";
+import type { Imported } from "./imported.ts";
+
+const FORMAT = "hardwon-memories";
+
+export function exportDocument(memories: Memory[]): object {
+  const rows = memories.map((memory) => ({
+    id: memory.id,
+    state: memory.state,
+    global: memory.global,
+    created: memory.created,
+    ...bodyOf(memory),
+  }));
+  return { format: FORMAT, version: FORMAT_VERSION, exported: rows.length, memories: rows };
+}
+
+const documentSchema = z.object({ format: z.literal(FORMAT), version: z.int(), memories: z.array(z.unknown()) });
+const rowSchema = wordingSchema.extend({
+  tags: wordingSchema.shape.tags.default([]),
+  state: z.string().default("active"),
+  global: z.boolean().default(false),
+  status: z.literal("open").optional(),
+  lesson: lessonSchema.optional(),
+  merged: z.array(lessonSchema).optional(),
+  extra: z.record(z.string(), z.string()).optional(),
+});
+
+export function readExport(file: string, document: unknown): Imported {
+  const { data } = documentSchema.safeParse(document);
+  if (!data) throw new Refusal("invalid", `${file} is not a complete file from \`hardwon memory export\`.`);
+  checkVersion(data.version, file);
+  const imported: Imported = { rows: [], skipped: [], unreadable: [] };
+  for (const [index, item] of data.memories.entries()) {
+    const place = { file, line: index + 1 };
+    const { data: row, error } = rowSchema.safeParse(item);
+    if (!row) imported.unreadable.push({ ...place, reason: z.prettifyError(error).replace(/\s+/g, " ") });
+    else if (!["active", "proposed", "stale"].includes(row.state))
+      imported.skipped.push({ ...place, reason: `it is ${row.state}` });
+    else imported.rows.push({ ...place, global: row.global, body: bodyOf(row) });
+  }
+  return imported;
+}

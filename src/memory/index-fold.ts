@@ -1,0 +1,93 @@
+import type { Cache } from "../store/cache.ts";
+import type { Effect, Entry } from "./journal-format.ts";
+import { errorOf } from "./lesson.ts";
+import { type Body, gistOf, lessonsOf } from "./memory.ts";
+import { indexText } from "./terms.ts";
+
+export const JOURNAL_SCHEMA = `
+  CREATE TABLE operations (
+    seq INTEGER PRIMARY KEY, op TEXT UNIQUE, ts, action, actor, reason, target, undone DEFAULT 0
+  );
+  CREATE TABLE effects (seq INTEGER, memory TEXT, before, after);
+  CREATE INDEX effects_by_operation ON effects (seq);
+  CREATE INDEX effects_by_memory ON effects (memory, seq);
+  CREATE TABLE memories (
+    n INTEGER PRIMARY KEY, id TEXT UNIQUE, state TEXT, type TEXT, scope TEXT, gist TEXT, status TEXT, tier INTEGER,
+    strikes INTEGER DEFAULT 0, author, created, updated, standing, successor TEXT, body
+  );
+  CREATE INDEX memories_by_use ON memories (state, tier, strikes DESC, n DESC);
+  CREATE INDEX memories_by_gist ON memories (gist);
+  CREATE INDEX memories_by_successor ON memories (successor) WHERE successor IS NOT NULL;
+  CREATE INDEX memories_open ON memories (created) WHERE status = 'open';
+  CREATE TABLE totals (state TEXT, tier INTEGER, total INTEGER, PRIMARY KEY (state, tier)) WITHOUT ROWID;
+  CREATE TABLE answers (error TEXT, memory TEXT, key TEXT, plain TEXT);
+  CREATE INDEX answers_by_error ON answers (error);
+  CREATE INDEX answers_by_memory ON answers (memory);
+  CREATE INDEX answers_by_plain ON answers (plain);
+  CREATE VIRTUAL TABLE words USING fts5(
+    content, labels, content = '', tokenize = "porter unicode61 remove_diacritics 2 tokenchars '+#'"
+  )`;
+
+/** The digest's order: preferences, lessons, then the rest. */
+export const TIERS = { preference: 0, lesson: 1, other: 2 } as const;
+
+function tierOf(body: Body): number {
+  if (body.lesson) return TIERS.lesson;
+  return body.type === "preference" ? TIERS.preference : TIERS.other;
+}
+
+/** Keeps a count on each memory of how often its errors struck, so that the digest needs no sort. */
+export function countStrikes(cache: Cache, where: "id = ?" | "id IN (SELECT memory FROM answers WHERE error = ?)") {
+  const sum = "SELECT total(count) FROM strikes WHERE error IN (SELECT error FROM answers WHERE memory = memories.id)";
+  return (value: string): void => void cache.run(`UPDATE memories SET strikes = (${sum}) WHERE ${where}`, value);
+}
+
+function create(cache: Cache, { actor, ts }: Entry, id: string, body: Body): void {
+  const n = cache.run(
+    `INSERT INTO memories (id, state, standing, type, scope, gist, status, tier, author, created, body)
+     VALUES (?, 'gone', '{"state":"gone"}', ?, ?, ?, ?, ?, ?, ?, ?)`,
+    ...[id, body.type, body.scope, gistOf(body.content), body.status ?? null, tierOf(body)],
+    ...[actor, ts, JSON.stringify(body)],
+  );
+  const labels = indexText([body.scope, ...body.tags].join(" "));
+  cache.run("INSERT INTO words (rowid, content, labels) VALUES (?, ?, ?)", n, indexText(body.content), labels);
+  for (const lesson of lessonsOf(body)) {
+    cache.run("INSERT INTO answers VALUES (?, ?, ?, ?)", errorOf(lesson), id, lesson.key, lesson.plain ?? null);
+  }
+  if (body.lesson) countStrikes(cache, "id = ?")(id);
+}
+
+function applyEffect(cache: Cache, entry: Entry, seq: number, { id, standing, body }: Effect): void {
+  type Row = { state: string; tier: number; standing: string };
+  const find = (): Row | undefined => cache.get("SELECT state, tier, standing FROM memories WHERE id = ?", id);
+  if (body && !find()) create(cache, entry, id, body);
+  const before = find();
+  // The line that created it is damaged, and has been counted as such.
+  if (!before) return;
+  const { state, supersededBy, auto, note } = standing;
+  const after = JSON.stringify({ state, supersededBy, auto, note });
+  const update = "UPDATE memories SET state = ?, standing = ?, successor = ?, updated = ? WHERE id = ?";
+  cache.run(update, state, after, supersededBy ?? null, entry.ts, id);
+  cache.run("INSERT INTO effects VALUES (?, ?, ?, ?)", seq, id, before.standing, after);
+  const tally = "INSERT INTO totals VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET total = total + ?3";
+  cache.run(tally, before.state, before.tier, -1);
+  cache.run(tally, state, before.tier, 1);
+}
+
+/** Undoing an undo brings its target back, and so on down the chain. */
+function markUndone(cache: Cache, op: string | undefined, undone: boolean): void {
+  if (!op) return;
+  cache.run("UPDATE operations SET undone = ? WHERE op = ?", Number(undone), op);
+  const next = cache.get<{ target: string }>("SELECT target FROM operations WHERE op = ? AND action = 'undo'", op);
+  markUndone(cache, next?.target, !undone);
+}
+
+/** The one fold: every state that a memory has comes from applying the journal's entries here, in order. */
+export function applyEntry(cache: Cache, entry: Entry): void {
+  const { op, ts, action, actor, reason = null, target } = entry;
+  if (cache.get("SELECT 1 FROM operations WHERE op = ?", op)) return;
+  const insert = "INSERT INTO operations (op, ts, action, actor, reason, target) VALUES (?, ?, ?, ?, ?, ?)";
+  const seq = cache.run(insert, op, ts, action, actor, reason, target ?? null);
+  for (const effect of entry.effects) applyEffect(cache, entry, seq, effect);
+  if (action === "undo") markUndone(cache, target, true);
+}

@@ -1,0 +1,119 @@
+import { z } from "zod";
+import { parseJson } from "../store/files.ts";
+import { encodeLine, type LogRecord } from "../store/log.ts";
+import type { Fields, Values } from "../store/logfmt.ts";
+import { lessonSchema } from "./lesson.ts";
+import { ACTORS, type Actor, type Body, MEMORY_TYPES, STATES, type Standing } from "./memory.ts";
+
+/** What one operation does to one memory. A `body` creates it. */
+export interface Effect {
+  id: string;
+  standing: Standing;
+  body?: Body | undefined;
+}
+
+export interface Head {
+  op: string;
+  ts: string;
+  action: string;
+  actor: Actor;
+  reason?: string | undefined;
+  /** Of an undo, the operation; of a snapshot or a restore, the snapshot's name. */
+  target?: string | undefined;
+}
+
+/** An operation as the journal holds it: by its effects, so that reading it needs no rules. */
+export interface Entry extends Head {
+  effects: Effect[];
+}
+
+const asJson = (value: object | undefined): string | undefined =>
+  value && Object.keys(value).length > 0 ? JSON.stringify(value) : undefined;
+
+function effectFields({ id, standing, body }: Effect): Values {
+  const { state, supersededBy, auto, note } = standing;
+  const fields = { memory: id, state, superseded_by: supersededBy, auto: auto || undefined, note };
+  if (!body) return fields;
+  const { type, scope, content, status, replaces, forgets, tags, files, lesson, merged, extra } = body;
+  const lists = { tags: asJson(tags), files: asJson(files), lesson: asJson(lesson), merged: asJson(merged) };
+  return { ...fields, type, scope, content, status, replaces, forgets, ...lists, extra: asJson(extra) };
+}
+
+/** One line an effect. Several are numbered `part=2/5`, and count only once the last exists. */
+export function encodeEntry({ effects, ts, op, action, actor, reason, target }: Entry): string {
+  const head = { ts, op, action, actor, reason, target };
+  if (effects.length === 0) return encodeLine(head);
+  const part = (index: number): string | undefined =>
+    effects.length > 1 ? `${index + 1}/${effects.length}` : undefined;
+  return effects.map((effect, index) => encodeLine({ ...head, part: part(index), ...effectFields(effect) })).join("");
+}
+
+const json = <T extends z.ZodType>(schema: T) => z.string().transform(parseJson).pipe(schema).optional();
+const text = z.string().optional();
+
+const lineSchema = z.object({
+  ts: z.string(),
+  op: z.string(),
+  action: z.string(),
+  actor: z.enum(ACTORS),
+  reason: text,
+  target: text,
+  part: text,
+  memory: text,
+  state: z.enum([...STATES, "gone"]).optional(),
+  superseded_by: text,
+  auto: text,
+  note: text,
+  type: z.enum(MEMORY_TYPES).optional(),
+  scope: text,
+  content: text,
+  status: z.literal("open").optional(),
+  replaces: text,
+  forgets: text,
+  tags: json(z.array(z.string())),
+  files: json(z.array(z.string())),
+  lesson: json(lessonSchema),
+  merged: json(z.array(lessonSchema)),
+  extra: json(z.record(z.string(), z.string())),
+});
+type Line = z.infer<typeof lineSchema>;
+
+function effectOf(line: Line, fields: Fields): Effect[] {
+  const { memory: id, state, type, scope, content, tags = [], status, replaces, forgets, files, lesson, merged } = line;
+  if (!id || !state) return [];
+  const standing = { state, supersededBy: line.superseded_by, auto: line.auto ? true : undefined, note: line.note };
+  if (!type || scope === undefined || content === undefined) return [{ id, standing }];
+  const unknown = Object.entries(fields).filter(([key]) => !(key in lineSchema.shape));
+  const extra = unknown.length > 0 ? { ...line.extra, ...Object.fromEntries(unknown) } : line.extra;
+  const body = { type, scope, content, tags, status, replaces, forgets, files, lesson, merged, extra };
+  return [{ id, standing, body }];
+}
+
+/** Applies each complete operation. The offset stops before one whose last line is still to come. */
+export function foldEntries(
+  records: Iterable<LogRecord>,
+  apply: (entry: Entry) => void,
+): { offset: number | undefined; damaged: number } {
+  let open: Entry | undefined;
+  let offset: number | undefined;
+  let damaged = 0;
+  for (const { fields, end } of records) {
+    const line = lineSchema.safeParse(fields).data;
+    if (!fields || !line) {
+      damaged++;
+      open = undefined;
+    } else {
+      const { ts, op, action, actor, reason, target } = line;
+      const [part = 1, parts = 1] = line.part?.split("/").map(Number) ?? [];
+      if (part === 1) open = { ts, op, action, actor, reason, target, effects: [] };
+      if (open?.op === op && open.effects.length === part - 1) open.effects.push(...effectOf(line, fields));
+      else open = undefined;
+      if (open && part === parts) {
+        apply(open);
+        open = undefined;
+      }
+    }
+    if (!open) offset = end;
+  }
+  return { offset, damaged };
+}

@@ -1,0 +1,196 @@
+import { existsSync } from "node:fs";
+import { hintText } from "../context/hint.ts";
+import { redact, redactAll } from "../redact/secrets.ts";
+import { type Clock, isoTime } from "../store/clock.ts";
+import type { EvidenceLog } from "../store/evidence.ts";
+import { globalFolder } from "../store/home.ts";
+import type { Project } from "../store/projects.ts";
+import { messageOf, Refusal } from "../store/refusal.ts";
+import { presentFiles } from "./cited-files.ts";
+import { Journal } from "./journal.ts";
+import type { Entry } from "./journal-format.ts";
+import { type Actor, type Body, type Memory, wordingSchema } from "./memory.ts";
+import { type Operation, type Planning, plan } from "./operations.ts";
+
+export interface MemoriesOptions {
+  home: string;
+  project: Project;
+  clock: Clock;
+  evidence: EvidenceLog;
+  hintBudget: number;
+  /** Inside a host, where what a trigger does must never wait for the lock. */
+  hosted: boolean;
+}
+
+/** Who does something, and why. */
+export interface Origin {
+  actor: Actor;
+  reason?: string | undefined;
+  /** The agent's session. */
+  session?: string | undefined;
+  /** Puts a new memory or a snapshot in the global journal. */
+  global?: boolean | undefined;
+}
+
+export interface Done {
+  op: string;
+  action: string;
+  /** The memory that it created, or the first that it changed. */
+  id: string | undefined;
+  changed: number;
+}
+
+const NEED_A_REASON = ["edit", "delete", "block", "unblock"];
+const MAX_REASON = 500;
+const LOCK_WAIT_MS = 10_000;
+/** Another process holds the index for about a millisecond at a time, which even a hook can sit out. */
+const HOSTED_INDEX_WAIT_MS = 50;
+
+/** A project's memories with the global ones beside them, and the one door through which they change. */
+export class Memories {
+  readonly project: Journal;
+  readonly #global: Journal;
+  readonly #options: MemoriesOptions;
+
+  constructor(options: MemoriesOptions) {
+    const { home, project, hosted } = options;
+    const waitMs = hosted ? HOSTED_INDEX_WAIT_MS : LOCK_WAIT_MS;
+    this.#options = options;
+    this.project = new Journal({ folder: project.folder, global: false, waitMs });
+    this.#global = new Journal({ folder: globalFolder(home), global: true, waitMs });
+  }
+
+  /** The journals to read, caught up with what other processes have written. */
+  journals(): Journal[] {
+    const all = existsSync(globalFolder(this.#options.home)) ? [this.project, this.#global] : [this.project];
+    for (const journal of all) journal.cache.sync();
+    return all;
+  }
+
+  journal(global: boolean | undefined): Journal {
+    return global ? this.#global : this.project;
+  }
+
+  find(id: string): Memory | undefined {
+    return this.journals()
+      .map((journal) => journal.memories.get(id))
+      .find(Boolean);
+  }
+
+  get(id: string): Memory {
+    const memory = this.find(id);
+    if (memory) return memory;
+    throw new Refusal("not-found", `There is no memory ${id}. \`hardwon memory list --state all\` lists them.`);
+  }
+
+  /** Carries out an operation, or throws and changes nothing. */
+  apply(operation: Operation, origin: Origin): Done {
+    return this.applyParts(this.#split(operation, origin), origin);
+  }
+
+  /**
+   * Carries out an operation that has a part for each journal. The parts share an id, so they undo as one, and all
+   * are checked before any is written.
+   */
+  applyParts(parts: [Journal, Operation][], origin: Origin): Done {
+    if (parts.length > 1)
+      for (const [journal, part] of parts)
+        plan(
+          part,
+          this.#planning(journal, () => ""),
+        );
+    const op = this.#options.clock.id();
+    const entries = parts.map(([journal, part]) =>
+      journal.commit(this.#patience(origin), () => this.#entry(journal, op, part, origin)),
+    );
+    return this.#report(entries, origin);
+  }
+
+  /** For a caller whose choice depends on the memories as they stand: `decide` runs under the lock. */
+  decide(origin: Origin, decide: () => Operation | undefined): Done | undefined {
+    const journal = this.journal(origin.global);
+    const entry = journal.commit(this.#patience(origin), () => {
+      const operation = decide();
+      return operation && this.#entry(journal, this.#options.clock.id(), operation, origin);
+    });
+    return entry && this.#report([entry], origin);
+  }
+
+  /** Checks a body against the limits, and gives it as it would be stored. */
+  admit(body: Body, global = false): Body {
+    const { data, error } = wordingSchema.safeParse(body);
+    if (!data) throw new Refusal("invalid", `Not stored: ${error.issues[0]?.message}.`);
+    const content = redact(data.content);
+    if (body.lesson) {
+      try {
+        hintText(content, this.#options.hintBudget);
+      } catch (cause) {
+        throw new Refusal("invalid", `${messageOf(cause)} Shorten the lesson, or raise \`budgets.hint\`.`);
+      }
+    }
+    const present = global || body.lesson ? [] : presentFiles(content, this.#options.project.root);
+    const files = [...new Set([...present, ...(body.files ?? [])])];
+    return { ...redactAll({ ...body, ...data }), content, files };
+  }
+
+  close(): void {
+    this.project.cache.close();
+    this.#global.cache.close();
+  }
+
+  #patience({ actor }: Origin): number {
+    return this.#options.hosted && actor === "trigger" ? 0 : LOCK_WAIT_MS;
+  }
+
+  #split(operation: Operation, origin: Origin): [Journal, Operation][] {
+    if (operation.action === "edit") return [[this.journal(this.get(operation.id).global), operation]];
+    if (operation.action === "undo") {
+      const holders = this.journals().filter((journal) => journal.operations.get(operation.target));
+      return (holders.length > 0 ? holders : [this.project]).map((journal) => [journal, operation]);
+    }
+    if (!("ids" in operation)) return [[this.journal(origin.global), operation]];
+    const globals = new Set(operation.ids.filter((id) => this.get(id).global));
+    const parts = [false, true]
+      .map((global) => ({ global, ids: operation.ids.filter((id) => globals.has(id) === global) }))
+      .filter(({ ids }) => ids.length > 0);
+    if (parts.length === 0) throw new Refusal("invalid", `Name at least one memory to ${operation.action}.`);
+    if (operation.action === "merge" && parts.length > 1) {
+      throw new Refusal("invalid", "A global memory cannot be merged with one of the project's.");
+    }
+    return parts.map(({ global, ids }) => [this.journal(global), { ...operation, ids }]);
+  }
+
+  #planning(journal: Journal, newId: () => string): Planning {
+    return { journal, newId, admit: (body) => this.admit(body, journal === this.#global) };
+  }
+
+  #entry(journal: Journal, op: string, operation: Operation, { actor, reason }: Origin): Entry {
+    const { action } = operation;
+    const { clock } = this.#options;
+    if (NEED_A_REASON.includes(action) && !reason?.trim()) throw new Refusal("invalid", `Give a reason to ${action}.`);
+    const target = "target" in operation ? operation.target : undefined;
+    if (target?.trim() === "") throw new Refusal("invalid", `Give a name to ${action}.`);
+    if (Math.max(reason?.length ?? 0, target?.length ?? 0) > MAX_REASON) {
+      throw new Refusal("invalid", `A reason or a name can have at most ${MAX_REASON} characters.`);
+    }
+    if (target && redact(target) !== target) throw new Refusal("invalid", "That name looks like a secret.");
+    const effects = plan(operation, this.#planning(journal, clock.id));
+    return { op, ts: isoTime(clock.now()), action, actor, reason: reason && redact(reason), target, effects };
+  }
+
+  #report(entries: Entry[], { actor, session = "" }: Origin): Done {
+    const { evidence, clock } = this.#options;
+    const { op = "", action = "" } = entries[0] ?? {};
+    const effects = entries.flatMap((entry) => entry.effects);
+    const id = effects[0]?.id;
+    if (actor !== "trigger") {
+      evidence.add(clock.now(), { ev: "memory_change", sid: session, op, action, actor, memory: id });
+      try {
+        evidence.flush();
+      } catch {
+        // The journal holds the operation, so it must be reported as done.
+      }
+    }
+    return { op, action, id, changed: effects.length };
+  }
+}

@@ -1,0 +1,150 @@
+import type { Cache } from "../store/cache.ts";
+import { TIERS } from "./index-fold.ts";
+import { type Actor, gistOf, type Memory, type MemoryType, STATES, type State } from "./memory.ts";
+import { matchQuery, similarity } from "./terms.ts";
+
+export interface MemoryFilter {
+  /** Every state if left out. */
+  states?: readonly State[] | undefined;
+  type?: MemoryType | undefined;
+  scope?: string | undefined;
+  tag?: string | undefined;
+  limit?: number | undefined;
+  offset?: number | undefined;
+}
+
+export interface Match {
+  memory: Memory;
+  /** Lower is better. */
+  rank: number;
+}
+
+type Row = { id: string; author: Actor; created: string; updated: string; standing: string; body: string };
+
+const COLUMNS = "id, author, created, updated, standing, body";
+const NEAR = 0.6;
+const NEAR_CANDIDATES = 12;
+
+function conditions({ states = STATES, type, scope, tag }: MemoryFilter): { where: string; values: string[] } {
+  const all: [string, string | undefined][] = [
+    ["type = ?", type],
+    ["scope = ? COLLATE NOCASE", scope],
+    ["EXISTS (SELECT 1 FROM json_each(body, '$.tags') WHERE value = ? COLLATE NOCASE)", tag],
+  ];
+  const given = all.filter((pair): pair is [string, string] => Boolean(pair[1]));
+  const where = [`state IN (${states.map(() => "?").join()})`, ...given.map(([sql]) => sql)].join(" AND ");
+  return { where, values: [...states, ...given.map(([, value]) => value)] };
+}
+
+/** Questions about the memories of one folder. Those that a hook asks are answered from an index, never by a scan. */
+export class MemoryIndex {
+  readonly #cache: Cache;
+  readonly #global: boolean;
+
+  constructor(cache: Cache, global: boolean) {
+    this.#cache = cache;
+    this.#global = global;
+  }
+
+  get(id: string): Memory | undefined {
+    return this.#select("WHERE id = ? AND state != 'gone'", id)[0];
+  }
+
+  /** Newest first. */
+  list(filter: MemoryFilter = {}): Memory[] {
+    const { where, values } = conditions(filter);
+    const page = [filter.limit ?? -1, filter.offset ?? 0];
+    return this.#select(`NOT INDEXED WHERE ${where} ORDER BY n DESC LIMIT ? OFFSET ?`, ...values, ...page);
+  }
+
+  count(filter: MemoryFilter): number {
+    const { where, values } = conditions(filter);
+    return this.#cache.get<{ n: number }>(`SELECT count(*) AS n FROM memories WHERE ${where}`, ...values)?.n ?? 0;
+  }
+
+  /** How many memories are in a state, without counting them. */
+  total(state: State, { lessonsOnly = false } = {}): number {
+    const sql = `SELECT total(total) AS n FROM totals WHERE state = ? AND (? = 0 OR tier = ${TIERS.lesson})`;
+    return this.#cache.get<{ n: number }>(sql, state, Number(lessonsOnly))?.n ?? 0;
+  }
+
+  /** The best matches for all the words of a query, or for any of them. */
+  search(query: string, operator: "AND" | "OR", filter: MemoryFilter): Match[] {
+    const match = matchQuery(query, operator);
+    if (!match) return [];
+    const { where, values } = conditions(filter);
+    const rows = this.#cache.all<Row & { rank: number }>(
+      `SELECT ${COLUMNS}, rank FROM (
+         SELECT n AS hit, bm25(words, 1.0, 2.0) AS rank FROM words CROSS JOIN memories ON n = words.rowid
+         WHERE words MATCH ? AND ${where} ORDER BY rank, n DESC LIMIT ?
+       ) JOIN memories ON n = hit ORDER BY rank, n DESC`,
+      ...[match, ...values, filter.limit ?? -1],
+    );
+    return rows.map((row) => ({ memory: this.#memory(row), rank: row.rank }));
+  }
+
+  /** Memories that say exactly this, newest first. */
+  same(content: string): Memory[] {
+    return this.#select("WHERE gist = ? AND state != 'gone' ORDER BY n DESC", gistOf(content));
+  }
+
+  /** Memories that say nearly this. */
+  near(content: string, states: readonly State[]): Memory[] {
+    return this.search(content, "OR", { states, limit: NEAR_CANDIDATES })
+      .map(({ memory }) => memory)
+      .filter((memory) => similarity(content, memory.content) >= NEAR);
+  }
+
+  /** The lessons, in any state, that answer an error, newest first. */
+  answering(error: string): Memory[] {
+    const answers = "SELECT memory FROM answers WHERE error = ?";
+    return this.#select(`WHERE id IN (${answers}) AND +state != 'gone' ORDER BY n DESC`, error);
+  }
+
+  /** The active lessons whose failing command is this one. */
+  correcting(plain: string): Memory[] {
+    return this.#select("WHERE id IN (SELECT memory FROM answers WHERE plain = ?) AND +state = 'active'", plain);
+  }
+
+  /** The lessons that wait for review. */
+  drafts(): Memory[] {
+    return this.#select(`WHERE state = 'proposed' AND tier = ${TIERS.lesson} AND author = 'trigger'`);
+  }
+
+  /**
+   * Active memories in the digest's order, within one tier. A lesson whose plain command has passed since its error
+   * last struck is left out.
+   */
+  mostUseful(tier: keyof typeof TIERS, limit: number): { id: string; content: string }[] {
+    return this.#cache.all(
+      `SELECT id, body ->> 'content' AS content FROM memories WHERE state = 'active' AND tier = ? AND NOT EXISTS (
+         SELECT 1 FROM answers JOIN counters USING (key) LEFT JOIN strikes USING (error)
+         WHERE memory = id AND plain_at >= coalesce(last, '')
+       ) ORDER BY strikes DESC, n DESC LIMIT ?`,
+      TIERS[tier],
+      limit,
+    );
+  }
+
+  /** Imported notes about unfinished work that are recent enough to be threads. */
+  openSince(time: string): Memory[] {
+    return this.#select("WHERE status = 'open' AND created >= ? AND +state IN ('proposed', 'active')", time);
+  }
+
+  /** The earlier versions that a memory took the place of. */
+  predecessors(id: string): Memory[] {
+    return this.#select("WHERE successor = ? ORDER BY n", id);
+  }
+
+  scopes(): { scope: string; count: number }[] {
+    return this.#cache.all("SELECT scope, count(*) AS count FROM memories WHERE state = 'active' GROUP BY scope");
+  }
+
+  #select(clause: string, ...values: (string | number)[]): Memory[] {
+    return this.#cache.all<Row>(`SELECT ${COLUMNS} FROM memories ${clause}`, ...values).map((row) => this.#memory(row));
+  }
+
+  #memory({ id, author, created, updated, standing, body }: Row): Memory {
+    return { id, ...JSON.parse(standing), ...JSON.parse(body), global: this.#global, author, created, updated };
+  }
+}

@@ -1,0 +1,82 @@
+import { z } from "zod";
+import { shortHash } from "../store/hash.ts";
+import type { Lesson } from "./lesson.ts";
+
+export const MEMORY_TYPES = ["decision", "learning", "preference", "blocker", "context", "pattern"] as const;
+export const STATES = ["proposed", "active", "rejected", "superseded", "blocked", "stale", "deleted"] as const;
+export const ACTORS = ["person", "agent", "trigger", "import"] as const;
+export type MemoryType = (typeof MEMORY_TYPES)[number];
+export type State = (typeof STATES)[number];
+export type Actor = (typeof ACTORS)[number];
+
+export const MAX_CONTENT = 4000;
+
+/** What a person or the agent types. */
+export const wordingSchema = z.object({
+  type: z.enum(MEMORY_TYPES, `the type must be one of ${MEMORY_TYPES.join(", ")}`),
+  scope: z.string().trim().min(1, "the scope is empty").max(100, "the scope is over 100 characters"),
+  content: z
+    .string()
+    .max(MAX_CONTENT, `the content is over the limit of ${MAX_CONTENT.toLocaleString("en")} characters`)
+    .regex(/\S/, "the content is empty"),
+  tags: z.array(z.string().trim().min(1).max(60, "a tag is over 60 characters")).max(20, "there are over 20 tags"),
+});
+export type Wording = z.infer<typeof wordingSchema>;
+
+/** What a memory says. It never changes: an edit makes a new memory. */
+export interface Body extends Wording {
+  lesson?: Lesson | undefined;
+  /** The lessons of memories that were merged into this one. */
+  merged?: Lesson[] | undefined;
+  /** The files that it cites and that existed when it was written. */
+  files?: string[] | undefined;
+  /** Set on an imported note about unfinished work. */
+  status?: "open" | undefined;
+  /** On a proposal: the memory that approving it supersedes, or deletes. */
+  replaces?: string | undefined;
+  forgets?: string | undefined;
+  /** Fields from a later release or another tool, kept as they came. */
+  extra?: Record<string, string> | undefined;
+}
+
+/** Where a memory stands: the part that operations change. */
+export interface Standing {
+  /** `gone` is a memory whose creation was undone. No read path shows it. */
+  state: State | "gone";
+  supersededBy?: string | undefined;
+  /** Activated by the `autoApprove` setting rather than by a person's own hand. */
+  auto?: boolean | undefined;
+  /** Why hardwon itself put it in this state. */
+  note?: string | undefined;
+}
+
+export interface Memory extends Body, Standing {
+  id: string;
+  state: State;
+  global: boolean;
+  author: Actor;
+  created: string;
+  updated: string;
+}
+
+/** States in which a memory is the current version, and so can be edited, merged or deleted. */
+export const isCurrent = (state: Standing["state"]): boolean =>
+  state === "active" || state === "proposed" || state === "stale";
+
+export const lessonsOf = ({ lesson, merged = [] }: Body): Lesson[] => (lesson ? [lesson, ...merged] : merged);
+
+/** Equal for texts that differ only in case, spacing or a final full stop. */
+export const gistOf = (content: string): string =>
+  shortHash(
+    content
+      .normalize("NFC")
+      .toLowerCase()
+      .replace(/\s+/g, " ")
+      .trim()
+      .replace(/[.。!]$/, ""),
+  );
+
+/** The body of a memory, to make a new version from. */
+export function bodyOf({ type, scope, content, tags, lesson, merged, files, status, extra }: Body): Body {
+  return { type, scope, content, tags, lesson, merged, files, status, extra };
+}

@@ -1,0 +1,177 @@
+import { Refusal } from "../store/refusal.ts";
+import type { Journal } from "./journal.ts";
+import type { Effect } from "./journal-format.ts";
+import { type Body, bodyOf, isCurrent, lessonsOf, type Memory, type Standing, type Wording } from "./memory.ts";
+import { restoreEffects, undoEffects } from "./rewind.ts";
+
+/** Everything that can happen to memories. The CLI, the viewer and the agent's tools only build these. */
+export type Operation =
+  | { action: "add"; body: Body }
+  | { action: "propose"; body: Body; auto?: boolean; displaces?: string | undefined }
+  | { action: "import"; bodies: Body[]; approve: boolean }
+  | { action: "approve"; ids: string[]; auto?: boolean }
+  | { action: "reject" | "delete" | "block" | "unblock"; ids: string[] }
+  | { action: "stale"; ids: string[]; note: string }
+  | { action: "edit"; id: string; wording: Partial<Wording>; approve?: boolean | undefined }
+  | { action: "merge"; ids: string[]; content?: string | undefined }
+  | { action: "undo" | "snapshot" | "restore"; target: string };
+
+export interface Planning {
+  journal: Journal;
+  newId(): string;
+  /** Checks and redacts a body that is about to be stored. */
+  admit(body: Body): Body;
+}
+
+export const DISPLACED = "a stronger draft took its place in the queue";
+
+function find({ journal }: Planning, id: string): Memory {
+  const memory = journal.memories.get(id);
+  if (!memory)
+    throw new Refusal("not-found", `There is no memory ${id}. \`hardwon memory list --state all\` lists them.`);
+  return memory;
+}
+
+function conflict({ id, state, supersededBy }: Memory, verb: string): Refusal {
+  const newer = supersededBy ? ` by ${supersededBy}` : "";
+  return new Refusal("conflict", `Conflict: cannot ${verb} ${id}, because it is ${state}${newer}.`);
+}
+
+function current(planning: Planning, id: string, verb: string): Memory {
+  const memory = find(planning, id);
+  if (!isCurrent(memory.state)) throw conflict(memory, verb);
+  return memory;
+}
+
+const create = (planning: Planning, body: Body, standing: Standing): Effect => ({
+  id: planning.newId(),
+  standing,
+  body: planning.admit(body),
+});
+
+const supersede = (id: string, by: string): Effect => ({ id, standing: { state: "superseded", supersededBy: by } });
+
+/** Activates a memory, and carries out the change to another one that it proposes. */
+function activate(planning: Planning, id: string, body: Body, auto: boolean | undefined): Effect[] {
+  if (body.forgets) {
+    const { id: forgotten } = current(planning, body.forgets, "forget");
+    return [id, forgotten].map((one) => ({ id: one, standing: { state: "deleted", auto } }));
+  }
+  const activation: Effect = { id, standing: { state: "active", auto } };
+  const replaced = body.replaces ? planning.journal.memories.get(body.replaces) : undefined;
+  if (!replaced || replaced.supersededBy === id) return [activation];
+  return [activation, supersede(current(planning, replaced.id, "replace").id, id)];
+}
+
+function createActive(planning: Planning, body: Body, auto?: boolean): Effect[] {
+  const created = create(planning, body, { state: "active" });
+  const [own, ...others] = activate(planning, created.id, body, auto);
+  return [{ ...created, ...own }, ...others];
+}
+
+function edit(planning: Planning, { id, wording, approve }: Extract<Operation, { action: "edit" }>): Effect[] {
+  const old = current(planning, id, "edit");
+  if (old.forgets) throw new Refusal("invalid", `${id} proposes to forget ${old.forgets}. Approve or reject it.`);
+  const given = Object.fromEntries(Object.entries(wording).filter(([, value]) => value !== undefined));
+  const body = { ...bodyOf(old), replaces: old.state === "proposed" ? old.replaces : undefined, ...given };
+  const effects =
+    approve || old.state === "active" ? createActive(planning, body) : [create(planning, body, { state: "proposed" })];
+  return [...effects, supersede(id, effects[0]?.id ?? "")];
+}
+
+function merge(planning: Planning, { ids, content }: Extract<Operation, { action: "merge" }>): Effect[] {
+  const all = [...new Set(ids)].map((id) => current(planning, id, "merge"));
+  const [first, second] = all;
+  if (!first || !second) throw new Refusal("invalid", "A merge needs at least two different memories.");
+  const request = all.find((memory) => memory.forgets);
+  if (request) throw new Refusal("invalid", `${request.id} proposes to forget a memory, and cannot be merged.`);
+  const [lesson, ...merged] = new Map(all.flatMap(lessonsOf).map((one) => [one.key, one])).values();
+  const tags = [...new Set(all.flatMap((memory) => memory.tags))];
+  const body = { ...bodyOf(first), content: content ?? first.content, tags, lesson, merged };
+  const joined = create(planning, body, { state: all.some(({ state }) => state === "active") ? "active" : "proposed" });
+  return [joined, ...all.map(({ id }) => supersede(id, joined.id))];
+}
+
+/** Applies a rule to each memory. One that is already there is passed over, unless all are. */
+function each(
+  planning: Planning,
+  ids: string[],
+  verb: string,
+  rule: (memory: Memory) => Effect[] | undefined,
+): Effect[] {
+  const memories = [...new Set(ids)].map((id) => find(planning, id));
+  const effects = memories.flatMap((memory) => {
+    const some = rule(memory);
+    if (!some) throw conflict(memory, verb);
+    return some;
+  });
+  const [first] = memories;
+  if (first && effects.length === 0) throw new Refusal("conflict", `${first.id} is already ${first.state}.`);
+  const named = new Set<string>();
+  const twice = effects.find(({ id }) => named.size === named.add(id).size);
+  if (twice) throw new Refusal("conflict", `Conflict: two of these would change ${twice.id}. Take one at a time.`);
+  return effects;
+}
+
+const WAITING: Standing["state"][] = ["proposed", "stale"];
+
+function move(planning: Planning, ids: string[], verb: string, from: Standing["state"][], to: Standing): Effect[] {
+  return each(planning, ids, verb, ({ id, state }) => {
+    if (state === to.state) return [];
+    return from.includes(state) ? [{ id, standing: to }] : undefined;
+  });
+}
+
+/** Works out what an operation would do to the memories as they stand, or refuses it. Changes nothing. */
+export function plan(operation: Operation, planning: Planning): Effect[] {
+  const { journal } = planning;
+  switch (operation.action) {
+    case "add":
+      return createActive(planning, operation.body);
+    case "propose": {
+      const { body, auto, displaces } = operation;
+      const effects = auto ? createActive(planning, body, true) : [create(planning, body, { state: "proposed" })];
+      return displaces ? [...effects, { id: displaces, standing: { state: "deleted", note: DISPLACED } }] : effects;
+    }
+    case "import":
+      return operation.bodies.map((body) =>
+        create(planning, body, { state: operation.approve ? "active" : "proposed" }),
+      );
+    case "approve":
+      return each(planning, operation.ids, "approve", (memory) => {
+        if (memory.state === "active") return [];
+        if (![...WAITING, "rejected"].includes(memory.state)) return undefined;
+        planning.admit(memory);
+        return activate(planning, memory.id, memory, operation.auto);
+      });
+    case "reject":
+      return move(planning, operation.ids, "reject", WAITING, { state: "rejected" });
+    case "delete":
+      return move(planning, operation.ids, "delete", [...WAITING, "active", "rejected"], { state: "deleted" });
+    case "block":
+      return move(planning, operation.ids, "block", [...WAITING, "active", "rejected", "deleted"], {
+        state: "blocked",
+      });
+    case "stale":
+      return move(planning, operation.ids, "mark as stale", ["active"], { state: "stale", note: operation.note });
+    case "unblock":
+      return each(planning, operation.ids, "unblock", ({ id, state }) =>
+        state === "blocked"
+          ? [{ id, standing: journal.operations.beforeBlock(id) ?? { state: "proposed" } }]
+          : undefined,
+      );
+    case "edit":
+      return edit(planning, operation);
+    case "merge":
+      return merge(planning, operation);
+    case "undo":
+      return undoEffects(journal.operations, operation.target);
+    case "restore":
+      return restoreEffects(journal.operations, operation.target).map(({ id, after }) => ({ id, standing: after }));
+    case "snapshot":
+      if (journal.operations.snapshots().some(({ target }) => target === operation.target)) {
+        throw new Refusal("conflict", `There is already a snapshot named "${operation.target}". Choose another name.`);
+      }
+      return [];
+  }
+}

@@ -1,0 +1,170 @@
+import type { Cache } from "../store/cache.ts";
+import { isoTime } from "../store/clock.ts";
+import { Appender, encodeLine } from "../store/log.ts";
+import type { Fields } from "../store/logfmt.ts";
+import { countStrikes } from "./index-fold.ts";
+
+export type Outcome = "worked" | "failed" | "ignored";
+
+/** Something that hooks count. `root` is a root session, and `key` a lesson's or a thread's. */
+export type Mark =
+  | { ev: "strike"; error: string; sid: string }
+  | { ev: "fix"; key: string; root: string }
+  | { ev: "shown" | "plain" | Outcome; key: string }
+  | { ev: "thread"; key: string; text: string; scope?: string | undefined; gate?: string | undefined }
+  | { ev: "settled"; key: string }
+  | { ev: "session"; root: string; tap?: number | undefined };
+
+export const TALLY_SCHEMA = `
+  CREATE TABLE strikes (error TEXT PRIMARY KEY, count INTEGER, last TEXT) WITHOUT ROWID;
+  CREATE TABLE struck (error TEXT, sid TEXT, PRIMARY KEY (error, sid)) WITHOUT ROWID;
+  CREATE TABLE fixes (key TEXT, root TEXT, PRIMARY KEY (key, root)) WITHOUT ROWID;
+  CREATE TABLE counters (
+    key TEXT PRIMARY KEY, shown DEFAULT 0, worked DEFAULT 0, failed DEFAULT 0, ignored DEFAULT 0, plain_at TEXT
+  ) WITHOUT ROWID;
+  CREATE TABLE misses (key TEXT, ts TEXT);
+  CREATE INDEX misses_by_key ON misses (key);
+  CREATE TABLE threads (key TEXT PRIMARY KEY, ts TEXT, open INTEGER, text, scope, gate) WITHOUT ROWID;
+  CREATE INDEX threads_open ON threads (ts) WHERE open;
+  CREATE TABLE sessions (root TEXT PRIMARY KEY, ts TEXT, tap INTEGER) WITHOUT ROWID;
+  CREATE INDEX sessions_by_time ON sessions (ts)`;
+
+/** Applies one line of the tally. History is learned late, so an older line never overrules a newer one. */
+export function applyMark(cache: Cache, fields: Fields): boolean {
+  const { ev, ts, key = "", root = "", error = "" } = fields;
+  if (!ts) return false;
+  const counter = (set: string, ...values: string[]): void => {
+    cache.run("INSERT OR IGNORE INTO counters (key) VALUES (?)", key);
+    cache.run(`UPDATE counters SET ${set} WHERE key = ?`, ...values, key);
+  };
+  switch (ev) {
+    case "strike":
+      cache.run(
+        "INSERT INTO strikes VALUES (?1, 1, ?2) ON CONFLICT DO UPDATE SET count = count + 1, last = max(last, ?2)",
+        ...[error, ts],
+      );
+      cache.run("INSERT OR IGNORE INTO struck VALUES (?, ?)", error, fields.sid ?? "");
+      countStrikes(cache, "id IN (SELECT memory FROM answers WHERE error = ?)")(error);
+      break;
+    case "fix":
+      cache.run("INSERT OR IGNORE INTO fixes VALUES (?, ?)", key, root);
+      break;
+    case "shown":
+    case "ignored":
+    case "worked":
+    case "failed":
+      counter(`${ev} = ${ev} + 1`);
+      if (ev === "worked") cache.run("DELETE FROM misses WHERE key = ?", key);
+      if (ev === "failed") cache.run("INSERT INTO misses VALUES (?, ?)", key, ts);
+      break;
+    case "plain":
+      counter("plain_at = max(coalesce(plain_at, ''), ?)", ts);
+      break;
+    case "thread":
+    case "settled":
+      cache.run(
+        "REPLACE INTO threads SELECT ?1, ?2, ?3, ?4, ?5, ?6 WHERE NOT EXISTS (SELECT 1 FROM threads WHERE key = ?1 AND ts > ?2)",
+        ...[key, ts, Number(ev === "thread"), fields.text ?? null, fields.scope ?? null, fields.gate ?? null],
+      );
+      break;
+    case "session":
+      cache.run("REPLACE INTO sessions VALUES (?, ?, ?)", root, ts, fields.tap ? Number(fields.tap) : null);
+      break;
+  }
+  return true;
+}
+
+export interface Strikes {
+  count: number;
+  sessions: number;
+  last: string | undefined;
+}
+
+export interface Counters extends Record<"shown" | Outcome, number> {
+  /** The separate sessions in which the fix has worked. */
+  confirmed: number;
+  /** When the command last passed without the fix. */
+  plainAt: string | undefined;
+}
+
+export interface Thread {
+  key: string;
+  ts: string;
+  text: string;
+  scope: string | null;
+  /** The identity, as JSON, of a gate that was left failing. Null for a note. */
+  gate: string | null;
+}
+
+/**
+ * The counts that a hook needs at once: how often errors strike and fixes work, open threads, and how sessions went.
+ * They are not operations, so they are appended without the lock; and they outlive the evidence.
+ */
+export class Tally {
+  readonly #cache: Cache;
+  readonly #lines: Appender;
+  #threadsChanged = false;
+
+  constructor(cache: Cache, path: string) {
+    this.#cache = cache;
+    this.#lines = new Appender(() => path);
+  }
+
+  add(at: number, mark: Mark): void {
+    this.#lines.add(encodeLine({ ts: isoTime(at), ...mark }));
+    if (mark.ev === "thread" || mark.ev === "settled") this.#threadsChanged = true;
+  }
+
+  /** Writes what was added, and makes it visible to queries. */
+  flush(): void {
+    if (this.#lines.pending === 0) return;
+    this.#threadsChanged = false;
+    this.#lines.flush();
+    this.#cache.sync();
+  }
+
+  strikes(error: string): Strikes {
+    this.flush();
+    const sql =
+      "SELECT count, last, (SELECT count(*) FROM struck WHERE error = ?1) AS sessions FROM strikes WHERE error = ?1";
+    return this.#cache.get<Strikes>(sql, error) ?? { count: 0, sessions: 0, last: undefined };
+  }
+
+  counters(key: string): Counters {
+    this.flush();
+    const sql = "SELECT shown, worked, failed, ignored, plain_at FROM counters WHERE key = ?";
+    const row = this.#cache.get<Record<"shown" | Outcome, number> & { plain_at: string | null }>(sql, key);
+    const { shown = 0, worked = 0, failed = 0, ignored = 0, plain_at } = row ?? {};
+    const confirmed = this.#count("fixes WHERE key = ?", key);
+    return { shown, worked, failed, ignored, confirmed, plainAt: plain_at ?? undefined };
+  }
+
+  /** How often a followed hint has failed since it last worked, counting from a time. */
+  missesSince(key: string, time: string): number {
+    this.flush();
+    return this.#count("misses WHERE key = ? AND ts >= ?", key, time);
+  }
+
+  /** The threads opened at or after a time, newest first. */
+  threads(since: string): Thread[] {
+    if (this.#threadsChanged) this.flush();
+    const sql = "SELECT key, ts, text, scope, gate FROM threads WHERE open AND ts >= ? ORDER BY ts DESC, key LIMIT 200";
+    return this.#cache.all(sql, since);
+  }
+
+  isSettled(key: string): boolean {
+    this.flush();
+    return this.#count("threads WHERE key = ? AND NOT open", key) > 0;
+  }
+
+  /** For each of the latest root sessions but one, the turns that it took to reach the frontier, or null. */
+  taps(sessions: number, except: string): (number | null)[] {
+    this.flush();
+    const sql = "SELECT tap FROM sessions WHERE root != ? ORDER BY ts DESC LIMIT ?";
+    return this.#cache.all<{ tap: number | null }>(sql, except, sessions).map(({ tap }) => tap);
+  }
+
+  #count(from: string, ...values: string[]): number {
+    return this.#cache.get<{ n: number }>(`SELECT count(*) AS n FROM ${from}`, ...values)?.n ?? 0;
+  }
+}
