@@ -1,0 +1,206 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { errorOf } from "../memory/lesson.ts";
+import { DAY_MS, isoDay } from "../store/clock.ts";
+import { Documents } from "../store/documents.ts";
+import { findCheckout, headCommit } from "../store/git.ts";
+import { purgeMarker } from "../store/home.ts";
+import { markOf, Seen } from "../store/seen.ts";
+import { rollUp } from "../triggers/convergence.ts";
+import type { Finding } from "../triggers/findings.ts";
+import { isSlow, observe } from "../triggers/observe.ts";
+import { attemptOf, ignoredHints } from "../triggers/outcomes.ts";
+import { withoutRoot } from "../triggers/paths.ts";
+import { type Reading, readResult } from "../triggers/reading.ts";
+import { type SessionEvent, type SessionInfo, subjectOf } from "../triggers/result.ts";
+import { openFailure } from "../triggers/retries.ts";
+import { keep, LIMITS, momentOf, type Session, strikesOf } from "../triggers/session.ts";
+import { DraftQueue } from "./draft-queue.ts";
+import { draftOf } from "./drafting.ts";
+import { findingLine, gateLines, type Line, resultLine } from "./evidence-lines.ts";
+import { countOutcome, findHint, type Hint, notePlainPasses } from "./hints.ts";
+import type { ProjectStore } from "./project-store.ts";
+import { Sessions } from "./sessions.ts";
+import { settlePassedGates, threadFailingGates } from "./threads.ts";
+
+/**
+ * `live` serves hints and judges them. `learn` serves none, since its sessions are over. `backtest` approves every
+ * draft and serves hints, but judges none, since no agent saw them.
+ */
+export type Mode = "live" | "learn" | "backtest";
+
+/** How many of an error's strikes in a session keep their output. */
+const SAMPLES = 3;
+
+/** Names an event that the plugin saw, in terms that the host's history also has. Start times differ between the two. */
+export function liveMark(session: string, event: SessionEvent): number {
+  const what = event.type === "result" ? `${event.result.call} ${subjectOf(event.result.action).slice(0, 500)}` : "";
+  return markOf(`live ${session} ${event.type} ${what}`);
+}
+
+/** One project's engine: it takes session events and gives hints. Nothing reaches the disk until `flush`. */
+export class Engine {
+  readonly store: ProjectStore;
+  readonly sessions: Sessions;
+  readonly drafts: DraftQueue;
+  readonly seen: Seen;
+  /** Failed calls since it was opened. */
+  failures = 0;
+  readonly #mode: Mode;
+  #purged: number | undefined;
+
+  constructor(store: ProjectStore, mode: Mode) {
+    this.store = store;
+    this.#mode = mode;
+    this.sessions = new Sessions(store.project.folder, store.clock);
+    this.drafts = new DraftQueue(store, mode === "backtest");
+    this.seen = new Seen(store.project.folder);
+  }
+
+  /** Advances a session by one event. For a failure that an approved lesson answers, gives the hint. */
+  feed(info: SessionInfo, event: SessionEvent): Hint | undefined {
+    if (this.#mode === "live") {
+      this.#dropPurged();
+      // Another process may have served this session since its last turn here.
+      if (event.type === "turn") this.sessions.forget(info.id);
+      if (event.type !== "idle") this.seen.add(liveMark(info.id, event));
+    }
+    const session = this.sessions.get(info, event.at);
+    if (event.type === "result")
+      return this.#result(session, readResult(event.result, info.root, this.store.settings.gates), info.root);
+    if (event.type === "turn") session.turns++;
+    if (event.type === "idle") this.#endTurn(session, event.at, info.root);
+    if (event.type === "compaction") this.#compact(session, event.at, info.root);
+    this.sessions.touch(session);
+    return undefined;
+  }
+
+  /** Adds a line of evidence. */
+  record({ id }: Pick<Session, "id">, at: number, { ev, ...fields }: Line): void {
+    this.store.evidence.add(at, { ev, sid: id, ...fields });
+  }
+
+  /** Writes all that is due. Each write is tried even if one fails, so that no buffer grows. */
+  flush(): void {
+    const { evidence, memories } = this.store;
+    const faults: unknown[] = [];
+    const writes = [evidence, this.seen, memories.project.tally, this.drafts, { flush: () => this.sessions.save() }];
+    for (const write of writes) {
+      try {
+        write.flush();
+      } catch (error) {
+        faults.push(error);
+      }
+    }
+    if (faults.length > 0) throw faults[0];
+  }
+
+  /** Removes expired evidence and checkpoints. It does the work at most once a day, whichever process asks. */
+  sweep(): void {
+    const { project, clock, settings, evidence } = this.store;
+    const marks = new Documents<string>(join(project.folder, "upkeep"));
+    if (marks.read("swept") === isoDay(clock.now())) return;
+    marks.write("swept", isoDay(clock.now()));
+    if (evidence.expire(settings.retentionDays)) this.store.evidenceIndex.cache.delete();
+    this.sessions.expire(clock.now() - settings.retentionDays * DAY_MS);
+  }
+
+  close(): void {
+    try {
+      this.sessions.releaseAll();
+      this.flush();
+    } finally {
+      this.store.close();
+    }
+  }
+
+  /** After a purge, what is in memory may still hold the secret, and must not be written back. */
+  #dropPurged(): void {
+    const purged = statSync(purgeMarker(this.store.home), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (this.#purged !== undefined && purged !== this.#purged) this.sessions.forget();
+    this.#purged = purged;
+  }
+
+  #result(session: Session, result: Reading, root: string): Hint | undefined {
+    const { ended, failure } = result;
+    const slow = isSlow(session, result);
+    const findings = observe(session, result);
+    this.record(session, ended, { ...resultLine(result, root), ...this.#strike(session, result, root) });
+    for (const line of gateLines(result, root, slow)) this.record(session, ended, line);
+    for (const finding of findings) this.#act(session, finding, ended, root, result);
+
+    const passed = result.gates.filter(({ verdict }) => verdict === "PASS");
+    const closed = findings.flatMap((finding) => (finding.trigger === "t4" ? finding.gate.gate : []));
+    if (passed.length > 0) settlePassedGates(this.store, [...passed, ...closed], ended);
+    if (this.#mode === "live") notePlainPasses(this.store, session, result);
+    else this.drafts.flush();
+    if (failure || findings.length > 0 || session.deeds.at(-1)?.seq === session.calls) this.sessions.touch(session);
+    return failure && this.#mode !== "learn" ? this.#hint(session, result) : undefined;
+  }
+
+  /** Counts a failure, and gives what its line keeps of it beyond the summary. */
+  #strike(session: Session, { failure, output = "", ended }: Reading, root: string): Partial<Line> {
+    if (!failure) return {};
+    this.failures++;
+    const { fingerprint, family, excerpt } = failure;
+    for (const error of new Set([fingerprint, family ?? fingerprint])) {
+      this.store.memories.project.tally.add(ended, { ev: "strike", error, sid: session.id });
+    }
+    // What is checked out now says nothing about a session in the past.
+    const checkout = this.#mode === "live" ? findCheckout(root) : undefined;
+    const head = checkout && headCommit(checkout);
+    if (strikesOf(session, fingerprint) > SAMPLES) return { head };
+    const spill = output.trim().length > excerpt.length ? this.store.evidence.spill(output) : undefined;
+    return { head, excerpt, spill };
+  }
+
+  #act(session: Session, finding: Finding, at: number, root: string, result?: Reading): void {
+    const { tally } = this.store.memories.project;
+    const line = findingLine(finding, result?.call, root);
+    if (line) this.record(session, at, line);
+    if (finding.trigger === "outcome") countOutcome(this.store, finding, at);
+    const draft = finding.trigger === "t1" && result ? draftOf(finding, result, session.id, root) : undefined;
+    if (!draft) return;
+    tally.add(at, { ev: "fix", key: draft.body.lesson.key, root: session.parent ?? session.id });
+    this.drafts.add(draft);
+  }
+
+  #hint(session: Session, result: Reading): Hint | undefined {
+    const hint = findHint(this.store, result);
+    if (!hint || this.#mode !== "live") return hint;
+    const { memory, lesson } = hint;
+    const { key, changes } = lesson;
+    this.record(session, result.ended, { ev: "hint_shown", call: result.call, memory: memory.id });
+    this.store.memories.project.tally.add(result.ended, { ev: "shown", key });
+    if (!session.hints.some((shown) => shown.key === key)) {
+      const attempt = attemptOf(openFailure(session, result));
+      const shown = { memory: memory.id, key, changes, attempt, error: errorOf(lesson), followed: false };
+      keep(session.hints, { ...momentOf(session, result), ...shown }, LIMITS.hints);
+    }
+    return hint;
+  }
+
+  #endTurn(session: Session, at: number, root: string): void {
+    for (const finding of ignoredHints(session)) this.#act(session, finding, at, root);
+    threadFailingGates(this.store, session, root);
+    const summary = rollUp(session);
+    if (!summary) return;
+    this.record(session, at, { ev: "session_convergence", ...summary });
+    this.store.memories.project.tally.add(at, { ev: "session", root: session.id, tap: session.tap?.turn });
+  }
+
+  /** T2. The session carries on; only its digest starts afresh, since the prompt's cache is lost anyway. */
+  #compact(session: Session, at: number, root: string): void {
+    const pending_gate = [...new Set(session.gates.map(({ gate }) => gate.kind))].join(",");
+    const pending_cmd =
+      session.gates.map(({ command }) => withoutRoot(command, root).slice(0, 200)).join("\n") || undefined;
+    this.record(session, at, {
+      ev: "t2_compaction",
+      captured_calls: session.calls - session.compactedAt,
+      pending_gate,
+      pending_cmd,
+    });
+    session.compactedAt = session.calls;
+    session.digest = undefined;
+  }
+}

@@ -1,0 +1,46 @@
+import { Memories } from "../memory/memories.ts";
+import type { Clock } from "../store/clock.ts";
+import { EvidenceLog } from "../store/evidence.ts";
+import { EvidenceIndex } from "../store/evidence-index.ts";
+import type { Project } from "../store/projects.ts";
+import type { Settings } from "./settings.ts";
+
+export interface StoreOptions {
+  home: string;
+  project: Project;
+  settings: Settings;
+  clock: Clock;
+  /** Inside a host, where hooks must never wait. */
+  hosted?: boolean;
+}
+
+/** One project's part of the store, opened. Nothing is read or made until it is used. */
+export class ProjectStore {
+  readonly home: string;
+  readonly project: Project;
+  readonly settings: Settings;
+  readonly clock: Clock;
+  readonly memories: Memories;
+  readonly evidence: EvidenceLog;
+  readonly evidenceIndex: EvidenceIndex;
+
+  constructor({ home, project, settings, clock, hosted = false }: StoreOptions) {
+    this.home = home;
+    this.project = project;
+    this.settings = settings;
+    this.clock = clock;
+    this.evidence = new EvidenceLog(project.folder, clock);
+    this.evidenceIndex = new EvidenceIndex(project.folder);
+    const hintBudget = settings.budgets.hint;
+    this.memories = new Memories({ home, project, clock, hosted, hintBudget, evidence: this.evidence });
+  }
+
+  close(): void {
+    this.memories.close();
+    this.evidenceIndex.cache.close();
+  }
+
+  [Symbol.dispose](): void {
+    this.close();
+  }
+}

@@ -1,0 +1,64 @@
+import { posix } from "node:path";
+import { termsOf } from "../memory/terms.ts";
+
+/** Edits of one character, or swaps of two, that turn one word into the other. */
+function distance(a: string, b: string): number {
+  const rows = [Array.from({ length: b.length + 1 }, (_, j) => j)];
+  const cell = (i: number, j: number): number => rows[i]?.[j] ?? Number.POSITIVE_INFINITY;
+  for (let i = 1; i <= a.length; i++) {
+    const row = [i];
+    rows.push(row);
+    for (let j = 1; j <= b.length; j++) {
+      const swap = a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1] ? cell(i - 2, j - 2) + 1 : Number.POSITIVE_INFINITY;
+      row.push(
+        Math.min(cell(i - 1, j) + 1, cell(i, j - 1) + 1, cell(i - 1, j - 1) + Number(a[i - 1] !== b[j - 1]), swap),
+      );
+    }
+  }
+  return cell(a.length, b.length);
+}
+
+function isTypo(a: string, b: string): boolean {
+  const allowed = Math.min(a.length, b.length) >= 7 ? 2 : 1;
+  if (Math.min(a.length, b.length) < 4 || a.length > 80 || Math.abs(a.length - b.length) > allowed) return false;
+  return distance(a.toLowerCase(), b.toLowerCase()) <= allowed;
+}
+
+/** Two names for a script, a subcommand or a program that could be meant as the same thing. */
+export function namesAlike(a: string, b: string): boolean {
+  const [ours, theirs] = [termsOf(a), termsOf(b)];
+  const [short = "", long = ""] = [ours.join(""), theirs.join("")].sort((x, y) => x.length - y.length);
+  if (isTypo(a, b) || (short.length >= 3 && long.startsWith(short) && long.length - short.length <= 4)) return true;
+  // In `group:what` the last word says what it is: `docs:api` stands for `generate:api`, but `test:unit` not for `test:e2e`.
+  const [ourLast = "", theirLast = ""] = [ours.at(-1), theirs.at(-1)];
+  return (ourLast.length >= 3 && theirs.includes(ourLast)) || (theirLast.length >= 3 && ours.includes(theirLast));
+}
+
+const COMMON_NAME = /^(?:index|main|mod|lib|readme|package|types?|utils?|page|route|layout|__init__)$/i;
+
+/** The second path could be what the first one meant: the same file elsewhere, or nearly the same name beside it. */
+export function pathsAlike(wrong: string, right: string): boolean {
+  const [a, b] = [posix.parse(wrong), posix.parse(right)];
+  if (a.dir === b.dir) return a.name === b.name || isTypo(a.base, b.base);
+  if (a.name !== b.name) return right.startsWith(`${a.dir}/${a.name}/`) && COMMON_NAME.test(b.name);
+  return !COMMON_NAME.test(a.name) || posix.basename(a.dir) === posix.basename(b.dir) || isTypo(a.dir, b.dir);
+}
+
+/** Words that any two searches might share: keywords, file types and the usual folders. */
+const NOISE = new Set(
+  `function class const let var def func async await export import from return interface type struct new the
+   src lib app packages test tests spec index json yaml yml tsx jsx mjs toml txt`.split(/\s+/),
+);
+
+function telling(pattern: string): string[] {
+  const terms = termsOf(pattern.replace(/\\[a-zA-Z]/g, " "));
+  return [...new Set(terms.filter((term) => term.length >= 3 && !NOISE.has(term)))];
+}
+
+/** The second search looks for what the first one did: most of the shorter one's words are in the other. */
+export function searchesAlike(missed: string, hit: string): boolean {
+  if (missed === hit) return true;
+  const [few = [], many = []] = [telling(missed), telling(hit)].sort((a, b) => a.length - b.length);
+  const shared = few.filter((term) => many.some((other) => other === term || isTypo(term, other)));
+  return shared.length * 2 > few.length;
+}

@@ -1,0 +1,128 @@
+import { covers, type Step } from "../detect/index.ts";
+import { deedsSince, editFix } from "./deeds.ts";
+import { type Fix, NO_FIX, type Retry } from "./findings.ts";
+import { invocationChanges } from "./invocation-changes.ts";
+import { pathsAlike, searchesAlike } from "./likeness.ts";
+import type { Reading } from "./reading.ts";
+import { remedyFix } from "./remedies.ts";
+import { comesAfter, LIMITS, momentOf, type OpenFailure, type Session } from "./session.ts";
+import { isMove, isWork, sameWords } from "./steps.ts";
+import { ranFewer } from "./weakening.ts";
+
+/** A read, search or edit that is not put right within this many calls has been given up. */
+const TOOL_WINDOW = 12;
+const SOON = 5;
+
+function shellRetry(session: Session, open: OpenFailure, result: Reading): Retry | undefined {
+  const { failure, shell: failed } = open;
+  if (!failure || !failed) return undefined;
+  for (const [index, step] of result.steps.entries()) {
+    if (step.verdict !== "PASS" || isMove(step)) continue;
+    const gate = result.gates.find((one) => one.step === index);
+    if (gate && gate.verdict !== "PASS") continue;
+    // Nearly every call is unrelated, and shows it by its first word.
+    if (step.argv[0] !== failed.step.argv[0] && !gate && failure.fault !== "environment") continue;
+    const deeds = deedsSince(session, open.seq, result, index);
+    const edit = editFix(deeds);
+    const changes = invocationChanges({
+      failure,
+      failed,
+      passed: { step, before: result.steps.slice(0, index), gate },
+      edited: Boolean(edit),
+      familiar: session.working.some(({ command, seq }) => command === result.subject && seq < open.seq),
+      soon: session.calls - open.seq <= SOON,
+    });
+    if (!changes) continue;
+
+    const remedy = remedyFix(failure, failed.step, deeds);
+    const isRespelled = !sameWords(step.argv, failed.step.argv) && !gate;
+    let fix: Fix = remedy ?? edit ?? (isRespelled ? { kind: "command", ref: result.call, changes } : NO_FIX);
+    if (changes.length > 0 && !(remedy && failure.fault === "code")) {
+      // Installing a tool and then calling it through a launcher takes both; any other change stands by itself.
+      const isLaunched =
+        failure.cause === "not-found" && changes.every(({ kind, text }) => kind === "prefix" && !text.includes("&&"));
+      fix = {
+        kind: "command",
+        ref: result.call,
+        changes: [...(isLaunched ? (remedy?.changes ?? []) : []), ...changes],
+      };
+    }
+    const weakened = failure.fault === "code" && (edit?.weakened || ranFewer(failed.gate?.counts, gate?.counts));
+    return {
+      trigger: "t1",
+      failed: open,
+      worked: result.subject,
+      fix: { ...fix, weakened: weakened && !failure.family },
+    };
+  }
+  return undefined;
+}
+
+function toolRetry(open: OpenFailure, result: Reading): Retry | undefined {
+  const isRelated = (): boolean => {
+    if (open.kind === "read") return open.subject === result.subject || pathsAlike(open.subject, result.subject);
+    if (open.kind === "search") return searchesAlike(open.subject, result.subject);
+    return open.subject.split(", ").some((file) => result.edit?.files.includes(file));
+  };
+  if (result.verdict !== "PASS" || !isRelated()) return undefined;
+  const hasMoved = open.kind === "read" && open.subject !== result.subject;
+  const changes: Fix["changes"] = hasMoved ? [{ kind: "replace", instead: open.subject, text: result.subject }] : [];
+  const fix: Fix = { kind: open.kind === "edit" ? "edit" : "command", ref: result.call, changes };
+  return { trigger: "t1", failed: open, worked: result.subject, fix };
+}
+
+/** The step to blame. A `cd` that fails is mended by running the next command elsewhere. */
+function blamed({ steps, failure }: Reading): number {
+  const at = failure?.step;
+  if (at === undefined) return steps.some(isWork) ? steps.findLastIndex(isWork) : steps.length - 1;
+  const isNext = (step: Step, index: number): boolean => index > at && !isMove(step);
+  return steps[at] && isMove(steps[at]) ? steps.findIndex(isNext) : at;
+}
+
+/** A failed call as a later one will be compared with it. */
+export function openFailure(session: Session, result: Reading): OpenFailure {
+  const { kind, subject, failure, steps, gates } = result;
+  const index = blamed(result);
+  const step = steps[index];
+  const shell = step && {
+    step,
+    before: steps.slice(0, index).slice(-12),
+    gate: gates.find((gate) => gate.step === index),
+  };
+  return { ...momentOf(session, result), kind, subject, failure, shell };
+}
+
+/** Whether a new failure makes an older one moot: the same try again, or the same gate now failing on other code. */
+function replaces(fresh: OpenFailure, old: OpenFailure): boolean {
+  if (!fresh.shell || !old.shell) return fresh.kind === old.kind && fresh.subject === old.subject;
+  const [now, then] = [fresh.shell, old.shell];
+  const isSameCommand = sameWords(now.step.argv, then.step.argv) && now.step.dir === then.step.dir;
+  if (fresh.failure?.fingerprint === old.failure?.fingerprint) return isSameCommand;
+  if (!isSameCommand && !(now.gate && then.gate && covers(now.gate, then.gate))) return false;
+  // A formatting failure is kept until its gate passes, unless it has just been seen again.
+  return old.failure?.family ? Boolean(fresh.failure?.family) : old.failure?.fault === "code";
+}
+
+function remember(session: Session, fresh: OpenFailure): void {
+  session.open = [...session.open.filter((old) => !replaces(fresh, old)), fresh];
+  if (session.open.length <= LIMITS.open) return;
+  // Faults of the environment stay open for the whole session, so they are the last to make room.
+  const lesser = session.open.findIndex(({ shell, failure }) => !shell || failure?.fault !== "environment");
+  session.open.splice(lesser === session.open.length - 1 ? 0 : Math.max(lesser, 0), 1);
+}
+
+/** T1. Closes the open failures that a result fixes, and opens its own. */
+export function retries(session: Session, result: Reading): Retry[] {
+  const found: Retry[] = [];
+  session.open = session.open.filter((open) => {
+    if (!open.shell && session.calls - open.seq > TOOL_WINDOW) return false;
+    if (open.kind !== result.kind || !comesAfter(result, open)) return true;
+    const retry = open.shell ? shellRetry(session, open, result) : toolRetry(open, result);
+    if (retry) found.push(retry);
+    return !retry;
+  });
+  if ((result.failure || result.missed) && result.kind !== "other") remember(session, openFailure(session, result));
+  // Several tries at one error are one repair, told from the try that came last.
+  const errorOf = ({ failed }: Retry): string => failed.failure?.fingerprint ?? failed.call;
+  return [...new Map(found.map((retry) => [errorOf(retry), retry])).values()];
+}
