@@ -1,0 +1,117 @@
+import { diffLines } from "diff";
+import { z } from "zod";
+import type { Action, ToolResult } from "../triggers/result.ts";
+
+/** Models sometimes send a value of the wrong type, which must not cost the rest of the call. */
+const text = z.string().optional().catch(undefined);
+const replacement = {
+  oldString: text,
+  newString: text,
+  old_string: text,
+  new_string: text,
+  oldText: text,
+  newText: text,
+};
+
+const shellInput = z.object({ command: z.string(), workdir: text });
+const pathInput = z.object({ filePath: text, file_path: text, path: text });
+const searchInput = z.object({ pattern: z.string() });
+const editInput = pathInput.extend({
+  ...replacement,
+  edits: z.array(z.object(replacement)).optional().catch(undefined),
+});
+const patchInput = z.object({ patchText: text, patch: text });
+
+const pathOf = ({ filePath, file_path, path }: z.infer<typeof pathInput>): string | undefined =>
+  filePath ?? file_path ?? path;
+const MAX_DIFFED = 20_000;
+
+function changedLines(edit: z.infer<z.ZodObject<typeof replacement>>): string[] {
+  const before = edit.oldString ?? edit.old_string ?? edit.oldText ?? "";
+  const after = edit.newString ?? edit.new_string ?? edit.newText ?? "";
+  if (before === after || before.length + after.length > MAX_DIFFED) return [];
+  const changes = diffLines(before, after, { maxEditLength: 200 }) ?? [];
+  return changes.flatMap(({ added, removed, value }) =>
+    added || removed
+      ? value
+          .replace(/\n$/, "")
+          .split("\n")
+          .map((line) => (added ? "+" : "-") + line)
+      : [],
+  );
+}
+
+function editAction(input: unknown): Action | undefined {
+  const edit = editInput.safeParse(input).data;
+  const path = edit && pathOf(edit);
+  return path
+    ? { kind: "edit", files: [path], patch: (edit.edits ?? [edit]).flatMap(changedLines).join("\n") }
+    : undefined;
+}
+
+function patchAction(input: unknown): Action | undefined {
+  const { patchText, patch = patchText } = patchInput.safeParse(input).data ?? {};
+  if (patch === undefined) return undefined;
+  const files = [...patch.matchAll(/^\*\*\* (Add|Update|Delete) File: (.+?)\r?$/gm)];
+  return {
+    kind: "edit",
+    files: files.map(([, , path = ""]) => path),
+    deleted: files.flatMap(([, verb, path = ""]) => (verb === "Delete" ? path : [])),
+    patch: patch.match(/^[+-].*/gm)?.join("\n"),
+  };
+}
+
+const NOTHING_FOUND = /^(?:No (?:files|matches) found|Found 0 )/;
+
+/** What a call of one of the usual tools did. The hosts differ only in how they spell tools and arguments. */
+export function actionOf(tool: string, input: unknown, output: string, exit: number | null): Action {
+  const other: Action = { kind: "other" };
+  switch (tool.toLowerCase()) {
+    case "bash":
+    case "shell": {
+      const shell = shellInput.safeParse(input).data;
+      return shell ? { kind: "shell", ...shell, exit } : other;
+    }
+    case "read": {
+      const path = pathOf(pathInput.safeParse(input).data ?? {});
+      return path ? { kind: "read", path } : other;
+    }
+    case "grep":
+    case "glob":
+    case "find": {
+      const search = searchInput.safeParse(input).data;
+      return search ? { kind: "search", ...search, missed: NOTHING_FOUND.test(output) } : other;
+    }
+    case "edit":
+    case "multiedit":
+    case "write":
+      return editAction(input) ?? other;
+    case "apply_patch":
+    case "patch":
+      return patchAction(input) ?? other;
+    default:
+      return other;
+  }
+}
+
+const CALLED_OFF =
+  /\b(?:aborted|interrupted|cancell?ed)\b|user (?:rejected|dismissed|denied|doesn't want|has specified a rule)|permission (?:denied:|to use|for this)|was (?:rejected|denied|blocked)|hook (?:error|blocked)|^(?:<tool_use_error>)?Blocked|ChildProcess\.kill/i;
+
+/** Tells a tool's own error from a cancel or a refusal, which only the message shows. */
+export const statusOfError = (message: string): ToolResult["status"] =>
+  CALLED_OFF.test(
+    message
+      .slice(0, 300)
+      .split("\n")[0]
+      ?.replace(/\S*[\\/]\S*/g, "") ?? "",
+  )
+    ? "aborted"
+    : "thrown";
+
+const blocksSchema = z.array(z.object({ text }).catch({}));
+
+/** The text of a result that is a string or a list of content blocks. */
+export function textOf(content: unknown): string {
+  if (typeof content === "string") return content;
+  return (blocksSchema.safeParse(content).data ?? []).flatMap((block) => block.text ?? []).join("\n");
+}

@@ -1,0 +1,180 @@
+import { realpathSync } from "node:fs";
+import { count, shorten } from "../context/words.ts";
+import { handoff, sessionDigest } from "../engine/digest.ts";
+import { Engine } from "../engine/engine.ts";
+import { ProjectStore } from "../engine/project-store.ts";
+import { loadSettings } from "../engine/settings.ts";
+import { runTool } from "../engine/tools/index.ts";
+import { redact } from "../redact/secrets.ts";
+import { isoTime, systemClock } from "../store/clock.ts";
+import { storeHome } from "../store/home.ts";
+import { Projects } from "../store/projects.ts";
+import { messageOf } from "../store/refusal.ts";
+import type { SessionInfo, ToolResult } from "../triggers/result.ts";
+import { type HostName, type Pulse, pulses } from "./pulse.ts";
+
+export interface BridgeOptions {
+  host: HostName;
+  directory: string;
+  /** The plugin's options from the host's config. */
+  options?: unknown;
+  /** Shows the user a line, without involving the model. */
+  notify(message: string, level: "info" | "warning"): unknown;
+}
+
+export type SessionRef = Omit<SessionInfo, "root">;
+
+/** How long a store that could not be opened is left alone, and how often signs of life are written. */
+const RETRY_MS = 30_000;
+const PULSE_MS = 60_000;
+
+/** All that a host's plugin does, in no host's terms. No method throws: a fault costs one warning and no more. */
+export class Bridge {
+  readonly #options: BridgeOptions;
+  readonly #home = storeHome(process.env);
+  readonly #said = new Set<string>();
+  #engine: Engine | undefined;
+  #root = "";
+  #retryAt = 0;
+  #pulse: Pulse = { loaded: isoTime(Date.now()), fault: undefined };
+  #pulseAt = 0;
+
+  constructor(options: BridgeOptions) {
+    this.#options = options;
+    this.guard("load", () => this.#beat());
+  }
+
+  /** Runs part of a hook, and gives `undefined` if it throws. */
+  guard<T>(hook: string, work: () => T): T | undefined {
+    try {
+      return work();
+    } catch (error) {
+      this.#fault(hook, error);
+      return undefined;
+    }
+  }
+
+  /** Wraps a hook so that nothing that it throws or rejects with reaches the host. */
+  hook<Args extends unknown[], T>(
+    name: string,
+    work: (...args: Args) => T,
+  ): (...args: Args) => Promise<Awaited<T> | undefined> {
+    return async (...args): Promise<Awaited<T> | undefined> => {
+      try {
+        return await work(...args);
+      } catch (error) {
+        this.#fault(name, error);
+        return undefined;
+      }
+    };
+  }
+
+  setVersion(version: string | undefined): void {
+    if (!version || version === this.#pulse.version) return;
+    this.#pulse.version = version;
+    this.guard("load", () => this.#beat());
+  }
+
+  /** Takes a finished call, and gives the hint to append to it, if there is one. */
+  result(session: SessionRef, result: ToolResult): string | undefined {
+    return this.#use("result", session, (engine, info) => {
+      const hint = engine.feed(info, { type: "result", at: result.ended, result });
+      this.#pulse.lastResult = isoTime(result.ended);
+      if (result.ended - this.#pulseAt > PULSE_MS) {
+        this.#pulseAt = result.ended;
+        this.guard("result", () => this.#beat());
+      }
+      return hint?.text;
+    });
+  }
+
+  turnStarted(session: SessionRef): void {
+    this.#use("turn", session, (engine, info) => engine.feed(info, { type: "turn", at: Date.now() }));
+  }
+
+  turnEnded(session: SessionRef): void {
+    this.#use("idle", session, (engine, info) => {
+      engine.feed(info, { type: "idle", at: Date.now() });
+      engine.sweep();
+      this.#beat();
+      const waiting = session.parent ? 0 : engine.store.memories.project.memories.total("proposed");
+      if (waiting > 0)
+        this.#sayOnce("drafts", `${count(waiting, "draft")} waiting for review. Run: hardwon viewer`, "info");
+    });
+  }
+
+  /** Records a compaction, and gives the handoff for its summariser. */
+  compacting(session: SessionRef): string | undefined {
+    return this.#use("compaction", session, (engine, info) => {
+      engine.feed(info, { type: "compaction", at: Date.now() });
+      return handoff(engine.store, engine.sessions.get(info, Date.now()));
+    });
+  }
+
+  digest(session: SessionRef): string | undefined {
+    return this.#use("digest", session, (engine, info) => {
+      const state = engine.sessions.get(info, Date.now());
+      if (!state.digest) engine.sessions.touch(state);
+      return sessionDigest(engine.store, state);
+    });
+  }
+
+  tool(session: SessionRef, name: string, input: unknown): string {
+    const reply = this.#use(name, session, (engine, info) => runTool(engine, info, name, input));
+    return reply ?? `hardwon's store is not available, so nothing was read or stored: ${this.#pulse.fault?.message}`;
+  }
+
+  close(): void {
+    this.guard("close", () => this.#engine?.close());
+    this.#engine = undefined;
+  }
+
+  #use<T>(hook: string, session: SessionRef, work: (engine: Engine, info: SessionInfo) => T): T | undefined {
+    const engine = this.#engine ?? this.guard(hook, () => this.#open());
+    if (!engine) return undefined;
+    const outcome = this.guard(hook, () => work(engine, { ...session, root: this.#root }));
+    // Apart from the work, so that a store that can be read but not written still gives its hints.
+    this.guard(hook, () => engine.flush());
+    return outcome;
+  }
+
+  #open(): Engine | undefined {
+    if (Date.now() < this.#retryAt) return undefined;
+    this.#retryAt = Date.now() + RETRY_MS;
+    const { directory, options } = this.#options;
+    const home = this.#home;
+    const project = new Projects(home).open(directory, { create: true });
+    const { settings, problems } = loadSettings(process.env, project.root, options);
+    if (problems.length > 0) this.#sayOnce("settings", `${problems.join("; ")}. The default is used.`, "warning");
+    // Tools report paths as the host spells them, which may be through a symbolic link.
+    const below = realpathSync(directory).slice(project.root.length);
+    this.#root = directory.endsWith(below) ? directory.slice(0, directory.length - below.length) : project.root;
+    this.#engine = new Engine(new ProjectStore({ home, project, settings, clock: systemClock, hosted: true }), "live");
+    return this.#engine;
+  }
+
+  #beat(): void {
+    const all = pulses(this.#home);
+    all.write(this.#options.host, { ...all.read(this.#options.host), ...this.#pulse });
+  }
+
+  #sayOnce(topic: string, message: string, level: "info" | "warning"): void {
+    if (this.#said.has(topic)) return;
+    this.#said.add(topic);
+    // A host's way to notify may throw, reject or never answer. None of that is worth more.
+    void (async () => this.#options.notify(`hardwon: ${message}`, level))().catch(() => {});
+  }
+
+  #fault(hook: string, error: unknown): void {
+    const message = shorten(redact(messageOf(error)), 400);
+    const isRepeat = message === this.#pulse.fault?.message;
+    this.#pulse.fault = { ts: isoTime(Date.now()), hook, message };
+    this.#sayOnce("fault", `${message} (your tools are not affected). Run: hardwon status`, "warning");
+    if (isRepeat) return;
+    try {
+      this.#beat();
+    } catch {
+      // The store is what failed. `status` finds that out for itself.
+    }
+  }
+}

@@ -1,0 +1,124 @@
+import type { Hooks, PluginInput } from "@opencode-ai/plugin";
+import { z } from "zod";
+import { TOOLS } from "../../engine/tools/index.ts";
+import { textOf } from "../actions.ts";
+import { Bridge } from "../bridge.ts";
+import { Lineage } from "../lineage.ts";
+import { AGENT_MARKER } from "../pulse.ts";
+import { Recent } from "../recent.ts";
+import { resultOf, type ToolPart, toolPartSchema } from "./parts.ts";
+
+/** Title and compaction requests pass the same hook as the agent's own. */
+const SIDE_REQUEST = /^You are a (?:title generator|context summarization agent)/;
+const MAX_CALLS = 1000;
+
+const afterSchema = z.object({
+  output: z.string().optional(),
+  content: z.unknown().optional(),
+  metadata: toolPartSchema.shape.state.shape.metadata,
+});
+
+export function opencode1({ client, directory }: PluginInput, options?: unknown): Hooks {
+  const bridge = new Bridge({
+    host: "opencode-1",
+    directory,
+    options,
+    notify: (message, level) =>
+      Promise.all([
+        client.tui.showToast({ body: { message, variant: level } }),
+        client.app.log({ body: { service: "hardwon", level: level === "info" ? level : "warn", message } }),
+      ]),
+  });
+  const lineage = new Lineage(async (id) => (await client.session.get({ path: { id } })).data?.parentID);
+  /** Forks and pruning emit finished calls again, so only a call that was seen starting is counted. */
+  const running = new Recent<number>(MAX_CALLS);
+  const replies = new Recent<string>(MAX_CALLS);
+  /** Hints for thrown errors, by part. The host does not store them, so they are added again on every request. */
+  const thrownHints = new Recent<string>(MAX_CALLS);
+
+  function finish(session: string, { state, ...part }: ToolPart): string | undefined {
+    const key = `${session} ${part.callID}`;
+    const start = running.take(key);
+    if (start === undefined) return undefined;
+    const timed = { ...part, messageID: replies.take(key), state: { ...state, time: { start, end: Date.now() } } };
+    const result = resultOf(timed, directory);
+    return result && bridge.result(lineage.of(session), result);
+  }
+
+  /** `tool.execute.after` does not fire for a tool that throws. Its error shows only on the call's part. */
+  function finishThrown(part: { id: string; sessionID: string }): void {
+    const hint = finish(part.sessionID, toolPartSchema.parse(part));
+    if (hint) thrownHints.set(part.id, hint);
+  }
+
+  const tools = TOOLS.map(({ name, description, input }) => {
+    const execute = async (args: unknown, { sessionID }: { sessionID: string }): Promise<string> =>
+      bridge.tool(lineage.of(sessionID), name, args);
+    return [name, { description, args: input.shape, execute }];
+  });
+
+  return {
+    tool: Object.fromEntries(tools),
+
+    // The host does not wait for this handler, so all in it is synchronous.
+    event: bridge.hook("event", ({ event }) => {
+      if (event.type === "session.created") {
+        lineage.note(event.properties.info.id, event.properties.info.parentID);
+        bridge.setVersion(event.properties.info.version);
+      }
+      if (event.type === "session.idle") bridge.turnEnded(lineage.of(event.properties.sessionID));
+      if (event.type !== "message.part.updated" || event.properties.part.type !== "tool") return;
+      const { part } = event.properties;
+      if (part.state.status === "error") finishThrown(part);
+      else if (part.state.status !== "completed") replies.set(`${part.sessionID} ${part.callID}`, part.messageID);
+    }),
+
+    "chat.message": bridge.hook("chat.message", async ({ sessionID }) => {
+      await lineage.learn(sessionID);
+      bridge.turnStarted(lineage.of(sessionID));
+    }),
+
+    "shell.env": bridge.hook("shell.env", ({ callID }, { env }) => {
+      // Without a call, it is the user's own terminal.
+      if (callID) env[AGENT_MARKER] = "1";
+    }),
+
+    "tool.execute.before": bridge.hook("tool.execute.before", ({ sessionID, callID }) => {
+      running.set(`${sessionID} ${callID}`, Date.now());
+    }),
+
+    "tool.execute.after": bridge.hook("tool.execute.after", ({ tool, sessionID, callID, args }, reply) => {
+      // An MCP tool's result has `content`, and neither `output` nor `metadata`.
+      const { output, content, metadata } = afterSchema.parse(reply ?? {});
+      const state = { status: "completed", input: args, output: output ?? textOf(content), metadata };
+      const hint = finish(sessionID, { tool, callID, state });
+      if (hint && output !== undefined) reply.output += `\n\n${hint}`;
+    }),
+
+    "experimental.chat.messages.transform": bridge.hook("messages.transform", (_, { messages }) => {
+      // The event for an error in the last step may still be on its way.
+      for (const part of messages.at(-1)?.parts ?? [])
+        if (part.type === "tool" && part.state.status === "error") finishThrown(part);
+      if (thrownHints.size === 0) return;
+      for (const part of messages.flatMap(({ parts }) => parts)) {
+        const hint = thrownHints.get(part.id);
+        if (!hint || part.type !== "tool" || part.state.status !== "error" || part.state.error.endsWith(hint)) continue;
+        part.state.error += `\n\n${hint}`;
+      }
+    }),
+
+    "experimental.chat.system.transform": bridge.hook("system.transform", ({ sessionID }, { system }) => {
+      if (!sessionID || SIDE_REQUEST.test(system[0] ?? "")) return;
+      const digest = bridge.digest(lineage.of(sessionID));
+      // Appended to the first entry, since some providers take only one system message.
+      if (digest) system[0] = `${system[0] ?? ""}\n\n${digest}`;
+    }),
+
+    "experimental.session.compacting": bridge.hook("session.compacting", ({ sessionID }, { context }) => {
+      const handoff = bridge.compacting(lineage.of(sessionID));
+      if (handoff) context.push(handoff);
+    }),
+
+    dispose: async () => bridge.close(),
+  };
+}

@@ -1,0 +1,55 @@
+import { z } from "zod";
+import type { ToolResult } from "../../triggers/result.ts";
+import { actionOf, statusOfError, textOf } from "../actions.ts";
+import { Recent } from "../recent.ts";
+
+/** How a call ended, in a hook and in the history alike. */
+export const outcomeSchema = z.object({
+  input: z.unknown().optional(),
+  content: z.unknown().optional(),
+  metadata: z.object({ exit: z.number().nullish().catch(null), shellID: z.string().optional() }).nullish(),
+  error: z.object({ message: z.string() }).optional(),
+});
+export type Outcome = z.infer<typeof outcomeSchema>;
+export type Call = Pick<ToolResult, "call" | "batch" | "tool" | "started" | "ended" | "cwd">;
+
+/** What the host adds to a command's own output. */
+const TRAILER = /\n+Exited with code \d+(?=\n|$)/;
+
+export function resultOf(call: Call, { input, content, metadata, error }: Outcome): ToolResult {
+  const output = error?.message ?? textOf(content).replace(TRAILER, "\n");
+  const action = actionOf(call.tool, input, output, metadata?.exit ?? null);
+  return { ...call, action, status: error ? statusOfError(output) : "done", output };
+}
+
+/** The message by which a command that went to the background reports its end. */
+export const noticeSchema = z.object({
+  text: z.string(),
+  metadata: z.object({ source: z.literal("shell"), shellID: z.string(), exit: z.number().nullish() }),
+});
+
+const MAX_RUNNING = 100;
+
+/** Commands that run in the background. Each counts once, when its end is reported. */
+export class Background<Tag = undefined> {
+  readonly #running = new Recent<{ call: Call; input: unknown; tag: Tag }>(MAX_RUNNING);
+
+  /** Takes a call if it only started a command. */
+  hold(call: Call, { input, content, metadata }: Outcome, tag: Tag): boolean {
+    if (call.tool !== "shell" || typeof metadata?.exit === "number") return false;
+    const id = metadata?.shellID ?? /^Command moved to the background \(shell ID: (\w+)\)/m.exec(textOf(content))?.[1];
+    if (!id) return false;
+    this.#running.set(id, { call, input, tag });
+    return true;
+  }
+
+  finish(
+    { text, metadata }: z.infer<typeof noticeSchema>,
+    ended: number,
+  ): { result: ToolResult; tag: Tag } | undefined {
+    const held = this.#running.take(metadata.shellID);
+    if (!held) return undefined;
+    const content = text.replace(/^<shell [\s\S]*?">\n/, "").replace(/\n<\/shell>\s*$/, "");
+    return { result: resultOf({ ...held.call, ended }, { input: held.input, content, metadata }), tag: held.tag };
+  }
+}

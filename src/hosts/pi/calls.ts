@@ -1,0 +1,27 @@
+import type { ToolResult } from "../../triggers/result.ts";
+import { actionOf, statusOfError, textOf } from "../actions.ts";
+
+export interface Outcome {
+  input: unknown;
+  content: unknown;
+  isError: boolean;
+}
+
+/** pi's history has the exit code only in this line, so live results are read from it too. */
+const EXITED = /\n*^Command exited with code (\d+)$(?![\s\S]*^Command exited with code)/m;
+const TIMED_OUT = /^Command timed out after /m;
+const TAIL = 2000;
+
+export function resultOf(
+  call: Pick<ToolResult, "call" | "batch" | "tool" | "started" | "ended" | "cwd">,
+  { input, content, isError }: Outcome,
+): ToolResult {
+  const text = textOf(content);
+  const tail = call.tool === "bash" && isError ? text.slice(-TAIL) : "";
+  const code = EXITED.exec(tail)?.[1];
+  const output = code ? text.slice(0, text.length - tail.length) + tail.replace(EXITED, "\n") : text;
+  let status: ToolResult["status"] = !isError || code || TIMED_OUT.test(tail) ? "done" : statusOfError(text);
+  if (!code && /^Command aborted/m.test(tail)) status = "aborted";
+  const exit = isError ? (code ? Number(code) : null) : 0;
+  return { ...call, action: actionOf(call.tool, input, output, exit), status, output };
+}

@@ -1,0 +1,23 @@
+/** A map that forgets its oldest entries. A host does not always report that a call or a session is over. */
+export class Recent<Value> extends Map<string, Value> {
+  readonly #limit: number;
+
+  constructor(limit: number) {
+    super();
+    this.#limit = limit;
+  }
+
+  override set(key: string, value: Value): this {
+    super.delete(key);
+    super.set(key, value);
+    if (this.size > this.#limit) super.delete(this.keys().next().value ?? "");
+    return this;
+  }
+
+  /** Gives an entry and removes it. */
+  take(key: string): Value | undefined {
+    const value = this.get(key);
+    this.delete(key);
+    return value;
+  }
+}
