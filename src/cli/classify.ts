@@ -1,5 +1,9 @@
+import { createInterface } from "node:readline";
+import type { Command } from "commander";
 import { z } from "zod";
 import { type DeclaredGate, readShell } from "../detect/index.ts";
+import { type Context, subcommand } from "./context.ts";
+import { write } from "./print.ts";
 
 const Line = z.object({
   command: z.string(),
@@ -32,4 +36,21 @@ function parseLine(line: string): z.infer<typeof Line> | string {
   }
   const { data, error } = Line.safeParse(json);
   return data ?? (error?.issues ?? []).map(({ path, message }) => `${path.join(".") || "line"}: ${message}`).join("; ");
+}
+
+export function addClassifyCommand(program: Command, context: Context): void {
+  const about = "read shell results from stdin, a JSON line each: gate, verdict and fingerprint";
+  subcommand(
+    program,
+    "classify",
+    about,
+    `classify --explain <<< '{"command": "npm test | tail", "output": "", "exit": 0}'`,
+  )
+    .option("--explain", "add the steps, the gates and the reasons")
+    .action(async ({ explain = false }: { explain?: boolean }) => {
+      const { gates } = context.settings(context.project("read").root);
+      for await (const line of createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })) {
+        if (line.trim()) write(`${JSON.stringify(classifyLine(line.trim(), gates, explain))}\n`);
+      }
+    });
 }

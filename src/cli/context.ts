@@ -1,0 +1,101 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { ProjectStore } from "../engine/project-store.ts";
+import { loadSettings, type Settings } from "../engine/settings.ts";
+import { AGENT_MARKER } from "../hosts/pulse.ts";
+import { systemClock } from "../store/clock.ts";
+import { storeHome } from "../store/home.ts";
+import { type Project, Projects } from "../store/projects.ts";
+import { Refusal } from "../store/refusal.ts";
+import { write } from "./print.ts";
+
+/** The command line itself is wrong, which is exit code 2. */
+export class UsageError extends Error {
+  override readonly name = "UsageError";
+}
+
+/** What every command shares: the global options, the store, and how to print. */
+export class Context {
+  home = storeHome(process.env);
+  readonly #program: Command;
+
+  constructor(program: Command) {
+    this.#program = program;
+  }
+
+  get json(): boolean {
+    return Boolean(this.#program.opts().json);
+  }
+
+  /** The value of `--project`, if it was given. */
+  get namedDirectory(): string | undefined {
+    return this.#program.opts().project;
+  }
+
+  get directory(): string {
+    return this.namedDirectory ?? process.cwd();
+  }
+
+  /** A command that only reads leaves no trace of a project that is new. */
+  project(access: "read" | "write"): Project {
+    return new Projects(this.home).open(this.directory, { create: access === "write" });
+  }
+
+  /** Unlike the plugin, the CLI stops at a bad setting. */
+  settings(root?: string): Settings {
+    const { settings, problems } = loadSettings(process.env, root);
+    if (problems.length > 0) throw new Refusal("invalid", problems.join("\n"));
+    return settings;
+  }
+
+  storeOf(project: Project): ProjectStore {
+    return new ProjectStore({ home: this.home, project, settings: this.settings(project.root), clock: systemClock });
+  }
+
+  open(access: "read" | "write" = "read"): ProjectStore {
+    return this.storeOf(this.project(access));
+  }
+
+  /** Guards against an agent approving its own work by accident. It is no security boundary. */
+  requirePerson(): void {
+    if (!process.env[AGENT_MARKER]) return;
+    throw new Refusal(
+      "invalid",
+      `Refused: this is an agent's shell (${AGENT_MARKER} is set), and only a person may approve. Run it in your own terminal.`,
+    );
+  }
+
+  /** Opens the store for something that only a person may do. */
+  openAsPerson(): ProjectStore {
+    this.requirePerson();
+    return this.open("write");
+  }
+
+  /** Prints a command's outcome: the value with `--json`, and otherwise the lines. */
+  print(value: unknown, lines: () => string | string[]): void {
+    const text = this.json ? JSON.stringify(value) : [lines()].flat().join("\n");
+    if (text) write(`${text}\n`);
+  }
+
+  /** A command for the user to type, for the same project. */
+  suggest(words: string, directory = this.namedDirectory): string {
+    const quoted =
+      directory && (/^[\w@%+=:,./-]+$/.test(directory) ? directory : `'${directory.replaceAll("'", "'\\''")}'`);
+    return `hardwon ${words}${quoted ? ` --project ${quoted}` : ""}`;
+  }
+}
+
+/** Adds a subcommand, with the example that its help shows. */
+export function subcommand(parent: Command, usage: string, description: string, example: string): Command {
+  return parent.command(usage).description(description).addHelpText("after", `\nExample:\n  hardwon ${example}`);
+}
+
+export const wholeNumber =
+  (least: number, most = Number.MAX_SAFE_INTEGER) =>
+  (text: string): number => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(
+      `Give a whole number from ${least}${most < Number.MAX_SAFE_INTEGER ? ` to ${most}` : " up"}.`,
+    );
+  };
+
+export const commaList = (text: string): string[] => text.split(",").flatMap((item) => item.trim() || []);

@@ -1,0 +1,120 @@
+import type { Command } from "commander";
+import { count } from "../context/words.ts";
+import type { ProjectStore } from "../engine/project-store.ts";
+import { describe, reviewQueue } from "../engine/review.ts";
+import { errorClasses } from "../harden/classes.ts";
+import { backtest } from "../history/backtest.ts";
+import type { Problem } from "../history/files.ts";
+import { type Learned, learn } from "../history/learn.ts";
+import { historyPaths } from "../hosts/histories.ts";
+import { Projects } from "../store/projects.ts";
+import { type Context, subcommand } from "./context.ts";
+import { memoryLines } from "./memory-text.ts";
+import { bold, dim, harmless, indent, next, progressBar, table, warn } from "./print.ts";
+
+const TOP = 5;
+const NO_HISTORY =
+  "No history of opencode, pi or Claude Code was found. Give the path of a session file or a folder of them.";
+
+function warnOf(problems: Problem[], sessions: number): void {
+  for (const { path, reason, skipped } of problems) warn(`${skipped ? "skipped " : ""}${path}: ${reason}`);
+  if (sessions === 0 && problems.some(({ skipped }) => skipped)) process.exitCode = 1;
+}
+
+export function learnFrom(context: Context, paths: string[]): { learned: Learned; stores: ProjectStore[] } {
+  context.settings();
+  const project = context.namedDirectory === undefined ? undefined : context.project("write");
+  const openStore = context.storeOf.bind(context);
+  const outcome = learn(paths, context.home, {
+    projects: new Projects(context.home),
+    project,
+    openStore,
+    onProgress: progressBar("Learning"),
+  });
+  warnOf(outcome.learned.problems, outcome.learned.read);
+  return outcome;
+}
+
+function projectLines(store: ProjectStore): string[] {
+  const errors = errorClasses(store.evidenceIndex)
+    .filter(({ sessions }) => sessions > 1)
+    .slice(0, TOP);
+  const drafts = reviewQueue(store);
+  if (errors.length + drafts.length === 0) return [];
+  const errorRows = errors.map((error) => [count(error.sessions, "session"), harmless(error.message)]);
+  const draftLines = drafts.slice(0, TOP).flatMap((draft) => memoryLines(describe(store, draft)));
+  return [
+    `\n${bold(harmless(store.project.name))}  ${dim(harmless(store.project.root))}`,
+    ...(errors.length > 0
+      ? ["  Errors that keep coming back:", ...table(errorRows).map((line) => indent(line, "    "))]
+      : []),
+    ...(drafts.length > 0
+      ? [`  ${count(drafts.length, "draft")} to review:`, ...draftLines.map((line) => indent(line, "    "))]
+      : []),
+  ];
+}
+
+const waiting = ({ memories }: ProjectStore): number => memories.project.memories.total("proposed");
+
+/** The projects with the most to review first. */
+export const busiestFirst = (stores: ProjectStore[]): ProjectStore[] =>
+  stores.toSorted((a, b) => waiting(b) - waiting(a));
+
+export function learnedLines(
+  { read, sessions, calls, failures, proposals, skipped }: Learned,
+  stores: ProjectStore[],
+): string[] {
+  const found = `${count(calls, "call")}, ${count(failures, "failure")}, ${count(proposals, "new draft")}`;
+  const left = skipped > 0 ? ` Skipped ${count(skipped, "file")}.` : "";
+  return [
+    `Read ${count(read, "session")}, ${sessions} with something new: ${found}.${left}`,
+    ...busiestFirst(stores).slice(0, TOP).flatMap(projectLines),
+  ];
+}
+
+export function addHistoryCommands(program: Command, context: Context): void {
+  const pathsOr = (paths: string[]): string[] => (paths.length > 0 ? paths : historyPaths(process.env));
+
+  subcommand(
+    program,
+    "learn [path...]",
+    "draft lessons from past sessions of opencode, pi and Claude Code",
+    "learn",
+  ).action((paths: string[]) => {
+    const { learned, stores } = learnFrom(context, pathsOr(paths));
+    context.print(learned, () => {
+      const [first] = busiestFirst(stores);
+      if (!first) return learned.skipped > 0 ? "No session could be read." : NO_HISTORY;
+      const hasDrafts = waiting(first) > 0;
+      const directory = first.project.id === context.project("read").id ? context.namedDirectory : first.project.root;
+      return [...learnedLines(learned, stores), next(context.suggest(hasDrafts ? "viewer" : "status", directory))];
+    });
+    for (const store of stores) store.close();
+  });
+
+  const about = "count the past failures that each lesson would have answered; the store is not touched";
+  subcommand(program, "backtest [path...]", about, "backtest ~/.claude/projects").action((paths: string[]) => {
+    const settingsFor = ({ root }: { root: string }) => context.settings(root);
+    const report = backtest(pathsOr(paths), {
+      directory: context.namedDirectory,
+      settingsFor,
+      onProgress: progressBar("Replaying"),
+    });
+    const { sessions, failures, hinted, lessons, problems } = report;
+    const note = "These are chances to help, not measured savings: no agent saw these hints.";
+    warnOf(problems, sessions);
+    context.print({ ...report, note }, () => {
+      if (sessions === 0) return NO_HISTORY;
+      const rows = lessons.map(({ hints, project, content }) => [
+        String(hints).padStart(5),
+        harmless(project),
+        harmless(content),
+      ]);
+      return [
+        `Had each draft been approved at once, ${hinted} of ${count(failures, "failure")} in ${count(sessions, "session")} would have got a hint.`,
+        note,
+        ...(rows.length > 0 ? ["", ...table([["hints", "project", "lesson"].map(bold), ...rows])] : []),
+      ];
+    });
+  });
+}

@@ -1,0 +1,103 @@
+import { type Command, Option } from "commander";
+import { count } from "../context/words.ts";
+import type { Done, Origin } from "../memory/memories.ts";
+import { MEMORY_TYPES, type Wording } from "../memory/memory.ts";
+import type { Operation } from "../memory/operations.ts";
+import { type Context, commaList, subcommand, UsageError } from "./context.ts";
+import { dim } from "./print.ts";
+
+export type Why = Pick<Origin, "reason" | "global">;
+
+/** Carries out a person's operation, and prints what happened and how to undo it. */
+export function act(
+  context: Context,
+  operation: Operation,
+  { reason, global }: Why,
+  said: (done: Done) => string,
+): void {
+  using store = context.openAsPerson();
+  const done = store.memories.apply(operation, { actor: "person", reason, global });
+  context.print(done, () => `${said(done)} ${dim(`To undo: ${context.suggest(`memory undo ${done.op}`)}`)}`);
+}
+
+const DECISIONS = [
+  { action: "approve", said: "Approved", about: "approve proposals, so that the agent gets them", reason: undefined },
+  { action: "reject", said: "Rejected", about: "reject proposals; they are not proposed again", reason: undefined },
+  { action: "delete", said: "Deleted", about: "hide memories", reason: "no longer true" },
+  { action: "block", said: "Blocked", about: "hide memories, and refuse any that repeat them", reason: "bad advice" },
+  {
+    action: "unblock",
+    said: "Unblocked",
+    about: "return blocked memories to the state that they had",
+    reason: "it was right",
+  },
+] as const;
+
+const reasonOption = (required: boolean): Option =>
+  new Option("--reason <text>", "why, for the log").makeOptionMandatory(required);
+const typeOption = (): Option => new Option("--type <type>", "its type").choices(MEMORY_TYPES);
+
+export function addChangeCommands(memory: Command, context: Context): void {
+  subcommand(
+    memory,
+    "add <content>",
+    "add a memory of your own, active at once",
+    `memory add --type preference --scope tooling "Use pnpm, never npm"`,
+  )
+    .addOption(typeOption().makeOptionMandatory())
+    .requiredOption("--scope <scope>", "its topic")
+    .option("--tags <a,b>", "tags to find it by", commaList, [])
+    .option("--global", "for every project")
+    .addOption(reasonOption(false))
+    .action((content: string, { type, scope, tags, ...why }: Wording & Why) =>
+      act(context, { action: "add", body: { type, scope, content, tags } }, why, ({ id }) => `Added ${id}.`),
+    );
+
+  for (const { action, said, about, reason } of DECISIONS) {
+    subcommand(
+      memory,
+      `${action} <id...>`,
+      about,
+      `memory ${action} k3m9x2ab7c${reason ? ` --reason "${reason}"` : ""}`,
+    )
+      .addOption(reasonOption(Boolean(reason)))
+      .action((ids: string[], why: Why) =>
+        act(
+          context,
+          { action, ids },
+          why,
+          () => `${said} ${ids.length > 1 ? count(ids.length, "memory", "memories") : ids[0]}.`,
+        ),
+      );
+  }
+
+  subcommand(
+    memory,
+    "edit <id>",
+    "supersede a memory with a new version",
+    `memory edit k3m9x2ab7c --content "Use pnpm 10" --reason upgraded`,
+  )
+    .option("--content <text>", "the new wording")
+    .addOption(typeOption())
+    .option("--scope <scope>", "the new topic")
+    .option("--tags <a,b>", "the new tags", commaList)
+    .option("--approve", "approve the new version too")
+    .addOption(reasonOption(true))
+    .action((id: string, { reason, approve, ...wording }: Partial<Wording> & Why & { approve?: boolean }) => {
+      if (Object.keys(wording).length === 0)
+        throw new UsageError("Give at least one of --content, --type, --scope and --tags.");
+      act(context, { action: "edit", id, wording, approve }, { reason }, (done) => `${done.id} supersedes ${id}.`);
+    });
+
+  subcommand(
+    memory,
+    "merge <id...>",
+    "join duplicates into one memory, worded like the first",
+    "memory merge k3m9x2ab7c p8w4n6de2f",
+  )
+    .option("--content <text>", "other wording for the joined memory")
+    .addOption(reasonOption(false))
+    .action((ids: string[], { content, reason }: Why & { content?: string }) =>
+      act(context, { action: "merge", ids, content }, { reason }, ({ id }) => `Merged into ${id}.`),
+    );
+}

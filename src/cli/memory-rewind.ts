@@ -1,0 +1,55 @@
+import type { Command } from "commander";
+import { count } from "../context/words.ts";
+import { lastUndoable, operationLog } from "../memory/versions.ts";
+import { Refusal } from "../store/refusal.ts";
+import { type Context, subcommand, wholeNumber } from "./context.ts";
+import { act, type Why } from "./memory-changes.ts";
+import { logLines } from "./memory-text.ts";
+
+function lastOperation(context: Context): string {
+  using store = context.open();
+  const last = lastUndoable(store.memories);
+  if (!last) throw new Refusal("not-found", "There is nothing to undo.");
+  return last.op;
+}
+
+export function addRewindCommands(memory: Command, context: Context): void {
+  subcommand(memory, "log", "list the operations, newest first", "memory log --limit 20")
+    .option("--limit <n>", "at most this many", wholeNumber(1))
+    .action(({ limit }: { limit?: number }) => {
+      using store = context.open();
+      const rows = operationLog(store.memories, limit);
+      context.print(rows, () => (rows.length > 0 ? logLines(rows) : "No operations yet."));
+    });
+
+  subcommand(memory, "undo [op]", "reverse one operation; by default, your latest", "memory undo t7h2q5vw3z")
+    .option("--reason <text>", "why, for the log")
+    .action((op: string | undefined, why: Why) => {
+      const target = op ?? lastOperation(context);
+      act(context, { action: "undo", target }, why, () => `Undid ${target}.`);
+    });
+
+  const GLOBAL = "of the global memories, not the project's";
+  subcommand(memory, "snapshot <name>", "name the present state, to restore it later", "memory snapshot before-cleanup")
+    .option("--global", GLOBAL)
+    .action((target: string, why: Why) =>
+      act(context, { action: "snapshot", target }, why, () => `Saved snapshot "${target}".`),
+    );
+
+  subcommand(
+    memory,
+    "restore <name>",
+    "return to a snapshot; later proposals stay in the queue",
+    "memory restore before-cleanup",
+  )
+    .option("--global", GLOBAL)
+    .option("--reason <text>", "why, for the log")
+    .action((target: string, why: Why) =>
+      act(
+        context,
+        { action: "restore", target },
+        why,
+        ({ changed }) => `Restored "${target}", which changed ${count(changed, "memory", "memories")}.`,
+      ),
+    );
+}

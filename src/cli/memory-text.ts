@@ -1,0 +1,73 @@
+import { count, oneLine } from "../context/words.ts";
+import type { Reviewed } from "../engine/review.ts";
+import type { Memory } from "../memory/memory.ts";
+import type { LogRow, Version } from "../memory/versions.ts";
+import { bold, dim, harmless, indent, minute, table, wordDiff, yellow } from "./print.ts";
+
+function headline(memory: Reviewed): string {
+  const { id, state, type, scope, global, auto, strikes, forgets, target } = memory;
+  const facts = [
+    state + (auto ? " (auto)" : ""),
+    `${type}, ${harmless(scope)}`,
+    global && "global",
+    target && `${forgets ? "forgets" : "replaces"} ${target.id}`,
+    strikes?.count && `struck ${count(strikes.count, "time")} in ${count(strikes.sessions, "session")}`,
+  ];
+  return `${bold(id)}  ${dim(facts.filter(Boolean).join(" · "))}`;
+}
+
+export function memoryLines(memory: Reviewed): string[] {
+  const { content, warnings, note, target, replaces } = memory;
+  const text = target && replaces ? wordDiff(target.content, content) : harmless(content);
+  const cautions = [...warnings.map((warning) => `the fix ${warning}`), ...(note ? [harmless(note)] : [])];
+  return [headline(memory), indent(text), ...cautions.map((caution) => indent(yellow(`! ${caution}`)))];
+}
+
+const section = (title: string, body: string | undefined): string[] =>
+  body ? ["", bold(title), indent(harmless(body))] : [];
+
+export function detailLines(memory: Reviewed, near: Memory[]): string[] {
+  const { lesson, counters, author, created, tags, supersededBy, delivered } = memory;
+  const facts = [
+    `Written by ${author === "import" ? "an import" : `the ${author}`}, ${minute(created)}`,
+    tags.length > 0 && `Tags: ${tags.join(", ")}`,
+    supersededBy && `Superseded by ${supersededBy}`,
+    counters &&
+      `Shown ${count(counters.shown, "time")}: ${counters.worked} worked, ${counters.failed} failed, ${counters.ignored} ignored`,
+  ];
+  return [
+    ...memoryLines(memory),
+    ...section("About", facts.filter(Boolean).join("\n")),
+    ...section("What failed", lesson && `$ ${lesson.command}\n${lesson.excerpt}`),
+    ...section("What was edited", lesson?.patch),
+    ...section("What worked", lesson?.worked && `$ ${lesson.worked}\n${lesson.pass ?? ""}`.trimEnd()),
+    ...section("What the agent gets", lesson && delivered),
+    ...section(
+      "Near duplicates",
+      near.map(({ id, state, content }) => `${id} (${state}) ${oneLine(content)}`).join("\n"),
+    ),
+  ];
+}
+
+export function logLines(rows: LogRow[]): string[] {
+  return table(
+    rows.map(({ op, ts, action, actor, reason, target, undone, changed, memories }) => {
+      const subject =
+        target ?? (changed > 2 ? count(changed, "memory", "memories") : memories.map(({ id }) => id).join(", "));
+      const why = reason ? dim(`  "${harmless(oneLine(reason))}"`) : "";
+      return [bold(op), minute(ts), actor, `${action} ${harmless(subject)}${undone ? yellow(" (undone)") : ""}${why}`];
+    }),
+  );
+}
+
+export function historyLines(versions: Version[]): string[] {
+  return versions.flatMap(({ memory, before, operations }) => [
+    `${bold(memory.id)}  ${dim(memory.state)}`,
+    indent(before === undefined ? harmless(memory.content) : wordDiff(before, memory.content)),
+    ...operations.map(({ op, ts, action, actor, reason, undone }) =>
+      dim(
+        `    ${minute(ts)}  ${action} by ${actor} (${op}${undone ? ", undone" : ""})${reason ? `: ${harmless(oneLine(reason))}` : ""}`,
+      ),
+    ),
+  ]);
+}

@@ -1,0 +1,55 @@
+import { basename, resolve } from "node:path";
+import { type Command, Option } from "commander";
+import { count, shorten } from "../context/words.ts";
+import { exportDocument } from "../memory/formats/export.ts";
+import type { Remark } from "../memory/formats/imported.ts";
+import { importMemories, readMemoryFiles } from "../memory/importing.ts";
+import { listMemories } from "../memory/recall.ts";
+import { replaceFile } from "../store/files.ts";
+import { type Context, subcommand } from "./context.ts";
+import { harmless, next } from "./print.ts";
+
+const remarkLines = (label: string, remarks: Remark[]): string[] =>
+  remarks.map(({ file, line, reason }) => harmless(`  ${label} ${file}:${line}: ${reason}`));
+
+export function addTransferCommands(memory: Command, context: Context): void {
+  subcommand(memory, "export [file]", "write memories as JSON, to a file or to stdout", "memory export memories.json")
+    .addOption(new Option("--state <state>", "which memories").choices(["active", "proposed"]).default("active"))
+    .action((file: string | undefined, { state }: { state: "active" | "proposed" }) => {
+      using store = context.open();
+      const found = listMemories(store.memories, { states: [state] }).filter(({ forgets }) => !forgets);
+      const document = exportDocument(found.toReversed());
+      const text = JSON.stringify(document, null, 2);
+      if (!file) return context.print(document, () => text);
+      replaceFile(resolve(file), `${text}\n`);
+      context.print(
+        { exported: found.length, file },
+        () => `Wrote ${count(found.length, "memory", "memories")} to ${file}.`,
+      );
+    });
+
+  subcommand(
+    memory,
+    "import <path>",
+    "import an export, or another memory plugin's folder, as proposals",
+    "memory import .opencode/memory",
+  )
+    .option("--approve", "make them active at once")
+    .action((path: string, { approve = false }: { approve?: boolean }) => {
+      using store = context.openAsPerson();
+      const files = readMemoryFiles(path, store.project.root);
+      const report = importMemories(store.memories, files, {
+        approve,
+        reason: `from ${shorten(basename(resolve(path)), 200)}`,
+      });
+      const { imported, duplicates, skipped, unreadable, op } = report;
+      const counts = { op, imported, duplicates, skipped: skipped.length, unreadable: unreadable.length };
+      context.print({ ...counts, skippedLines: skipped, unreadableLines: unreadable }, () => [
+        `Imported ${count(imported, approve ? "active memory" : "proposal", approve ? "active memories" : undefined)}; ${duplicates} already known, ${skipped.length} skipped, ${unreadable.length} unreadable.`,
+        ...remarkLines("skipped", skipped),
+        ...remarkLines("unreadable", unreadable),
+        ...(op ? [next(context.suggest(approve ? "memory list" : "memory list --state proposed"))] : []),
+      ]);
+      if (unreadable.length > 0 && imported + duplicates + skipped.length === 0) process.exitCode = 1;
+    });
+}

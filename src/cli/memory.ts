@@ -1,0 +1,102 @@
+import { type Command, Option } from "commander";
+import { createPatch } from "diff";
+import type { ProjectStore } from "../engine/project-store.ts";
+import { type RecallFilter, recallActive } from "../engine/recalling.ts";
+import { bestFirst, describe, nearDuplicates } from "../engine/review.ts";
+import { openThreads } from "../engine/threads.ts";
+import { MEMORY_TYPES, type Memory, STATES, type State } from "../memory/memory.ts";
+import { listMemories, listScopes } from "../memory/recall.ts";
+import { versionsOf } from "../memory/versions.ts";
+import { type Context, subcommand, wholeNumber } from "./context.ts";
+import { addChangeCommands } from "./memory-changes.ts";
+import { addRewindCommands } from "./memory-rewind.ts";
+import { detailLines, historyLines, memoryLines } from "./memory-text.ts";
+import { addTransferCommands } from "./memory-transfer.ts";
+import { bold, dim, harmless, next } from "./print.ts";
+
+const withFilters = (command: Command): Command =>
+  command
+    .addOption(new Option("--type <type>", "only this type").choices(MEMORY_TYPES))
+    .option("--scope <scope>", "only this scope")
+    .option("--tag <tag>", "only those with this tag")
+    .option("--limit <n>", "at most this many", wholeNumber(1));
+
+function overviewLines(store: ProjectStore): string[] {
+  const scopes = listScopes(store.memories).map(({ scope, count }) => `${harmless(scope)} (${count})`);
+  const threads = openThreads(store).map(
+    ({ key, ts, text }) => `${bold(key)}  ${dim(ts.slice(0, 10))}  ${harmless(text)}`,
+  );
+  return [
+    `Scopes: ${scopes.join(", ") || "none"}`,
+    threads.length > 0 ? "Open threads (unreviewed):" : "No open threads.",
+    ...threads,
+  ];
+}
+
+export function addMemoryCommands(program: Command, context: Context): void {
+  const memory = subcommand(program, "memory", "list, review and change memories", "memory list --state proposed");
+
+  function printList(store: ProjectStore, found: Memory[], empty: string, last: string[] = []): void {
+    const rows = found.map((one) => describe(store, one));
+    context.print(rows, () => (rows.length > 0 ? [...rows.flatMap(memoryLines), ...last] : empty));
+  }
+
+  withFilters(subcommand(memory, "list", "list memories; proposals come best first", "memory list --state proposed"))
+    .addOption(new Option("--state <state>", "only this state").choices([...STATES, "all"]).default("active"))
+    .action(({ state, limit, ...filter }: RecallFilter & { state: State | "all" }) => {
+      using store = context.open();
+      const states = state === "all" ? undefined : [state];
+      if (state === "proposed") {
+        const queue = bestFirst(store, listMemories(store.memories, { ...filter, states })).slice(0, limit);
+        printList(store, queue, "Nothing waits for review.", [next(context.suggest(`memory approve ${queue[0]?.id}`))]);
+        return;
+      }
+      const hint =
+        store.memories.project.memories.total("proposed") > 0
+          ? next(context.suggest("memory list --state proposed"))
+          : "";
+      printList(
+        store,
+        listMemories(store.memories, { ...filter, states, limit }),
+        `No ${states ? `${state} ` : ""}memories.${hint}`,
+      );
+    });
+
+  withFilters(
+    subcommand(
+      memory,
+      "recall [query...]",
+      "search active memories; with no query, list scopes and open threads",
+      "memory recall parse config",
+    ),
+  ).action((words: string[], filter: RecallFilter) => {
+    using store = context.open();
+    const query = words.join(" ");
+    if (query.trim() || filter.type || filter.scope || filter.tag)
+      printList(store, recallActive(store, query, filter), "Nothing matches.");
+    else context.print({ scopes: listScopes(store.memories), threads: openThreads(store) }, () => overviewLines(store));
+  });
+
+  subcommand(memory, "show <id>", "show a memory with its evidence", "memory show k3m9x2ab7c").action((id: string) => {
+    using store = context.open();
+    const found = describe(store, store.memories.get(id));
+    const near = nearDuplicates(store, found);
+    context.print({ ...found, near: near.map((one) => one.id) }, () => detailLines(found, near));
+  });
+
+  subcommand(memory, "history <id>", "show every version of a memory, with diffs", "memory history k3m9x2ab7c").action(
+    (id: string) => {
+      using store = context.open();
+      const versions = versionsOf(store.memories, id);
+      const rows = versions.map(({ memory, before, operations }) => {
+        const diff = before === undefined ? undefined : createPatch(memory.id, `${before}\n`, `${memory.content}\n`);
+        return { ...memory, diff, operations };
+      });
+      context.print(rows, () => historyLines(versions));
+    },
+  );
+
+  addChangeCommands(memory, context);
+  addRewindCommands(memory, context);
+  addTransferCommands(memory, context);
+}

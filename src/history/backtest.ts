@@ -1,0 +1,52 @@
+import { ProjectStore } from "../engine/project-store.ts";
+import type { Settings } from "../engine/settings.ts";
+import { systemClock } from "../store/clock.ts";
+import { type Project, Projects } from "../store/projects.ts";
+import { type FeedOptions, feedHistory } from "./feed.ts";
+import { History, type Problem } from "./files.ts";
+import { scratchFolder } from "./scratch.ts";
+
+export interface Backtest {
+  sessions: number;
+  failures: number;
+  /** The failures that a lesson learned before them would have answered. */
+  hinted: number;
+  lessons: { content: string; hints: number; project: string }[];
+  problems: Problem[];
+}
+
+export interface BacktestOptions extends Pick<FeedOptions, "onProgress"> {
+  /** Treats every session as this directory's. */
+  directory?: string | undefined;
+  settingsFor(project: Project): Settings;
+}
+
+/** Replays history into a throw-away store, as if each draft had been approved the moment that it was drafted. */
+export function backtest(paths: string[], { directory, settingsFor, onProgress }: BacktestOptions): Backtest {
+  using history = new History(paths);
+  using scratch = scratchFolder();
+  const projects = new Projects(scratch.path);
+  const hints = new Map<string, number>();
+  const { sessions, engines } = feedHistory(history.sessions, {
+    mode: "backtest",
+    projects,
+    project: directory === undefined ? undefined : projects.open(directory, { create: true }),
+    openStore: (project) =>
+      new ProjectStore({ home: scratch.path, project, settings: settingsFor(project), clock: systemClock }),
+    onHint: ({ memory }) => hints.set(memory.id, (hints.get(memory.id) ?? 0) + 1),
+    onProgress,
+  });
+  const lessons = engines.flatMap(({ store: { memories, project } }) =>
+    memories.project.memories
+      .list()
+      .map(({ id, content }) => ({ content, hints: hints.get(id) ?? 0, project: project.name })),
+  );
+  for (const engine of engines) engine.close();
+  return {
+    sessions,
+    failures: engines.reduce((sum, engine) => sum + engine.failures, 0),
+    hinted: lessons.reduce((sum, lesson) => sum + lesson.hints, 0),
+    lessons: lessons.toReversed().sort((a, b) => b.hints - a.hints),
+    problems: history.problems,
+  };
+}

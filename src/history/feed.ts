@@ -1,0 +1,107 @@
+import { Engine, liveMark, type Mode } from "../engine/engine.ts";
+import type { Hint } from "../engine/hints.ts";
+import type { ProjectStore } from "../engine/project-store.ts";
+import type { Project, Projects } from "../store/projects.ts";
+import { markOf } from "../store/seen.ts";
+import { type SessionEvent, type SessionInfo, subjectOf } from "../triggers/result.ts";
+import type { PastSession } from "./files.ts";
+import { fileSessions } from "./filing.ts";
+import { timeline } from "./timeline.ts";
+
+export interface FeedOptions {
+  mode: Exclude<Mode, "live">;
+  projects: Projects;
+  /** Files every session in this project. */
+  project?: Project | undefined;
+  openStore(project: Project): ProjectStore;
+  onHint?(hint: Hint): void;
+  onProgress?(done: number, total: number): void;
+}
+
+export interface Fed {
+  /** Sessions and calls that had not been counted before. */
+  sessions: number;
+  calls: number;
+  /** The engines that were used, flushed and still open. */
+  engines: Engine[];
+}
+
+interface Reader {
+  engine: Engine;
+  info: SessionInfo;
+  /** How many times each of the plugin's marks has been matched with an event of this session. */
+  matched: Map<number, number>;
+  /** The time of the last event fed in the present turn. */
+  busyUntil?: number | undefined;
+  counted: boolean;
+}
+
+const BATCH_LINES = 4000;
+/** A host may date a session a moment after its first prompt. */
+const FORK_MS = 10_000;
+
+/** The same in a fork's copy of a call. A turn or a compaction has nothing but its time to go by. */
+function identity(event: SessionEvent, session: string): number {
+  if (event.type !== "result") return markOf(`${event.type} ${event.at} ${session}`);
+  const { call, started, action } = event.result;
+  return markOf(`${call} ${started} ${subjectOf(action).slice(0, 500)}`);
+}
+
+/** Whether an event has been counted: live, by an earlier `learn`, or as the original of a fork's copy. */
+function isCounted({ engine: { seen }, info, matched }: Reader, event: SessionEvent): boolean {
+  const live = liveMark(info.id, event);
+  const sawItLive = seen.count(live) > (matched.get(live) ?? 0);
+  if (sawItLive) matched.set(live, (matched.get(live) ?? 0) + 1);
+  return !seen.claim(identity(event, info.id)) || sawItLive;
+}
+
+function rootSessionOf({ parent }: PastSession, parents: Map<string, string | undefined>): string | undefined {
+  let root = parent;
+  for (let depth = 0; root && depth < 8; depth++) root = parents.get(root) ?? root;
+  return root;
+}
+
+/** Runs past sessions through the live engine, in time order. */
+export function feedHistory(sessions: PastSession[], options: FeedOptions): Fed {
+  const file = fileSessions(sessions, options.projects, options.project);
+  const parents = new Map(sessions.map(({ id, parent }) => [id, parent]));
+  const engines = new Map<string, Engine>();
+  const fed = { sessions: 0, calls: 0 };
+  let done = 0;
+
+  function open(session: PastSession): { owner: Reader; events: SessionEvent[] } {
+    const { project, root } = file(session);
+    const engine = engines.get(project.id) ?? new Engine(options.openStore(project), options.mode);
+    engines.set(project.id, engine);
+    // Turns and compactions from before a session began were copied from the one that it was forked from.
+    const events = session.events().filter(({ type, at }) => type === "result" || at >= session.started - FORK_MS);
+    // After the read, so that every call in it that the plugin saw is known.
+    engine.seen.refresh();
+    const info = { id: session.id, parent: rootSessionOf(session, parents), root };
+    return { owner: { engine, info, matched: new Map(), counted: false }, events };
+  }
+
+  for (const { owner: reader, event } of timeline(
+    sessions.map((one) => ({ started: one.started, open: () => open(one) })),
+  )) {
+    const { engine, info, busyUntil } = reader;
+    // Histories do not say when a turn ended, but it had by the time that the next began.
+    if (busyUntil !== undefined && (!event || event.type === "turn")) {
+      engine.feed(info, { type: "idle", at: busyUntil });
+      reader.busyUntil = undefined;
+    }
+    if (!event) {
+      engine.sessions.release(info.id);
+      options.onProgress?.(++done, sessions.length);
+    } else if (!isCounted(reader, event)) {
+      const hint = engine.feed(info, event);
+      if (hint) options.onHint?.(hint);
+      if (event.type === "result") fed.calls++;
+      if (!reader.counted) fed.sessions++;
+      Object.assign(reader, { counted: true, busyUntil: event.at });
+    }
+    if (engine.store.evidence.pending >= BATCH_LINES) engine.flush();
+  }
+  for (const engine of engines.values()) engine.flush();
+  return { ...fed, engines: [...engines.values()] };
+}

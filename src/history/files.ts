@@ -1,0 +1,168 @@
+import { closeSync, openSync, readdirSync, readSync, realpathSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { DatabaseSync } from "node:sqlite";
+import { count } from "../context/words.ts";
+import { HISTORY_READERS } from "../hosts/histories.ts";
+import type { RecordedSession, SessionHead } from "../hosts/recorded.ts";
+import { parseJson, readText, sizeOf } from "../store/files.ts";
+import { messageOf, Refusal } from "../store/refusal.ts";
+import type { SessionEvent } from "../triggers/result.ts";
+
+const MAX_FILE_MIB = 256;
+/** Files up to this much in all stay parsed. The rest are read again when their turn comes, to keep memory flat. */
+const KEPT_BYTES = 16 * 1024 * 1024;
+const LAST_TIME = Date.UTC(9999, 0);
+const HISTORY_NAME = /\.(?:jsonl?|ndjson|db)$/i;
+
+export interface Problem {
+  path: string;
+  reason: string;
+  /** The whole file was left out, rather than a part of it. */
+  skipped: boolean;
+}
+
+export interface PastSession extends SessionHead {
+  /** In time order. */
+  events(): SessionEvent[];
+}
+
+function isDatabase(path: string): boolean {
+  if (/\.jsonl?$/.test(path)) return false;
+  const file = openSync(path, "r");
+  try {
+    const start = Buffer.alloc(15);
+    readSync(file, start);
+    return start.toString() === "SQLite format 3";
+  } finally {
+    closeSync(file);
+  }
+}
+
+function fromExport(document: unknown): RecordedSession[] {
+  for (const reader of HISTORY_READERS) {
+    const session = reader.fromExport?.(document);
+    if (session) return [session];
+  }
+  return [];
+}
+
+/** The sessions in an export or in JSON lines, and the numbers of the lines that are not JSON. */
+function parseFile(path: string): { sessions: RecordedSession[]; broken: number[] } {
+  // `opencode export` prints a line of its own before the JSON, which a redirection may have caught.
+  const text = readText(path, MAX_FILE_MIB).replace(/^Exporting session.*?(?=\s*\{)/, "");
+  const document = /\.jsonl$/.test(path) ? undefined : parseJson(text);
+  const exported = [document].flat().flatMap(fromExport);
+  if (exported.length > 0) return { sessions: exported, broken: [] };
+  const broken: number[] = [];
+  const lines = (document === undefined ? text.split(/\r\n?|\n/) : []).flatMap((line, index) => {
+    const value = line.trim() ? parseJson(line) : null;
+    if (value === undefined) broken.push(index + 1);
+    return typeof value === "object" && value !== null ? [value] : [];
+  });
+  const all = document === undefined ? lines : [document].flat();
+  const sessions = HISTORY_READERS.flatMap((reader) => reader.fromLines?.(all) ?? []);
+  if (sessions.length === 0) sessions.push(...lines.flatMap(fromExport));
+  if (sessions.length === 0 && broken.length > 0) throw new Refusal("invalid", "it is not valid JSON, or is cut off");
+  return { sessions, broken };
+}
+
+/** The sessions in some files and folders. They are only ever read. */
+export class History {
+  readonly sessions: PastSession[] = [];
+  readonly problems: Problem[] = [];
+  readonly #databases: DatabaseSync[] = [];
+  readonly #visited = new Set<string>();
+  #kept = 0;
+
+  constructor(paths: string[]) {
+    const missing = paths.find((path) => !statSync(path, { throwIfNoEntry: false }));
+    if (missing) throw new Refusal("not-found", `${resolve(missing)} does not exist.`);
+    for (const path of paths) this.#visit(path, true);
+    this.sessions.sort((a, b) => a.started - b.started || (a.id < b.id ? -1 : Number(a.id > b.id)));
+  }
+
+  [Symbol.dispose](): void {
+    for (const database of this.#databases) database.close();
+  }
+
+  #visit(path: string, named: boolean): void {
+    try {
+      const stats = statSync(path);
+      if (!stats.isDirectory() && !(stats.isFile() && (named || HISTORY_NAME.test(path)))) return;
+      const real = realpathSync(path);
+      if (this.#visited.size === this.#visited.add(real).size) return;
+      if (stats.isDirectory()) {
+        const names = readdirSync(path).filter((name) => name !== "node_modules" && name !== ".git");
+        for (const name of names.sort()) this.#visit(join(path, name), false);
+        return;
+      }
+      const found = isDatabase(path) ? this.#readDatabase(path) : this.#readFile(path);
+      // Hosts keep other JSON beside their sessions, which is no fault unless the user named it.
+      if (!found && named) throw new Refusal("invalid", "it is not a session of opencode, pi or Claude Code");
+    } catch (error) {
+      this.problems.push({
+        path,
+        reason: messageOf(error).replace(`${path} is`, "it is").replace(/\.$/, ""),
+        skipped: true,
+      });
+    }
+  }
+
+  #readDatabase(path: string): boolean {
+    const database = new DatabaseSync(path, { readOnly: true });
+    this.#databases.push(database);
+    database.exec("PRAGMA busy_timeout = 5000");
+    const found = HISTORY_READERS.map((reader) => reader.fromDatabase?.(database));
+    // opencode 2 copies version 1's sessions into its own tables, and is read first.
+    const unique = new Map(
+      found
+        .flatMap((sessions) => sessions ?? [])
+        .toReversed()
+        .map((one) => [one.id, one]),
+    );
+    for (const session of unique.values()) this.#add(path, session, () => session);
+    return found.some(Boolean);
+  }
+
+  #readFile(path: string): boolean {
+    const { sessions, broken } = parseFile(path);
+    if (broken.length > 0) {
+      const reason = `${count(broken.length, "line")} could not be read (line ${broken.slice(0, 5).join(", ")})`;
+      this.problems.push({ path, reason, skipped: false });
+    }
+    this.#kept += sizeOf(path);
+    for (const session of sessions)
+      this.#add(path, session, this.#kept <= KEPT_BYTES ? once(session) : reread(path, session.id));
+    return sessions.length > 0;
+  }
+
+  #add(path: string, { events, ...head }: RecordedSession, load: () => RecordedSession | undefined): void {
+    this.sessions.push({ ...head, events: () => this.#events(path, head.id, load) });
+  }
+
+  #events(path: string, id: string, load: () => RecordedSession | undefined): SessionEvent[] {
+    let damaged = 0;
+    try {
+      const events = (load()?.events(() => damaged++) ?? []).filter(({ at }) => at > 0 && at < LAST_TIME);
+      if (damaged > 0)
+        this.problems.push({ path, reason: `${count(damaged, "record")} of ${id} could not be read`, skipped: false });
+      return events.sort((a, b) => a.at - b.at);
+    } catch (error) {
+      this.problems.push({ path, reason: messageOf(error), skipped: true });
+      return [];
+    }
+  }
+}
+
+/** Lets go of a parsed session once it has been used. */
+function once(session: RecordedSession | undefined): () => RecordedSession | undefined {
+  let held = session;
+  return () => {
+    const given = held;
+    held = undefined;
+    return given;
+  };
+}
+
+const reread = (path: string, id: string) => (): RecordedSession | undefined =>
+  parseFile(path).sessions.find((session) => session.id === id);

@@ -1,0 +1,40 @@
+import { join } from "node:path";
+import type { ProjectStore } from "../engine/project-store.ts";
+import { withLock } from "../store/lock.ts";
+import { type FeedOptions, feedHistory } from "./feed.ts";
+import { History, type Problem } from "./files.ts";
+
+export interface Learned {
+  /** Only what had not been counted before. */
+  sessions: number;
+  calls: number;
+  failures: number;
+  proposals: number;
+  /** Files that were left out whole. `problems` names them. */
+  skipped: number;
+  /** All the sessions that were found, new or not. */
+  read: number;
+  problems: Problem[];
+}
+
+const OTHER_LEARN_MS = 60_000;
+
+/** Learns from history files and folders. Gives the counts, and the open stores of the projects that they went to. */
+export function learn(
+  paths: string[],
+  home: string,
+  options: Omit<FeedOptions, "mode">,
+): { learned: Learned; stores: ProjectStore[] } {
+  using history = new History(paths);
+  // Two at once would each count what the other has not written yet.
+  const { sessions, calls, engines } = withLock(join(home, "learn-lock.sqlite"), OTHER_LEARN_MS, () =>
+    feedHistory(history.sessions, { ...options, mode: "learn" }),
+  );
+  for (const engine of engines) engine.sweep();
+  const { problems } = history;
+  const failures = engines.reduce((sum, engine) => sum + engine.failures, 0);
+  const proposals = engines.reduce((sum, engine) => sum + engine.drafts.filed, 0);
+  const skipped = problems.filter((problem) => problem.skipped).length;
+  const learned = { sessions, calls, failures, proposals, skipped, read: history.sessions.length, problems };
+  return { learned, stores: engines.map(({ store }) => store) };
+}

@@ -1,0 +1,87 @@
+import { parseDocument } from "yaml";
+import { z } from "zod";
+import { readText } from "../../store/files.ts";
+import { Refusal } from "../../store/refusal.ts";
+
+/** YAML reads a bare `1` or `true` as something else, where a person means text. */
+const text = z.union([z.string(), z.number(), z.boolean()]).transform(String);
+const texts = z.union([text.transform((one) => [one]), z.array(text)]);
+
+const outcome = {
+  /** The tool's own error. */
+  error: text.optional(),
+  /** Cancelled or refused. */
+  aborted: z.boolean().optional(),
+};
+
+const callSchema = z.union([
+  z.strictObject({
+    shell: text,
+    dir: text.optional(),
+    exit: z.int().nullable().default(0),
+    output: text.default(""),
+    seconds: z.number().min(0).optional(),
+    ...outcome,
+  }),
+  z.strictObject({ read: text, ...outcome }),
+  z.strictObject({ search: text, missed: z.boolean().default(false), ...outcome }),
+  z.strictObject({ edit: texts, patch: text.optional(), deleted: texts.optional(), ...outcome }),
+  z.strictObject({ other: text, ...outcome }),
+]);
+
+const stepSchema = z.union([
+  z.enum(["turn", "end", "compact", "digest", "restart"]),
+  ...callSchema.options,
+  z.strictObject({ parallel: z.array(callSchema) }),
+  z.strictObject({ session: text, parent: text.optional() }),
+  z.strictObject({ days: z.number().min(0).max(10_000) }),
+  z.strictObject({ tool: text, args: z.record(z.string(), z.unknown()).default({}) }),
+  z.strictObject({ person: z.enum(["approve", "reject", "delete", "block"]), about: text.default("") }),
+  z.strictObject({ person: z.literal("add"), type: text, scope: text, content: text }),
+]);
+
+const observedSchema = z.strictObject({
+  evidence: z.array(text).default([]),
+  memories: z.array(text).default([]),
+  model: z.array(text).default([]),
+});
+
+const scenarioSchema = z.strictObject({
+  about: text,
+  settings: z.unknown().optional(),
+  steps: z.array(stepSchema),
+  never: z.strictObject({ stored: texts.default([]), shown: texts.default([]) }).prefault({}),
+  expect: observedSchema.prefault({}),
+});
+
+export type Call = z.infer<typeof callSchema>;
+export type ScenarioStep = z.infer<typeof stepSchema>;
+export type WrittenStep = z.input<typeof stepSchema>;
+export type Observed = z.infer<typeof observedSchema>;
+export type Scenario = z.infer<typeof scenarioSchema>;
+
+/** Long lines stay whole, so that one line of the file is one line of evidence. */
+export const YAML_STYLE = { lineWidth: 0, flowCollectionPadding: false } as const;
+
+export function parseScenario(source: string, name: string): Scenario {
+  const document = parseDocument(source);
+  const [syntax] = document.errors;
+  if (syntax) throw new Refusal("invalid", `${name} is not valid YAML: ${syntax.message.split("\n")[0]}`);
+  const { data, error } = scenarioSchema.safeParse(document.toJS());
+  if (data) return data;
+  const [{ path: [key, index] = [], message } = { message: "" }] = error.issues;
+  const problem =
+    key === "steps" && typeof index === "number"
+      ? `step ${index + 1} is not a known step`
+      : `${String(key ?? "it")}: ${message}`;
+  throw new Refusal("invalid", `${name} is not a scenario: ${problem}. docs/contributing.md has the format.`);
+}
+
+export const readScenario = (path: string): Scenario => parseScenario(readText(path, 64), path);
+
+/** A scenario's text with new expectations. Its comments and steps stay as they were written. */
+export function withExpectations(source: string, observed: Observed): string {
+  const document = parseDocument(source);
+  document.set("expect", document.createNode(observed));
+  return document.toString(YAML_STYLE);
+}

@@ -1,0 +1,122 @@
+import { handoff, sessionDigest } from "../../engine/digest.ts";
+import { Engine } from "../../engine/engine.ts";
+import { ProjectStore, type StoreOptions } from "../../engine/project-store.ts";
+import { runTool } from "../../engine/tools/index.ts";
+import { isCurrent, wordingSchema } from "../../memory/memory.ts";
+import { DAY_MS } from "../../store/clock.ts";
+import { Refusal } from "../../store/refusal.ts";
+import type { Action, SessionInfo, ToolResult } from "../../triggers/result.ts";
+import type { Call, ScenarioStep } from "./format.ts";
+
+/** Where a scenario's sessions work, whichever machine replays it. */
+export const SCENARIO_ROOT = "/project";
+
+function toolAndAction(call: Call): [string, Action] {
+  if ("shell" in call) return ["bash", { kind: "shell", command: call.shell, workdir: call.dir, exit: call.exit }];
+  if ("read" in call) return ["read", { kind: "read", path: call.read }];
+  if ("search" in call) return ["grep", { kind: "search", pattern: call.search, missed: call.missed }];
+  if ("edit" in call) return ["edit", { kind: "edit", files: call.edit, patch: call.patch, deleted: call.deleted }];
+  return [call.other, { kind: "other" }];
+}
+
+/** Plays steps through the real engine, on a clock that only the steps move. */
+export class Player {
+  /** Every text that a model was given. */
+  readonly shown: string[] = [];
+  readonly #options: StoreOptions;
+  readonly #prefix: string;
+  #engine: Engine;
+  #session: SessionInfo;
+  #now: number;
+  #calls = 0;
+
+  /** `prefix` goes before the ids of sessions and memories, so that several scenarios can share a store. */
+  constructor(options: Omit<StoreOptions, "clock">, start: number, prefix = "") {
+    let ids = 0;
+    this.#now = start;
+    this.#prefix = prefix;
+    this.#options = { ...options, clock: { now: () => this.#now, id: () => `${prefix}id${++ids}` } };
+    this.#session = { id: `${prefix}a`, root: SCENARIO_ROOT };
+    this.#engine = new Engine(new ProjectStore(this.#options), "live");
+  }
+
+  get store(): ProjectStore {
+    return this.#engine.store;
+  }
+
+  play(step: ScenarioStep): void {
+    this.#now += 1000;
+    if (typeof step === "string") this.#event(step);
+    else if ("session" in step) {
+      this.#session = {
+        id: this.#prefix + step.session,
+        parent: step.parent && this.#prefix + step.parent,
+        root: SCENARIO_ROOT,
+      };
+    } else if ("days" in step) this.#now += step.days * DAY_MS;
+    else if ("tool" in step) this.#show(step.tool, runTool(this.#engine, this.#session, step.tool, step.args));
+    else if ("person" in step) this.#person(step);
+    else this.#results("parallel" in step ? step.parallel : [step]);
+    this.#engine.flush();
+  }
+
+  [Symbol.dispose](): void {
+    this.#engine.close();
+  }
+
+  #show(what: string, text: string | undefined): void {
+    if (text) this.shown.push(`${what} to ${this.#session.id}:\n${text}`);
+  }
+
+  #event(step: Extract<ScenarioStep, string>): void {
+    const engine = this.#engine;
+    const [info, at] = [this.#session, this.#now];
+    if (step === "restart") {
+      // As after a kill: nothing is written on the way out.
+      engine.store.close();
+      this.#engine = new Engine(new ProjectStore(this.#options), "live");
+    } else if (step === "digest") this.#show("digest", sessionDigest(engine.store, engine.sessions.get(info, at)));
+    else engine.feed(info, { type: ({ turn: "turn", end: "idle", compact: "compaction" } as const)[step], at });
+    if (step === "compact") this.#show("handoff", handoff(engine.store, engine.sessions.get(info, at)));
+  }
+
+  #results(calls: Call[]): void {
+    const [started, batch] = [this.#now, `reply${this.#calls}`];
+    for (const call of calls) {
+      this.#now += 1000 * (("seconds" in call ? call.seconds : undefined) ?? 1);
+      const [tool, action] = toolAndAction(call);
+      const status = call.aborted ? "aborted" : call.error === undefined ? "done" : "thrown";
+      const output = call.error ?? ("output" in call ? call.output : "");
+      const id = `c${++this.#calls}`;
+      const result: ToolResult = {
+        call: id,
+        batch,
+        tool,
+        action,
+        status,
+        output,
+        started,
+        ended: this.#now,
+        cwd: SCENARIO_ROOT,
+      };
+      this.#show(`hint on ${id}`, this.#engine.feed(this.#session, { type: "result", at: this.#now, result })?.text);
+    }
+  }
+
+  #person(step: Extract<ScenarioStep, { person: string }>): void {
+    const { memories } = this.store;
+    if (step.person === "add") {
+      memories.apply({ action: "add", body: wordingSchema.parse({ ...step, tags: [] }) }, { actor: "person" });
+      return;
+    }
+    const isDecision = step.person === "approve" || step.person === "reject";
+    const ids = memories.project.memories
+      .list()
+      .filter(
+        ({ state, content }) => isCurrent(state) && !(isDecision && state === "active") && content.includes(step.about),
+      )
+      .map(({ id }) => id);
+    if (ids.length === 0) throw new Refusal("invalid", `there is no memory to ${step.person}`);
+    memories.apply({ action: step.person, ids }, { actor: "person", reason: "in a scenario" });
+  }
+}
