@@ -10,9 +10,11 @@ import { addMemoryCommands } from "./memory.ts";
 import { warn, write } from "./print.ts";
 import { addPurgeCommand } from "./purge.ts";
 import { addReplayCommand } from "./replay.ts";
+import { addViewerCommands } from "./viewer.ts";
 
 const GROUPS = [
   addHistoryCommands,
+  addViewerCommands,
   addMemoryCommands,
   addEvidenceCommands,
   addClassifyCommand,

@@ -1,0 +1,8 @@
+// The viewer's page imports this file, so it must import nothing.
+
+export const MEMORY_TYPES = ["decision", "learning", "preference", "blocker", "context", "pattern"] as const;
+export const STATES = ["proposed", "active", "rejected", "superseded", "blocked", "stale", "deleted"] as const;
+
+/** States in which a memory is the current version, and so can be edited, merged or deleted. */
+export const isCurrent = (state: (typeof STATES)[number] | "gone"): boolean =>
+  state === "active" || state === "proposed" || state === "stale";

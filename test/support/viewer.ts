@@ -1,0 +1,48 @@
+import { chromium } from "playwright-core";
+import { CLI } from "./sandbox.ts";
+
+/** Starts the real command, and waits for the address that it prints. */
+export async function serveViewer(
+  { project, env },
+  args = ["viewer", "--port", "0"],
+  command = [process.execPath, CLI],
+) {
+  const child = Bun.spawn([...command, ...args, "--no-open", "--json"], {
+    cwd: project,
+    env,
+    stdout: "pipe",
+    stderr: "pipe",
+  });
+  const { value } = await child.stdout.getReader().read();
+  const { url, error } = JSON.parse(new TextDecoder().decode(value));
+  if (!url) throw new Error(error);
+  const { origin, searchParams } = new URL(url);
+  const headers = { authorization: `Bearer ${searchParams.get("token")}`, "content-type": "application/json" };
+  const api = (path, init = {}) =>
+    fetch(`${origin}/api/${path}`, { ...init, headers: { ...headers, ...init.headers } });
+  const stop = async () => {
+    child.kill();
+    await child.exited;
+    return new Response(child.stderr).text();
+  };
+  return { url, origin, api, stop, [Symbol.asyncDispose]: () => (child.killed ? undefined : stop()) };
+}
+
+export const launchBrowser = () =>
+  chromium.launch({
+    executablePath: Bun.which("chromium"),
+    args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
+  });
+
+/** A page in a fresh profile. `problems` collects console errors, and requests that leave the viewer. */
+export async function openPage(browser, url, options = {}) {
+  const context = await browser.newContext(options);
+  const page = await context.newPage();
+  const problems = [];
+  page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
+  page.on("pageerror", (error) => problems.push(error.message));
+  page.on("request", (request) => request.url().startsWith(new URL(url).origin) || problems.push(request.url()));
+  page.setDefaultTimeout(20_000);
+  await page.goto(url);
+  return { page, problems, [Symbol.asyncDispose]: () => context.close() };
+}

@@ -1,0 +1,99 @@
+import type { JSX } from "preact";
+import { useRef, useState } from "preact/hooks";
+import type { Thread } from "../../../src/memory/tally.ts";
+import { MEMORY_TYPES, STATES } from "../../../src/memory/vocabulary.ts";
+import { useKeys } from "../keys.ts";
+import { Ago, Badge, Card, Empty, Loaded, Pager } from "../parts/basics.tsx";
+import { Facts } from "../parts/dossier.tsx";
+import { AddDialog } from "../parts/editors.tsx";
+import { Wording } from "../parts/text.tsx";
+import { useView } from "../project.ts";
+import { address, Link, navigate, type Route, withQuery } from "../router.tsx";
+
+function Threads({ threads }: { threads: Thread[] }): JSX.Element {
+  return (
+    <Card title="Open threads" aside={<span class="muted">unreviewed; each expires after 14 days</span>}>
+      <ul class="rows capped">
+        {threads.map(({ key, text, ts, gate }) => (
+          <li key={key} class="split">
+            <Wording text={text} />
+            <span class="facts">
+              <Badge tone={gate ? "bad" : "plain"}>{gate ? "failing gate" : "note"}</Badge>
+              <Ago time={ts} />
+            </span>
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}
+
+export function MemoriesPage({ query: { q = "", state = "active", type = "", page } }: Route): JSX.Element {
+  const answer = useView("memories", { q, state, type, page });
+  const [adding, setAdding] = useState(false);
+  const search = useRef<HTMLInputElement>(null);
+  useKeys({ "/": () => search.current?.focus() });
+  const filter = (name: string) => (event: Event & { currentTarget: { value: string } }) =>
+    navigate(withQuery({ [name]: event.currentTarget.value, page: undefined }), { replace: true });
+  const isFiltered = q !== "" || type !== "" || state !== "active";
+
+  return (
+    <div class="stack narrow">
+      <h1 class="unseen">Memories</h1>
+      <div class="toolbar">
+        <input
+          ref={search}
+          type="search"
+          class="grow"
+          aria-label="Search memories"
+          placeholder="Search memories"
+          value={q}
+          onInput={filter("q")}
+        />
+        <select aria-label="State" value={state} onChange={filter("state")}>
+          {STATES.map((one) => (
+            <option key={one}>{one}</option>
+          ))}
+          <option value="all">any state</option>
+        </select>
+        <select aria-label="Type" value={type} onChange={filter("type")}>
+          <option value="">any type</option>
+          {MEMORY_TYPES.map((one) => (
+            <option key={one}>{one}</option>
+          ))}
+        </select>
+        <button type="button" class="primary" onClick={() => setAdding(true)}>
+          Add memory
+        </button>
+      </div>
+      <Loaded from={answer}>
+        {(found) => (
+          <>
+            {found.items.length > 0 ? (
+              <ul class="rows boxed" aria-label="Memories">
+                {found.items.map((memory) => (
+                  <li key={memory.id} class="split">
+                    <Link to={address("memories", memory.id)} class="row">
+                      <Wording text={memory.content} />
+                      <Facts memory={memory} />
+                    </Link>
+                    {state !== memory.state && <Badge>{memory.state}</Badge>}
+                  </li>
+                ))}
+              </ul>
+            ) : (
+              <Empty title={isFiltered ? "Nothing matches" : "No active memories yet"}>
+                {isFiltered
+                  ? "Try other words, or any state."
+                  : "Approve a proposal under Review, or add a memory of your own."}
+              </Empty>
+            )}
+            <Pager page={page} of={found} />
+            {found.threads.length > 0 && <Threads threads={found.threads} />}
+          </>
+        )}
+      </Loaded>
+      {adding && <AddDialog onClose={() => setAdding(false)} />}
+    </div>
+  );
+}

@@ -1,0 +1,118 @@
+import type { ComponentChildren, JSX } from "preact";
+import type { Loading } from "../project.ts";
+import { Link, withQuery } from "../router.tsx";
+
+export type Tone = "good" | "bad" | "warn" | "info" | "plain";
+
+const TONES: Record<string, Tone> = {
+  active: "good",
+  PASS: "good",
+  proposed: "info",
+  stale: "warn",
+  blocked: "bad",
+  FAIL: "bad",
+};
+
+export const toneOf = (word: string | number | undefined): Tone => TONES[word ?? ""] ?? "plain";
+
+export function Badge({ tone, children }: { tone?: Tone; children: ComponentChildren }): JSX.Element {
+  return <span class={`badge ${tone ?? toneOf(String(children))}`}>{children}</span>;
+}
+
+export function Empty({ title, children }: { title: string; children: ComponentChildren }): JSX.Element {
+  return (
+    <div class="empty">
+      <h2>{title}</h2>
+      <p>{children}</p>
+    </div>
+  );
+}
+
+/** Renders an answer once it is there, and says so if asking for it failed. */
+export function Loaded<T>({
+  from: { data, error },
+  children,
+}: {
+  from: Loading<T>;
+  children: (data: T) => ComponentChildren;
+}): JSX.Element {
+  return (
+    <>
+      {error && (
+        <p class="banner bad" role="alert">
+          {error}
+        </p>
+      )}
+      {data ? children(data) : !error && <p class="loading">Loading…</p>}
+    </>
+  );
+}
+
+export function Card({
+  title,
+  aside,
+  children,
+}: {
+  title: string;
+  aside?: ComponentChildren;
+  children: ComponentChildren;
+}): JSX.Element {
+  return (
+    <section class="card">
+      <header>
+        <h2>{title}</h2>
+        {aside}
+      </header>
+      {children}
+    </section>
+  );
+}
+
+export function Pager({
+  page,
+  of: { total, size },
+}: {
+  page: string | undefined;
+  of: { total: number; size: number };
+}): JSX.Element | null {
+  const [number, last] = [Number(page ?? 1), Math.ceil(total / size)];
+  if (last <= 1 && number === 1) return null;
+  const to = (label: string, target: number): JSX.Element =>
+    target === number || target < 1 || target > Math.max(last, 1) ? (
+      <span class="muted">{label}</span>
+    ) : (
+      <Link to={withQuery({ page: target, id: undefined })}>{label}</Link>
+    );
+  return (
+    <nav class="pager" aria-label="Paging">
+      {to("First", 1)}
+      {to("Previous", Math.min(number - 1, last))}
+      <span>
+        {Math.min((number - 1) * size + 1, total).toLocaleString("en")}–
+        {Math.min(number * size, total).toLocaleString("en")} of {total.toLocaleString("en")}
+      </span>
+      {to("Next", number + 1)}
+      {to("Last", last)}
+    </nav>
+  );
+}
+
+const UNITS: [Intl.RelativeTimeFormatUnit, number][] = [
+  ["year", 31_536_000],
+  ["month", 2_592_000],
+  ["day", 86_400],
+  ["hour", 3600],
+  ["minute", 60],
+];
+
+export function Ago({ time }: { time: string }): JSX.Element {
+  const seconds = (Date.now() - Date.parse(time)) / 1000;
+  const [unit, length] = UNITS.find(([, size]) => Math.abs(seconds) >= size) ?? [];
+  const text =
+    unit && length ? new Intl.RelativeTimeFormat("en").format(-Math.trunc(seconds / length), unit) : "just now";
+  return (
+    <time dateTime={time} title={new Date(time).toLocaleString()}>
+      {text}
+    </time>
+  );
+}

@@ -1,0 +1,68 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { ApiError } from "../api.ts";
+
+export interface DialogProps {
+  title: string;
+  /** The button that sends the form. Without one, the dialog only informs. */
+  confirm?: string;
+  /** If it rejects, the dialog stays open with all that the user typed. */
+  onSubmit?(form: Record<string, string>): Promise<unknown>;
+  /** Shown under the message of a conflict. */
+  onConflict?: ComponentChildren;
+  onClose(): void;
+  children: ComponentChildren;
+}
+
+export function Dialog({ title, confirm, onSubmit, onConflict, onClose, children }: DialogProps): JSX.Element {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const [error, setError] = useState<Error>();
+  const [busy, setBusy] = useState(false);
+  useLayoutEffect(() => {
+    const element = dialog.current;
+    element?.showModal();
+    // Closed rather than only removed, so that the browser returns the focus to where it was.
+    return () => element?.close();
+  }, []);
+
+  const send = (event: SubmitEvent & { currentTarget: HTMLFormElement }): void => {
+    event.preventDefault();
+    if (busy) return;
+    setBusy(true);
+    const fields = [...new FormData(event.currentTarget)].map(([name, value]) => [
+      name,
+      String(value).replaceAll("\r\n", "\n"),
+    ]);
+    onSubmit?.(Object.fromEntries(fields))
+      .then(onClose, setError)
+      .finally(() => setBusy(false));
+  };
+  const sendOnControlEnter = (event: KeyboardEvent & { currentTarget: HTMLFormElement }): void => {
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.currentTarget.requestSubmit();
+  };
+
+  return (
+    <dialog ref={dialog} aria-label={title} onClose={onClose}>
+      <form onSubmit={send} onKeyDown={sendOnControlEnter}>
+        <h2>{title}</h2>
+        {children}
+        {error && (
+          <p class="banner bad" role="alert">
+            {error.message}
+          </p>
+        )}
+        {error instanceof ApiError && error.status === 409 && onConflict}
+        <footer>
+          <button type="button" onClick={onClose}>
+            {confirm ? "Cancel" : "Close"}
+          </button>
+          {confirm && (
+            <button type="submit" class="primary" disabled={busy}>
+              {confirm}
+            </button>
+          )}
+        </footer>
+      </form>
+    </dialog>
+  );
+}

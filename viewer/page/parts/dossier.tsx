@@ -1,0 +1,164 @@
+import type { JSX } from "preact";
+import { count } from "../../../src/context/words.ts";
+import type { Reviewed } from "../../../src/engine/review.ts";
+import type { Lesson } from "../../../src/memory/lesson.ts";
+import type { Memory } from "../../../src/memory/memory.ts";
+import { address, Link } from "../router.tsx";
+import { Ago, Badge, Card } from "./basics.tsx";
+import { Diff, Patch, Pre, visible, Wording } from "./text.tsx";
+
+const AUTHORS = {
+  person: "Written by you",
+  agent: "Proposed by the agent",
+  trigger: "Drafted from a fix",
+  import: "Imported",
+};
+
+export function kindOf({ state, lesson, forgets, target, type }: Reviewed): string {
+  if (state === "stale") return "stale";
+  if (target) return forgets ? "forget" : "change";
+  return lesson ? "lesson" : type;
+}
+
+/** The facts about a memory that fit on one line. */
+export function Facts({ memory }: { memory: Reviewed }): JSX.Element {
+  const { scope, global, auto, strikes, counters, warnings } = memory;
+  return (
+    <span class="facts">
+      <Badge>{kindOf(memory)}</Badge>
+      {warnings.length > 0 && <Badge tone="warn">risky</Badge>}
+      {global && <Badge>global</Badge>}
+      {auto && <Badge tone="info">auto-approved</Badge>}
+      <span>{visible(scope)}</span>
+      {strikes && strikes.count > 0 && <span>{count(strikes.sessions, "session")}</span>}
+      {counters && counters.shown > 0 && (
+        <span>
+          shown {counters.shown}, worked {counters.worked}
+        </span>
+      )}
+    </span>
+  );
+}
+
+function WhatChanged({ lesson: { changes, command, worked = "", patch } }: { lesson: Lesson }): JSX.Element {
+  const edits = changes.filter(({ kind }) => kind === "edit");
+  if (edits.length > 0) {
+    return (
+      <>
+        <Pre text={edits.map(({ text }) => text).join("\n")} />
+        {patch && <Patch text={patch} />}
+      </>
+    );
+  }
+  const first = changes.find(({ kind }) => kind === "first")?.text;
+  const where = changes.find(({ kind, text }) => kind === "directory" && !worked.includes(`cd ${text}`))?.text;
+  const added = [where && `+ cd ${where}`, first && `+ ${first}`].filter(Boolean).join("\n");
+  const isInCommand = !added || changes.length > 1;
+  return (
+    <>
+      {added && <Patch text={added} />}
+      {isInCommand && <Diff before={command} after={worked} />}
+    </>
+  );
+}
+
+function Evidence({ lesson }: { lesson: Lesson }): JSX.Element {
+  const { command, dir, excerpt, message, worked, pass, tool } = lesson;
+  const prompt = tool ?? "$";
+  return (
+    <div class="evidence">
+      <section class="bad">
+        <h3>Failed{dir === "." ? "" : ` in ${visible(dir)}/`}</h3>
+        <Pre text={`${prompt} ${command}`} />
+        <Pre text={excerpt || message} />
+      </section>
+      {worked !== undefined && (
+        <>
+          <section>
+            <h3>What changed</h3>
+            <WhatChanged lesson={lesson} />
+          </section>
+          <section class="good">
+            <h3>Passed</h3>
+            <Pre text={`${prompt} ${worked}`} />
+            {pass && <Pre text={pass} />}
+          </section>
+        </>
+      )}
+    </div>
+  );
+}
+
+function Record({ memory: { strikes, counters, author, created, lesson } }: { memory: Reviewed }): JSX.Element {
+  return (
+    <p class="facts">
+      <span>
+        {AUTHORS[author]} <Ago time={created} />
+      </span>
+      {strikes?.last && (
+        <span>
+          Struck {count(strikes.count, "time")} in {count(strikes.sessions, "session")}, last{" "}
+          <Ago time={strikes.last} />
+        </span>
+      )}
+      {counters && counters.confirmed > 0 && <span>The fix worked in {count(counters.confirmed, "session")}</span>}
+      {counters && counters.shown > 0 && (
+        <span>
+          Shown {count(counters.shown, "time")}: {counters.worked} worked, {counters.failed} failed, {counters.ignored}{" "}
+          ignored
+        </span>
+      )}
+      {lesson?.session && <Link to={address("sessions", lesson.session)}>Open the session</Link>}
+    </p>
+  );
+}
+
+/** A memory with all that is needed to judge it. */
+export function Dossier({
+  memory,
+  near,
+  reason,
+}: {
+  memory: Reviewed;
+  near: Memory[];
+  reason?: string | undefined;
+}): JSX.Element {
+  const { lesson, delivered, warnings, note, target, forgets, content } = memory;
+  return (
+    <>
+      {note && (
+        <p class="banner warn">
+          It is {memory.state}: {visible(note)}.
+        </p>
+      )}
+      {warnings.length > 0 && <p class="banner warn">Look twice: this fix {warnings.join(", and ")}.</p>}
+      {target && (
+        <Card title={forgets ? "The agent asks to forget this" : "Proposed change"}>
+          <Diff before={target.content} after={forgets ? "" : content} />
+          {reason && <p class="note">Reason: {visible(reason)}</p>}
+        </Card>
+      )}
+      {!forgets && (
+        <Card title={lesson ? "What the agent gets when this error returns" : "What the agent gets"}>
+          <Pre text={delivered} />
+        </Card>
+      )}
+      {lesson && <Evidence lesson={lesson} />}
+      <Record memory={memory} />
+      {near.length > 0 && (
+        <Card title="Near-duplicates">
+          <ul class="rows">
+            {near.map(({ id, state, content }) => (
+              <li key={id} class="split">
+                <Link to={address("memories", id)} class="plain">
+                  <Wording text={content} />
+                </Link>
+                <Badge>{state}</Badge>
+              </li>
+            ))}
+          </ul>
+        </Card>
+      )}
+    </>
+  );
+}

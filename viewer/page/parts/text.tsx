@@ -1,0 +1,51 @@
+import { type ChangeObject, diffArrays } from "diff";
+import type { JSX } from "preact";
+
+/*
+ * Stored text only ever becomes text nodes. Characters that would hide or reorder a part of it are spelled out,
+ * because a reviewer must see all that the agent will get.
+ */
+const INVISIBLE = /[^\P{Cc}\n\t]|[\u200b\u202a-\u202e\u2060-\u2069\ufeff\u{e0000}-\u{e007f}]/gu;
+
+export const visible = (text: string | number | undefined): string =>
+  String(text ?? "").replace(INVISIBLE, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`);
+
+/** A memory's wording, with what it marks as code set apart. */
+export function Wording({ text }: { text: string }): JSX.Element {
+  const pieces = visible(text).split(/`([^`\n]+)`/);
+  return (
+    <span class="wording">{pieces.map((piece, index) => (index % 2 ? <code key={piece}>{piece}</code> : piece))}</span>
+  );
+}
+
+export const Pre = ({ text }: { text: string | number | undefined }): JSX.Element => <pre>{visible(text)}</pre>;
+
+const MAX_EDITS = 2000;
+
+/** What changed between two texts, a word at a time. */
+export function Diff({ before, after }: { before: string; after: string }): JSX.Element {
+  const [a = [], b = []] = [before, after].map((text) => visible(text).match(/\S+\s*|\s+/g) ?? []);
+  const whole: Partial<ChangeObject<string[]>>[] = [
+    { value: a, removed: true },
+    { value: b, added: true },
+  ];
+  const parts = diffArrays(a, b, { maxEditLength: MAX_EDITS, comparator: (x, y) => x.trim() === y.trim() }) ?? whole;
+  return (
+    <pre class="diff">
+      {parts.map(({ value = [], added, removed }) => {
+        const text = value.join("");
+        return added ? <ins key={text}>{text}</ins> : removed ? <del key={text}>{text}</del> : text;
+      })}
+    </pre>
+  );
+}
+
+/** Changed lines, marked with `+` and `-`. */
+export function Patch({ text }: { text: string }): JSX.Element {
+  const lines = visible(text).split(/(?<=\n)/);
+  return (
+    <pre class="diff">
+      {lines.map((line) => (line.startsWith("-") ? <del key={line}>{line}</del> : <ins key={line}>{line}</ins>))}
+    </pre>
+  );
+}

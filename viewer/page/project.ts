@@ -1,0 +1,85 @@
+import { createContext } from "preact";
+import { useContext, useEffect, useState } from "preact/hooks";
+import type { Done } from "../../src/memory/memories.ts";
+import type { OperationRequest } from "../server/requests.ts";
+import type { Answer, ViewName } from "../server/views.ts";
+import { get, listen } from "./api.ts";
+import { type Query, queryString } from "./router.tsx";
+
+/** What every page has: its project, how often that has changed, and the way to change it. */
+export interface ProjectState {
+  id: string;
+  /** Counts changes to the memories, and to anything at all. A view is asked for again when its count moves. */
+  revisions: Record<"memories" | "evidence", number>;
+  /** Carries out an operation and offers to undo it. Rejects if it was refused. */
+  submit(request: OperationRequest, done: string): Promise<Done>;
+  /** The same, for a button: a refusal is shown as a toast. */
+  act(request: OperationRequest, done: string): Promise<void>;
+}
+
+export const ProjectContext = createContext<ProjectState | undefined>(undefined);
+
+export function useProject(): ProjectState {
+  const project = useContext(ProjectContext);
+  if (!project) throw new Error("A page was rendered outside a project.");
+  return project;
+}
+
+export interface Loading<T> {
+  /** The latest answer, which stays while a newer one is on its way. */
+  data: T | undefined;
+  error: string | undefined;
+}
+
+/** Asks the server a question, and again whenever the answer may have changed. Without a name it asks nothing. */
+export function useView<Name extends ViewName>(
+  name: Name | undefined,
+  query: Query,
+  follows: keyof ProjectState["revisions"] = "memories",
+): Loading<Answer<Name>> {
+  const { id, revisions } = useProject();
+  const [state, setState] = useState<Loading<Answer<Name>>>({ data: undefined, error: undefined });
+  const path = `projects/${id}/views/${name}${queryString(query)}`;
+  useEffect(() => {
+    if (!name) return;
+    let wanted = true;
+    get<Answer<Name>>(path).then(
+      (data) => wanted && setState({ data, error: undefined }),
+      (error: Error) => wanted && setState(({ data }) => ({ data, error: error.message })),
+    );
+    return () => {
+      wanted = false;
+    };
+  }, [path, revisions[follows]]);
+  return state;
+}
+
+const RECONNECT_MS = 2000;
+
+/** Follows a project's changes as the server sends them. */
+export function useChanges(id: string) {
+  const [live, setLive] = useState({ revisions: { memories: 0, evidence: 0 }, waiting: 0, connected: true });
+  const bump = (memories: boolean, rest: Partial<typeof live> = {}): void =>
+    setLive(({ revisions, ...before }) => ({
+      ...before,
+      ...rest,
+      revisions: { memories: revisions.memories + Number(memories), evidence: revisions.evidence + 1 },
+    }));
+  useEffect(() => {
+    const leaving = new AbortController();
+    (async () => {
+      while (!leaving.signal.aborted) {
+        await listen(`projects/${id}/changes`, leaving.signal, ({ operations, evidence, waiting }) => {
+          // An event that carries nothing greets a new connection, before which anything may have happened.
+          const touchesMemories =
+            operations.length > 0 || evidence.length === 0 || evidence.some(({ ev }) => ev !== "tool_result");
+          bump(touchesMemories, { waiting, connected: true });
+        }).catch(() => {});
+        if (!leaving.signal.aborted) setLive((before) => ({ ...before, connected: false }));
+        await new Promise((resolve) => setTimeout(resolve, RECONNECT_MS));
+      }
+    })();
+    return () => leaving.abort();
+  }, [id]);
+  return { ...live, refresh: () => bump(true) };
+}

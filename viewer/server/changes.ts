@@ -1,0 +1,62 @@
+import type { ProjectStore } from "../../src/engine/project-store.ts";
+import { type LogRow, operationLog } from "../../src/memory/versions.ts";
+import type { Evidence } from "../../src/store/evidence.ts";
+import { endOfEvidence, tailEvidence } from "../../src/store/evidence-tail.ts";
+
+/** What has happened in a project since the last event, whichever process did it. */
+export interface Changes {
+  operations: LogRow[];
+  evidence: Evidence[];
+  /** How many memories wait for review. */
+  waiting: number;
+}
+
+/** Polled, because a check is a few `stat` calls, and file watchers miss appends on some systems. */
+const POLL_MS = 250;
+const MAX_CARRIED = 100;
+
+export const waitingIn = ({ memories }: ProjectStore): number =>
+  memories
+    .journals()
+    .reduce((sum, journal) => sum + journal.memories.total("proposed") + journal.memories.total("stale"), 0);
+
+function watch(store: ProjectStore): () => Changes {
+  const { memories, project } = store;
+  const freshEvidence = tailEvidence(project.folder, endOfEvidence(project.folder));
+  let latest = operationLog(memories, 1)[0]?.op;
+  return () => {
+    const evidence: Evidence[] = [];
+    for (const line of freshEvidence()) if (evidence.push(line) > MAX_CARRIED) evidence.shift();
+    const rows = operationLog(memories, 1)[0]?.op === latest ? [] : operationLog(memories, MAX_CARRIED);
+    const known = rows.findIndex(({ op }) => op === latest);
+    latest = rows[0]?.op ?? latest;
+    return { operations: known === -1 ? rows : rows.slice(0, known), evidence, waiting: waitingIn(store) };
+  };
+}
+
+/** Server-sent events: one at once, then one for each change, until the page goes away. */
+export function changeStream(store: ProjectStore, signal: AbortSignal): Response {
+  const poll = watch(store);
+  let timer: ReturnType<typeof setInterval> | undefined;
+  const stop = (): void => clearInterval(timer);
+  signal.addEventListener("abort", stop);
+  const stream = new ReadableStream<string>({
+    start(controller) {
+      const send = (changes: Changes): void =>
+        controller.enqueue(`event: changes\ndata: ${JSON.stringify(changes)}\n\n`);
+      send(poll());
+      timer = setInterval(() => {
+        try {
+          const changes = poll();
+          if (changes.operations.length + changes.evidence.length > 0) send(changes);
+        } catch {
+          // The page connects again, and its own requests then name the fault.
+          stop();
+          controller.close();
+        }
+      }, POLL_MS);
+    },
+    cancel: stop,
+  });
+  return new Response(stream, { headers: { "content-type": "text/event-stream" } });
+}

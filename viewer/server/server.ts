@@ -1,0 +1,167 @@
+import type { BunRequest, Server } from "bun";
+import { z } from "zod";
+import type { ProjectStore } from "../../src/engine/project-store.ts";
+import { type Project, Projects } from "../../src/store/projects.ts";
+import { hasCode, messageOf, Refusal } from "../../src/store/refusal.ts";
+import { loadAssets } from "./assets.ts";
+import { changeStream, waitingIn } from "./changes.ts";
+import {
+  checkOrigin,
+  checkToken,
+  HttpError,
+  isToken,
+  MAX_BODY_BYTES,
+  newToken,
+  readJson,
+  SECURITY_HEADERS,
+} from "./guards.ts";
+import { requestSchema } from "./requests.ts";
+import { VIEWS, type ViewName } from "./views.ts";
+
+export interface ViewerOptions {
+  home: string;
+  /** The project that the page opens on. */
+  project: Project;
+  openStore(project: Project): ProjectStore;
+  /** If it is taken, the system picks another. */
+  port: number;
+}
+
+export interface Viewer {
+  /** Holds the token. */
+  url: string;
+  /** Leads to `url` once. A browser's command line can be read by other users, so the token must not stand there. */
+  launchUrl: string;
+  port: number;
+  stop(): Promise<void>;
+}
+
+export type ProjectList = { first: string; projects: (Pick<Project, "id" | "name" | "root"> & { waiting: number })[] };
+
+const STATUS: Record<Refusal["kind"], number> = {
+  invalid: 400,
+  "not-found": 404,
+  conflict: 409,
+  busy: 503,
+  "newer-format": 500,
+};
+
+function failure(error: unknown): Response {
+  if (error instanceof z.ZodError) {
+    const { path, message } = error.issues[0] ?? {};
+    return Response.json({ error: `Not accepted: ${message} (${path?.join(".") || "body"}).` }, { status: 400 });
+  }
+  const status = error instanceof HttpError ? error.status : error instanceof Refusal ? STATUS[error.kind] : 500;
+  return Response.json({ error: messageOf(error) }, { status });
+}
+
+type Handler<Path extends string> = (
+  request: BunRequest<Path>,
+  server: Server<undefined>,
+) => Response | Promise<Response>;
+
+export async function startViewer({ home, project: first, openStore, port }: ViewerOptions): Promise<Viewer> {
+  const assets = await loadAssets();
+  const token = newToken();
+  const launchCode = newToken();
+  let launched = false;
+  const stores = new Map<string, ProjectStore>();
+  const allProjects = (): Project[] => [first, ...new Projects(home).all().filter(({ id }) => id !== first.id)];
+
+  function storeOf(id: string): ProjectStore {
+    const project = stores.get(id)?.project ?? allProjects().find((one) => one.id === id);
+    if (!project) throw new HttpError(404, "There is no such project in this store.");
+    const store = stores.get(id) ?? openStore(project);
+    stores.set(id, store);
+    return store;
+  }
+
+  function projectList(): ProjectList {
+    const waiting = (id: string): number => {
+      try {
+        return waitingIn(storeOf(id));
+      } catch {
+        // One project that cannot be opened must not hide the others. Choosing it shows why.
+        return 0;
+      }
+    };
+    return {
+      first: first.id,
+      projects: allProjects().map(({ id, name, root }) => ({ id, name, root, waiting: waiting(id) })),
+    };
+  }
+
+  /** Every route passes here: the guards, the headers, and the one place that catches errors. */
+  function route<Path extends string>(access: "page" | "api", handle: Handler<Path>): Handler<Path> {
+    return async (request, server) => {
+      const response = await (async () => {
+        checkOrigin(request, server.port);
+        if (access === "api") checkToken(request, token);
+        return handle(request, server);
+      })().catch(failure);
+      for (const [name, value] of Object.entries(SECURITY_HEADERS)) response.headers.set(name, value);
+      return response;
+    };
+  }
+
+  const routes = {
+    "/api/projects": { GET: route("api", () => Response.json(projectList())) },
+    "/api/projects/:id/changes": {
+      GET: route<"/:id">("api", (request, server) => {
+        server.timeout(request, 0);
+        return changeStream(storeOf(request.params.id), request.signal);
+      }),
+    },
+    "/api/projects/:id/operations": {
+      POST: route<"/:id">("api", async (request) => {
+        const { operation, reason, global } = requestSchema.parse(await readJson(request));
+        return Response.json(storeOf(request.params.id).memories.apply(operation, { actor: "person", reason, global }));
+      }),
+    },
+    "/api/projects/:id/views/:name": {
+      GET: route<"/:id/:name">("api", ({ params: { id, name }, url }) => {
+        if (!Object.hasOwn(VIEWS, name)) throw new HttpError(404, `There is no view ${name}.`);
+        return Response.json(VIEWS[name as ViewName](storeOf(id), Object.fromEntries(new URL(url).searchParams)));
+      }),
+    },
+    "/api/*": route("api", () => failure(new HttpError(404, "There is no such route."))),
+    "/launch/:code": route<"/:code">("page", ({ params }) => {
+      const isFirst = !launched && isToken(params.code, launchCode);
+      launched ||= isFirst;
+      return new Response(null, { status: 303, headers: { location: isFirst ? `/?token=${token}` : "/" } });
+    }),
+    "/*": route("page", ({ url, method }) => {
+      if (method !== "GET" && method !== "HEAD") throw new HttpError(405, "Only the API takes a body.");
+      return new Response(assets.files.get(new URL(url).pathname) ?? assets.page);
+    }),
+  };
+
+  // Bun's own limit stands above ours, so that a body that is merely too large is refused by name.
+  const serve = (on: number): Server<undefined> =>
+    Bun.serve({
+      hostname: "127.0.0.1",
+      port: on,
+      reusePort: false,
+      development: false,
+      idleTimeout: 120,
+      maxRequestBodySize: 16 * MAX_BODY_BYTES,
+      routes,
+    });
+  let server: Server<undefined>;
+  try {
+    server = serve(port);
+  } catch (error) {
+    if (!hasCode(error, "EADDRINUSE")) throw error;
+    server = serve(0);
+  }
+  const origin = `http://127.0.0.1:${server.port}`;
+  return {
+    url: `${origin}/?token=${token}`,
+    launchUrl: `${origin}/launch/${launchCode}`,
+    port: server.port ?? port,
+    async stop() {
+      await server.stop(true);
+      for (const store of stores.values()) store.close();
+    },
+  };
+}

@@ -1,0 +1,98 @@
+import { z } from "zod";
+import { listSessions, sessionTimeline, trends } from "../../src/engine/activity.ts";
+import { buildDigest } from "../../src/engine/digest.ts";
+import type { ProjectStore } from "../../src/engine/project-store.ts";
+import { describe, nearDuplicates, reviewQueue } from "../../src/engine/review.ts";
+import { openThreads } from "../../src/engine/threads.ts";
+import { MEMORY_TYPES, STATES } from "../../src/memory/memory.ts";
+import { listMemories, recall } from "../../src/memory/recall.ts";
+import { restoreEffects } from "../../src/memory/rewind.ts";
+import { operationLog, versionsOf } from "../../src/memory/versions.ts";
+import { readSpill } from "../../src/store/evidence.ts";
+
+const PAGE_SIZE = 50;
+const TIMELINE_PAGE_SIZE = 200;
+/** A search is ranked, and nobody pages further than this into it. */
+const MAX_MATCHES = 500;
+
+const page = z.coerce.number().int().min(1).max(1_000_000).default(1);
+const flag = z.stringbool().default(false);
+
+/** A question about a project: the query that it takes, and its answer. */
+function view<Query extends z.ZodRawShape, Answer>(
+  query: Query,
+  answer: (store: ProjectStore, query: z.infer<z.ZodObject<Query>>) => Answer,
+) {
+  return (store: ProjectStore, raw: unknown): Answer => answer(store, z.object(query).parse(raw));
+}
+
+const slice = <T>(all: T[], number: number): T[] => all.slice((number - 1) * PAGE_SIZE, number * PAGE_SIZE);
+
+/** All that the page can ask. Each only arranges what the engine gives. */
+export const VIEWS = {
+  review: view({ page }, (store, { page }) => {
+    const queue = reviewQueue(store);
+    return { total: queue.length, size: PAGE_SIZE, items: slice(queue, page).map((memory) => describe(store, memory)) };
+  }),
+
+  memories: view(
+    {
+      page,
+      q: z.string().default(""),
+      state: z.enum([...STATES, "all"]).default("active"),
+      type: z.enum(MEMORY_TYPES).optional(),
+    },
+    (store, { page, q, state, type }) => {
+      const { memories } = store;
+      const filter = { states: state === "all" ? undefined : [state], type };
+      const matches = q.trim() ? recall(memories, q, { ...filter, limit: MAX_MATCHES }) : undefined;
+      const total =
+        matches?.length ?? memories.journals().reduce((sum, journal) => sum + journal.memories.count(filter), 0);
+      const items = matches
+        ? slice(matches, page)
+        : listMemories(memories, { ...filter, limit: PAGE_SIZE, offset: (page - 1) * PAGE_SIZE });
+      return {
+        total,
+        size: PAGE_SIZE,
+        items: items.map((memory) => describe(store, memory)),
+        threads: openThreads(store),
+      };
+    },
+  ),
+
+  memory: view({ id: z.string() }, (store, { id }) => {
+    const memory = describe(store, store.memories.get(id));
+    return { memory, near: nearDuplicates(store, memory), versions: versionsOf(store.memories, id) };
+  }),
+
+  history: view({ page }, ({ memories }, { page }) => ({
+    total: memories.journals().reduce((sum, { operations }) => sum + operations.count(), 0),
+    size: PAGE_SIZE,
+    items: operationLog(memories, PAGE_SIZE, (page - 1) * PAGE_SIZE),
+    snapshots: memories.journals().flatMap(({ operations }) => operations.snapshots()),
+  })),
+
+  restore: view({ name: z.string(), global: flag }, ({ memories }, { name, global }) => {
+    memories.journals();
+    const effects = restoreEffects(memories.journal(global).operations, name);
+    return { total: effects.length, items: slice(effects, 1) };
+  }),
+
+  sessions: view({ page }, ({ evidenceIndex }, { page }) => ({
+    ...listSessions(evidenceIndex, PAGE_SIZE, (page - 1) * PAGE_SIZE),
+    ...trends(evidenceIndex),
+    size: PAGE_SIZE,
+  })),
+
+  session: view({ id: z.string(), page }, ({ evidenceIndex }, { id, page }) => ({
+    ...sessionTimeline(evidenceIndex, id, TIMELINE_PAGE_SIZE, (page - 1) * TIMELINE_PAGE_SIZE),
+    size: TIMELINE_PAGE_SIZE,
+  })),
+
+  output: view({ name: z.string() }, ({ project }, { name }) => ({ text: readSpill(project.folder, name) })),
+
+  context: view({ subagent: flag }, (store, { subagent }) => buildDigest(store, { subagent })),
+};
+
+export type ViewName = keyof typeof VIEWS;
+export type Answer<Name extends ViewName> = ReturnType<(typeof VIEWS)[Name]>;
