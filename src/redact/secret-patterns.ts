@@ -19,21 +19,25 @@ const TOKENS = [
   /(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}/,
   /AIza[\w-]{30,}/,
   /(?:ya29\.|GOCSPX-)[\w-]{20,}/,
-  /(?:npm|hf|gsk|r8|lin_api|sbp|ntn|shpat|shpss|dop_v1|pscale_tkn|sntrys)_[A-Za-z0-9]{24,}/,
-  /(?:pypi-AgE|xai-|pplx-|hvs\.|dckr_pat_|tskey-|AGE-SECRET-KEY-)[\w-]{20,}/,
+  /(?:npm|hf|gsk|r8|lin_api|sbp|ntn|shpat|shpss|dop_v1|glsa|pscale_tkn|sntrys)_[A-Za-z0-9]{24,}/,
+  /(?:pypi-AgE|ATATT3|xai-|pplx-|hvs\.|dckr_pat_|tskey-|AGE-SECRET-KEY-)[\w-]{20,}/,
   /SG\.[\w-]{16,}\.[\w-]{16,}/,
-  /eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/,
+  // Only at the start of a word: tried after every dash in one, it would take quadratic time.
+  /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/,
+  /(?:bot)?\d{8,10}:AA[\w-]{30,}/,
 ];
 
 const SECRET_WORD = [
   "passw(?:or)?d|passphrase|secret|token|credentials?",
   "(?:api|access|private|secret|signing|encryption|license|master|account|auth|client|app|service|role)[_-]?key",
   "(?<=[_-])(?:pass|pwd|pat|auth|dsn|key)",
+  '(?<=;)pwd|(?<=")auth',
 ].join("|");
-const QUOTED = String.raw`(?<quote>\\?["'\x60])(?<quoted>(?:(?!\k<quote>)[^\n]){1,4096})`;
+/** A value needs no closing quote, since output is cut. Quotes may be escaped, or the value may hold escaped ones. */
+const QUOTED = String.raw`(?<quote>\\?["'\x60])(?<quoted>(?:(?!\k<quote>)(?:[^\n"'\x60\\]+|\\?[^\n]))+)`;
 const BARE = String.raw`(?<secret>[^\s"'\x60\\;&|,)}][^\s"'\x60&;]*)`;
 const NOT_A_VALUE =
-  /^(?:true|false|null|nil|none|undefined|string|str|number|boolean|any|unknown|required|missing|invalid|expired)\W*$/i;
+  /^(?:true|false|null|nil|none|undefined|string|str|number|boolean|any|unknown|required|missing|invalid|expired|ok|passed|failed|skipped)\W*$/i;
 
 /** A reference, a placeholder or a mask: it names a secret without being one. */
 const isReference = (value: string): boolean =>
@@ -44,11 +48,13 @@ function isAssignedValue(value: string, match: RegExpMatchArray): boolean {
   const { name = "", sign = "", quote } = match.groups ?? {};
   const before = match.input?.slice(Math.max(0, (match.index ?? 0) - 24), match.index) ?? "";
   // `cache_key` and `sort-key` are everyday names; `STRIPE_KEY` is not.
-  if (name === "key") return value.length >= 16 && /\d/.test(value);
+  if (name === "key" || (name === "auth" && before.endsWith('"'))) return value.length >= 16 && /\d/.test(value);
   if (/(?:unexpected|invalid|expected|bad|unknown) $/i.test(before) && sign !== "=") return false;
+  // An argument that passes a variable of its own name: `password=password)`, `api_key=settings.api_key,`.
+  if (!quote && /^(?:[\w.]+\.)?(\w+)[,)]+$/.exec(value)?.[1]?.endsWith(name)) return false;
   if (sign === "=" || quote) return true;
   // Spaced and unquoted, it may be code or prose: `token = read()`, `password: must be set`.
-  if (/^[A-Za-z_][\w.]*[([]|^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+\W*$/.test(value)) return false;
+  if (/^[A-Za-z_][\w.]*[([<]|^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+\W*$/.test(value)) return false;
   const endsLine = /^\r?(?:\n|$)/.test(match.input?.substr((match.index ?? 0) + match[0].length, 2) ?? "");
   return value.length >= 6 && (/\d/.test(value) || (endsLine && /^[^A-Z]|^[A-Z].*[^a-z,]/.test(value)));
 }
@@ -72,8 +78,9 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
   },
   {
     kind: "password in a URL",
-    clue: /:\/\/[^\s/]{1,600}@/,
-    pattern: /:\/\/[^\s/:@]{0,200}:(?<secret>[^\s/]{1,400})@/dg,
+    clue: /:\/\//,
+    // A password may hold a slash, unless it reads as a port and a path: `localhost:5173/@vite`.
+    pattern: /:\/\/[^\s/:@[]{0,200}:(?<secret>[^\s/]{1,400}|(?!\d*\/)[^\s@"']{1,100})@/dg,
     accept: (value) => !isReference(value),
   },
   { kind: "token in a URL", clue: /:\/\/[\w-]{20,200}@/, pattern: /:\/\/(?<secret>[\w-]{20,200})@/dg },
@@ -110,7 +117,7 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
     kind: "credential",
     clue: /pass|secret|token|credential|key|pwd|_pat|auth|dsn/i,
     pattern: new RegExp(
-      String.raw`(?<name>${SECRET_WORD})(?:_(?:BASE|VALUE|PROD|\d+))?\\?["']?(?<sign>[ \t]{0,8}(?::=|=>|=(?!=)|:(?=[ \t"'\\]))(?:[ \t]{1,8}(?![\w-]+=))?)(?:${QUOTED}|${BARE})`,
+      String.raw`(?<name>${SECRET_WORD})(?:[_-](?:BASE|VALUE|PROD|DATA|\d+))?\\?["']?(?:: ?(?:string|&?str)(?= ?=))?(?<sign>[ \t]{0,8}(?::=|=>|=(?!=)|:(?=[ \t"'\\]))(?:[ \t]{1,8}(?![\w-]+=))?)(?:${QUOTED}|${BARE})`,
       "dgi",
     ),
     accept: isAssignedValue,
@@ -123,6 +130,21 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
       "dg",
     ),
     accept: (value) => !isReference(value) && !/^(?:-|is$|flag|option|or$|and$|to$)/.test(value),
+  },
+  {
+    // XML, SQL, .netrc, openssl and the AWS client, which give a secret without an equals sign.
+    kind: "password",
+    clue: /pass|identified by|aws_/i,
+    pattern: new RegExp(
+      [
+        String.raw`(?:<password>(?=[^<\s])|(?:(?:with|encrypted|login) password|identified by) (?=')`,
+        String.raw`\bmachine \S{1,200}\s{1,8}login \S{1,200}\s{1,8}password |-pass(?:in|out)? pass:`,
+        String.raw`password:(?=[a-z]{0,40}\d{1,40}[a-z]|[a-z]{1,40}\d)`,
+        String.raw`\bset aws_(?:secret_access_key|session_token) )(?:${QUOTED}|(?<secret>[^\s"'\x60<]+))`,
+      ].join("|"),
+      "dgi",
+    ),
+    accept: (value) => !isReference(value),
   },
   {
     kind: "password",
