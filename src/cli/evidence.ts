@@ -45,8 +45,9 @@ export function addEvidenceCommands(program: Command, context: Context): void {
       using store = context.open();
       const print = (line: Evidence): void => write(`${context.json ? JSON.stringify(line) : lineOf(line)}\n`);
       // Started from where the index stops, so that no line is missed or printed twice.
-      const fresh = tailEvidence(store.project.folder, store.evidenceIndex.offsets());
-      const lines = store.evidenceIndex.lines(filter);
+      const { offsets, upTo } = store.evidenceIndex.position();
+      const fresh = tailEvidence(store.project.folder, offsets);
+      const lines = store.evidenceIndex.lines(filter, upTo);
       if (context.json && !follow) return writeArray(lines);
       let printed = 0;
       for (const line of lines) {

@@ -1,3 +1,4 @@
+import { writeFileSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { count, shorten } from "../context/words.ts";
@@ -5,7 +6,7 @@ import { exportDocument } from "../memory/formats/export.ts";
 import type { Remark } from "../memory/formats/imported.ts";
 import { importMemories, readMemoryFiles } from "../memory/importing.ts";
 import { listMemories } from "../memory/recall.ts";
-import { replaceFile } from "../store/files.ts";
+import { FILE_MODE } from "../store/files.ts";
 import { type Context, subcommand } from "./context.ts";
 import { harmless, next } from "./print.ts";
 
@@ -21,7 +22,8 @@ export function addTransferCommands(memory: Command, context: Context): void {
       const document = exportDocument(found.toReversed());
       const text = JSON.stringify(document, null, 2);
       if (!file) return context.print(document, () => text);
-      replaceFile(resolve(file), `${text}\n`);
+      // Written in place, not renamed into it: the name may be a link or a pipe.
+      writeFileSync(file, `${text}\n`, { mode: FILE_MODE });
       context.print(
         { exported: found.length, file },
         () => `Wrote ${count(found.length, "memory", "memories")} to ${file}.`,

@@ -1,5 +1,5 @@
 import { type Assembled, assemble, type Part } from "./budget.ts";
-import { count } from "./words.ts";
+import { count, withoutTags } from "./words.ts";
 
 export interface DigestItem {
   id: string;
@@ -10,8 +10,7 @@ const OPEN = "<hardwon-memory>";
 const CLOSE = "</hardwon-memory>";
 const HEADING = "Approved notes from earlier sessions in this project:";
 
-export const digestLine = (content: string): string =>
-  `- ${content.trim().replaceAll(CLOSE, "").replaceAll("\n", "\n  ")}`;
+export const digestLine = (content: string): string => `- ${withoutTags(content.trim()).replaceAll("\n", "\n  ")}`;
 
 const itemPart = ({ id, content }: DigestItem): Part => ({ id, text: digestLine(content), optional: true });
 

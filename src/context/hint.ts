@@ -1,11 +1,12 @@
 import { assemble } from "./budget.ts";
+import { withoutTags } from "./words.ts";
 
 const OPEN = "<hardwon-hint>";
 const CLOSE = "</hardwon-hint>";
 
 /** The text that is appended to a failing tool result. Throws `BudgetError` if the lesson is too long. */
 export function hintText(lesson: string, limit: number): string {
-  const parts = [OPEN, "This error has been fixed here before.", lesson.replaceAll(CLOSE, ""), CLOSE];
+  const parts = [OPEN, "This error has been fixed here before.", withoutTags(lesson), CLOSE];
   return assemble(
     parts.map((text) => ({ text })),
     { what: "lesson's hint", limit },

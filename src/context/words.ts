@@ -13,5 +13,8 @@ export function shorten(text: string, limit: number): string {
 /** Marks text as code, whatever backticks it holds. */
 export const code = (text: string): string => (text.includes("`") ? `\`\` ${text} \`\`` : `\`${text}\``);
 
+/** Keeps approved text from opening or closing one of our tags. */
+export const withoutTags = (text: string): string => text.replace(/<(?=\/?hardwon-)/gi, "&lt;");
+
 /** Marks unreviewed text as data: on one line, in quotes that it cannot close, with no tag that could pass for ours. */
 export const quoted = (text: string): string => JSON.stringify(text).replace(/<(?=\/?hardwon)/gi, "\\u003c");

@@ -1,6 +1,7 @@
 import { convergenceLine, type DigestItem, digestText, moreLine, threadsLine } from "../context/digest.ts";
 import { handoffText } from "../context/handoff.ts";
 import type { Journal } from "../memory/journal.ts";
+import type { Memory } from "../memory/memory.ts";
 import { TRACKED_SESSIONS } from "../triggers/convergence.ts";
 import type { FrozenDigest, Session } from "../triggers/session.ts";
 import type { ProjectStore } from "./project-store.ts";
@@ -15,7 +16,7 @@ export interface Digest extends FrozenDigest {
   more: number;
 }
 
-/** More than this many per 1,000 characters of budget could not fit, however short. */
+/** Bounds the work of a hook: few memories are so short that more would fit in 1,000 characters of budget. */
 const CANDIDATES_PER_1000 = 20;
 
 function candidates(journals: Journal[], subagent: boolean, limit: number): DigestItem[] {
@@ -42,22 +43,23 @@ export function buildDigest(store: ProjectStore, { subagent = false, session = "
     : [threadsLine(openThreads(store).length), convergenceLine(memories.project.tally.taps(TRACKED_SESSIONS, session))];
   const more = (dropped: number): number => active - items.length + dropped;
   const footer = (dropped: number): string[] => (subagent ? [] : [moreLine(more(dropped)), ...status].filter(Boolean));
-  const { text, dropped } = digestText(items, footer, budget);
-  const isDropped = ({ id }: DigestItem): boolean => dropped.some((part) => part.id === id);
-  const ids = items.filter((item) => !isDropped(item)).map(({ id }) => id);
+  const left = new Set(digestText(items, footer, budget).dropped.map(({ id }) => id));
+  const kept = items.filter(({ id }) => !left.has(id));
+  const lines = footer(left.size);
   return {
-    text,
+    // Made from what is kept, as on every later request of a session.
+    text: digestText(kept, () => lines, budget).text,
     budget,
-    ids,
-    footer: footer(dropped.length),
-    dropped: items.filter(isDropped),
-    more: more(dropped.length),
+    ids: kept.map(({ id }) => id),
+    footer: lines,
+    dropped: items.filter(({ id }) => left.has(id)),
+    more: more(left.size),
   };
 }
 
 /** A memory stays in a session's digest when it is edited or goes stale, but not once a person has withdrawn it. */
 function stillAllowed(journals: Journal[], id: string): DigestItem | undefined {
-  const find = (one: string) => journals.map((journal) => journal.memories.get(one)).find(Boolean);
+  const find = (one: string): Memory | undefined => journals.map((journal) => journal.memories.get(one)).find(Boolean);
   const memory = find(id);
   let latest = memory;
   while (latest?.supersededBy) latest = find(latest.supersededBy);

@@ -1,3 +1,4 @@
+import { shorten } from "../context/words.ts";
 import { missingFiles } from "../memory/cited-files.ts";
 import type { Memory } from "../memory/memory.ts";
 import type { MemoryFilter } from "../memory/memory-index.ts";
@@ -11,6 +12,8 @@ export interface Recalled extends Memory {
 
 export type RecallFilter = Pick<MemoryFilter, "type" | "scope" | "tag" | "limit">;
 
+const MAX_NOTE = 400;
+
 /** Active memories for a query. One whose cited file has gone is flagged, and returns to review as stale. */
 export function recallActive({ memories, project }: ProjectStore, query: string, filter: RecallFilter): Recalled[] {
   const active = { limit: 10, ...filter, states: ["active"] as const };
@@ -18,7 +21,10 @@ export function recallActive({ memories, project }: ProjectStore, query: string,
     const missing = missingFiles(memory.files ?? [], project.root);
     // A checkout that is itself gone, or not mounted, says nothing about its files.
     if (missing.length === 0 || missingFiles(["."], project.root).length > 0) return memory;
-    const note = `it cites ${missing.join(", ")}, which no longer exists`.slice(0, 400);
+    const note = shorten(`it cites ${missing.join(", ")}, which no longer exists`, MAX_NOTE);
+    // It is active again, so a person has seen this very note and kept the memory.
+    const earlier = memories.journal(memory.global).operations.naming(memory.id);
+    if (earlier.some(({ action, reason }) => action === "stale" && reason === note)) return memory;
     try {
       memories.apply({ action: "stale", ids: [memory.id], note }, { actor: "trigger", reason: note });
       return { ...memory, state: "stale", note, missing };

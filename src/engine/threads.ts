@@ -8,7 +8,7 @@ import { withoutRoot } from "../triggers/paths.ts";
 import type { Session } from "../triggers/session.ts";
 import type { ProjectStore } from "./project-store.ts";
 
-const THREAD_DAYS = 14;
+export const THREAD_DAYS = 14;
 
 const oldest = (now: number): string => isoTime(now - THREAD_DAYS * DAY_MS);
 export const threadKey = (subject: string): string => `t${shortHash(subject).slice(0, 9)}`;

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { namesIn, parseJson, readText } from "../store/files.ts";
-import { messageOf, Refusal } from "../store/refusal.ts";
+import { Refusal } from "../store/refusal.ts";
 import { readExport } from "./formats/export.ts";
 import type { Imported, Remark } from "./formats/imported.ts";
 import { readOtherPlugin } from "./formats/other-plugins.ts";
@@ -58,7 +58,9 @@ export function importMemories(
   for (const { file, line, global, body: raw } of files.flatMap(({ rows }) => rows)) {
     try {
       const body = memories.admit(raw, global);
-      const twins = journals.flatMap((journal) => journal.memories.same(body.content));
+      const twins = journals
+        .flatMap((journal) => journal.memories.same(body.content))
+        .filter(({ forgets }) => !forgets);
       const refused = twins.find(isRefused);
       if (refused) skipped.push({ file, line, reason: `it repeats ${refused.id}, which is ${refused.state}` });
       else if (fresh.has(gistOf(body.content)) || twins.some(({ state }) => isCurrent(state) || state === "superseded"))
@@ -66,7 +68,7 @@ export function importMemories(
       else fresh.set(gistOf(body.content), { body, global });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      unreadable.push({ file, line, reason: messageOf(error) });
+      unreadable.push({ file, line, reason: error.message });
     }
   }
   const parts = [false, true].flatMap((global): [Journal, Operation][] => {

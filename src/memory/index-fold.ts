@@ -37,9 +37,13 @@ function tierOf(body: Body): number {
 }
 
 /** Keeps a count on each memory of how often its errors struck, so that the digest needs no sort. */
-export function countStrikes(cache: Cache, where: "id = ?" | "id IN (SELECT memory FROM answers WHERE error = ?)") {
-  const sum = "SELECT total(count) FROM strikes WHERE error IN (SELECT error FROM answers WHERE memory = memories.id)";
-  return (value: string): void => void cache.run(`UPDATE memories SET strikes = (${sum}) WHERE ${where}`, value);
+const COUNT_STRIKES = `UPDATE memories SET strikes = (
+  SELECT total(count) FROM strikes WHERE error IN (SELECT error FROM answers WHERE memory = memories.id)
+)`;
+
+/** Counts again for the memories that answer an error. */
+export function countStrikes(cache: Cache, error: string): void {
+  cache.run(`${COUNT_STRIKES} WHERE id IN (SELECT memory FROM answers WHERE error = ?)`, error);
 }
 
 function create(cache: Cache, { actor, ts }: Entry, id: string, body: Body): void {
@@ -54,7 +58,7 @@ function create(cache: Cache, { actor, ts }: Entry, id: string, body: Body): voi
   for (const lesson of lessonsOf(body)) {
     cache.run("INSERT INTO answers VALUES (?, ?, ?, ?)", errorOf(lesson), id, lesson.key, lesson.plain ?? null);
   }
-  if (body.lesson) countStrikes(cache, "id = ?")(id);
+  if (body.lesson) cache.run(`${COUNT_STRIKES} WHERE id = ?`, id);
 }
 
 function applyEffect(cache: Cache, entry: Entry, seq: number, { id, standing, body }: Effect): void {

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { DETECTOR_VERSION } from "../detect/index.ts";
 import { Cache, foldEach, type Source } from "../store/cache.ts";
-import { journalLock, withLock } from "../store/lock.ts";
+import { journalLock, withLocks } from "../store/lock.ts";
 import { appendDurably } from "../store/log.ts";
-import { messageOf, Refusal } from "../store/refusal.ts";
+import { Refusal, writeFailure } from "../store/refusal.ts";
 import { applyEntry, JOURNAL_SCHEMA } from "./index-fold.ts";
 import { type Entry, encodeEntry, foldEntries } from "./journal-format.ts";
 import { MemoryIndex } from "./memory-index.ts";
@@ -53,33 +53,49 @@ export class Journal {
     this.tally = new Tally(this.cache, tallyPath);
   }
 
-  /** Decides on an entry under the lock, against the journal's latest state, and returns once it is on disk. */
-  commit<T extends Entry | undefined>(waitMs: number, decide: () => T): T {
-    const { folder } = this.#options;
-    return withLock(journalLock(folder), waitMs, () => {
-      // Ends a line that a killed writer left, so that it is judged before this operation rather than after.
-      this.#append("");
-      const deadline = performance.now() + waitMs;
-      while (!this.cache.sync()) {
-        if (performance.now() >= deadline) throw new Refusal("busy", `The index in ${folder} is in use. Try again.`);
-      }
-      const entry = decide();
-      if (!entry) return entry;
-      this.#append(encodeEntry(entry));
+  /**
+   * Decides on an entry for each journal, under their locks and against their latest state, and returns once all are
+   * on disk. If one cannot be written, none stays.
+   */
+  static commit(waitMs: number, parts: [Journal, () => Entry | undefined][]): Entry[] {
+    const locks = parts.map(([journal]) => journalLock(journal.#options.folder));
+    return withLocks(locks, waitMs, () => {
+      const decided = parts.flatMap(([journal, decide]) => {
+        journal.#catchUp(waitMs);
+        const entry = decide();
+        return entry ? [{ journal, entry, text: encodeEntry(entry) }] : [];
+      });
+      const takeBacks: (() => void)[] = [];
       try {
-        this.cache.sync();
+        for (const { journal, text } of decided) takeBacks.push(journal.#append(text));
+      } catch (error) {
+        for (const takeBack of takeBacks) takeBack();
+        throw error;
+      }
+      try {
+        for (const { journal } of decided) journal.cache.sync();
       } catch {
         // The operation is on disk and must be reported as done. The next read catches up, or names the fault.
       }
-      return entry;
+      return decided.map(({ entry }) => entry);
     });
   }
 
-  #append(text: string): void {
+  #catchUp(waitMs: number): void {
+    // Ends a line that a killed writer left, so that it is judged before this operation rather than after.
+    this.#append("");
+    const deadline = performance.now() + waitMs;
+    while (!this.cache.sync()) {
+      if (performance.now() < deadline) continue;
+      throw new Refusal("busy", `The index in ${this.#options.folder} is in use. Try again.`);
+    }
+  }
+
+  #append(text: string): () => void {
     try {
-      appendDurably(this.#path, text);
+      return appendDurably(this.#path, text);
     } catch (error) {
-      throw new Error(`Could not write ${this.#path}, and nothing was changed: ${messageOf(error)}`, { cause: error });
+      throw writeFailure(this.#path, error);
     }
   }
 }

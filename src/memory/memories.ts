@@ -1,16 +1,15 @@
 import { existsSync } from "node:fs";
-import { hintText } from "../context/hint.ts";
-import { redact, redactAll } from "../redact/secrets.ts";
+import { redact } from "../redact/secrets.ts";
 import { type Clock, isoTime } from "../store/clock.ts";
 import type { EvidenceLog } from "../store/evidence.ts";
 import { globalFolder } from "../store/home.ts";
 import type { Project } from "../store/projects.ts";
-import { messageOf, Refusal } from "../store/refusal.ts";
-import { presentFiles } from "./cited-files.ts";
+import { Refusal } from "../store/refusal.ts";
+import { admit } from "./admit.ts";
 import { Journal } from "./journal.ts";
 import type { Entry } from "./journal-format.ts";
-import { type Actor, type Body, type Memory, wordingSchema } from "./memory.ts";
-import { type Operation, type Planning, plan } from "./operations.ts";
+import { type Actor, type Body, type Memory, noSuchMemory } from "./memory.ts";
+import { type Operation, plan } from "./operations.ts";
 
 export interface MemoriesOptions {
   home: string;
@@ -80,7 +79,7 @@ export class Memories {
   get(id: string): Memory {
     const memory = this.find(id);
     if (memory) return memory;
-    throw new Refusal("not-found", `There is no memory ${id}. \`hardwon memory list --state all\` lists them.`);
+    throw noSuchMemory(id);
   }
 
   /** Carries out an operation, or throws and changes nothing. */
@@ -88,20 +87,12 @@ export class Memories {
     return this.applyParts(this.#split(operation, origin), origin);
   }
 
-  /**
-   * Carries out an operation that has a part for each journal. The parts share an id, so they undo as one, and all
-   * are checked before any is written.
-   */
+  /** Carries out an operation that has a part for each journal, the project's first. They share an id and undo as one. */
   applyParts(parts: [Journal, Operation][], origin: Origin): Done {
-    if (parts.length > 1)
-      for (const [journal, part] of parts)
-        plan(
-          part,
-          this.#planning(journal, () => ""),
-        );
     const op = this.#options.clock.id();
-    const entries = parts.map(([journal, part]) =>
-      journal.commit(this.#patience(origin), () => this.#entry(journal, op, part, origin)),
+    const entries = Journal.commit(
+      this.#patience(origin),
+      parts.map(([journal, part]) => [journal, () => this.#entry(journal, op, part, origin)]),
     );
     return this.#report(entries, origin);
   }
@@ -109,28 +100,18 @@ export class Memories {
   /** For a caller whose choice depends on the memories as they stand: `decide` runs under the lock. */
   decide(origin: Origin, decide: () => Operation | undefined): Done | undefined {
     const journal = this.journal(origin.global);
-    const entry = journal.commit(this.#patience(origin), () => {
+    const entry = (): Entry | undefined => {
       const operation = decide();
       return operation && this.#entry(journal, this.#options.clock.id(), operation, origin);
-    });
-    return entry && this.#report([entry], origin);
+    };
+    const entries = Journal.commit(this.#patience(origin), [[journal, entry]]);
+    return entries.length > 0 ? this.#report(entries, origin) : undefined;
   }
 
   /** Checks a body against the limits, and gives it as it would be stored. */
   admit(body: Body, global = false): Body {
-    const { data, error } = wordingSchema.safeParse(body);
-    if (!data) throw new Refusal("invalid", `Not stored: ${error.issues[0]?.message}.`);
-    const content = redact(data.content);
-    if (body.lesson) {
-      try {
-        hintText(content, this.#options.hintBudget);
-      } catch (cause) {
-        throw new Refusal("invalid", `${messageOf(cause)} Shorten the lesson, or raise \`budgets.hint\`.`);
-      }
-    }
-    const present = global || body.lesson ? [] : presentFiles(content, this.#options.project.root);
-    const files = [...new Set([...present, ...(body.files ?? [])])];
-    return { ...redactAll({ ...body, ...data }), content, files };
+    const { project, hintBudget } = this.#options;
+    return admit(body, hintBudget, global ? undefined : project.root);
   }
 
   close(): void {
@@ -160,10 +141,6 @@ export class Memories {
     return parts.map(({ global, ids }) => [this.journal(global), { ...operation, ids }]);
   }
 
-  #planning(journal: Journal, newId: () => string): Planning {
-    return { journal, newId, admit: (body) => this.admit(body, journal === this.#global) };
-  }
-
   #entry(journal: Journal, op: string, operation: Operation, { actor, reason }: Origin): Entry {
     const { action } = operation;
     const { clock } = this.#options;
@@ -174,7 +151,11 @@ export class Memories {
       throw new Refusal("invalid", `A reason or a name can have at most ${MAX_REASON} characters.`);
     }
     if (target && redact(target) !== target) throw new Refusal("invalid", "That name looks like a secret.");
-    const effects = plan(operation, this.#planning(journal, clock.id));
+    const effects = plan(operation, {
+      journal,
+      newId: clock.id,
+      admit: (body) => this.admit(body, journal === this.#global),
+    });
     return { op, ts: isoTime(clock.now()), action, actor, reason: reason && redact(reason), target, effects };
   }
 

@@ -116,14 +116,16 @@ export class MemoryIndex {
    * last struck is left out.
    */
   mostUseful(tier: keyof typeof TIERS, limit: number): { id: string; content: string }[] {
-    return this.#cache.all(
-      `SELECT id, body ->> 'content' AS content FROM memories WHERE state = 'active' AND tier = ? AND NOT EXISTS (
+    // Taken as JSON, which keeps the characters that SQLite's own text would not.
+    const rows = this.#cache.all<{ id: string; json: string }>(
+      `SELECT id, body -> 'content' AS json FROM memories WHERE state = 'active' AND tier = ? AND NOT EXISTS (
          SELECT 1 FROM answers JOIN counters USING (key) LEFT JOIN strikes USING (error)
          WHERE memory = id AND plain_at >= coalesce(last, '')
        ) ORDER BY strikes DESC, n DESC LIMIT ?`,
       TIERS[tier],
       limit,
     );
+    return rows.map(({ id, json }) => ({ id, content: JSON.parse(json) }));
   }
 
   /** Imported notes about unfinished work that are recent enough to be threads. */

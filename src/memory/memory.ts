@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { shortHash } from "../store/hash.ts";
+import { Refusal } from "../store/refusal.ts";
 import type { Lesson } from "./lesson.ts";
 
 export const MEMORY_TYPES = ["decision", "learning", "preference", "blocker", "context", "pattern"] as const;
@@ -9,7 +10,7 @@ export type MemoryType = (typeof MEMORY_TYPES)[number];
 export type State = (typeof STATES)[number];
 export type Actor = (typeof ACTORS)[number];
 
-export const MAX_CONTENT = 4000;
+const MAX_CONTENT = 4000;
 
 /** What a person or the agent types. */
 export const wordingSchema = z.object({
@@ -59,6 +60,9 @@ export interface Memory extends Body, Standing {
   updated: string;
 }
 
+export const noSuchMemory = (id: string): Refusal =>
+  new Refusal("not-found", `There is no memory ${id}. \`hardwon memory list --state all\` lists them.`);
+
 /** States in which a memory is the current version, and so can be edited, merged or deleted. */
 export const isCurrent = (state: Standing["state"]): boolean =>
   state === "active" || state === "proposed" || state === "stale";
@@ -76,7 +80,7 @@ export const gistOf = (content: string): string =>
       .replace(/[.。!]$/, ""),
   );
 
-/** The body of a memory, to make a new version from. */
-export function bodyOf({ type, scope, content, tags, lesson, merged, files, status, extra }: Body): Body {
-  return { type, scope, content, tags, lesson, merged, files, status, extra };
+/** The body of a memory, to make a new version from. Its files are left out: they follow from the new content. */
+export function bodyOf({ type, scope, content, tags, lesson, merged, status, extra }: Body): Body {
+  return { type, scope, content, tags, lesson, merged, status, extra };
 }

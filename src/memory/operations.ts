@@ -1,7 +1,16 @@
 import { Refusal } from "../store/refusal.ts";
 import type { Journal } from "./journal.ts";
 import type { Effect } from "./journal-format.ts";
-import { type Body, bodyOf, isCurrent, lessonsOf, type Memory, type Standing, type Wording } from "./memory.ts";
+import {
+  type Body,
+  bodyOf,
+  isCurrent,
+  lessonsOf,
+  type Memory,
+  noSuchMemory,
+  type Standing,
+  type Wording,
+} from "./memory.ts";
 import { restoreEffects, undoEffects } from "./rewind.ts";
 
 /** Everything that can happen to memories. The CLI, the viewer and the agent's tools only build these. */
@@ -27,8 +36,7 @@ export const DISPLACED = "a stronger draft took its place in the queue";
 
 function find({ journal }: Planning, id: string): Memory {
   const memory = journal.memories.get(id);
-  if (!memory)
-    throw new Refusal("not-found", `There is no memory ${id}. \`hardwon memory list --state all\` lists them.`);
+  if (!memory) throw noSuchMemory(id);
   return memory;
 }
 
@@ -51,16 +59,24 @@ const create = (planning: Planning, body: Body, standing: Standing): Effect => (
 
 const supersede = (id: string, by: string): Effect => ({ id, standing: { state: "superseded", supersededBy: by } });
 
+/** The memories that a proposal takes the place of. One that rewords another proposal also takes over its aim. */
+function replacedBy(planning: Planning, id: string, { replaces }: Body): string[] {
+  const old = replaces ? planning.journal.memories.get(replaces) : undefined;
+  // The second case is a memory that has been active before, and went stale.
+  if (!old || old.supersededBy === id) return [];
+  if (old.state === "rejected") return replacedBy(planning, id, old);
+  if (!isCurrent(old.state)) throw conflict(old, "replace");
+  return [old.id, ...(old.state === "proposed" ? replacedBy(planning, id, old) : [])];
+}
+
 /** Activates a memory, and carries out the change to another one that it proposes. */
 function activate(planning: Planning, id: string, body: Body, auto: boolean | undefined): Effect[] {
   if (body.forgets) {
     const { id: forgotten } = current(planning, body.forgets, "forget");
     return [id, forgotten].map((one) => ({ id: one, standing: { state: "deleted", auto } }));
   }
-  const activation: Effect = { id, standing: { state: "active", auto } };
-  const replaced = body.replaces ? planning.journal.memories.get(body.replaces) : undefined;
-  if (!replaced || replaced.supersededBy === id) return [activation];
-  return [activation, supersede(current(planning, replaced.id, "replace").id, id)];
+  const replaced = replacedBy(planning, id, body).map((old) => supersede(old, id));
+  return [{ id, standing: { state: "active", auto } }, ...replaced];
 }
 
 function createActive(planning: Planning, body: Body, auto?: boolean): Effect[] {

@@ -44,7 +44,7 @@ export function applyMark(cache: Cache, fields: Fields): boolean {
         ...[error, ts],
       );
       cache.run("INSERT OR IGNORE INTO struck VALUES (?, ?)", error, fields.sid ?? "");
-      countStrikes(cache, "id IN (SELECT memory FROM answers WHERE error = ?)")(error);
+      countStrikes(cache, error);
       break;
     case "fix":
       cache.run("INSERT OR IGNORE INTO fixes VALUES (?, ?)", key, root);

@@ -45,6 +45,17 @@ export function matchQuery(text: string, operator: "AND" | "OR"): string {
   return [...new Set(clauses)].join(` ${operator} `);
 }
 
+const DECISIVE = /\b(?:not?|never|avoid|without|cannot)\b|n['’]t\b|\d+/gi;
+
+/** Whether two close texts still differ in a number or a negation, which makes one a correction and not a repeat. */
+export function contradicts(one: string, other: string): boolean {
+  const [a, b] = [one, other].map((text) => {
+    const marks = (text.match(DECISIVE) ?? []).map((mark) => (/\d/.test(mark) ? mark : "not"));
+    return [...new Set(marks)].sort().join();
+  });
+  return a !== b;
+}
+
 /** The share of telling words that two texts have in common, from 0 to 1. */
 export function similarity(one: string, other: string): number {
   const [a, b] = [one, other].map((text) => new Set(termsOf(text).filter((term) => !FILLER.has(term))));

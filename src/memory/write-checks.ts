@@ -1,6 +1,7 @@
 import { citedFiles, missingFiles } from "./cited-files.ts";
 import type { Memories } from "./memories.ts";
 import { type Body, isCurrent, type Memory } from "./memory.ts";
+import { contradicts } from "./terms.ts";
 
 export interface Check {
   check: "files" | "refused" | "duplicate" | "grounded";
@@ -16,8 +17,13 @@ export interface Writer {
   grounded: boolean;
 }
 
+interface Twins {
+  same: Memory[];
+  near: Memory[];
+}
+
 /** Other memories, the project's and global ones, that say the same or nearly so. */
-export function twinsOf(memories: Memories, content: string): { same: Memory[]; near: Memory[] } {
+export function twinsOf(memories: Memories, content: string): Twins {
   const journals = memories.journals();
   const real = (memory: Memory): boolean => !memory.forgets;
   const same = journals.flatMap((journal) => journal.memories.same(content)).filter(real);
@@ -29,72 +35,52 @@ export function twinsOf(memories: Memories, content: string): { same: Memory[]; 
 
 export const isRefused = ({ state }: Memory): boolean => state === "rejected" || state === "blocked";
 
-function filesCheck({ content, files = [] }: Body, root: string): Check {
+function filesCheck({ content }: Body, root: string): Check {
   const cited = citedFiles(content, root).flatMap(({ path, certain }) => (certain ? path : []));
-  const missing = missingFiles([...new Set([...cited, ...files])], root);
-  return missing.length > 0
-    ? {
-        check: "files",
-        outcome: "fail",
-        detail: `it cites ${missing.join(", ")}, which does not exist in this project`,
-      }
-    : { check: "files", outcome: "pass", detail: "its files exist" };
+  const missing = missingFiles(cited, root).join(", ");
+  if (!missing) return { check: "files", outcome: "pass", detail: "its files exist" };
+  return { check: "files", outcome: "fail", detail: `it cites ${missing}, which does not exist in this project` };
+}
+
+function refusedCheck({ content }: Body, { same, near }: Twins): Check {
+  const refused = [...same, ...near].find((twin) => isRefused(twin) && !contradicts(content, twin.content));
+  if (!refused) return { check: "refused", outcome: "pass", detail: "it was not turned down before" };
+  const detail = `it repeats a memory that the user ${refused.state}`;
+  return { check: "refused", outcome: "fail", memory: refused.id, detail };
+}
+
+function duplicateCheck({ content, replaces }: Body, { same, near }: Twins): Check {
+  // New wording for a memory may differ from it in as little as the case of a flag.
+  const twin = same.find((one) => isCurrent(one.state) && (one.id !== replaces || one.content === content));
+  if (twin) {
+    const detail = `it is a duplicate of ${twin.id}, which is already ${twin.state}`;
+    return { check: "duplicate", outcome: "same", memory: twin.id, detail };
+  }
+  const cousin = near.find(({ id, state }) => isCurrent(state) && id !== replaces);
+  if (!cousin) return { check: "duplicate", outcome: "pass", detail: "it is new" };
+  const detail = `it is close to ${cousin.id}, so the reviewer sees both`;
+  return { check: "duplicate", outcome: "near", memory: cousin.id, detail };
 }
 
 const CODE = /`[^`]+`|\b[a-z]+[A-Z]\w+|\w_\w|\w\(\)|\w\/\w+\.\w/;
 
-/** A preference or a decision can come from the user's words alone, unless it names code. */
+/** A preference can come from the user's words alone, and so can a decision that names no code. */
 function groundedCheck({ type, content, files = [] }: Body, grounded: boolean): Check {
-  const isAboutCode =
-    type === "pattern" || type === "learning" || (type !== "preference" && (files.length > 0 || CODE.test(content)));
-  return isAboutCode && !grounded
-    ? {
-        check: "grounded",
-        outcome: "fail",
-        detail: "it is a claim about the code, and this session has not read, searched, edited or run anything yet",
-      }
-    : {
-        check: "grounded",
-        outcome: "pass",
-        detail: isAboutCode ? "this session has looked at the code" : "it is no claim about the code",
-      };
+  const namesCode = files.length > 0 || CODE.test(content);
+  const isAboutCode = type === "pattern" || type === "learning" || (type !== "preference" && namesCode);
+  if (!isAboutCode) return { check: "grounded", outcome: "pass", detail: "it is no claim about the code" };
+  if (grounded) return { check: "grounded", outcome: "pass", detail: "this session has looked at the code" };
+  const detail = "it is a claim about the code, and this session has not read, searched, edited or run anything yet";
+  return { check: "grounded", outcome: "fail", detail };
 }
 
 /** The deterministic checks on what the agent writes. */
 export function checkWrite(memories: Memories, body: Body, { root, grounded }: Writer): Check[] {
-  const { same, near } = twinsOf(memories, body.content);
-  const refused = [...same, ...near].find(isRefused);
-  const twin = same.find(
-    ({ id, state, scope, type }) =>
-      isCurrent(state) && (id !== body.replaces || (scope === body.scope && type === body.type)),
-  );
-  const cousin = near.find(({ id, state }) => isCurrent(state) && id !== body.replaces);
-  let duplicate: Check = { check: "duplicate", outcome: "pass", detail: "it is new" };
-  if (cousin)
-    duplicate = {
-      ...duplicate,
-      outcome: "near",
-      memory: cousin.id,
-      detail: `it is close to ${cousin.id}, so the reviewer sees both`,
-    };
-  if (twin)
-    duplicate = {
-      ...duplicate,
-      outcome: "same",
-      memory: twin.id,
-      detail: `it is a duplicate of ${twin.id}, which is already ${twin.state}`,
-    };
+  const twins = twinsOf(memories, body.content);
   return [
     filesCheck(body, root),
-    refused
-      ? {
-          check: "refused",
-          outcome: "fail",
-          memory: refused.id,
-          detail: `it repeats a memory that the user ${refused.state}`,
-        }
-      : { check: "refused", outcome: "pass", detail: "it was not turned down before" },
-    duplicate,
+    refusedCheck(body, twins),
+    duplicateCheck(body, twins),
     groundedCheck(body, grounded),
   ];
 }

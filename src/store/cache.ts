@@ -1,9 +1,10 @@
-import { closeSync, existsSync, openSync, readSync, rmSync, statSync } from "node:fs";
+import { existsSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
+import { DatabaseSync, type SQLInputValue } from "node:sqlite";
 import { type LogRecord, readRecords } from "./log.ts";
-import { Refusal } from "./refusal.ts";
-import { isBusy, isCorrupt, isUnwritable, openDatabase } from "./sqlite.ts";
+import type { Fields } from "./logfmt.ts";
+import { markAt, PROGRESS_TABLE, type Progress, stateOf, wasRewritten } from "./progress.ts";
+import { isBusy, isCorrupt, isUnwritable, openDatabase, type Prepared, prepare } from "./sqlite.ts";
 
 /** A log file that a cache mirrors. */
 export interface Source {
@@ -23,38 +24,7 @@ export interface CacheOptions {
   waitMs: number;
 }
 
-interface Progress {
-  name: string;
-  offset: number;
-  size: number;
-  modified: number;
-  /** The bytes before `offset`, by which a file that was replaced is told from one that grew. */
-  mark: string;
-  damaged: number;
-}
-
-const PROGRESS_TABLE = "CREATE TABLE progress (name TEXT PRIMARY KEY, offset, size, modified, mark, damaged)";
-const MARK_BYTES = 16;
-
-function markAt(path: string, offset: number): string {
-  if (offset === 0) return "";
-  const file = openSync(path, "r");
-  try {
-    const bytes = Buffer.alloc(Math.min(MARK_BYTES, offset));
-    readSync(file, bytes, 0, bytes.length, offset - bytes.length);
-    return bytes.toString("hex");
-  } finally {
-    closeSync(file);
-  }
-}
-
-function stateOf(path: string): { size: number; modified: number } {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (stats?.isDirectory()) throw new Refusal("invalid", `${path} is a folder, where hardwon keeps a file.`);
-  return { size: stats?.size ?? 0, modified: stats?.size ? stats.mtimeMs : 0 };
-}
-
-export function deleteCache(path: string): void {
+function deleteCache(path: string): void {
   for (const suffix of ["", "-wal", "-shm"]) rmSync(path + suffix, { force: true });
 }
 
@@ -64,7 +34,7 @@ export function deleteCache(path: string): void {
  */
 export class Cache {
   readonly #options: CacheOptions;
-  readonly #statements = new Map<string, StatementSync>();
+  readonly #statements = new Map<string, Prepared>();
   #database: DatabaseSync | undefined;
   /** Of the open file; undefined in memory. */
   #inode: number | undefined;
@@ -78,16 +48,17 @@ export class Cache {
   }
 
   all<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
-    return this.#query(() => this.#prepare(sql).all(...values) as Row[]);
+    return this.#query(sql, ({ statement, bind }) => statement.all(...bind(values)) as Row[]);
   }
 
   get<Row>(sql: string, ...values: SQLInputValue[]): Row | undefined {
-    return this.#query(() => (this.#prepare(sql).get(...values) ?? undefined) as Row | undefined);
+    return this.#query(sql, ({ statement, bind }) => (statement.get(...bind(values)) ?? undefined) as Row | undefined);
   }
 
   /** For a source's `fold`. Gives the id of the row that it inserted. */
   run(sql: string, ...values: SQLInputValue[]): number {
-    return Number(this.#prepare(sql).run(...values).lastInsertRowid);
+    const { statement, bind } = this.#prepare(sql);
+    return Number(statement.run(...bind(values)).lastInsertRowid);
   }
 
   /** How many damaged lines each file has, for the files that have any. */
@@ -120,7 +91,8 @@ export class Cache {
     deleteCache(this.#options.path);
   }
 
-  #query<T>(query: () => T): T {
+  #query<T>(sql: string, ask: (prepared: Prepared) => T): T {
+    const query = (): T => ask(this.#prepare(sql));
     if (this.#folding) return query();
     if (!this.#database) this.sync();
     try {
@@ -143,13 +115,13 @@ export class Cache {
     else this.#unwritable = true;
   }
 
-  #prepare(sql: string): StatementSync {
-    let statement = this.#statements.get(sql);
-    if (!statement) {
-      statement = this.#open().prepare(sql);
-      this.#statements.set(sql, statement);
+  #prepare(sql: string): Prepared {
+    let prepared = this.#statements.get(sql);
+    if (!prepared) {
+      prepared = prepare(this.#open(), sql);
+      this.#statements.set(sql, prepared);
     }
-    return statement;
+    return prepared;
   }
 
   #open(): DatabaseSync {
@@ -157,6 +129,8 @@ export class Cache {
     const { path, version, waitMs } = this.#options;
     // Reading a project that has no folder yet must not make one.
     const onDisk = !this.#unwritable && existsSync(dirname(path));
+    // The write-ahead log of a file that was deleted may still be in use, and is no part of the new one.
+    if (onDisk && !existsSync(path) && existsSync(`${path}-shm`)) deleteCache(path);
     const database = onDisk ? openDatabase(path, waitMs) : new DatabaseSync(":memory:");
     const isCurrent = (): boolean => database.prepare("PRAGMA user_version").get()?.user_version === version;
     try {
@@ -223,14 +197,11 @@ export class Cache {
 
   #foldAll(database: DatabaseSync, sources: Source[]): void {
     const known = this.#progress();
-    const wasRewritten = ({ name, offset, size, modified, mark }: Progress): boolean => {
-      const path = sources.find((source) => source.name === name)?.path;
-      if (!path) return true;
-      const now = stateOf(path);
-      if (now.size === size) return now.modified !== modified;
-      return now.size < size || markAt(path, offset) !== mark;
+    const isOutdated = (progress: Progress): boolean => {
+      const source = sources.find(({ name }) => name === progress.name);
+      return !source || wasRewritten(source.path, progress);
     };
-    if ([...known.values()].some(wasRewritten)) {
+    if ([...known.values()].some(isOutdated)) {
       this.#reset(database);
       known.clear();
     }
@@ -246,12 +217,12 @@ export class Cache {
 }
 
 /** A `fold` for files whose every line stands alone. `apply` gives false for a record that it cannot use. */
-export function foldEach(apply: (fields: Record<string, string>, text: string) => boolean): Source["fold"] {
+export function foldEach(apply: (fields: Fields) => boolean): Source["fold"] {
   return (records) => {
     let offset: number | undefined;
     let damaged = 0;
-    for (const { fields, text, end } of records) {
-      if (!fields || !apply(fields, text)) damaged++;
+    for (const { fields, end } of records) {
+      if (!fields || !apply(fields)) damaged++;
       offset = end;
     }
     return { offset, damaged };

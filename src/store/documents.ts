@@ -32,7 +32,8 @@ export class Documents<T> {
 
   /** Removes those that were last written before a time. */
   expire(before: number): void {
-    for (const path of this.#paths()) {
+    // Every name, so that the draft of a writer that was killed goes too.
+    for (const path of namesIn(this.#folder).map((name) => join(this.#folder, name))) {
       if ((statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? before) < before) rmSync(path, { force: true });
     }
   }

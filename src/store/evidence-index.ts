@@ -56,16 +56,23 @@ export class EvidenceIndex {
 
   /** Catches up, and gives how far each file has been read. */
   offsets(): Offsets {
+    return this.position().offsets;
+  }
+
+  /** Catches up, and gives where the index stops: in each file, and as the `upTo` of `lines`. */
+  position(): { offsets: Offsets; upTo: number } {
     this.cache.sync();
-    const rows = this.cache.all<{ name: string; offset: number }>("SELECT name, offset FROM progress");
-    return new Map(rows.map(({ name, offset }) => [name, offset]));
+    // One query, since another process may move the index on between two.
+    const sql = "SELECT name, offset, (SELECT max(n) FROM lines) AS last FROM progress";
+    const rows = this.cache.all<{ name: string; offset: number; last: number | null }>(sql);
+    return { offsets: new Map(rows.map(({ name, offset }) => [name, offset])), upTo: rows[0]?.last ?? 0 };
   }
 
   /** Oldest first, a page at a time, so that memory does not grow with the evidence. */
-  *lines(filter: EvidenceFilter = {}): Generator<Evidence> {
+  *lines(filter: EvidenceFilter = {}, upTo = Number.MAX_SAFE_INTEGER): Generator<Evidence> {
     const sql = `SELECT n, ts, fields FROM lines WHERE (ts, n) > (?1, ?2) AND level >= ?3 AND (?4 = '' OR ev = ?4)
-      AND ${filter.session ? "sid = ?5" : "?5 = ''"} ORDER BY ts, n LIMIT ${PAGE}`;
-    const rest = [LEVELS.indexOf(filter.level ?? "info"), filter.ev ?? "", filter.session ?? ""];
+      AND ${filter.session ? "sid = ?5" : "?5 = ''"} AND +n <= ?6 ORDER BY ts, n LIMIT ${PAGE}`;
+    const rest = [LEVELS.indexOf(filter.level ?? "info"), filter.ev ?? "", filter.session ?? "", upTo];
     for (let after: { ts: string; n: number } | undefined = { ts: filter.since ?? "", n: 0 }; after; ) {
       const rows: { n: number; ts: string; fields: string }[] = this.cache.all(sql, after.ts, after.n, ...rest);
       for (const { fields } of rows) yield toEvidence(JSON.parse(fields));

@@ -10,6 +10,7 @@ export const configHome = (env: Env): string => env.XDG_CONFIG_HOME || join(user
 /** The folder that holds everything that hardwon stores. */
 export const storeHome = (env: Env): string => resolve(env.HARDWON_HOME || join(dataHome(env), "hardwon"));
 
+export const aliasTable = (home: string): string => join(home, "projects.logfmt");
 export const projectFolder = (home: string, id: string): string => join(home, "projects", id);
 export const globalFolder = (home: string): string => join(home, "global");
 

@@ -1,8 +1,8 @@
 import { truncateSync } from "node:fs";
 import { join } from "node:path";
 import type { DatabaseSync } from "node:sqlite";
-import { Refusal } from "./refusal.ts";
-import { isBusy, isCorrupt, openDatabase } from "./sqlite.ts";
+import { Refusal, writeFailure } from "./refusal.ts";
+import { isBusy, isCorrupt, isUnwritable, openDatabase } from "./sqlite.ts";
 
 export const journalLock = (folder: string): string => join(folder, "lock.sqlite");
 
@@ -22,11 +22,12 @@ function begin(path: string, waitMs: number): DatabaseSync {
  * Takes a lock across processes and returns the function that frees it. The lock is a write transaction on an empty
  * SQLite file, which the system ends at once if its holder is killed; a lock file would have to time out or be stolen.
  */
-export function takeLock(path: string, waitMs: number): () => void {
+function takeLock(path: string, waitMs: number): () => void {
   let database: DatabaseSync;
   try {
     database = begin(path, waitMs);
   } catch (error) {
+    if (isUnwritable(error)) throw writeFailure(path, error);
     if (!isCorrupt(error)) throw error;
     truncateSync(path);
     database = begin(path, waitMs);
@@ -34,11 +35,15 @@ export function takeLock(path: string, waitMs: number): () => void {
   return () => database.close();
 }
 
-export function withLock<T>(path: string, waitMs: number, work: () => T): T {
-  const release = takeLock(path, waitMs);
+/** Every caller takes projects' locks before the global one, so that none can wait for another in a circle. */
+export function withLocks<T>(paths: string[], waitMs: number, work: () => T): T {
+  const releases: (() => void)[] = [];
   try {
+    for (const path of paths) releases.push(takeLock(path, waitMs));
     return work();
   } finally {
-    release();
+    for (const release of releases) release();
   }
 }
+
+export const withLock = <T>(path: string, waitMs: number, work: () => T): T => withLocks([path], waitMs, work);

@@ -1,4 +1,13 @@
-import { closeSync, fstatSync, fsyncSync, ftruncateSync, openSync, readSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  fstatSync,
+  fsyncSync,
+  ftruncateSync,
+  openSync,
+  readSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname } from "node:path";
 import { crc32 } from "node:zlib";
 import { FILE_MODE, inFolder, sizeOf } from "./files.ts";
@@ -39,7 +48,8 @@ export function decodeLine(text: string, path: string): Fields | undefined {
   return seal(record) === line ? parseRecord(record.slice(version[0].length)) : undefined;
 }
 
-function append(path: string, text: string, durable: boolean): void {
+/** Gives the size that the file had before. */
+function append(path: string, text: string, durable: boolean): number {
   const file = inFolder(path, () => openSync(path, "a+", FILE_MODE));
   try {
     const { size } = fstatSync(file);
@@ -49,11 +59,12 @@ function append(path: string, text: string, durable: boolean): void {
       // One write, so that other processes' lines cannot land inside it; a torn line is ended first.
       writeFileSync(file, last[0] === NEWLINE ? text : `\n${text}`);
       if (durable) fsyncSync(file);
+      if (durable && size === 0) syncFolder(dirname(path));
     } catch (error) {
       if (durable && fstatSync(file).size > size) ftruncateSync(file, size);
       throw error;
     }
-    if (durable && size === 0) syncFolder(dirname(path));
+    return size;
   } finally {
     closeSync(file);
   }
@@ -70,19 +81,22 @@ function syncFolder(path: string): void {
 }
 
 /** Appends whole lines. Safe across processes without a lock. */
-export const appendLines = (path: string, text: string): void => append(path, text, false);
+export const appendLines = (path: string, text: string): void => void append(path, text, false);
 
-/** Appends and syncs, or takes back what it wrote. The caller holds the lock. */
-export const appendDurably = (path: string, text: string): void => append(path, text, true);
+/** Appends and syncs, or takes back what it wrote. Gives a function that takes it back. The caller holds the lock. */
+export function appendDurably(path: string, text: string): () => void {
+  const size = append(path, text, true);
+  return () => truncateSync(path, size);
+}
 
-export interface RawLine {
+interface RawLine {
   text: string;
   /** The byte offset after its newline. */
   end: number;
 }
 
 /** The complete lines from a byte offset on, a chunk at a time. A last line without its newline is left for later. */
-export function* readLines(path: string, from = 0): Generator<RawLine> {
+function* readLines(path: string, from = 0): Generator<RawLine> {
   const size = sizeOf(path);
   if (size <= from) return;
   const file = openSync(path, "r");

@@ -1,8 +1,8 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { type Checkout, findCheckout, mainPath, normaliseRemote, remoteUrls, rootCommit } from "./git.ts";
 import { shortHash } from "./hash.ts";
-import { projectFolder } from "./home.ts";
+import { aliasTable, projectFolder } from "./home.ts";
 import { appendLines, encodeLine, readRecords } from "./log.ts";
 import { Refusal } from "./refusal.ts";
 
@@ -30,7 +30,7 @@ export class Projects {
 
   constructor(home: string) {
     this.#home = home;
-    this.#path = join(home, "projects.logfmt");
+    this.#path = aliasTable(home);
     for (const { fields } of readRecords(this.#path)) if (fields?.project) this.#add(fields.project, fields);
   }
 
@@ -56,8 +56,7 @@ export class Projects {
     const real = realpathSync(asked);
     const checkout = findCheckout(real);
     const { known, aliases } = this.#identify(checkout, checkout ? mainPath(checkout) : real);
-    // Derived, not random, so that two processes that meet a new project at once agree on its id.
-    const id = known?.id ?? shortHash(aliases.remote ?? `${aliases.path} ${aliases.commit}`);
+    const id = known?.id ?? this.#newId(aliases);
     if (known || create) this.#record(id, { ...aliases, host }, create);
     return this.#project(id, checkout?.root ?? real);
   }
@@ -75,20 +74,33 @@ export class Projects {
     return this.#project(id, path);
   }
 
+  /** Derived, not random, so that two processes that meet a new project at once agree on its id. */
+  #newId({ remote, path, commit }: Aliases): string {
+    if (remote) return shortHash(remote);
+    let id = shortHash(`${path} ${commit}`);
+    // A project that began at this path has moved away.
+    while (this.#known.has(id)) id = shortHash(id);
+    return id;
+  }
+
   #identify(checkout: Checkout | undefined, path: string): { known: Known | undefined; aliases: Aliases } {
     const remotes = checkout ? remoteUrls(checkout).map(normaliseRemote) : [];
     const [remote] = remotes;
     const byRemote = this.#find((project) => remote !== undefined && project.remote.includes(remote));
     if (byRemote) return { known: byRemote, aliases: { remote, path } };
 
-    const hasNoOtherRemote = (project: Known): boolean => project.remote.every((one) => remotes.includes(one));
+    // A clone of the project's own folder has that folder as its remote, which is no other repository.
+    const hasNoOtherRemote = (project: Known): boolean =>
+      project.remote.every((one) => remotes.includes(one) || project.path.includes(one));
     const atHome = this.#find((project) => project.path.at(-1) === path && hasNoOtherRemote(project));
-    if (atHome?.commit.length) return { known: atHome, aliases: { remote, path } };
+    if (atHome?.commit.length && !remote) return { known: atHome, aliases: { remote, path } };
 
     const commit = checkout && rootCommit(checkout);
     const hasCommit = (project: Known): boolean => commit !== undefined && project.commit.includes(commit);
+    // A remote is taken in for good, so it must not be that of another repository that was cloned to the same place.
+    const isReplaced = commit !== undefined && atHome?.commit.some((one) => one !== commit) && !hasCommit(atHome);
     const known =
-      atHome ??
+      (isReplaced ? undefined : atHome) ??
       this.#find((project) => hasCommit(project) && hasNoOtherRemote(project)) ??
       // The same repository in the same place, with its remote removed.
       this.#find((project) => hasCommit(project) && !remote && project.path.includes(path));

@@ -1,10 +1,10 @@
-import { closeSync, fsyncSync, openSync, readdirSync, readFileSync, writeSync } from "node:fs";
+import { closeSync, fsyncSync, openSync, readdirSync, readFileSync, rmSync, writeSync } from "node:fs";
 import { join } from "node:path";
-import { deleteCache } from "./cache.ts";
+import { Eraser } from "./eraser.ts";
 import { ifPresent, namesIn, parseJson, replaceFile } from "./files.ts";
-import { globalFolder, projectFolder, purgeMarker } from "./home.ts";
-import { journalLock, takeLock } from "./lock.ts";
-import { decodeLine, FORMAT_VERSION, readLines, seal } from "./log.ts";
+import { aliasTable, globalFolder, projectFolder, purgeMarker } from "./home.ts";
+import { journalLock, withLocks } from "./lock.ts";
+import { decodeLine, FORMAT_VERSION, seal } from "./log.ts";
 import { formatRecord } from "./logfmt.ts";
 import { Refusal } from "./refusal.ts";
 
@@ -14,136 +14,99 @@ export interface Purged {
 }
 
 const MIN_LENGTH = 4;
-/** A text that was shortened may end in the start of the secret. */
-const MIN_STUB = 6;
 const LOCK_WAIT_MS = 10_000;
-/** Fields that hold hardwon's own words and ids. Erasing one would erase the record. */
-const STRUCTURE = new Set(
-  "ts ev op action actor part memory state type status level kind fault superseded_by replaces forgets marks project".split(
-    " ",
-  ),
-);
+const NEWLINE = 0x0a;
+const PROJECT_ID = /^[0-9a-f]{16}$/;
+const DATABASE = /\.sqlite(?:-\w+)?$/;
+const LOCK = /lock\.sqlite(?:-\w+)?$/;
 
-const escaped = (text: string): string => JSON.stringify(text).slice(1, -1);
+/** A stretch of a file, and how to give its bytes without the secret. */
+interface Piece {
+  offset: number;
+  erase(): Buffer;
+}
 
-class Eraser {
-  occurrences = 0;
-  readonly #forms: string[];
+/** A line keeps its length, so that appenders and offsets stay valid, and gets a new checksum. */
+function erasedLine(line: Buffer, path: string, eraser: Eraser): Buffer {
+  const fields = decodeLine(line.toString(), path);
+  if (!fields) return eraser.bytes(line);
+  const record = `v=${FORMAT_VERSION} ${formatRecord(eraser.fields(fields))}`;
+  return Buffer.from(seal(record + " ".repeat(Math.max(0, line.length - Buffer.byteLength(seal(record))))));
+}
 
-  constructor(secret: string) {
-    const stubs = Array.from(
-      { length: Math.max(Math.min(secret.length, 600) - MIN_STUB, 0) },
-      (_, cut) => `${secret.slice(0, MIN_STUB + cut)}…`,
-    );
-    this.#forms = [...new Set([escaped(escaped(secret)), escaped(secret), secret, ...stubs.reverse()])];
-  }
+function erasedFile(bytes: Buffer, path: string, eraser: Eraser): Buffer {
+  const data = path.endsWith(".json") ? parseJson(bytes.toString()) : undefined;
+  if (data === undefined) return eraser.bytes(bytes);
+  const erased = Buffer.alloc(bytes.length, " ");
+  erased.write(JSON.stringify(eraser.data(data)));
+  return erased;
+}
 
-  text(text: string): string {
-    const forms = text.includes("…") ? this.#forms : this.#forms.slice(0, 3);
-    return forms.reduce((rest, form) => {
-      const pieces = rest.split(form);
-      this.occurrences += pieces.length - 1;
-      return pieces.join("*".repeat(form.length));
-    }, text);
-  }
-
-  value(value: unknown): unknown {
-    if (typeof value === "string") {
-      const nested = /^[[{]/.test(value) ? parseJson(value) : undefined;
-      return nested && JSON.stringify(nested) === value ? JSON.stringify(this.value(nested)) : this.text(value);
-    }
-    if (Array.isArray(value)) return value.map((item) => this.value(item));
-    if (typeof value !== "object" || value === null) return value;
-    return Object.fromEntries(
-      Object.entries(value).map(([key, item]) => [key, STRUCTURE.has(key) ? item : this.value(item)]),
-    );
-  }
-
-  bytes(bytes: Buffer): Buffer {
-    for (const form of this.#forms) {
-      for (let at = bytes.indexOf(form); at !== -1; at = bytes.indexOf(form, at + 1)) {
-        bytes.fill("*", at, at + Buffer.byteLength(form));
-        this.occurrences++;
-      }
-    }
-    return bytes;
+function* piecesOf(bytes: Buffer, path: string, eraser: Eraser): Generator<Piece> {
+  if (!path.endsWith(".logfmt")) return yield { offset: 0, erase: () => erasedFile(bytes, path, eraser) };
+  for (let offset = 0; offset < bytes.length; ) {
+    const end = bytes.indexOf(NEWLINE, offset);
+    const line = bytes.subarray(offset, end === -1 ? undefined : end);
+    yield { offset, erase: () => erasedLine(line, path, eraser) };
+    offset += line.length + 1;
   }
 }
 
-type Write = (bytes: Buffer, offset: number) => void;
-
-/** Each line keeps its length, so that appenders and offsets stay valid, and gets a new checksum. */
-function eraseLog(path: string, eraser: Eraser, write: Write): void {
-  const raw = (start: number, end: number | undefined): void => {
-    const before = eraser.occurrences;
-    const bytes = eraser.bytes(readFileSync(path).subarray(start, end));
-    if (eraser.occurrences > before) write(bytes, start);
-  };
-  let start = 0;
-  for (const { text, end } of readLines(path)) {
-    const fields = decodeLine(text, path);
-    const before = eraser.occurrences;
-    const erased = fields && (eraser.value(fields) as typeof fields);
-    if (!erased && text) raw(start, end);
-    else if (erased && eraser.occurrences > before) {
-      const record = `v=${FORMAT_VERSION} ${formatRecord(erased)}`;
-      const room = end - 1 - start - Buffer.byteLength(seal(record));
-      write(Buffer.from(seal(record + " ".repeat(room))), start);
-    }
-    start = end;
-  }
-  // A torn last line.
-  raw(start, undefined);
-}
-
+/** Reads and writes through one descriptor, so that a file that is replaced meanwhile is not written into. */
 function eraseFile(path: string, eraser: Eraser, apply: boolean): void {
-  let file: number | undefined;
-  const write: Write = (bytes, offset) => {
-    if (!apply) return;
-    file ??= openSync(path, "r+");
-    writeSync(file, bytes, 0, bytes.length, offset);
-  };
+  const file = openSync(path, apply ? "r+" : "r");
   try {
-    if (path.endsWith(".logfmt")) eraseLog(path, eraser, write);
-    else {
+    const atStart = eraser.occurrences;
+    for (const { offset, erase } of piecesOf(readFileSync(file), path, eraser)) {
       const before = eraser.occurrences;
-      const bytes = eraser.bytes(readFileSync(path));
-      if (eraser.occurrences > before) write(bytes, 0);
+      const bytes = erase();
+      if (apply && eraser.occurrences > before) writeSync(file, bytes, 0, bytes.length, offset);
     }
-    if (file !== undefined) fsyncSync(file);
+    if (apply && eraser.occurrences > atStart) fsyncSync(file);
   } finally {
-    if (file !== undefined) closeSync(file);
+    closeSync(file);
   }
 }
 
-/** Overwrites a text wherever it stands in the store, in every project. It cannot be undone. */
+function filesBelow(folder: string): string[] {
+  const entries = ifPresent(() => readdirSync(folder, { recursive: true, withFileTypes: true })) ?? [];
+  return entries.filter((entry) => entry.isFile()).map(({ parentPath, name }) => join(parentPath, name));
+}
+
+function eraseAll(home: string, folders: string[], secret: string, apply: boolean): Purged {
+  // Only what hardwon names: HARDWON_HOME may be a folder that also holds the user's own files.
+  const paths = [aliasTable(home), ...[...folders, join(home, "hosts")].flatMap(filesBelow)];
+  const eraser = new Eraser(secret);
+  let files = 0;
+  for (const path of paths.filter((one) => !DATABASE.test(one))) {
+    const before = eraser.occurrences;
+    ifPresent(() => eraseFile(path, eraser, apply));
+    if (eraser.occurrences > before) files++;
+  }
+  return { files, occurrences: eraser.occurrences };
+}
+
+/** Overwrites a text wherever it stands in the store, in every project. Without `apply`, it only counts. */
 export function purge(home: string, secret: string, { apply }: { apply: boolean }): Purged {
   if (secret.trim().length < MIN_LENGTH || /^\*+$/.test(secret)) {
-    throw new Refusal(
-      "invalid",
-      `Give at least ${MIN_LENGTH} characters of the secret: a shorter text stands in too many places.`,
-    );
+    const problem = `Give at least ${MIN_LENGTH} characters of the secret: a shorter text stands in too many places.`;
+    throw new Refusal("invalid", problem);
   }
-  const folders = [...namesIn(join(home, "projects")).map((id) => projectFolder(home, id)), globalFolder(home)];
-  const releases: (() => void)[] = [];
-  try {
-    for (const folder of apply ? folders.filter((one) => namesIn(one).length > 0) : [])
-      releases.push(takeLock(journalLock(folder), LOCK_WAIT_MS));
-    // First, so that a running plugin stops writing the secret back from its memory.
-    if (apply) replaceFile(purgeMarker(home), "");
-    const entries = ifPresent(() => readdirSync(home, { recursive: true, withFileTypes: true })) ?? [];
-    const paths = entries.filter((entry) => entry.isFile()).map(({ parentPath, name }) => join(parentPath, name));
-    const eraser = new Eraser(secret);
-    let files = 0;
-    for (const path of paths.filter((one) => !/\.sqlite(?:-\w+)?$/.test(one))) {
-      const before = eraser.occurrences;
-      ifPresent(() => eraseFile(path, eraser, apply));
-      if (eraser.occurrences > before) files++;
+  const ids = namesIn(join(home, "projects")).filter((name) => PROJECT_ID.test(name));
+  const all = [...ids.map((id) => projectFolder(home, id)), globalFolder(home)];
+  const folders = all.filter((folder) => namesIn(folder).length > 0);
+  if (!apply) return eraseAll(home, folders, secret, false);
+  return withLocks(folders.map(journalLock), LOCK_WAIT_MS, () => {
+    // Running plugins are told before, so that they stop writing the secret back, and after, since they may have
+    // read a checkpoint again in between.
+    replaceFile(purgeMarker(home), "");
+    try {
+      return eraseAll(home, folders, secret, true);
+    } finally {
+      for (const path of folders.flatMap(filesBelow)) {
+        if (DATABASE.test(path) && !LOCK.test(path)) rmSync(path, { force: true });
+      }
+      replaceFile(purgeMarker(home), "");
     }
-    const caches = apply ? paths.filter((path) => path.endsWith(".sqlite") && !path.endsWith("lock.sqlite")) : [];
-    for (const path of caches) deleteCache(path);
-    return { files, occurrences: eraser.occurrences };
-  } finally {
-    for (const release of releases) release();
-  }
+  });
 }

@@ -11,5 +11,8 @@ export class Refusal extends Error {
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
+export const writeFailure = (path: string, cause: unknown): Error =>
+  new Error(`Could not write ${path}, and nothing was changed: ${messageOf(cause)}`, { cause });
+
 export const hasCode = (error: unknown, code: string): boolean =>
   error instanceof Error && "code" in error && error.code === code;

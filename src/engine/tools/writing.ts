@@ -3,9 +3,11 @@ import type { Part } from "../../context/budget.ts";
 import { count } from "../../context/words.ts";
 import { type Body, bodyOf, MEMORY_TYPES, type Memory } from "../../memory/memory.ts";
 import { risksOf } from "../../memory/risk.ts";
+import type { Thread } from "../../memory/tally.ts";
 import { type Check, checkWrite } from "../../memory/write-checks.ts";
+import { redact } from "../../redact/secrets.ts";
 import { Refusal } from "../../store/refusal.ts";
-import { openThreads, threadKey } from "../threads.ts";
+import { openThreads, THREAD_DAYS, threadKey } from "../threads.ts";
 import { defineTool, say, type ToolContext } from "./tool.ts";
 
 const MAX_THREAD = 1000;
@@ -40,6 +42,7 @@ function checkAndPropose(context: ToolContext, draft: Body, reason?: string, glo
   return say(`Not stored: ${failed.map(({ detail }) => detail).join("; ")}.`);
 }
 
+/** Throws a refusal if it stores nothing, so that a thread that it was to replace stays open. */
 function leaveThread(context: ToolContext, draft: Body): Part[] {
   const { memories, clock } = context.engine.store;
   const body = memories.admit(draft);
@@ -49,11 +52,13 @@ function leaveThread(context: ToolContext, draft: Body): Part[] {
   const checks = checkWrite(memories, body, { root: context.root, grounded: true }).filter(
     ({ check }) => check === "refused",
   );
-  if (!passes(context, checks)) return say(`Not stored: ${checks[0]?.detail}.`);
+  if (!passes(context, checks)) throw new Refusal("invalid", `Not stored: ${checks[0]?.detail}.`);
   const key = threadKey(body.content);
   memories.project.tally.add(clock.now(), { ev: "thread", key, text: body.content, scope: body.scope });
   memories.project.tally.flush();
-  return say(`Thread ${key} is open for 14 days. Later sessions get it from memory_recall, marked as unreviewed.`);
+  return say(
+    `Thread ${key} is open for ${THREAD_DAYS} days. Later sessions get it from memory_recall, marked as unreviewed.`,
+  );
 }
 
 function settle({ engine }: ToolContext, keys: string[]): Part[] {
@@ -65,8 +70,8 @@ function settle({ engine }: ToolContext, keys: string[]): Part[] {
   return say(`Settled ${count(keys.length, "thread")}: ${keys.join(", ")}.`);
 }
 
-const isThread = ({ engine }: ToolContext, id: string): boolean =>
-  openThreads(engine.store).some(({ key }) => key === id);
+const findThread = ({ engine }: ToolContext, id: string): Thread | undefined =>
+  openThreads(engine.store).find(({ key }) => key === id);
 
 /** The agent may touch what is active, and its own proposals. All else is hidden from it. */
 function reachable({ engine }: ToolContext, id: string): Memory {
@@ -116,10 +121,11 @@ export const update = defineTool({
     status: z.enum(["settled"]).optional(),
   }),
   run({ id, content, reason, status }, context) {
-    if (isThread(context, id)) {
-      const scope = openThreads(context.engine.store).find(({ key }) => key === id)?.scope ?? "general";
-      if (status || !content || threadKey(content) === id) return settle(context, [id]);
-      return [...leaveThread(context, { type: "context", scope, content, tags: [] }), ...settle(context, [id])];
+    const thread = findThread(context, id);
+    if (thread) {
+      if (status || !content) return settle(context, [id]);
+      const reply = leaveThread(context, { type: "context", scope: thread.scope ?? "general", content, tags: [] });
+      return threadKey(redact(content)) === id ? reply : [...reply, ...settle(context, [id])];
     }
     const old = reachable(context, id);
     if (!content || !reason?.trim()) throw new Refusal("invalid", "Not stored: give the new content and a reason.");
@@ -132,7 +138,7 @@ export const forget = defineTool({
   description: "Propose deleting a wrong or outdated memory, or settle a thread.",
   input: z.object({ id: z.string(), reason: z.string() }),
   run({ id, reason }, context) {
-    if (isThread(context, id)) return settle(context, [id]);
+    if (findThread(context, id)) return settle(context, [id]);
     const { type, scope, content, global } = reachable(context, id);
     if (!reason.trim()) throw new Refusal("invalid", "Not stored: give a reason.");
     const { memories } = context.engine.store.memories.journal(global);

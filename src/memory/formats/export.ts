@@ -29,6 +29,17 @@ const rowSchema = wordingSchema.extend({
   extra: z.record(z.string(), z.string()).optional(),
 });
 
+/** An export names these for its reader. An import gives a memory its own. */
+const NOT_IMPORTED = ["id", "created", "files"];
+
+/** The fields of a later release, kept as text. */
+function unknownFields(item: object): Record<string, string> {
+  const unknown = Object.entries(item).filter(([key]) => !(key in rowSchema.shape || NOT_IMPORTED.includes(key)));
+  return Object.fromEntries(
+    unknown.map(([key, value]) => [key, typeof value === "string" ? value : JSON.stringify(value)]),
+  );
+}
+
 export function readExport(file: string, document: unknown): Imported {
   const { data } = documentSchema.safeParse(document);
   if (!data) throw new Refusal("invalid", `${file} is not a complete file from \`hardwon memory export\`.`);
@@ -40,7 +51,10 @@ export function readExport(file: string, document: unknown): Imported {
     if (!row) imported.unreadable.push({ ...place, reason: z.prettifyError(error).replace(/\s+/g, " ") });
     else if (!["active", "proposed", "stale"].includes(row.state))
       imported.skipped.push({ ...place, reason: `it is ${row.state}` });
-    else imported.rows.push({ ...place, global: row.global, body: bodyOf(row) });
+    else {
+      const extra = { ...row.extra, ...unknownFields(item as object) };
+      imported.rows.push({ ...place, global: row.global, body: { ...bodyOf(row), extra } });
+    }
   }
   return imported;
 }

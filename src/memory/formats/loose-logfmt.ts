@@ -10,7 +10,7 @@ export type LooseRecord = { line: number } & ({ fields: Fields } | { problem: st
 type Pair = [key: string, raw: string];
 
 const KEY = /^\s*([\w.-]+)=/;
-const NEXT_KEY = /\s+[\w.-]+=/;
+const NEXT_KEY = /\s[\w.-]+=/;
 const CONTENT = /(?:^|\s)content="/;
 const MAX_RECORD_LINES = 2000;
 
@@ -25,7 +25,7 @@ function pairsOf(text: string): Pair[] | undefined {
     const stop = isQuoted ? rest.slice(1).search(/(?<!\\)"|"$/) + 2 : rest.search(NEXT_KEY);
     const raw = stop === -1 ? rest : rest.slice(0, stop);
     if (isQuoted ? stop === 1 : raw.includes('"')) return undefined;
-    pairs.push([key, isQuoted ? raw.slice(1, -1) : raw]);
+    pairs.push([key, isQuoted ? raw.slice(1, -1) : raw.trim()]);
     rest = rest.slice(raw.length);
   }
   return pairs;
@@ -65,22 +65,29 @@ function decode(pairs: Pair[]): Fields {
   return Object.fromEntries(pairs.map(([key, raw], index) => [key, value(raw, index)]));
 }
 
+/** The record that starts on a line, and the line on which it ends. */
+function recordAt(lines: string[], at: number): { record: LooseRecord; last: number } {
+  const [text = "", line] = [lines[at], at + 1];
+  const opening = CONTENT.exec(text);
+  const head = pairsOf(opening ? text.slice(0, opening.index) : text);
+  if (!head) return { record: { line, problem: "it is not a list of key=value fields" }, last: at };
+  const rest = opening ? contentFrom(lines, at, opening.index + opening[0].length) : { pairs: [], last: at };
+  if (!rest) return { record: { line, problem: "its content has no closing quote" }, last: at };
+  const pairs = [...head, ...rest.pairs];
+  const fields = decode(pairs);
+  // Two records that lost the line break between them would otherwise read as one.
+  const isAmbiguous = Object.keys(fields).length < pairs.length;
+  return { record: isAmbiguous ? { line, problem: "it has a field twice" } : { line, fields }, last: rest.last };
+}
+
 export function parseLooseLogfmt(text: string): LooseRecord[] {
   const lines = text.split(/\r\n?|\n/);
   const records: LooseRecord[] = [];
   for (let at = 0; at < lines.length; at++) {
-    const line = lines[at] ?? "";
-    if (!line.trim()) continue;
-    const opening = CONTENT.exec(line);
-    const head = pairsOf(opening ? line.slice(0, opening.index) : line);
-    const rest = head && opening ? contentFrom(lines, at, opening.index + opening[0].length) : { pairs: [], last: at };
-    if (head && rest) records.push({ line: at + 1, fields: decode([...head, ...rest.pairs]) });
-    else
-      records.push({
-        line: at + 1,
-        problem: head ? "its content has no closing quote" : "it is not a list of key=value fields",
-      });
-    at = rest?.last ?? at;
+    if (!lines[at]?.trim()) continue;
+    const { record, last } = recordAt(lines, at);
+    records.push(record);
+    at = last;
   }
   return records;
 }

@@ -21,9 +21,10 @@ function repositoryIds(root: string): string[] {
   return names.map((name) => createHash("sha1").update(name).digest("hex").slice(0, 12));
 }
 
+/** Only the times are read, so that a damaged reason cannot let a blocked memory in. */
 function blockedTimes(folder: string): Set<string | undefined> {
-  const records = parseLooseLogfmt(ifPresent(() => readText(join(folder, "blocklist.logfmt"))) ?? "");
-  return new Set(records.flatMap((record) => ("fields" in record ? (record.fields.ts ?? []) : [])));
+  const text = ifPresent(() => readText(join(folder, "blocklist.logfmt"))) ?? "";
+  return new Set([...text.matchAll(/(?<!\S)ts="?([^\s"]+)/g)].map(([, time]) => time));
 }
 
 const listOf = (text = ""): string[] => text.split(",").flatMap((item) => item.trim() || []);
