@@ -69,6 +69,8 @@ export function isInspection(step: Call & { writes?: boolean | undefined }): boo
 
 /** The step prepares the shell for the ones after it. */
 export function isSetup({ argv }: Call): boolean {
+  // `eval "$(rbenv init -)"` loads a version manager.
+  if (argv[0] === "eval") return argv[1]?.startsWith("$(") ?? false;
   return argv.length === 0 || SETUP.has(argv[0] ?? "") || /^(?:use|activate)$/.test(argv[1] ?? "");
 }
 

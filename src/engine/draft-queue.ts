@@ -19,6 +19,10 @@ export function strengthOf(lesson: Lesson, tally: Tally): number {
   return sessions + 2 * tally.counters(lesson.key).confirmed + (lesson.fault === "environment" ? 1 : 0);
 }
 
+/** Its fix is a formatter or a linter's fixer. */
+const runsFixer = ({ changes }: Lesson): boolean =>
+  changes.some((change) => change.kind === "first" && change.formats !== undefined);
+
 /** Takes drafts to the journal: once each, best first, and without ever making a hook wait. */
 export class DraftQueue {
   /** Drafts that were added to the review queue, or activated. */
@@ -50,9 +54,10 @@ export class DraftQueue {
       } catch (error) {
         if (!(error instanceof Refusal) || error.kind === "newer-format") throw error;
         // Any other refusal is of a lesson whose hint would not fit, which is not drafted.
-        if (error.kind !== "busy") continue;
-        this.#waiting.push(draft);
-        this.#parked.write(key, draft);
+        if (error.kind === "busy") {
+          this.#waiting.push(draft);
+          this.#parked.write(key, draft);
+        } else this.#parked.remove(key);
       }
     }
   }
@@ -60,6 +65,7 @@ export class DraftQueue {
   #file(draft: Draft): void {
     const { memories } = this.#store;
     memories.project.cache.sync();
+    // Most drafts are repeats, which need no lock. The rest are decided again under it.
     if (!this.#operation(draft)) return;
     const done = memories.decide({ actor: "trigger", reason: this.#reason(draft) }, () => this.#operation(draft));
     if (done?.action === "propose") this.filed++;
@@ -77,10 +83,12 @@ export class DraftQueue {
     return settings.autoApprove === "all" || memories.project.tally.counters(body.lesson.key).confirmed >= 2;
   }
 
+  /** What a draft should do to the journal as it stands, if anything. */
   #operation({ body, needsRepeat }: Draft): Operation | undefined {
     const { memories: index, tally, operations } = this.#store.memories.project;
     const { lesson } = body;
-    if (needsRepeat && tally.counters(lesson.key).confirmed < 2) return undefined;
+    const isRepeated = tally.counters(lesson.key).confirmed >= 2;
+    if (!isRepeated && (needsRepeat || this.#repeatsFixer(lesson))) return undefined;
     const siblings = index.answering(errorOf(lesson)).filter(({ note }) => note !== DISPLACED);
     const same = siblings.find((memory) => lessonsOf(memory).some(({ key }) => key === lesson.key));
     if (same) {
@@ -92,15 +100,28 @@ export class DraftQueue {
     const waiting = siblings.filter(({ state }) => state === "proposed");
     if (siblings.some(({ state }) => state === "active") || waiting.length >= MAX_ALTERNATIVES) return undefined;
     if (index.same(body.content).some(({ note }) => note !== DISPLACED)) return undefined;
-    if (this.#activates(body)) return { action: "propose", body, auto: true };
+    return this.#activates(body) ? { action: "propose", body, auto: true } : this.#proposal(body);
+  }
 
+  /** Each complaint that a linter can fix is an error of its own, but "run its fixer" is one lesson for a command. */
+  #repeatsFixer(lesson: Lesson): boolean {
+    if (lesson.family || !lesson.plain || !runsFixer(lesson)) return false;
+    const { memories: index } = this.#store.memories.project;
+    return [...index.drafts(), ...index.correcting(lesson.plain)]
+      .flatMap(lessonsOf)
+      .some((other) => other.plain === lesson.plain && runsFixer(other));
+  }
+
+  /** In a full queue a draft takes the place of the weakest, if it is stronger. */
+  #proposal(body: Draft["body"]): Operation | undefined {
+    const { memories: index, tally } = this.#store.memories.project;
     const queue = index.drafts();
     if (queue.length < MAX_WAITING) return { action: "propose", body };
     const strength = (one: Lesson | undefined): number => (one ? strengthOf(one, tally) : 0);
     const [weakest] = queue
       .map(({ id, lesson }) => ({ id, strength: strength(lesson) }))
       .sort((a, b) => a.strength - b.strength);
-    return weakest && weakest.strength < strength(lesson)
+    return weakest && weakest.strength < strength(body.lesson)
       ? { action: "propose", body, displaces: weakest.id }
       : undefined;
   }

@@ -1,6 +1,5 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { errorOf } from "../memory/lesson.ts";
 import { DAY_MS, isoDay } from "../store/clock.ts";
 import { Documents } from "../store/documents.ts";
 import { findCheckout, headCommit } from "../store/git.ts";
@@ -9,15 +8,13 @@ import { markOf, Seen } from "../store/seen.ts";
 import { rollUp } from "../triggers/convergence.ts";
 import type { Finding } from "../triggers/findings.ts";
 import { isSlow, observe } from "../triggers/observe.ts";
-import { attemptOf, ignoredHints } from "../triggers/outcomes.ts";
-import { withoutRoot } from "../triggers/paths.ts";
+import { ignoredHints, watchHint } from "../triggers/outcomes.ts";
 import { type Reading, readResult } from "../triggers/reading.ts";
 import { type SessionEvent, type SessionInfo, subjectOf } from "../triggers/result.ts";
-import { openFailure } from "../triggers/retries.ts";
-import { keep, LIMITS, momentOf, type Session, strikesOf } from "../triggers/session.ts";
+import { type Session, strikesOf } from "../triggers/session.ts";
 import { DraftQueue } from "./draft-queue.ts";
 import { draftOf } from "./drafting.ts";
-import { findingLine, gateLines, type Line, resultLine } from "./evidence-lines.ts";
+import { compactionLine, findingLine, gateLines, type Line, resultLine } from "./evidence-lines.ts";
 import { countOutcome, findHint, type Hint, notePlainPasses } from "./hints.ts";
 import type { ProjectStore } from "./project-store.ts";
 import { Sessions } from "./sessions.ts";
@@ -59,18 +56,21 @@ export class Engine {
 
   /** Advances a session by one event. For a failure that an approved lesson answers, gives the hint. */
   feed(info: SessionInfo, event: SessionEvent): Hint | undefined {
-    if (this.#mode === "live") {
-      this.#dropPurged();
-      // Another process may have served this session since its last turn here.
-      if (event.type === "turn") this.sessions.forget(info.id);
-      if (event.type !== "idle") this.seen.add(liveMark(info.id, event));
-    }
+    if (this.#mode === "live") this.#noteLive(info.id, event);
     const session = this.sessions.get(info, event.at);
-    if (event.type === "result")
-      return this.#result(session, readResult(event.result, info.root, this.store.settings.gates), info.root);
-    if (event.type === "turn") session.turns++;
-    if (event.type === "idle") this.#endTurn(session, event.at, info.root);
-    if (event.type === "compaction") this.#compact(session, event.at, info.root);
+    switch (event.type) {
+      case "result":
+        return this.#result(session, readResult(event.result, info.root, this.store.settings.gates), info.root);
+      case "turn":
+        session.turns++;
+        break;
+      case "idle":
+        this.#endTurn(session, event.at, info.root);
+        break;
+      case "compaction":
+        this.#compact(session, event.at, info.root);
+        break;
+    }
     this.sessions.touch(session);
     return undefined;
   }
@@ -114,6 +114,14 @@ export class Engine {
     }
   }
 
+  /** Catches up with what other processes have done, and marks the event so that `learn` will not count it again. */
+  #noteLive(session: string, event: SessionEvent): void {
+    this.#dropPurged();
+    // Another process may have served this session since its last turn here.
+    if (event.type === "turn") this.sessions.forget(session);
+    if (event.type !== "idle") this.seen.add(liveMark(session, event));
+  }
+
   /** After a purge, what is in memory may still hold the secret, and must not be written back. */
   #dropPurged(): void {
     const purged = statSync(purgeMarker(this.store.home), { throwIfNoEntry: false })?.mtimeMs ?? 0;
@@ -128,14 +136,22 @@ export class Engine {
     this.record(session, ended, { ...resultLine(result, root), ...this.#strike(session, result, root) });
     for (const line of gateLines(result, root, slow)) this.record(session, ended, line);
     for (const finding of findings) this.#act(session, finding, ended, root, result);
+    this.#settleThreads(result, findings);
 
-    const passed = result.gates.filter(({ verdict }) => verdict === "PASS");
+    if (this.#mode === "live") notePlainPasses(this.store, session, result);
+    // History is flushed in batches, but a draft must be in place before the next failure is read.
+    else this.drafts.flush();
+    // Most calls change only counters, which are not worth a checkpoint each.
+    const madeDeed = session.deeds.at(-1)?.seq === session.calls;
+    if (failure || findings.length > 0 || madeDeed) this.sessions.touch(session);
+    return failure && this.#mode !== "learn" ? this.#hint(session, result) : undefined;
+  }
+
+  /** A gate that passes ends its thread, also the one that was opened under a wrong name or directory. */
+  #settleThreads({ gates, ended }: Reading, findings: Finding[]): void {
+    const passed = gates.filter(({ verdict }) => verdict === "PASS");
     const closed = findings.flatMap((finding) => (finding.trigger === "t4" ? finding.gate.gate : []));
     if (passed.length > 0) settlePassedGates(this.store, [...passed, ...closed], ended);
-    if (this.#mode === "live") notePlainPasses(this.store, session, result);
-    else this.drafts.flush();
-    if (failure || findings.length > 0 || session.deeds.at(-1)?.seq === session.calls) this.sessions.touch(session);
-    return failure && this.#mode !== "learn" ? this.#hint(session, result) : undefined;
   }
 
   /** Counts a failure, and gives what its line keeps of it beyond the summary. */
@@ -154,6 +170,7 @@ export class Engine {
     return { head, excerpt, spill };
   }
 
+  /** Records a finding, and counts the outcome or drafts the lesson in it. */
   #act(session: Session, finding: Finding, at: number, root: string, result?: Reading): void {
     const { tally } = this.store.memories.project;
     const line = findingLine(finding, result?.call, root);
@@ -169,14 +186,9 @@ export class Engine {
     const hint = findHint(this.store, result);
     if (!hint || this.#mode !== "live") return hint;
     const { memory, lesson } = hint;
-    const { key, changes } = lesson;
     this.record(session, result.ended, { ev: "hint_shown", call: result.call, memory: memory.id });
-    this.store.memories.project.tally.add(result.ended, { ev: "shown", key });
-    if (!session.hints.some((shown) => shown.key === key)) {
-      const attempt = attemptOf(openFailure(session, result));
-      const shown = { memory: memory.id, key, changes, attempt, error: errorOf(lesson), followed: false };
-      keep(session.hints, { ...momentOf(session, result), ...shown }, LIMITS.hints);
-    }
+    this.store.memories.project.tally.add(result.ended, { ev: "shown", key: lesson.key });
+    watchHint(session, result, memory.id, lesson);
     return hint;
   }
 
@@ -191,15 +203,7 @@ export class Engine {
 
   /** T2. The session carries on; only its digest starts afresh, since the prompt's cache is lost anyway. */
   #compact(session: Session, at: number, root: string): void {
-    const pending_gate = [...new Set(session.gates.map(({ gate }) => gate.kind))].join(",");
-    const pending_cmd =
-      session.gates.map(({ command }) => withoutRoot(command, root).slice(0, 200)).join("\n") || undefined;
-    this.record(session, at, {
-      ev: "t2_compaction",
-      captured_calls: session.calls - session.compactedAt,
-      pending_gate,
-      pending_cmd,
-    });
+    this.record(session, at, compactionLine(session, root));
     session.compactedAt = session.calls;
     session.digest = undefined;
   }

@@ -4,6 +4,7 @@ import type { Event } from "../store/evidence.ts";
 import type { Finding } from "../triggers/findings.ts";
 import { withoutRoot } from "../triggers/paths.ts";
 import type { Reading } from "../triggers/reading.ts";
+import type { Session } from "../triggers/session.ts";
 
 /** An evidence line, before its session is named. */
 export type Line = { ev: string } & Partial<Event>;
@@ -86,4 +87,13 @@ export function findingLine(finding: Finding, call: string | undefined, root: st
     case "outcome":
       return { ev: "hint_outcome", call, memory: finding.hint.memory, result: finding.outcome };
   }
+}
+
+export function compactionLine({ calls, compactedAt, gates }: Session, root: string): Line {
+  return {
+    ev: "t2_compaction",
+    captured_calls: calls - compactedAt,
+    pending_gate: [...new Set(gates.map(({ gate }) => gate.kind))].join(","),
+    pending_cmd: gates.map(({ command }) => withoutRoot(command, root).slice(0, 200)).join("\n") || undefined,
+  };
 }

@@ -4,7 +4,7 @@ import { errorOf, type Lesson } from "../memory/lesson.ts";
 import { lessonsOf, type Memory } from "../memory/memory.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { HintOutcome } from "../triggers/findings.ts";
-import { alreadyApplies } from "../triggers/outcomes.ts";
+import { alreadyFollows } from "../triggers/following.ts";
 import type { Reading } from "../triggers/reading.ts";
 import { type Session, strikesOf } from "../triggers/session.ts";
 import { invocationOf, isWork } from "../triggers/steps.ts";
@@ -28,7 +28,7 @@ export function findHint({ memories, settings }: ProjectStore, result: Reading):
     .flatMap((error) => index.answering(error))
     .filter(({ state }) => state === "active")
     .flatMap((memory) => lessonsOf(memory).map((lesson) => ({ memory, lesson })))
-    .filter(({ lesson }) => errors.includes(errorOf(lesson)) && !alreadyApplies(lesson.changes, result));
+    .filter(({ lesson }) => errors.includes(errorOf(lesson)) && !alreadyFollows(result, lesson.changes));
   const record = ({ lesson }: { lesson: Lesson }): number => {
     const { worked, failed } = tally.counters(lesson.key);
     return worked - failed;

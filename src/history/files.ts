@@ -4,11 +4,11 @@ import { DatabaseSync } from "node:sqlite";
 import { count } from "../context/words.ts";
 import { HISTORY_READERS } from "../hosts/histories.ts";
 import type { RecordedSession, SessionHead } from "../hosts/recorded.ts";
-import { parseJson, readText, sizeOf } from "../store/files.ts";
+import { sizeOf } from "../store/files.ts";
 import { messageOf, Refusal } from "../store/refusal.ts";
 import type { SessionEvent } from "../triggers/result.ts";
+import { parseFile } from "./parse-file.ts";
 
-const MAX_FILE_MIB = 256;
 /** Files up to this much in all stay parsed. The rest are read again when their turn comes, to keep memory flat. */
 const KEPT_BYTES = 16 * 1024 * 1024;
 const LAST_TIME = Date.UTC(9999, 0);
@@ -38,34 +38,6 @@ function isDatabase(path: string): boolean {
   }
 }
 
-function fromExport(document: unknown): RecordedSession[] {
-  for (const reader of HISTORY_READERS) {
-    const session = reader.fromExport?.(document);
-    if (session) return [session];
-  }
-  return [];
-}
-
-/** The sessions in an export or in JSON lines, and the numbers of the lines that are not JSON. */
-function parseFile(path: string): { sessions: RecordedSession[]; broken: number[] } {
-  // `opencode export` prints a line of its own before the JSON, which a redirection may have caught.
-  const text = readText(path, MAX_FILE_MIB).replace(/^Exporting session.*?(?=\s*\{)/, "");
-  const document = /\.jsonl$/.test(path) ? undefined : parseJson(text);
-  const exported = [document].flat().flatMap(fromExport);
-  if (exported.length > 0) return { sessions: exported, broken: [] };
-  const broken: number[] = [];
-  const lines = (document === undefined ? text.split(/\r\n?|\n/) : []).flatMap((line, index) => {
-    const value = line.trim() ? parseJson(line) : null;
-    if (value === undefined) broken.push(index + 1);
-    return typeof value === "object" && value !== null ? [value] : [];
-  });
-  const all = document === undefined ? lines : [document].flat();
-  const sessions = HISTORY_READERS.flatMap((reader) => reader.fromLines?.(all) ?? []);
-  if (sessions.length === 0) sessions.push(...lines.flatMap(fromExport));
-  if (sessions.length === 0 && broken.length > 0) throw new Refusal("invalid", "it is not valid JSON, or is cut off");
-  return { sessions, broken };
-}
-
 /** The sessions in some files and folders. They are only ever read. */
 export class History {
   readonly sessions: PastSession[] = [];
@@ -90,7 +62,8 @@ export class History {
       const stats = statSync(path);
       if (!stats.isDirectory() && !(stats.isFile() && (named || HISTORY_NAME.test(path)))) return;
       const real = realpathSync(path);
-      if (this.#visited.size === this.#visited.add(real).size) return;
+      if (this.#visited.has(real)) return;
+      this.#visited.add(real);
       if (stats.isDirectory()) {
         const names = readdirSync(path).filter((name) => name !== "node_modules" && name !== ".git");
         for (const name of names.sort()) this.#visit(join(path, name), false);
@@ -143,7 +116,9 @@ export class History {
   #events(path: string, id: string, load: () => RecordedSession | undefined): SessionEvent[] {
     let damaged = 0;
     try {
-      const events = (load()?.events(() => damaged++) ?? []).filter(({ at }) => at > 0 && at < LAST_TIME);
+      const all = load()?.events(() => damaged++) ?? [];
+      const events = all.filter(({ at }) => at > 0 && at < LAST_TIME);
+      damaged += all.length - events.length;
       if (damaged > 0)
         this.problems.push({ path, reason: `${count(damaged, "record")} of ${id} could not be read`, skipped: false });
       return events.sort((a, b) => a.at - b.at);

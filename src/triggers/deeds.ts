@@ -1,9 +1,9 @@
 import { posix } from "node:path";
-import { isFormatter, isInspection, type Step } from "../detect/index.ts";
+import { type Failure, isFormatter, isInspection, type Step } from "../detect/index.ts";
 import type { Fix } from "./findings.ts";
 import type { Reading } from "./reading.ts";
 import type { Deed, Session } from "./session.ts";
-import { isMove, programOf } from "./steps.ts";
+import { isInlineScript, isMove, programOf } from "./steps.ts";
 import { isTestFile } from "./weakening.ts";
 
 const REWRITES = /^(?:sed|perl|patch|mv|rm|cp|tee|ed)$/;
@@ -23,8 +23,9 @@ function editBy(step: Step): Deed["edit"] {
   const isHousekeeping =
     (removes && paths.every((path) => DERIVED.test(path))) || /\.(?:example|sample)$/.test(paths[0] ?? "");
   if (isHousekeeping) return undefined;
+  // `s/a/b.c` is what sed does, and no file.
   const files = paths
-    .filter((path) => /^[^s]|^s[^/]/.test(path) && /\.\w+$/.test(path))
+    .filter((path) => !path.startsWith("s/") && /\.\w+$/.test(path))
     .map((path) => posix.join(step.dir, path));
   const weakens =
     (removes && paths.some(isTestFile)) || (program === "sed" && /\.skip|mark\.skip|#\[ignore/.test(step.text));
@@ -52,6 +53,21 @@ export const deedsSince = (session: Session, seq: number, result: Reading, step:
   ...session.deeds.filter((deed) => deed.seq > seq),
   ...deedsOf(result, session.calls, step),
 ];
+
+/** Agents also edit through inline scripts, which cannot be told from those that only look. */
+export const mayHaveEdited = (deeds: Deed[]): boolean =>
+  deeds.some(({ edit, step }) => edit || (step && isInlineScript(step)));
+
+/** Edits are the likeliest fix: the fault was in the code, or what was missing is a file that has now been written. */
+export function editsExplain({ fault, cause, subject = "" }: Failure, deeds: Deed[]): boolean {
+  if (fault === "code") return mayHaveEdited(deeds);
+  if (cause !== "missing-module" && cause !== "missing-file") return false;
+  const files = deeds.flatMap(({ edit }) => edit?.files ?? []);
+  if (/^\.{1,2}\//.test(subject)) return files.length > 0;
+  const path = cause === "missing-module" ? subject.replaceAll(".", "/") : subject;
+  const written = [path, `${path}.py`, `${path}/__init__.py`];
+  return files.some((file) => written.some((name) => file === name || file.endsWith(`/${name}`)));
+}
 
 /** The fix, if the deeds hold an edit. It is reusable only while it touches few files. */
 export function editFix(deeds: Deed[]): Fix | undefined {

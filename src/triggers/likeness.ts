@@ -24,11 +24,16 @@ function isTypo(a: string, b: string): boolean {
   return distance(a.toLowerCase(), b.toLowerCase()) <= allowed;
 }
 
+/** Scripts that start with two different ones of these do different jobs, however they go on. */
+const JOB = /^(?:build|test|lint|format|deploy|publish|release|start|clean|install)$/;
+
 /** Two names for a script, a subcommand or a program that could be meant as the same thing. */
 export function namesAlike(a: string, b: string): boolean {
   const [ours, theirs] = [termsOf(a), termsOf(b)];
   const [short = "", long = ""] = [ours.join(""), theirs.join("")].sort((x, y) => x.length - y.length);
   if (isTypo(a, b) || (short.length >= 3 && long.startsWith(short) && long.length - short.length <= 4)) return true;
+  const [ourJob = "", theirJob = ""] = [ours[0], theirs[0]];
+  if (ourJob !== theirJob && JOB.test(ourJob) && JOB.test(theirJob)) return false;
   // In `group:what` the last word says what it is: `docs:api` stands for `generate:api`, but `test:unit` not for `test:e2e`.
   const [ourLast = "", theirLast = ""] = [ours.at(-1), theirs.at(-1)];
   return (ourLast.length >= 3 && theirs.includes(ourLast)) || (theirLast.length >= 3 && ours.includes(theirLast));
@@ -36,11 +41,15 @@ export function namesAlike(a: string, b: string): boolean {
 
 const COMMON_NAME = /^(?:index|main|mod|lib|readme|package|types?|utils?|page|route|layout|__init__)$/i;
 
+/** Extensions that are taken for one another count as one. */
+const kindOf = (extension: string): string => extension.replace(/^\.[cm]?[jt]sx?$/, ".js").replace(".yml", ".yaml");
+
 /** The second path could be what the first one meant: the same file elsewhere, or nearly the same name beside it. */
 export function pathsAlike(wrong: string, right: string): boolean {
   const [a, b] = [posix.parse(wrong), posix.parse(right)];
   if (a.dir === b.dir) return a.name === b.name || isTypo(a.base, b.base);
   if (a.name !== b.name) return right.startsWith(`${a.dir}/${a.name}/`) && COMMON_NAME.test(b.name);
+  if (a.ext && b.ext && kindOf(a.ext) !== kindOf(b.ext)) return false;
   return !COMMON_NAME.test(a.name) || posix.basename(a.dir) === posix.basename(b.dir) || isTypo(a.dir, b.dir);
 }
 
@@ -59,6 +68,8 @@ function telling(pattern: string): string[] {
 export function searchesAlike(missed: string, hit: string): boolean {
   if (missed === hit) return true;
   const [few = [], many = []] = [telling(missed), telling(hit)].sort((a, b) => a.length - b.length);
-  const shared = few.filter((term) => many.some((other) => other === term || isTypo(term, other)));
+  // Among many words, one that is nearly the same is chance.
+  const isRespelled = (term: string): boolean => few.length === many.length && many.some((one) => isTypo(term, one));
+  const shared = few.filter((term) => many.includes(term) || isRespelled(term));
   return shared.length * 2 > few.length;
 }

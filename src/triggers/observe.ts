@@ -46,6 +46,7 @@ export function observe(session: Session, result: Reading): Finding[] {
   const retried = retries(session, result);
   const findings = [...retried, ...recoveries(session, result, retried), ...outcomes(session, result, retried)];
   recordDeeds(session, result);
+  if (result.edit) session.lastEdited = result.edit.files;
   recordWorking(session, result, retried.length > 0);
   return findings;
 }

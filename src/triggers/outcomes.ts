@@ -1,27 +1,24 @@
-import { oneLine } from "../context/words.ts";
-import { isFormatter, type Step } from "../detect/index.ts";
-import type { Change } from "../memory/lesson.ts";
+import type { Failure } from "../detect/index.ts";
+import { errorOf, type Lesson } from "../memory/lesson.ts";
 import type { HintOutcome, Retry } from "./findings.ts";
+import { follows, isSeparate } from "./following.ts";
 import type { Reading } from "./reading.ts";
-import { comesAfter, type OpenFailure, type Session, type ShownHint } from "./session.ts";
+import { openFailure } from "./retries.ts";
+import { comesAfter, keep, LIMITS, momentOf, type Session, type ShownHint } from "./session.ts";
 import { programOf } from "./steps.ts";
 
-const bare = (text: string): string => ` ${oneLine(text.replace(/["']/g, ""))} `;
-const lineOf = ({ env, wrapper, argv }: Step): string => bare([...env, ...wrapper, ...argv].join(" "));
-
-/** A redacted value, or a formatter's files, can be anything. */
-function has(result: Reading, text: string): boolean {
-  const lines = result.steps.length > 0 ? result.steps.map(lineOf) : [bare(result.subject)];
-  const commands = text.split("&&").filter((command) => command.trim() && !/^\s*cd /.test(command));
-  return commands.every((command) => lines.some((line) => line.includes(bare(command.replace("<files>", "")))));
+/** Starts to watch what comes of a hint that was given on a failed call. */
+export function watchHint(session: Session, result: Reading, memory: string, lesson: Lesson): void {
+  const { key, changes } = lesson;
+  if (session.hints.some((shown) => shown.key === key)) return;
+  const { shell, kind } = openFailure(session, result);
+  // The runner, program or tool is all that a try with the fix applied still has in common with this one.
+  const attempt = shell?.gate?.runner ?? (shell ? programOf(shell.step) : kind);
+  const hint = { memory, key, changes, attempt, error: errorOf(lesson), followed: false };
+  keep(session.hints, { ...momentOf(session, result), ...hint }, LIMITS.hints);
 }
 
-/** What failed, in a form that a try with the fix applied still has. */
-export const attemptOf = ({ shell, kind }: OpenFailure): string =>
-  shell?.gate?.runner ?? (shell ? programOf(shell.step) : kind);
-
-function isAttempt({ attempt }: Pick<ShownHint, "attempt">, result: Reading): boolean {
-  const { kind, gates, steps } = result;
+function triesAgain({ kind, gates, steps }: Reading, { attempt }: ShownHint): boolean {
   return (
     kind === attempt ||
     gates.some(({ runner }) => runner === attempt) ||
@@ -29,44 +26,21 @@ function isAttempt({ attempt }: Pick<ShownHint, "attempt">, result: Reading): bo
   );
 }
 
-function applies(change: Change, result: Reading, attempted: boolean): boolean {
-  switch (change.kind) {
-    case "first":
-      return has(result, change.text) || (Boolean(change.formats) && result.steps.some(isFormatter));
-    case "edit":
-      return Boolean(result.edit?.files.includes(change.text));
-    case "replace":
-      return has(result, change.text);
-    case "prefix":
-    case "flag":
-      return attempted && has(result, change.text);
-    case "drop":
-      return attempted && !has(result, change.text);
-    case "directory":
-      return attempted && result.steps.at(-1)?.dir === change.text;
-  }
-}
+const answers = ({ error }: ShownHint, failure: Failure | undefined): boolean =>
+  error === failure?.fingerprint || error === failure?.family;
 
-const isSeparate = ({ kind }: Change): boolean => kind === "first" || kind === "edit";
-
-/** The failing call already does what the lesson says, so repeating the lesson would not help. */
-export const alreadyApplies = (changes: Change[], result: Reading): boolean =>
-  changes.length > 0 &&
-  changes.every((change) => !isSeparate(change) && change.kind !== "drop" && applies(change, result, true));
-
+/** Notes whether a result follows a hint, and gives the hint's outcome once that is clear. */
 function judge(hint: ShownHint, result: Reading, retried: Retry[]): HintOutcome["outcome"] | undefined {
-  const attempted = isAttempt(hint, result);
-  const applied = hint.changes.filter((change) => applies(change, result, attempted));
-  hint.followed ||= applied.length > 0;
-  const isOurs = (failure: Reading["failure"]): boolean => [failure?.fingerprint, failure?.family].includes(hint.error);
-  const isFixed = retried.some(({ failed }) => isOurs(failed.failure));
-  if (!hint.followed) return isFixed ? "ignored" : undefined;
-  if (isFixed) return "worked";
+  const isRetry = triesAgain(result, hint);
+  const followed = hint.changes.filter((change) => follows(result, change, isRetry));
+  hint.followed ||= followed.length > 0;
+  if (retried.some(({ failed }) => answers(hint, failed.failure))) return hint.followed ? "worked" : "ignored";
   // A separate step is judged by the next try; a change to the command, by the try that has it.
-  const isTry = hint.changes.every(isSeparate) ? attempted : applied.some((change) => !isSeparate(change));
-  if (!isTry || result.verdict === "UNKNOWN") return undefined;
-  if (result.failure) return isOurs(result.failure) ? "failed" : result.failure.fault === "code" ? "worked" : undefined;
-  return undefined;
+  const isTested = hint.changes.every(isSeparate) ? isRetry : followed.some((change) => !isSeparate(change));
+  if (!hint.followed || !isTested || !result.failure) return undefined;
+  if (answers(hint, result.failure)) return "failed";
+  // The command got past the error, as far as the code's own faults.
+  return result.failure.fault === "code" ? "worked" : undefined;
 }
 
 /** Settles the hints whose fate a result shows. */

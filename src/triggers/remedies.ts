@@ -1,15 +1,23 @@
 import { type Cause, type Failure, isFormatter, type Step } from "../detect/index.ts";
+import { editsExplain, mayHaveEdited } from "./deeds.ts";
 import type { Fix } from "./findings.ts";
-import type { Deed } from "./session.ts";
-import { programOf, sameWords, typed } from "./steps.ts";
+import type { Deed, FailedStep } from "./session.ts";
+import { isInlineScript, programOf, sameWords, typed } from "./steps.ts";
 
-const words = (list: string): RegExp => new RegExp(`(?:^|[ :/_-])(?:${list})(?:$|[ :._-])`);
+/** A command that ran between a failure and its pass. */
+interface Candidate {
+  call: string;
+  step: Step;
+}
 
-const INSTALL = words("install|i|ci|add|sync|restore|tidy|download|bootstrap|setup|init|rebuild|get|activate|enable");
-const GENERATE = words("build|compile|generate|gen|codegen|typegen|prepare|configure|cmake|migrate|seed");
-const START = words("up|start|restart|serve|launch|open|kill|pkill|login");
-const CLEAN = words("clean|clear|rm");
-const SET = words("export|source|\\.|cp|mkdir|touch|ln|config");
+/** Matches a command that has one of these verbs as a word, or as part of a script's name. */
+const verbs = (list: string): RegExp => new RegExp(`(?:^|[ :/_-])(?:${list})(?:$|[ :._-])`);
+
+const INSTALL = verbs("install|i|ci|add|sync|restore|tidy|download|bootstrap|setup|init|rebuild|get|activate|enable");
+const GENERATE = verbs("build|compile|generate|gen|codegen|typegen|prepare|configure|cmake|migrate|upgrade|seed");
+const START = verbs("up|start|restart|serve|launch|open|kill|pkill|login");
+const CLEAN = verbs("clean|clear|rm");
+const SET = verbs("export|source|\\.|cp|mkdir|touch|ln|config");
 
 /** The kinds of command that can cure each kind of fault. */
 const CURES: Partial<Record<Cause, RegExp[]>> = {
@@ -17,59 +25,85 @@ const CURES: Partial<Record<Cause, RegExp[]>> = {
   "missing-module": [INSTALL, GENERATE],
   "missing-file": [INSTALL, GENERATE, SET],
   "missing-variable": [SET, INSTALL],
-  "runtime-version": [INSTALL, words("use|upgrade|update|local|global|default")],
-  permission: [words("chmod|chown|login|trust|allow")],
+  "runtime-version": [INSTALL, verbs("use|upgrade|update|local|global|default")],
+  permission: [verbs("chmod|chown|login|trust|allow")],
   unavailable: [START],
 };
 /** What can cure a failure that looks like the code's, when no code changed. */
-const UPKEEP = [INSTALL, GENERATE, START, CLEAN, words("chmod")];
+const UPKEEP = [INSTALL, GENERATE, START, CLEAN, verbs("chmod")];
+/** A verb stands this near the front, behind a few options at most. */
+const VERB_WITHIN = 6;
+const MAX_COMMANDS = 2;
 
-/** A probe or a pause: the agent finding out, not fixing. */
-const isProbe = (step: Step): boolean =>
-  /^(?:sleep|wait|curl|wget|git|gh)$/.test(programOf(step)) ||
-  step.argv.some((word) => /^(?:-[ec]|--eval|-)$/.test(word));
+/** The agent finding out, waiting, or doing what cannot be done the same way again. */
+function isOneOff(step: Step): boolean {
+  const program = programOf(step);
+  if (program === "git") return !/^(?:submodule|lfs|config)$/.test(step.argv[1] ?? "");
+  if (program === "kill") return /^\d+$/.test(step.argv.at(-1) ?? "");
+  return /^(?:sleep|wait|curl|wget|gh)$/.test(program) || isInlineScript(step);
+}
 
 /** The error itself says to run it. */
-const isAskedFor = ({ argv }: Step, { excerpt }: Failure): boolean =>
-  argv.length > 1 && excerpt.includes(argv.slice(0, 3).join(" "));
+function isAskedFor({ argv }: Step, { excerpt }: Failure): boolean {
+  const start = argv.slice(0, 3).join(" ").replace(/^\.\//, "");
+  return /[ /]/.test(start) && excerpt.includes(start);
+}
 
 /** A formatter's command without this time's files. */
 function formatterText({ wrapper, argv }: Step): string {
   const isFile = (word: string, index: number): boolean =>
-    index > 1 && !word.startsWith("-") && /\w\/|\w\.\w+$/.test(word);
-  const kept = typed([...wrapper, ...argv.filter((word, index) => !isFile(word, index))]);
-  return argv.some(isFile) ? `${kept} <files>` : kept;
+    index > 0 && !word.startsWith("-") && /\w\/|\w\.\w+$/.test(word);
+  // The script that `node` or `bash` runs is the formatter itself.
+  const from = /^(?:node|bun|python[\d.]*|(?:ba|z)?sh)$/.test(argv[0] ?? "") ? 1 : 0;
+  const kept = argv.filter((word, index) => !isFile(word, index - from));
+  return typed([...wrapper, ...kept]) + (kept.length < argv.length ? " <files>" : "");
+}
+
+/** A command as it must be typed to run where it did. */
+const placed = (text: string, { dir }: Step, failed: Step): string =>
+  dir === failed.dir || dir === "." ? text : `cd ${dir} && ${text}`;
+
+/** A formatter cures formatting whatever else was done, and a linter's complaint if nothing else was. */
+function formatterFix(failure: Failure, failed: FailedStep, deeds: Deed[], runs: Candidate[]): Fix | undefined {
+  const formatter = runs.findLast(({ step }) => isFormatter(step));
+  const mayBeLint = failure.fault === "code" && !failure.test && failed.gate?.kind !== "test";
+  if (!formatter || !(failure.family || (mayBeLint && !mayHaveEdited(deeds)))) return undefined;
+  const text = placed(formatterText(formatter.step), formatter.step, failed.step);
+  return { kind: "command", ref: formatter.call, changes: [{ kind: "first", text, formats: Boolean(failure.family) }] };
+}
+
+/** With nothing else to go by, the only command that ran in between, if a fault of this kind can be cured at all. */
+function soleCure(failure: Failure, failed: FailedStep, candidates: Candidate[]): Candidate[] {
+  if (new Set(candidates.map(({ step }) => step.text)).size !== 1) return [];
+  const isProjectScript = candidates.every(({ step }) => /^[\w.][^ ]*\//.test(step.argv[0] ?? ""));
+  // What was down may come back by itself, and an error in a script's own words says nothing of its cure.
+  const isPlain = failure.fault === "environment" && failure.cause !== "unavailable";
+  const isCurable = failure.fault === "environment" || !failed.gate;
+  return isPlain || (isCurable && isProjectScript) ? candidates : [];
+}
+
+/** The commands to credit. In order of trust: what the error asked for, what cures its kind of fault, all there was. */
+function cures(failure: Failure, failed: FailedStep, deeds: Deed[], runs: Candidate[]): Candidate[] {
+  const asked = runs.filter(({ step }) => isAskedFor(step, failure));
+  if (asked.length > 0 || editsExplain(failure, deeds)) return asked;
+  const isEdit = (step: Step): boolean => deeds.some((deed) => deed.step === step && deed.edit);
+  const candidates = runs.filter(({ step }) => !isEdit(step) && !isOneOff(step) && !isFormatter(step));
+  const kinds = CURES[failure.cause] ?? UPKEEP;
+  const known = candidates.filter(({ step }) =>
+    kinds.some((kind) => kind.test(step.argv.slice(0, VERB_WITHIN).join(" "))),
+  );
+  return known.length > 0 || mayHaveEdited(deeds) ? known : soleCure(failure, failed, candidates);
 }
 
 /** The separate command that cured a failure, among all that were run before the failing one passed. */
-export function remedyFix(failure: Failure, failed: Step, deeds: Deed[]): Fix | undefined {
-  const runs = deeds.flatMap(({ call, step, edit }) =>
-    step && !sameWords(step.argv, failed.argv) ? [{ call, step, edits: Boolean(edit) }] : [],
+export function remedyFix(failure: Failure, failed: FailedStep, deeds: Deed[]): Fix | undefined {
+  const runs = deeds.flatMap(({ call, step }) =>
+    step && !sameWords(step.argv, failed.step.argv) ? { call, step } : [],
   );
-  const textOf = (step: Step, text: string): string =>
-    step.dir === failed.dir || step.dir === "." ? text : `cd ${step.dir} && ${text}`;
-  const edited = deeds.some(({ edit }) => edit);
-  const formatter = runs.findLast(({ step }) => isFormatter(step));
-  if (formatter && (failure.family || (!edited && failure.fault === "code"))) {
-    const text = textOf(formatter.step, formatterText(formatter.step));
-    return {
-      kind: "command",
-      ref: formatter.call,
-      changes: [{ kind: "first", text, formats: Boolean(failure.family) }],
-    };
-  }
-
-  const candidates = runs.filter(({ step, edits }) => !edits && !isProbe(step) && !isFormatter(step));
-  const isOwnCode = failure.fault === "code" || /^\.{1,2}\//.test(failure.subject ?? "");
-  const cures = edited && isOwnCode ? [] : (CURES[failure.cause] ?? UPKEEP);
-  const head = ({ argv }: Step): string => argv.slice(0, 4).join(" ");
-  const onlyOne = new Set(candidates.map(({ step }) => step.text)).size === 1;
-  const chosen = [
-    runs.filter(({ step }) => isAskedFor(step, failure)),
-    candidates.filter(({ step }) => cures.some((cure) => cure.test(head(step)))),
-    failure.fault === "environment" && !edited && onlyOne ? candidates : [],
-  ].find((some) => some.length > 0);
-  if (!chosen) return undefined;
-  const texts = [...new Set(chosen.map(({ step }) => textOf(step, step.text)))].slice(-2);
+  const formatted = formatterFix(failure, failed, deeds, runs);
+  if (formatted) return formatted;
+  const chosen = cures(failure, failed, deeds, runs);
+  if (chosen.length === 0) return undefined;
+  const texts = [...new Set(chosen.map(({ step }) => placed(step.text, step, failed.step)))].slice(-MAX_COMMANDS);
   return { kind: "command", ref: chosen.at(-1)?.call, changes: [{ kind: "first", text: texts.join(" && ") }] };
 }

@@ -1,62 +1,14 @@
+import { posix } from "node:path";
 import { covers, type Step } from "../detect/index.ts";
-import { deedsSince, editFix } from "./deeds.ts";
-import { type Fix, NO_FIX, type Retry } from "./findings.ts";
-import { invocationChanges } from "./invocation-changes.ts";
+import type { Fix, Retry } from "./findings.ts";
 import { pathsAlike, searchesAlike } from "./likeness.ts";
 import type { Reading } from "./reading.ts";
-import { remedyFix } from "./remedies.ts";
 import { comesAfter, LIMITS, momentOf, type OpenFailure, type Session } from "./session.ts";
+import { shellRetry } from "./shell-retry.ts";
 import { isMove, isWork, sameWords } from "./steps.ts";
-import { ranFewer } from "./weakening.ts";
 
 /** A read, search or edit that is not put right within this many calls has been given up. */
 const TOOL_WINDOW = 12;
-const SOON = 5;
-
-function shellRetry(session: Session, open: OpenFailure, result: Reading): Retry | undefined {
-  const { failure, shell: failed } = open;
-  if (!failure || !failed) return undefined;
-  for (const [index, step] of result.steps.entries()) {
-    if (step.verdict !== "PASS" || isMove(step)) continue;
-    const gate = result.gates.find((one) => one.step === index);
-    if (gate && gate.verdict !== "PASS") continue;
-    // Nearly every call is unrelated, and shows it by its first word.
-    if (step.argv[0] !== failed.step.argv[0] && !gate && failure.fault !== "environment") continue;
-    const deeds = deedsSince(session, open.seq, result, index);
-    const edit = editFix(deeds);
-    const changes = invocationChanges({
-      failure,
-      failed,
-      passed: { step, before: result.steps.slice(0, index), gate },
-      edited: Boolean(edit),
-      familiar: session.working.some(({ command, seq }) => command === result.subject && seq < open.seq),
-      soon: session.calls - open.seq <= SOON,
-    });
-    if (!changes) continue;
-
-    const remedy = remedyFix(failure, failed.step, deeds);
-    const isRespelled = !sameWords(step.argv, failed.step.argv) && !gate;
-    let fix: Fix = remedy ?? edit ?? (isRespelled ? { kind: "command", ref: result.call, changes } : NO_FIX);
-    if (changes.length > 0 && !(remedy && failure.fault === "code")) {
-      // Installing a tool and then calling it through a launcher takes both; any other change stands by itself.
-      const isLaunched =
-        failure.cause === "not-found" && changes.every(({ kind, text }) => kind === "prefix" && !text.includes("&&"));
-      fix = {
-        kind: "command",
-        ref: result.call,
-        changes: [...(isLaunched ? (remedy?.changes ?? []) : []), ...changes],
-      };
-    }
-    const weakened = failure.fault === "code" && (edit?.weakened || ranFewer(failed.gate?.counts, gate?.counts));
-    return {
-      trigger: "t1",
-      failed: open,
-      worked: result.subject,
-      fix: { ...fix, weakened: weakened && !failure.family },
-    };
-  }
-  return undefined;
-}
 
 function toolRetry(open: OpenFailure, result: Reading): Retry | undefined {
   const isRelated = (): boolean => {
@@ -88,6 +40,7 @@ export function openFailure(session: Session, result: Reading): OpenFailure {
     step,
     before: steps.slice(0, index).slice(-12),
     gate: gates.find((gate) => gate.step === index),
+    justWritten: session.lastEdited?.includes(posix.join(step.dir, step.argv[0] ?? "")) || undefined,
   };
   return { ...momentOf(session, result), kind, subject, failure, shell };
 }

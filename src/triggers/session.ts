@@ -11,15 +11,22 @@ export interface Moment {
   seq: number;
 }
 
+/** The step of a shell call that failed. */
+export interface FailedStep {
+  step: Step;
+  /** The steps before it on its command line. */
+  before: Step[];
+  gate?: (GateIdentity & { counts?: Counts | undefined }) | undefined;
+  /** It runs a script that the agent had only just written. */
+  justWritten?: boolean | undefined;
+}
+
 /** A failed call, or a search that missed, that a later call may yet fix. */
 export interface OpenFailure extends Moment {
   kind: Reading["kind"];
   subject: string;
   failure?: Failure | undefined;
-  /** Of a shell call: the step that failed, the steps before it, and its gate if it is one. */
-  shell?:
-    | { step: Step; before: Step[]; gate?: (GateIdentity & { counts?: Counts | undefined }) | undefined }
-    | undefined;
+  shell?: FailedStep | undefined;
 }
 
 export interface OpenGate extends Moment {
@@ -82,6 +89,8 @@ export interface Session {
   open: OpenFailure[];
   gates: OpenGate[];
   deeds: Deed[];
+  /** The files of the latest edit. */
+  lastEdited?: string[] | undefined;
   hints: ShownHint[];
   /** Gates and repairs that passed, as typed, each with the call that first did so and its quickest time. */
   working: { command: string; dir: string; seq: number; ms: number }[];

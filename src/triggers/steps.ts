@@ -8,6 +8,14 @@ export const isMove = (step: Step): boolean => /^(?:cd|pushd|popd)$/.test(progra
 /** It does something of its own: it neither looks, nor moves, nor prepares the shell. */
 export const isWork = (step: Step): boolean => !isMove(step) && !isSetup(step) && !isInspection(step);
 
+/** It handles files, the same way in every project. */
+export const isChore = (step: Step): boolean => /^(?:mkdir|rmdir|rm|cp|mv|ln|touch|chmod)$/.test(programOf(step));
+
+/** A program given on the command line or on standard input, of which nothing is known. */
+export const isInlineScript = (step: Step): boolean =>
+  /^(?:python[\d.]*|node|bun|deno|ruby|perl|php|(?:ba|z)?sh)$/.test(programOf(step)) &&
+  (step.argv.length === 1 || step.argv.slice(1, 3).some((word) => /^(?:-[ecp]?|--eval)$/.test(word)));
+
 export const sameWords = (a: string[], b: string[]): boolean =>
   a.length === b.length && a.every((word, index) => word === b[index]);
 

@@ -74,7 +74,7 @@ export function parseScenario(source: string, name: string): Scenario {
     key === "steps" && typeof index === "number"
       ? `step ${index + 1} is not a known step`
       : `${String(key ?? "it")}: ${message}`;
-  throw new Refusal("invalid", `${name} is not a scenario: ${problem}. docs/contributing.md has the format.`);
+  throw new Refusal("invalid", `${name} is not a scenario: ${problem}. docs/lessons.md has the format.`);
 }
 
 export const readScenario = (path: string): Scenario => parseScenario(readText(path, 64), path);

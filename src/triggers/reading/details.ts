@@ -1,0 +1,27 @@
+import { withoutHints } from "../../context/hint.ts";
+import { clean, clip, type Failure, readToolError } from "../../detect/index.ts";
+import { redact } from "../../redact/secrets.ts";
+import { withoutRoot } from "../paths.ts";
+import type { Reading } from "../reading.ts";
+import { subjectOf, type ToolResult } from "../result.ts";
+
+/** The part of a reading that depends on the kind of call. */
+export type Details = Omit<Reading, "call" | "batch" | "tool" | "started" | "ended" | "kind">;
+type Failed = Pick<Details, "verdict" | "summary" | "failure" | "output">;
+
+export const MAX_SUBJECT = 2000;
+
+export const readable = (output: string): string => withoutHints(clean(clip(output)));
+
+/** A failure and its redacted output, as they read in any checkout. */
+export function failedWith(found: Failure, output: string, root: string): Failed {
+  const failure = { ...found, message: withoutRoot(found.message, root), excerpt: withoutRoot(found.excerpt, root) };
+  return { verdict: "FAIL", summary: failure.message, failure, output: withoutRoot(output, root) };
+}
+
+/** The tool's own error. */
+export function thrown({ tool, action, output }: ToolResult, root: string): Failed {
+  const text = redact(readable(output), clip(subjectOf(action)));
+  // The kind rather than the host's name for the tool, so that one error is one error in every host.
+  return failedWith(readToolError(action.kind === "other" ? tool : action.kind, text, root), text, root);
+}
