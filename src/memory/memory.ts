@@ -2,9 +2,10 @@ import { z } from "zod";
 import { shortHash } from "../store/hash.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { Lesson } from "./lesson.ts";
+import { MEMORY_TYPES, type STATES } from "./vocabulary.ts";
 
-export const MEMORY_TYPES = ["decision", "learning", "preference", "blocker", "context", "pattern"] as const;
-export const STATES = ["proposed", "active", "rejected", "superseded", "blocked", "stale", "deleted"] as const;
+export { isCurrent, MEMORY_TYPES, STATES } from "./vocabulary.ts";
+
 export const ACTORS = ["person", "agent", "trigger", "import"] as const;
 export type MemoryType = (typeof MEMORY_TYPES)[number];
 export type State = (typeof STATES)[number];
@@ -62,10 +63,6 @@ export interface Memory extends Body, Standing {
 
 export const noSuchMemory = (id: string): Refusal =>
   new Refusal("not-found", `There is no memory ${id}. \`hardwon memory list --state all\` lists them.`);
-
-/** States in which a memory is the current version, and so can be edited, merged or deleted. */
-export const isCurrent = (state: Standing["state"]): boolean =>
-  state === "active" || state === "proposed" || state === "stale";
 
 export const lessonsOf = ({ lesson, merged = [] }: Body): Lesson[] => (lesson ? [lesson, ...merged] : merged);
 

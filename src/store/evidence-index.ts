@@ -54,11 +54,6 @@ export class EvidenceIndex {
     return rows.map(({ fields }) => toEvidence(JSON.parse(fields)));
   }
 
-  /** Catches up, and gives how far each file has been read. */
-  offsets(): Offsets {
-    return this.position().offsets;
-  }
-
   /** Catches up, and gives where the index stops: in each file, and as the `upTo` of `lines`. */
   position(): { offsets: Offsets; upTo: number } {
     this.cache.sync();

@@ -22,7 +22,7 @@ function begin(path: string, waitMs: number): DatabaseSync {
  * Takes a lock across processes and returns the function that frees it. The lock is a write transaction on an empty
  * SQLite file, which the system ends at once if its holder is killed; a lock file would have to time out or be stolen.
  */
-function takeLock(path: string, waitMs: number): () => void {
+export function takeLock(path: string, waitMs: number): () => void {
   let database: DatabaseSync;
   try {
     database = begin(path, waitMs);

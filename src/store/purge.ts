@@ -16,6 +16,8 @@ export interface Purged {
 const MIN_LENGTH = 4;
 const LOCK_WAIT_MS = 10_000;
 const NEWLINE = 0x0a;
+/** The folders at the top of the store that belong to no project. */
+const SHARED_FOLDERS = ["hosts", "installs"];
 const PROJECT_ID = /^[0-9a-f]{16}$/;
 const DATABASE = /\.sqlite(?:-\w+)?$/;
 const LOCK = /lock\.sqlite(?:-\w+)?$/;
@@ -75,7 +77,10 @@ function filesBelow(folder: string): string[] {
 
 function eraseAll(home: string, folders: string[], secret: string, apply: boolean): Purged {
   // Only what hardwon names: HARDWON_HOME may be a folder that also holds the user's own files.
-  const paths = [aliasTable(home), ...[...folders, join(home, "hosts")].flatMap(filesBelow)];
+  const paths = [
+    aliasTable(home),
+    ...[...folders, ...SHARED_FOLDERS.map((name) => join(home, name))].flatMap(filesBelow),
+  ];
   const eraser = new Eraser(secret);
   let files = 0;
   for (const path of paths.filter((one) => !DATABASE.test(one))) {

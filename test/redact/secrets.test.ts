@@ -39,7 +39,7 @@ const TOKENS = [
 const SECRETS = [
   ...TOKENS.map((token) => ["fatal: § was refused", token]),
   ["id §", `AK${"IA"}${"Q7".repeat(8)}`],
-  ["got §", ["eyJ" + random(20), "eyJ" + random(30), random(40)].join(".")],
+  ["got §", [`eyJ${random(20)}`, `eyJ${random(30)}`, random(40)].join(".")],
   ["got §", ["SG", random(22), random(43)].join(".")],
   ["https://api.telegram.example/bot§/getMe", `123456789:A${"A"}${random(33)}`],
   ...[

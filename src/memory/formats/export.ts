@@ -2,7 +2,7 @@ import { z } from "zod";
 import { checkVersion, FORMAT_VERSION } from "../../store/log.ts";
 import { Refusal } from "../../store/refusal.ts";
 import { lessonSchema } from "../lesson.ts";
-import { bodyOf, type Memory, wordingSchema } from "../memory.ts";
+import { bodyOf, isCurrent, type Memory, STATES, wordingSchema } from "../memory.ts";
 import type { Imported } from "./imported.ts";
 
 const FORMAT = "hardwon-memories";
@@ -21,7 +21,7 @@ export function exportDocument(memories: Memory[]): object {
 const documentSchema = z.object({ format: z.literal(FORMAT), version: z.int(), memories: z.array(z.unknown()) });
 const rowSchema = wordingSchema.extend({
   tags: wordingSchema.shape.tags.default([]),
-  state: z.string().default("active"),
+  state: z.enum(STATES).default("active"),
   global: z.boolean().default(false),
   status: z.literal("open").optional(),
   lesson: lessonSchema.optional(),
@@ -49,8 +49,7 @@ export function readExport(file: string, document: unknown): Imported {
     const place = { file, line: index + 1 };
     const { data: row, error } = rowSchema.safeParse(item);
     if (!row) imported.unreadable.push({ ...place, reason: z.prettifyError(error).replace(/\s+/g, " ") });
-    else if (!["active", "proposed", "stale"].includes(row.state))
-      imported.skipped.push({ ...place, reason: `it is ${row.state}` });
+    else if (!isCurrent(row.state)) imported.skipped.push({ ...place, reason: `it is ${row.state}` });
     else {
       const extra = { ...row.extra, ...unknownFields(item as object) };
       imported.rows.push({ ...place, global: row.global, body: { ...bodyOf(row), extra } });
