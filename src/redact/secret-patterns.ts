@@ -78,7 +78,7 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
   },
   {
     kind: "password in a URL",
-    clue: /:\/\//,
+    clue: /:\/\/\S{1,600}@/,
     // A password may hold a slash, unless it reads as a port and a path: `localhost:5173/@vite`.
     pattern: /:\/\/[^\s/:@[]{0,200}:(?<secret>[^\s/]{1,400}|(?!\d*\/)[^\s@"']{1,100})@/dg,
     accept: (value) => !isReference(value),

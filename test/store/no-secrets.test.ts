@@ -1,0 +1,38 @@
+import { expect, test } from "bun:test";
+import { buildDigest, handoff } from "../../src/engine/digest.ts";
+import { Engine } from "../../src/engine/engine.ts";
+import { reviewQueue } from "../../src/engine/review.ts";
+import { runTool } from "../../src/engine/tools/index.ts";
+import { PERSON, plainSandbox, shell } from "../memory/support.ts";
+import { filesIn } from "../support/sandbox.ts";
+
+const SECRET = ["Zq7", "hunt", "er2", "Lm9"].join("");
+
+test("a password in a command, a token in output and a key in a diff reach no file, prompt or export", () => {
+  const machine = plainSandbox();
+  using store = machine.open();
+  const engine = new Engine(store, "live");
+  const info = { id: "s", root: machine.project };
+  const url = `DATABASE_URL=postgres://app:${SECRET}@db/app`;
+  engine.feed(info, shell(store, "./migrate.sh", "Error: DATABASE_URL is not set", 1));
+  engine.feed(info, shell(store, `${url} ./migrate.sh`, `connected with ${SECRET}`, 0));
+  engine.feed(info, shell(store, `${url} make test`, `${"noise\n".repeat(900)}Error: Bearer b${SECRET} refused`, 2));
+  const edit = shell(store, "", "", 0);
+  edit.result.action = { kind: "edit", files: ["src/api.ts"], patch: `+const apiKey = "k${SECRET}";` };
+  engine.feed(info, edit);
+  for (const type of ["compaction", "idle"]) engine.feed(info, { type, at: store.clock.now() });
+  engine.flush();
+  store.memories.apply({ action: "approve", ids: reviewQueue(store).map(({ id }) => id) }, PERSON);
+
+  const outlets = [
+    buildDigest(store).text,
+    handoff(store, engine.sessions.get(info, store.clock.now())),
+    runTool(engine, info, "memory_recall", {}),
+    machine.run(["memory", "export"]).stdout,
+    JSON.stringify(filesIn(machine.home)),
+  ];
+  for (const text of outlets) {
+    expect(text).toContain("DATABASE_URL=");
+    expect(text).not.toContain(SECRET);
+  }
+});
