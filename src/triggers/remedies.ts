@@ -2,7 +2,7 @@ import { type Cause, type Failure, isFormatter, type Step } from "../detect/inde
 import { editsExplain, mayHaveEdited } from "./deeds.ts";
 import type { Fix } from "./findings.ts";
 import type { Deed, FailedStep } from "./session.ts";
-import { isInlineScript, programOf, sameWords, typed } from "./steps.ts";
+import { isChore, isInlineScript, programOf, sameWords, typed } from "./steps.ts";
 
 /** A command that ran between a failure and its pass. */
 interface Candidate {
@@ -11,7 +11,7 @@ interface Candidate {
 }
 
 /** Matches a command that has one of these verbs as a word, or as part of a script's name. */
-const verbs = (list: string): RegExp => new RegExp(`(?:^|[ :/_-])(?:${list})(?:$|[ :._-])`);
+const verbs = (list: string): RegExp => new RegExp(`(?:^|[ :/._-])(?:${list})(?:$|[ :._-])`);
 
 const INSTALL = verbs("install|i|ci|add|sync|restore|tidy|download|bootstrap|setup|init|rebuild|get|activate|enable");
 const GENERATE = verbs("build|compile|generate|gen|codegen|typegen|prepare|configure|cmake|migrate|upgrade|seed");
@@ -34,6 +34,9 @@ const UPKEEP = [INSTALL, GENERATE, START, CLEAN, verbs("chmod")];
 /** A verb stands this near the front, behind a few options at most. */
 const VERB_WITHIN = 6;
 const MAX_COMMANDS = 2;
+
+const doesAny = (kinds: RegExp[], { argv }: Step): boolean =>
+  kinds.some((kind) => kind.test(argv.slice(0, VERB_WITHIN).join(" ")));
 
 /** The agent finding out, waiting, or doing what cannot be done the same way again. */
 function isOneOff(step: Step): boolean {
@@ -72,27 +75,54 @@ function formatterFix(failure: Failure, failed: FailedStep, deeds: Deed[], runs:
   return { kind: "command", ref: formatter.call, changes: [{ kind: "first", text, formats: Boolean(failure.family) }] };
 }
 
-/** With nothing else to go by, the only command that ran in between, if a fault of this kind can be cured at all. */
-function soleCure(failure: Failure, failed: FailedStep, candidates: Candidate[]): Candidate[] {
-  if (new Set(candidates.map(({ step }) => step.text)).size !== 1) return [];
-  const isProjectScript = candidates.every(({ step }) => /^[\w.][^ ]*\//.test(step.argv[0] ?? ""));
-  // What was down may come back by itself, and an error in a script's own words says nothing of its cure.
-  const isPlain = failure.fault === "environment" && failure.cause !== "unavailable";
-  const isCurable = failure.fault === "environment" || !failed.gate;
-  return isPlain || (isCurable && isProjectScript) ? candidates : [];
+/** The error speaks of something that the command acts on. */
+const actsOnIt = ({ argv }: Step, { excerpt }: Failure): boolean =>
+  argv.slice(1).some((word) => /^\w[\w./@-]{3}/.test(word) && !INSTALL.test(word) && excerpt.includes(word));
+
+/** A script or task of the project's own. */
+const isOwn = ({ argv: [program = "", verb] }: Step): boolean =>
+  /^[\w.].*\//.test(program) || /^(?:g?make|just|task|rake)$/.test(program) || verb === "run";
+
+/** With nothing else to go by, the only command that ran in between, if it is likely enough to be the cure. */
+function soleCure(failure: Failure, candidates: Candidate[]): Candidate[] {
+  const step = candidates[0]?.step;
+  if (!step || candidates.some((other) => other.step.text !== step.text)) return [];
+  // What was down may come back by itself, and no build brings it back.
+  if (failure.cause === "unavailable")
+    return /^\d+$|^docker$/.test(failure.subject ?? "") && !doesAny([GENERATE], step) ? candidates : [];
+  return failure.fault === "environment" || isOwn(step) || actsOnIt(step, failure) ? candidates : [];
+}
+
+/** Leaves out what an agent does on the side: a file chore beside a real cure, or a package to debug a test with. */
+function withoutAsides(failure: Failure, candidates: Candidate[]): Candidate[] {
+  const onlyChores = candidates.every(({ step }) => isChore(step));
+  const isAside = (step: Step): boolean =>
+    isChore(step) ? !onlyChores : failure.fault === "code" && Boolean(failure.test) && /\binstall \w/.test(step.text);
+  return candidates.filter(({ step }) => !isAside(step) || actsOnIt(step, failure));
+}
+
+/** An installer that was piped into a shell, which is two steps and one command. */
+function pipedInstallers(runs: Candidate[]): Candidate[] {
+  return runs.flatMap(({ call, step }, index) => {
+    const next = runs[index + 1];
+    const isPiped =
+      /^(?:curl|wget)$/.test(programOf(step)) &&
+      next?.call === call &&
+      /^(?:ba|z)?sh(?: -|$)/.test(next.step.argv.join(" "));
+    return isPiped ? { call, step: { ...step, text: `${step.text} | ${next.step.text}` } } : [];
+  });
 }
 
 /** The commands to credit. In order of trust: what the error asked for, what cures its kind of fault, all there was. */
-function cures(failure: Failure, failed: FailedStep, deeds: Deed[], runs: Candidate[]): Candidate[] {
+function cures(failure: Failure, deeds: Deed[], runs: Candidate[]): Candidate[] {
   const asked = runs.filter(({ step }) => isAskedFor(step, failure));
   if (asked.length > 0 || editsExplain(failure, deeds)) return asked;
+  const installers = failure.cause === "not-found" ? pipedInstallers(runs) : [];
+  if (installers.length > 0) return installers;
   const isEdit = (step: Step): boolean => deeds.some((deed) => deed.step === step && deed.edit);
   const candidates = runs.filter(({ step }) => !isEdit(step) && !isOneOff(step) && !isFormatter(step));
-  const kinds = CURES[failure.cause] ?? UPKEEP;
-  const known = candidates.filter(({ step }) =>
-    kinds.some((kind) => kind.test(step.argv.slice(0, VERB_WITHIN).join(" "))),
-  );
-  return known.length > 0 || mayHaveEdited(deeds) ? known : soleCure(failure, failed, candidates);
+  const known = candidates.filter(({ step }) => doesAny(CURES[failure.cause] ?? UPKEEP, step));
+  return withoutAsides(failure, known.length > 0 || mayHaveEdited(deeds) ? known : soleCure(failure, candidates));
 }
 
 /** The separate command that cured a failure, among all that were run before the failing one passed. */
@@ -102,7 +132,7 @@ export function remedyFix(failure: Failure, failed: FailedStep, deeds: Deed[]): 
   );
   const formatted = formatterFix(failure, failed, deeds, runs);
   if (formatted) return formatted;
-  const chosen = cures(failure, failed, deeds, runs);
+  const chosen = cures(failure, deeds, runs);
   if (chosen.length === 0) return undefined;
   const texts = [...new Set(chosen.map(({ step }) => placed(step.text, step, failed.step)))].slice(-MAX_COMMANDS);
   return { kind: "command", ref: chosen.at(-1)?.call, changes: [{ kind: "first", text: texts.join(" && ") }] };

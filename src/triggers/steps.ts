@@ -22,7 +22,7 @@ export const sameWords = (a: string[], b: string[]): boolean =>
 /** The words of `a` that `b` lacks. */
 export const without = (a: string[], b: string[]): string[] => a.filter((word) => !b.includes(word));
 
-const quote = (word: string): string => (/^[^\s"'\\;&|()]+$/.test(word) ? word : JSON.stringify(word));
+const quote = (word: string): string => (/^[^\s"'\\;&|()]+$|^\$\(.*\)$/.test(word) ? word : JSON.stringify(word));
 
 /** Words as they would be typed. */
 export const typed = (words: string[]): string =>

@@ -13,7 +13,7 @@ export const unittest: Runner = {
       names.map((name) => (/\/|^\.$/.test(name) ? name.replace(/\.py$/, "") : name.replaceAll(".", "/"))),
   },
   tally:
-    /^Ran (?<total>\d+) tests? in [\d.]+s$|^(?:OK|FAILED) \((?:failures=(?<failed>\d+))?(?:, )?(?:errors=(?<errors>\d+))?(?:, )?(?:skipped=(?<skipped>\d+))?/,
+    /^Ran (?<total>\d+) tests? in [\d.]+s$|^(?:OK|FAILED) \((?=[a-z ]+=)(?:failures=(?<failed>\d+))?(?:, )?(?:errors=(?<errors>\d+))?(?:, )?(?:skipped=(?<skipped>\d+))?/,
   fail: /^(?:FAIL|ERROR): \S+ \(\S+\)/,
   empty: /^NO TESTS RAN/,
   errors: [

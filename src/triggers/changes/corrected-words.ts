@@ -24,7 +24,7 @@ function correctedFlag({ failure, failed, direct }: Pair, gone: string[], added:
   // A project's own script refuses a flag in words of its own.
   const isRefusedByScript = !failed.gate && direct && failure.message.includes(`--${nameOf(gone[0] ?? "")}`);
   if (!(isRefused || isRefusedByScript) || gone.length > 2 || added.length > 3) return undefined;
-  if (added.length > 0) return replacing(gone, added);
+  if (added.some(isFlag)) return replacing(gone, added);
   // After other changes, what the flag was for has been done another way, and this run only checks the result.
   return direct ? [{ kind: "drop", text: typed(gone) }] : [];
 }

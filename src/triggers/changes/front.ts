@@ -14,7 +14,11 @@ const variablesOf = ({ step }: Run): string[] => step.env.filter((word) => !COSM
 
 export function wrapperOf({ step }: Run): string[] {
   const first = step.wrapper.findIndex((word) => !COSMETIC_WRAPPER.test(word));
-  return first === -1 ? [] : step.wrapper.slice(first);
+  if (first === -1) return [];
+  // In `env $(cat .env) make`, it is `env` that turns those words into variables.
+  return step.wrapper.slice(
+    step.wrapper[first - 1] === "env" && step.wrapper[first]?.startsWith("$(") ? first - 1 : first,
+  );
 }
 
 /** The commands that prepared its shell. Of `set`, only exporting matters to the program. */

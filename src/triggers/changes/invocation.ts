@@ -27,7 +27,9 @@ function getsFurther({ failure, failed, passed }: Pair): boolean {
     failed.gate && passed.gate
       ? failed.gate.runner === passed.gate.runner
       : operandsOf(failed)[0] === operandsOf(passed)[0];
-  if (failedToStart(failure)) return isSameTool;
+  const setsVariable =
+    failure.cause === "missing-variable" && passed.step.env.some((word) => word.startsWith(`${failure.subject}=`));
+  if (failedToStart(failure) || setsVariable) return isSameTool;
   const targets = passed.gate?.filters.length === 0 ? passed.gate.targets : [];
   const runsWhatBroke = targets.length > 0 && targets.every((target) => failure.excerpt.includes(target));
   return isSameTool && failure.fault === "environment" && runsWhatBroke;

@@ -1,6 +1,5 @@
 import { posix } from "node:path";
 import { covers } from "../../detect/index.ts";
-import { namesAlike } from "../likeness.ts";
 import { isChore, isWork, programOf, typed } from "../steps.ts";
 import { wrapperOf } from "./front.ts";
 import { type Changes, coversGate, type Pair, type Run, replacing, wasNotFound } from "./pair.ts";
@@ -24,10 +23,12 @@ const MAX_HEAD = 3;
 
 const commandOf = (run: Run): string[] => [...wrapperOf(run), ...run.step.argv];
 
-function areKin(one = "", other = ""): boolean {
-  const [a, b] = [posix.basename(one), posix.basename(other)];
-  return a === b || namesAlike(a, b) || FAMILIES.some((family) => family.test(a) && family.test(b));
-}
+const stemOf = (program: string): string => posix.basename(program).replace(/(?<=\w{3})(?:w|[\d.]+|\.\w+)$/, "");
+const familiesOf = (program: string): RegExp[] => FAMILIES.filter((family) => family.test(posix.basename(program)));
+
+/** One program under two names: `python3`, `./gradlew`, `vendor/bin/phpunit`. */
+const isTwin = (one = "", other = ""): boolean => one !== other && stemOf(one) === stemOf(other);
+const isKin = (one = "", other = ""): boolean => familiesOf(one).some((family) => familiesOf(other).includes(family));
 
 /** Two commands as the words that they end with alike, and what each has in front of those. */
 function split(failed: string[], passed: string[]): { was: string[]; is: string[]; tail: string[] } {
@@ -43,28 +44,34 @@ function runsAsModule({ failed, passed }: Pair): boolean {
   return passed.step.wrapper.at(-1) === "-m" && passed.step.argv[0] === module;
 }
 
+/** The whole failed command, with a launcher in front that the shell parser does not know as one. */
+function launched({ failure, passed }: Pair, launcher: string[], command: string[]): Changes {
+  // In front of a lone word, most programs only take it as a file: `shellcheck ./run.sh`.
+  const runsIt = command.length > 1 || familiesOf(launcher[0] ?? "").length > 0;
+  const isWorker = isWork(passed.step) && !isChore(passed.step) && launcher[0] !== "git";
+  return runsIt && isWorker && !failure.test && !failure.file ? [{ kind: "prefix", text: typed(launcher) }] : undefined;
+}
+
 /** The same job, given to another program. */
 export function otherProgram(pair: Pair): Changes {
   const { failure, failed, passed, editExplains } = pair;
   const [before, after] = [commandOf(failed), commandOf(passed)];
   const wasMissing = wasNotFound(failure, before[0]);
-  // A gate that got as far as judging the code was started well enough.
-  if (!wasMissing && (editExplains || (failed.gate && failure.cause === "code"))) return undefined;
+  if (editExplains) return undefined;
   if (runsAsModule(pair)) return replacing(before, after);
 
   const { was, is, tail } = split(before, after);
-  const isWorker = isWork(passed.step) && !isChore(passed.step);
   const isSameJob = tail.length > 0 && was.length <= MAX_HEAD && is.length <= MAX_HEAD;
-  if (isSameJob && was.length === 0) return isWorker ? [{ kind: "prefix", text: typed(is) }] : undefined;
-  const runsSameFile = wasMissing && isWorker && tail.some((word) => /\w\.\w+$/.test(word));
-  if (isSameJob && is.length > 0 && (areKin(was[0], is[0]) || runsSameFile)) return replacing(was, is);
+  if (isSameJob && was.length === 0) return launched(pair, is, tail);
+  // A gate that got as far as judging the code was started well enough.
+  if (failed.gate && failure.cause === "code") return undefined;
+  const isOther = was[0] !== is[0] || failure.fault === "environment";
+  if (isSameJob && isOther && (isKin(was[0], is[0]) || is.some((word) => isTwin(was[0], word))))
+    return replacing(was, is);
+  // A twin that starts shows the fix, whatever it is then run on.
   if (wasMissing && isTwin(before[0], after[0])) return replacing(before.slice(0, 1), after.slice(0, 1));
   return failure.fault === "environment" && coversGate(pair) ? replacing(before, after) : undefined;
 }
-
-/** One program under two names, such as `python` and `python3`, so that what it is then run on does not matter. */
-const isTwin = (one = "", other = ""): boolean =>
-  one !== other && namesAlike(posix.basename(one), posix.basename(other));
 
 /** A script or tool does not exist, and the agent at once runs the same kind of gate another way. */
 export function standIn({ failure, failed, passed, familiar, soon }: Pair): Changes {
@@ -74,7 +81,7 @@ export function standIn({ failure, failed, passed, familiar, soon }: Pair): Chan
   if (!covers({ ...got, runner: wanted.runner }, wanted)) return undefined;
   const replaced = replacing(commandOf(failed), commandOf(passed));
   if (failure.cause === "missing-script") {
-    const isNamedSuite = wanted.kind === "test" && /:.*:/.test(wanted.runner);
+    const isNamedSuite = wanted.kind === "test" && /:.*:(?!unit$)/.test(wanted.runner);
     return isNamedSuite && programOf(failed.step) === programOf(passed.step) ? undefined : replaced;
   }
   // A script may wrap the missing tool, but a package script is unlikely to wrap another language's.
