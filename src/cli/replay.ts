@@ -1,9 +1,9 @@
-import { statSync, writeFileSync } from "node:fs";
+import { existsSync, statSync, writeFileSync } from "node:fs";
 import { relative } from "node:path";
 import type { Command } from "commander";
 import { readScenario, withExpectations } from "../history/scenario/format.ts";
 import { recordScenario } from "../history/scenario/record.ts";
-import { replay, scenarioFiles } from "../history/scenario/replay.ts";
+import { type Replayed, replay, scenarioFiles } from "../history/scenario/replay.ts";
 import { readText } from "../store/files.ts";
 import { Refusal } from "../store/refusal.ts";
 import { type Context, subcommand, UsageError } from "./context.ts";
@@ -16,10 +16,13 @@ function filesAt(path: string): string[] {
   return files;
 }
 
-function run(
-  file: string,
-  update: boolean,
-): { file: string; ok: boolean; updated: boolean; faults: string[]; diff: string; hash: string } {
+interface Checked extends Omit<Replayed, "observed"> {
+  file: string;
+  ok: boolean;
+  updated: boolean;
+}
+
+function run(file: string, update: boolean): Checked {
   const { observed, faults, diff, hash } = replay(readScenario(file), file);
   // What must never appear is the author's own word, which an update cannot overrule.
   const updated = update && diff !== "" && faults.length === 0;
@@ -47,8 +50,9 @@ export function addReplayCommand(program: Command, context: Context): void {
       if (from !== undefined) {
         if (update || paths.length > 1)
           throw new UsageError("--from takes at most one file to write, and no --update.");
-        const scenario = recordScenario(from, context.settings(context.project("read").root).gates);
         const [file] = paths;
+        if (file && existsSync(file)) throw new Refusal("invalid", `${file} exists already. Name a new file.`);
+        const scenario = recordScenario(from, context.settings(context.project("read").root).gates);
         if (file) writeFileSync(file, scenario, { flag: "wx" });
         context.print({ scenario, file }, () =>
           file ? `Wrote ${file}. Read it before you share it.` : scenario.trimEnd(),

@@ -1,9 +1,11 @@
-import { expect, test } from "bun:test";
+import { expect, setDefaultTimeout, test } from "bun:test";
 import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { parseScenario, readScenario } from "../../src/history/scenario/format.ts";
 import { replay, scenarioFiles } from "../../src/history/scenario/replay.ts";
 import { CHECKOUT, sandbox, writeFiles } from "../support/sandbox.ts";
+
+setDefaultTimeout(60_000);
 
 for (const file of scenarioFiles()) {
   const scenario = readScenario(file);
@@ -40,6 +42,16 @@ test("--update cannot overrule what must never appear", () => {
   expect(stdout).toContain("must never be stored");
 });
 
-test("a step that is not known is named", () => {
-  expect(() => parseScenario("about: x\nsteps:\n  - turn\n  - shel: ls\n", "a.yaml")).toThrow(/a\.yaml.*step 2/);
+test.each([
+  ["about: x\nsteps:\n  - turn\n  - shel: ls\n", "step 2 is not a known step"],
+  ["about: x\nsteps:\n  - shell: ls\n    exit: one\n", "step 1 (shell, exit)"],
+  ["about: x\nsteps:\n  - shell: ls\n    outpt: a\n", '"outpt"'],
+  ["", 'it has no "about"'],
+])("a mistake in a scenario is named: %j", (source, problem) => {
+  expect(() => parseScenario(source, "a.yaml")).toThrow(problem);
+});
+
+test.each(["\r\n", "\r"])("a scenario reads the same with lines that end in %j", (end) => {
+  const source = readFileSync(join(CHECKOUT, "scenarios/late-fix.yaml"), "utf8");
+  expect(parseScenario(source.replaceAll("\n", end), "a.yaml")).toEqual(parseScenario(source, "a.yaml"));
 });

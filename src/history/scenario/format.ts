@@ -1,4 +1,4 @@
-import { parseDocument } from "yaml";
+import { type Document, parseDocument } from "yaml";
 import { z } from "zod";
 import { readText } from "../../store/files.ts";
 import { Refusal } from "../../store/refusal.ts";
@@ -63,17 +63,27 @@ export type Scenario = z.infer<typeof scenarioSchema>;
 /** Long lines stay whole, so that one line of the file is one line of evidence. */
 export const YAML_STYLE = { lineWidth: 0, flowCollectionPadding: false } as const;
 
+const documentOf = (source: string): Document => parseDocument(source.replace(/\r\n?/g, "\n"));
+
+/** Says what is wrong with a step in terms of the kind that it was meant to be, which its first key names. */
+function stepProblem(step: unknown): string {
+  const [kind = ""] = typeof step === "object" && step !== null ? Object.keys(step) : [];
+  const meant = stepSchema.options.find((option) => "shape" in option && Object.keys(option.shape)[0] === kind);
+  const issue = meant?.safeParse(step).error?.issues[0];
+  return issue ? `(${[kind, ...issue.path].join(", ")}): ${issue.message}` : "is not a known step";
+}
+
 export function parseScenario(source: string, name: string): Scenario {
-  const document = parseDocument(source);
+  const document = documentOf(source);
   const [syntax] = document.errors;
   if (syntax) throw new Refusal("invalid", `${name} is not valid YAML: ${syntax.message.split("\n")[0]}`);
-  const { data, error } = scenarioSchema.safeParse(document.toJS());
+  const written = document.toJS() ?? {};
+  const { data, error } = scenarioSchema.safeParse(written);
   if (data) return data;
-  const [{ path: [key, index] = [], message } = { message: "" }] = error.issues;
-  const problem =
-    key === "steps" && typeof index === "number"
-      ? `step ${index + 1} is not a known step`
-      : `${String(key ?? "it")}: ${message}`;
+  const [key, index] = error.issues[0]?.path ?? [];
+  let problem = `${String(key ?? "it")}: ${error.issues[0]?.message}`;
+  if (key === "steps" && typeof index === "number") problem = `step ${index + 1} ${stepProblem(written.steps[index])}`;
+  else if (key !== undefined && (written[key] ?? undefined) === undefined) problem = `it has no "${String(key)}"`;
   throw new Refusal("invalid", `${name} is not a scenario: ${problem}. docs/lessons.md has the format.`);
 }
 
@@ -81,7 +91,7 @@ export const readScenario = (path: string): Scenario => parseScenario(readText(p
 
 /** A scenario's text with new expectations. Its comments and steps stay as they were written. */
 export function withExpectations(source: string, observed: Observed): string {
-  const document = parseDocument(source);
+  const document = documentOf(source);
   document.set("expect", document.createNode(observed));
   return document.toString(YAML_STYLE);
 }

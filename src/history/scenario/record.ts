@@ -80,7 +80,11 @@ export function recordScenario(path: string, gates: DeclaredGate[]): string {
       `${path} holds ${sessions.length} sessions. Export the one that went wrong, and give that file.`,
     );
   }
-  const steps = sessions.flatMap((session, index) => [{ session: `s${index + 1}` }, ...stepsOf(session, gates)]);
+  const names = new Map(sessions.map(({ id }, index) => [id, `s${index + 1}`]));
+  const steps = sessions.flatMap((session) => {
+    const parent = session.parent && (names.get(session.parent) ?? "root");
+    return [{ session: names.get(session.id), parent }, ...stepsOf(session, gates)];
+  });
   const about =
     "A recorded session. Say here what should have happened, and read it for private details before you share it.";
   const source = stringify({ about, settings: gates.length > 0 ? { gates } : undefined, steps }, YAML_STYLE);

@@ -46,7 +46,7 @@ function resultOf({ input, ...call }: Asked, block: z.infer<typeof blockSchema>,
   return { ...call, action, status, output, ended };
 }
 
-function* eventsOf(lines: Line[]): Generator<SessionEvent> {
+function* eventsOf(lines: Line[], damaged: () => void): Generator<SessionEvent> {
   const calls = new Map<string, Asked>();
   for (const { type, subtype, message, timestamp: at, cwd, isMeta, isCompactSummary } of lines) {
     const blocks = typeof message?.content === "string" ? [] : (message?.content ?? []);
@@ -57,6 +57,7 @@ function* eventsOf(lines: Line[]): Generator<SessionEvent> {
     for (const block of blocks) {
       const { id: call, name: tool, input } = block;
       if (call && tool) calls.set(call, { call, tool, input, batch: message?.id, started: at, cwd });
+      else if (block.type === "tool_use") damaged();
       const asked = block.type === "tool_result" ? calls.get(block.tool_use_id ?? "") : undefined;
       if (asked) yield resultEvent(resultOf(asked, block, at));
     }
@@ -81,7 +82,7 @@ export const claudeCodeHistory: HistoryReader = {
       const { cwd: directory = "", timestamp: started = 0, sessionId } = lines[0] ?? {};
       const events = (damaged: () => void): SessionEvent[] => {
         for (let left = index === 0 ? unreadable : 0; left > 0; left--) damaged();
-        return [...eventsOf(lines)];
+        return [...eventsOf(lines, damaged)];
       };
       return { id, parent: id === sessionId ? undefined : sessionId, directory, started, events };
     });

@@ -17,7 +17,8 @@ const entrySchema = z.object({
     })
     .optional(),
 });
-const callSchema = z.object({ type: z.literal("toolCall"), id: z.string(), name: z.string(), arguments: z.unknown() });
+const isCall = z.object({ type: z.literal("toolCall") });
+const callSchema = isCall.extend({ id: z.string(), name: z.string(), arguments: z.unknown() });
 
 function* eventsOf(lines: unknown[], cwd: string, damaged: () => void): Generator<SessionEvent> {
   const calls = new Map<string, { tool: string; input: unknown; batch: string | undefined; started: number }>();
@@ -33,6 +34,7 @@ function* eventsOf(lines: unknown[], cwd: string, damaged: () => void): Generato
     for (const block of message?.role === "assistant" && Array.isArray(message.content) ? message.content : []) {
       const call = callSchema.safeParse(block).data;
       if (call) calls.set(call.id, { tool: call.name, input: call.arguments, batch, started: at });
+      else if (isCall.safeParse(block).success) damaged();
     }
     const { toolCallId: call = "", content, isError = false } = message ?? {};
     const asked = calls.get(call);
