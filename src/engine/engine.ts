@@ -107,6 +107,7 @@ export class Engine {
 
   close(): void {
     try {
+      this.dropPurged();
       this.sessions.releaseAll();
       this.flush();
     } finally {
@@ -114,19 +115,22 @@ export class Engine {
     }
   }
 
+  /** After a purge, what is in memory may still hold the secret, and must not be written back. */
+  dropPurged(): void {
+    const purged = statSync(purgeMarker(this.store.home), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (this.#purged !== undefined && purged !== this.#purged) {
+      this.sessions.forget();
+      this.store.close();
+    }
+    this.#purged = purged;
+  }
+
   /** Catches up with what other processes have done, and marks the event so that `learn` will not count it again. */
   #noteLive(session: string, event: SessionEvent): void {
-    this.#dropPurged();
+    this.dropPurged();
     // Another process may have served this session since its last turn here.
     if (event.type === "turn") this.sessions.forget(session);
     if (event.type !== "idle") this.seen.add(liveMark(session, event));
-  }
-
-  /** After a purge, what is in memory may still hold the secret, and must not be written back. */
-  #dropPurged(): void {
-    const purged = statSync(purgeMarker(this.store.home), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    if (this.#purged !== undefined && purged !== this.#purged) this.sessions.forget();
-    this.#purged = purged;
   }
 
   #result(session: Session, result: Reading, root: string): Hint | undefined {

@@ -94,6 +94,6 @@ export function compactionLine({ calls, compactedAt, gates }: Session, root: str
     ev: "t2_compaction",
     captured_calls: calls - compactedAt,
     pending_gate: [...new Set(gates.map(({ gate }) => gate.kind))].join(","),
-    pending_cmd: gates.map(({ command }) => withoutRoot(command, root).slice(0, 200)).join("\n") || undefined,
+    pending_cmd: gates.map(({ command }) => shorten(withoutRoot(command, root), 200)).join("\n") || undefined,
   };
 }

@@ -17,7 +17,7 @@ const MIN_LENGTH = 4;
 const LOCK_WAIT_MS = 10_000;
 const NEWLINE = 0x0a;
 /** The folders at the top of the store that belong to no project. */
-const SHARED_FOLDERS = ["hosts", "installs"];
+const SHARED_FOLDERS = ["hosts", "installs", "skills"];
 const PROJECT_ID = /^[0-9a-f]{16}$/;
 const DATABASE = /\.sqlite(?:-\w+)?$/;
 const LOCK = /lock\.sqlite(?:-\w+)?$/;

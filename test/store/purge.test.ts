@@ -65,7 +65,7 @@ test("a running engine neither serves a purged secret nor writes it back with it
   expect(holding(machine.home, SECRET)).toEqual([]);
 });
 
-test.todo("an engine that only closes after a purge does not write the secret back", () => {
+test("an engine that only closes after a purge does not write the secret back", () => {
   const machine = plainSandbox();
   const { engine } = leakyEngine(machine);
   machine.json("purge", SECRET, "--yes");

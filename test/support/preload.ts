@@ -1,4 +1,4 @@
-import { afterAll, setDefaultTimeout } from "bun:test";
+import { afterAll } from "bun:test";
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -12,5 +12,4 @@ process.env.TEST_REAL_HOME = process.env.HOME;
 process.env.HOME = join(sandbox, "home");
 process.env.TMPDIR = sandbox;
 
-setDefaultTimeout(60_000);
 afterAll(() => rmSync(sandbox, { recursive: true, force: true }), 120_000);
