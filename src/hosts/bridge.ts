@@ -5,7 +5,9 @@ import { Engine } from "../engine/engine.ts";
 import { ProjectStore } from "../engine/project-store.ts";
 import { loadSettings } from "../engine/settings.ts";
 import { runTool } from "../engine/tools/index.ts";
+import { reporter } from "../harden/library.ts";
 import { redact } from "../redact/secrets.ts";
+import { BUNDLED_SKILLS, skillsAt } from "../skills/folders.ts";
 import { isoTime, systemClock } from "../store/clock.ts";
 import { storeHome } from "../store/home.ts";
 import { Projects } from "../store/projects.ts";
@@ -32,6 +34,7 @@ const PULSE_MS = 60_000;
 export class Bridge {
   readonly #options: BridgeOptions;
   readonly #home = storeHome(process.env);
+  readonly #report = reporter();
   readonly #said = new Set<string>();
   #engine: Engine | undefined;
   #root = "";
@@ -124,6 +127,22 @@ export class Bridge {
     return reply ?? `hardwon's store is not available, so nothing was read or stored: ${this.#pulse.fault?.message}`;
   }
 
+  /** The folders of the skills to offer the host. */
+  skills(): string[] {
+    return this.guard("skills", () => skillsAt(BUNDLED_SKILLS)) ?? [];
+  }
+
+  /** For the `/hardwon` command. `brief` holds counts only, so a model may see it. */
+  async status(): Promise<{ text: string; brief: string }> {
+    // Loaded on demand: no session should pay for it at start.
+    const [{ readStatus }, { statusText, memoriesLine }] = await Promise.all([
+      import("./setup/status.ts"),
+      import("./setup/status-text.ts"),
+    ]);
+    const status = readStatus(process.env, this.#options.directory, { askVersions: false });
+    return { text: statusText(status), brief: `hardwon's memories: ${memoriesLine(status.counts)}` };
+  }
+
   close(): void {
     this.guard("close", () => this.#engine?.close());
     this.#engine = undefined;
@@ -132,7 +151,10 @@ export class Bridge {
   #use<T>(hook: string, session: SessionRef, work: (engine: Engine, info: SessionInfo) => T): T | undefined {
     const engine = this.#engine ?? this.guard(hook, () => this.#open());
     if (!engine) return undefined;
-    const outcome = this.guard(hook, () => work(engine, { ...session, root: this.#root }));
+    const outcome = this.guard(hook, () => {
+      engine.dropPurged();
+      return work(engine, { ...session, root: this.#root });
+    });
     // Apart from the work, so that a store that can be read but not written still gives its hints.
     this.guard(hook, () => engine.flush());
     return outcome;
@@ -167,12 +189,17 @@ export class Bridge {
 
   #fault(hook: string, error: unknown): void {
     const message = shorten(redact(messageOf(error)), 400);
-    const isRepeat = message === this.#pulse.fault?.message;
     this.#pulse.fault = { ts: isoTime(Date.now()), hook, message };
     this.#sayOnce("fault", `${message} (your tools are not affected). Run: hardwon status`, "warning");
-    if (isRepeat) return;
     try {
       this.#beat();
+      if (this.#engine)
+        this.#report(this.#engine.store.project, {
+          level: "error",
+          component: "hardwon",
+          what: error,
+          context: { hook },
+        });
     } catch {
       // The store is what failed. `status` finds that out for itself.
     }

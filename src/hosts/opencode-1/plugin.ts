@@ -60,6 +60,14 @@ export function opencode1({ client, directory }: PluginInput, options?: unknown)
   return {
     tool: Object.fromEntries(tools),
 
+    config: bridge.hook("config", (config) => {
+      // The host reads `skills`, although its published types leave it out.
+      const { skills } = config as { skills?: { paths?: string[] } };
+      Object.assign(config, {
+        skills: { ...skills, paths: [...new Set([...(skills?.paths ?? []), ...bridge.skills()])] },
+      });
+    }),
+
     // The host does not wait for this handler, so all in it is synchronous.
     event: bridge.hook("event", ({ event }) => {
       if (event.type === "session.created") {

@@ -1,0 +1,116 @@
+import { Argument, type Command } from "commander";
+import { createPatch } from "diff";
+import { HOST_CONFIGS, isPresent, PROGRAMS, type Program } from "../hosts/setup/host-configs.ts";
+import { applyChange, type ConfigChange, planInstall, planUninstall } from "../hosts/setup/install.ts";
+import { readStatus } from "../hosts/setup/status.ts";
+import { statusText } from "../hosts/setup/status-text.ts";
+import { Refusal } from "../store/refusal.ts";
+import { type Context, subcommand, UsageError } from "./context.ts";
+import { harmless, indent, next } from "./print.ts";
+
+interface SetupOptions {
+  global?: boolean;
+  dryRun?: boolean;
+}
+
+const withSetupOptions = (command: Command): Command =>
+  command
+    .addArgument(new Argument("[host]", "by default, each host that is found").choices(PROGRAMS))
+    .option("--global", "the host's own config, for every project, rather than this project's")
+    .option("--dry-run", "show the change, and write nothing");
+
+function pathsOf(context: Context, host: Program, global: boolean | undefined): string[] {
+  return global ? HOST_CONFIGS[host].global(process.env) : HOST_CONFIGS[host].project(context.project("read").root);
+}
+
+/** Only the changed lines are shown, since a config may hold keys. */
+const diffOf = ({ path, before = "", after = "" }: ConfigChange): string =>
+  createPatch(path, before, after, "", "", { context: 0 })
+    .split("\n")
+    .filter((line) => /^[+-](?![+-]{2} )/.test(line))
+    .join("\n");
+
+/** Applies changes that have all been planned, so that one bad config stops the command before any is written. */
+function carryOut(
+  context: Context,
+  changes: ConfigChange[],
+  dryRun: boolean,
+  verbs: [done: string, planned: string],
+  last: string[],
+): void {
+  if (!dryRun) for (const change of changes) applyChange(change, context.home);
+  const rows = changes.map((change) => ({
+    host: change.host,
+    path: change.path,
+    changed: change.after !== change.before,
+  }));
+  context.print({ dryRun, changed: rows.some(({ changed }) => changed), changes: rows }, () => [
+    ...changes.flatMap((change) => {
+      if (change.after === change.before) return `${change.host}: already in ${change.path}`;
+      const line = `${change.host}: ${verbs[dryRun ? 1 : 0]} ${change.path}`;
+      return dryRun ? [line, indent(harmless(diffOf(change)))] : line;
+    }),
+    ...last,
+  ]);
+}
+
+export function addSetupCommands(program: Command, context: Context): void {
+  function printStatus({ check = false }: { check?: boolean }): void {
+    const status = readStatus(process.env, context.directory, { askVersions: true });
+    const isOurs = status.next.startsWith("hardwon ") && !status.next.includes("--global");
+    const shown = { ...status, next: isOurs ? context.suggest(status.next.slice("hardwon ".length)) : status.next };
+    context.print(shown, () => harmless(statusText(shown)));
+    if (check && status.problems.length > 0) process.exitCode = 1;
+  }
+
+  subcommand(
+    program,
+    "status",
+    "show the store, the hosts, any problem, and what to type next (the default)",
+    "status --check",
+  )
+    .option("--check", "exit with 1 if there is a problem")
+    .action(printStatus);
+  program
+    .argument("[command]")
+    .usage("[options] [command]")
+    .action((unknown: string | undefined) => {
+      if (unknown) throw new UsageError(`There is no command "${unknown}". \`hardwon --help\` lists them.`);
+      printStatus({});
+    });
+
+  withSetupOptions(
+    subcommand(program, "install", "add the plugin to a host's config", "install opencode --global"),
+  ).action((named: Program | undefined, { global, dryRun = false }: SetupOptions) => {
+    const hosts = named ? [named] : PROGRAMS.filter((host) => isPresent(host, process.env));
+    if (hosts.length === 0) {
+      throw new Refusal(
+        "not-found",
+        "Neither opencode nor pi was found on the PATH. Install one, or name it: hardwon install opencode",
+      );
+    }
+    const changes = hosts.map((host) => planInstall(host, pathsOf(context, host, global)));
+    const trust =
+      !global && hosts.includes("pi") ? ["pi reads a project's settings once you have trusted the project."] : [];
+    const proof = ["Restart the host. The status then shows when the plugin loaded.", next(context.suggest("status"))];
+    carryOut(context, changes, dryRun, ["added to", "would add to"], dryRun ? [] : [...trust, ...proof]);
+  });
+
+  withSetupOptions(
+    subcommand(program, "uninstall", "take the plugin out of a host's config; the data is kept", "uninstall --global"),
+  ).action((named: Program | undefined, { global, dryRun = false }: SetupOptions) => {
+    const changes = (named ? [named] : PROGRAMS).flatMap((host) =>
+      planUninstall(host, pathsOf(context, host, global), context.home),
+    );
+    const nothing = global
+      ? "The plugin is in no host's global config."
+      : "The plugin is in no config of this project. Try --global.";
+    carryOut(
+      context,
+      changes,
+      dryRun,
+      ["removed from", "would remove from"],
+      [changes.length > 0 ? `Your data stays in ${context.home}.` : nothing],
+    );
+  });
+}

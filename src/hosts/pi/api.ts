@@ -1,0 +1,52 @@
+/* The part of pi's extension API that hardwon uses. */
+
+export interface Context {
+  cwd: string;
+  hasUI: boolean;
+  ui: { notify(message: string, level: "info" | "warning"): void };
+  sessionManager: { getSessionId(): string };
+}
+
+type Text = { type: "text"; text: string };
+
+export interface Events {
+  session_start: unknown;
+  session_shutdown: unknown;
+  resources_discover: { cwd: string };
+  before_agent_start: { systemPromptOptions: { sections: Record<string, string> } };
+  turn_start: unknown;
+  agent_end: unknown;
+  tool_execution_start: { toolCallId: string };
+  tool_result: {
+    toolCallId: string;
+    toolName: string;
+    input: unknown;
+    content: unknown[];
+    structuredContent?: unknown;
+    isError: boolean;
+  };
+  session_before_compact: {
+    preparation: { isSplitTurn: boolean; messagesToSummarize: unknown[]; turnPrefixMessages: unknown[] };
+  };
+}
+
+export interface ExtensionApi {
+  on<Name extends keyof Events>(name: Name, handler: (event: Events[Name], context: Context) => unknown): void;
+  registerTool(tool: {
+    name: string;
+    label: string;
+    description: string;
+    parameters: object;
+    execute(
+      id: string,
+      input: unknown,
+      signal: unknown,
+      onUpdate: unknown,
+      context: Context,
+    ): Promise<{ content: Text[]; details: object }>;
+  }): void;
+  registerCommand(
+    name: string,
+    command: { description: string; handler(args: string, context: Context): unknown },
+  ): void;
+}

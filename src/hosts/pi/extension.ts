@@ -1,0 +1,109 @@
+import { toolDefinitions } from "../../engine/tools/index.ts";
+import { messageOf } from "../../store/refusal.ts";
+import { Bridge, type SessionRef } from "../bridge.ts";
+import { AGENT_MARKER } from "../pulse.ts";
+import { Recent } from "../recent.ts";
+import type { Context, Events, ExtensionApi } from "./api.ts";
+import { resultOf } from "./calls.ts";
+
+const MAX_CALLS = 1000;
+
+/** Without a terminal UI, pi drops a notification. Its stdout may be JSON, so the text goes to stderr. */
+function show({ hasUI, ui }: Context, message: string, level: "info" | "warning"): void {
+  if (hasUI) ui.notify(message, level);
+  else console.error(message);
+}
+
+function register(pi: ExtensionApi): void {
+  const bridges = new Map<string, Bridge>();
+  const starts = new Recent<number>(MAX_CALLS);
+  let replies = 0;
+  /** The directory is known only once a session exists, and can change with it. */
+  function bridgeOf(context: Context): Bridge {
+    const notify = (message: string, level: "info" | "warning"): unknown =>
+      (context.hasUI || level === "warning") && show(context, message, level);
+    const bridge = bridges.get(context.cwd) ?? new Bridge({ host: "pi", directory: context.cwd, notify });
+    bridges.set(context.cwd, bridge);
+    return bridge;
+  }
+  const sessionOf = (context: Context): SessionRef => ({ id: context.sessionManager.getSessionId() });
+
+  function on<Name extends keyof Events>(
+    name: Name,
+    handle: (event: Events[Name], bridge: Bridge, context: Context) => unknown,
+  ): void {
+    pi.on(name, (event, context) => {
+      const bridge = bridgeOf(context);
+      return bridge.hook(name, handle)(event, bridge, context);
+    });
+  }
+
+  // pi has no hook for a shell's environment, and its shells inherit this process's.
+  process.env[AGENT_MARKER] = "1";
+
+  on("session_start", async (_, bridge) => {
+    const host = await import("@earendil-works/pi-coding-agent").catch(() => undefined);
+    bridge.setVersion(host?.VERSION);
+  });
+  on("resources_discover", (_, bridge) => ({ skillPaths: bridge.skills() }));
+  on("before_agent_start", ({ systemPromptOptions: { sections } }, bridge, context) => {
+    bridge.turnStarted(sessionOf(context));
+    const digest = bridge.digest(sessionOf(context));
+    if (digest) sections.hardwon = digest;
+    else delete sections.hardwon;
+  });
+  // What pi calls a turn is one reply of the model.
+  on("turn_start", () => void replies++);
+  on("tool_execution_start", ({ toolCallId }) => void starts.set(toolCallId, Date.now()));
+  on("tool_result", (event, bridge, context) => {
+    const { toolCallId: call, toolName: tool, content, structuredContent } = event;
+    const ended = Date.now();
+    const made = {
+      call,
+      tool,
+      batch: `${process.pid}.${replies}`,
+      started: starts.take(call) ?? ended,
+      ended,
+      cwd: context.cwd,
+    };
+    const text = bridge.result(sessionOf(context), resultOf(made, event));
+    return text ? { content: [...content, { type: "text", text }], structuredContent } : undefined;
+  });
+  on("session_before_compact", ({ preparation }, bridge, context) => {
+    const text = bridge.compacting(sessionOf(context));
+    const messages = preparation.isSplitTurn ? preparation.turnPrefixMessages : preparation.messagesToSummarize;
+    if (text) messages.push({ role: "user", content: [{ type: "text", text }], timestamp: Date.now() });
+  });
+  on("agent_end", (_, bridge, context) => bridge.turnEnded(sessionOf(context)));
+  on("session_shutdown", () => {
+    for (const bridge of bridges.values()) bridge.close();
+    bridges.clear();
+  });
+
+  for (const { name, description, parameters } of toolDefinitions()) {
+    pi.registerTool({
+      name,
+      label: name,
+      description,
+      parameters,
+      execute: async (_id, input, _signal, _onUpdate, context) => ({
+        content: [{ type: "text", text: bridgeOf(context).tool(sessionOf(context), name, input) }],
+        details: {},
+      }),
+    });
+  }
+  pi.registerCommand("hardwon", {
+    description: "Show hardwon's status",
+    handler: async (_, context) => show(context, (await bridgeOf(context).status()).text, "info"),
+  });
+}
+
+/** The extension, as pi loads it. */
+export default function hardwon(pi: ExtensionApi): void {
+  try {
+    register(pi);
+  } catch (error) {
+    // A factory that throws stops pi from starting.
+    console.error(`hardwon could not start: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,64 @@
+import { describe, expect, test } from "bun:test";
+import { spawnSync } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { dirname } from "node:path";
+import { lacksHost, openHost } from "../support/hosts/host.ts";
+import { installedPackage } from "../support/hosts/package.ts";
+import { lacks } from "../support/programs.ts";
+import { sandbox } from "../support/sandbox.ts";
+import { launchBrowser, openPage, serveViewer } from "../support/viewer.ts";
+
+const SLOW = 300_000;
+
+describe.each(["tarball", "git"])("installed from a %s, outside the checkout", (source) => {
+  test.skipIf(lacks("npm", "chromium"))(
+    "it holds only what users need, and the command and the viewer work",
+    async () => {
+      const { dir, bin } = await installedPackage(source);
+      expect(readdirSync(dir).sort()).toEqual([
+        "LICENSE",
+        "README.md",
+        "package.json",
+        "scenarios",
+        "skills",
+        "src",
+        "viewer",
+      ]);
+      const box = sandbox();
+      const env = { ...box.env, PATH: `${dirname(process.execPath)}:${dirname(Bun.which("bun"))}:${box.env.PATH}` };
+      expect(spawnSync(bin, ["replay"], { cwd: box.project, env, encoding: "utf8" }).stdout).toMatch(
+        /\d+ passed, 0 failed/,
+      );
+
+      await using viewer = await serveViewer({ ...box, env }, ["start", "--port", "0"], [bin]);
+      await using browser = await launchBrowser();
+      await using tab = await openPage(browser, viewer.url);
+      await tab.page.getByRole("button", { name: "Approve" }).click();
+      await tab.page.getByText("Approved 1 proposal").waitFor();
+      expect(tab.problems).toEqual([]);
+    },
+    SLOW,
+  );
+
+  for (const name of ["opencode-1", "opencode-2", "pi-node"]) {
+    test.skipIf(lacksHost(name))(
+      `\`hardwon install\` makes ${name} load the plugin, and \`status\` proves it`,
+      async () => {
+        const { bin } = await installedPackage(source);
+        const { project, home } = sandbox();
+        await using host = await openHost(name, { plugin: "none", env: { HARDWON_HOME: home } });
+        const hardwon = (...args) =>
+          JSON.parse(spawnSync(bin, [...args, "--json"], { cwd: project, env: host.env, encoding: "utf8" }).stdout);
+        const scope = source === "git" && name !== "pi-node" ? [] : ["--global"];
+        expect(hardwon("install", name.split("-")[0], ...scope).changed).toBe(true);
+        await host.run(project, [{ shell: "echo hello" }]);
+        const { hosts, counts, problems } = hardwon("status");
+        expect(hosts.filter(({ loaded }) => loaded)).toMatchObject([
+          { host: name.replace("-node", ""), lastResult: expect.any(String) },
+        ]);
+        expect([counts.calls, problems]).toEqual([1, []]);
+      },
+      SLOW,
+    );
+  }
+});
