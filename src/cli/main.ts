@@ -4,18 +4,22 @@ import manifest from "../../package.json" with { type: "json" };
 import { messageOf } from "../store/refusal.ts";
 import { addClassifyCommand } from "./classify.ts";
 import { Context, UsageError } from "./context.ts";
+import { addErrorCommands } from "./errors.ts";
 import { addEvidenceCommands } from "./evidence.ts";
 import { addHistoryCommands } from "./history.ts";
 import { addMemoryCommands } from "./memory.ts";
 import { warn, write } from "./print.ts";
 import { addPurgeCommand } from "./purge.ts";
 import { addReplayCommand } from "./replay.ts";
+import { addSetupCommands } from "./setup.ts";
 import { addViewerCommands } from "./viewer.ts";
 
 const GROUPS = [
+  addSetupCommands,
   addHistoryCommands,
   addViewerCommands,
   addMemoryCommands,
+  addErrorCommands,
   addEvidenceCommands,
   addClassifyCommand,
   addReplayCommand,

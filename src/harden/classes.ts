@@ -1,4 +1,6 @@
+import { DETECTOR_VERSION, readShell, readToolError } from "../detect/index.ts";
 import { DAY_MS } from "../store/clock.ts";
+import type { Evidence } from "../store/evidence.ts";
 import type { EvidenceIndex } from "../store/evidence-index.ts";
 
 /** All the failures that share a fingerprint. */
@@ -7,30 +9,92 @@ export interface ErrorClass {
   message: string;
   /** The file and line that the error names, if it names one. */
   source: string | undefined;
-  fault: string;
+  /** Shared by a tool's formatting failures, which one lesson answers. */
+  family: string | undefined;
   count: number;
   sessions: number;
   firstSeen: string;
   lastSeen: string;
 }
 
+type Row = Omit<ErrorClass, "source" | "family"> & Record<"source" | "family", string | null>;
+
 /** An error counts half as much for every 30 days that it has been quiet. */
 const HALF_LIFE_MS = 30 * DAY_MS;
 
-/** Sessions hit, weighed by recency. The order of two errors does not depend on when it is asked for. */
+/** Sessions hit, weighed by recency. As a logarithm, so that the order does not depend on when it is asked for. */
 const weightOf = ({ sessions, lastSeen }: ErrorClass): number =>
   Math.log2(sessions) + Date.parse(lastSeen) / HALF_LIFE_MS;
 
 /** Every class in the evidence, the most pressing first. */
 export function errorClasses(index: EvidenceIndex): ErrorClass[] {
   index.cache.sync();
-  const rows = index.cache.all<Omit<ErrorClass, "source"> & { source: string | null }>(
-    `SELECT fingerprint, fields ->> 'output_summary' AS message, fields ->> 'source' AS source, fields ->> 'fault' AS fault,
-       count, sessions, firstSeen, lastSeen
+  const rows = index.cache.all<Row>(
+    `SELECT fingerprint, fields ->> 'output_summary' AS message, fields ->> 'source' AS source,
+       fields ->> 'family' AS family, count, sessions, firstSeen, lastSeen
      FROM (
        SELECT count(*) AS count, count(DISTINCT sid) AS sessions, min(ts) AS firstSeen, max(ts) AS lastSeen, max(n) AS n
        FROM lines WHERE fingerprint IS NOT NULL GROUP BY fingerprint
      ) JOIN lines USING (n)`,
   );
-  return rows.map((row) => ({ ...row, source: row.source ?? undefined })).sort((a, b) => weightOf(b) - weightOf(a));
+  return rows
+    .map((row) => ({ ...row, source: row.source ?? undefined, family: row.family ?? undefined }))
+    .sort((a, b) => weightOf(b) - weightOf(a));
+}
+
+const SAMPLES = 3;
+
+/** The latest failures of a class that kept their output, each from another session. */
+export function samplesOf(index: EvidenceIndex, fingerprint: string): Evidence[] {
+  const kept = "SELECT max(n) FROM lines WHERE fingerprint = ? AND fields ->> 'excerpt' IS NOT NULL GROUP BY sid";
+  return index.select(`WHERE n IN (${kept}) ORDER BY ts DESC LIMIT ${SAMPLES}`, fingerprint);
+}
+
+/** The commits that were checked out when a class struck after a time. Null where that is not known. */
+export function headsSince({ cache }: EvidenceIndex, fingerprint: string, time: string): (string | null)[] {
+  const sql =
+    "SELECT DISTINCT fields ->> 'head' AS head FROM lines WHERE fingerprint = ? AND ts > ? ORDER BY ts DESC LIMIT 50";
+  return cache.all<{ head: string | null }>(sql, fingerprint, time).map(({ head }) => head);
+}
+
+/** How often a class struck in each of some equal spans, from the first failure in the evidence to the last. */
+export function trendOf({ cache }: EvidenceIndex, fingerprint: string, spans: number): number[] {
+  const rows = cache.all<{ span: number; count: number }>(
+    `SELECT min(?2 - 1, cast(?2 * (julianday(ts) - first) / max(last - first, 1) AS INTEGER)) AS span, count(*) AS count
+     FROM lines, (SELECT julianday((SELECT min(ts) FROM lines)) AS first, julianday((SELECT max(ts) FROM lines)) AS last)
+     WHERE fingerprint = ?1 GROUP BY span`,
+    fingerprint,
+    spans,
+  );
+  return Array.from({ length: spans }, (_, span) => rows.find((row) => row.span === span)?.count ?? 0);
+}
+
+export interface Sample {
+  detector: number;
+  /** Set when it was not a shell command that failed. */
+  tool?: string | undefined;
+  command: string;
+  output: string;
+}
+
+/** What today's detector calls a failure. */
+export function fingerprintOf({ tool, command, output }: Sample): string | undefined {
+  const root = "/project";
+  return (tool ? readToolError(tool, output, root) : readShell({ command, output, exit: 1, cwd: root }).failure)
+    ?.fingerprint;
+}
+
+/** The least of a failure that still gives its fingerprint, since a ledger is committed for all to read. */
+export function leastSample(line: Evidence): Sample | undefined {
+  const command = String(line.cmd ?? "");
+  const tools = command
+    ? [undefined]
+    : [line.component, line.tool, "read", "edit", "search"].filter(Boolean).map(String);
+  const commands = [command.split(" ").slice(0, 3).join(" "), command];
+  const candidates = [line.output_summary, line.excerpt].flatMap((output) =>
+    tools.flatMap((tool) =>
+      commands.map((one) => ({ detector: DETECTOR_VERSION, tool, command: one, output: String(output ?? "") })),
+    ),
+  );
+  return candidates.find((sample) => fingerprintOf(sample) === line.fingerprint);
 }

@@ -228,6 +228,21 @@ describe.skipIf(lacks("chromium"))("the viewer in Chromium", () => {
     await visit(box, use, { options: { viewport: { width: 400, height: 800 }, colorScheme: "dark" } });
   });
 
+  test("a recurring error is listed with its sparkline, and shown with its lesson, samples and ledger", async () => {
+    const box = sandbox();
+    play(box, [...repair("STAGE"), { session: "b" }, ...repair("STAGE")]);
+    await visit(box, async ({ page, go }) => {
+      await go("Errors");
+      await page.getByRole("img", { name: /How often it struck/ }).waitFor();
+      await page.getByRole("link", { name: /STAGE is not set.*recurring.*2 times in 2 sessions/ }).click();
+      await page.getByText("prefix it with").waitFor();
+      expect(await page.getByRole("link", { name: "Open the session" }).count()).toBe(2);
+      box.json("ledger", "add", box.json("errors")[0].fingerprint, "--commit", "HEAD", "--action", "Default to dev");
+      await page.reload();
+      await page.getByText("Default to dev").waitFor();
+    });
+  });
+
   test("10,000 memories and a session of 5,000 calls are paged", async () => {
     const box = sandbox();
     const engine = new Engine(box.open(), "learn");

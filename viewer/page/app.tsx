@@ -5,6 +5,7 @@ import type { ProjectList } from "../server/server.ts";
 import { get, post } from "./api.ts";
 import { useKeys } from "./keys.ts";
 import { ContextPage } from "./pages/context.tsx";
+import { ErrorPage, ErrorsPage } from "./pages/errors.tsx";
 import { HistoryPage } from "./pages/history.tsx";
 import { MemoriesPage } from "./pages/memories.tsx";
 import { MemoryPage } from "./pages/memory.tsx";
@@ -23,6 +24,7 @@ type Page = (route: Route) => JSX.Element;
 const TABS: { name: string; title: string; list: Page; item?: Page }[] = [
   { name: "review", title: "Review", list: ReviewPage },
   { name: "memories", title: "Memories", list: MemoriesPage, item: MemoryPage },
+  { name: "errors", title: "Errors", list: ErrorsPage, item: ErrorPage },
   { name: "history", title: "History", list: HistoryPage },
   { name: "sessions", title: "Sessions", list: SessionsPage, item: SessionPage },
   { name: "context", title: "Context", list: ContextPage },

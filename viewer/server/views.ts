@@ -1,9 +1,12 @@
 import { z } from "zod";
 import { listSessions, sessionTimeline, trends } from "../../src/engine/activity.ts";
 import { buildDigest } from "../../src/engine/digest.ts";
+import { errorReport, lessonFor } from "../../src/engine/errors.ts";
 import type { ProjectStore } from "../../src/engine/project-store.ts";
 import { describe, nearDuplicates, reviewQueue } from "../../src/engine/review.ts";
 import { openThreads } from "../../src/engine/threads.ts";
+import { trendOf } from "../../src/harden/classes.ts";
+import { findError, needsHardening, trackErrors } from "../../src/harden/tracker.ts";
 import { MEMORY_TYPES, STATES } from "../../src/memory/memory.ts";
 import { listMemories, recall } from "../../src/memory/recall.ts";
 import { restoreEffects } from "../../src/memory/rewind.ts";
@@ -14,6 +17,8 @@ const PAGE_SIZE = 50;
 const TIMELINE_PAGE_SIZE = 200;
 /** A search is ranked, and nobody pages further than this into it. */
 const MAX_MATCHES = 500;
+/** The bars of a sparkline. */
+const SPANS = 24;
 
 const page = z.coerce.number().int().min(1).max(1_000_000).default(1);
 const flag = z.stringbool().default(false);
@@ -88,6 +93,22 @@ export const VIEWS = {
     ...sessionTimeline(evidenceIndex, id, TIMELINE_PAGE_SIZE, (page - 1) * TIMELINE_PAGE_SIZE),
     size: TIMELINE_PAGE_SIZE,
   })),
+
+  errors: view({ page, all: flag }, (store, { page, all }) => {
+    const { errors, problems } = trackErrors(store.evidenceIndex, store.project.root);
+    const shown = all ? errors : errors.filter(needsHardening);
+    const items = slice(shown, page).map((error) => ({
+      error,
+      lesson: lessonFor(store, error),
+      trend: trendOf(store.evidenceIndex, error.fingerprint, SPANS),
+    }));
+    return { total: shown.length, size: PAGE_SIZE, items, problems };
+  }),
+
+  error: view({ id: z.string() }, (store, { id }) => {
+    const error = findError(trackErrors(store.evidenceIndex, store.project.root), id);
+    return { ...errorReport(store, error), trend: trendOf(store.evidenceIndex, error.fingerprint, SPANS) };
+  }),
 
   output: view({ name: z.string() }, ({ project }, { name }) => ({ text: readSpill(project.folder, name) })),
 

@@ -5,11 +5,12 @@ import { redact } from "../../redact/secrets.ts";
 import { Refusal } from "../../store/refusal.ts";
 import type { SessionInfo } from "../../triggers/result.ts";
 import type { Engine } from "../engine.ts";
+import { harden } from "./harden.ts";
 import { recall } from "./recall.ts";
 import type { Tool } from "./tool.ts";
 import { forget, remember, update } from "./writing.ts";
 
-export const TOOLS: readonly Tool[] = [remember, recall, update, forget];
+export const TOOLS: readonly Tool[] = [remember, recall, update, forget, harden];
 
 const DEFINITIONS_BUDGET = 3000;
 

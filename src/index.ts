@@ -1,0 +1,6 @@
+import { createHarden, type Harden } from "./harden/library.ts";
+
+export type { Harden };
+
+/** Logs to hardwon from a project's own scripts and host plugins. */
+export const harden: Harden = createHarden();

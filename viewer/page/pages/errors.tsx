@@ -1,0 +1,165 @@
+import type { JSX } from "preact";
+import { count } from "../../../src/context/words.ts";
+import type { LedgerEntry } from "../../../src/harden/ledger.ts";
+import type { ErrorStatus, TrackedError } from "../../../src/harden/tracker.ts";
+import { Ago, Badge, Card, Empty, Loaded, Pager, type Tone } from "../parts/basics.tsx";
+import { Bars } from "../parts/chart.tsx";
+import { Output } from "../parts/output.tsx";
+import { visible, Wording } from "../parts/text.tsx";
+import { useView } from "../project.ts";
+import { address, Link, navigate, type Route, withQuery } from "../router.tsx";
+
+const TONES: Record<ErrorStatus, Tone> = {
+  new: "plain",
+  recurring: "warn",
+  regressed: "bad",
+  fixed: "good",
+  wontfix: "plain",
+};
+
+function Summary({
+  error,
+  trend,
+  hasLesson,
+}: {
+  error: TrackedError;
+  trend: number[];
+  hasLesson: boolean;
+}): JSX.Element {
+  const { message, status, sessions, lastSeen, source } = error;
+  const bars = trend.map((value, span) => ({
+    label: `Span ${span + 1}: ${value}`,
+    parts: [{ value, tone: TONES[status] }],
+  }));
+  return (
+    <>
+      <Link to={address("errors", error.fingerprint)} class="row">
+        <span class="wording mono">{visible(message)}</span>
+        <span class="facts">
+          <Badge tone={TONES[status]}>{status}</Badge>
+          {hasLesson && <Badge tone="info">has a lesson</Badge>}
+          <span>
+            {count(error.count, "time")} in {count(sessions, "session")}
+          </span>
+          <Ago time={lastSeen} />
+          {source && <span>{visible(source)}</span>}
+        </span>
+      </Link>
+      <Bars bars={bars} label="How often it struck, over the time of the evidence" small />
+    </>
+  );
+}
+
+export function ErrorsPage({ query: { page, all } }: Route): JSX.Element {
+  const toggle = (checked: boolean): void => navigate(withQuery({ all: checked || undefined, page: undefined }));
+  return (
+    <div class="stack narrow">
+      <div class="toolbar">
+        <h1 class="grow">{all ? "Every error" : "Errors that need hardening"}</h1>
+        <label class="check">
+          <input
+            type="checkbox"
+            checked={Boolean(all)}
+            onChange={({ currentTarget }) => toggle(currentTarget.checked)}
+          />
+          Show new and fixed ones too
+        </label>
+      </div>
+      <Loaded from={useView("errors", { page, all }, "evidence")}>
+        {({ items, problems, ...paging }) => (
+          <>
+            {problems.map(({ line, reason }) => (
+              <p key={line} class="banner warn">
+                Line {line} of the ledger was not read: {reason}.
+              </p>
+            ))}
+            {items.length > 0 ? (
+              <ul class="rows boxed" aria-label="Errors">
+                {items.map(({ error, trend, lesson }) => (
+                  <li key={error.fingerprint} class="split">
+                    <Summary error={error} trend={trend} hasLesson={Boolean(lesson)} />
+                  </li>
+                ))}
+              </ul>
+            ) : (
+              <Empty title={all ? "No errors yet" : "No error needs hardening"}>
+                An error needs hardening once it has struck two sessions. To read past sessions, run{" "}
+                <code>hardwon learn</code>.
+              </Empty>
+            )}
+            <Pager page={page} of={paging} />
+          </>
+        )}
+      </Loaded>
+    </div>
+  );
+}
+
+function Attempt({ ts, status, commit, action, filesChanged, notes, issue }: LedgerEntry): JSX.Element {
+  return (
+    <li class="stack tight">
+      <Wording text={action} />
+      <span class="facts">
+        <Badge tone={TONES[status]}>{status}</Badge>
+        <Ago time={ts} />
+        {commit && <code>git show {commit.slice(0, 12)}</code>}
+        <span>{visible(filesChanged.join(", "))}</span>
+      </span>
+      {(notes || issue) && <span class="muted">{visible([notes, issue].filter(Boolean).join(" "))}</span>}
+    </li>
+  );
+}
+
+export function ErrorPage({ id }: Route): JSX.Element {
+  return (
+    <div class="stack narrow">
+      <Link to={address("errors")}>← All errors</Link>
+      <Loaded from={useView("error", { id }, "evidence")}>
+        {({ lesson, samples, trend, ...error }) => (
+          <>
+            <h1>Error {visible(error.fingerprint)}</h1>
+            <ul class="rows boxed">
+              <li class="split">
+                <Summary error={error} trend={trend} hasLesson={false} />
+              </li>
+            </ul>
+            {lesson && (
+              <Card title="Lesson" aside={<Badge>{lesson.state}</Badge>}>
+                <p class="note">
+                  <Link to={address("memories", lesson.id)} class="plain">
+                    <Wording text={lesson.content} />
+                  </Link>
+                </p>
+              </Card>
+            )}
+            <Card title="Ledger">
+              {error.attempts.length === 0 && (
+                <p class="note">
+                  No fix is recorded. Ask your agent to use the <code>harden</code> skill, or fix it and run{" "}
+                  <code>hardwon ledger add {error.fingerprint} --commit HEAD --action TEXT</code>.
+                </p>
+              )}
+              <ol class="rows">{error.attempts.toReversed().map(Attempt)}</ol>
+            </Card>
+            {samples.length > 0 && (
+              <Card title="Samples">
+                <ul class="rows">
+                  {samples.map((line) => (
+                    <li key={line.sid} class="stack tight">
+                      <span class="call">{visible(line.cmd ?? line.input ?? line.component)}</span>
+                      <Output line={line} />
+                      <span class="facts">
+                        <Ago time={line.ts} />
+                        <Link to={address("sessions", line.sid)}>Open the session</Link>
+                      </span>
+                    </li>
+                  ))}
+                </ul>
+              </Card>
+            )}
+          </>
+        )}
+      </Loaded>
+    </div>
+  );
+}
