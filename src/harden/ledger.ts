@@ -13,14 +13,17 @@ export const LEDGER = "ledger.jsonl";
 const MAX_FILES = 100;
 const MAX_TEXT = 2000;
 
+/** A time typed without a zone is UTC, so that an entry means the same to the whole team. */
 const time = z
   .string()
-  .refine((text) => /^\d{4}-\d\d-\d\d/.test(text) && !Number.isNaN(Date.parse(text)), "not a date");
+  .transform((text) => (/:\d\d(?:\.\d+)?$/.test(text) && !/[+-]\d\d:\d\d$/.test(text) ? `${text}Z` : text))
+  .refine((text) => /^\d{4}-\d\d-\d\d/.test(text) && !Number.isNaN(Date.parse(text)), "not a date such as 2026-01-31")
+  .transform((text) => isoTime(Date.parse(text)));
 const COMMIT = /^[0-9a-f]{7,64}$/;
 
 const entrySchema = z.looseObject({
   v: z.int().max(FORMAT_VERSION, "a newer format version; update hardwon").default(FORMAT_VERSION),
-  ts: time.transform((text) => isoTime(Date.parse(text))),
+  ts: time,
   errorClass: z.string().min(1),
   errorPattern: z.string(),
   source: z.string().nullish(),
@@ -111,11 +114,11 @@ export function addToLedger(
     occurrences: count,
     firstSeen,
     lastSeen,
-    action,
+    action: withoutHomePaths(action),
     filesChanged: checked.filesChanged,
     commit: checked.commit,
     status,
-    notes,
+    notes: withoutHomePaths(notes),
     issue,
     sample: sample && { ...sample, command: withoutHomePaths(sample.command), output: withoutHomePaths(sample.output) },
   });
