@@ -23,14 +23,17 @@ export interface Harden {
 const SAMPLES = 3;
 const MAX_COUNTED = 500;
 
+type Reporter = (project: Project, report: Report) => void;
+
 /** Gives a function that writes reports, and throws if it cannot. */
-export function reporter(): (project: Project, report: Report) => void {
-  const counts = new Map<unknown, number>();
+export function reporter(): Reporter {
+  const counts = new Map<string, number>();
   return ({ root, folder }, report) => {
     const line = reportLine(report, root);
-    const count = (counts.get(line.fingerprint) ?? 0) + 1;
+    const key = `${folder} ${line.fingerprint}`;
+    const count = (counts.get(key) ?? 0) + 1;
     if (counts.size >= MAX_COUNTED) counts.clear();
-    counts.set(line.fingerprint, count);
+    counts.set(key, count);
     const log = new EvidenceLog(folder, systemClock);
     log.add(
       systemClock.now(),
@@ -40,8 +43,8 @@ export function reporter(): (project: Project, report: Report) => void {
   };
 }
 
-export function createHarden(directory?: string): Harden {
-  const write = reporter();
+/** `in` passes `write` on, so that an error is counted across all the loggers made from one. */
+export function createHarden(directory?: string, write: Reporter = reporter()): Harden {
   const log =
     (level: Level): Log =>
     (component, what, context) => {
@@ -68,5 +71,11 @@ export function createHarden(directory?: string): Harden {
     }
   }
 
-  return { info: log("info"), warn: log("warn"), error, guard: guard as Harden["guard"], in: createHarden };
+  return {
+    info: log("info"),
+    warn: log("warn"),
+    error,
+    guard: guard as Harden["guard"],
+    in: (other) => createHarden(other, write),
+  };
 }

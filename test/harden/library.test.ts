@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { lacksHost, openHost } from "../support/hosts/host.ts";
 import { installedPackage } from "../support/hosts/package.ts";
 import { lacks } from "../support/programs.ts";
-import { filesIn, repository, sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
+import { CHECKOUT, filesIn, repository, sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
 
 const SCRIPT = `
 import { harden } from "hardwon";
@@ -27,6 +27,15 @@ async function withPackage(folder) {
   symlinkSync(dirname((await installedPackage("tarball")).dir), join(folder, "node_modules"));
   return folder;
 }
+
+test("a logger that is made anew for each report still keeps the output of only the first few", () => {
+  const { project, env, json } = sandbox();
+  const script = `import { harden } from ${JSON.stringify(join(CHECKOUT, "src/index.ts"))};
+    for (let n = 0; n < 10; n++) harden.in(".").error("sync", new Error("no rows"));`;
+  spawnSync(process.execPath, ["--eval", script], { cwd: project, env });
+  const lines = json("evidence");
+  expect([lines.length, lines.filter(({ excerpt }) => excerpt).length]).toEqual([10, 3]);
+});
 
 test.skipIf(lacks("npm"))(
   "a Bun script logs through the installed package, redacted, and never throws",
