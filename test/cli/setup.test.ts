@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { appendFileSync, existsSync, lstatSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { parse } from "jsonc-parser";
 import { Bridge } from "../../src/hosts/bridge.ts";
 import { play, repair } from "../support/play.ts";
@@ -17,6 +18,8 @@ describe("install", () => {
     ["an empty object", "{}"],
     ["no list", '{\n  // my model\n  "model": "a/b" // keep\n}\n'],
     ["a list on one line", '{ "plugin": ["a", ["b", { "x": 1 }]], "model": "a/b" }'],
+    ["the list only in a comment", '{\n  // "plugin": ["old"],\n  "model": "a/b"\n}\n'],
+    ["the list given twice", '{ "plugin": ["unread"], "plugin": ["a"] }'],
     ["an empty list", '{\n  "plugin": []\n}\n'],
     ["a list with only a comment", '{\n  "plugin": [\n    // "old"\n  ]\n}\n'],
     [
@@ -63,7 +66,7 @@ describe("install", () => {
     symlinkSync(join(user, "dotfiles/pi.json"), link);
     expect(run(["status", "--check"], NO_HOSTS)).toMatchObject({
       status: 1,
-      stdout: expect.stringContaining("/moved/hardwon"),
+      stdout: expect.stringMatching(/names \/moved\/hardwon[\s\S]*Next: hardwon install pi --global\n/),
     });
     json("install", "pi", "--global");
     expect([lstatSync(link).isSymbolicLink(), JSON.parse(readFileSync(link, "utf8"))]).toEqual([
@@ -72,15 +75,34 @@ describe("install", () => {
     ]);
   });
 
+  test("mends the entry itself, with its options, and not a comment that repeats it", () => {
+    const { project, json } = sandbox();
+    const config = (spec) => `{\n  // was "/moved/hardwon"\n  "plugin": [["${spec}", { "autoApprove": "all" }]]\n}`;
+    writeFiles(project, { "opencode.jsonc": config("/moved/hardwon") });
+    json("install", "opencode");
+    expect(readFileSync(join(project, "opencode.jsonc"), "utf8")).toBe(config(CHECKOUT));
+  });
+
   test.each([
+    ["a file URL", (folder) => pathToFileURL(folder).href],
+    ["~", () => "~/my tools"],
+  ])("knows a copy that is named by %s, and adds no second one", (_, specOf) => {
+    const { user, json } = sandbox();
+    const settings = JSON.stringify({ packages: [specOf(join(user, "my tools"))] });
+    writeFiles(user, { "my tools/package.json": '{ "name": "hardwon" }', ".pi/agent/settings.json": settings });
+    expect(json("install", "pi", "--global").changed).toBe(false);
+  });
+
+  test.each([
+    ['{ "username": "René" }', "not UTF-8"],
     ['{\n  "model": \n}', "line 3"],
     ['{ "plugin": "a" }', "not a list"],
     ["[]", "JSON object"],
   ])("refuses the config %j by name, and leaves it alone", (original, cause) => {
     const { project, run } = sandbox();
-    writeFiles(project, { "opencode.json": original });
+    writeFiles(project, { "opencode.json": Buffer.from(original, "latin1") });
     expect(run(["install", "opencode"])).toMatchObject({ status: 1, stderr: expect.stringContaining(cause) });
-    expect(readFileSync(join(project, "opencode.json"), "utf8")).toBe(original);
+    expect(readFileSync(join(project, "opencode.json"), "latin1")).toBe(original);
   });
 });
 

@@ -1,7 +1,7 @@
 import { createScanner, type Node } from "jsonc-parser";
 
 /*
- * Adds and removes one item of a JSON list or object, and leaves every other byte alone. jsonc-parser's own `modify`
+ * Adds, replaces and removes one item of a JSON list or object, and leaves every other byte alone. jsonc-parser's own `modify`
  * formats the lines that it touches again, and takes comments out with an item.
  */
 
@@ -37,6 +37,9 @@ export function appendItem(text: string, container: Node, item: string): string 
   );
   return hasComma ? added : splice(added, endOf(last), endOf(last), ",");
 }
+
+export const replaceItem = (text: string, old: Node, item: string): string =>
+  splice(text, old.offset, endOf(old), item);
 
 export function removeItem(text: string, item: Node): string {
   const siblings = item.parent?.children ?? [];

@@ -1,5 +1,6 @@
 import { count } from "../../context/words.ts";
-import type { Counts, HostStatus, Status } from "./status.ts";
+import type { HostStatus } from "./host-status.ts";
+import type { Counts, Status } from "./status.ts";
 
 const when = (time: string | undefined): string => (time ? `${time.slice(0, 16).replace("T", " ")} UTC` : "never");
 

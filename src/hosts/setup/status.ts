@@ -1,29 +1,16 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { count } from "../../context/words.ts";
 import { ProjectStore } from "../../engine/project-store.ts";
 import { loadSettings } from "../../engine/settings.ts";
 import { openThreads } from "../../engine/threads.ts";
 import { systemClock } from "../../store/clock.ts";
-import { ifPresent } from "../../store/files.ts";
 import { findCheckout } from "../../store/git.ts";
 import { type Env, globalFolder, storeHome } from "../../store/home.ts";
 import { type Project, Projects } from "../../store/projects.ts";
 import { messageOf } from "../../store/refusal.ts";
 import { historyPaths } from "../histories.ts";
-import { HOST_NAMES, type HostName, type Pulse, pulses } from "../pulse.ts";
-import { findProgram, HOST_CONFIGS, PROGRAMS, type Program, versionOf } from "./host-configs.ts";
-import { entriesIn } from "./install.ts";
+import { type Attempt, type HostStatus, hostsOf } from "./host-status.ts";
 import { checkWritable } from "./store-health.ts";
-
-export interface HostStatus extends Pulse {
-  host: HostName;
-  program: Program;
-  /** Where it is on the PATH. */
-  path: string | undefined;
-  /** The config file that names the plugin. */
-  config: string | undefined;
-}
 
 export type Counts = Record<"active" | "proposed" | "stale" | "threads" | "sessions" | "calls", number>;
 
@@ -38,9 +25,6 @@ export interface Status {
   /** The one command to type next. */
   next: string;
 }
-
-/** Runs one check. What it throws is a problem to report, never a reason to report nothing. */
-type Attempt = <T>(what: string, check: () => T) => T | undefined;
 
 function readStore(store: ProjectStore): Pick<Status, "counts" | "damaged"> {
   const { memories, evidenceIndex, project, home } = store;
@@ -63,48 +47,10 @@ function readStore(store: ProjectStore): Pick<Status, "counts" | "damaged"> {
   };
 }
 
-function configOf(program: Program, env: Env, root: string, problems: string[], attempt: Attempt): string | undefined {
-  const paths = [...HOST_CONFIGS[program].project(root), ...HOST_CONFIGS[program].global(env)];
-  return paths.find((path) => {
-    const [entry] =
-      attempt(`${program}'s config`, () =>
-        entriesIn(program, path, ifPresent(() => readFileSync(path, "utf8")) ?? ""),
-      ) ?? [];
-    if (entry?.broken)
-      problems.push(`${path} names ${entry.spec}, which does not exist. \`hardwon install\` mends that.`);
-    return entry;
-  });
-}
-
-function hostsOf(env: Env, root: string, askVersions: boolean, problems: string[], attempt: Attempt): HostStatus[] {
-  return PROGRAMS.flatMap((program) => {
-    const path = findProgram(program, env);
-    const version = path && askVersions ? versionOf(path, env) : undefined;
-    const config = configOf(program, env, root, problems, attempt);
-    const names = HOST_NAMES.filter((name) => name.startsWith(program));
-    const known = names.map((host) => ({ host, pulse: attempt("The store", () => pulses(storeHome(env)).read(host)) }));
-    const onPath = version?.match(/^[01]\./)
-      ? names[0]
-      : version
-        ? names.at(-1)
-        : (known.findLast(({ pulse }) => pulse)?.host ?? names.at(-1));
-    return known.flatMap(({ host, pulse }) => {
-      const isThisOne = host === onPath && Boolean(path ?? config);
-      if (!pulse && !isThisOne) return [];
-      return {
-        host,
-        program,
-        config,
-        ...pulse,
-        path: isThisOne ? path : undefined,
-        version: (isThisOne && version) || pulse?.version,
-      };
-    });
-  });
-}
-
 function nextCommand({ problems, hosts, counts }: Omit<Status, "next">, env: Env): string {
   const unused = hosts.find(({ path, loaded }) => path && !loaded);
+  const mend = hosts.find(({ broken }) => broken)?.broken?.mend;
+  if (mend) return mend;
   if (problems.length > 0) return "hardwon status --check";
   if (counts.proposed + counts.stale > 0) return "hardwon viewer";
   if (unused && !unused.config) return "hardwon install --global";
@@ -146,10 +92,13 @@ export function readStatus(env: Env, directory: string, { askVersions }: { askVe
   for (const folder of project ? [project.folder, join(project.folder, "evidence")] : [])
     attempt("The store", () => checkWritable(folder));
   const { damaged = [], counts = { active: 0, proposed: 0, stale: 0, threads: 0, sessions: 0, calls: 0 } } = read ?? {};
-  const hosts = hostsOf(env, root, askVersions, problems, attempt);
+  const hosts = hostsOf(env, root, askVersions, attempt);
   problems.push(
     ...badSettings,
     ...damaged.map(({ file, lines }) => `${file} has ${count(lines, "damaged line")}. The rest is read.`),
+    ...new Set(
+      hosts.flatMap(({ config, broken }) => (broken ? `${config} names ${broken.spec}, which does not exist.` : [])),
+    ),
     ...hosts.flatMap(({ host, fault }) =>
       fault ? `A hook (${fault.hook}) failed in ${host} at ${fault.ts}: ${fault.message}` : [],
     ),

@@ -1,0 +1,56 @@
+import { type Env, storeHome } from "../../store/home.ts";
+import { HOST_NAMES, type HostName, type Pulse, pulses } from "../pulse.ts";
+import { entriesIn, readConfig } from "./entries.ts";
+import { findProgram, HOST_CONFIGS, PROGRAMS, type Program, versionOf } from "./host-configs.ts";
+
+export interface HostStatus extends Pulse {
+  host: HostName;
+  program: Program;
+  /** Where it is on the PATH. */
+  path: string | undefined;
+  /** The config file that names the plugin. */
+  config?: string;
+  /** Set if the config names a folder that is gone, with the command that mends it. */
+  broken?: { spec: string; mend: string };
+}
+
+/** Runs one check. What it throws is a problem to report, never a reason to report nothing. */
+export type Attempt = <T>(what: string, check: () => T) => T | undefined;
+
+function configOf(program: Program, env: Env, root: string, attempt: Attempt): Pick<HostStatus, "config" | "broken"> {
+  const globals = HOST_CONFIGS[program].global(env);
+  for (const config of [...HOST_CONFIGS[program].project(root), ...globals]) {
+    const [entry] = attempt(`${program}'s config`, () => entriesIn(program, config, readConfig(config) ?? "")) ?? [];
+    if (!entry) continue;
+    const mend = `hardwon install ${program}${globals.includes(config) ? " --global" : ""}`;
+    return entry.broken ? { config, broken: { spec: entry.spec, mend } } : { config };
+  }
+  return {};
+}
+
+function hostOfVersion(program: Program, version: string): HostName {
+  if (program === "pi") return "pi";
+  return /^[01]\./.test(version) ? "opencode-1" : "opencode-2";
+}
+
+/** Each host that is on the PATH, has the plugin in its config, or has ever loaded it. */
+export function hostsOf(env: Env, root: string, askVersions: boolean, attempt: Attempt): HostStatus[] {
+  return PROGRAMS.flatMap((program) => {
+    const path = findProgram(program, env);
+    const version = path && askVersions ? versionOf(path, env) : undefined;
+    const installed = configOf(program, env, root, attempt);
+    const known = HOST_NAMES.filter((name) => name.startsWith(program)).map((host) => ({
+      host,
+      pulse: attempt("The store", () => pulses(storeHome(env)).read(host)),
+    }));
+    // Both opencodes have one name. With no version to go by, it is the newest that has loaded the plugin.
+    const inUse = version
+      ? hostOfVersion(program, version)
+      : (known.findLast(({ pulse }) => pulse) ?? known.at(-1))?.host;
+    return known.flatMap(({ host, pulse }): HostStatus | [] => {
+      const status = { host, program, ...installed, ...pulse };
+      if (host === inUse && (path || installed.config)) return { ...status, path, version: version ?? pulse?.version };
+      return pulse ? { ...status, path: undefined } : [];
+    });
+  });
+}
