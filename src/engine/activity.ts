@@ -44,7 +44,15 @@ export interface TimelineEntry {
 const IS_ENTRY = "(ev = 'tool_result' OR fields ->> 'call' IS NULL)";
 const MAX_GATE_MARKS = 300;
 
-export function sessionTimeline(index: EvidenceIndex, id: string, limit: number, offset: number) {
+export interface Timeline {
+  summary: SessionSummary | undefined;
+  /** The latest verdicts of the whole session, whichever page `items` is. */
+  gates: Evidence[];
+  total: number;
+  items: TimelineEntry[];
+}
+
+export function sessionTimeline(index: EvidenceIndex, id: string, limit: number, offset: number): Timeline {
   const { cache } = index;
   cache.sync();
   const starts = cache
@@ -81,6 +89,7 @@ export function trends(index: EvidenceIndex): { failures: DayOfFailures[]; conve
        FROM lines WHERE fingerprint IS NOT NULL
      ) GROUP BY day ORDER BY day DESC LIMIT ${CHART_POINTS}`,
   );
+  // The second condition is what lets SQLite use the partial index of lines that are not results.
   const latest = "SELECT max(n) FROM lines WHERE ev = 'session_convergence' AND ev != 'tool_result' GROUP BY sid";
   const convergence = index.select(`WHERE n IN (${latest}) ORDER BY ts DESC LIMIT ${CHART_POINTS}`);
   return { failures: failures.reverse(), convergence: convergence.reverse() };

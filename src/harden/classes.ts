@@ -1,5 +1,5 @@
 import { DETECTOR_VERSION, readShell, readToolError } from "../detect/index.ts";
-import { DAY_MS } from "../store/clock.ts";
+import { DAY_MS, isoTime } from "../store/clock.ts";
 import type { Evidence } from "../store/evidence.ts";
 import type { EvidenceIndex } from "../store/evidence-index.ts";
 
@@ -57,16 +57,30 @@ export function headsSince({ cache }: EvidenceIndex, fingerprint: string, time: 
   return cache.all<{ head: string | null }>(sql, fingerprint, time).map(({ head }) => head);
 }
 
-/** How often a class struck in each of some equal spans, from the first failure in the evidence to the last. */
-export function trendOf({ cache }: EvidenceIndex, fingerprint: string, spans: number): number[] {
+export interface Span {
+  from: string;
+  count: number;
+}
+
+/** How often a class struck in each of some equal spans, from the first failure of any class to the last. */
+export function trendOf({ cache }: EvidenceIndex, fingerprint: string, all: ErrorClass[], spans: number): Span[] {
+  // A class that only the ledger knows has no evidence to draw.
+  const times = all.flatMap(({ count, firstSeen, lastSeen }) => (count > 0 ? [firstSeen, lastSeen] : [])).sort();
+  if (times.length === 0) return [];
+  const first = Date.parse(times[0] ?? "");
+  const length = Math.max(Date.parse(times.at(-1) ?? "") - first, DAY_MS) / spans;
   const rows = cache.all<{ span: number; count: number }>(
-    `SELECT min(?2 - 1, cast(?2 * (julianday(ts) - first) / max(last - first, 1) AS INTEGER)) AS span, count(*) AS count
-     FROM lines, (SELECT julianday((SELECT min(ts) FROM lines)) AS first, julianday((SELECT max(ts) FROM lines)) AS last)
-     WHERE fingerprint = ?1 GROUP BY span`,
+    `SELECT min(?, cast((unixepoch(ts, 'subsec') * 1000 - ?) / ? AS INTEGER)) AS span, count(*) AS count
+     FROM lines WHERE fingerprint = ? GROUP BY span`,
+    spans - 1,
+    first,
+    length,
     fingerprint,
-    spans,
   );
-  return Array.from({ length: spans }, (_, span) => rows.find((row) => row.span === span)?.count ?? 0);
+  return Array.from({ length: spans }, (_, span) => ({
+    from: isoTime(first + span * length),
+    count: rows.find((row) => row.span === span)?.count ?? 0,
+  }));
 }
 
 export interface Sample {

@@ -2,6 +2,7 @@ import { expect, test } from "bun:test";
 import { appendFileSync, existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
+import { errorClasses, trendOf } from "../../src/harden/classes.ts";
 import { parseLedger } from "../../src/harden/ledger.ts";
 import { play, repair } from "../support/play.ts";
 import { commit, filesIn, git, sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
@@ -188,6 +189,22 @@ test("1,000 repeats of one error in a session keep an exact count, and the outpu
   expect(box.json("errors", "--all")).toMatchObject([{ count: 1000, sessions: 1 }]);
   expect(box.json("evidence").filter(({ excerpt }) => excerpt)).toHaveLength(3);
   expect(Object.keys(filesIn(box.home)).filter((name) => name.includes("/spill/"))).toHaveLength(3);
+});
+
+test("a time typed without a zone is UTC wherever the ledger is read", () => {
+  const box = fixed();
+  writeFileSync(ledgerOf(box), JSON.stringify({ ...box.entry, ts: "2026-01-31 10:00" }));
+  const { stdout } = box.run(["ledger", "list", "--json"], { env: { TZ: "Asia/Tokyo" } });
+  expect(JSON.parse(stdout)).toMatchObject([{ ts: "2026-01-31T10:00:00.000Z" }]);
+});
+
+test("a sparkline spans the time of the failures, however much later other calls came", () => {
+  const box = sandbox();
+  for (const days of [60, 59, 56]) play(box, strikes("STAGE", "a"), { start: Date.now() - days * DAY });
+  play(box, [{ shell: "ls" }]);
+  using store = box.open();
+  const all = errorClasses(store.evidenceIndex);
+  expect(trendOf(store.evidenceIndex, all[0].fingerprint, all, 3).map(({ count }) => count)).toEqual([2, 0, 1]);
 });
 
 test("evidence is filtered by level", () => {

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Done } from "../../src/memory/memories.ts";
 import type { ProjectList } from "../server/server.ts";
 import { get, post } from "./api.ts";
@@ -83,6 +83,11 @@ function Workspace({ id, projects, route }: Pick<ProjectList, "projects"> & { id
   useEffect(() => {
     document.title = `${waiting > 0 ? `(${waiting}) ` : ""}${tab?.title ?? "Not found"} · hardwon`;
   }, [waiting, tab]);
+  const main = useRef<HTMLElement>(null);
+  useEffect(() => {
+    // A link that led here has gone with its page, and would leave a keyboard user nowhere.
+    if (document.activeElement === document.body) main.current?.focus({ preventScroll: true });
+  }, [route.page, route.id]);
 
   return (
     <ProjectContext.Provider value={{ id, revisions, submit, act }}>
@@ -104,9 +109,11 @@ function Workspace({ id, projects, route }: Pick<ProjectList, "projects"> & { id
         </button>
       </header>
       {!connected && (
-        <p class="banner warn">Not connected. If the viewer was restarted, open the new address that it printed.</p>
+        <p class="banner warn" role="alert">
+          Not connected. If the viewer was restarted, open the new address that it printed.
+        </p>
       )}
-      <main>
+      <main ref={main} tabIndex={-1}>
         {Shown ? <Shown key={route.id} {...route} /> : <Empty title="There is no such page">Choose one above.</Empty>}
       </main>
       <Toast notice={notice} onUndo={undo} onClose={() => setNotice(undefined)} />

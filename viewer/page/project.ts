@@ -56,16 +56,35 @@ export function useView<Name extends ViewName>(
 
 const RECONNECT_MS = 2000;
 
+function useIsHidden(): boolean {
+  const [isHidden, setIsHidden] = useState(document.hidden);
+  useEffect(() => {
+    const update = (): void => setIsHidden(document.hidden);
+    document.addEventListener("visibilitychange", update);
+    return () => document.removeEventListener("visibilitychange", update);
+  }, []);
+  return isHidden;
+}
+
+interface Live {
+  revisions: ProjectState["revisions"];
+  waiting: number;
+  connected: boolean;
+}
+
 /** Follows a project's changes as the server sends them. */
-export function useChanges(id: string) {
-  const [live, setLive] = useState({ revisions: { memories: 0, evidence: 0 }, waiting: 0, connected: true });
-  const bump = (memories: boolean, rest: Partial<typeof live> = {}): void =>
+export function useChanges(id: string): Live & { refresh(): void } {
+  const isHidden = useIsHidden();
+  const [live, setLive] = useState<Live>({ revisions: { memories: 0, evidence: 0 }, waiting: 0, connected: true });
+  const bump = (memories: boolean, rest: Partial<Live> = {}): void =>
     setLive(({ revisions, ...before }) => ({
       ...before,
       ...rest,
       revisions: { memories: revisions.memories + Number(memories), evidence: revisions.evidence + 1 },
     }));
   useEffect(() => {
+    // A browser allows six connections to a server. Were each tab to hold one, the sixth would stall them all.
+    if (isHidden) return;
     const leaving = new AbortController();
     (async () => {
       while (!leaving.signal.aborted) {
@@ -80,6 +99,6 @@ export function useChanges(id: string) {
       }
     })();
     return () => leaving.abort();
-  }, [id]);
+  }, [id, isHidden]);
   return { ...live, refresh: () => bump(true) };
 }

@@ -100,14 +100,18 @@ export const VIEWS = {
     const items = slice(shown, page).map((error) => ({
       error,
       lesson: lessonFor(store, error),
-      trend: trendOf(store.evidenceIndex, error.fingerprint, SPANS),
+      trend: trendOf(store.evidenceIndex, error.fingerprint, errors, SPANS),
     }));
     return { total: shown.length, size: PAGE_SIZE, items, problems };
   }),
 
   error: view({ id: z.string() }, (store, { id }) => {
-    const error = findError(trackErrors(store.evidenceIndex, store.project.root), id);
-    return { ...errorReport(store, error), trend: trendOf(store.evidenceIndex, error.fingerprint, SPANS) };
+    const tracked = trackErrors(store.evidenceIndex, store.project.root);
+    const error = findError(tracked, id);
+    return {
+      ...errorReport(store, error),
+      trend: trendOf(store.evidenceIndex, error.fingerprint, tracked.errors, SPANS),
+    };
   }),
 
   output: view({ name: z.string() }, ({ project }, { name }) => ({ text: readSpill(project.folder, name) })),

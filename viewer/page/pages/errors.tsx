@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { count } from "../../../src/context/words.ts";
+import type { Span } from "../../../src/harden/classes.ts";
 import type { LedgerEntry } from "../../../src/harden/ledger.ts";
 import type { ErrorStatus, TrackedError } from "../../../src/harden/tracker.ts";
 import { Ago, Badge, Card, Empty, Loaded, Pager, type Tone } from "../parts/basics.tsx";
@@ -17,18 +18,10 @@ const TONES: Record<ErrorStatus, Tone> = {
   wontfix: "plain",
 };
 
-function Summary({
-  error,
-  trend,
-  hasLesson,
-}: {
-  error: TrackedError;
-  trend: number[];
-  hasLesson: boolean;
-}): JSX.Element {
+function Summary({ error, trend, hasLesson }: { error: TrackedError; trend: Span[]; hasLesson: boolean }): JSX.Element {
   const { message, status, sessions, lastSeen, source } = error;
-  const bars = trend.map((value, span) => ({
-    label: `Span ${span + 1}: ${value}`,
+  const bars = trend.map(({ from, count: value }) => ({
+    label: `From ${new Date(from).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}: ${count(value, "time")}`,
     parts: [{ value, tone: TONES[status] }],
   }));
   return (
@@ -42,10 +35,10 @@ function Summary({
             {count(error.count, "time")} in {count(sessions, "session")}
           </span>
           <Ago time={lastSeen} />
-          {source && <span>{visible(source)}</span>}
+          {source && !message.includes(source) && <span>{visible(source)}</span>}
         </span>
       </Link>
-      <Bars bars={bars} label="How often it struck, over the time of the evidence" small />
+      <Bars bars={bars} label="How often it struck, over time" small />
     </>
   );
 }

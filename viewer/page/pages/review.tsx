@@ -65,6 +65,25 @@ function Row({ memory, isCurrent, isSelected, onOpen, onToggle }: RowProps): JSX
   );
 }
 
+interface Verb {
+  label: string;
+  done: string;
+}
+
+/** "Approve" would be a riddle for a memory that went stale, or for a request to forget one. */
+function verbsFor(targets: Memory[], isSelection: boolean): Record<"approve" | "reject", Verb> {
+  const only = isSelection ? undefined : targets[0];
+  const keep = { label: "Keep it", done: "Kept 1 memory" };
+  if (only?.forgets) return { approve: { label: "Forget it", done: "Forgot 1 memory" }, reject: keep };
+  if (only?.state === "stale") return { approve: keep, reject: { label: "Drop it", done: "Dropped 1 memory" } };
+  const several = isSelection ? ` ${targets.length}` : "";
+  const proposals = count(targets.length, "proposal");
+  return {
+    approve: { label: `Approve${several}`, done: `Approved ${proposals}` },
+    reject: { label: `Reject${several}`, done: `Rejected ${proposals}` },
+  };
+}
+
 type Open = { edit: Memory } | { merge: Memory[] } | undefined;
 
 function Queue({ queue, query }: { queue: Answer<"review">; query: Route["query"] }): JSX.Element {
@@ -91,12 +110,13 @@ function Queue({ queue, query }: { queue: Answer<"review">; query: Route["query"
   const targets = chosen.length > 0 ? chosen : current ? [current] : [];
   const toMerge = chosen.length > 1 ? chosen : current && own?.near.length ? [current, ...own.near] : undefined;
 
-  const decide = (action: "approve" | "reject", done: string) => async (): Promise<void> => {
+  const verbs = verbsFor(targets, chosen.length > 0);
+  const decide = (action: "approve" | "reject") => async (): Promise<void> => {
     const ids = targets.map(({ id }) => id);
     if (ids.length === 0) return;
     setLeaving((all) => [...all, ...ids.map((id) => ({ id, settled: false }))]);
     setSelected([]);
-    await act({ operation: { action, ids } }, `${done} ${count(ids.length, "proposal")}`);
+    await act({ operation: { action, ids } }, verbs[action].done);
     setLeaving((all) => all.map((one) => (ids.includes(one.id) ? { ...one, settled: true } : one)));
   };
   const toggle = (id: string): void =>
@@ -106,13 +126,12 @@ function Queue({ queue, query }: { queue: Answer<"review">; query: Route["query"
     k: () => point(items[place.current - 1]),
     x: () => current && toggle(current.id),
     X: () => setSelected(chosen.length === items.length ? [] : items.map(({ id }) => id)),
-    a: decide("approve", "Approved"),
-    r: decide("reject", "Rejected"),
+    a: decide("approve"),
+    r: decide("reject"),
     e: current && !current.forgets && chosen.length === 0 ? () => setOpen({ edit: current }) : undefined,
     m: toMerge && (() => setOpen({ merge: toMerge })),
   };
   useKeys(keys);
-  const several = chosen.length > 0 ? ` ${chosen.length}` : "";
   const close = (): void => setOpen(undefined);
 
   return (
@@ -152,9 +171,9 @@ function Queue({ queue, query }: { queue: Answer<"review">; query: Route["query"
           </section>
           <article class="stack" aria-label="Proposal">
             <div class="toolbar">
-              <Action label={`Approve${several}`} shortcut="a" run={keys.a} primary />
+              <Action label={verbs.approve.label} shortcut="a" run={keys.a} primary />
               <Action label="Edit" shortcut="e" run={keys.e} />
-              <Action label={`Reject${several}`} shortcut="r" run={keys.r} />
+              <Action label={verbs.reject.label} shortcut="r" run={keys.r} />
               <Action label="Merge" shortcut="m" run={keys.m} />
             </div>
             <Dossier memory={current} near={own?.near ?? []} reason={own?.versions.at(-1)?.operations[0]?.reason} />
