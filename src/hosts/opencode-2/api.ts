@@ -1,6 +1,6 @@
 /* The part of opencode 2's plugin API that hardwon uses. Payloads are parsed where they arrive. */
 
-interface InSession {
+export interface InSession {
   sessionID: string;
 }
 
@@ -17,7 +17,7 @@ export interface ToolEvent extends InSession {
   error?: { message: string; error?: { message: string } };
 }
 
-type Hook<Events> = <Name extends keyof Events>(
+export type Hook<Events> = <Name extends keyof Events>(
   name: Name,
   handler: (event: Events[Name]) => unknown,
 ) => Promise<unknown>;

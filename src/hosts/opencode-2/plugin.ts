@@ -4,7 +4,7 @@ import { Bridge } from "../bridge.ts";
 import { Lineage } from "../lineage.ts";
 import { AGENT_MARKER } from "../pulse.ts";
 import { Recent } from "../recent.ts";
-import type { PluginContext, ToolEvent } from "./api.ts";
+import type { Hook, InSession, PluginContext, ToolEvent } from "./api.ts";
 import { Background, noticeSchema, outcomeSchema, resultOf } from "./calls.ts";
 
 const MAX_CALLS = 1000;
@@ -15,6 +15,38 @@ function appendHint({ result, error }: ToolEvent, hint: string): void {
   if (error) (error.error ?? error).message += `\n\n${hint}`;
   else if (Array.isArray(result?.content)) result.content.push({ type: "text", text: hint });
   else if (typeof result?.content === "string") result.content += `\n\n${hint}`;
+}
+
+function addTools({ tool }: PluginContext, bridge: Bridge, lineage: Lineage): Promise<unknown> {
+  return tool.transform((tools) => {
+    for (const { name, description, parameters: input } of toolDefinitions()) {
+      const execute = async (args: unknown, { sessionID }: InSession): Promise<{ content: string }> => ({
+        content: bridge.tool(lineage.of(sessionID), name, args),
+      });
+      // Without `codemode: false`, the model is not offered the tool.
+      tools.add({ name, description, input, options: { codemode: false }, execute });
+    }
+  });
+}
+
+async function addSkills({ skill }: PluginContext, bridge: Bridge): Promise<unknown> {
+  // Loaded here, so that opencode 1, which shares the entry point, does not pay for a YAML parser.
+  const { readSkills } = await import("../../skills/front-matter.ts");
+  return skill.transform((skills) => {
+    for (const { name, description, path, body } of readSkills(bridge.skills()))
+      skills.add({ id: name, name, description, path, content: body });
+  });
+}
+
+function addCommand({ command, session }: PluginContext, bridge: Bridge): Promise<unknown> {
+  const execute = bridge.hook("command", async ({ sessionID }: InSession) => {
+    const { text, brief } = await bridge.status();
+    // The model reads `text` on its next turn, and the user sees `description`.
+    await session.synthetic({ sessionID, text: brief, description: text, resume: false });
+  });
+  return command.transform((commands) =>
+    commands.add({ name: "hardwon", description: "Show hardwon's status", execute }),
+  );
 }
 
 /** Registers the hooks, and gives the function that the host calls when it is done with the plugin. */
@@ -32,7 +64,7 @@ export async function opencode2(context: PluginContext): Promise<() => void> {
   const busy = new Recent<true>(MAX_CALLS);
   let closed = false;
 
-  function endTurn({ sessionID }: { sessionID: string }): void {
+  function endTurn({ sessionID }: InSession): void {
     if (busy.take(sessionID)) bridge.turnEnded(lineage.of(sessionID));
   }
 
@@ -68,74 +100,34 @@ export async function opencode2(context: PluginContext): Promise<() => void> {
       await session.synthetic({ sessionID: finished.tag, text: hint, description: "hardwon hint", resume: false });
   }
 
-  const registrations: (() => unknown)[] = [
-    () =>
-      session.hook(
-        "prompt",
-        bridge.hook("prompt", async ({ sessionID }) => {
-          await lineage.learn(sessionID);
-          bridge.turnStarted(lineage.of(sessionID));
-        }),
-      ),
-    () =>
-      session.hook(
-        "context",
-        bridge.hook("context", async ({ sessionID, system }) => {
-          await lineage.learn(sessionID);
-          busy.set(sessionID, true);
-          const text = bridge.digest(lineage.of(sessionID));
-          if (text) system.push({ type: "text", text });
-        }),
-      ),
-    () =>
-      session.hook(
-        "compaction",
-        bridge.hook("compaction", ({ sessionID, system }) => {
-          const text = bridge.compacting(lineage.of(sessionID));
-          if (text) system.push({ type: "text", text });
-        }),
-      ),
-    () => session.hook("experimental.idle", bridge.hook("idle", endTurn)),
-    () =>
-      tool.hook(
-        "execute.before",
-        bridge.hook("execute.before", ({ sessionID, id }) => void starts.set(`${sessionID} ${id}`, Date.now())),
-      ),
-    () => tool.hook("execute.after", bridge.hook("execute.after", afterTool)),
-    () =>
-      context.shell.hook(
-        "create.before",
-        bridge.hook("create.before", ({ env }) => void Object.assign(env, { [AGENT_MARKER]: "1" })),
-      ),
-    () =>
-      tool.transform((tools) => {
-        for (const { name, description, parameters: input } of toolDefinitions()) {
-          const execute = async (args: unknown, { sessionID }: { sessionID: string }) => ({
-            content: bridge.tool(lineage.of(sessionID), name, args),
-          });
-          // Without `codemode: false`, the model is not offered the tool.
-          tools.add({ name, description, input, options: { codemode: false }, execute });
-        }
-      }),
-    async () => {
-      const { readSkills } = await import("../../skills/front-matter.ts");
-      await context.skill.transform((skills) => {
-        for (const { name, description, path, body } of readSkills(bridge.skills()))
-          skills.add({ id: name, name, description, path, content: body });
-      });
-    },
-    () =>
-      context.command.transform((commands) => {
-        const execute = bridge.hook("command", async ({ sessionID }: { sessionID: string }) => {
-          const { text, brief } = await bridge.status();
-          // The model reads `text` on its next turn, and the user sees `description`.
-          await session.synthetic({ sessionID, text: brief, description: text, resume: false });
-        });
-        commands.add({ name: "hardwon", description: "Show hardwon's status", execute });
-      }),
-  ];
-  // One by one, so that a hook that a later version renames costs only its own feature.
-  for (const register of registrations) await bridge.hook("setup", register)();
+  // Each by itself, so that a hook that a later version renames costs only its own feature.
+  const register = (work: () => unknown): Promise<unknown> => bridge.hook("setup", work)();
+  function guarded<Events>(owner: () => { hook: Hook<Events> }): Hook<Events> {
+    return (name, handle) => register(() => owner().hook(name, bridge.hook(String(name), handle)));
+  }
+  const [onSession, onTool, onShell] = [guarded(() => session), guarded(() => tool), guarded(() => context.shell)];
+
+  await onSession("prompt", async ({ sessionID }) => {
+    await lineage.learn(sessionID);
+    bridge.turnStarted(lineage.of(sessionID));
+  });
+  await onSession("context", async ({ sessionID, system }) => {
+    await lineage.learn(sessionID);
+    busy.set(sessionID, true);
+    const text = bridge.digest(lineage.of(sessionID));
+    if (text) system.push({ type: "text", text });
+  });
+  await onSession("compaction", ({ sessionID, system }) => {
+    const text = bridge.compacting(lineage.of(sessionID));
+    if (text) system.push({ type: "text", text });
+  });
+  await onSession("experimental.idle", endTurn);
+  await onTool("execute.before", ({ sessionID, id }) => void starts.set(`${sessionID} ${id}`, Date.now()));
+  await onTool("execute.after", afterTool);
+  await onShell("create.before", ({ env }) => void Object.assign(env, { [AGENT_MARKER]: "1" }));
+  await register(() => addTools(context, bridge, lineage));
+  await register(() => addSkills(context, bridge));
+  await register(() => addCommand(context, bridge));
 
   void bridge.hook("events", async () => {
     for await (const event of context.event.subscribe()) {
