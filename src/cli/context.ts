@@ -1,12 +1,16 @@
+import { existsSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
 import { ProjectStore } from "../engine/project-store.ts";
 import { loadSettings, type Settings } from "../engine/settings.ts";
 import { AGENT_MARKER } from "../hosts/pulse.ts";
+import { receiveShared, teamFilePath } from "../skills/team.ts";
+import { TEAM_FILE } from "../skills/team-file.ts";
 import { systemClock } from "../store/clock.ts";
 import { storeHome } from "../store/home.ts";
 import { type Project, Projects } from "../store/projects.ts";
-import { Refusal } from "../store/refusal.ts";
-import { write } from "./print.ts";
+import { messageOf, Refusal } from "../store/refusal.ts";
+import type { LineProblem } from "../store/shared-files.ts";
+import { warn, write } from "./print.ts";
 
 /** The command line itself is wrong, which is exit code 2. */
 export class UsageError extends Error {
@@ -26,6 +30,10 @@ export class Context {
     return Boolean(this.#program.opts().json);
   }
 
+  get inAgentShell(): boolean {
+    return Boolean(process.env[AGENT_MARKER]);
+  }
+
   /** The value of `--project`, if it was given. */
   get namedDirectory(): string | undefined {
     return this.#program.opts().project;
@@ -37,7 +45,11 @@ export class Context {
 
   /** A command that only reads leaves no trace of a project that is new. */
   project(access: "read" | "write"): Project {
-    return new Projects(this.home).open(this.directory, { create: access === "write" });
+    const project = new Projects(this.home).open(this.directory, { create: access === "write" });
+    // A teammate's lessons are stored as they arrive, whatever the command.
+    return existsSync(teamFilePath(project.root))
+      ? new Projects(this.home).open(this.directory, { create: true })
+      : project;
   }
 
   /** Unlike the plugin, the CLI stops at a bad setting. */
@@ -48,7 +60,19 @@ export class Context {
   }
 
   storeOf(project: Project): ProjectStore {
-    return new ProjectStore({ home: this.home, project, settings: this.settings(project.root), clock: systemClock });
+    const store = new ProjectStore({
+      home: this.home,
+      project,
+      settings: this.settings(project.root),
+      clock: systemClock,
+    });
+    try {
+      warnOfLines(TEAM_FILE, receiveShared(store).problems);
+    } catch (error) {
+      // The command that was asked for may well work without them.
+      warn(`the team's lessons were not read: ${messageOf(error)}`);
+    }
+    return store;
   }
 
   open(access: "read" | "write" = "read"): ProjectStore {
@@ -57,7 +81,7 @@ export class Context {
 
   /** Guards against an agent approving its own work by accident. It is no security boundary. */
   requirePerson(): void {
-    if (!process.env[AGENT_MARKER]) return;
+    if (!this.inAgentShell) return;
     throw new Refusal(
       "invalid",
       `Refused: this is an agent's shell (${AGENT_MARKER} is set), and only a person may approve. Run it in your own terminal.`,
@@ -99,3 +123,8 @@ export const wholeNumber =
   };
 
 export const commaList = (text: string): string[] => text.split(",").flatMap((item) => item.trim() || []);
+
+/** Names the lines of a file in `.hardwon/` that could not be read. */
+export function warnOfLines(file: string, problems: LineProblem[]): void {
+  for (const { line, reason } of problems) warn(`line ${line} of .hardwon/${file} was not read: ${reason}`);
+}

@@ -6,13 +6,8 @@ import { reporter } from "../harden/library.ts";
 import { findError, needsHardening, recordFix, type TrackedError, trackErrors } from "../harden/tracker.ts";
 import { LEVELS, type Level } from "../store/evidence.ts";
 import { parseJson } from "../store/files.ts";
-import type { LineProblem } from "../store/shared-files.ts";
-import { type Context, subcommand, UsageError } from "./context.ts";
-import { bold, dim, harmless, indent, minute, next, red, table, warn } from "./print.ts";
-
-export function warnOfLines(file: string, problems: LineProblem[]): void {
-  for (const { line, reason } of problems) warn(`line ${line} of .hardwon/${file} was not read: ${reason}`);
-}
+import { type Context, subcommand, UsageError, warnOfLines } from "./context.ts";
+import { bold, dim, harmless, indent, minute, next, red, table } from "./print.ts";
 
 function errorRows(errors: TrackedError[]): string[] {
   const rows = errors.map(({ fingerprint, status, sessions, count, lastSeen, message }) => [

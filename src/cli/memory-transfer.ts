@@ -6,14 +6,42 @@ import { exportDocument } from "../memory/formats/export.ts";
 import type { Remark } from "../memory/formats/imported.ts";
 import { importMemories, readMemoryFiles } from "../memory/importing.ts";
 import { listMemories } from "../memory/recall.ts";
+import { privateWords } from "../skills/scan.ts";
+import { shareMemories, teamFilePath } from "../skills/team.ts";
 import { FILE_MODE } from "../store/files.ts";
 import { type Context, subcommand } from "./context.ts";
 import { harmless, next } from "./print.ts";
+import { findingLines } from "./skills.ts";
 
 const remarkLines = (label: string, remarks: Remark[]): string[] =>
   remarks.map(({ file, line, reason }) => harmless(`  ${label} ${file}:${line}: ${reason}`));
 
 export function addTransferCommands(memory: Command, context: Context): void {
+  subcommand(
+    memory,
+    "share <id...>",
+    "add memories to the repository's team file, after a scan",
+    "memory share k3m9x2ab7c",
+  ).action((ids: string[]) => {
+    using store = context.openAsPerson();
+    const { root } = store.project;
+    const report = shareMemories(store, ids, privateWords(store.settings.privateTerms, [root]), Date.now());
+    const { shared, unchanged, findings } = report;
+    const file = teamFilePath(root);
+    context.print({ ...report, file }, () =>
+      findings.length > 0
+        ? [
+            ...findingLines(findings),
+            "Nothing was shared. Take these out with `hardwon memory edit`, and share the new version.",
+          ]
+        : [
+            `Shared ${count(shared.length, "memory", "memories")} in ${file}; ${unchanged.length} already there.`,
+            next("git add .hardwon"),
+          ],
+    );
+    if (findings.length > 0) process.exitCode = 1;
+  });
+
   subcommand(memory, "export [file]", "write memories as JSON, to a file or to stdout", "memory export memories.json")
     .addOption(new Option("--state <state>", "which memories").choices(["active", "proposed"]).default("active"))
     .action((file: string | undefined, { state }: { state: "active" | "proposed" }) => {

@@ -45,7 +45,8 @@ export type Lesson = z.infer<typeof lessonSchema>;
 /** The error that a lesson answers, derived again from its own text if another detector named it. */
 export function errorOf(lesson: Lesson): string {
   const stored = lesson.family ?? lesson.fingerprint;
-  if (lesson.detector === DETECTOR_VERSION) return stored;
+  // A teammate's lesson may come without its text.
+  if (lesson.detector === DETECTOR_VERSION || !lesson.excerpt) return stored;
   if (lesson.tool) return readToolError(lesson.tool, lesson.excerpt, "/project").fingerprint;
   const { failure } = readShell({ command: lesson.command, output: lesson.excerpt, exit: 1, cwd: "/project" });
   return (lesson.family ? failure?.family : failure?.fingerprint) ?? stored;

@@ -17,7 +17,7 @@ export interface MemoriesOptions {
   clock: Clock;
   evidence: EvidenceLog;
   hintBudget: number;
-  /** Inside a host, where what a trigger does must never wait for the lock. */
+  /** Inside a host, where only the agent's own tools may wait for the lock. */
   hosted: boolean;
 }
 
@@ -120,7 +120,7 @@ export class Memories {
   }
 
   #patience({ actor }: Origin): number {
-    return this.#options.hosted && actor === "trigger" ? 0 : LOCK_WAIT_MS;
+    return this.#options.hosted && actor !== "agent" ? 0 : LOCK_WAIT_MS;
   }
 
   #split(operation: Operation, origin: Origin): [Journal, Operation][] {

@@ -133,6 +133,11 @@ export class MemoryIndex {
     return this.#select("WHERE status = 'open' AND created >= ? AND +state IN ('proposed', 'active')", time);
   }
 
+  /** The newest memory that came from the team's file under an id. */
+  fromTeam(id: string): Memory | undefined {
+    return this.#select("WHERE body ->> '$.extra.team' = ? AND +state != 'gone' ORDER BY n DESC LIMIT 1", id)[0];
+  }
+
   /** The earlier versions that a memory took the place of. */
   predecessors(id: string): Memory[] {
     return this.#select("WHERE successor = ? ORDER BY n", id);

@@ -46,7 +46,7 @@ export interface LineProblem {
 /** Reads a file that people merge and edit. `parse` gives a value, or what is wrong; one bad line costs only itself. */
 export function parseSharedLines<T extends object>(
   text: string,
-  parse: (line: string) => T | string,
+  parse: (text: string, line: number) => T | string,
 ): { items: T[]; problems: LineProblem[] } {
   const items: T[] = [];
   const problems: LineProblem[] = [];
@@ -54,7 +54,7 @@ export function parseSharedLines<T extends object>(
   for (const [index, raw] of text.split(/\r\n?|\n/).entries()) {
     const line = raw.trim();
     if (!line || line.startsWith("#") || known.has(line)) continue;
-    const parsed = /^(?:<{7}|={7}|>{7}|\|{7})/.test(line) ? "it is a merge conflict marker" : parse(line);
+    const parsed = /^(?:<{7}|={7}|>{7}|\|{7})/.test(line) ? "it is a merge conflict marker" : parse(line, index + 1);
     if (typeof parsed === "string") problems.push({ line: index + 1, reason: parsed });
     else if (known.add(line)) items.push(parsed);
   }

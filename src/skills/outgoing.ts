@@ -1,0 +1,61 @@
+import { Refusal } from "../store/refusal.ts";
+import { SKILL_FILE } from "./folders.ts";
+import { textOf } from "./scan.ts";
+import type { Listing, Review, Shelf } from "./shelf.ts";
+import { hashTree, readTreeIfPresent, type Tree } from "./tree.ts";
+
+/** A skill as it would leave: its candidate if that was made from the present staged copy, else that copy. */
+export interface Outgoing {
+  tree: Tree;
+  from: "staging" | "candidates";
+  hash: string;
+  stagedHash: string;
+  review: Review;
+  /** The source no longer matches the staged copy. */
+  sourceChanged: boolean;
+  /** A candidate exists, but for an earlier staged copy. */
+  candidateOutdated: boolean;
+  approved: boolean;
+}
+
+/** A skill's name must be its folder's, and a host reads only UTF-8 that starts with the front matter. */
+function publishable(tree: Tree, { source, target }: Listing): Tree {
+  return tree.map((file) => {
+    const text = file.path === SKILL_FILE ? textOf(file) : undefined;
+    if (text === undefined) return file;
+    const renamed = source === target ? text : text.replace(/^name[ \t]*:[^\r\n]*/m, `name: ${target}`);
+    return { ...file, bytes: Buffer.from(renamed.trimStart()) };
+  });
+}
+
+export function findOutgoing(shelf: Shelf, listing: Listing): Outgoing | undefined {
+  const staged = readTreeIfPresent(shelf.place("staging", listing));
+  if (!staged) return undefined;
+  const review = shelf.review(listing);
+  const stagedHash = hashTree(staged);
+  const candidate = readTreeIfPresent(shelf.place("candidates", listing));
+  const current = review.candidateOf === stagedHash ? candidate : undefined;
+  const hash = hashTree(current ?? staged);
+  const source = shelf.source(listing);
+  const sourceChanged = source !== undefined && hashTree(source) !== stagedHash;
+  const { approval } = review;
+  return {
+    tree: publishable(current ?? staged, listing),
+    from: current ? "candidates" : "staging",
+    hash,
+    stagedHash,
+    review,
+    sourceChanged,
+    candidateOutdated: Boolean(candidate) && !current,
+    approved: approval?.hash === hash && approval.stagedHash === stagedHash && !sourceChanged,
+  };
+}
+
+export function outgoingOf(shelf: Shelf, listing: Listing): Outgoing {
+  const outgoing = findOutgoing(shelf, listing);
+  if (outgoing) return outgoing;
+  throw new Refusal(
+    "not-found",
+    `${listing.target} has not been staged. Run: hardwon skills sync --skill ${listing.target}`,
+  );
+}

@@ -1,0 +1,105 @@
+import { renameSync, rmSync } from "node:fs";
+import { createPatch } from "diff";
+import { count } from "../context/words.ts";
+import { findPrivate, type PrivateWords, placeholderFor } from "../redact/private-details.ts";
+import { redact, replaceSpans } from "../redact/secrets.ts";
+import { Refusal } from "../store/refusal.ts";
+import { type Outgoing, outgoingOf } from "./outgoing.ts";
+import { type Finding, FRONT_MATTER, masked, scanSkill, scanText, textOf } from "./scan.ts";
+import type { Listing, Review, Shelf } from "./shelf.ts";
+import { writeTree } from "./tree.ts";
+
+/** One listed skill on its way out. */
+export interface Subject {
+  shelf: Shelf;
+  listing: Listing;
+  words: PrivateWords;
+}
+
+/** Who decides, and when. */
+export type Signature = { by: string; ts: string };
+
+export interface Scanned extends Outgoing {
+  findings: Finding[];
+  waived: Finding[];
+}
+
+const isWaived = ({ waivers }: Review, { id }: Finding): boolean => waivers.some(({ finding }) => finding === id);
+
+export function scan({ shelf, listing, words }: Subject): Scanned {
+  const outgoing = outgoingOf(shelf, listing);
+  const all = scanSkill(outgoing.tree, listing.target, words);
+  const waived = all.filter((finding) => isWaived(outgoing.review, finding));
+  return { ...outgoing, findings: all.filter((finding) => !waived.includes(finding)), waived };
+}
+
+/** Makes the candidate, or works further on one that a person has edited. Gives the diff, with what was found masked. */
+export function sanitize({ shelf, listing, words }: Subject): string {
+  const { tree, review, stagedHash, candidateOutdated } = outgoingOf(shelf, listing);
+  const diffs: string[] = [];
+  const cleaned = tree.map((file) => {
+    const text = textOf(file) ?? "";
+    const findings = scanText(file.path, text, words);
+    const spans = findPrivate(text, words).filter((_, index) => findings[index] && !isWaived(review, findings[index]));
+    if (spans.length === 0) return file;
+    const after = replaceSpans(text, spans, placeholderFor);
+    diffs.push(
+      createPatch(file.path, masked(text, spans), after, "", "", { context: 1 }).replace(/^Index: .*\n=+\n/, ""),
+    );
+    return { ...file, bytes: Buffer.from(after) };
+  });
+  const place = shelf.place("candidates", listing);
+  shelf.fence("candidates");
+  if (candidateOutdated) {
+    // It may hold a person's edits, which they will want to make again.
+    rmSync(`${place}.previous`, { recursive: true, force: true });
+    renameSync(place, `${place}.previous`);
+  }
+  writeTree(place, cleaned, "private");
+  shelf.saveReview({ ...review, candidateOf: stagedHash });
+  return diffs.join("");
+}
+
+export function waive(subject: Subject, id: string, reason: string, signature: Signature): Finding {
+  const { findings, review } = scan(subject);
+  const finding = findings.find((one) => one.id === id);
+  if (!finding)
+    throw new Refusal(
+      "not-found",
+      `There is no open finding ${id}. \`hardwon skills scan ${review.name}\` lists them.`,
+    );
+  if (finding.kind === FRONT_MATTER)
+    throw new Refusal("invalid", "Invalid front matter cannot be waived: no host would load the skill.");
+  if (!reason.trim()) throw new Refusal("invalid", "Give a reason to waive a finding.");
+  subject.shelf.saveReview({
+    ...review,
+    waivers: [...review.waivers, { finding: id, reason: redact(reason), ...signature }],
+  });
+  return finding;
+}
+
+/** A skill that could be approved as it stands, or a refusal that says why not. */
+export function cleared(subject: Subject): Scanned {
+  const { target, publicCandidate } = subject.listing;
+  if (!publicCandidate) throw new Refusal("invalid", `${target} is listed as private: its publicCandidate is false.`);
+  const scanned = scan(subject);
+  const { findings, sourceChanged } = scanned;
+  if (findings.length > 0)
+    throw new Refusal(
+      "invalid",
+      `The scan of ${target} has ${count(findings.length, "finding")}. Run: hardwon skills scan ${target}`,
+    );
+  if (sourceChanged)
+    throw new Refusal(
+      "conflict",
+      `The source and the staged copy of ${target} differ: one has changed. Run: hardwon skills sync --skill ${target}`,
+    );
+  return scanned;
+}
+
+export function approve(subject: Subject, signature: Signature): NonNullable<Review["approval"]> {
+  const { review, hash, stagedHash } = cleared(subject);
+  const approval = { hash, stagedHash, ...signature };
+  subject.shelf.saveReview({ ...review, approval });
+  return approval;
+}

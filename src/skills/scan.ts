@@ -1,0 +1,103 @@
+import { findPrivate, type PrivateWords } from "../redact/private-details.ts";
+import { replaceSpans, type Span } from "../redact/secrets.ts";
+import { decodeText } from "../store/files.ts";
+import { findCheckout, normaliseRemote, remoteUrls } from "../store/git.ts";
+import { shortHash } from "../store/hash.ts";
+import { SKILL_FILE } from "./folders.ts";
+import { parseSkill } from "./front-matter.ts";
+import type { Tree, TreeFile } from "./tree.ts";
+
+export interface Finding {
+  /** Stays the same while the text that was found, and its file, do. A waiver names it. */
+  id: string;
+  file: string;
+  line: number;
+  kind: string;
+  /** The line, with all that was found in it masked. */
+  text: string;
+}
+
+export const FRONT_MATTER = "front matter";
+const MAX_SHOWN = 160;
+const SECRET_FILE =
+  /(?:^|\/)(?:\.env(?:\.(?!example|sample)\w+)?|\.netrc|\.pgpass|id_(?:rsa|ed25519|ecdsa)|cookies?(?:\.txt)?|.*\.(?:key|p12|pfx|keystore))$/i;
+
+/** What is private to the repositories around some folders, and to the user. */
+export function privateWords(terms: string[], folders: string[]): PrivateWords {
+  const checkouts = folders.flatMap((folder) => findCheckout(folder) ?? []);
+  return { terms, remotes: [...new Set(checkouts.flatMap(remoteUrls).map(normaliseRemote))] };
+}
+
+/** Undefined for a binary file. */
+export function textOf({ bytes }: TreeFile): string | undefined {
+  const text = decodeText(bytes);
+  const isWide = bytes.includes(0);
+  return text.includes("\0") || (isWide && /[^\P{Cc}\s]|\ufffd/u.test(text)) || (isWide && !/[a-z]{2}|\n/i.test(text))
+    ? undefined
+    : text;
+}
+
+/** Hides what was found, but keeps its line breaks, so that line numbers hold. */
+export const masked = (text: string, spans: Span[]): string =>
+  replaceSpans(text, spans, ({ start, end }) => text.slice(start, end).replace(/[^\r\n]+/g, "********"));
+
+const findingId = (...parts: string[]): string => shortHash(...parts).slice(0, 8);
+
+export function scanText(file: string, text: string, words: PrivateWords): Finding[] {
+  const spans = findPrivate(text, words);
+  const lines = spans.length > 0 ? masked(text, spans).split("\n") : [];
+  let [line, counted] = [1, 0];
+  return spans.map(({ kind, start, end }) => {
+    line += text.slice(counted, start).split("\n").length - 1;
+    counted = start;
+    const whole = (lines[line - 1] ?? "").trim();
+    const from = Math.max(whole.indexOf("********") - MAX_SHOWN / 2, 0);
+    return {
+      id: findingId(file, kind, text.slice(start, end)),
+      file,
+      line,
+      kind,
+      text: whole.slice(from, from + MAX_SHOWN),
+    };
+  });
+}
+
+function scanFile(file: TreeFile, words: PrivateWords): Finding[] {
+  const { path, bytes } = file;
+  const text = textOf(file);
+  const whole = (kind: string, why: string): Finding => ({
+    id: findingId(path, kind, bytes.toString("base64")),
+    file: path,
+    line: 1,
+    kind,
+    text: why,
+  });
+  return [
+    ...scanText(path, path, words).map((finding) => ({
+      ...finding,
+      id: findingId("name", finding.id),
+      kind: `${finding.kind} in a file's name`,
+    })),
+    ...(SECRET_FILE.test(path) ? [whole("secret file", "a file of this name usually holds credentials")] : []),
+    ...(text === undefined
+      ? [whole("binary file", "it cannot be scanned, so look at it yourself")]
+      : scanText(path, text, words)),
+  ];
+}
+
+function frontMatterProblem(tree: Tree, name: string): string | undefined {
+  const main = tree.find(({ path }) => path === SKILL_FILE);
+  const skill = main ? parseSkill(textOf(main) ?? "") : "the file is missing";
+  if (typeof skill === "string") return skill;
+  return skill.name === name ? undefined : `its name must be that of its folder, ${name}`;
+}
+
+/** Checks every file of a skill that is to be published under a name. */
+export function scanSkill(tree: Tree, name: string, words: PrivateWords): Finding[] {
+  const problem = frontMatterProblem(tree, name);
+  return [
+    ...(problem ? [{ id: findingId(FRONT_MATTER), file: SKILL_FILE, line: 1, kind: FRONT_MATTER, text: problem }] : []),
+    ...scanText("(its name)", name, words),
+    ...tree.flatMap((file) => scanFile(file, words)),
+  ];
+}
