@@ -39,6 +39,11 @@ export class DraftQueue {
     this.#parked = new Documents(join(store.project.folder, "drafts"));
   }
 
+  /** After a flush: some draft found the lock taken. */
+  get isHeldUp(): boolean {
+    return Boolean(this.#waiting?.length);
+  }
+
   add(draft: Draft): void {
     this.#waiting = [...(this.#waiting ?? this.#parked.all()), draft].slice(-MAX_WAITING);
   }

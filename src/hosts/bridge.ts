@@ -8,10 +8,11 @@ import { runTool } from "../engine/tools/index.ts";
 import { reporter } from "../harden/library.ts";
 import { redact } from "../redact/secrets.ts";
 import { BUNDLED_SKILLS, skillsAt } from "../skills/folders.ts";
+import { receiveShared } from "../skills/team.ts";
 import { isoTime, systemClock } from "../store/clock.ts";
 import { storeHome } from "../store/home.ts";
 import { Projects } from "../store/projects.ts";
-import { messageOf } from "../store/refusal.ts";
+import { messageOf, Refusal } from "../store/refusal.ts";
 import type { SessionInfo, ToolResult } from "../triggers/result.ts";
 import { type HostName, type Pulse, pulses } from "./pulse.ts";
 
@@ -92,7 +93,15 @@ export class Bridge {
   }
 
   turnStarted(session: SessionRef): void {
-    this.#use("turn", session, (engine, info) => engine.feed(info, { type: "turn", at: Date.now() }));
+    this.#use("turn", session, (engine, info) => {
+      engine.feed(info, { type: "turn", at: Date.now() });
+      try {
+        receiveShared(engine.store);
+      } catch (error) {
+        // With the lock taken, the team's lessons arrive on a later turn.
+        if (!(error instanceof Refusal && error.kind === "busy")) throw error;
+      }
+    });
   }
 
   turnEnded(session: SessionRef): void {
@@ -100,6 +109,11 @@ export class Bridge {
       engine.feed(info, { type: "idle", at: Date.now() });
       engine.sweep();
       this.#beat();
+      // Neither loses anything or throws, and both are worth a word if they last a whole turn.
+      engine.drafts.flush();
+      const [damage] = engine.store.memories.project.cache.damage();
+      if (engine.drafts.isHeldUp) this.#warn("another process holds the store's lock, so a draft is filed later");
+      if (damage) this.#warn(`${damage.name} has ${count(damage.damaged, "damaged line")}`);
       const waiting = session.parent ? 0 : engine.store.memories.project.memories.total("proposed");
       if (waiting > 0)
         this.#sayOnce("drafts", `${count(waiting, "draft")} waiting for review. Run: hardwon viewer`, "info");
@@ -129,7 +143,11 @@ export class Bridge {
 
   /** The folders of the skills to offer the host. */
   skills(): string[] {
-    return this.guard("skills", () => skillsAt(BUNDLED_SKILLS)) ?? [];
+    const paths = (): string[] => [
+      BUNDLED_SKILLS,
+      ...loadSettings(process.env, undefined, this.#options.options).settings.skillPaths,
+    ];
+    return this.guard("skills", () => paths().flatMap(skillsAt)) ?? [];
   }
 
   /** For the `/hardwon` command. `brief` holds counts only, so a model may see it. */
@@ -187,10 +205,14 @@ export class Bridge {
     void (async () => this.#options.notify(`hardwon: ${message}`, level))().catch(() => {});
   }
 
+  #warn(problem: string): void {
+    this.#sayOnce("fault", `${problem} (your tools are not affected). Run: hardwon status`, "warning");
+  }
+
   #fault(hook: string, error: unknown): void {
     const message = shorten(redact(messageOf(error)), 400);
     this.#pulse.fault = { ts: isoTime(Date.now()), hook, message };
-    this.#sayOnce("fault", `${message} (your tools are not affected). Run: hardwon status`, "warning");
+    this.#warn(message);
     try {
       this.#beat();
       if (this.#engine)

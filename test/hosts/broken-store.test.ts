@@ -57,6 +57,7 @@ test("with a locked store, tools work, status names the lock, and the draft is f
   const seen = session(box);
   release();
   expect(seen).toMatchObject({ outputs: HINTED, problems: [expect.stringMatching(/process holds .*lock\.sqlite/)] });
+  expect(seen.warnings).toEqual([expect.stringContaining("lock")]);
   expect(box.json("memory", "list", "--state", "proposed")).toEqual([]);
   expect(session(box).problems).toEqual([]);
   expect(box.json("memory", "list", "--state", "proposed")).toHaveLength(1);
@@ -69,6 +70,7 @@ test("with corrupt files, tools work and get their hints, and status names the d
   appendFileSync(join(box.folder, "journal.logfmt"), "\0\0\0 not a record\n");
   expect(session(box)).toMatchObject({
     outputs: HINTED,
+    warnings: [expect.stringContaining("1 damaged line")],
     problems: [expect.stringMatching(/journal\.logfmt has 1 damaged line/)],
   });
 });

@@ -238,7 +238,6 @@ describe.skipIf(lacks("chromium"))("the viewer in Chromium", () => {
       await page.getByText("prefix it with").waitFor();
       expect(await page.getByRole("link", { name: "Open the session" }).count()).toBe(2);
       box.json("ledger", "add", box.json("errors")[0].fingerprint, "--commit", "HEAD", "--action", "Default to dev");
-      await page.reload();
       await page.getByText("Default to dev").waitFor();
     });
   });

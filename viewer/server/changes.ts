@@ -1,7 +1,11 @@
+import { join } from "node:path";
 import type { ProjectStore } from "../../src/engine/project-store.ts";
+import { LEDGER } from "../../src/harden/ledger.ts";
 import { type LogRow, operationLog } from "../../src/memory/versions.ts";
+import { receiveShared } from "../../src/skills/team.ts";
 import type { Evidence } from "../../src/store/evidence.ts";
 import { endOfEvidence, tailEvidence } from "../../src/store/evidence-tail.ts";
+import { sizeOf } from "../../src/store/files.ts";
 
 /** What has happened in a project since the last event, whichever process did it. */
 export interface Changes {
@@ -9,6 +13,8 @@ export interface Changes {
   evidence: Evidence[];
   /** How many memories wait for review. */
   waiting: number;
+  /** The repository's ledger has changed. */
+  ledger: boolean;
 }
 
 /** Polled, because a check is a few `stat` calls, and file watchers miss appends on some systems. */
@@ -24,13 +30,18 @@ function watch(store: ProjectStore): () => Changes {
   const { memories, project } = store;
   const freshEvidence = tailEvidence(project.folder, endOfEvidence(project.folder));
   let latest = operationLog(memories, 1)[0]?.op;
+  const ledgerSize = (): number => sizeOf(join(project.root, ".hardwon", LEDGER));
+  let knownSize = ledgerSize();
   return () => {
+    receiveShared(store);
+    const ledger = ledgerSize() !== knownSize;
+    knownSize = ledgerSize();
     const evidence: Evidence[] = [];
     for (const line of freshEvidence()) if (evidence.push(line) > MAX_CARRIED) evidence.shift();
     const rows = operationLog(memories, 1)[0]?.op === latest ? [] : operationLog(memories, MAX_CARRIED);
     const known = rows.findIndex(({ op }) => op === latest);
     latest = rows[0]?.op ?? latest;
-    return { operations: known === -1 ? rows : rows.slice(0, known), evidence, waiting: waitingIn(store) };
+    return { operations: known === -1 ? rows : rows.slice(0, known), evidence, ledger, waiting: waitingIn(store) };
   };
 }
 
@@ -48,7 +59,7 @@ export function changeStream(store: ProjectStore, signal: AbortSignal): Response
       timer = setInterval(() => {
         try {
           const changes = poll();
-          if (changes.operations.length + changes.evidence.length > 0) send(changes);
+          if (changes.ledger || changes.operations.length + changes.evidence.length > 0) send(changes);
         } catch {
           // The page connects again, and its own requests then name the fault.
           stop();
