@@ -7,11 +7,13 @@ import { Context, UsageError } from "./context.ts";
 import { addErrorCommands } from "./errors.ts";
 import { addEvidenceCommands } from "./evidence.ts";
 import { addHistoryCommands } from "./history.ts";
+import { addImproveCommands } from "./improve.ts";
 import { addMemoryCommands } from "./memory.ts";
 import { warn, write } from "./print.ts";
 import { addPurgeCommand } from "./purge.ts";
 import { addReplayCommand } from "./replay.ts";
 import { addSetupCommands } from "./setup.ts";
+import { addSkillCommands } from "./skills.ts";
 import { addViewerCommands } from "./viewer.ts";
 
 const GROUPS = [
@@ -20,6 +22,8 @@ const GROUPS = [
   addViewerCommands,
   addMemoryCommands,
   addErrorCommands,
+  addSkillCommands,
+  addImproveCommands,
   addEvidenceCommands,
   addClassifyCommand,
   addReplayCommand,

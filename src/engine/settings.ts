@@ -1,10 +1,11 @@
-import { join } from "node:path";
+import { isAbsolute, join } from "node:path";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { z } from "zod";
 import { GATE_KINDS } from "../detect/index.ts";
 import { ifPresent, readText } from "../store/files.ts";
-import { configHome, type Env } from "../store/home.ts";
+import { configHome, type Env, userHome } from "../store/home.ts";
 import { messageOf } from "../store/refusal.ts";
+import { improveSchema, verifierSchema } from "./improve-settings.ts";
 
 function compiles(source: string): boolean {
   try {
@@ -23,6 +24,11 @@ const settingsSchema = z.strictObject({
   autoApprove: z.enum(["none", "confirmed", "all"]).default("none"),
   retentionDays: z.int().min(1).max(36_500).default(90),
   gates: z.array(plainGate.extend({ pass: pattern, fail: pattern })).default([]),
+  privateTerms: z.array(z.string().trim().min(2)).default([]),
+  skillPaths: z
+    .array(z.string().refine((path) => isAbsolute(path) || path.startsWith("~/"), "must be absolute, or start with ~/"))
+    .default([]),
+  improve: improveSchema.prefault({}),
   budgets: z
     .strictObject({
       digest: characters(1200, 400),
@@ -37,9 +43,13 @@ const settingsSchema = z.strictObject({
 const repositorySchema = z.strictObject({
   $schema: z.string().optional(),
   gates: z.array(plainGate).default([]),
+  improve: z.strictObject({ verifier: verifierSchema }).default({}),
 });
 
-export type Settings = z.infer<typeof settingsSchema>;
+export interface Settings extends z.infer<typeof settingsSchema> {
+  /** Kept apart from the user's own, because it must be confirmed before it is run. */
+  repositoryVerifier?: string | undefined;
+}
 
 export interface LoadedSettings {
   settings: Settings;
@@ -124,5 +134,16 @@ export function loadSettings(env: Env, root?: string, options?: unknown): Loaded
   const repository = repositorySchema.parse(
     root ? fromFile(join(root, ".hardwon", "config.json"), repositorySchema) : {},
   );
-  return { settings: { ...settings, gates: [...settings.gates, ...repository.gates] }, problems };
+  const skillPaths = settings.skillPaths.map((path) =>
+    path.startsWith("~/") ? join(userHome(env), path.slice(2)) : path,
+  );
+  return {
+    settings: {
+      ...settings,
+      skillPaths,
+      repositoryVerifier: repository.improve.verifier,
+      gates: [...settings.gates, ...repository.gates],
+    },
+    problems,
+  };
 }

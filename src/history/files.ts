@@ -5,6 +5,7 @@ import { count } from "../context/words.ts";
 import { HISTORY_READERS } from "../hosts/histories.ts";
 import type { RecordedSession, SessionHead } from "../hosts/recorded.ts";
 import { sizeOf } from "../store/files.ts";
+import { IMPROVE_SCRATCH } from "../store/home.ts";
 import { messageOf, Refusal } from "../store/refusal.ts";
 import type { SessionEvent } from "../triggers/result.ts";
 import { parseFile } from "./parse-file.ts";
@@ -110,6 +111,7 @@ export class History {
   }
 
   #add(path: string, { events, ...head }: RecordedSession, load: () => RecordedSession | undefined): void {
+    if (head.directory.includes(`/${IMPROVE_SCRATCH}`)) return;
     this.sessions.push({ ...head, events: () => this.#events(path, head.id, load) });
   }
 

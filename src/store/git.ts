@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { ifPresent } from "./files.ts";
+import type { Env } from "./home.ts";
 
 /** A working tree. It is read from git's own files, because starting git would slow a host's start. */
 export interface Checkout {
@@ -72,8 +73,14 @@ export interface GitResult {
   stderr: string;
 }
 
-export function git(directory: string, args: string[], timeout = 60_000): GitResult {
-  const options = { cwd: directory, encoding: "utf8", timeout, maxBuffer: 256 * 1024 * 1024 } as const;
+export function git(directory: string, args: string[], timeout = 60_000, variables: Env = {}): GitResult {
+  const options = {
+    cwd: directory,
+    env: { ...process.env, ...variables },
+    encoding: "utf8",
+    timeout,
+    maxBuffer: 256 * 1024 * 1024,
+  } as const;
   const { status, stdout, stderr, error } = spawnSync("git", args, { ...options, stdio: ["ignore", "pipe", "pipe"] });
   return { status: status ?? null, stdout: stdout ?? "", stderr: error?.message ?? stderr ?? "" };
 }

@@ -16,3 +16,6 @@ export const globalFolder = (home: string): string => join(home, "global");
 
 /** Replaced by every purge, which tells running plugins to drop what they hold in memory. */
 export const purgeMarker = (home: string): string => join(home, "purged");
+
+/** How the name of an improve run's throw-away folder starts. Its sessions are experiments, not history. */
+export const IMPROVE_SCRATCH = "hardwon-improve-";

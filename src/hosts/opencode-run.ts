@@ -1,0 +1,62 @@
+import { z } from "zod";
+import { parseJson } from "../store/files.ts";
+import type { ToolResult } from "../triggers/result.ts";
+import type { Headless, HeadlessEvent } from "./headless.ts";
+
+const lineSchema = z.object({
+  type: z.string(),
+  part: z.looseObject({ text: z.string().optional(), cost: z.number().optional() }).optional(),
+  error: z.unknown().optional(),
+});
+const AGENT = "hardwon";
+
+interface Version {
+  args: string[];
+  /** The config key for agents, and an agent that has only some tools. */
+  agentsKey: string;
+  limitedTo(tools: readonly string[]): object;
+  resultOf(part: unknown, cwd: string): ToolResult | undefined;
+}
+
+/** `opencode run`, which both versions print alike but for a tool call. */
+export function opencodeRun({ args, agentsKey, limitedTo, resultOf }: Version): Headless {
+  return {
+    promptFiles: [".opencode/{agent,agents,prompt,prompts}/*.{md,txt}"],
+
+    command({ model, tools }) {
+      const inherited = z
+        .record(z.string(), z.unknown())
+        .safeParse(parseJson(process.env.OPENCODE_CONFIG_CONTENT ?? "")).data;
+      const config = tools && { ...inherited, [agentsKey]: { [AGENT]: { mode: "primary", ...limitedTo(tools) } } };
+      return {
+        // With a title given, no model is asked for one.
+        args: [
+          "run",
+          ...args,
+          "--format",
+          "json",
+          "--title",
+          "hardwon improve",
+          ...(model ? ["--model", model] : []),
+          ...(tools ? ["--agent", AGENT] : []),
+        ],
+        env: {
+          OPENCODE_DISABLE_AUTOUPDATE: "1",
+          OPENCODE_DISABLE_SHARE: "1",
+          ...(config && { OPENCODE_CONFIG_CONTENT: JSON.stringify(config) }),
+        },
+      };
+    },
+
+    reader:
+      (cwd) =>
+      (raw): HeadlessEvent[] => {
+        const { type, part, error } = lineSchema.safeParse(raw).data ?? {};
+        if (type === "text") return [{ type, text: part?.text ?? "" }];
+        if (type === "error") return [{ type, text: JSON.stringify(error) ?? "an error" }];
+        if (type === "step_finish") return [{ type: "cost", usd: part?.cost ?? 0 }];
+        const result = type === "tool_use" ? resultOf(part, cwd) : undefined;
+        return result ? [{ type: "result", result }] : [];
+      },
+  };
+}

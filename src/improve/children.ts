@@ -1,0 +1,183 @@
+import { join } from "node:path";
+import { BudgetError } from "../context/budget.ts";
+import { oneLine, shorten } from "../context/words.ts";
+import { clean, clip } from "../detect/index.ts";
+import type { Settings } from "../engine/settings.ts";
+import type { FoundHost } from "../hosts/find-headless.ts";
+import type { HeadlessOptions } from "../hosts/headless.ts";
+import { AGENT_MARKER } from "../hosts/pulse.ts";
+import { redact } from "../redact/secrets.ts";
+import { parseJson } from "../store/files.ts";
+import { appendLines } from "../store/log.ts";
+import { Refusal } from "../store/refusal.ts";
+import { type Reading, readResult } from "../triggers/reading.ts";
+import type { ToolResult } from "../triggers/result.ts";
+import { dollars, type ProbeDigest } from "./probe-digest.ts";
+import { runProcess } from "./processes.ts";
+import type { RunLedger } from "./run-ledger.ts";
+import type { Runs } from "./runs.ts";
+
+/** Why a run ends early. */
+export class Halt extends Error {
+  override readonly name = "Halt";
+  readonly outcome: "stopped" | "capped";
+
+  constructor(outcome: Halt["outcome"], reason: string) {
+    super(reason);
+    this.outcome = outcome;
+  }
+}
+
+export interface HostRun {
+  calls: Reading[];
+  /** The last thing that the model said. */
+  answer: string;
+  error: string | undefined;
+  usd: number;
+}
+
+export interface ChildrenOptions {
+  ledger: RunLedger;
+  runs: Runs;
+  host: FoundHost;
+  settings: Settings;
+  controller: AbortController;
+}
+
+const MAX_LOGGED = 300;
+const KEPT_OUTPUT = 64 * 1024;
+
+/** Starts a run's children, counts what they spend, and keeps a log of each for `watch`. */
+export class Children {
+  readonly #options: ChildrenOptions;
+
+  constructor(options: ChildrenOptions) {
+    this.#options = options;
+  }
+
+  async runHost(name: string, cwd: string, prompt: string, headless: HeadlessOptions): Promise<HostRun> {
+    const { host, settings } = this.#options;
+    const { args, env } = host.command(headless);
+    const read = host.reader(cwd);
+    const run: HostRun = { calls: [], answer: "", error: undefined, usd: 0 };
+    let lastStderr = "";
+    const exit = await this.#run(name, [host.path, ...args], { cwd, env, input: prompt }, (line, stream) => {
+      if (stream === "stderr") lastStderr = line.trim() || lastStderr;
+      for (const event of stream === "stdout" ? read(parseJson(line)) : []) {
+        if (event.type === "cost") {
+          run.usd += event.usd;
+          this.#spend(event.usd);
+        } else if (event.type === "result") {
+          const call = readResult(event.result, cwd, settings.gates);
+          run.calls.push(call);
+          this.#log(name, `${call.tool} ${call.subject}: ${call.summary}`);
+        } else if (event.text.trim()) {
+          Object.assign(run, event.type === "text" ? { answer: event.text, error: undefined } : { error: event.text });
+          this.#log(name, event.text);
+        }
+      }
+    });
+    const error = run.error ?? (exit === 0 ? undefined : `exit ${exit}: ${lastStderr}`);
+    return { ...run, error: error && shorten(oneLine(redact(clean(error))), MAX_LOGGED) };
+  }
+
+  async runVerifier(name: string, cwd: string, command: string): Promise<ProbeDigest["verifier"]> {
+    const { settings } = this.#options;
+    let output = "";
+    const exit = await this.#run(name, ["sh", "-c", command], { cwd, env: {}, input: "" }, (line) => {
+      output = output.length > 2 * KEPT_OUTPUT ? `${clip(output)}\n${line}\n` : `${output}${line}\n`;
+    });
+    const result: ToolResult = {
+      call: name,
+      tool: "verifier",
+      action: { kind: "shell", command, exit },
+      status: "done",
+      output,
+      started: 0,
+      ended: 0,
+      cwd,
+    };
+    const { failure, verdict: read } = readResult(result, cwd, settings.gates);
+    // Its exit code is the user's own definition of failure, even where the command would be an answer in a session.
+    const verdict = exit ? "FAIL" : read;
+    this.#log(name, `verifier: ${verdict}`);
+    return { verdict, exit, excerpt: failure?.excerpt ?? "" };
+  }
+
+  /** Asks a model that can only read. An invalid answer is retried once with the reason; then that reason is given. */
+  async ask<T>(
+    name: string,
+    cwd: string,
+    brief: (refusal?: string) => string,
+    accept: (answer: string) => T,
+  ): Promise<{ value: T } | { refusal: string }> {
+    const { ledger, runs, settings } = this.#options;
+    const { editorModel: model, editorTools: tools } = settings.improve;
+    let refusal: string | undefined;
+    for (const file of [name, `${name}.retry`]) {
+      const prompt = brief(refusal);
+      if (refusal) ledger.counts.retries++;
+      runs.write(ledger.id, `briefs/${file}.md`, prompt);
+      const { answer, error } = await this.runHost(name, cwd, prompt, { model, tools });
+      runs.write(ledger.id, `answers/${file}.md`, redact(answer));
+      try {
+        if (error) throw new Refusal("invalid", `the host failed (${error})`);
+        return { value: accept(answer) };
+      } catch (problem) {
+        if (!(problem instanceof Refusal || problem instanceof BudgetError)) throw problem;
+        refusal = shorten(redact(problem.message).replace(/\.$/, ""), MAX_LOGGED);
+        this.#log(name, `refused: ${refusal}`);
+      }
+    }
+    return { refusal: refusal ?? "" };
+  }
+
+  async #run(
+    name: string,
+    command: string[],
+    how: { cwd: string; env: object; input: string },
+    onLine: (line: string, stream: string) => void,
+  ): Promise<number | null> {
+    const { ledger, runs, controller } = this.#options;
+    // A store of its own, so that the plugin in a child neither reads the real one nor writes to it.
+    const env = { ...process.env, ...how.env, HARDWON_HOME: join(ledger.scratch, "stores", name), [AGENT_MARKER]: "1" };
+    const guarded = (line: string, stream: string): void => {
+      try {
+        onLine(line, stream);
+      } catch (error) {
+        // Thrown from an event, it would end this process and orphan the children.
+        controller.abort(error);
+      }
+    };
+    ledger.active.push(name);
+    runs.save(ledger);
+    try {
+      return await runProcess(command, {
+        ...how,
+        env,
+        mark: `${ledger.id}/${name}`,
+        abort: controller.signal,
+        onLine: guarded,
+      });
+    } finally {
+      ledger.active = ledger.active.filter((other) => other !== name);
+    }
+  }
+
+  #spend(usd: number): void {
+    const { ledger, runs, settings, controller } = this.#options;
+    ledger.usd += usd;
+    runs.save(ledger);
+    const { maxUsd } = settings.improve;
+    if (ledger.usd >= maxUsd)
+      controller.abort(new Halt("capped", `it spent ${dollars(ledger.usd)}, and improve.maxUsd is ${maxUsd}`));
+  }
+
+  #log(name: string, text: string): void {
+    const { ledger, runs } = this.#options;
+    appendLines(
+      runs.path(ledger.id, "logs", `${name}.log`),
+      `${shorten(oneLine(redact(clean(clip(text)))), MAX_LOGGED)}\n`,
+    );
+  }
+}

@@ -1,0 +1,107 @@
+import { describe, expect, test } from "bun:test";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { lacksHost } from "../support/hosts/host.ts";
+import { git, tempFolder } from "../support/sandbox.ts";
+import { laboratory, processesOf, SLOW, TASK, worktreesOf } from "./support.ts";
+
+/** A run whose solver is in the middle of a long command, with a detached one beside it. */
+async function busyRun(name, settings = {}) {
+  const flag = join(tempFolder(), "started");
+  const solver = ({ results }) =>
+    results.size > 0 ? { shell: `setsid sleep 300 & echo > ${flag}; sleep 300` } : { shell: "echo first" };
+  const lab = await laboratory(name, { roles: { solver }, settings });
+  const { child, ended } = lab.begin("start", TASK, "--json");
+  while (!existsSync(flag) && child.exitCode === null) await Bun.sleep(50);
+  return { ...lab, child, ended };
+}
+
+function expectNothingLeft(lab, run) {
+  expect([
+    processesOf(run),
+    worktreesOf(lab.project),
+    existsSync(run.scratch),
+    git(lab.project, "status", "--porcelain"),
+  ]).toEqual([0, 1, false, ""]);
+}
+
+describe.skipIf(process.platform !== "linux" || lacksHost("pi-bun") || lacksHost("opencode-1"))(
+  "a run's limits",
+  () => {
+    test.each(["pi-bun", "opencode-1"])(
+      "with %s, a second run is refused, `watch` shows the first, and `stop` ends it",
+      async (name) => {
+        await using lab = await busyRun(name);
+        expect(await lab.improve("probe", TASK)).toMatchObject({
+          status: 1,
+          stderr: expect.stringContaining("Another improve run"),
+        });
+        const watched = await lab.state("watch", "--once");
+        expect(watched).toMatchObject({
+          outcome: "running",
+          stage: "probe",
+          output: { "solve-baseline-1": [expect.stringContaining("echo first")] },
+        });
+        expect([watched.usd > 0, processesOf(watched) > 2]).toEqual([true, true]);
+        const run = await lab.state("stop");
+        expect([run.outcome, (await lab.ended).status]).toEqual(["stopped", 1]);
+        expectNothingLeft(lab, run);
+      },
+      SLOW,
+    );
+
+    test(
+      "Ctrl-C ends the children",
+      async () => {
+        await using lab = await busyRun("pi-bun");
+        lab.child.kill("SIGINT");
+        const run = JSON.parse((await lab.ended).stdout);
+        expect(run).toMatchObject({ outcome: "stopped", reason: "it was interrupted" });
+        expectNothingLeft(lab, run);
+      },
+      SLOW,
+    );
+
+    test(
+      "a killed run shows as orphaned, and `stop` clears it away",
+      async () => {
+        await using lab = await busyRun("pi-bun");
+        lab.child.kill("SIGKILL");
+        await lab.child.exited;
+        expect(await lab.state("status")).toMatchObject({ outcome: "orphaned", next: "hardwon improve stop" });
+        const run = await lab.state("stop");
+        expect(run).toMatchObject({ outcome: "stopped", reason: "its process died" });
+        expectNothingLeft(lab, run);
+      },
+      SLOW,
+    );
+
+    test.each(["stageMinutes", "runMinutes"])(
+      "%s ends a run that takes too long",
+      async (setting) => {
+        await using lab = await busyRun("pi-bun", { [setting]: 0.06 });
+        const run = JSON.parse((await lab.ended).stdout);
+        expect(run).toMatchObject({ outcome: "capped", reason: expect.stringContaining(setting) });
+        expectNothingLeft(lab, run);
+      },
+      SLOW,
+    );
+
+    test(
+      "maxUsd ends a solver that would go on spending",
+      async () => {
+        const solver = () => ({ shell: "sleep 0.2", usage: { input: 1000, output: 30_000 } });
+        await using lab = await laboratory("pi-bun", { roles: { solver }, settings: { maxUsd: 1 } });
+        const run = await lab.state("start", TASK, "--yes");
+        expect(run).toMatchObject({
+          outcome: "capped",
+          reason: expect.stringContaining("maxUsd"),
+          counts: { editor: 0 },
+        });
+        expect(run.usd).toBeWithin(1, 2);
+        expectNothingLeft(lab, run);
+      },
+      SLOW,
+    );
+  },
+);
