@@ -1,0 +1,45 @@
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { type Figure, type Finished, fresh, inPairs, ratio } from "./measure.ts";
+import { writeHistory } from "./synthetic.ts";
+
+/** The ids of sessions and of calls, in every format that `learn` reads. */
+const ID = /"(?:id|sessionI[dD]|parentID|callID|tool_use_id|toolCallId)": ?"/g;
+
+/** Copies a history with new ids each time, so that no copy is taken for a fork. */
+function multiply(from: string, to: string, times: number): void {
+  mkdirSync(to);
+  const names = readdirSync(from, { recursive: true, encoding: "utf8" }).filter((name) => /\.jsonl?$/.test(name));
+  for (const name of names) {
+    const text = readFileSync(join(from, name), "utf8");
+    for (let copy = 0; copy < times; copy++)
+      writeFileSync(join(to, `${copy}-${name.replace(/[\\/]/g, "-")}`), text.replace(ID, `$&${copy}`));
+  }
+}
+
+export async function learning(scratch: string, given: string | undefined): Promise<Figure[]> {
+  const history = given ?? mkdtempSync(join(scratch, "history-"));
+  if (!given) writeHistory(history, 500);
+  const tenfold = join(scratch, "tenfold");
+  multiply(history, tenfold, 10);
+  const learn = (folder: string) => (): Finished => {
+    rmSync(join(scratch, "store"), { recursive: true, force: true });
+    return fresh("../src/cli/main.ts", ["learn", folder, "--json"], scratch);
+  };
+  const againstParsing = await inPairs(7, learn(history), () => fresh("only-parse.ts", [history], scratch));
+  const scaled = await inPairs(3, learn(tenfold), learn(history));
+  const [more, less] = (scaled[0] ?? []).map(({ stdout }) => JSON.parse(stdout).calls);
+  if (more !== 10 * less) throw new Error(`Ten times the history gave ${more} calls, and the history ${less}.`);
+  const of = (pairs: [Finished, Finished][], key: "ms" | "peakMiB"): [number, number][] =>
+    pairs.map(([a, b]) => [a[key], b[key]]);
+  return [
+    ratio(
+      `\`learn\` / reading and parsing the same ${less.toLocaleString("en")} calls`,
+      of(againstParsing, "ms"),
+      "ms",
+      { atMost: 15 },
+    ),
+    ratio("`learn` on ten times the history: time", of(scaled, "ms"), "ms", { atMost: 11 }),
+    ratio("`learn` on ten times the history: peak memory", of(scaled, "peakMiB"), "MiB", { atMost: 2 }),
+  ];
+}

@@ -1,0 +1,34 @@
+import { cpus, tmpdir, totalmem } from "node:os";
+import { resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { scratchFolder } from "../src/history/scratch.ts";
+import { inHost } from "./in-host.ts";
+import { learning } from "./learning.ts";
+import { type Figure, rowOf } from "./measure.ts";
+import { heap, hooks, recalling } from "./stores.ts";
+
+const { positionals, values } = parseArgs({ allowPositionals: true, options: { only: { type: "string" } } });
+const history = positionals[0] && resolve(positionals[0]);
+
+const PARTS: Record<string, (scratch: string) => Figure[] | Promise<Figure[]>> = {
+  host: inHost,
+  hooks,
+  recall: recalling,
+  learn: (scratch) => learning(scratch, history),
+  heap,
+};
+
+const chosen = values.only?.split(",") ?? Object.keys(PARTS);
+if (chosen.some((name) => !PARTS[name])) throw new Error(`--only takes some of ${Object.keys(PARTS).join(",")}.`);
+console.log(
+  `${cpus().length} x ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, ${process.platform}, Bun ${Bun.version}\n`,
+);
+console.log("| measure | result | target | from |\n|---|---|---|---|");
+const temp = tmpdir();
+for (const name of chosen) {
+  using scratch = scratchFolder();
+  // The hosts' homes and the packed tarball go there too.
+  process.env.TMPDIR = scratch.path;
+  for (const figure of (await PARTS[name]?.(scratch.path)) ?? []) console.log(rowOf(figure));
+  process.env.TMPDIR = temp;
+}

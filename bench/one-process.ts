@@ -1,0 +1,50 @@
+/* The part of the benchmark that runs in a fresh process: `bun one-process.ts TASK DIRECTORY [SESSIONS]`. */
+import { timed } from "./measure.ts";
+import { Synthetic } from "./synthetic.ts";
+
+const [task, directory = "", sessions = "0"] = process.argv.slice(2);
+const CALLS_A_SESSION = 100;
+
+const loading = performance.now();
+await import("../src/hosts/server.ts");
+const load = performance.now() - loading;
+
+const { Bridge } = await import("../src/hosts/bridge.ts");
+const bridge = new Bridge({ host: "opencode-1", directory, notify: () => {} });
+const synthetic = new Synthetic(3);
+let now = Date.now();
+const newSession = (): { id: string } => ({ id: crypto.randomUUID() });
+
+function handle(session: { id: string }): number {
+  const result = synthetic.result(++now, directory);
+  return timed(() => bridge.result(session, result));
+}
+
+function playSession(): { digest: number; results: number[] } {
+  const session = newSession();
+  bridge.turnStarted(session);
+  const digest = timed(() => bridge.digest(session));
+  const results = Array.from({ length: CALLS_A_SESSION }, () => handle(session));
+  bridge.turnEnded(session);
+  return { digest, results };
+}
+
+function run(): object {
+  if (task === "first-digest") return { load, ms: timed(() => bridge.digest(newSession())) };
+  if (task === "first-result") {
+    // A failure, since only that looks for a lesson.
+    const result = {
+      ...synthetic.result(now, directory),
+      action: { kind: "shell", command: "./deploy.sh", exit: 1 } as const,
+      output: "Error: STAGE_1 is not set",
+    };
+    return { load, ms: timed(() => bridge.result(newSession(), result)) };
+  }
+  if (task === "sessions") return Array.from({ length: Number(sessions) }, playSession);
+  for (let played = 0; played < Number(sessions); played++) playSession();
+  Bun.gc(true);
+  return { heapMiB: process.memoryUsage().heapUsed / 2 ** 20 };
+}
+
+console.log(JSON.stringify(run()));
+bridge.close();
