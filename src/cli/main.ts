@@ -2,32 +2,24 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { messageOf } from "../store/refusal.ts";
-import { addClassifyCommand } from "./classify.ts";
 import { Context, UsageError } from "./context.ts";
-import { addErrorCommands } from "./errors.ts";
-import { addEvidenceCommands } from "./evidence.ts";
-import { addHistoryCommands } from "./history.ts";
-import { addImproveCommands } from "./improve.ts";
-import { addMemoryCommands } from "./memory.ts";
 import { warn, write } from "./print.ts";
-import { addPurgeCommand } from "./purge.ts";
-import { addReplayCommand } from "./replay.ts";
-import { addSetupCommands } from "./setup.ts";
-import { addSkillCommands } from "./skills.ts";
-import { addViewerCommands } from "./viewer.ts";
 
-const GROUPS = [
-  addSetupCommands,
-  addHistoryCommands,
-  addViewerCommands,
-  addMemoryCommands,
-  addErrorCommands,
-  addSkillCommands,
-  addImproveCommands,
-  addEvidenceCommands,
-  addClassifyCommand,
-  addReplayCommand,
-  addPurgeCommand,
+type AddCommands = (program: Command, context: Context) => void;
+
+/** Each group of commands, in the order of the help. Only the one that is called is loaded. */
+const GROUPS: [names: string[], load: () => Promise<AddCommands>][] = [
+  [["status", "install", "uninstall"], async () => (await import("./setup.ts")).addSetupCommands],
+  [["learn", "backtest"], async () => (await import("./history.ts")).addHistoryCommands],
+  [["viewer", "start"], async () => (await import("./viewer.ts")).addViewerCommands],
+  [["memory"], async () => (await import("./memory.ts")).addMemoryCommands],
+  [["errors", "ledger", "log"], async () => (await import("./errors.ts")).addErrorCommands],
+  [["skills"], async () => (await import("./skills.ts")).addSkillCommands],
+  [["improve"], async () => (await import("./improve.ts")).addImproveCommands],
+  [["evidence", "digest"], async () => (await import("./evidence.ts")).addEvidenceCommands],
+  [["classify"], async () => (await import("./classify.ts")).addClassifyCommand],
+  [["replay"], async () => (await import("./replay.ts")).addReplayCommand],
+  [["purge"], async () => (await import("./purge.ts")).addPurgeCommand],
 ];
 
 const program = new Command("hardwon")
@@ -40,7 +32,8 @@ const program = new Command("hardwon")
   .addHelpText("after", "\nExample:\n  hardwon learn")
   .exitOverride();
 const context = new Context(program);
-for (const addCommands of GROUPS) addCommands(program, context);
+const called = GROUPS.filter(([names]) => names.includes(process.argv[2] ?? ""));
+for (const [, load] of called.length > 0 ? called : GROUPS) (await load())(program, context);
 
 try {
   await program.parseAsync();

@@ -4,12 +4,13 @@ import { DAY_MS, isoDay } from "../store/clock.ts";
 import { Documents } from "../store/documents.ts";
 import { findCheckout, headCommit } from "../store/git.ts";
 import { purgeMarker } from "../store/home.ts";
+import { Recent } from "../store/recent.ts";
 import { markOf, Seen } from "../store/seen.ts";
 import { rollUp } from "../triggers/convergence.ts";
 import type { Finding } from "../triggers/findings.ts";
 import { isSlow, observe } from "../triggers/observe.ts";
 import { ignoredHints, watchHint } from "../triggers/outcomes.ts";
-import { type Reading, readResult } from "../triggers/reading.ts";
+import { type Reading, type Remembered, readResult } from "../triggers/reading.ts";
 import { type SessionEvent, type SessionInfo, subjectOf } from "../triggers/result.ts";
 import { type Session, strikesOf } from "../triggers/session.ts";
 import { DraftQueue } from "./draft-queue.ts";
@@ -28,6 +29,7 @@ export type Mode = "live" | "learn" | "backtest";
 
 /** How many of an error's strikes in a session keep their output. */
 const SAMPLES = 3;
+const REMEMBERED = 300;
 
 /** Names an event that the plugin saw, in terms that the host's history also has. Start times differ between the two. */
 export function liveMark(session: string, event: SessionEvent): number {
@@ -44,11 +46,14 @@ export class Engine {
   /** Failed calls since it was opened. */
   failures = 0;
   readonly #mode: Mode;
+  /** Only for history. A hook has time to read each call, and should hold on to no output. */
+  readonly #remembered: Remembered | undefined;
   #purged: number | undefined;
 
   constructor(store: ProjectStore, mode: Mode) {
     this.store = store;
     this.#mode = mode;
+    this.#remembered = mode === "live" ? undefined : new Recent(REMEMBERED);
     this.sessions = new Sessions(store.project.folder, store.clock);
     this.drafts = new DraftQueue(store, mode === "backtest");
     this.seen = new Seen(store.project.folder);
@@ -60,7 +65,11 @@ export class Engine {
     const session = this.sessions.get(info, event.at);
     switch (event.type) {
       case "result":
-        return this.#result(session, readResult(event.result, info.root, this.store.settings.gates), info.root);
+        return this.#result(
+          session,
+          readResult(event.result, info.root, this.store.settings.gates, this.#remembered),
+          info.root,
+        );
       case "turn":
         session.turns++;
         break;

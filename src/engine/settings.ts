@@ -1,8 +1,9 @@
+import { createRequire } from "node:module";
 import { isAbsolute, join } from "node:path";
-import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import type * as Jsonc from "jsonc-parser";
 import { z } from "zod";
 import { GATE_KINDS } from "../detect/index.ts";
-import { ifPresent, readText } from "../store/files.ts";
+import { ifPresent, parseJson, readText } from "../store/files.ts";
 import { configHome, type Env, userHome } from "../store/home.ts";
 import { messageOf } from "../store/refusal.ts";
 import { improveSchema, verifierSchema } from "./improve-settings.ts";
@@ -64,7 +65,11 @@ const isTree = (value: unknown): value is Tree => typeof value === "object" && v
 
 /** Parses JSON with comments and trailing commas. An error names the line. */
 export function parseJsonc(text: string): unknown {
-  const errors: ParseError[] = [];
+  const plain = parseJson(text);
+  if (plain !== undefined || !text.trim()) return plain;
+  // Loaded only for a file that needs it, since that takes longer than all else that a host's start asks of hardwon.
+  const { parse, printParseErrorCode }: typeof Jsonc = createRequire(import.meta.url)("jsonc-parser");
+  const errors: Jsonc.ParseError[] = [];
   const value = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   if (!errors[0]) return value;
   const line = text.slice(0, errors[0].offset).split("\n").length;

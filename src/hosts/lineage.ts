@@ -1,5 +1,5 @@
+import { Recent } from "../store/recent.ts";
 import type { SessionRef } from "./bridge.ts";
-import { Recent } from "./recent.ts";
 
 const LOOKUP_MS = 1000;
 const MAX_DEPTH = 8;

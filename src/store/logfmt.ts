@@ -12,7 +12,11 @@ const SHORT_ESCAPES: Fields = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
 const escapeCharacter = (character: string): string =>
   SHORT_ESCAPES[character] ?? `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
-function escapedField(key: string, value: string): string {
+/** Printable ASCII without a space, a quote, `=` or a backslash. Most values are, and need no closer look. */
+const BARE = /^[!#-<>-[\]-~]+$/;
+
+function formatField(key: string, value: string): string {
+  if (BARE.test(value)) return `${key}=${value}`;
   const plain = stringify({ [key]: value });
   if (!UNSAFE.test(value)) return plain;
   const quoted = plain[key.length + 1] === '"' ? plain : `${key}="${value}"`;
@@ -21,13 +25,9 @@ function escapedField(key: string, value: string): string {
 
 /** Writes one record on one line. The package alone would let a newline in a value forge a second record. */
 export function formatRecord(values: Values): string {
-  const fields: Fields = {};
-  for (const key in values) if (values[key] !== undefined) fields[key] = String(values[key]);
-  const line = stringify(fields);
-  if (!UNSAFE.test(line)) return line;
-  return Object.entries(fields)
-    .map(([key, value]) => escapedField(key, value))
-    .join(" ");
+  let line = "";
+  for (const key in values) if (values[key] !== undefined) line += ` ${formatField(key, String(values[key]))}`;
+  return line.slice(1);
 }
 
 const KEY = /^[\w.-]+$/;

@@ -1,5 +1,6 @@
 import { shorten } from "../context/words.ts";
 import type { DeclaredGate, Failure, Gate, Step, Verdict } from "../detect/index.ts";
+import type { Details } from "./reading/details.ts";
 import { readShellCall } from "./reading/shell-call.ts";
 import { readToolCall } from "./reading/tool-call.ts";
 import type { Action, ToolResult } from "./result.ts";
@@ -28,10 +29,25 @@ export interface Reading extends Pick<ToolResult, "call" | "batch" | "tool" | "s
 /** Both come from a model, which can make them any length. */
 const MAX_NAME = 120;
 
-export function readResult(result: ToolResult, root: string, declared: DeclaredGate[]): Reading {
+/** Longer calls are seldom repeated, and would be costly to keep. */
+const MAX_REMEMBERED = 8192;
+
+/** What has been read before. Agents repeat themselves: in real history, half of all shell calls are exact repeats. */
+export type Remembered = Map<string, Details>;
+
+function detailsOf(result: ToolResult, root: string, declared: DeclaredGate[], known?: Remembered): Details {
+  const { action, status, cwd, output } = result;
+  if (action.kind !== "shell") return readToolCall(result, action, root);
+  if (!known || action.command.length + output.length > MAX_REMEMBERED)
+    return readShellCall(result, action, root, declared);
+  const key = [root, cwd, action.workdir, status, action.exit, action.command, output].join("\0");
+  const details = known.get(key) ?? readShellCall(result, action, root, declared);
+  known.set(key, details);
+  return details;
+}
+
+export function readResult(result: ToolResult, root: string, declared: DeclaredGate[], known?: Remembered): Reading {
   const { action, batch, started, ended } = result;
-  const details =
-    action.kind === "shell" ? readShellCall(result, action, root, declared) : readToolCall(result, action, root);
-  const names = { call: shorten(result.call, MAX_NAME), tool: shorten(result.tool, MAX_NAME) };
-  return { ...names, batch, started, ended, kind: action.kind, ...details };
+  const [call, tool] = [shorten(result.call, MAX_NAME), shorten(result.tool, MAX_NAME)];
+  return { call, tool, batch, started, ended, kind: action.kind, ...detailsOf(result, root, declared, known) };
 }

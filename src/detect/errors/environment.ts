@@ -1,3 +1,4 @@
+import { anyOf } from "../any-of.ts";
 import type { Cause } from "../types.ts";
 
 /** A message that blames the environment or the invocation. The group `subject` names what it is about. */
@@ -250,6 +251,8 @@ const RULES: readonly Rule[] = [
   ),
 ];
 
+const mayBeFault = anyOf(RULES.map(({ pattern }) => pattern));
+
 export interface EnvironmentFault {
   cause: Cause;
   subject: string | undefined;
@@ -258,6 +261,7 @@ export interface EnvironmentFault {
 
 /** Reads one line as a fault of the environment. A pattern with two wordings calls the second one's group `subject2`. */
 export function environmentFault(line: string): EnvironmentFault | undefined {
+  if (!mayBeFault(line)) return undefined;
   for (const { cause, pattern, launcher, about } of RULES) {
     const found = pattern.exec(line);
     if (found) return { cause, launcher, subject: found.groups?.subject ?? found.groups?.subject2 ?? about };

@@ -1,3 +1,5 @@
+import { anyOf } from "../any-of.ts";
+import { RUNNERS } from "../runners/index.ts";
 import type { Runner } from "../runners/runner.ts";
 import type { Counts } from "../types.ts";
 
@@ -28,10 +30,18 @@ const PHRASE = new RegExp(
   "gi",
 );
 
+const maySumUp = anyOf(
+  RUNNERS.flatMap(({ tally, fail, empty, pass }) => [tally, fail, empty, pass]).filter(
+    (pattern) => pattern !== undefined,
+  ),
+);
+
 export function summarise(lines: string[], runners: readonly Runner[]): Summary {
   const summary: Summary = { failed: false, passedAt: -1, empty: false, conclusive: false, counts: undefined };
   let saidEmpty = false;
+  const areKnown = runners.every((runner) => RUNNERS.includes(runner));
   for (const [index, line] of lines.entries()) {
+    if (areKnown && !maySumUp(line)) continue;
     let counted = false;
     for (const runner of runners) {
       const tally = counted ? null : runner.tally?.exec(line);

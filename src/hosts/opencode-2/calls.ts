@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { Recent } from "../../store/recent.ts";
 import type { ToolResult } from "../../triggers/result.ts";
 import { actionOf, statusOfError, textOf } from "../actions.ts";
-import { Recent } from "../recent.ts";
 
 /** How a call ended, in a hook and in the history alike. */
 export const outcomeSchema = z.object({

@@ -1,4 +1,4 @@
-/** A map that forgets its oldest entries. A host does not always report that a call or a session is over. */
+/** A map that forgets its oldest entries, for what nobody reports the end of. */
 export class Recent<Value> extends Map<string, Value> {
   readonly #limit: number;
 
