@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { settingsFrom } from "../../engine/settings.ts";
 import { makeFolder } from "../../store/files.ts";
 import { Projects } from "../../store/projects.ts";
@@ -8,15 +8,32 @@ import { scenarioFiles } from "./replay.ts";
 
 const HOURS_APART = 5;
 
+/**
+ * Oldest first. The other scenarios test corners, and in one store their made-up errors would add up to lessons.
+ * `the-loop` is played twice, so that its error is the one that costs most and the review opens on it.
+ */
+const STORY = [
+  "stable-digest",
+  "the-loop",
+  "changes",
+  "agent-writes",
+  "edit-comes-back",
+  "late-fix",
+  "missing-tool",
+  "formatter-first",
+  "resume",
+  "plain-passes-again",
+  "frontier",
+  "the-loop",
+];
+
 /** Fills an empty store from the bundled scenarios, with every draft left for review. Gives the project's directory. */
 export function fillDemo(home: string): string {
   const directory = join(home, "demo");
   makeFolder(directory);
   const project = new Projects(home).openGone(directory, undefined);
-  // Those with settings or jumps in time only make sense by themselves.
-  const scenarios = scenarioFiles()
-    .map(readScenario)
-    .filter(({ settings, steps }) => !settings && !steps.some((step) => typeof step === "object" && "days" in step));
+  const files = scenarioFiles();
+  const scenarios = STORY.flatMap((name) => files.filter((file) => basename(file, ".yaml") === name)).map(readScenario);
   for (const [index, { steps }] of scenarios.entries()) {
     const start = Date.now() - (scenarios.length - index) * HOURS_APART * 3_600_000;
     using player = new Player({ home, project, settings: settingsFrom({}, "the demo") }, start, `demo${index + 1}-`);
