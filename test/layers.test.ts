@@ -1,0 +1,109 @@
+import { expect, test } from "bun:test";
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import manifest from "../package.json" with { type: "json" };
+import { CHECKOUT } from "./support/sandbox.ts";
+
+/** A layer imports only from those below it. Two in one row stand side by side, and neither imports the other. */
+const LAYERS = [
+  ["src/index.ts"],
+  ["src/cli/"],
+  ["src/history/", "viewer/"],
+  ["src/improve/"],
+  ["src/hosts/"],
+  ["src/engine/"],
+  ["src/skills/"],
+  ["src/triggers/"],
+  ["src/memory/"],
+  ["src/harden/"],
+  ["src/detect/"],
+  ["src/context/"],
+  ["src/store/"],
+  ["src/redact/"],
+];
+const KNOWN_TYPE_CYCLE = "src/triggers/reading/details.ts imports src/triggers/reading.ts";
+const NOT_IN_A_HOST = /^(?:src\/(?:cli|history|improve)\/|viewer\/|commander$|preact\b|@opencode-ai\/|bun\b)/;
+const BUN_ONLY = /\bBun\.\w|\bimport\.meta\.(?:dir|file|path|env)\b/;
+const IMPORT = /^(?:import|export)\s+(type\s)?(?:[\w\s{},*$]*?\bfrom\s+)?"([^"]+)"|\bimport\(\s*"([^"]+)"/gm;
+
+const sourceOf = (file: string): string => readFileSync(join(CHECKOUT, file), "utf8");
+
+/** What a source imports: a file by its path in the checkout, or a package by its name. */
+const importsIn = (file: string, source: string) =>
+  [...source.matchAll(IMPORT)].map(([, type, named, loaded]) => {
+    const name = named ?? loaded;
+    return { target: name.startsWith(".") ? join(dirname(file), name) : name, typeOnly: Boolean(type) };
+  });
+
+const FILES = ["src", "viewer"].flatMap((folder) =>
+  readdirSync(join(CHECKOUT, folder), { recursive: true, encoding: "utf8" })
+    .filter((name) => /\.tsx?$/.test(name))
+    .map((name) => join(folder, name)),
+);
+const IMPORTS = new Map(FILES.map((file) => [file, importsIn(file, sourceOf(file))]));
+const EDGES = [...IMPORTS].flatMap(([file, imports]) => imports.map((one) => ({ file, ...one })));
+
+const layerOf = (file: string) => LAYERS.flat().find((layer) => file.startsWith(layer));
+const depthOf = (file: string) => LAYERS.findIndex((row) => row.includes(layerOf(file)));
+const named = (edges) => edges.map(({ file, target }) => `${file} imports ${target}`);
+
+/** The files that running these would load, on demand too. */
+function loadedBy(entries: string[]): Set<string> {
+  const loaded = new Set(entries.map((entry) => join(entry)));
+  for (const file of loaded) {
+    for (const { target, typeOnly } of IMPORTS.get(file)) if (!typeOnly && IMPORTS.has(target)) loaded.add(target);
+  }
+  return loaded;
+}
+
+test("this check sees every import that Bun sees", () => {
+  const missed = FILES.flatMap((file) => {
+    const transpiler = new Bun.Transpiler({ loader: file.endsWith("x") ? "tsx" : "ts" });
+    const seen = IMPORTS.get(file).map(({ target }) => target);
+    return transpiler
+      .scanImports(sourceOf(file).replace(/^#!.*/, ""))
+      .filter(({ path }) => path.startsWith(".") && !seen.includes(join(dirname(file), path)))
+      .map(({ path }) => ({ file, target: path }));
+  });
+  expect(named(missed)).toEqual([]);
+  expect(EDGES.filter(({ typeOnly }) => typeOnly).length).toBeGreaterThan(0);
+});
+
+test("every file is in a layer", () => {
+  expect(FILES.filter((file) => !layerOf(file))).toEqual([]);
+});
+
+test("a layer imports only from those below it, types included", () => {
+  const upward = EDGES.filter(
+    ({ file, target }) => IMPORTS.has(target) && layerOf(file) !== layerOf(target) && depthOf(target) <= depthOf(file),
+  );
+  expect(named(upward)).toEqual([]);
+});
+
+test("no files import each other in a cycle, types included", () => {
+  const cycles: string[] = [];
+  const visited = new Set<string>();
+  function visit(file: string, path: string[]): void {
+    if (path.includes(file)) cycles.push([...path.slice(path.indexOf(file)), file].join(" > "));
+    if (visited.has(file)) return;
+    visited.add(file);
+    for (const { target, typeOnly } of IMPORTS.get(file) ?? []) {
+      if (!(typeOnly && `${file} imports ${target}` === KNOWN_TYPE_CYCLE)) visit(target, [...path, file]);
+    }
+  }
+  for (const file of FILES) visit(file, []);
+  expect(cycles).toEqual([]);
+});
+
+test.each([manifest.exports["."], manifest.exports["./server"], ...manifest.pi.extensions])(
+  "%s, which a host loads, needs neither Bun nor anything of the command line or the viewer",
+  (entry) => {
+    const loaded = loadedBy([entry]);
+    expect(loaded).toContain("src/store/log.ts");
+    const needless = EDGES.filter(
+      ({ file, target, typeOnly }) => loaded.has(file) && !typeOnly && NOT_IN_A_HOST.test(target),
+    );
+    expect(named(needless)).toEqual([]);
+    expect([...loaded].filter((file) => BUN_ONLY.test(sourceOf(file)))).toEqual([]);
+  },
+);
