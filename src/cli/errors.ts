@@ -1,6 +1,7 @@
 import { Argument, type Command, Option } from "commander";
 import { count, oneLine } from "../context/words.ts";
 import { type ErrorReport, errorReport, lessonFor } from "../engine/errors.ts";
+import type { ProjectStore } from "../engine/project-store.ts";
 import { type FixRecord, LEDGER, type LedgerEntry, readLedger } from "../harden/ledger.ts";
 import { reporter } from "../harden/library.ts";
 import { findError, needsHardening, recordFix, type TrackedError, trackErrors } from "../harden/tracker.ts";
@@ -60,6 +61,12 @@ function reportLines({
   ];
 }
 
+function trackedErrors({ evidenceIndex, project }: ProjectStore): ReturnType<typeof trackErrors> {
+  const tracked = trackErrors(evidenceIndex, project.root);
+  warnOfLines(LEDGER, tracked.problems);
+  return tracked;
+}
+
 function addErrors(program: Command, context: Context): void {
   const errors = subcommand(
     program,
@@ -70,8 +77,7 @@ function addErrors(program: Command, context: Context): void {
     .option("--all", "every error class, also the new and the fixed ones")
     .action(({ all }: { all?: boolean }) => {
       using store = context.open();
-      const tracked = trackErrors(store.evidenceIndex, store.project.root);
-      warnOfLines(LEDGER, tracked.problems);
+      const tracked = trackedErrors(store);
       const shown = tracked.errors
         .filter((error) => all || needsHardening(error))
         .map((error) => ({ ...error, lesson: lessonFor(store, error) }));
@@ -93,9 +99,7 @@ function addErrors(program: Command, context: Context): void {
     "errors show 3f2a9c1b7d40",
   ).action((name: string) => {
     using store = context.open();
-    const tracked = trackErrors(store.evidenceIndex, store.project.root);
-    warnOfLines(LEDGER, tracked.problems);
-    const report = errorReport(store, findError(tracked, name));
+    const report = errorReport(store, findError(trackedErrors(store), name));
     context.print(report, () => reportLines(report));
   });
 }

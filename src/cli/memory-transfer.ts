@@ -20,7 +20,7 @@ export function addTransferCommands(memory: Command, context: Context): void {
   subcommand(
     memory,
     "share <id...>",
-    "add memories to the repository's team file, after a scan",
+    "add memories to the repository's lessons file, after a scan",
     "memory share k3m9x2ab7c",
   ).action((ids: string[]) => {
     using store = context.openAsPerson();

@@ -1,14 +1,5 @@
+import { HttpError } from "../http-error.ts";
 import type { Changes } from "../server/changes.ts";
-
-export class ApiError extends Error {
-  override readonly name = "ApiError";
-  readonly status: number;
-
-  constructor(status: number, message: string) {
-    super(message);
-    this.status = status;
-  }
-}
 
 const TOKEN_KEY = "hardwon-token";
 
@@ -25,9 +16,9 @@ export function takeToken(): void {
 async function send(path: string, init: RequestInit): Promise<Response> {
   const headers = { authorization: `Bearer ${localStorage.getItem(TOKEN_KEY)}`, "content-type": "application/json" };
   const response = await fetch(`/api/${path}`, { ...init, headers }).catch(() => {
-    throw new ApiError(0, "The viewer is not running. Start it again with `hardwon viewer`.");
+    throw new HttpError(0, "The viewer is not running. Start it again with `hardwon viewer`.");
   });
-  if (!response.ok) throw new ApiError(response.status, (await response.json()).error);
+  if (!response.ok) throw new HttpError(response.status, (await response.json()).error);
   return response;
 }
 

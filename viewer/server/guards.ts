@@ -1,17 +1,7 @@
 import { randomBytes, timingSafeEqual } from "node:crypto";
+import { HttpError } from "../http-error.ts";
 
 export const MAX_BODY_BYTES = 1024 * 1024;
-
-/** A request that is turned away before it reaches the store. */
-export class HttpError extends Error {
-  override readonly name = "HttpError";
-  readonly status: number;
-
-  constructor(status: number, message: string) {
-    super(message);
-    this.status = status;
-  }
-}
 
 export const SECURITY_HEADERS = {
   "content-security-policy":

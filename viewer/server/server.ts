@@ -3,18 +3,10 @@ import { z } from "zod";
 import type { ProjectStore } from "../../src/engine/project-store.ts";
 import { type Project, Projects } from "../../src/store/projects.ts";
 import { hasCode, messageOf, Refusal } from "../../src/store/refusal.ts";
+import { HttpError } from "../http-error.ts";
 import { loadAssets } from "./assets.ts";
 import { changeStream, waitingIn } from "./changes.ts";
-import {
-  checkOrigin,
-  checkToken,
-  HttpError,
-  isToken,
-  MAX_BODY_BYTES,
-  newToken,
-  readJson,
-  SECURITY_HEADERS,
-} from "./guards.ts";
+import { checkOrigin, checkToken, isToken, MAX_BODY_BYTES, newToken, readJson, SECURITY_HEADERS } from "./guards.ts";
 import { requestSchema } from "./requests.ts";
 import { VIEWS, type ViewName } from "./views.ts";
 

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { ApiError } from "../api.ts";
+import { HttpError } from "../../http-error.ts";
 
 export interface DialogProps {
   title: string;
@@ -51,7 +51,7 @@ export function Dialog({ title, confirm, onSubmit, onConflict, onClose, children
             {error.message}
           </p>
         )}
-        {error instanceof ApiError && error.status === 409 && onConflict}
+        {error instanceof HttpError && error.status === 409 && onConflict}
         <footer>
           <button type="button" onClick={onClose}>
             {confirm ? "Cancel" : "Close"}
