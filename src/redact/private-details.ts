@@ -14,20 +14,24 @@ interface Detail {
   isHarmless?(text: string): boolean;
 }
 
-const LABEL = "[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?";
+const LABEL = "[a-z0-9](?:[a-z0-9_-]{0,61}[a-z0-9])?";
 const PRIVATE_LABEL = "internal|intranet|corp|lan|private|vpn|staging";
 const PRIVATE_SUFFIX = String.raw`internal|intranet|intra|corp|lan|local|localdomain|home\.arpa|svc|consul|ts\.net`;
 const PUBLIC_SUFFIX = "com|net|org|io|dev|co|app|cloud|tech|ai|eu|uk|de";
 const URL_REST = String.raw`(?::\d{1,5})?(?:/[^\s"'\x60<>)\]]{0,2000})?`;
 const SCHEME = "(?:[a-z][a-z0-9+]{1,20}://)";
-const START = String.raw`(?<![\w.@-])`;
+/** Not inside a longer name. A bare dot may come before, as in `*.acme.internal`. */
+const START = String.raw`(?<![\w-]|[\w)\]-]\.)`;
+const WITH_SECRET = " with a secret";
 const isExample = (text: string): boolean =>
   /(?:^|[./@])example\.(?:com|org|net)$|\.(?:example|invalid|test)$/i.test(text);
 
 const HOME_PATH: Detail = {
   kind: "home path",
-  pattern: /(?<![\w.])(?:\/(?:home|Users)\/|[A-Za-z]:[\\/]{1,2}Users[\\/]{1,2})[\p{L}\p{N}_.-]{1,64}/gu,
-  isHarmless: (text) => /[\\/](?:user(?:name)?|you|me|name|runner|Shared|Public)$/i.test(text),
+  pattern:
+    /(?<![\w.])(?:(?:\/var|\/mnt\/[a-z])?\/(?:home|Users)\/|[A-Za-z]:[\\/]{1,2}Users[\\/]{1,2})[\p{L}\p{N}_.-]{1,64}/gu,
+  isHarmless: (text) =>
+    /[\\/](?:user(?:name)?|you|me|name|your[\w-]*|runner|node|ubuntu|vscode|linuxbrew|Shared|Public)$/i.test(text),
 };
 
 const DETAILS: Detail[] = [
@@ -35,7 +39,8 @@ const DETAILS: Detail[] = [
   {
     kind: "e-mail address",
     pattern: new RegExp(String.raw`(?<![\w.+-])[\w.+-]{1,64}@(?:${LABEL}\.){1,8}[a-z]{2,24}\b`, "gi"),
-    isHarmless: (text) => isExample(text) || /^git@(?:github\.com|gitlab\.com|bitbucket\.org)$|@\dx\.\w+$/i.test(text),
+    isHarmless: (text) =>
+      isExample(text) || /^(?:git|noreply)@(?:github\.com|gitlab\.com|bitbucket\.org)$|@\dx\.\w+$/i.test(text),
   },
   {
     kind: "private host",
@@ -44,7 +49,9 @@ const DETAILS: Detail[] = [
       "gi",
     ),
     isHarmless: (text) =>
-      /^(?:\w+:\/\/)?(?:host\.docker\.internal|(?:env|settings|config|this|self|threading)\.\w+$)/i.test(text),
+      /^(?:\w+:\/\/)?host\.docker\.internal|^(?:(?:settings|config|this|self|threading)\.\w+|env\.(?:(?:development|production|test)\.)?local|(?:com|org|jdk)\.[\w.]*internal|\w*(?:rc|vars)\.local)$/i.test(
+        text,
+      ),
   },
   {
     kind: "private host",
@@ -60,12 +67,13 @@ const DETAILS: Detail[] = [
       String.raw`\b(?:https?|ssh|postgres(?:ql)?|mysql|redis|mongodb|amqp)://(?:[^\s/@]{1,200}@)?(?:${LABEL}(?![\w@-]|\.\w|:\D)|${LABEL}\.(?:atlassian\.net|sharepoint\.com|slack\.com|okta\.com|ngrok[\w.-]{2,12})|docs\.google\.com(?=/\w+/d/))${URL_REST}`,
       "gi",
     ),
-    isHarmless: (text) => /\/\/(?:[^/@]*@)?(?:localhost|host|hostname|(?:api|hooks)\.slack\.com)\b/i.test(text),
+    isHarmless: (text) =>
+      /\/\/(?:[^/@]*@)?(?:localhost|host|hostname|your[\w-]*|(?:api|hooks)\.slack\.com)(?![\w-])/i.test(text),
   },
   {
     kind: "IP address",
     pattern:
-      /(?<![\w.=-])(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)\.){3}(?:25[0-5]|2[0-4]\d|1?\d?\d)(?![\w-]|\.\d)|(?<==)(?:10|172|192)(?:\.\d{1,3}){3}\b|\bf[cde][0-9a-f]{2}:[0-9a-f:]{3,36}/gi,
+      /(?<![\w.]|[a-z]-|[=<>~]=)(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)\.){3}(?:25[0-5]|2[0-4]\d|1?\d?\d)(?!\w|-[a-z]|\.\d)|\bf[cde][0-9a-f]{2}:[0-9a-f:]{3,36}/gi,
     isHarmless: (text) =>
       /^(?:127\.|0\.0\.0\.0|255\.|192\.0\.2\.|198\.51\.100\.|203\.0\.113\.)|^\d\.\d{1,2}\.\d{1,2}\.\d{1,2}$/.test(text),
   },
@@ -108,13 +116,19 @@ export function findPrivate(text: string, { terms, remotes }: PrivateWords): Spa
     ...terms.map((term) => ({ kind: "private term", pattern: termPattern(term) })),
   ];
   const secrets = findSecrets(text);
-  return joinSpans([...secrets, ...[...own, ...DETAILS].flatMap((detail) => spansOf(text, detail))]);
+  const spans = joinSpans([...secrets, ...[...own, ...DETAILS].flatMap((detail) => spansOf(text, detail))]);
+  // Findings are shown masked, so whoever waives a URL must be told of the token inside it.
+  return spans.map((span) => {
+    const secret = secrets.find(({ start }) => start >= span.start && start < span.end);
+    return secret && secret.kind !== span.kind ? { ...span, kind: span.kind + WITH_SECRET } : span;
+  });
 }
 
 export const placeholderFor = ({ kind }: Span): string =>
-  kind === HOME_PATH.kind
+  kind.startsWith(HOME_PATH.kind)
     ? "~"
     : `<${kind
+        .replace(WITH_SECRET, "")
         .replace(/ in a URL| header|-/g, "")
         .toUpperCase()
         .replaceAll(" ", "_")}>`;

@@ -17,6 +17,11 @@ test.each([
   ["https://gitlab.com/acme/shop/-/issues", "<REPOSITORY_REMOTE>/-/issues"],
   ["globex-corp, GlobexCorp, GLOBEX_CORP", "<PRIVATE_TERM>, <PRIVATE_TERM>, <PRIVATE_TERM>"],
   ["ibm, and Mu\u0308ller", "<PRIVATE_TERM>, and <PRIVATE_TERM>"],
+  ["*.acme.internal and NO_PROXY=.acme.corp", "*.<PRIVATE_HOST> and NO_PROXY=.<PRIVATE_HOST>"],
+  ["ping build_01.acme.lan", "ping <PRIVATE_HOST>"],
+  ["curl http://host-7:9200", "curl <PRIVATE_URL>"],
+  ["HOST=52.14.7.201, 10.0.0.1-10.0.0.9", "HOST=<IP_ADDRESS>, <IP_ADDRESS>-<IP_ADDRESS>"],
+  ["/mnt/c/Users/kim/work", "~/work"],
   ["Cookie: session=abc123def456", "Cookie: <COOKIE>"],
 ])("%j is private", (text, cleaned) => {
   expect(withoutPrivate(text, WORDS)).toBe(cleaned);
@@ -30,6 +35,11 @@ test.each([
   "cp .env.local settings.local.json; threading.local()",
   "version 1.2.3.4, /home/user/app, host.docker.internal",
   "link with libm",
+  "WORKDIR /home/node/app, /Users/yourname/code, /home/linuxbrew/.linuxbrew",
+  "cp .env.development.local .env.test.local; source ~/.zshrc.local",
+  "import com.google.gson.internal;",
+  "opencv-python==10.8.0.76, noreply@github.com, https://your-server/api",
+  "options.scope.local() and load(x).paths.internal",
 ])("%j is not", (text) => {
   expect(findPrivate(text, WORDS)).toEqual([]);
 });
