@@ -30,11 +30,8 @@ const shelfOf = (context: Context): Shelf => new Shelf(context.home, process.env
 function subjectOf(context: Context, name: string): Subject {
   const shelf = shelfOf(context);
   const listing = shelf.listing(name);
-  return {
-    shelf,
-    listing,
-    words: privateWords(context.settings().privateTerms, [context.project("read").root, shelf.rootOf(listing)]),
-  };
+  const folders = [context.project("read").root, shelf.rootOf(listing), listing.project ?? []].flat();
+  return { shelf, listing, words: privateWords(context.settings().privateTerms, folders) };
 }
 
 function signature(context: Context): Signature {
@@ -96,6 +93,7 @@ function addSourceCommands(skills: Command, context: Context): void {
         source: name,
         target: options.as ?? name,
         root,
+        project: context.project("read").root,
         sync: options.sync,
         publicCandidate: !options.private,
       });

@@ -1,5 +1,5 @@
-import { lstatSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { lstatSync, readdirSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { z } from "zod";
 import { appendLines, encodeLine } from "../store/log.ts";
 import { Refusal } from "../store/refusal.ts";
@@ -17,8 +17,12 @@ export interface Exported {
 
 const publicSchema = z.looseObject({ name: z.string(), hash: z.string(), exported: z.string() });
 
+/** A tree's hash leaves `.git` out, so it would not show that a history is about to be replaced. */
+const holdsRepository = (folder: string): boolean =>
+  readdirSync(folder, { recursive: true, encoding: "utf8" }).some((path) => basename(path) === ".git");
+
 function checkDestination({ shelf }: Subject, to: string, path: string, knownHash: string | undefined): void {
-  const sources = shelf.listings().map((listing) => shelf.rootOf(listing));
+  const sources = [shelf.defaultRoot, ...shelf.listings().map(({ root }) => root)];
   const overlaps = (folder: string): boolean =>
     isWithin(realPlace(folder), realPlace(to)) || isWithin(realPlace(path), realPlace(folder));
   const isPrivate = [dirname(shelf.folder), ...sources].find(overlaps);
@@ -28,7 +32,7 @@ function checkDestination({ shelf }: Subject, to: string, path: string, knownHas
       `${to} overlaps ${isPrivate}, which is private. Nothing flows backwards: export to a folder of its own.`,
     );
   const present = lstatSync(path, { throwIfNoEntry: false });
-  if (present && !(present.isDirectory() && hashTree(readTree(path)) === knownHash)) {
+  if (present && !(present.isDirectory() && !holdsRepository(path) && hashTree(readTree(path)) === knownHash)) {
     throw new Refusal(
       "conflict",
       `${path} is not as an earlier export left it, and would be lost. Move it away first.`,

@@ -44,7 +44,10 @@ export function sanitize({ shelf, listing, words }: Subject): string {
     if (spans.length === 0) return file;
     const after = replaceSpans(text, spans, placeholderFor);
     diffs.push(
-      createPatch(file.path, masked(text, spans), after, "", "", { context: 1 }).replace(/^Index: .*\n=+\n/, ""),
+      createPatch(redact(file.path), masked(text, spans), after, "", "", { context: 1 }).replace(
+        /^Index: .*\n=+\n/,
+        "",
+      ),
     );
     return { ...file, bytes: Buffer.from(after) };
   });

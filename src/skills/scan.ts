@@ -1,5 +1,5 @@
-import { findPrivate, type PrivateWords } from "../redact/private-details.ts";
-import { replaceSpans, type Span } from "../redact/secrets.ts";
+import { findPrivate, type PrivateWords, placeholderFor } from "../redact/private-details.ts";
+import { findSecrets, redact, replaceSpans, type Span } from "../redact/secrets.ts";
 import { decodeText } from "../store/files.ts";
 import { findCheckout, normaliseRemote, remoteUrls } from "../store/git.ts";
 import { shortHash } from "../store/hash.ts";
@@ -8,7 +8,7 @@ import { parseSkill } from "./front-matter.ts";
 import type { Tree, TreeFile } from "./tree.ts";
 
 export interface Finding {
-  /** Stays the same while the text that was found, and its file, do. A waiver names it. */
+  /** Stays the same while the text that was found, its line and its file do. A waiver names it. */
   id: string;
   file: string;
   line: number;
@@ -18,6 +18,7 @@ export interface Finding {
 }
 
 export const FRONT_MATTER = "front matter";
+const MASK = "********";
 const MAX_SHOWN = 160;
 const SECRET_FILE =
   /(?:^|\/)(?:\.env(?:\.(?!example|sample)\w+)?|\.netrc|\.pgpass|id_(?:rsa|ed25519|ecdsa)|cookies?(?:\.txt)?|.*\.(?:key|p12|pfx|keystore))$/i;
@@ -39,26 +40,42 @@ export function textOf({ bytes }: TreeFile): string | undefined {
 
 /** Hides what was found, but keeps its line breaks, so that line numbers hold. */
 export const masked = (text: string, spans: Span[]): string =>
-  replaceSpans(text, spans, ({ start, end }) => text.slice(start, end).replace(/[^\r\n]+/g, "********"));
+  replaceSpans(text, spans, ({ start, end }) => text.slice(start, end).replace(/[^\r\n]+/g, MASK));
 
 const findingId = (...parts: string[]): string => shortHash(...parts).slice(0, 8);
 
+/** The part of a line that is around a place in a text. */
+function around(text: string, at: number): string {
+  const before = text
+    .slice(Math.max(at - MAX_SHOWN / 2, 0), at)
+    .split("\n")
+    .at(-1);
+  return `${before}${text.slice(at, at + MAX_SHOWN / 2).split("\n")[0]}`.trim();
+}
+
+/** What stands around each span, once every span has been replaced. */
+function surroundings(text: string, spans: Span[], replacement: (span: Span) => string): string[] {
+  const replaced = replaceSpans(text, spans, replacement);
+  let shift = 0;
+  return spans.map((span) => {
+    const at = span.start + shift;
+    shift += replacement(span).length - (span.end - span.start);
+    return around(replaced, at);
+  });
+}
+
+/** One finding for each span of `findPrivate`, in its order. */
 export function scanText(file: string, text: string, words: PrivateWords): Finding[] {
   const spans = findPrivate(text, words);
-  const lines = spans.length > 0 ? masked(text, spans).split("\n") : [];
+  const shown = surroundings(text, spans, () => MASK);
+  // With placeholders, so that a waiver outlasts the sanitizing of its neighbours.
+  const contexts = surroundings(text, spans, placeholderFor);
   let [line, counted] = [1, 0];
-  return spans.map(({ kind, start, end }) => {
+  return spans.map(({ kind, start, end }, index) => {
     line += text.slice(counted, start).split("\n").length - 1;
     counted = start;
-    const whole = (lines[line - 1] ?? "").trim();
-    const from = Math.max(whole.indexOf("********") - MAX_SHOWN / 2, 0);
-    return {
-      id: findingId(file, kind, text.slice(start, end)),
-      file,
-      line,
-      kind,
-      text: whole.slice(from, from + MAX_SHOWN),
-    };
+    const id = findingId(file, kind, text.slice(start, end), contexts[index] ?? "");
+    return { id, file, line, kind, text: shown[index] ?? "" };
   });
 }
 
@@ -79,6 +96,10 @@ function scanFile(file: TreeFile, words: PrivateWords): Finding[] {
       kind: `${finding.kind} in a file's name`,
     })),
     ...(SECRET_FILE.test(path) ? [whole("secret file", "a file of this name usually holds credentials")] : []),
+    // Plain text inside a binary file, or appended to one in UTF-16, is lost in decoding.
+    ...(bytes.includes(0) && findSecrets(bytes.toString("latin1").replaceAll("\0", "\n")).length > 0
+      ? [whole("embedded secret", "its raw bytes hold a credential")]
+      : []),
     ...(text === undefined
       ? [whole("binary file", "it cannot be scanned, so look at it yourself")]
       : scanText(path, text, words)),
@@ -98,6 +119,6 @@ export function scanSkill(tree: Tree, name: string, words: PrivateWords): Findin
   return [
     ...(problem ? [{ id: findingId(FRONT_MATTER), file: SKILL_FILE, line: 1, kind: FRONT_MATTER, text: problem }] : []),
     ...scanText("(its name)", name, words),
-    ...tree.flatMap((file) => scanFile(file, words)),
+    ...tree.flatMap((file) => scanFile(file, words).map((finding) => ({ ...finding, file: redact(file.path) }))),
   ];
 }

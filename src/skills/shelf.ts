@@ -18,6 +18,8 @@ const listingSchema = z.looseObject({
   source: z.string().regex(FOLDER_NAME, "a skill's name must be a plain folder name, with no slash and no `..`"),
   target: z.string().regex(SKILL_NAME, `a public name must be ${NAME_RULE}`),
   root: z.string().refine(isAbsolute, "the source root must be an absolute path"),
+  /** Where it was listed. That repository's remotes stay private, wherever a later command is typed. */
+  project: z.string().optional(),
   sync: z.boolean().default(true),
   publicCandidate: z.boolean().default(false),
 });
@@ -92,6 +94,8 @@ export class Shelf {
     if (["staging", "candidates"].some((name) => isWithin(realPlace(join(this.folder, name)), realPlace(root)))) {
       throw new Refusal("invalid", `${root} is in the staging area, and nothing flows back from there.`);
     }
+    if (this.#reviews.read()?.some(({ exported }) => exported && realPlace(exported.to) === realPlace(root)))
+      throw new Refusal("invalid", `${root} is a public folder, and nothing flows back from there.`);
     if (!readSource(root, source)) throw new Refusal("not-found", `There is no ${join(root, source, SKILL_FILE)}.`);
     const taken = this.manifest.read()?.find((other) => other.target === target && other.source !== source);
     if (taken)

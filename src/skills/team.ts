@@ -6,7 +6,7 @@ import { versionsOf } from "../memory/versions.ts";
 import type { PrivateWords } from "../redact/private-details.ts";
 import { isoTime } from "../store/clock.ts";
 import { Documents } from "../store/documents.ts";
-import { formatRecord } from "../store/logfmt.ts";
+import { formatRecord, type Values } from "../store/logfmt.ts";
 import type { Project } from "../store/projects.ts";
 import { Refusal } from "../store/refusal.ts";
 import { appendShared, type LineProblem, readShared } from "../store/shared-files.ts";
@@ -25,6 +25,11 @@ export interface ShareReport {
   unchanged: string[];
   /** If there are any, nothing was written. */
   findings: Finding[];
+}
+
+/** All of a line that is not an id, a hash or a time. Its command is only ever one that the content quotes. */
+function freeText({ content, scope, tags, tool, message, changes }: Values): string {
+  return [content, scope, tags, tool, message, changes].join("\n");
 }
 
 /** Writes active memories to the repository's team file, all or none, after the scan that skills get. */
@@ -47,10 +52,7 @@ export function shareMemories(
     const fields = sharedFields(name, isoTime(Math.max(now, latest ? Date.parse(latest.ts) + 1 : 0)), memory);
     return { id, fields, isNew: !latest || revisionOf(latest.body) !== revisionOf(memory) };
   });
-  const findings = rows.flatMap(({ id, fields: { content, scope, tags = "", message = "", changes = "" } }) => {
-    const found = scanText(id, [content, scope, tags, message, changes].join("\n"), words);
-    return found.filter((finding, index) => found.findIndex((other) => other.id === finding.id) === index);
-  });
+  const findings = rows.flatMap(({ id, fields }) => scanText(id, freeText(fields), words));
   const fresh = findings.length > 0 ? [] : rows.filter(({ isNew }) => isNew);
   if (fresh.length > 0)
     appendShared(
