@@ -96,6 +96,9 @@ export function latestOutput(runs: Runs, { id, active }: RunLedger, lines: numbe
   return Object.fromEntries(names.map((name) => [name, tail(name)]));
 }
 
+const shellWord = (word: string): string =>
+  /^[\w./-]+$/.test(word) ? word : `'${harmless(word).replaceAll("'", "'\\''")}'`;
+
 /** The words after `hardwon` of the one command that makes sense next. */
 export function nextFor(run: RunLedger | undefined): string {
   switch (run?.outcome) {
@@ -108,7 +111,7 @@ export function nextFor(run: RunLedger | undefined): string {
     case "adopted":
       return run.reflection && "memory" in run.reflection ? "viewer" : "improve library";
     case "probed":
-      return `improve start '${shorten(oneLine(run.task), 2000).replaceAll("'", "'\\''")}'`;
+      return ["improve", "start", oneLine(run.task), ...run.flags].map(shellWord).join(" ");
     case undefined:
       return "improve probe TASK";
     default:

@@ -12,7 +12,7 @@ import { startRun } from "../improve/start.ts";
 import type { Lab } from "../improve/supervisor.ts";
 import { Refusal } from "../store/refusal.ts";
 import { type Context, subcommand, UsageError, wholeNumber } from "./context.ts";
-import { chooseVerifier, confirm, type VerifierOptions } from "./improve-consent.ts";
+import { canAsk, chooseVerifier, confirm, type VerifierOptions } from "./improve-consent.ts";
 import { headline, latestOutput, listLines, nextFor, offerLines, runLines } from "./improve-text.ts";
 import { bold, harmless, indent, next, table, warn, write } from "./print.ts";
 
@@ -77,7 +77,10 @@ function addRunVerbs(improve: Command, context: Context): void {
     if (kind === "start") checkClean(store, Boolean(options.force));
     const host = findHeadless(options.host, process.env);
     const verifier = await chooseVerifier(context, store, options);
-    const run = await startRun(lab, { kind, task, domain, host, verifier, k: options.k, mode: options.mode });
+    const flags = (["verifier", "host", "domain"] as const).flatMap((name) =>
+      options[name] ? [`--${name}`, options[name]] : [],
+    );
+    const run = await startRun(lab, { kind, task, domain, host, verifier, flags, k: options.k, mode: options.mode });
     const offer = run.outcome === "pending" ? offerOf(lab.runs, run) : undefined;
     printRun(context, lab, offer ? await decide(context, lab, offer, options) : run, offer);
     if (run.reason) process.exitCode = 1;
@@ -100,7 +103,7 @@ function addRunVerbs(improve: Command, context: Context): void {
       `improve start "Fix the failing test" --k 2`,
     ),
   )
-    .option("--yes", "adopt the selected candidate without asking")
+    .option("--yes", "ask nothing: trust the repository's verifier, and adopt the selected candidate")
     .option(...FORCE)
     .action(begin("start"));
 
@@ -126,7 +129,7 @@ function addRunVerbs(improve: Command, context: Context): void {
       const offer = offerOf(lab.runs, lab.runs.get(options.run ?? pending?.id), label);
       checkClean(store, Boolean(options.force));
       const run = await decide(context, lab, offer, options);
-      if (run.outcome !== "adopted" && run.outcome !== "declined")
+      if (!options.yes && !canAsk(context))
         throw new Refusal("invalid", "Nothing was adopted: there is no terminal to ask in. Add --yes.");
       printRun(context, lab, run, offer);
     });

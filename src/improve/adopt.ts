@@ -8,7 +8,16 @@ import { Library, type LibraryEntry } from "./library.ts";
 import type { Candidate, RunLedger } from "./run-ledger.ts";
 import type { Runs } from "./runs.ts";
 import type { Lab } from "./supervisor.ts";
-import { changedPaths, isScript, readFiles, type Surface, SurfaceRules, surfaceDiff, writeFiles } from "./surface.ts";
+import {
+  changedPaths,
+  isScript,
+  readFiles,
+  readModes,
+  type Surface,
+  SurfaceRules,
+  surfaceDiff,
+  writeFiles,
+} from "./surface.ts";
 import { dirtyFiles } from "./workspace.ts";
 
 /** All that a person is shown before they decide. */
@@ -107,6 +116,7 @@ export function adopt({ store, runs }: Lab, { run, candidate, before, after }: O
     label: candidate.label,
     adopted: isoTime(store.clock.now()),
     paths,
+    replaced: readModes(root, paths),
   };
   library.keep(entry, "previous", previous);
   try {
@@ -132,8 +142,15 @@ export function revert({ store, runs }: Lab, name: string, force: boolean): Libr
   const library = new Library(store.project.root);
   const entry = library.get(name);
   if (entry.reverted) throw new Refusal("conflict", `${name} was already reverted, on ${entry.reverted.slice(0, 10)}.`);
+  const previous = library.files(entry, "previous");
+  const lost = Object.keys(entry.replaced).find((path) => previous[path] === undefined);
+  if (lost)
+    throw new Refusal(
+      "not-found",
+      `Nothing was changed: the library's ${name} has lost previous/${lost}. Put it back first.`,
+    );
   library.keep(entry, "before-revert", replaceable(store, entry.paths, library.files(entry, "adopted"), force));
-  writeFiles(store.project.root, entry.paths, library.files(entry, "previous"));
+  writeFiles(store.project.root, entry.paths, previous, entry.replaced);
   const reverted = { ...entry, reverted: isoTime(store.clock.now()) };
   library.save(reverted);
   const run = runs.list().find(({ id }) => id === entry.run);

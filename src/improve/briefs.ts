@@ -2,6 +2,7 @@ import { assemble, type Part } from "../context/budget.ts";
 import { quoted } from "../context/words.ts";
 import type { ImproveBudgets } from "../engine/improve-settings.ts";
 import type { Memory } from "../memory/memory.ts";
+import { redact } from "../redact/secrets.ts";
 import { changedPaths, type Surface, surfaceDiff } from "./surface.ts";
 
 /** What every brief of a run is made from. */
@@ -68,11 +69,11 @@ function background({ domain, lessons, surface }: Briefing): Part[] {
     ({ created, state, content }) =>
       `Earlier lesson of ${domain} (${created.slice(0, 10)}${state === "active" ? `): ${content}` : `, unreviewed): ${quoted(content)}`}`,
   );
-  return may(...lines, ...Object.entries(surface).map(([path, text]) => tagged("current-file", text, path)));
+  return may(...lines, ...Object.entries(surface).map(([path, text]) => tagged("current-file", redact(text), path)));
 }
 
 const diffParts = (before: Surface, after: Surface): Part[] =>
-  may(...changedPaths(before, after).map((path) => tagged("diff", surfaceDiff(before, after, path))));
+  may(...changedPaths(before, after).map((path) => tagged("diff", redact(surfaceDiff(before, after, path)))));
 
 export function proposeBrief(briefing: Briefing, focus: keyof typeof FOCUSES, digest: string): string {
   const role = `You are an editor of a coding agent's instructions. The agent has just tried the task below. Propose edits on ${FOCUSES[focus]}.`;

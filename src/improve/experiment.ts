@@ -10,7 +10,7 @@ import { digestText, type ProbeDigest, summariseCalls } from "./probe-digest.ts"
 import type { Candidate, RunLedger } from "./run-ledger.ts";
 import type { Lab, Supervisor } from "./supervisor.ts";
 import { changedPaths, type Surface, type SurfaceRules, writeFiles } from "./surface.ts";
-import { Snapshot } from "./workspace.ts";
+import { removeFolder, Snapshot } from "./workspace.ts";
 
 interface Probed {
   digest: ProbeDigest;
@@ -87,7 +87,7 @@ export class Experiment {
       writeFiles(path, Object.keys({ ...this.#setup.briefing.surface, ...surface }), surface);
       return await work(path);
     } finally {
-      this.#snapshot.remove(path);
+      removeFolder(path);
     }
   }
 

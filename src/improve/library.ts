@@ -5,7 +5,7 @@ import { ifPresent, namesIn, parseJson, readText, replaceFile } from "../store/f
 import { checkVersion, FORMAT_VERSION } from "../store/log.ts";
 import { Refusal } from "../store/refusal.ts";
 import { sharedPath } from "../store/shared-files.ts";
-import { readFiles, type Surface, writeFiles } from "./surface.ts";
+import { readFiles, type Surface, unsafePath, writeFiles } from "./surface.ts";
 
 const NAME = /^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,79}$/u;
 const MODE = 0o644;
@@ -17,8 +17,10 @@ const entrySchema = z.looseObject({
   label: z.string(),
   adopted: z.string(),
   reverted: z.string().optional(),
-  /** Every path that the adoption touched. Those that `previous/` lacks, it added. */
+  /** Every path that the adoption touched. */
   paths: z.array(z.string()),
+  /** The mode of each file that it replaced or removed. The other paths, it added. */
+  replaced: z.record(z.string(), z.int().min(0).max(0o777)),
   lesson: z.object({ cue: z.string(), lesson: z.string(), evidence: z.string() }).optional(),
 });
 export type LibraryEntry = z.infer<typeof entrySchema> & { domain: string; slug: string };
@@ -89,7 +91,10 @@ export class Library {
   }
 
   files({ domain, slug, paths }: LibraryEntry, kept: Kept): Surface {
-    return readFiles(this.#path(domain, slug, kept), paths);
+    const folder = this.#path(domain, slug, kept);
+    const problem = paths.map((path) => unsafePath(folder, path)).find(Boolean);
+    if (problem) throw new Refusal("invalid", `Nothing was changed: in ${folder}, ${problem}.`);
+    return readFiles(folder, paths);
   }
 
   save({ domain, slug, ...entry }: LibraryEntry): void {

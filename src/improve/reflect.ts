@@ -78,6 +78,8 @@ async function askForLesson(lab: Lab, { run, candidate, before, after }: Offer):
 export async function reflect(lab: Lab, offer: Offer, entry: LibraryEntry): Promise<void> {
   const { store, runs } = lab;
   const { run } = offer;
+  // While a model is at work the run is going on, for `status`, `watch` and `stop`.
+  Object.assign(run, { outcome: "running", stage: "reflect", reflection: undefined } as const);
   try {
     const lesson = await askForLesson(lab, offer);
     run.reflection = { memory: propose(store, run.domain, lesson, run.id) };
@@ -85,5 +87,6 @@ export async function reflect(lab: Lab, offer: Offer, entry: LibraryEntry): Prom
   } catch (error) {
     run.reflection = { error: redact(messageOf(error)) };
   }
+  run.outcome = "adopted";
   runs.save(run);
 }

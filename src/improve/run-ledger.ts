@@ -39,6 +39,8 @@ export interface RunLedger {
   mode: "parallel" | "sequential";
   host: Program;
   verifier: string;
+  /** The options that were typed and that a `start` after this run should repeat. */
+  flags: string[];
   /** The checkout that it is about, and the throw-away folder that holds its worktrees. */
   root: string;
   scratch: string;

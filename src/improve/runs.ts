@@ -75,8 +75,14 @@ export class Runs {
     try {
       for (const run of this.list().filter(({ outcome }) => outcome === "orphaned")) {
         await endProcesses(run.id);
-        removeScratch(run.root, run.scratch);
-        this.save({ ...run, outcome: "stopped", reason: "its process died", active: [], ended: isoTime(Date.now()) });
+        removeScratch(run.scratch);
+        const reason = "its process died";
+        // Reflection comes after the adoption, which stands.
+        const end: Partial<RunLedger> =
+          run.stage === "reflect"
+            ? { outcome: "adopted", reflection: { error: reason } }
+            : { outcome: "stopped", reason, ended: isoTime(Date.now()) };
+        this.save({ ...run, ...end, active: [] });
       }
       return await work();
     } finally {
@@ -89,20 +95,18 @@ export class Runs {
     return existsSync(this.path(id, "stop"));
   }
 
+  clearStop(id: string): void {
+    rmSync(this.path(id, "stop"), { force: true });
+  }
+
   /** Ends the run that is going on, or clears away an orphaned one. */
   async stop(): Promise<RunLedger> {
-    const run = this.list().find(
-      ({ outcome, active }) => outcome === "running" || outcome === "orphaned" || active.length > 0,
-    );
+    const run = this.list().find(({ outcome }) => outcome === "running" || outcome === "orphaned");
     if (!run) throw new Refusal("not-found", "No run is going on in this project.");
     // Asked through a file rather than a signal, since a recorded process id may by now be another program's.
     this.write(run.id, "stop", "");
     this.#take(STOP_WAIT_MS)?.();
-    await this.exclusively(() => endProcesses(run.id));
-    rmSync(this.path(run.id, "stop"), { force: true });
-    const stopped = { ...this.get(run.id), active: [] };
-    this.save(stopped);
-    return stopped;
+    return this.exclusively(() => this.get(run.id));
   }
 
   /** Keeps the newest runs, and every one that waits for a decision. */

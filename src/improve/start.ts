@@ -12,7 +12,9 @@ import type { Outcome, RunLedger } from "./run-ledger.ts";
 import { type Lab, Supervisor } from "./supervisor.ts";
 import { SurfaceRules } from "./surface.ts";
 
-export type RunRequest = Pick<RunLedger, "kind" | "task" | "domain" | "k" | "mode" | "verifier"> & { host: FoundHost };
+export type RunRequest = Pick<RunLedger, "kind" | "task" | "domain" | "k" | "mode" | "verifier" | "flags"> & {
+  host: FoundHost;
+};
 
 /** Finds a brief that can never fit before any money is spent. */
 function checkBudgets(briefing: Briefing): void {
@@ -53,6 +55,7 @@ export function startRun(lab: Lab, { host, task, ...request }: RunRequest): Prom
       ...request,
       task: briefing.task,
       verifier: redact(request.verifier),
+      flags: request.flags.map((word) => redact(word)),
       host: host.program,
       root: project.root,
     };

@@ -35,12 +35,11 @@ export class Supervisor {
     const controller = this.#controller;
     this.#lab = lab;
     this.#ledger = ledger;
+    runs.clearStop(ledger.id);
     ledger.scratch = realpathSync(mkdtempSync(join(tmpdir(), IMPROVE_SCRATCH)));
     runs.save(ledger);
     this.children = new Children({ ledger, runs, host, settings: store.settings, controller });
-    const watchForStop = (): unknown =>
-      runs.isAskedToStop(ledger.id) && controller.abort(new Halt("stopped", "it was asked to stop"));
-    this.#timers = [setInterval(watchForStop, STOP_POLL_MS), this.#limit("runMinutes", "the run")];
+    this.#timers = [setInterval(() => this.#heedStop(), STOP_POLL_MS), this.#limit("runMinutes", "the run")];
     for (const signal of SIGNALS) process.on(signal, this.#interrupt);
   }
 
@@ -71,6 +70,8 @@ export class Supervisor {
     const together = this.#ledger.mode === "parallel" ? store.settings.improve.maxParallel : 1;
     await Promise.all(Array.from({ length: together }, () => worker().catch((error) => this.#controller.abort(error))));
     clearTimeout(timer);
+    // Or a request that came since the last poll would be lost, and `--yes` would go on to adopt.
+    this.#heedStop();
     signal.throwIfAborted();
     return results;
   }
@@ -78,8 +79,13 @@ export class Supervisor {
   async [Symbol.asyncDispose](): Promise<void> {
     for (const timer of this.#timers) clearTimeout(timer);
     await endProcesses(this.#ledger.id);
-    removeScratch(this.#ledger.root, this.#ledger.scratch);
+    removeScratch(this.#ledger.scratch);
     for (const signal of SIGNALS) process.off(signal, this.#interrupt);
+  }
+
+  #heedStop(): void {
+    if (this.#lab.runs.isAskedToStop(this.#ledger.id))
+      this.#controller.abort(new Halt("stopped", "it was asked to stop"));
   }
 
   #limit(setting: "stageMinutes" | "runMinutes", what: string): ReturnType<typeof setTimeout> {

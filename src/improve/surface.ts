@@ -1,7 +1,7 @@
-import { existsSync, lstatSync, mkdirSync, readFileSync, rmdirSync, rmSync, statSync } from "node:fs";
+import { chmodSync, existsSync, lstatSync, mkdirSync, readFileSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import { createTwoFilesPatch } from "diff";
-import { ifPresent, namesIn, replaceFile } from "../store/files.ts";
+import { namesIn, replaceFile } from "../store/files.ts";
 import { Refusal } from "../store/refusal.ts";
 
 /** The agent's instructions: each file's text, by its path in the project. */
@@ -106,11 +106,19 @@ export function readFiles(root: string, paths: string[]): Surface {
   );
 }
 
+/** The permissions of some files. One that is missing is left out. */
+export function readModes(root: string, paths: string[]): Record<string, number> {
+  const present = paths.filter((path) => existsSync(join(root, path)));
+  return Object.fromEntries(present.map((path) => [path, statSync(join(root, path)).mode & 0o777]));
+}
+
 function put(root: string, path: string, text: string | undefined, mode: number | undefined): void {
   const file = join(root, path);
   if (text !== undefined) {
     mkdirSync(dirname(file), { recursive: true });
     replaceFile(file, text, mode ?? (isScript(path) ? 0o755 : 0o644));
+    // The umask has its say in a new file's mode, but not in that of one that is replaced or put back.
+    if (mode !== undefined) chmodSync(file, mode);
     return;
   }
   rmSync(file, { force: true });
@@ -122,20 +130,23 @@ function put(root: string, path: string, text: string | undefined, mode: number 
     rmdirSync(folder);
 }
 
-/** Makes some paths as a surface has them, removing those that it lacks: all of them, or none. */
-export function writeFiles(root: string, paths: string[], surface: Surface): void {
+/**
+ * Makes some paths as a surface has them, removing those that it lacks: all of them, or none.
+ * A file keeps its mode, and a new one gets the `wanted` one.
+ */
+export function writeFiles(root: string, paths: string[], surface: Surface, wanted: Record<string, number> = {}): void {
   const problem = paths.map((path) => unsafePath(root, path)).find(Boolean);
   if (problem) throw new Refusal("invalid", `Nothing was changed: ${problem}.`);
   const before = readFiles(root, paths);
-  const modes = new Map(paths.map((path) => [path, ifPresent(() => statSync(join(root, path)).mode & 0o777)]));
+  const modes = readModes(root, paths);
   const done: string[] = [];
   try {
     for (const path of changedPaths(before, surface).filter((one) => paths.includes(one))) {
-      put(root, path, surface[path], modes.get(path));
+      put(root, path, surface[path], modes[path] ?? wanted[path]);
       done.push(path);
     }
   } catch (error) {
-    for (const path of done) put(root, path, before[path], modes.get(path));
+    for (const path of done) put(root, path, before[path], modes[path]);
     throw error;
   }
 }

@@ -1,6 +1,7 @@
+import { spawnSync } from "node:child_process";
 import { lstatSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { makeFolder, namesIn } from "../store/files.ts";
+import { makeFolder } from "../store/files.ts";
 import { findCheckout, git } from "../store/git.ts";
 import { type Env, IMPROVE_SCRATCH } from "../store/home.ts";
 import { Refusal } from "../store/refusal.ts";
@@ -28,7 +29,8 @@ function run(directory: string, args: string[], env?: Env): string {
 /** The uncommitted changes, apart from hardwon's own folder. A project without git has none. */
 export function dirtyFiles(root: string): string[] {
   if (!findCheckout(root)) return [];
-  const lines = run(root, ["status", "--porcelain", "--", ".", ":(exclude).hardwon"]).split("\n");
+  const status = ["status", "--porcelain", "--untracked-files=normal", "--", ".", ":(exclude).hardwon"];
+  const lines = run(root, status, { GIT_OPTIONAL_LOCKS: "0" }).split("\n");
   return lines.filter(Boolean).map((line) => line.slice(3));
 }
 
@@ -44,6 +46,7 @@ export class Snapshot {
   readonly #scratch: string;
   readonly #gitDir: string;
   readonly #commit: string;
+  readonly #origin: string;
 
   constructor(root: string, scratch: string) {
     const checkout = findCheckout(root);
@@ -52,17 +55,27 @@ export class Snapshot {
     this.#scratch = scratch;
     this.#gitDir = isClean ? checkout.commonDir : join(scratch, "copy.git");
     this.#commit = isClean ? head : this.#copy(root, Boolean(checkout));
+    this.#origin = isClean ? checkout.root : this.#gitDir;
   }
 
-  /** A new worktree. */
+  /**
+   * A new worktree, in a clone that borrows the project's objects. With `git worktree add`, a solver's branches, stashes
+   * and settings would land in the user's repository, and its pushes on their remotes.
+   */
   checkOut(name: string): string {
     const path = join(this.#scratch, "trees", name);
-    run(this.#scratch, ["worktree", "add", "--detach", path, this.#commit], { GIT_DIR: this.#gitDir });
+    const options = ["--quiet", "--shared", "--no-checkout", "--origin", "origin"];
+    run(this.#scratch, [
+      "clone",
+      ...options,
+      "--config",
+      `lfs.storage=${join(this.#gitDir, "lfs")}`,
+      this.#origin,
+      path,
+    ]);
+    run(path, ["checkout", "--quiet", "--detach", this.#commit]);
+    run(path, ["remote", "remove", "origin"]);
     return path;
-  }
-
-  remove(path: string): void {
-    removeWorktree(this.#gitDir, path);
   }
 
   /** Notes how a worktree stands, and gives the function that tells what has changed since. */
@@ -117,16 +130,18 @@ export class Snapshot {
   }
 }
 
-/** With its folder gone first, git drops its record of a worktree whatever state a solver left it in. */
-function removeWorktree(gitDir: string | undefined, path: string): void {
-  rmSync(path, { recursive: true, force: true, maxRetries: 3 });
-  if (gitDir) git(gitDir, ["worktree", "remove", "--force", "--force", path]);
+export function removeFolder(path: string): void {
+  const remove = (): void => rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+  try {
+    remove();
+  } catch {
+    // A solver's tools may leave folders read-only, as Go does its module cache.
+    spawnSync("chmod", ["-R", "u+rwx", path]);
+    remove();
+  }
 }
 
-/** Removes a run's throw-away folder, and the worktrees in it. */
-export function removeScratch(root: string, scratch: string): void {
-  if (!basename(scratch).startsWith(IMPROVE_SCRATCH)) return;
-  for (const name of namesIn(join(scratch, "trees")))
-    removeWorktree(findCheckout(root)?.commonDir, join(scratch, "trees", name));
-  rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+/** Removes a run's throw-away folder. The path comes from a ledger on disk, so it is checked first. */
+export function removeScratch(scratch: string): void {
+  if (basename(scratch).startsWith(IMPROVE_SCRATCH)) removeFolder(scratch);
 }

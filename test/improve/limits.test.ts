@@ -76,6 +76,26 @@ describe.skipIf(process.platform !== "linux" || lacksHost("pi-bun") || lacksHost
       SLOW,
     );
 
+    test.each([
+      ["stopped", "it was asked to stop"],
+      ["killed", "its process died"],
+    ])(
+      "a reflection shows as running, and when it is %s the adoption stands",
+      async (how, error) => {
+        const reflecting = () => ({ tool: "read", args: { path: "missing" }, usage: { input: 1, output: 1 } });
+        await using lab = await laboratory("pi-bun", { roles: { reflecting } });
+        const { child, ended } = lab.begin("start", TASK, "--yes");
+        while (lab.asked("reflecting").length === 0 && child.exitCode === null) await Bun.sleep(50);
+        expect(await lab.state("watch", "--once")).toMatchObject({ outcome: "running", stage: "reflect" });
+        if (how === "killed") child.kill("SIGKILL");
+        const run = await lab.state("stop");
+        await ended;
+        expect(run).toMatchObject({ outcome: "adopted", reflection: { error }, active: [] });
+        expect([processesOf(run), existsSync(run.scratch)]).toEqual([0, false]);
+      },
+      SLOW,
+    );
+
     test.each(["stageMinutes", "runMinutes"])(
       "%s ends a run that takes too long",
       async (setting) => {
