@@ -21,7 +21,6 @@ const LAYERS = [
   ["src/store/"],
   ["src/redact/"],
 ];
-const KNOWN_TYPE_CYCLE = "src/triggers/reading/details.ts imports src/triggers/reading.ts";
 const NOT_IN_A_HOST = /^(?:src\/(?:cli|history|improve)\/|viewer\/|commander$|preact\b|@opencode-ai\/|bun\b)/;
 const BUN_ONLY = /\bBun\.\w|\bimport\.meta\.(?:dir|file|path|env)\b/;
 const IMPORT = /^(?:import|export)\s+(type\s)?(?:[\w\s{},*$]*?\bfrom\s+)?"([^"]+)"|\bimport\(\s*"([^"]+)"/gm;
@@ -87,9 +86,7 @@ test("no files import each other in a cycle, types included", () => {
     if (path.includes(file)) cycles.push([...path.slice(path.indexOf(file)), file].join(" > "));
     if (visited.has(file)) return;
     visited.add(file);
-    for (const { target, typeOnly } of IMPORTS.get(file) ?? []) {
-      if (!(typeOnly && `${file} imports ${target}` === KNOWN_TYPE_CYCLE)) visit(target, [...path, file]);
-    }
+    for (const { target } of IMPORTS.get(file) ?? []) visit(target, [...path, file]);
   }
   for (const file of FILES) visit(file, []);
   expect(cycles).toEqual([]);

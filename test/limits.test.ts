@@ -6,7 +6,7 @@ import { Engine } from "../src/engine/engine.ts";
 import { toolDefinitions } from "../src/engine/tools/index.ts";
 import { DAY_MS, isoDay } from "../src/store/clock.ts";
 import { encodeLine } from "../src/store/log.ts";
-import { HOUR, opencode1, REPAIR, START, session } from "./history/sessions.ts";
+import { opencode1, REPAIR, session } from "./history/sessions.ts";
 import { play, repair } from "./support/play.ts";
 import { CHECKOUT, CLI, filesIn, sandbox, tempFolder, writeFiles } from "./support/sandbox.ts";
 import { serveViewer } from "./support/viewer.ts";
@@ -96,12 +96,12 @@ describe.skipIf(process.platform !== "linux")("under a cap on memory", () => {
     expect(JSON.parse(stdout)).toMatchObject([{ sid: "s" }]);
   });
 
-  test("learn takes a history that is larger than the headroom", () => {
+  test("learn takes a history that is larger than the headroom, with all its sessions at once", () => {
     const output = "a line of the log\n".repeat(MIB / 9);
     const folder = tempFolder();
     const sessions = (1.25 * HEADROOM_MIB) / 2;
     for (let at = 0; at < sessions; at++) {
-      const one = session(`ses_${at}`, [{ command: "cat log", output }, ...REPAIR], { start: START + at * HOUR });
+      const one = session(`ses_${at}`, [{ command: "cat log", output }, ...REPAIR]);
       writeFiles(folder, { [`${at}.json`]: opencode1(one) });
     }
     const { status, stdout } = capped(sandbox(), CLI, "learn", folder, "--json");

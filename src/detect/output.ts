@@ -3,7 +3,7 @@ import { toSlashes } from "./paths.ts";
 const READ_LIMIT = 32 * 1024;
 /** No pattern sees more of a line than this, which bounds what a slow one can cost. */
 const LINE_LIMIT = 400;
-export const CUT_MARK = "[... output cut ...]";
+const CUT_MARK = "[... output cut ...]";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal escapes are made of them
 const ESCAPES = /\x1b(?:\[[0-?]{0,64}[ -/]{0,4}[@-~]|\][^\x07\x1b\n]{0,2048}(?:\x07|\x1b\\)|[()][0-9A-Z]|[78=>MDEc])/g;

@@ -15,7 +15,7 @@ const BUDGETS = {
 export type ImproveBudgets = typeof BUDGETS;
 type BudgetName = keyof ImproveBudgets;
 
-export const READING_TOOLS = ["read", "grep", "glob"] as const;
+const READING_TOOLS = ["read", "grep", "glob"] as const;
 
 const name = z.string().trim().min(1);
 const minutes = z.number().positive().max(10_000);

@@ -58,7 +58,7 @@ export interface LoadedSettings {
   problems: string[];
 }
 
-export const settingsPath = (env: Env): string => join(configHome(env), "hardwon", "config.json");
+const settingsPath = (env: Env): string => join(configHome(env), "hardwon", "config.json");
 
 type Tree = Record<PropertyKey, unknown>;
 const isTree = (value: unknown): value is Tree => typeof value === "object" && value !== null && !Array.isArray(value);

@@ -2,6 +2,7 @@ import { closeSync, openSync, readdirSync, readSync, realpathSync, statSync } fr
 import { join, resolve } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { count } from "../context/words.ts";
+import { clip } from "../detect/index.ts";
 import { HISTORY_READERS } from "../hosts/histories.ts";
 import type { RecordedSession, SessionHead } from "../hosts/recorded.ts";
 import { sizeOf } from "../store/files.ts";
@@ -37,6 +38,16 @@ function isDatabase(path: string): boolean {
   } finally {
     closeSync(file);
   }
+}
+
+/** Lets go of the output that will not be read, since sessions that overlap in time are in memory together. */
+function trimmed(event: SessionEvent): SessionEvent {
+  if (event.type !== "result") return event;
+  const { action, status, output } = event.result;
+  const kept = action.kind === "shell" || status === "thrown" ? clip(output) : "";
+  // Copied, because a part of a string keeps the whole of it alive.
+  if (kept.length < output.length) event.result.output = Buffer.from(kept).toString();
+  return event;
 }
 
 /** The sessions in some files and folders. They are only ever read. */
@@ -123,7 +134,7 @@ export class History {
       damaged += all.length - events.length;
       if (damaged > 0)
         this.problems.push({ path, reason: `${count(damaged, "record")} of ${id} could not be read`, skipped: false });
-      return events.sort((a, b) => a.at - b.at);
+      return events.map(trimmed).sort((a, b) => a.at - b.at);
     } catch (error) {
       this.problems.push({ path, reason: messageOf(error), skipped: true });
       return [];

@@ -26,7 +26,7 @@ export interface Trial {
   digest: string;
 }
 
-export const FOCUSES = {
+const FOCUSES = {
   habits: "general working habits: how the agent explores, edits, checks its work and recovers, on any task",
   domain: "knowledge of this domain: the commands, layout and conventions that the agent had to find out, or got wrong",
 };

@@ -133,7 +133,4 @@ export const placeholderFor = ({ kind }: Span): string =>
         .toUpperCase()
         .replaceAll(" ", "_")}>`;
 
-export const withoutPrivate = (text: string, words: PrivateWords): string =>
-  replaceSpans(text, findPrivate(text, words), placeholderFor);
-
 export const withoutHomePaths = (text: string): string => replaceSpans(text, spansOf(text, HOME_PATH), placeholderFor);

@@ -10,7 +10,7 @@ import { NAME_RULE, SKILL_NAME } from "./front-matter.ts";
 import { IndexFile } from "./index-file.ts";
 import { isWithin, readTree, realPlace, type Tree } from "./tree.ts";
 
-export const SOURCE_VARIABLE = "HARDWON_SKILLS_SOURCE";
+const SOURCE_VARIABLE = "HARDWON_SKILLS_SOURCE";
 const FOLDER_NAME = /^(?!.*\.\.)[\p{L}\p{N}_][\p{L}\p{N}_. -]{0,99}$/u;
 const LOCK_WAIT_MS = 30_000;
 

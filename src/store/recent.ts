@@ -2,7 +2,7 @@
 export class Recent<Value> extends Map<string, Value> {
   readonly #limit: number;
 
-  constructor(limit: number) {
+  constructor(limit = 1000) {
     super();
     this.#limit = limit;
   }

@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
-import { findPrivate, withoutPrivate } from "../../src/redact/private-details.ts";
+import { findPrivate, placeholderFor } from "../../src/redact/private-details.ts";
+import { replaceSpans } from "../../src/redact/secrets.ts";
 
 const WORDS = { terms: ["Globex Corp", "IBM", "Müller"], remotes: ["gitlab.com/acme/shop"] };
 
@@ -24,7 +25,7 @@ test.each([
   ["/mnt/c/Users/kim/work", "~/work"],
   ["Cookie: session=abc123def456", "Cookie: <COOKIE>"],
 ])("%j is private", (text, cleaned) => {
-  expect(withoutPrivate(text, WORDS)).toBe(cleaned);
+  expect(replaceSpans(text, findPrivate(text, WORDS), placeholderFor)).toBe(cleaned);
   expect(findPrivate(cleaned, WORDS)).toEqual([]);
 });
 

@@ -84,7 +84,10 @@ export function parseScenario(source: string, name: string): Scenario {
   let problem = `${String(key ?? "it")}: ${error.issues[0]?.message}`;
   if (key === "steps" && typeof index === "number") problem = `step ${index + 1} ${stepProblem(written.steps[index])}`;
   else if (key !== undefined && (written[key] ?? undefined) === undefined) problem = `it has no "${String(key)}"`;
-  throw new Refusal("invalid", `${name} is not a scenario: ${problem}. docs/lessons.md has the format.`);
+  throw new Refusal(
+    "invalid",
+    `${name} is not a scenario: ${problem}. The files that \`hardwon replay\` lists show the format.`,
+  );
 }
 
 export const readScenario = (path: string): Scenario => parseScenario(readText(path, 64), path);

@@ -10,7 +10,6 @@ import { resultOf, type ToolPart, toolPartSchema } from "./parts.ts";
 
 /** Title and compaction requests pass the same hook as the agent's own. */
 const SIDE_REQUEST = /^You are a (?:title generator|context summarization agent)/;
-const MAX_CALLS = 1000;
 
 const afterSchema = z.object({
   output: z.string().optional(),
@@ -31,10 +30,10 @@ export function opencode1({ client, directory }: PluginInput, options?: unknown)
   });
   const lineage = new Lineage(async (id) => (await client.session.get({ path: { id } })).data?.parentID);
   /** Forks and pruning emit finished calls again, so only a call that was seen starting is counted. */
-  const running = new Recent<number>(MAX_CALLS);
-  const replies = new Recent<string>(MAX_CALLS);
+  const running = new Recent<number>();
+  const replies = new Recent<string>();
   /** Hints for thrown errors, by part. The host does not store them, so they are added again on every request. */
-  const thrownHints = new Recent<string>(MAX_CALLS);
+  const thrownHints = new Recent<string>();
 
   function finish(session: string, { state, ...part }: ToolPart): string | undefined {
     const key = `${session} ${part.callID}`;

@@ -28,11 +28,9 @@ export const noticeSchema = z.object({
   metadata: z.object({ source: z.literal("shell"), shellID: z.string(), exit: z.number().nullish() }),
 });
 
-const MAX_RUNNING = 100;
-
 /** Commands that run in the background. Each counts once, when its end is reported. */
 export class Background<Tag = undefined> {
-  readonly #running = new Recent<{ call: Call; input: unknown; tag: Tag }>(MAX_RUNNING);
+  readonly #running = new Recent<{ call: Call; input: unknown; tag: Tag }>();
 
   /** Takes a call if it only started a command. */
   hold(call: Call, { input, content, metadata }: Outcome, tag: Tag): boolean {

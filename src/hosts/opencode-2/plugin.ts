@@ -7,7 +7,6 @@ import { AGENT_MARKER } from "../pulse.ts";
 import type { Hook, InSession, PluginContext, ToolEvent } from "./api.ts";
 import { Background, noticeSchema, outcomeSchema, resultOf } from "./calls.ts";
 
-const MAX_CALLS = 1000;
 const enqueuedSchema = z.object({ item: z.object({ payload: noticeSchema }) });
 const inSession = z.object({ sessionID: z.string() });
 
@@ -58,10 +57,10 @@ export async function opencode2(context: PluginContext): Promise<() => void> {
   const bridge = new Bridge({ host: "opencode-2", directory: cwd, options, notify });
   bridge.setVersion(context.app?.version);
   const lineage = new Lineage(async (sessionID) => (await session.get({ sessionID })).parentID);
-  const starts = new Recent<number>(MAX_CALLS);
+  const starts = new Recent<number>();
   const background = new Background<string>();
   /** The sessions in mid-turn. Events come for every project's sessions, and hooks only for this one's. */
-  const busy = new Recent<true>(MAX_CALLS);
+  const busy = new Recent<true>();
   let closed = false;
 
   function endTurn({ sessionID }: InSession): void {

@@ -6,8 +6,6 @@ import { AGENT_MARKER } from "../pulse.ts";
 import type { Context, Events, ExtensionApi } from "./api.ts";
 import { resultOf } from "./calls.ts";
 
-const MAX_CALLS = 1000;
-
 /** Without a terminal UI, pi drops a notification. Its stdout may be JSON, so the text goes to stderr. */
 function show({ hasUI, ui }: Context, message: string, level: "info" | "warning"): void {
   if (hasUI) ui.notify(message, level);
@@ -16,7 +14,7 @@ function show({ hasUI, ui }: Context, message: string, level: "info" | "warning"
 
 function register(pi: ExtensionApi): void {
   const bridges = new Map<string, Bridge>();
-  const starts = new Recent<number>(MAX_CALLS);
+  const starts = new Recent<number>();
   let replies = 0;
   /** The directory is known only once a session exists, and can change with it. */
   function bridgeOf(context: Context): Bridge {

@@ -9,7 +9,7 @@ import { HOST_CONFIGS, type Program } from "./host-configs.ts";
 import { appendItem, removeItem, replaceItem } from "./jsonc-edit.ts";
 
 /** This copy of hardwon. A folder is the one way to name it that every host loads. */
-export const PACKAGE_ROOT = resolve(fileURLToPath(import.meta.url), "../../../..");
+const PACKAGE_ROOT = resolve(fileURLToPath(import.meta.url), "../../../..");
 
 /** A change to a host's config. `undefined` is a file that is not there. */
 export interface ConfigChange {

@@ -1,12 +1,29 @@
 import { withoutHints } from "../../context/hint.ts";
-import { clean, clip, type Failure, readToolError } from "../../detect/index.ts";
+import { clean, clip, type Failure, type Gate, readToolError, type Step, type Verdict } from "../../detect/index.ts";
 import { redact } from "../../redact/secrets.ts";
 import { withoutRoot } from "../paths.ts";
-import type { Reading } from "../reading.ts";
 import { subjectOf, type ToolResult } from "../result.ts";
 
 /** The part of a reading that depends on the kind of call. */
-export type Details = Omit<Reading, "call" | "batch" | "tool" | "started" | "ended" | "kind">;
+export interface Details {
+  /** The command, path or pattern. */
+  subject: string;
+  verdict: Verdict;
+  summary: string;
+  failure?: Failure | undefined;
+  /** Of a failure only. */
+  output?: string | undefined;
+  warning?: "timeout" | "deprecation" | undefined;
+  exit?: number | undefined;
+  /** Where a shell call started. */
+  dir?: string | undefined;
+  steps: Step[];
+  gates: Gate[];
+  /** A search that found nothing. */
+  missed?: boolean | undefined;
+  edit?: { files: string[]; patch: string; weakens: boolean } | undefined;
+}
+
 type Failed = Pick<Details, "verdict" | "summary" | "failure" | "output">;
 
 export const MAX_SUBJECT = 2000;
