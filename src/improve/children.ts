@@ -46,6 +46,12 @@ export interface ChildrenOptions {
 
 const MAX_LOGGED = 300;
 const KEPT_OUTPUT = 64 * 1024;
+const KEPT_STDERR_LINES = 40;
+
+/** From the first line that speaks of a failure, or else the last line, which is often only the end of a trace. */
+function causeIn(stderr: string[]): string {
+  return stderr.slice(stderr.findIndex((line) => /error|fail/i.test(line))).join("\n");
+}
 
 /** Starts a run's children, counts what they spend, and keeps a log of each for `watch`. */
 export class Children {
@@ -55,14 +61,29 @@ export class Children {
     this.#options = options;
   }
 
+  /** A host that dies before its first word is started once more: two that set up one new database at once collide. */
   async runHost(name: string, cwd: string, prompt: string, headless: HeadlessOptions): Promise<HostRun> {
+    const first = await this.#startHost(name, cwd, prompt, headless);
+    if (first.spoke || !first.run.error) return first.run;
+    this.#log(name, `starting again after ${first.run.error}`);
+    return (await this.#startHost(name, cwd, prompt, headless)).run;
+  }
+
+  async #startHost(
+    name: string,
+    cwd: string,
+    prompt: string,
+    headless: HeadlessOptions,
+  ): Promise<{ run: HostRun; spoke: boolean }> {
     const { host, settings } = this.#options;
     const { args, env } = host.command(headless);
     const read = host.reader(cwd);
     const run: HostRun = { calls: [], answer: "", error: undefined, usd: 0 };
-    let lastStderr = "";
+    let stderr: string[] = [];
+    let spoke = false;
     const exit = await this.#run(name, [host.path, ...args], { cwd, env, input: prompt }, (line, stream) => {
-      if (stream === "stderr") lastStderr = line.trim() || lastStderr;
+      if (stream === "stdout") spoke = true;
+      else if (line.trim()) stderr = [...stderr, line].slice(-KEPT_STDERR_LINES);
       for (const event of stream === "stdout" ? read(parseJson(line)) : []) {
         if (event.type === "cost") {
           run.usd += event.usd;
@@ -77,8 +98,8 @@ export class Children {
         }
       }
     });
-    const error = run.error ?? (exit === 0 ? undefined : `exit ${exit}: ${lastStderr}`);
-    return { ...run, error: error && shorten(oneLine(redact(clean(error))), MAX_LOGGED) };
+    const error = run.error ?? (exit === 0 ? undefined : `exit ${exit}: ${causeIn(stderr)}`);
+    return { run: { ...run, error: error && shorten(oneLine(redact(clean(error))), MAX_LOGGED) }, spoke };
   }
 
   async runVerifier(name: string, cwd: string, command: string): Promise<ProbeDigest["verifier"]> {
