@@ -5,7 +5,7 @@ import { type Host, openHost } from "../test/support/hosts/host.ts";
 import type { Step } from "../test/support/hosts/script.ts";
 import { type Figure, inPairs, ratio } from "./measure.ts";
 
-const PAIRS = 15;
+const PAIRS = 31;
 const ROUND: Step[] = [
   { read: "state.txt" },
   { shell: "git status --short" },

@@ -100,7 +100,10 @@ export function feedHistory(sessions: PastSession[], options: FeedOptions): Fed 
       if (!reader.counted) fed.sessions++;
       Object.assign(reader, { counted: true, busyUntil: event.at });
     }
-    if (engine.store.evidence.pending >= BATCH_LINES) engine.flush();
+    if (engine.store.evidence.pending < BATCH_LINES) continue;
+    engine.flush();
+    // Left to itself, the collector lets the heap grow to several times what is in use.
+    Bun.gc(true);
   }
   for (const engine of engines.values()) engine.flush();
   return { ...fed, engines: [...engines.values()] };
