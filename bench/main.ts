@@ -1,4 +1,5 @@
-import { cpus, tmpdir, totalmem } from "node:os";
+import { execFileSync } from "node:child_process";
+import { cpus, totalmem } from "node:os";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { scratchFolder } from "../src/history/scratch.ts";
@@ -7,7 +8,10 @@ import { learning } from "./learning.ts";
 import { type Figure, rowOf } from "./measure.ts";
 import { heap, hooks, recalling } from "./stores.ts";
 
-const { positionals, values } = parseArgs({ allowPositionals: true, options: { only: { type: "string" } } });
+const { positionals, values } = parseArgs({
+  allowPositionals: true,
+  options: { only: { type: "string" }, rows: { type: "string" } },
+});
 const history = positionals[0] && resolve(positionals[0]);
 
 const PARTS: Record<string, (scratch: string) => Figure[] | Promise<Figure[]>> = {
@@ -20,15 +24,18 @@ const PARTS: Record<string, (scratch: string) => Figure[] | Promise<Figure[]>> =
 
 const chosen = values.only?.split(",") ?? Object.keys(PARTS);
 if (chosen.some((name) => !PARTS[name])) throw new Error(`--only takes some of ${Object.keys(PARTS).join(",")}.`);
-console.log(
-  `${cpus().length} x ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, ${process.platform}, Bun ${Bun.version}\n`,
-);
-console.log("| measure | result | target | from |\n|---|---|---|---|");
-const temp = tmpdir();
-for (const name of chosen) {
+
+if (values.rows) {
   using scratch = scratchFolder();
   // The hosts' homes and the packed tarball go there too.
   process.env.TMPDIR = scratch.path;
-  for (const figure of (await PARTS[name]?.(scratch.path)) ?? []) console.log(rowOf(figure));
-  process.env.TMPDIR = temp;
+  for (const figure of (await PARTS[values.rows]?.(scratch.path)) ?? []) console.log(rowOf(figure));
+} else {
+  console.log(
+    `${cpus().length} x ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, ${process.platform}, Bun ${Bun.version}\n`,
+  );
+  console.log("| measure | result | target | from |\n|---|---|---|---|");
+  // Each part has a process of its own, because a child's peak memory is never reported below its parent's.
+  for (const name of chosen)
+    execFileSync(process.execPath, [import.meta.path, "--rows", name, ...positionals], { stdio: "inherit" });
 }

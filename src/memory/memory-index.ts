@@ -22,6 +22,7 @@ export interface Match {
 type Row = { id: string; author: Actor; created: string; updated: string; standing: string; body: string };
 
 const COLUMNS = "id, author, created, updated, standing, body";
+const HITS_A_PLACE = 4;
 const NEAR = 0.6;
 const NEAR_CANDIDATES = 12;
 
@@ -73,13 +74,18 @@ export class MemoryIndex {
     const match = matchQuery(query, operator);
     if (!match) return [];
     const { where, values } = conditions(filter);
-    const rows = this.#cache.all<Row & { rank: number }>(
-      `SELECT ${COLUMNS}, rank FROM (
-         SELECT n AS hit, bm25(words, 1.0, 2.0) AS rank FROM words CROSS JOIN memories ON n = words.rowid
-         WHERE words MATCH ? AND ${where} ORDER BY rank, n DESC LIMIT ?
-       ) JOIN memories ON n = hit ORDER BY rank, n DESC`,
-      ...[match, ...values, filter.limit ?? -1],
-    );
+    const { limit = -1 } = filter;
+    const amongBest = (hits: number) =>
+      this.#cache.all<Row & { rank: number }>(
+        `SELECT ${COLUMNS}, rank FROM (
+           SELECT rowid AS hit, bm25(words, 1.0, 2.0) AS rank FROM words WHERE words MATCH ?
+           ORDER BY rank, hit DESC LIMIT ?
+         ) CROSS JOIN memories ON n = hit WHERE ${where} ORDER BY rank, n DESC LIMIT ?`,
+        ...[match, hits, ...values, limit],
+      );
+    // Looking up every hit costs as much as ranking them, and the best few nearly always fill the page.
+    const likely = limit > 0 ? amongBest(limit * HITS_A_PLACE) : [];
+    const rows = likely.length === limit ? likely : amongBest(-1);
     return rows.map((row) => ({ memory: this.#memory(row), rank: row.rank }));
   }
 

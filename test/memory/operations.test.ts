@@ -140,3 +140,16 @@ test.each([
   store.memories.apply({ action: "import", bodies, approve: true }, PERSON);
   expect(recall(store.memories, query, {}).map((memory) => memory.content)).toEqual([content]);
 });
+
+test("a match is found behind many better ones that the filter hides", () => {
+  using store = plainSandbox().open();
+  const hidden = Array.from({ length: 60 }, (_, index) => body(`deploy ${index}`, { scope: "web" }));
+  const content = "Before you deploy the billing service, drain its queue";
+  const bodies = [body(content, { scope: "billing" }), ...hidden];
+  store.memories.apply({ action: "import", bodies, approve: true }, PERSON);
+  expect(recall(store.memories, "deploy", { limit: 2 }).map(({ content }) => content)).toEqual([
+    "deploy 59",
+    "deploy 58",
+  ]);
+  expect(recall(store.memories, "deploy", { scope: "billing" })).toMatchObject([{ content }]);
+});
