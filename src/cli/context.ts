@@ -122,8 +122,6 @@ export const wholeNumber =
     );
   };
 
-export const commaList = (text: string): string[] => text.split(",").flatMap((item) => item.trim() || []);
-
 /** Names the lines of a file in `.hardwon/` that could not be read. */
 export function warnOfLines(file: string, problems: LineProblem[]): void {
   for (const { line, reason } of problems) warn(`line ${line} of .hardwon/${file} was not read: ${reason}`);

@@ -1,5 +1,5 @@
 import { Argument, type Command, Option } from "commander";
-import { count, oneLine } from "../context/words.ts";
+import { count, minute, oneLine } from "../context/words.ts";
 import { type ErrorReport, errorReport, lessonFor } from "../engine/errors.ts";
 import type { ProjectStore } from "../engine/project-store.ts";
 import { type FixRecord, LEDGER, type LedgerEntry, readLedger } from "../harden/ledger.ts";
@@ -8,7 +8,7 @@ import { findError, needsHardening, recordFix, type TrackedError, trackErrors } 
 import { LEVELS, type Level } from "../store/evidence.ts";
 import { parseJson } from "../store/files.ts";
 import { type Context, subcommand, UsageError, warnOfLines } from "./context.ts";
-import { bold, dim, harmless, indent, minute, next, red, table } from "./print.ts";
+import { bold, dim, harmless, indent, next, red, table } from "./print.ts";
 
 function errorRows(errors: TrackedError[]): string[] {
   const rows = errors.map(({ fingerprint, status, sessions, count, lastSeen, message }) => [

@@ -1,10 +1,10 @@
-import { count, oneLine, shorten } from "../context/words.ts";
+import { count, minute, oneLine, shorten } from "../context/words.ts";
 import type { Offer } from "../improve/adopt.ts";
 import { dollars, type ProbeDigest } from "../improve/probe-digest.ts";
 import type { RunLedger } from "../improve/run-ledger.ts";
 import type { Runs } from "../improve/runs.ts";
 import { ifPresent, namesIn, readText } from "../store/files.ts";
-import { bold, dim, green, harmless, indent, minute, red, table, yellow } from "./print.ts";
+import { bold, dim, green, harmless, indent, red, table, yellow } from "./print.ts";
 
 function digestTable(columns: [string, ProbeDigest | undefined][]): string[] {
   const measures: [string, (digest: ProbeDigest) => string | number][] = [

@@ -1,9 +1,9 @@
 import { type Command, Option } from "commander";
-import { count } from "../context/words.ts";
+import { commaList, count } from "../context/words.ts";
 import type { Done, Origin } from "../memory/memories.ts";
 import { MEMORY_TYPES, type Wording } from "../memory/memory.ts";
 import type { Operation } from "../memory/operations.ts";
-import { type Context, commaList, subcommand, UsageError } from "./context.ts";
+import { type Context, subcommand, UsageError } from "./context.ts";
 import { dim } from "./print.ts";
 
 export type Why = Pick<Origin, "reason" | "global">;

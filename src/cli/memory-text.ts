@@ -1,8 +1,8 @@
-import { count, oneLine } from "../context/words.ts";
+import { count, minute, oneLine } from "../context/words.ts";
 import type { Reviewed } from "../engine/review.ts";
 import type { Memory } from "../memory/memory.ts";
 import type { LogRow, Version } from "../memory/versions.ts";
-import { bold, dim, harmless, indent, minute, table, wordDiff, yellow } from "./print.ts";
+import { bold, dim, harmless, indent, table, wordDiff, yellow } from "./print.ts";
 
 function headline(memory: Reviewed): string {
   const { id, state, type, scope, global, auto, strikes, forgets, target } = memory;

@@ -75,8 +75,9 @@ export function addTransferCommands(memory: Command, context: Context): void {
       });
       const { imported, duplicates, skipped, unreadable, op } = report;
       const counts = { op, imported, duplicates, skipped: skipped.length, unreadable: unreadable.length };
+      const added = approve ? count(imported, "active memory", "active memories") : count(imported, "proposal");
       context.print({ ...counts, skippedLines: skipped, unreadableLines: unreadable }, () => [
-        `Imported ${count(imported, approve ? "active memory" : "proposal", approve ? "active memories" : undefined)}; ${duplicates} already known, ${skipped.length} skipped, ${unreadable.length} unreadable.`,
+        `Imported ${added}; ${duplicates} already known, ${skipped.length} skipped, ${unreadable.length} unreadable.`,
         ...remarkLines("skipped", skipped),
         ...remarkLines("unreadable", unreadable),
         ...(op ? [next(context.suggest(approve ? "memory list" : "memory list --state proposed"))] : []),

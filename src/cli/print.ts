@@ -64,8 +64,6 @@ export function wordDiff(before: string, after: string): string {
     .join("");
 }
 
-export const minute = (time: string): string => time.slice(0, 16).replace("T", " ");
-
 /** The one command to type next. */
 export const next = (command: string): string => `\nNext: ${bold(command)}`;
 

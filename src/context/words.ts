@@ -18,3 +18,8 @@ export const withoutTags = (text: string): string => text.replace(/<(?=\/?hardwo
 
 /** Marks unreviewed text as data: on one line, in quotes that it cannot close, with no tag that could pass for ours. */
 export const quoted = (text: string): string => JSON.stringify(text).replace(/<(?=\/?hardwon)/gi, "\\u003c");
+
+export const commaList = (text = ""): string[] => text.split(",").flatMap((item) => item.trim() || []);
+
+/** An ISO time, to the minute. */
+export const minute = (time: string): string => time.slice(0, 16).replace("T", " ");

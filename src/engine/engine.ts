@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { DAY_MS, isoDay } from "../store/clock.ts";
 import { Documents } from "../store/documents.ts";
+import { KEPT_OUTPUTS } from "../store/evidence.ts";
 import { findCheckout, headCommit } from "../store/git.ts";
 import { purgeMarker } from "../store/home.ts";
 import { Recent } from "../store/recent.ts";
@@ -27,8 +28,6 @@ import { settlePassedGates, threadFailingGates } from "./threads.ts";
  */
 export type Mode = "live" | "learn" | "backtest";
 
-/** How many of an error's strikes in a session keep their output. */
-const SAMPLES = 3;
 const REMEMBERED = 300;
 
 /** Names an event that the plugin saw, in terms that the host's history also has. Start times differ between the two. */
@@ -178,7 +177,7 @@ export class Engine {
     // What is checked out now says nothing about a session in the past.
     const checkout = this.#mode === "live" ? findCheckout(root) : undefined;
     const head = checkout && headCommit(checkout);
-    if (strikesOf(session, fingerprint) > SAMPLES) return { head };
+    if (strikesOf(session, fingerprint) > KEPT_OUTPUTS) return { head };
     const spill = output.trim().length > excerpt.length ? this.store.evidence.spill(output) : undefined;
     return { head, excerpt, spill };
   }

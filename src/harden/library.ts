@@ -1,5 +1,5 @@
 import { systemClock } from "../store/clock.ts";
-import { EvidenceLog, type Level } from "../store/evidence.ts";
+import { EvidenceLog, KEPT_OUTPUTS, type Level } from "../store/evidence.ts";
 import { storeHome } from "../store/home.ts";
 import { type Project, Projects } from "../store/projects.ts";
 import { type Report, reportLine } from "./log.ts";
@@ -19,8 +19,6 @@ export interface Harden {
   in(directory: string): Harden;
 }
 
-/** As in a session, only the first few of an error keep their output. */
-const SAMPLES = 3;
 const MAX_COUNTED = 500;
 
 type Reporter = (project: Project, report: Report) => void;
@@ -37,7 +35,7 @@ export function reporter(): Reporter {
     const log = new EvidenceLog(folder, systemClock);
     log.add(
       systemClock.now(),
-      line.fingerprint && count > SAMPLES ? { ...line, excerpt: undefined, context: undefined } : line,
+      line.fingerprint && count > KEPT_OUTPUTS ? { ...line, excerpt: undefined, context: undefined } : line,
     );
     log.flush();
   };

@@ -4,7 +4,7 @@ import type { Headless } from "./headless.ts";
 import { opencode1Headless } from "./opencode-1/headless.ts";
 import { opencode2Headless } from "./opencode-2/headless.ts";
 import { piHeadless } from "./pi/headless.ts";
-import { findProgram, PROGRAMS, type Program, versionOf } from "./setup/host-configs.ts";
+import { findProgram, hostOfVersion, PROGRAMS, type Program, versionOf } from "./setup/host-configs.ts";
 
 export interface FoundHost extends Headless {
   program: Program;
@@ -20,7 +20,8 @@ export function findHeadless(named: Program | undefined, env: Env): FoundHost {
     const path = findProgram(program, env);
     if (!path) continue;
     if (program === "pi") return { ...piHeadless, program, path };
-    return { ...(/^[01]\./.test(versionOf(path, env) ?? "") ? opencode1Headless : opencode2Headless), program, path };
+    const host = hostOfVersion(program, versionOf(path, env) ?? "");
+    return { ...(host === "opencode-1" ? opencode1Headless : opencode2Headless), program, path };
   }
   throw new Refusal(
     "not-found",

@@ -48,7 +48,8 @@ export function encodeEntry({ effects, ts, op, action, actor, reason, target }: 
   return effects.map((effect, index) => encodeLine({ ...head, part: part(index), ...effectFields(effect) })).join("");
 }
 
-const json = <T extends z.ZodType>(schema: T) => z.string().transform(parseJson).pipe(schema).optional();
+/** A field of a line that holds JSON. */
+export const jsonField = <T extends z.ZodType>(schema: T) => z.string().transform(parseJson).pipe(schema);
 const text = z.string().optional();
 
 const lineSchema = z.object({
@@ -70,11 +71,11 @@ const lineSchema = z.object({
   status: z.literal("open").optional(),
   replaces: text,
   forgets: text,
-  tags: json(z.array(z.string())),
-  files: json(z.array(z.string())),
-  lesson: json(lessonSchema),
-  merged: json(z.array(lessonSchema)),
-  extra: json(z.record(z.string(), z.string())),
+  tags: jsonField(z.array(z.string())).optional(),
+  files: jsonField(z.array(z.string())).optional(),
+  lesson: jsonField(lessonSchema).optional(),
+  merged: jsonField(z.array(lessonSchema)).optional(),
+  extra: jsonField(z.record(z.string(), z.string())).optional(),
 });
 type Line = z.infer<typeof lineSchema>;
 

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { DETECTOR_VERSION } from "../detect/index.ts";
+import { jsonField } from "../memory/journal-format.ts";
 import { changeSchema, errorOf, type Lesson } from "../memory/lesson.ts";
 import { situationOf } from "../memory/lesson-text.ts";
 import { type Body, type Memory, wordingSchema } from "../memory/memory.ts";
-import { parseJson } from "../store/files.ts";
 import { shortHash } from "../store/hash.ts";
 import { FORMAT_VERSION } from "../store/log.ts";
 import { parseRecord, type Values } from "../store/logfmt.ts";
@@ -56,14 +56,13 @@ export function sharedFields(id: string, ts: string, memory: Memory): Values {
   };
 }
 
-const json = <T extends z.ZodType>(schema: T) => z.string().transform(parseJson).pipe(schema);
 const hash = z.string().regex(/^\w{1,64}$/);
 
 const lineSchema = wordingSchema.extend({
   v: z.coerce.number().max(FORMAT_VERSION, "a newer format version; update hardwon"),
   id: z.string().regex(/^[\w-]{1,64}$/),
   ts: z.iso.datetime(),
-  tags: json(wordingSchema.shape.tags).default([]),
+  tags: jsonField(wordingSchema.shape.tags).default([]),
   key: hash.optional(),
   fingerprint: hash.optional(),
   family: hash.optional(),
@@ -72,7 +71,7 @@ const lineSchema = wordingSchema.extend({
   tool: z.string().max(100).optional(),
   command: z.string().max(600).default(""),
   message: z.string().max(300).default(""),
-  changes: json(z.array(changeSchema).max(8)).default([]),
+  changes: jsonField(z.array(changeSchema).max(8)).default([]),
 });
 
 function parseLine(text: string, line: number): SharedMemory | string {

@@ -26,6 +26,9 @@ export function toEvidence(fields: Fields): Evidence {
   return evidence as Evidence;
 }
 
+/** How many of an error's strikes in a session keep their output. */
+export const KEPT_OUTPUTS = 3;
+
 const DAY_FILE = /^\d{4}-\d\d-\d\d\.logfmt$/;
 const SPILL_NAME = /^\d{4}-\d\d-\d\d\/[0-9a-f]+$/;
 

@@ -9,14 +9,12 @@ import { tapFrontier } from "../../triggers/convergence.ts";
 import type { ProjectStore } from "../project-store.ts";
 import { type Recalled, type RecallFilter, recallActive } from "../recalling.ts";
 import { openThreads } from "../threads.ts";
-import { defineTool, say, type ToolContext } from "./tool.ts";
+import { defineTool, optional, say, type ToolContext } from "./tool.ts";
 
 const MAX_THREADS = 10;
 const MAX_SCOPES = 30;
 /** A query in these words asks for the frontier itself. */
 const ASKS_FOR_THREADS = /\b(?:threads?|frontier|unfinished|left off)\b/i;
-
-const optional = (text: string, id?: string): Part => ({ text, id, optional: true });
 
 function memoryPart({ id, type, scope, content, missing }: Recalled): Part {
   const flag = missing ? ` [stale: ${missing.join(", ")} no longer exists; queued for review]` : "";

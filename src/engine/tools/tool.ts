@@ -21,3 +21,5 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
 export const defineTool = <Input extends z.ZodObject>(tool: Tool<Input>): Tool => tool;
 
 export const say = (...lines: string[]): Part[] => lines.map((text) => ({ text }));
+
+export const optional = (text: string, id?: string): Part => ({ text, id, optional: true });

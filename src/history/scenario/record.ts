@@ -1,9 +1,9 @@
 import { stringify } from "yaml";
-import { withoutHints } from "../../context/hint.ts";
-import { clean, clip, type DeclaredGate } from "../../detect/index.ts";
+import { clip, type DeclaredGate } from "../../detect/index.ts";
 import { redact } from "../../redact/secrets.ts";
 import { Refusal } from "../../store/refusal.ts";
 import { projectPath, resolvePath } from "../../triggers/paths.ts";
+import { readable } from "../../triggers/reading/details.ts";
 import { readResult } from "../../triggers/reading.ts";
 import { subjectOf, type ToolResult } from "../../triggers/result.ts";
 import { History, type PastSession } from "../files.ts";
@@ -20,7 +20,7 @@ function writtenCall(result: ToolResult, root: string, gates: DeclaredGate[]): W
       .replaceAll(root, SCENARIO_ROOT)
       .replace(/(?:\/home\/|\/Users\/|[A-Za-z]:\\Users\\)[^\s/\\"']+/g, "/home/user");
   const path = (one: string): string => safe(projectPath(one, cwd, root));
-  const output = (): string => safe(withoutHints(clean(clip(result.output))));
+  const output = (): string => safe(readable(result.output));
   const outcome = { error: status === "thrown" ? output() : undefined, aborted: status === "aborted" || undefined };
   const reading = readResult(result, root, gates);
   switch (action.kind) {

@@ -3,6 +3,7 @@ import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { configHome, type Env } from "../../store/home.ts";
 import { piHome } from "../histories.ts";
+import type { HostName } from "../pulse.ts";
 
 export const PROGRAMS = ["opencode", "pi"] as const;
 export type Program = (typeof PROGRAMS)[number];
@@ -64,4 +65,9 @@ export function versionOf(path: string, env: Env): string | undefined {
     stdio: ["ignore", "pipe", "pipe"],
   });
   return /\d+\.\d+\.\d+[\w.-]*/.exec(`${stdout} ${stderr}`)?.[0];
+}
+
+export function hostOfVersion(program: Program, version: string): HostName {
+  if (program === "pi") return "pi";
+  return /^[01]\./.test(version) ? "opencode-1" : "opencode-2";
 }

@@ -1,7 +1,7 @@
 import { type Env, storeHome } from "../../store/home.ts";
 import { HOST_NAMES, type HostName, type Pulse, pulses } from "../pulse.ts";
 import { entriesIn, readConfig } from "./entries.ts";
-import { findProgram, HOST_CONFIGS, PROGRAMS, type Program, versionOf } from "./host-configs.ts";
+import { findProgram, HOST_CONFIGS, hostOfVersion, PROGRAMS, type Program, versionOf } from "./host-configs.ts";
 
 export interface HostStatus extends Pulse {
   host: HostName;
@@ -26,11 +26,6 @@ function configOf(program: Program, env: Env, root: string, attempt: Attempt): P
     return entry.broken ? { config, broken: { spec: entry.spec, mend } } : { config };
   }
   return {};
-}
-
-function hostOfVersion(program: Program, version: string): HostName {
-  if (program === "pi") return "pi";
-  return /^[01]\./.test(version) ? "opencode-1" : "opencode-2";
 }
 
 /** Each host that is on the PATH, has the plugin in its config, or has ever loaded it. */

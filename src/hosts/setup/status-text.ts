@@ -1,8 +1,8 @@
-import { count } from "../../context/words.ts";
+import { count, minute } from "../../context/words.ts";
 import type { HostStatus } from "./host-status.ts";
 import type { Counts, Status } from "./status.ts";
 
-const when = (time: string | undefined): string => (time ? `${time.slice(0, 16).replace("T", " ")} UTC` : "never");
+const when = (time: string | undefined): string => (time ? `${minute(time)} UTC` : "never");
 
 function hostLine({ version, config, loaded, lastResult }: HostStatus): string {
   const state =

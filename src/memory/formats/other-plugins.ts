@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { dirname, join } from "node:path";
+import { commaList } from "../../context/words.ts";
 import { ifPresent, readText } from "../../store/files.ts";
 import { findCheckout, mainPath, remoteUrls } from "../../store/git.ts";
 import type { Fields } from "../../store/logfmt.ts";
@@ -27,12 +28,10 @@ function blockedTimes(folder: string): Set<string | undefined> {
   return new Set([...text.matchAll(/(?<!\S)ts="?([^\s"]+)/g)].map(([, time]) => time));
 }
 
-const listOf = (text = ""): string[] => text.split(",").flatMap((item) => item.trim() || []);
-
 function whyNotLive(fields: Fields, blocked: Set<string | undefined>, ours: string[]): string | undefined {
   if (fields.action === "deleted") return "it was deleted";
   if (fields.superseded_by) return "it is superseded";
-  if (listOf(fields.tags).includes("quarantine")) return "it is quarantined";
+  if (commaList(fields.tags).includes("quarantine")) return "it is quarantined";
   if (blocked.has(fields.ts)) return "it is blocked";
   return fields.repo && fields.repo !== "global" && !ours.includes(fields.repo)
     ? "it belongs to another repository"
@@ -51,7 +50,12 @@ export function readOtherPlugin(file: string, text: string, root: string): Impor
     }
     const { type, scope = "", content = "", tags, status, repo, esc, ts, ...unknown } = record.fields;
     const reason = whyNotLive(record.fields, blocked, ours);
-    const { data, error } = wordingSchema.safeParse({ type: type?.toLowerCase(), scope, content, tags: listOf(tags) });
+    const { data, error } = wordingSchema.safeParse({
+      type: type?.toLowerCase(),
+      scope,
+      content,
+      tags: commaList(tags),
+    });
     if (reason) imported.skipped.push({ ...place, reason });
     else if (!data) imported.unreadable.push({ ...place, reason: error.issues[0]?.message ?? "it is not a memory" });
     else {

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { commaList } from "../../../src/context/words.ts";
 import type { Memory, MemoryType, Wording as Words } from "../../../src/memory/memory.ts";
 import { MEMORY_TYPES } from "../../../src/memory/vocabulary.ts";
 import { useProject, useView } from "../project.ts";
@@ -54,7 +55,7 @@ function ReasonField({ reason }: { reason?: string | undefined }): JSX.Element {
 }
 
 function wordingOf({ content = "", type, scope = "", tags = "" }: Record<string, string>): Words {
-  return { content, type: type as MemoryType, scope, tags: tags.split(",").flatMap((tag) => tag.trim() || []) };
+  return { content, type: type as MemoryType, scope, tags: commaList(tags) };
 }
 
 interface Closable {
