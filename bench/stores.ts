@@ -1,9 +1,9 @@
 import { mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { Engine } from "../src/engine/engine.ts";
-import { ProjectStore } from "../src/engine/project-store.ts";
-import { settingsFrom } from "../src/engine/settings.ts";
 import { recall } from "../src/memory/recall.ts";
+import { Engine } from "../src/runtime/engine.ts";
+import { ProjectStore } from "../src/runtime/project-store.ts";
+import { settingsFrom } from "../src/runtime/settings.ts";
 import { systemClock } from "../src/store/clock.ts";
 import { parseRecord } from "../src/store/logfmt.ts";
 import { Projects } from "../src/store/projects.ts";

@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Body } from "../src/memory/memory.ts";
 import { MEMORY_TYPES } from "../src/memory/vocabulary.ts";
-import type { Action, ToolResult } from "../src/triggers/result.ts";
+import type { Action, ToolResult } from "../src/read/call.ts";
 
 const SYLLABLES = "ka lo mi ren tus va bo del fi gor ha jun pe qui sa".split(" ");
 const VOCABULARY = 3000;

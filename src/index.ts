@@ -1,4 +1,4 @@
-import { createHarden, type Harden } from "./harden/library.ts";
+import { createHarden, type Harden } from "./errors/library.ts";
 
 export type { Harden };
 

@@ -8,18 +8,16 @@ import { CHECKOUT } from "./support/sandbox.ts";
 const LAYERS = [
   ["src/index.ts"],
   ["src/cli/"],
-  ["src/history/", "viewer/"],
-  ["src/improve/"],
+  ["src/history/", "src/improve/", "viewer/"],
   ["src/hosts/"],
-  ["src/engine/"],
-  ["src/skills/"],
-  ["src/triggers/"],
-  ["src/memory/"],
-  ["src/harden/"],
-  ["src/detect/"],
-  ["src/context/"],
-  ["src/store/"],
+  ["src/runtime/", "src/skills/"],
+  ["src/lessons/"],
+  ["src/session/"],
+  ["src/memory/", "src/errors/"],
+  ["src/read/"],
+  ["src/prompt/"],
   ["src/redact/"],
+  ["src/store/"],
 ];
 const NOT_IN_A_HOST = /^(?:src\/(?:cli|history|improve)\/|viewer\/|commander$|preact\b|@opencode-ai\/|bun\b)/;
 const BUN_ONLY = /\bBun\.\w|\bimport\.meta\.(?:dir|file|path|env)\b/;

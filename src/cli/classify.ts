@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline";
 import type { Command } from "commander";
 import { z } from "zod";
-import { type DeclaredGate, readShell } from "../detect/index.ts";
+import { type DeclaredGate, readShell } from "../read/index.ts";
 import { type Context, subcommand } from "./context.ts";
 import { write } from "./print.ts";
 

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
-import { ProjectStore } from "../engine/project-store.ts";
-import { loadSettings, type Settings } from "../engine/settings.ts";
-import { AGENT_MARKER } from "../hosts/pulse.ts";
-import { receiveShared, teamFilePath } from "../skills/team.ts";
-import { TEAM_FILE } from "../skills/team-file.ts";
+import { AGENT_MARKER } from "../hosts/signs-of-life.ts";
+import { TEAM_FILE } from "../lessons/team/file.ts";
+import { receiveShared, teamFilePath } from "../lessons/team/receive.ts";
+import { ProjectStore } from "../runtime/project-store.ts";
+import { loadSettings, type Settings } from "../runtime/settings.ts";
 import { systemClock } from "../store/clock.ts";
 import { storeHome } from "../store/home.ts";
 import { type Project, Projects } from "../store/projects.ts";

@@ -1,10 +1,10 @@
 import { Argument, type Command, Option } from "commander";
-import { count, minute, oneLine } from "../context/words.ts";
-import { type ErrorReport, errorReport, lessonFor } from "../engine/errors.ts";
-import type { ProjectStore } from "../engine/project-store.ts";
-import { type FixRecord, LEDGER, type LedgerEntry, readLedger } from "../harden/ledger.ts";
-import { reporter } from "../harden/library.ts";
-import { findError, needsHardening, recordFix, type TrackedError, trackErrors } from "../harden/tracker.ts";
+import { type FixRecord, LEDGER, type LedgerEntry, readLedger } from "../errors/ledger.ts";
+import { reporter } from "../errors/library.ts";
+import { findError, needsHardening, recordFix, type TrackedError, trackErrors } from "../errors/tracker.ts";
+import { count, minute, oneLine } from "../prompt/words.ts";
+import { type ErrorReport, errorReport, lessonFor } from "../runtime/error-report.ts";
+import type { ProjectStore } from "../runtime/project-store.ts";
 import { LEVELS, type Level } from "../store/evidence.ts";
 import { parseJson } from "../store/files.ts";
 import { type Context, subcommand, UsageError, warnOfLines } from "./context.ts";

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { buildDigest } from "../engine/digest.ts";
+import { buildDigest } from "../runtime/digest.ts";
 import { type Evidence, LEVELS } from "../store/evidence.ts";
 import { type EvidenceFilter, matches } from "../store/evidence-index.ts";
 import { tailEvidence } from "../store/evidence-tail.ts";

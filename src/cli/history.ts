@@ -1,12 +1,12 @@
 import type { Command } from "commander";
-import { count } from "../context/words.ts";
-import type { ProjectStore } from "../engine/project-store.ts";
-import { describe, reviewQueue } from "../engine/review.ts";
-import { errorClasses } from "../harden/classes.ts";
+import { errorClasses } from "../errors/classes.ts";
 import { backtest } from "../history/backtest.ts";
 import type { Problem } from "../history/files.ts";
 import { type Learned, learn } from "../history/learn.ts";
 import { historyPaths } from "../hosts/histories.ts";
+import { describe, reviewQueue } from "../lessons/review.ts";
+import { count } from "../prompt/words.ts";
+import type { ProjectStore } from "../runtime/project-store.ts";
 import { Projects } from "../store/projects.ts";
 import { type Context, subcommand } from "./context.ts";
 import { memoryLines } from "./memory-text.ts";
@@ -54,7 +54,7 @@ function projectLines(store: ProjectStore): string[] {
   ];
 }
 
-const waiting = ({ memories }: ProjectStore): number => memories.project.memories.total("proposed");
+const waiting = ({ memories }: ProjectStore): number => memories.project.index.total("proposed");
 
 /** The projects with the most to review first. */
 export const busiestFirst = (stores: ProjectStore[]): ProjectStore[] =>

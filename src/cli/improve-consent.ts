@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { createInterface } from "node:readline/promises";
-import type { ProjectStore } from "../engine/project-store.ts";
-import { Documents } from "../store/documents.ts";
+import type { ProjectStore } from "../runtime/project-store.ts";
 import { shortHash } from "../store/hash.ts";
+import { JsonFolder } from "../store/json-folder.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { Context } from "./context.ts";
 import { harmless, warn, write } from "./print.ts";
@@ -46,7 +46,7 @@ export async function chooseVerifier(
       "invalid",
       'There is no verifier. Give --verifier "npm test", or set improve.verifier in the settings.',
     );
-  const trusted = new Documents<string>(join(project.folder, "upkeep"));
+  const trusted = new JsonFolder<string>(join(project.folder, "upkeep"));
   if (trusted.read("verifier") === shortHash(offered)) return offered;
   const said = `.hardwon/config.json names the verifier ${JSON.stringify(offered)}`;
   if (trust || yes) {

@@ -1,13 +1,13 @@
-import { count, minute, oneLine, shorten } from "../context/words.ts";
 import type { Offer } from "../improve/adopt.ts";
-import { dollars, type ProbeDigest } from "../improve/probe-digest.ts";
+import { dollars, type ProbeSummary } from "../improve/probe-summary.ts";
 import type { RunLedger } from "../improve/run-ledger.ts";
 import type { Runs } from "../improve/runs.ts";
+import { count, minute, oneLine, shorten } from "../prompt/words.ts";
 import { ifPresent, namesIn, readText } from "../store/files.ts";
 import { bold, dim, green, harmless, indent, red, table, yellow } from "./print.ts";
 
-function digestTable(columns: [string, ProbeDigest | undefined][]): string[] {
-  const measures: [string, (digest: ProbeDigest) => string | number][] = [
+function digestTable(columns: [string, ProbeSummary | undefined][]): string[] {
+  const measures: [string, (digest: ProbeSummary) => string | number][] = [
     ["verifier", ({ verifier }) => verifier.verdict],
     ["tool calls", ({ calls }) => calls],
     ["failed calls", ({ failures }) => failures],
@@ -24,7 +24,7 @@ function digestTable(columns: [string, ProbeDigest | undefined][]): string[] {
   return table([["", ...columns.map(([title]) => bold(title))], ...rows]);
 }
 
-const baselineColumns = ({ baselines }: RunLedger): [string, ProbeDigest][] =>
+const baselineColumns = ({ baselines }: RunLedger): [string, ProbeSummary][] =>
   baselines.map((digest, index) => [baselines.length > 1 ? `before ${index + 1}` : "before", digest]);
 
 export function offerLines({ run, candidate, diff, scripts, alwaysOn: { before, after } }: Offer): string[] {

@@ -1,6 +1,4 @@
 import { type Command, Option } from "commander";
-import { count } from "../context/words.ts";
-import type { ProjectStore } from "../engine/project-store.ts";
 import { findHeadless } from "../hosts/find-headless.ts";
 import { PROGRAMS, type Program } from "../hosts/setup/host-configs.ts";
 import { adopt, checkClean, type Offer, offerOf, revert } from "../improve/adopt.ts";
@@ -10,6 +8,8 @@ import type { RunLedger } from "../improve/run-ledger.ts";
 import { Runs } from "../improve/runs.ts";
 import { startRun } from "../improve/start.ts";
 import type { Lab } from "../improve/supervisor.ts";
+import { count } from "../prompt/words.ts";
+import type { ProjectStore } from "../runtime/project-store.ts";
 import { Refusal } from "../store/refusal.ts";
 import { type Context, subcommand, UsageError, wholeNumber } from "./context.ts";
 import { canAsk, chooseVerifier, confirm, type VerifierOptions } from "./improve-consent.ts";

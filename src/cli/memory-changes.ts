@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
-import { commaList, count } from "../context/words.ts";
 import type { Done, Origin } from "../memory/memories.ts";
 import { MEMORY_TYPES, type Wording } from "../memory/memory.ts";
 import type { Operation } from "../memory/operations.ts";
+import { commaList, count } from "../prompt/words.ts";
 import { type Context, subcommand, UsageError } from "./context.ts";
 import { dim } from "./print.ts";
 

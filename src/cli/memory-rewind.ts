@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { count } from "../context/words.ts";
 import { lastUndoable, operationLog } from "../memory/versions.ts";
+import { count } from "../prompt/words.ts";
 import { Refusal } from "../store/refusal.ts";
 import { type Context, subcommand, wholeNumber } from "./context.ts";
 import { act, type Why } from "./memory-changes.ts";

@@ -1,7 +1,7 @@
-import { count, minute, oneLine } from "../context/words.ts";
-import type { Reviewed } from "../engine/review.ts";
+import type { Reviewed } from "../lessons/review.ts";
 import type { Memory } from "../memory/memory.ts";
 import type { LogRow, Version } from "../memory/versions.ts";
+import { count, minute, oneLine } from "../prompt/words.ts";
 import { bold, dim, harmless, indent, table, wordDiff, yellow } from "./print.ts";
 
 function headline(memory: Reviewed): string {

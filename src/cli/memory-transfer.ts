@@ -1,14 +1,14 @@
 import { writeFileSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { type Command, Option } from "commander";
-import { count, shorten } from "../context/words.ts";
+import { teamFilePath } from "../lessons/team/receive.ts";
+import { shareMemories } from "../lessons/team/share.ts";
 import { exportDocument } from "../memory/formats/export.ts";
 import type { Remark } from "../memory/formats/imported.ts";
 import { importMemories, readMemoryFiles } from "../memory/importing.ts";
 import { listMemories } from "../memory/recall.ts";
+import { count, shorten } from "../prompt/words.ts";
 import { privateWords } from "../skills/scan.ts";
-import { teamFilePath } from "../skills/team.ts";
-import { shareMemories } from "../skills/team-share.ts";
 import { FILE_MODE } from "../store/files.ts";
 import { type Context, subcommand } from "./context.ts";
 import { harmless, next } from "./print.ts";

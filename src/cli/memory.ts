@@ -1,12 +1,12 @@
 import { type Command, Option } from "commander";
 import { createPatch } from "diff";
-import type { ProjectStore } from "../engine/project-store.ts";
-import { type RecallFilter, recallActive } from "../engine/recalling.ts";
-import { bestFirst, describe, nearDuplicates } from "../engine/review.ts";
-import { openThreads } from "../engine/threads.ts";
+import { bestFirst, describe, nearDuplicates } from "../lessons/review.ts";
 import { MEMORY_TYPES, type Memory, STATES, type State } from "../memory/memory.ts";
 import { listMemories, listScopes } from "../memory/recall.ts";
 import { versionsOf } from "../memory/versions.ts";
+import type { ProjectStore } from "../runtime/project-store.ts";
+import { type RecallFilter, recallActive } from "../runtime/recalling.ts";
+import { openThreads } from "../session/threads.ts";
 import { type Context, subcommand, wholeNumber } from "./context.ts";
 import { addChangeCommands } from "./memory-changes.ts";
 import { addRewindCommands } from "./memory-rewind.ts";
@@ -52,9 +52,7 @@ export function addMemoryCommands(program: Command, context: Context): void {
         return;
       }
       const hint =
-        store.memories.project.memories.total("proposed") > 0
-          ? next(context.suggest("memory list --state proposed"))
-          : "";
+        store.memories.project.index.total("proposed") > 0 ? next(context.suggest("memory list --state proposed")) : "";
       printList(
         store,
         listMemories(store.memories, { ...filter, states, limit }),

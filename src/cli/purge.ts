@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import type { Command } from "commander";
-import { count } from "../context/words.ts";
+import { count } from "../prompt/words.ts";
 import { purge } from "../store/purge.ts";
 import { type Context, subcommand, UsageError } from "./context.ts";
 

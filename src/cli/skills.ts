@@ -1,13 +1,14 @@
 import { userInfo } from "node:os";
 import { join, resolve } from "node:path";
 import type { Command } from "commander";
-import { count } from "../context/words.ts";
 import { listMemories } from "../memory/recall.ts";
+import { count } from "../prompt/words.ts";
+import type { Finding } from "../redact/scan.ts";
 import { draftSkill } from "../skills/draft.ts";
 import { exportSkill } from "../skills/export.ts";
 import { listSkills } from "../skills/list.ts";
 import { approve, type Signature, type Subject, sanitize, scan, waive } from "../skills/review.ts";
-import { type Finding, privateWords } from "../skills/scan.ts";
+import { privateWords } from "../skills/scan.ts";
 import { Shelf } from "../skills/shelf.ts";
 import { type SyncOptions, syncSkills } from "../skills/sync.ts";
 import { isoTime } from "../store/clock.ts";

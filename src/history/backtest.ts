@@ -1,5 +1,5 @@
-import { ProjectStore } from "../engine/project-store.ts";
-import type { Settings } from "../engine/settings.ts";
+import { ProjectStore } from "../runtime/project-store.ts";
+import type { Settings } from "../runtime/settings.ts";
 import { systemClock } from "../store/clock.ts";
 import { type Project, Projects } from "../store/projects.ts";
 import { type FeedOptions, feedHistory } from "./feed.ts";
@@ -37,7 +37,7 @@ export function backtest(paths: string[], { directory, settingsFor, onProgress }
     onProgress,
   });
   const lessons = engines.flatMap(({ store: { memories, project } }) =>
-    memories.project.memories
+    memories.project.index
       .list()
       .map(({ id, content }) => ({ content, hints: hints.get(id) ?? 0, project: project.name })),
   );

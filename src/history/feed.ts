@@ -1,9 +1,10 @@
-import { Engine, liveMark, type Mode } from "../engine/engine.ts";
-import type { Hint } from "../engine/hints.ts";
-import type { ProjectStore } from "../engine/project-store.ts";
+import type { Hint } from "../lessons/hints.ts";
+import type { Mode } from "../lessons/lessons.ts";
+import { type SessionEvent, type SessionInfo, subjectOf } from "../read/call.ts";
+import { Engine, liveMark } from "../runtime/engine.ts";
+import type { ProjectStore } from "../runtime/project-store.ts";
 import type { Project, Projects } from "../store/projects.ts";
 import { markOf } from "../store/seen.ts";
-import { type SessionEvent, type SessionInfo, subjectOf } from "../triggers/result.ts";
 import type { PastSession } from "./files.ts";
 import { fileSessions } from "./filing.ts";
 import { timeline } from "./timeline.ts";

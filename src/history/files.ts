@@ -1,14 +1,14 @@
 import { closeSync, openSync, readdirSync, readSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { count } from "../context/words.ts";
-import { clip } from "../detect/index.ts";
 import { HISTORY_READERS } from "../hosts/histories.ts";
 import type { RecordedSession, SessionHead } from "../hosts/recorded.ts";
+import { count } from "../prompt/words.ts";
+import type { SessionEvent } from "../read/call.ts";
+import { clip } from "../read/index.ts";
 import { sizeOf } from "../store/files.ts";
 import { IMPROVE_SCRATCH } from "../store/home.ts";
 import { messageOf, Refusal } from "../store/refusal.ts";
-import type { SessionEvent } from "../triggers/result.ts";
 import { parseFile } from "./parse-file.ts";
 
 /** Files up to this much in all stay parsed. The rest are read again when their turn comes, to keep memory flat. */

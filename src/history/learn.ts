@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { ProjectStore } from "../engine/project-store.ts";
+import type { ProjectStore } from "../runtime/project-store.ts";
 import { withLock } from "../store/lock.ts";
 import { type FeedOptions, feedHistory } from "./feed.ts";
 import { History, type Problem } from "./files.ts";
@@ -33,7 +33,7 @@ export function learn(
   for (const engine of engines) engine.sweep();
   const { problems } = history;
   const failures = engines.reduce((sum, engine) => sum + engine.failures, 0);
-  const proposals = engines.reduce((sum, engine) => sum + engine.drafts.filed, 0);
+  const proposals = engines.reduce((sum, engine) => sum + engine.lessons.queue.filed, 0);
   const skipped = problems.filter((problem) => problem.skipped).length;
   const learned = { sessions, calls, failures, proposals, skipped, read: history.sessions.length, problems };
   return { learned, stores: engines.map(({ store }) => store) };

@@ -1,4 +1,4 @@
-import type { SessionEvent } from "../triggers/result.ts";
+import type { SessionEvent } from "../read/call.ts";
 
 export interface Strand<Owner> {
   started: number;

@@ -1,6 +1,6 @@
 import { diffLines } from "diff";
 import { z } from "zod";
-import type { Action, ToolResult } from "../triggers/result.ts";
+import type { Action, ToolResult } from "../read/call.ts";
 
 /** Models sometimes send a value of the wrong type, which must not cost the rest of the call. */
 const text = z.string().optional().catch(undefined);

@@ -1,20 +1,20 @@
 import { realpathSync } from "node:fs";
-import { count, shorten } from "../context/words.ts";
-import { handoff, sessionDigest } from "../engine/digest.ts";
-import { Engine } from "../engine/engine.ts";
-import { ProjectStore } from "../engine/project-store.ts";
-import { loadSettings } from "../engine/settings.ts";
-import { runTool } from "../engine/tools/index.ts";
-import { reporter } from "../harden/library.ts";
+import { reporter } from "../errors/library.ts";
+import { receiveShared } from "../lessons/team/receive.ts";
+import { count, shorten } from "../prompt/words.ts";
+import type { SessionInfo, ToolResult } from "../read/call.ts";
 import { redact } from "../redact/secrets.ts";
+import { handoff, sessionDigest } from "../runtime/digest.ts";
+import { Engine } from "../runtime/engine.ts";
+import { ProjectStore } from "../runtime/project-store.ts";
+import { loadSettings } from "../runtime/settings.ts";
+import { runTool } from "../runtime/tools/index.ts";
 import { BUNDLED_SKILLS, skillsAt } from "../skills/folders.ts";
-import { receiveShared } from "../skills/team.ts";
 import { isoTime, systemClock } from "../store/clock.ts";
 import { storeHome } from "../store/home.ts";
 import { Projects } from "../store/projects.ts";
 import { messageOf, Refusal } from "../store/refusal.ts";
-import type { SessionInfo, ToolResult } from "../triggers/result.ts";
-import { type HostName, type Pulse, pulses } from "./pulse.ts";
+import { type HostName, type SignsOfLife, signsOfLife } from "./signs-of-life.ts";
 
 export interface BridgeOptions {
   host: HostName;
@@ -29,7 +29,7 @@ export type SessionRef = Omit<SessionInfo, "root">;
 
 /** How long a store that could not be opened is left alone, and how often signs of life are written. */
 const RETRY_MS = 30_000;
-const PULSE_MS = 60_000;
+const SIGNS_MS = 60_000;
 
 /** All that a host's plugin does, in no host's terms. No method throws: a fault costs one warning and no more. */
 export class Bridge {
@@ -40,8 +40,8 @@ export class Bridge {
   #engine: Engine | undefined;
   #root = "";
   #retryAt = 0;
-  #pulse: Pulse = { loaded: isoTime(Date.now()), fault: undefined };
-  #pulseAt = 0;
+  #signs: SignsOfLife = { loaded: isoTime(Date.now()), fault: undefined };
+  #signsAt = 0;
 
   constructor(options: BridgeOptions) {
     this.#options = options;
@@ -74,8 +74,8 @@ export class Bridge {
   }
 
   setVersion(version: string | undefined): void {
-    if (!version || version === this.#pulse.version) return;
-    this.#pulse.version = version;
+    if (!version || version === this.#signs.version) return;
+    this.#signs.version = version;
     this.guard("load", () => this.#beat());
   }
 
@@ -83,9 +83,9 @@ export class Bridge {
   result(session: SessionRef, result: ToolResult): string | undefined {
     return this.#use("result", session, (engine, info) => {
       const hint = engine.feed(info, { type: "result", at: result.ended, result });
-      this.#pulse.lastResult = isoTime(result.ended);
-      if (result.ended - this.#pulseAt > PULSE_MS) {
-        this.#pulseAt = result.ended;
+      this.#signs.lastResult = isoTime(result.ended);
+      if (result.ended - this.#signsAt > SIGNS_MS) {
+        this.#signsAt = result.ended;
         this.guard("result", () => this.#beat());
       }
       return hint?.text;
@@ -110,11 +110,12 @@ export class Bridge {
       engine.sweep();
       this.#beat();
       // Neither loses anything or throws, and both are worth a word if they last a whole turn.
-      engine.drafts.flush();
+      engine.lessons.queue.flush();
       const [damage] = engine.store.memories.project.cache.damage();
-      if (engine.drafts.isHeldUp) this.#warn("another process holds the store's lock, so a draft is filed later");
+      if (engine.lessons.queue.isHeldUp)
+        this.#warn("another process holds the store's lock, so a draft is filed later");
       if (damage) this.#warn(`${damage.name} has ${count(damage.damaged, "damaged line")}`);
-      const waiting = session.parent ? 0 : engine.store.memories.project.memories.total("proposed");
+      const waiting = session.parent ? 0 : engine.store.memories.project.index.total("proposed");
       if (waiting > 0)
         this.#sayOnce("drafts", `${count(waiting, "draft")} waiting for review. Run: hardwon viewer`, "info");
     });
@@ -138,7 +139,7 @@ export class Bridge {
 
   tool(session: SessionRef, name: string, input: unknown): string {
     const reply = this.#use(name, session, (engine, info) => runTool(engine, info, name, input));
-    return reply ?? `hardwon's store is not available, so nothing was read or stored: ${this.#pulse.fault?.message}`;
+    return reply ?? `hardwon's store is not available, so nothing was read or stored: ${this.#signs.fault?.message}`;
   }
 
   /** The folders of the skills to offer the host. */
@@ -194,8 +195,8 @@ export class Bridge {
   }
 
   #beat(): void {
-    const all = pulses(this.#home);
-    all.write(this.#options.host, { ...all.read(this.#options.host), ...this.#pulse });
+    const all = signsOfLife(this.#home);
+    all.write(this.#options.host, { ...all.read(this.#options.host), ...this.#signs });
   }
 
   #sayOnce(topic: string, message: string, level: "info" | "warning"): void {
@@ -211,7 +212,7 @@ export class Bridge {
 
   #fault(hook: string, error: unknown): void {
     const message = shorten(redact(messageOf(error)), 400);
-    this.#pulse.fault = { ts: isoTime(Date.now()), hook, message };
+    this.#signs.fault = { ts: isoTime(Date.now()), hook, message };
     this.#warn(message);
     try {
       this.#beat();

@@ -1,4 +1,4 @@
-import type { ToolResult } from "../triggers/result.ts";
+import type { ToolResult } from "../read/call.ts";
 
 export type HeadlessEvent =
   { type: "result"; result: ToolResult } | { type: "text" | "error"; text: string } | { type: "cost"; usd: number };

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import type { ToolResult } from "../read/call.ts";
 import { parseJson } from "../store/files.ts";
-import type { ToolResult } from "../triggers/result.ts";
 import type { Headless, HeadlessEvent } from "./headless.ts";
 
 const lineSchema = z.object({

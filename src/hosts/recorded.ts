@@ -1,6 +1,6 @@
 import type { DatabaseSync } from "node:sqlite";
 import { z } from "zod";
-import type { SessionEvent, ToolResult } from "../triggers/result.ts";
+import type { SessionEvent, ToolResult } from "../read/call.ts";
 
 /** What is known of a past session without reading all of it. */
 export interface SessionHead {

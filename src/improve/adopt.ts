@@ -1,5 +1,5 @@
-import type { ProjectStore } from "../engine/project-store.ts";
 import { PROMPT_FILES } from "../hosts/find-headless.ts";
+import type { ProjectStore } from "../runtime/project-store.ts";
 import { parseSkill } from "../skills/front-matter.ts";
 import { isoTime } from "../store/clock.ts";
 import { FORMAT_VERSION } from "../store/log.ts";

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { z } from "zod";
-import { assemble } from "../context/budget.ts";
-import type { ImproveBudgets } from "../engine/improve-settings.ts";
+import { assemble } from "../prompt/budget.ts";
 import { redact } from "../redact/secrets.ts";
+import type { ImproveBudgets } from "../runtime/improve-settings.ts";
 import { parseSkill } from "../skills/front-matter.ts";
 import { parseJson } from "../store/files.ts";
 import { Refusal } from "../store/refusal.ts";

@@ -1,8 +1,8 @@
-import { assemble, type Part } from "../context/budget.ts";
-import { quoted } from "../context/words.ts";
-import type { ImproveBudgets } from "../engine/improve-settings.ts";
 import type { Memory } from "../memory/memory.ts";
+import { assemble, type Part } from "../prompt/budget.ts";
+import { quoted } from "../prompt/words.ts";
 import { redact } from "../redact/secrets.ts";
+import type { ImproveBudgets } from "../runtime/improve-settings.ts";
 import { changedPaths, type Surface, surfaceDiff } from "./surface.ts";
 
 /** What every brief of a run is made from. */

@@ -1,18 +1,18 @@
 import { join } from "node:path";
-import { BudgetError } from "../context/budget.ts";
-import { oneLine, shorten } from "../context/words.ts";
-import { clean, clip } from "../detect/index.ts";
-import type { Settings } from "../engine/settings.ts";
 import type { FoundHost } from "../hosts/find-headless.ts";
 import type { HeadlessOptions } from "../hosts/headless.ts";
-import { AGENT_MARKER } from "../hosts/pulse.ts";
+import { AGENT_MARKER } from "../hosts/signs-of-life.ts";
+import { BudgetError } from "../prompt/budget.ts";
+import { oneLine, shorten } from "../prompt/words.ts";
+import type { ToolResult } from "../read/call.ts";
+import { clean, clip } from "../read/index.ts";
+import { type Reading, readResult } from "../read/reading.ts";
 import { redact } from "../redact/secrets.ts";
+import type { Settings } from "../runtime/settings.ts";
 import { parseJson } from "../store/files.ts";
 import { appendLines } from "../store/log.ts";
 import { Refusal } from "../store/refusal.ts";
-import { type Reading, readResult } from "../triggers/reading.ts";
-import type { ToolResult } from "../triggers/result.ts";
-import { dollars, type ProbeDigest } from "./probe-digest.ts";
+import { dollars, type ProbeSummary } from "./probe-summary.ts";
 import { runProcess } from "./processes.ts";
 import type { RunLedger } from "./run-ledger.ts";
 import type { Runs } from "./runs.ts";
@@ -102,7 +102,7 @@ export class Children {
     return { run: { ...run, error: error && shorten(oneLine(redact(clean(error))), MAX_LOGGED) }, spoke };
   }
 
-  async runVerifier(name: string, cwd: string, command: string): Promise<ProbeDigest["verifier"]> {
+  async runVerifier(name: string, cwd: string, command: string): Promise<ProbeSummary["verifier"]> {
     const { settings } = this.#options;
     let output = "";
     const exit = await this.#run(name, ["sh", "-c", command], { cwd, env: {}, input: "" }, (line) => {

@@ -1,19 +1,19 @@
 import { z } from "zod";
-import { shorten } from "../context/words.ts";
+import { shorten } from "../prompt/words.ts";
+import { withoutRoot } from "../read/paths.ts";
 import { redact } from "../redact/secrets.ts";
 import { shortHash } from "../store/hash.ts";
 import { Refusal } from "../store/refusal.ts";
-import { withoutRoot } from "../triggers/paths.ts";
 import { applyAnswer, parseAnswer } from "./answers.ts";
 import { type Briefing, composeBrief, proposeBrief, selectBrief, type Trial } from "./briefs.ts";
-import { digestText, type ProbeDigest, summariseCalls } from "./probe-digest.ts";
+import { type ProbeSummary, summariseCalls, summaryText } from "./probe-summary.ts";
 import type { Candidate, RunLedger } from "./run-ledger.ts";
 import type { Lab, Supervisor } from "./supervisor.ts";
 import { changedPaths, type Surface, type SurfaceRules, writeFiles } from "./surface.ts";
 import { removeFolder, Snapshot } from "./workspace.ts";
 
 interface Probed {
-  digest: ProbeDigest;
+  digest: ProbeSummary;
   /** The solver's diff, a file at a time, and its last words. */
   deliverables: string[];
 }
@@ -52,7 +52,7 @@ export class Experiment {
   /** Propose, probe, compose, probe, select. */
   async search(): Promise<void> {
     const { ledger, supervisor, briefing } = this.#setup;
-    const text = (digest: ProbeDigest): string => digestText(digest, briefing.budgets.digest);
+    const text = (digest: ProbeSummary): string => summaryText(digest, briefing.budgets.digest);
     const baselines = ledger.baselines.map(text);
     const jobs = baselines.flatMap((digest, index) =>
       (["habits", "domain"] as const).map((focus) => ({ label: `${focus}-${index + 1}`, focus, digest })),
@@ -113,7 +113,7 @@ export class Experiment {
         forbidden: files.map((file) => file.path).filter((file) => rules.isForbidden(file)),
       };
       const verifier = await supervisor.children.runVerifier(`solve-${name}`, path, this.#setup.verifier);
-      const digest: ProbeDigest = {
+      const digest: ProbeSummary = {
         ...summariseCalls(calls, path),
         diff,
         verifier,
@@ -122,7 +122,7 @@ export class Experiment {
         usd,
       };
       lab.runs.write(ledger.id, `digests/${name}.json`, digest);
-      lab.runs.write(ledger.id, `digests/${name}.md`, digestText(digest, briefing.budgets.digest));
+      lab.runs.write(ledger.id, `digests/${name}.md`, summaryText(digest, briefing.budgets.digest));
       const work = [...files.filter((file) => !rules.includes(file.path)).map((file) => file.diff), answer];
       return {
         digest,
@@ -166,7 +166,7 @@ export class Experiment {
       .map(({ label, digest, deliverables }, index) => ({
         label,
         letter: String.fromCharCode(65 + index),
-        digest: digestText(digest, share),
+        digest: summaryText(digest, share),
         deliverables,
       }));
     const schema = z.object({ winner: z.enum(entries.map(({ letter }) => letter)), reason: z.string().default("") });

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { z } from "zod";
-import { oneLine, shorten } from "../context/words.ts";
+import { oneLine, shorten } from "../prompt/words.ts";
 import { ifPresent, namesIn, parseJson, readText, replaceFile } from "../store/files.ts";
 import { checkVersion, FORMAT_VERSION } from "../store/log.ts";
 import { Refusal } from "../store/refusal.ts";

@@ -1,18 +1,18 @@
 import { z } from "zod";
-import { oneLine } from "../context/words.ts";
-import { budgetsOf } from "../engine/improve-settings.ts";
-import type { ProjectStore } from "../engine/project-store.ts";
 import { findHeadless } from "../hosts/find-headless.ts";
 import type { Memory } from "../memory/memory.ts";
 import { listMemories } from "../memory/recall.ts";
 import { isRefused, twinsOf } from "../memory/write-checks.ts";
+import { oneLine } from "../prompt/words.ts";
 import { redact } from "../redact/secrets.ts";
+import { budgetsOf } from "../runtime/improve-settings.ts";
+import type { ProjectStore } from "../runtime/project-store.ts";
 import { messageOf, Refusal } from "../store/refusal.ts";
 import type { Offer } from "./adopt.ts";
 import { parseAnswer } from "./answers.ts";
 import { reflectBrief } from "./briefs.ts";
 import { cueKey, Library, type LibraryEntry } from "./library.ts";
-import { digestText } from "./probe-digest.ts";
+import { summaryText } from "./probe-summary.ts";
 import { type Lab, Supervisor } from "./supervisor.ts";
 
 const TAG = "improve";
@@ -60,7 +60,7 @@ async function askForLesson(lab: Lab, { run, candidate, before, after }: Offer):
   const { task, domain, baselines } = run;
   const budgets = budgetsOf(store.settings.improve);
   const [was = "", is = ""] = [baselines[0], candidate.digest].map(
-    (digest) => digest && digestText(digest, Math.min(budgets.digest, budgets.reflect / 4)),
+    (digest) => digest && summaryText(digest, Math.min(budgets.digest, budgets.reflect / 4)),
   );
   const briefing = { task, domain, surface: before, globs: [], lessons: lessonsOfDomain(store, domain), budgets };
   const brief = (refusal?: string): string =>

@@ -1,11 +1,11 @@
 import type { Program } from "../hosts/setup/host-configs.ts";
-import type { ProbeDigest } from "./probe-digest.ts";
+import type { ProbeSummary } from "./probe-summary.ts";
 
 export type Stage =
   "snapshot" | "probe" | "propose" | "probe-proposals" | "compose" | "probe-composed" | "select" | "adopt" | "reflect";
 
 /** `orphaned` is never stored: it is a run that says `running` while no process holds the lock. */
-export type Outcome =
+export type RunEnding =
   | "running"
   | "orphaned"
   | "probed"
@@ -26,7 +26,7 @@ export interface Candidate {
   changed: string[];
   /** Why its editor's answer was not used. It is then the current surface. */
   fallback?: string | undefined;
-  digest?: ProbeDigest | undefined;
+  digest?: ProbeSummary | undefined;
 }
 
 /** The record of one run, kept as `ledger.json` in its folder. */
@@ -44,7 +44,7 @@ export interface RunLedger {
   /** The checkout that it is about, and the throw-away folder that holds its worktrees. */
   root: string;
   scratch: string;
-  outcome: Outcome;
+  outcome: RunEnding;
   /** Why it was stopped, capped or failed. */
   reason?: string | undefined;
   stage: Stage;
@@ -57,7 +57,7 @@ export interface RunLedger {
   check?: { R: number; P: number; ok: boolean } | undefined;
   /** The children that are running. */
   active: string[];
-  baselines: ProbeDigest[];
+  baselines: ProbeSummary[];
   candidates: Candidate[];
   selection?: { label: string; by: "only" | "judge" | "fallback"; reason: string } | undefined;
   adoption?: { label: string; entry: string } | undefined;

@@ -1,6 +1,6 @@
-import { budgetsOf } from "../engine/improve-settings.ts";
 import type { FoundHost } from "../hosts/find-headless.ts";
 import { redact } from "../redact/secrets.ts";
+import { budgetsOf } from "../runtime/improve-settings.ts";
 import { isoTime } from "../store/clock.ts";
 import { messageOf, Refusal } from "../store/refusal.ts";
 import { checkAgentsFile } from "./answers.ts";
@@ -8,7 +8,7 @@ import { type Briefing, composeBrief, proposeBrief, reflectBrief, selectBrief } 
 import { Halt } from "./children.ts";
 import { Experiment } from "./experiment.ts";
 import { lessonsOfDomain } from "./reflect.ts";
-import type { Outcome, RunLedger } from "./run-ledger.ts";
+import type { RunEnding, RunLedger } from "./run-ledger.ts";
 import { type Lab, Supervisor } from "./supervisor.ts";
 import { SurfaceRules } from "./surface.ts";
 
@@ -32,7 +32,7 @@ function checkBudgets(briefing: Briefing): void {
   }
 }
 
-function outcomeOf({ kind, candidates, selection }: RunLedger): Outcome {
+function outcomeOf({ kind, candidates, selection }: RunLedger): RunEnding {
   if (kind === "probe") return "probed";
   return candidates.find(({ label }) => label === selection?.label)?.changed.length ? "pending" : "unchanged";
 }

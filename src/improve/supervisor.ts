@@ -1,8 +1,8 @@
 import { mkdtempSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { ProjectStore } from "../engine/project-store.ts";
 import type { FoundHost } from "../hosts/find-headless.ts";
+import type { ProjectStore } from "../runtime/project-store.ts";
 import { makeFolder } from "../store/files.ts";
 import { IMPROVE_SCRATCH } from "../store/home.ts";
 import { Children, Halt } from "./children.ts";

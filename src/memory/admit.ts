@@ -1,4 +1,4 @@
-import { hintText } from "../context/hint.ts";
+import { hintText } from "../prompt/hint.ts";
 import { redactAll } from "../redact/secrets.ts";
 import { formatRecord } from "../store/logfmt.ts";
 import { messageOf, Refusal } from "../store/refusal.ts";

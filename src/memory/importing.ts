@@ -58,9 +58,7 @@ export function importMemories(
   for (const { file, line, global, body: raw } of files.flatMap(({ rows }) => rows)) {
     try {
       const body = memories.admit(raw, global);
-      const twins = journals
-        .flatMap((journal) => journal.memories.same(body.content))
-        .filter(({ forgets }) => !forgets);
+      const twins = journals.flatMap((journal) => journal.index.same(body.content)).filter(({ forgets }) => !forgets);
       const refused = twins.find(isRefused);
       if (refused) skipped.push({ file, line, reason: `it repeats ${refused.id}, which is ${refused.state}` });
       else if (fresh.has(gistOf(body.content)) || twins.some(({ state }) => isCurrent(state) || state === "superseded"))

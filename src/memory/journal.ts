@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { DETECTOR_VERSION } from "../detect/index.ts";
+import { DETECTOR_VERSION } from "../read/index.ts";
 import { Cache, foldEach, type Source } from "../store/cache.ts";
 import { journalLock, withLocks } from "../store/lock.ts";
 import { appendDurably } from "../store/log.ts";
@@ -22,7 +22,7 @@ export interface JournalOptions {
 /** One folder's memories: the journal that is the truth about them, and the index that answers from it. */
 export class Journal {
   readonly cache: Cache;
-  readonly memories: MemoryIndex;
+  readonly index: MemoryIndex;
   readonly operations: OperationLog;
   readonly tally: Tally;
   readonly #options: JournalOptions;
@@ -48,7 +48,7 @@ export class Journal {
       sources: () => sources,
       waitMs,
     });
-    this.memories = new MemoryIndex(this.cache, global);
+    this.index = new MemoryIndex(this.cache, global);
     this.operations = new OperationLog(this.cache, global);
     this.tally = new Tally(this.cache, tallyPath);
   }

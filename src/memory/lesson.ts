@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { DETECTOR_VERSION, readShell, readToolError } from "../detect/index.ts";
+import { DETECTOR_VERSION, readShell, readToolError } from "../read/index.ts";
 
 /** One reusable difference between the call that failed and the one that worked. */
 export const changeSchema = z.discriminatedUnion("kind", [

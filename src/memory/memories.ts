@@ -72,7 +72,7 @@ export class Memories {
 
   find(id: string): Memory | undefined {
     return this.journals()
-      .map((journal) => journal.memories.get(id))
+      .map((journal) => journal.index.get(id))
       .find(Boolean);
   }
 

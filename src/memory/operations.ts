@@ -35,7 +35,7 @@ export interface Planning {
 export const DISPLACED = "a stronger draft took its place in the queue";
 
 function find({ journal }: Planning, id: string): Memory {
-  const memory = journal.memories.get(id);
+  const memory = journal.index.get(id);
   if (!memory) throw noSuchMemory(id);
   return memory;
 }
@@ -61,7 +61,7 @@ const supersede = (id: string, by: string): Effect => ({ id, standing: { state: 
 
 /** The memories that a proposal takes the place of. One that rewords another proposal also takes over its aim. */
 function replacedBy(planning: Planning, id: string, { replaces }: Body): string[] {
-  const old = replaces ? planning.journal.memories.get(replaces) : undefined;
+  const old = replaces ? planning.journal.index.get(replaces) : undefined;
   // The second case is a memory that has been active before, and went stale.
   if (!old || old.supersededBy === id) return [];
   if (old.state === "rejected") return replacedBy(planning, id, old);

@@ -7,7 +7,7 @@ export function listMemories(memories: Memories, { limit, offset = 0, ...filter 
   const upTo = limit === undefined ? undefined : offset + limit;
   return memories
     .journals()
-    .flatMap((journal) => journal.memories.list({ ...filter, limit: upTo }))
+    .flatMap((journal) => journal.index.list({ ...filter, limit: upTo }))
     .sort((a, b) => (a.created === b.created ? 0 : a.created < b.created ? 1 : -1))
     .slice(offset, upTo);
 }
@@ -20,7 +20,7 @@ export function recall(
 ): Memory[] {
   const journals = memories.journals();
   const search = (operator: "AND" | "OR") =>
-    journals.flatMap((journal) => journal.memories.search(query, operator, { ...filter, limit: offset + limit }));
+    journals.flatMap((journal) => journal.index.search(query, operator, { ...filter, limit: offset + limit }));
   const exact = search("AND");
   return (exact.length > 0 ? exact : search("OR"))
     .sort((a, b) => a.rank - b.rank)
@@ -30,7 +30,7 @@ export function recall(
 
 export function listScopes(memories: Memories): { scope: string; count: number }[] {
   const counts = new Map<string, number>();
-  for (const { scope, count } of memories.journals().flatMap((journal) => journal.memories.scopes())) {
+  for (const { scope, count } of memories.journals().flatMap((journal) => journal.index.scopes())) {
     counts.set(scope, (counts.get(scope) ?? 0) + count);
   }
   return [...counts].map(([scope, count]) => ({ scope, count })).sort((a, b) => b.count - a.count);

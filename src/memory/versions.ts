@@ -12,7 +12,7 @@ export interface Version {
 /** Every version of a memory, oldest first, whichever of them is named. A merge has several before it. */
 export function versionsOf(memories: Memories, id: string): Version[] {
   let latest = memories.get(id);
-  const { memories: index, operations } = memories.journal(latest.global);
+  const { index, operations } = memories.journal(latest.global);
   while (latest.supersededBy) {
     const next = index.get(latest.supersededBy);
     if (!next) break;

@@ -26,9 +26,9 @@ interface Twins {
 export function twinsOf(memories: Memories, content: string): Twins {
   const journals = memories.journals();
   const real = (memory: Memory): boolean => !memory.forgets;
-  const same = journals.flatMap((journal) => journal.memories.same(content)).filter(real);
+  const same = journals.flatMap((journal) => journal.index.same(content)).filter(real);
   const near = journals
-    .flatMap((journal) => journal.memories.near(content, ["proposed", "active", "stale", "rejected", "blocked"]))
+    .flatMap((journal) => journal.index.near(content, ["proposed", "active", "stale", "rejected", "blocked"]))
     .filter((memory) => real(memory) && !same.some(({ id }) => id === memory.id));
   return { same, near };
 }

@@ -1,8 +1,8 @@
 import { lstatSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
-import { digestLine } from "../context/digest.ts";
 import { MEMORY_TYPES, type Memory, type MemoryType } from "../memory/memory.ts";
+import { digestLine } from "../prompt/digest.ts";
 import { FILE_MODE, inFolder } from "../store/files.ts";
 import { Refusal } from "../store/refusal.ts";
 import { SKILL_FILE } from "./folders.ts";

@@ -1,11 +1,12 @@
 import { renameSync, rmSync } from "node:fs";
 import { createPatch } from "diff";
-import { count } from "../context/words.ts";
+import { count } from "../prompt/words.ts";
 import { findPrivate, type PrivateWords, placeholderFor } from "../redact/private-details.ts";
+import { type Finding, masked, scanText } from "../redact/scan.ts";
 import { redact, replaceSpans } from "../redact/secrets.ts";
 import { Refusal } from "../store/refusal.ts";
 import { type Outgoing, outgoingOf } from "./outgoing.ts";
-import { type Finding, FRONT_MATTER, masked, scanSkill, scanText, textOf } from "./scan.ts";
+import { FRONT_MATTER, scanSkill, textOf } from "./scan.ts";
 import type { Listing, Review, Shelf } from "./shelf.ts";
 import { writeTree } from "./tree.ts";
 

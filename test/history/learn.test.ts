@@ -1,11 +1,11 @@
 import { describe, expect, setDefaultTimeout, test } from "bun:test";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { hintText } from "../../src/context/hint.ts";
 import { fileSessions } from "../../src/history/filing.ts";
+import { hintText } from "../../src/prompt/hint.ts";
 import { Projects } from "../../src/store/projects.ts";
+import { TSC_RED } from "../lessons/outputs.ts";
 import { filesIn, repository, sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
-import { TSC_RED } from "../triggers/outputs.ts";
 import { claudeCode, FAILURE, HOUR, LESSON, opencode1, pi, REPAIR, START, session, writeDatabase } from "./sessions.ts";
 
 setDefaultTimeout(60_000);

@@ -3,7 +3,7 @@ import { readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { History } from "../../src/history/files.ts";
-import { readResult } from "../../src/triggers/reading.ts";
+import { readResult } from "../../src/read/reading.ts";
 import { CHECKOUT, tempFolder, writeFiles } from "../support/sandbox.ts";
 import { claudeCode, FORMATS, opencode1, pi, REPAIR, session } from "./sessions.ts";
 

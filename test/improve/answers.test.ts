@@ -1,10 +1,10 @@
 import { expect, test } from "bun:test";
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { budgetsOf, improveSchema } from "../../src/engine/improve-settings.ts";
 import { PROMPT_FILES } from "../../src/hosts/find-headless.ts";
 import { applyAnswer } from "../../src/improve/answers.ts";
 import { SurfaceRules, writeFiles as writeSurface } from "../../src/improve/surface.ts";
+import { budgetsOf, improveSchema } from "../../src/runtime/improve-settings.ts";
 import { filesIn, tempFolder, writeFiles } from "../support/sandbox.ts";
 
 const root = writeFiles(tempFolder(), { "AGENTS.md": "Deploy with sudo make install.\n", "src/a.ts": "" });

@@ -95,7 +95,7 @@ const answers = ({ memories }) => ({
   all: listMemories(memories, {}),
   found: recall(memories, "fact too", { limit: 100 }),
   log: operationLog(memories),
-  active: memories.project.memories.total("active"),
+  active: memories.project.index.total("active"),
 });
 
 test("random operations agree with a simple model, the journal only grows, and a rebuilt index answers the same", () => {

@@ -1,7 +1,8 @@
 import { expect, test } from "bun:test";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { scanSkill, scanText } from "../../src/skills/scan.ts";
+import { scanText } from "../../src/redact/scan.ts";
+import { scanSkill } from "../../src/skills/scan.ts";
 import { play, repair } from "../support/play.ts";
 import { git, sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
 import { refused, skill, staged, TOKEN } from "./support.ts";

@@ -12,11 +12,11 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { Engine } from "../../src/engine/engine.ts";
 import { listScopes } from "../../src/memory/recall.ts";
+import { Engine } from "../../src/runtime/engine.ts";
 import { DAY_MS } from "../../src/store/clock.ts";
-import { Documents } from "../../src/store/documents.ts";
 import { readSpill } from "../../src/store/evidence.ts";
+import { JsonFolder } from "../../src/store/json-folder.ts";
 import { journalLock, withLock } from "../../src/store/lock.ts";
 import { seal } from "../../src/store/log.ts";
 import {
@@ -225,9 +225,9 @@ describe("the store's files", () => {
     expect(journalText(store)).toBe(before);
 
     const folder = tempFolder();
-    new Documents(folder).write("key", 1);
+    new JsonFolder(folder).write("key", 1);
     writeFileSync(join(folder, readdirSync(folder)[0]), '{"v":2}');
-    expect(() => new Documents(folder).read("key")).toThrow(".json has format version 2");
+    expect(() => new JsonFolder(folder).read("key")).toThrow(".json has format version 2");
   });
 
   test("all are for their owner only", () => {

@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
-import { buildDigest, handoff } from "../../src/engine/digest.ts";
-import { Engine } from "../../src/engine/engine.ts";
-import { reviewQueue } from "../../src/engine/review.ts";
-import { runTool } from "../../src/engine/tools/index.ts";
+import { reviewQueue } from "../../src/lessons/review.ts";
+import { buildDigest, handoff } from "../../src/runtime/digest.ts";
+import { Engine } from "../../src/runtime/engine.ts";
+import { runTool } from "../../src/runtime/tools/index.ts";
 import { PERSON, plainSandbox, shell } from "../memory/support.ts";
 import { filesIn } from "../support/sandbox.ts";
 

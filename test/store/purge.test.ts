@@ -1,11 +1,11 @@
 import { expect, test } from "bun:test";
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { shorten } from "../../src/context/words.ts";
-import { sessionDigest } from "../../src/engine/digest.ts";
-import { Engine } from "../../src/engine/engine.ts";
-import { runTool } from "../../src/engine/tools/index.ts";
-import { Documents } from "../../src/store/documents.ts";
+import { shorten } from "../../src/prompt/words.ts";
+import { sessionDigest } from "../../src/runtime/digest.ts";
+import { Engine } from "../../src/runtime/engine.ts";
+import { runTool } from "../../src/runtime/tools/index.ts";
+import { JsonFolder } from "../../src/store/json-folder.ts";
 import { purge } from "../../src/store/purge.ts";
 import { add, contents, journalPath, journalText, plainSandbox, shell } from "../memory/support.ts";
 import { filesIn, sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
@@ -104,7 +104,7 @@ test.each(["active", "value", "2026", "gates"])("purging %j, which hardwon also 
   const machine = plainSandbox();
   using store = machine.open();
   add(store, `it is ${word}`);
-  const checkpoints = new Documents(join(store.project.folder, "sessions"));
+  const checkpoints = new JsonFolder(join(store.project.folder, "sessions"));
   checkpoints.write("s", { gates: [word], at: 2026 });
   purge(machine.home, word, { apply: true });
   const stars = "*".repeat(word.length);

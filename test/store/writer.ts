@@ -1,7 +1,7 @@
 // A process that writes memories and prints each one's name once it is stored. It runs on Bun and on Node.
 import { writeSync } from "node:fs";
-import { ProjectStore } from "../../src/engine/project-store.ts";
-import { settingsFrom } from "../../src/engine/settings.ts";
+import { ProjectStore } from "../../src/runtime/project-store.ts";
+import { settingsFrom } from "../../src/runtime/settings.ts";
 import { systemClock as clock } from "../../src/store/clock.ts";
 import { Projects } from "../../src/store/projects.ts";
 

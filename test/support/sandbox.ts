@@ -2,8 +2,8 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { ProjectStore } from "../../src/engine/project-store.ts";
-import { settingsFrom } from "../../src/engine/settings.ts";
+import { ProjectStore } from "../../src/runtime/project-store.ts";
+import { settingsFrom } from "../../src/runtime/settings.ts";
 import { systemClock } from "../../src/store/clock.ts";
 import { Projects } from "../../src/store/projects.ts";
 

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
 import { existsSync } from "node:fs";
-import { Engine } from "../../src/engine/engine.ts";
+import { Engine } from "../../src/runtime/engine.ts";
 import { play, repair } from "../support/play.ts";
 import { lacks } from "../support/programs.ts";
 import { repository, sandbox } from "../support/sandbox.ts";

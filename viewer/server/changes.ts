@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import type { ProjectStore } from "../../src/engine/project-store.ts";
-import { LEDGER } from "../../src/harden/ledger.ts";
+import { LEDGER } from "../../src/errors/ledger.ts";
+import { receiveShared } from "../../src/lessons/team/receive.ts";
 import { type LogRow, operationLog } from "../../src/memory/versions.ts";
-import { receiveShared } from "../../src/skills/team.ts";
+import type { ProjectStore } from "../../src/runtime/project-store.ts";
 import type { Evidence } from "../../src/store/evidence.ts";
 import { endOfEvidence, tailEvidence } from "../../src/store/evidence-tail.ts";
 import { sizeOf } from "../../src/store/files.ts";
@@ -22,9 +22,7 @@ const POLL_MS = 250;
 const MAX_CARRIED = 100;
 
 export const waitingIn = ({ memories }: ProjectStore): number =>
-  memories
-    .journals()
-    .reduce((sum, journal) => sum + journal.memories.total("proposed") + journal.memories.total("stale"), 0);
+  memories.journals().reduce((sum, journal) => sum + journal.index.total("proposed") + journal.index.total("stale"), 0);
 
 function watch(store: ProjectStore): () => Changes {
   const { memories, project } = store;

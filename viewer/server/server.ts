@@ -1,6 +1,6 @@
 import type { BunRequest, Server } from "bun";
 import { z } from "zod";
-import type { ProjectStore } from "../../src/engine/project-store.ts";
+import type { ProjectStore } from "../../src/runtime/project-store.ts";
 import { type Project, Projects } from "../../src/store/projects.ts";
 import { hasCode, messageOf, Refusal } from "../../src/store/refusal.ts";
 import { HttpError } from "../http-error.ts";

@@ -1,17 +1,17 @@
 import { z } from "zod";
-import { listSessions, sessionTimeline, trends } from "../../src/engine/activity.ts";
-import { buildDigest } from "../../src/engine/digest.ts";
-import { errorReport, lessonFor } from "../../src/engine/errors.ts";
-import type { ProjectStore } from "../../src/engine/project-store.ts";
-import { describe, nearDuplicates, reviewQueue } from "../../src/engine/review.ts";
-import { openThreads } from "../../src/engine/threads.ts";
-import { trendOf } from "../../src/harden/classes.ts";
-import { findError, needsHardening, trackErrors } from "../../src/harden/tracker.ts";
+import { trendOf } from "../../src/errors/classes.ts";
+import { findError, needsHardening, trackErrors } from "../../src/errors/tracker.ts";
+import { describe, nearDuplicates, reviewQueue } from "../../src/lessons/review.ts";
 import { MEMORY_TYPES, STATES } from "../../src/memory/memory.ts";
 import { listMemories, recall } from "../../src/memory/recall.ts";
 import { restoreEffects } from "../../src/memory/rewind.ts";
 import { operationLog, versionsOf } from "../../src/memory/versions.ts";
+import { buildDigest } from "../../src/runtime/digest.ts";
+import { errorReport, lessonFor } from "../../src/runtime/error-report.ts";
+import type { ProjectStore } from "../../src/runtime/project-store.ts";
+import { openThreads } from "../../src/session/threads.ts";
 import { readSpill } from "../../src/store/evidence.ts";
+import { listSessions, sessionTimeline, trends } from "./activity.ts";
 
 const PAGE_SIZE = 50;
 const TIMELINE_PAGE_SIZE = 200;
@@ -52,7 +52,7 @@ export const VIEWS = {
       const filter = { states: state === "all" ? undefined : [state], type };
       const matches = q.trim() ? recall(memories, q, { ...filter, limit: MAX_MATCHES }) : undefined;
       const total =
-        matches?.length ?? memories.journals().reduce((sum, journal) => sum + journal.memories.count(filter), 0);
+        matches?.length ?? memories.journals().reduce((sum, journal) => sum + journal.index.count(filter), 0);
       const items = matches
         ? slice(matches, page)
         : listMemories(memories, { ...filter, limit: PAGE_SIZE, offset: (page - 1) * PAGE_SIZE });

@@ -1,5 +1,5 @@
 import { basename, join } from "node:path";
-import { settingsFrom } from "../../engine/settings.ts";
+import { settingsFrom } from "../../runtime/settings.ts";
 import { makeFolder } from "../../store/files.ts";
 import { Projects } from "../../store/projects.ts";
 import { readScenario } from "./format.ts";

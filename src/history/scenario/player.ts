@@ -1,11 +1,11 @@
-import { handoff, sessionDigest } from "../../engine/digest.ts";
-import { Engine } from "../../engine/engine.ts";
-import { ProjectStore, type StoreOptions } from "../../engine/project-store.ts";
-import { runTool } from "../../engine/tools/index.ts";
 import { isCurrent, wordingSchema } from "../../memory/memory.ts";
+import type { Action, SessionInfo, ToolResult } from "../../read/call.ts";
+import { handoff, sessionDigest } from "../../runtime/digest.ts";
+import { Engine } from "../../runtime/engine.ts";
+import { ProjectStore, type StoreOptions } from "../../runtime/project-store.ts";
+import { runTool } from "../../runtime/tools/index.ts";
 import { DAY_MS } from "../../store/clock.ts";
 import { Refusal } from "../../store/refusal.ts";
-import type { Action, SessionInfo, ToolResult } from "../../triggers/result.ts";
 import type { Call, ScenarioStep } from "./format.ts";
 
 /** Where a scenario's sessions work, whichever machine replays it. */
@@ -110,7 +110,7 @@ export class Player {
       return;
     }
     const isDecision = step.person === "approve" || step.person === "reject";
-    const ids = memories.project.memories
+    const ids = memories.project.index
       .list()
       .filter(
         ({ state, content }) => isCurrent(state) && !(isDecision && state === "active") && content.includes(step.about),

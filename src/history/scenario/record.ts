@@ -1,11 +1,11 @@
 import { stringify } from "yaml";
-import { clip, type DeclaredGate } from "../../detect/index.ts";
+import { subjectOf, type ToolResult } from "../../read/call.ts";
+import { readable } from "../../read/details.ts";
+import { clip, type DeclaredGate } from "../../read/index.ts";
+import { projectPath, resolvePath } from "../../read/paths.ts";
+import { readResult } from "../../read/reading.ts";
 import { redact } from "../../redact/secrets.ts";
 import { Refusal } from "../../store/refusal.ts";
-import { projectPath, resolvePath } from "../../triggers/paths.ts";
-import { readable } from "../../triggers/reading/details.ts";
-import { readResult } from "../../triggers/reading.ts";
-import { subjectOf, type ToolResult } from "../../triggers/result.ts";
 import { History, type PastSession } from "../files.ts";
 import { parseScenario, type WrittenStep, withExpectations, YAML_STYLE } from "./format.ts";
 import { SCENARIO_ROOT } from "./player.ts";

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { createTwoFilesPatch } from "diff";
 import { stringify } from "yaml";
-import { settingsFrom } from "../../engine/settings.ts";
-import { risksOf } from "../../memory/risk.ts";
+import { risksOf } from "../../lessons/risk.ts";
+import { settingsFrom } from "../../runtime/settings.ts";
 import type { Evidence } from "../../store/evidence.ts";
 import { tailEvidence } from "../../store/evidence-tail.ts";
 import { namesIn } from "../../store/files.ts";
@@ -61,7 +61,7 @@ function storeFiles(home: string): { name: string; text: string }[] {
 
 function observe(player: Player): Observed {
   const { project, memories } = player.store;
-  const all = memories.project.memories.list().toReversed();
+  const all = memories.project.index.list().toReversed();
   return {
     evidence: [...tailEvidence(project.folder)()].map(evidenceLine),
     memories: all.map((memory) => {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { SessionEvent, ToolResult } from "../../triggers/result.ts";
+import type { SessionEvent, ToolResult } from "../../read/call.ts";
 import { actionOf, statusOfError, textOf } from "../actions.ts";
 import { type HistoryReader, resultEvent, timestamp } from "../recorded.ts";
 

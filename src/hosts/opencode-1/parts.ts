@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { ToolResult } from "../../triggers/result.ts";
+import type { ToolResult } from "../../read/call.ts";
 import { actionOf, statusOfError } from "../actions.ts";
 
 /** A tool call as opencode 1 keeps it, in events and in its history alike. */

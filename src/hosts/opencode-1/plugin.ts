@@ -1,11 +1,11 @@
 import type { Hooks, PluginInput } from "@opencode-ai/plugin";
 import { z } from "zod";
-import { TOOLS } from "../../engine/tools/index.ts";
+import { TOOLS } from "../../runtime/tools/index.ts";
 import { Recent } from "../../store/recent.ts";
 import { textOf } from "../actions.ts";
 import { Bridge } from "../bridge.ts";
 import { Lineage } from "../lineage.ts";
-import { AGENT_MARKER } from "../pulse.ts";
+import { AGENT_MARKER } from "../signs-of-life.ts";
 import { resultOf, type ToolPart, toolPartSchema } from "./parts.ts";
 
 /** Title and compaction requests pass the same hook as the agent's own. */

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import type { ToolResult } from "../../read/call.ts";
 import { Recent } from "../../store/recent.ts";
-import type { ToolResult } from "../../triggers/result.ts";
 import { actionOf, statusOfError, textOf } from "../actions.ts";
 
 /** How a call ended, in a hook and in the history alike. */
@@ -10,13 +10,13 @@ export const outcomeSchema = z.object({
   metadata: z.object({ exit: z.number().nullish().catch(null), shellID: z.string().optional() }).nullish(),
   error: z.object({ message: z.string() }).optional(),
 });
-export type Outcome = z.infer<typeof outcomeSchema>;
+export type HostResult = z.infer<typeof outcomeSchema>;
 export type Call = Pick<ToolResult, "call" | "batch" | "tool" | "started" | "ended" | "cwd">;
 
 /** What the host adds to a command's own output. */
 const TRAILER = /\n+Exited with code \d+(?=\n|$)/;
 
-export function resultOf(call: Call, { input, content, metadata, error }: Outcome): ToolResult {
+export function resultOf(call: Call, { input, content, metadata, error }: HostResult): ToolResult {
   const output = error?.message ?? textOf(content).replace(TRAILER, "\n");
   const action = actionOf(call.tool, input, output, metadata?.exit ?? null);
   return { ...call, action, status: error ? statusOfError(output) : "done", output };
@@ -33,7 +33,7 @@ export class Background<Tag = undefined> {
   readonly #running = new Recent<{ call: Call; input: unknown; tag: Tag }>();
 
   /** Takes a call if it only started a command. */
-  hold(call: Call, { input, content, metadata }: Outcome, tag: Tag): boolean {
+  hold(call: Call, { input, content, metadata }: HostResult, tag: Tag): boolean {
     if (call.tool !== "shell" || typeof metadata?.exit === "number") return false;
     const id = metadata?.shellID ?? /^Command moved to the background \(shell ID: (\w+)\)/m.exec(textOf(content))?.[1];
     if (!id) return false;

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { toolDefinitions } from "../../engine/tools/index.ts";
+import { toolDefinitions } from "../../runtime/tools/index.ts";
 import { Recent } from "../../store/recent.ts";
 import { Bridge } from "../bridge.ts";
 import { Lineage } from "../lineage.ts";
-import { AGENT_MARKER } from "../pulse.ts";
+import { AGENT_MARKER } from "../signs-of-life.ts";
 import type { Hook, InSession, PluginContext, ToolEvent } from "./api.ts";
 import { Background, noticeSchema, outcomeSchema, resultOf } from "./calls.ts";
 

@@ -1,7 +1,7 @@
-import type { ToolResult } from "../../triggers/result.ts";
+import type { ToolResult } from "../../read/call.ts";
 import { actionOf, statusOfError, textOf } from "../actions.ts";
 
-export interface Outcome {
+export interface HostResult {
   input: unknown;
   content: unknown;
   isError: boolean;
@@ -14,7 +14,7 @@ const TAIL = 2000;
 
 export function resultOf(
   call: Pick<ToolResult, "call" | "batch" | "tool" | "started" | "ended" | "cwd">,
-  { input, content, isError }: Outcome,
+  { input, content, isError }: HostResult,
 ): ToolResult {
   const text = textOf(content);
   const tail = call.tool === "bash" && isError ? text.slice(-TAIL) : "";

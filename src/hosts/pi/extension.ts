@@ -1,8 +1,8 @@
-import { toolDefinitions } from "../../engine/tools/index.ts";
+import { toolDefinitions } from "../../runtime/tools/index.ts";
 import { Recent } from "../../store/recent.ts";
 import { messageOf } from "../../store/refusal.ts";
 import { Bridge, type SessionRef } from "../bridge.ts";
-import { AGENT_MARKER } from "../pulse.ts";
+import { AGENT_MARKER } from "../signs-of-life.ts";
 import type { Context, Events, ExtensionApi } from "./api.ts";
 import { resultOf } from "./calls.ts";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { SessionEvent } from "../../triggers/result.ts";
+import type { SessionEvent } from "../../read/call.ts";
 import { type HistoryReader, resultEvent, timestamp } from "../recorded.ts";
 import { resultOf } from "./calls.ts";
 

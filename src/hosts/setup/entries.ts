@@ -5,7 +5,7 @@ import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type Node, parseTree } from "jsonc-parser";
 import { z } from "zod";
-import { parseJsonc } from "../../engine/settings.ts";
+import { parseJsonc } from "../../runtime/settings.ts";
 import { ifPresent, parseJson } from "../../store/files.ts";
 import { messageOf, Refusal } from "../../store/refusal.ts";
 import { HOST_CONFIGS, type Program } from "./host-configs.ts";

@@ -3,7 +3,7 @@ import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { configHome, type Env } from "../../store/home.ts";
 import { piHome } from "../histories.ts";
-import type { HostName } from "../pulse.ts";
+import type { HostName } from "../signs-of-life.ts";
 
 export const PROGRAMS = ["opencode", "pi"] as const;
 export type Program = (typeof PROGRAMS)[number];

@@ -1,9 +1,9 @@
 import { type Env, storeHome } from "../../store/home.ts";
-import { HOST_NAMES, type HostName, type Pulse, pulses } from "../pulse.ts";
+import { HOST_NAMES, type HostName, type SignsOfLife, signsOfLife } from "../signs-of-life.ts";
 import { entriesIn, readConfig } from "./entries.ts";
 import { findProgram, HOST_CONFIGS, hostOfVersion, PROGRAMS, type Program, versionOf } from "./host-configs.ts";
 
-export interface HostStatus extends Pulse {
+export interface HostStatus extends SignsOfLife {
   host: HostName;
   program: Program;
   /** Where it is on the PATH. */
@@ -36,16 +36,16 @@ export function hostsOf(env: Env, root: string, askVersions: boolean, attempt: A
     const installed = configOf(program, env, root, attempt);
     const known = HOST_NAMES.filter((name) => name.startsWith(program)).map((host) => ({
       host,
-      pulse: attempt("The store", () => pulses(storeHome(env)).read(host)),
+      signs: attempt("The store", () => signsOfLife(storeHome(env)).read(host)),
     }));
     // Both opencodes have one name. With no version to go by, it is the newest that has loaded the plugin.
     const inUse = version
       ? hostOfVersion(program, version)
-      : (known.findLast(({ pulse }) => pulse) ?? known.at(-1))?.host;
-    return known.flatMap(({ host, pulse }): HostStatus | [] => {
-      const status = { host, program, ...installed, ...pulse };
-      if (host === inUse && (path || installed.config)) return { ...status, path, version: version ?? pulse?.version };
-      return pulse ? { ...status, path: undefined } : [];
+      : (known.findLast(({ signs }) => signs) ?? known.at(-1))?.host;
+    return known.flatMap(({ host, signs }): HostStatus | [] => {
+      const status = { host, program, ...installed, ...signs };
+      if (host === inUse && (path || installed.config)) return { ...status, path, version: version ?? signs?.version };
+      return signs ? { ...status, path: undefined } : [];
     });
   });
 }

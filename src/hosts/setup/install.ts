@@ -1,8 +1,8 @@
 import { existsSync, realpathSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { Documents } from "../../store/documents.ts";
 import { namesIn, replaceFile } from "../../store/files.ts";
+import { JsonFolder } from "../../store/json-folder.ts";
 import { Refusal } from "../../store/refusal.ts";
 import { entriesIn, readConfig, treeOf, valueIn } from "./entries.ts";
 import { HOST_CONFIGS, type Program } from "./host-configs.ts";
@@ -21,7 +21,7 @@ export interface ConfigChange {
 
 /** What `install` had to make, which `uninstall` then removes too. */
 type Made = "file" | "list" | "entry";
-const madeIn = (home: string): Documents<Made> => new Documents(join(home, "installs"));
+const madeIn = (home: string): JsonFolder<Made> => new JsonFolder(join(home, "installs"));
 
 function withEntry(host: Program, path: string, text: string): string {
   const [key] = HOST_CONFIGS[host].keys;

@@ -1,4 +1,4 @@
-import { count, minute } from "../../context/words.ts";
+import { count, minute } from "../../prompt/words.ts";
 import type { HostStatus } from "./host-status.ts";
 import type { Counts, Status } from "./status.ts";
 

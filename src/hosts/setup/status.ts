@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { count } from "../../context/words.ts";
-import { ProjectStore } from "../../engine/project-store.ts";
-import { loadSettings } from "../../engine/settings.ts";
-import { openThreads } from "../../engine/threads.ts";
+import { count } from "../../prompt/words.ts";
+import { ProjectStore } from "../../runtime/project-store.ts";
+import { loadSettings } from "../../runtime/settings.ts";
+import { openThreads } from "../../session/threads.ts";
 import { systemClock } from "../../store/clock.ts";
 import { findCheckout } from "../../store/git.ts";
 import { type Env, globalFolder, storeHome } from "../../store/home.ts";
@@ -30,7 +30,7 @@ function readStore(store: ProjectStore): Pick<Status, "counts" | "damaged"> {
   const { memories, evidenceIndex, project, home } = store;
   const journals = memories.journals();
   const total = (state: "active" | "proposed" | "stale"): number =>
-    journals.reduce((sum, journal) => sum + journal.memories.total(state), 0);
+    journals.reduce((sum, journal) => sum + journal.index.total(state), 0);
   evidenceIndex.cache.sync();
   const sql = "SELECT count(DISTINCT sid) AS sessions, count(*) AS calls FROM lines WHERE ev = 'tool_result'";
   const { sessions = 0, calls = 0 } = evidenceIndex.cache.get<Partial<Counts>>(sql) ?? {};

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { dirname, join } from "node:path";
-import { commaList } from "../../context/words.ts";
+import { commaList } from "../../prompt/words.ts";
 import { ifPresent, readText } from "../../store/files.ts";
 import { findCheckout, mainPath, remoteUrls } from "../../store/git.ts";
 import type { Fields } from "../../store/logfmt.ts";

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { count } from "../../../src/context/words.ts";
+import { count } from "../../../src/prompt/words.ts";
 import { Card, Empty, Loaded } from "../parts/basics.tsx";
 import { Pre, Wording } from "../parts/text.tsx";
 import { useView } from "../project.ts";

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
-import { count } from "../../../src/context/words.ts";
-import type { Span } from "../../../src/harden/classes.ts";
-import type { LedgerEntry } from "../../../src/harden/ledger.ts";
-import type { ErrorStatus, TrackedError } from "../../../src/harden/tracker.ts";
+import type { Span } from "../../../src/errors/classes.ts";
+import type { LedgerEntry } from "../../../src/errors/ledger.ts";
+import type { ErrorStatus, TrackedError } from "../../../src/errors/tracker.ts";
+import { count } from "../../../src/prompt/words.ts";
 import { Ago, Badge, Card, Empty, Loaded, Pager, type Tone } from "../parts/basics.tsx";
 import { Bars } from "../parts/chart.tsx";
 import { Output } from "../parts/output.tsx";

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { count } from "../../../src/context/words.ts";
 import type { Logged } from "../../../src/memory/operation-log.ts";
 import type { LogRow } from "../../../src/memory/versions.ts";
+import { count } from "../../../src/prompt/words.ts";
 import { Ago, Badge, Card, Empty, Loaded, Pager } from "../parts/basics.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { visible, Wording } from "../parts/text.tsx";

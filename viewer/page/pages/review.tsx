@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { count } from "../../../src/context/words.ts";
-import type { Reviewed } from "../../../src/engine/review.ts";
+import type { Reviewed } from "../../../src/lessons/review.ts";
 import type { Memory } from "../../../src/memory/memory.ts";
+import { count } from "../../../src/prompt/words.ts";
 import type { Answer } from "../../server/views.ts";
 import { useKeys } from "../keys.ts";
 import { Empty, Loaded, Pager } from "../parts/basics.tsx";

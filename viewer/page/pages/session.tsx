@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
-import { count } from "../../../src/context/words.ts";
-import type { TimelineEntry } from "../../../src/engine/activity.ts";
+import { count } from "../../../src/prompt/words.ts";
 import type { Evidence } from "../../../src/store/evidence.ts";
+import type { TimelineEntry } from "../../server/activity.ts";
 import { Badge, Empty, Loaded, Pager, type Tone, toneOf } from "../parts/basics.tsx";
 import { Output } from "../parts/output.tsx";
 import { visible } from "../parts/text.tsx";

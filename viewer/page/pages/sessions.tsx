@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import { count } from "../../../src/context/words.ts";
-import type { SessionSummary } from "../../../src/engine/activity.ts";
+import { count } from "../../../src/prompt/words.ts";
+import type { SessionSummary } from "../../server/activity.ts";
 import type { Answer } from "../../server/views.ts";
 import { Ago, Badge, Card, Empty, Loaded, Pager } from "../parts/basics.tsx";
 import { type Bar, Chart } from "../parts/chart.tsx";

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
-import { count } from "../../../src/context/words.ts";
-import type { Reviewed } from "../../../src/engine/review.ts";
+import type { Reviewed } from "../../../src/lessons/review.ts";
 import type { Lesson } from "../../../src/memory/lesson.ts";
 import type { Memory } from "../../../src/memory/memory.ts";
+import { count } from "../../../src/prompt/words.ts";
 import { address, Link } from "../router.tsx";
 import { Ago, Badge, Card } from "./basics.tsx";
 import { Diff, Patch, Pre, visible, Wording } from "./text.tsx";

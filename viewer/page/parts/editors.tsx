@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { commaList } from "../../../src/context/words.ts";
 import type { Memory, MemoryType, Wording as Words } from "../../../src/memory/memory.ts";
 import { MEMORY_TYPES } from "../../../src/memory/vocabulary.ts";
+import { commaList } from "../../../src/prompt/words.ts";
 import { useProject, useView } from "../project.ts";
 import { Dialog } from "./dialog.tsx";
 import { Diff, Wording } from "./text.tsx";

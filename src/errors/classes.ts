@@ -1,0 +1,114 @@
+import { DETECTOR_VERSION, readShell, readToolError } from "../read/index.ts";
+import { DAY_MS, isoTime } from "../store/clock.ts";
+import type { Evidence } from "../store/evidence.ts";
+import type { EvidenceIndex } from "../store/evidence-index.ts";
+
+/** All the failures that share a fingerprint. */
+export interface ErrorClass {
+  fingerprint: string;
+  message: string;
+  /** The file and line that the error names, if it names one. */
+  source: string | undefined;
+  /** Shared by a tool's formatting failures, which one lesson answers. */
+  family: string | undefined;
+  count: number;
+  sessions: number;
+  firstSeen: string;
+  lastSeen: string;
+}
+
+type Row = Omit<ErrorClass, "source" | "family"> & Record<"source" | "family", string | null>;
+
+/** An error counts half as much for every 30 days that it has been quiet. */
+const HALF_LIFE_MS = 30 * DAY_MS;
+
+/** Sessions hit, weighed by recency. As a logarithm, so that the order does not depend on when it is asked for. */
+const weightOf = ({ sessions, lastSeen }: ErrorClass): number =>
+  Math.log2(sessions) + Date.parse(lastSeen) / HALF_LIFE_MS;
+
+/** Every class in the evidence, the most pressing first. */
+export function errorClasses(index: EvidenceIndex): ErrorClass[] {
+  index.cache.sync();
+  const rows = index.cache.all<Row>(
+    `SELECT fingerprint, fields ->> 'output_summary' AS message, fields ->> 'source' AS source,
+       fields ->> 'family' AS family, count, sessions, firstSeen, lastSeen
+     FROM (
+       SELECT count(*) AS count, count(DISTINCT sid) AS sessions, min(ts) AS firstSeen, max(ts) AS lastSeen, max(n) AS n
+       FROM lines WHERE fingerprint IS NOT NULL GROUP BY fingerprint
+     ) JOIN lines USING (n)`,
+  );
+  return rows
+    .map((row) => ({ ...row, source: row.source ?? undefined, family: row.family ?? undefined }))
+    .sort((a, b) => weightOf(b) - weightOf(a));
+}
+
+const SAMPLES = 3;
+
+/** The latest failures of a class that kept their output, each from another session. */
+export function samplesOf(index: EvidenceIndex, fingerprint: string): Evidence[] {
+  const kept = "SELECT max(n) FROM lines WHERE fingerprint = ? AND fields ->> 'excerpt' IS NOT NULL GROUP BY sid";
+  return index.select(`WHERE n IN (${kept}) ORDER BY ts DESC LIMIT ${SAMPLES}`, fingerprint);
+}
+
+/** The commits that were checked out when a class struck after a time. Null where that is not known. */
+export function headsSince({ cache }: EvidenceIndex, fingerprint: string, time: string): (string | null)[] {
+  const sql =
+    "SELECT DISTINCT fields ->> 'head' AS head FROM lines WHERE fingerprint = ? AND ts > ? ORDER BY ts DESC LIMIT 50";
+  return cache.all<{ head: string | null }>(sql, fingerprint, time).map(({ head }) => head);
+}
+
+export interface Span {
+  from: string;
+  count: number;
+}
+
+/** How often a class struck in each of some equal spans, from the first failure of any class to the last. */
+export function trendOf({ cache }: EvidenceIndex, fingerprint: string, all: ErrorClass[], spans: number): Span[] {
+  // A class that only the ledger knows has no evidence to draw.
+  const times = all.flatMap(({ count, firstSeen, lastSeen }) => (count > 0 ? [firstSeen, lastSeen] : [])).sort();
+  if (times.length === 0) return [];
+  const first = Date.parse(times[0] ?? "");
+  const length = Math.max(Date.parse(times.at(-1) ?? "") - first, DAY_MS) / spans;
+  const rows = cache.all<{ span: number; count: number }>(
+    `SELECT min(?, cast((unixepoch(ts, 'subsec') * 1000 - ?) / ? AS INTEGER)) AS span, count(*) AS count
+     FROM lines WHERE fingerprint = ? GROUP BY span`,
+    spans - 1,
+    first,
+    length,
+    fingerprint,
+  );
+  return Array.from({ length: spans }, (_, span) => ({
+    from: isoTime(first + span * length),
+    count: rows.find((row) => row.span === span)?.count ?? 0,
+  }));
+}
+
+export interface Sample {
+  detector: number;
+  /** Set when it was not a shell command that failed. */
+  tool?: string | undefined;
+  command: string;
+  output: string;
+}
+
+/** What today's detector calls a failure. */
+export function fingerprintOf({ tool, command, output }: Sample): string | undefined {
+  const root = "/project";
+  return (tool ? readToolError(tool, output, root) : readShell({ command, output, exit: 1, cwd: root }).failure)
+    ?.fingerprint;
+}
+
+/** The least of a failure that still gives its fingerprint, since a ledger is committed for all to read. */
+export function leastSample(line: Evidence): Sample | undefined {
+  const command = String(line.cmd ?? "");
+  const tools = command
+    ? [undefined]
+    : [line.component, line.tool, "read", "edit", "search"].filter(Boolean).map(String);
+  const commands = [command.split(" ").slice(0, 3).join(" "), command];
+  const candidates = [line.output_summary, line.excerpt].flatMap((output) =>
+    tools.flatMap((tool) =>
+      commands.map((one) => ({ detector: DETECTOR_VERSION, tool, command: one, output: String(output ?? "") })),
+    ),
+  );
+  return candidates.find((sample) => fingerprintOf(sample) === line.fingerprint);
+}

@@ -1,0 +1,125 @@
+import { DETECTOR_VERSION } from "../read/index.ts";
+import { withoutHomePaths } from "../redact/private-details.ts";
+import type { EvidenceIndex } from "../store/evidence-index.ts";
+import { git } from "../store/git.ts";
+import { Refusal } from "../store/refusal.ts";
+import type { LineProblem } from "../store/shared-files.ts";
+import { type ErrorClass, errorClasses, fingerprintOf, headsSince, leastSample, samplesOf } from "./classes.ts";
+import { addToLedger, type FixRecord, type LedgerEntry, readLedger } from "./ledger.ts";
+
+export type ErrorStatus = "new" | "recurring" | "fixed" | "regressed" | "wontfix";
+
+export interface TrackedError extends ErrorClass {
+  status: ErrorStatus;
+  /** Its entries in the ledger, oldest first. */
+  attempts: LedgerEntry[];
+}
+
+export interface Tracked {
+  /** The most pressing first. */
+  errors: TrackedError[];
+  /** Lines of the ledger that could not be read. */
+  problems: LineProblem[];
+}
+
+export const needsHardening = ({ status }: TrackedError): boolean => status === "recurring" || status === "regressed";
+
+const URGENCY: ErrorStatus[] = ["regressed", "recurring", "new", "fixed", "wontfix"];
+
+const fileOf = (source: string | null | undefined): string => withoutHomePaths(source ?? "").replace(/:\d+$/, "");
+
+/** The classes that an entry is about: by fingerprint, old or derived again, and failing that by message and file. */
+function classesOf(entry: LedgerEntry, classes: Map<string, ErrorClass>): string[] {
+  const derived =
+    entry.sample && (entry.sample.detector !== DETECTOR_VERSION || !classes.has(entry.errorClass))
+      ? fingerprintOf(entry.sample)
+      : undefined;
+  const known = [...new Set([entry.errorClass, derived ?? ""])].filter((fingerprint) => classes.has(fingerprint));
+  if (known.length > 0) return known;
+  const alike = [...classes.values()].filter(
+    ({ message, source }) =>
+      withoutHomePaths(message) === entry.errorPattern && fileOf(source) === fileOf(entry.source),
+  );
+  // Where today's detector agrees with the entry, a class with another fingerprint is another error.
+  return alike.length > 0 && derived !== entry.errorClass
+    ? alike.map(({ fingerprint }) => fingerprint)
+    : [entry.errorClass];
+}
+
+/** Only git's clear no counts. A fix that was squashed or rebased is on no branch, so nothing can be told from it. */
+function lacksFix(root: string, head: string | null, commit: string | null | undefined): boolean {
+  if (!head || !commit || !/^[0-9a-f]+$/.test(head)) return false;
+  if (git(root, ["merge-base", "--is-ancestor", commit, head]).status !== 1) return false;
+  return git(root, ["for-each-ref", "--count=1", "--contains", commit]).stdout !== "";
+}
+
+function statusOf(index: EvidenceIndex, root: string, error: ErrorClass, latest: LedgerEntry | undefined): ErrorStatus {
+  if (!latest) return error.sessions > 1 ? "recurring" : "new";
+  if (latest.status === "wontfix") return "wontfix";
+  return headsSince(index, error.fingerprint, latest.ts).every((head) => lacksFix(root, head, latest.commit))
+    ? "fixed"
+    : "regressed";
+}
+
+/** A class that only the ledger knows: a teammate's, or one whose evidence has expired. */
+function recordedClass({
+  errorClass,
+  errorPattern,
+  source,
+  ts,
+  firstSeen = ts,
+  lastSeen = ts,
+}: LedgerEntry): ErrorClass {
+  return {
+    fingerprint: errorClass,
+    message: errorPattern,
+    source: source ?? undefined,
+    family: undefined,
+    count: 0,
+    sessions: 0,
+    firstSeen,
+    lastSeen,
+  };
+}
+
+/** Every error class, with where it stands according to the ledger of the checkout at `root`. */
+export function trackErrors(index: EvidenceIndex, root: string): Tracked {
+  const seen = new Map(errorClasses(index).map((error) => [error.fingerprint, error]));
+  const { entries, problems } = readLedger(root);
+  const all = new Map(
+    [...seen].map(([fingerprint, error]) => [fingerprint, { ...error, attempts: [] as LedgerEntry[] }]),
+  );
+  for (const entry of entries) {
+    for (const fingerprint of classesOf(entry, seen)) {
+      const error = all.get(fingerprint) ?? { ...recordedClass(entry), attempts: [] };
+      all.set(fingerprint, { ...error, attempts: [...error.attempts, entry] });
+    }
+  }
+  const errors = [...all.values()].map((error) => ({
+    ...error,
+    status: statusOf(index, root, error, error.attempts.at(-1)),
+  }));
+  return { problems, errors: errors.sort((a, b) => URGENCY.indexOf(a.status) - URGENCY.indexOf(b.status)) };
+}
+
+/** By its fingerprint, or the start of it. */
+export function findError({ errors }: Tracked, name: string): TrackedError {
+  const [error, other] = errors.filter(({ fingerprint }) => name.length >= 4 && fingerprint.startsWith(name));
+  if (error && !other) return error;
+  const problem = error
+    ? `More than one error's fingerprint starts with ${name}.`
+    : `There is no error with the fingerprint ${name}.`;
+  throw new Refusal("not-found", `${problem} \`hardwon errors --all\` lists them.`);
+}
+
+export function recordFix(
+  index: EvidenceIndex,
+  root: string,
+  fingerprint: string,
+  record: FixRecord,
+  now: number,
+): LedgerEntry {
+  const error = findError(trackErrors(index, root), fingerprint);
+  const [sample] = samplesOf(index, error.fingerprint);
+  return addToLedger(root, error, sample && leastSample(sample), record, now);
+}

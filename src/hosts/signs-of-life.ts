@@ -1,0 +1,19 @@
+import { join } from "node:path";
+import { JsonFolder } from "../store/json-folder.ts";
+
+export const HOST_NAMES = ["opencode-1", "opencode-2", "pi"] as const;
+export type HostName = (typeof HOST_NAMES)[number];
+
+/** Set in the agent's shells. With it, the CLI refuses all that amounts to approval. */
+export const AGENT_MARKER = "HARDWON_AGENT";
+
+/** The plugin's signs of life in one host. A plugin that fails to load is silent, so `status` looks for these. */
+export interface SignsOfLife {
+  version?: string | undefined;
+  loaded?: string | undefined;
+  lastResult?: string | undefined;
+  /** The latest error in a hook since the plugin was loaded. */
+  fault?: { ts: string; hook: string; message: string } | undefined;
+}
+
+export const signsOfLife = (home: string): JsonFolder<SignsOfLife> => new JsonFolder(join(home, "hosts"));

@@ -1,0 +1,42 @@
+import type { Change } from "../memory/lesson.ts";
+import { oneLine } from "../prompt/words.ts";
+import { isFormatter, type Step } from "../read/index.ts";
+import type { Reading } from "../read/reading.ts";
+
+/** Without quotes, and with a space at each end, so that `includes` finds whole words however they were quoted. */
+const bare = (text: string): string => ` ${oneLine(text.replace(/["']/g, ""))} `;
+const lineOf = ({ env, wrapper, argv }: Step): string => bare([...env, ...wrapper, ...argv].join(" "));
+
+/** The call holds each command of a change's text. Where it runs them, and on which files, may differ. */
+function holds(result: Reading, text: string): boolean {
+  const lines = result.steps.length > 0 ? result.steps.map(lineOf) : [bare(result.subject)];
+  const commands = text.split("&&").filter((command) => command.trim() && !/^\s*cd /.test(command));
+  return commands.every((command) => lines.some((line) => line.includes(bare(command.replace("<files>", "")))));
+}
+
+/** A step of its own, as opposed to a change to the failing command. */
+export const isSeparate = ({ kind }: Change): boolean => kind === "first" || kind === "edit";
+
+/** Whether a call does what a change says. A change to a command counts only in a call that retries that command. */
+export function follows(result: Reading, change: Change, isRetry: boolean): boolean {
+  switch (change.kind) {
+    case "first":
+      return holds(result, change.text) || (Boolean(change.formats) && result.steps.some(isFormatter));
+    case "edit":
+      return Boolean(result.edit?.files.includes(change.text));
+    case "replace":
+      return holds(result, change.text);
+    case "prefix":
+    case "flag":
+      return isRetry && holds(result, change.text);
+    case "drop":
+      return isRetry && !holds(result, change.text);
+    case "directory":
+      return isRetry && result.steps.at(-1)?.dir === change.text;
+  }
+}
+
+/** The failing call already does what the lesson says, so repeating the lesson would not help. */
+export const alreadyFollows = (result: Reading, changes: Change[]): boolean =>
+  changes.length > 0 &&
+  changes.every((change) => !isSeparate(change) && change.kind !== "drop" && follows(result, change, true));

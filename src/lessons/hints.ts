@@ -1,0 +1,77 @@
+import { errorOf, type Lesson } from "../memory/lesson.ts";
+import { lessonsOf, type Memory } from "../memory/memory.ts";
+import { BudgetError } from "../prompt/budget.ts";
+import { hintText } from "../prompt/hint.ts";
+import type { Reading } from "../read/reading.ts";
+import { invocationOf, isWork } from "../read/steps.ts";
+import { type Session, strikesOf } from "../session/session.ts";
+import { Refusal } from "../store/refusal.ts";
+import { alreadyFollows } from "./following.ts";
+import type { HintOutcome } from "./outcomes.ts";
+import type { Shelf } from "./shelf.ts";
+
+export interface Hint {
+  memory: Memory;
+  lesson: Lesson;
+  text: string;
+}
+
+/** Followed hints that fail in a row before their lesson returns to review. */
+const MISSES_TO_STALE = 3;
+
+/** The one active lesson for exactly this error, if there is one. Of several, the one with the best record. */
+export function findHint({ memories, settings }: Shelf, result: Reading): Hint | undefined {
+  const { cache, index, tally } = memories.project;
+  const errors = [result.failure?.fingerprint, result.failure?.family].filter((error) => error !== undefined);
+  cache.sync();
+  const candidates = errors
+    .flatMap((error) => index.answering(error))
+    .filter(({ state }) => state === "active")
+    .flatMap((memory) => lessonsOf(memory).map((lesson) => ({ memory, lesson })))
+    .filter(({ lesson }) => errors.includes(errorOf(lesson)) && !alreadyFollows(result, lesson.changes));
+  const record = ({ lesson }: { lesson: Lesson }): number => {
+    const { worked, failed } = tally.counters(lesson.key);
+    return worked - failed;
+  };
+  const [best] = candidates.sort((a, b) => record(b) - record(a));
+  try {
+    return best && { ...best, text: hintText(best.memory.content, settings.budgets.hint) };
+  } catch (error) {
+    // The budget was lowered after this lesson was approved.
+    if (error instanceof BudgetError) return undefined;
+    throw error;
+  }
+}
+
+/** Counts what came of a hint, and returns a lesson that keeps failing to review. */
+export function countOutcome({ memories }: Shelf, { hint, outcome }: HintOutcome, at: number): void {
+  const { tally, index } = memories.project;
+  tally.add(at, { ev: outcome, key: hint.key });
+  const memory = outcome === "failed" ? index.get(hint.memory) : undefined;
+  if (memory?.state !== "active" || tally.missesSince(hint.key, memory.updated) < MISSES_TO_STALE) return;
+  const note = `its fix was followed and failed ${MISSES_TO_STALE} times in a row`;
+  try {
+    memories.apply({ action: "stale", ids: [memory.id], note }, { actor: "trigger", reason: note });
+  } catch (error) {
+    // The lock is taken, or a person got there first. The next miss tries again.
+    if (!(error instanceof Refusal)) throw error;
+  }
+}
+
+/** Notices a lesson's command passing without the fix, which takes the lesson out of the digest. */
+export function notePlainPasses({ memories }: Shelf, session: Session, { steps, ended }: Reading): void {
+  const { cache, index, tally } = memories.project;
+  for (const [at, step] of steps.entries()) {
+    if (step.verdict !== "PASS" || !isWork(step)) continue;
+    const plain = invocationOf(step, steps.slice(0, at));
+    cache.sync();
+    for (const lesson of index.correcting(plain).flatMap(lessonsOf)) {
+      // With a fix that is a separate step, the plain command passing is the fix at work, if the error struck here.
+      const mayBeApplied =
+        lesson.changes.some(({ kind }) => kind === "first") && (at > 0 || strikesOf(session, errorOf(lesson)) > 0);
+      if (lesson.plain !== plain || mayBeApplied) continue;
+      const { plainAt = "" } = tally.counters(lesson.key);
+      if (plainAt <= (tally.strikes(errorOf(lesson)).last ?? "")) tally.add(ended, { ev: "plain", key: lesson.key });
+    }
+  }
+}

@@ -1,0 +1,59 @@
+import type { Reading } from "../read/reading.ts";
+import type { Finding } from "../session/findings.ts";
+import type { Session } from "../session/session.ts";
+import { draftOf } from "./drafting.ts";
+import { countOutcome, findHint, type Hint, notePlainPasses } from "./hints.ts";
+import { type HintOutcome, type ShownHint, shownHint } from "./outcomes.ts";
+import { DraftQueue } from "./queue.ts";
+import type { Shelf } from "./shelf.ts";
+
+/**
+ * `live` serves hints and judges them. `learn` serves none, since its sessions are over. `backtest` approves every
+ * draft and serves hints, but judges none, since no agent saw them.
+ */
+export type Mode = "live" | "learn" | "backtest";
+
+export interface Answer extends Hint {
+  /** For `watchHint`. */
+  shown: ShownHint;
+}
+
+/** One project's lessons, as the runtime uses them. No method changes the session that it is given. */
+export class Lessons {
+  readonly queue: DraftQueue;
+  readonly #shelf: Shelf;
+  readonly #mode: Mode;
+
+  constructor(shelf: Shelf, mode: Mode) {
+    this.#shelf = shelf;
+    this.#mode = mode;
+    this.queue = new DraftQueue(shelf, mode === "backtest");
+  }
+
+  /** Drafts the lessons in what a result completed. */
+  learn(session: Session, result: Reading, findings: Finding[], root: string): void {
+    const { tally } = this.#shelf.memories.project;
+    for (const finding of findings) {
+      const draft = finding.trigger === "t1" && draftOf(finding, result, session.id, root);
+      if (!draft) continue;
+      tally.add(result.ended, { ev: "fix", key: draft.body.lesson.key, root: session.parent ?? session.id });
+      this.queue.add(draft);
+    }
+    if (this.#mode === "live") notePlainPasses(this.#shelf, session, result);
+    // History is flushed in batches, but a draft must be in place before the next failure is read.
+    else this.queue.flush();
+  }
+
+  /** What an approved lesson has to say to a result. */
+  answer(session: Session, result: Reading): Answer | undefined {
+    const hint = result.failure && this.#mode !== "learn" ? findHint(this.#shelf, result) : undefined;
+    if (!hint) return undefined;
+    if (this.#mode === "live")
+      this.#shelf.memories.project.tally.add(result.ended, { ev: "shown", key: hint.lesson.key });
+    return { ...hint, shown: shownHint(session, result, hint.memory.id, hint.lesson) };
+  }
+
+  count(outcome: HintOutcome, at: number): void {
+    countOutcome(this.#shelf, outcome, at);
+  }
+}

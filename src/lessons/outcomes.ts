@@ -1,0 +1,89 @@
+import { type Change, errorOf, type Lesson } from "../memory/lesson.ts";
+import type { Outcome } from "../memory/tally.ts";
+import type { Failure } from "../read/index.ts";
+import type { Reading } from "../read/reading.ts";
+import { programOf } from "../read/steps.ts";
+import type { Finding, Retry } from "../session/findings.ts";
+import { openFailure } from "../session/retries.ts";
+import { comesAfter, keep, type Moment, momentOf, type Session } from "../session/session.ts";
+import { follows, isSeparate } from "./following.ts";
+
+/** A hint whose outcome is not known yet. */
+export interface ShownHint extends Moment {
+  memory: string;
+  key: string;
+  error: string;
+  changes: Change[];
+  /** What failed, by which the next try is known. */
+  attempt: string;
+  followed: boolean;
+}
+
+export interface HintOutcome {
+  hint: ShownHint;
+  outcome: Outcome;
+}
+
+/** What lessons remember of a session. Plain, bounded data, kept with the rest of its state. */
+export interface Watch {
+  hints: ShownHint[];
+}
+
+const MAX_WATCHED = 8;
+
+/** What must be remembered of a hint on a failed call, to tell later what came of it. */
+export function shownHint(session: Session, result: Reading, memory: string, lesson: Lesson): ShownHint {
+  const { key, changes } = lesson;
+  const { shell, kind } = openFailure(session, result);
+  // The runner, program or tool is all that a try with the fix applied still has in common with this one.
+  const attempt = shell?.gate?.runner ?? (shell ? programOf(shell.step) : kind);
+  return { ...momentOf(session, result), memory, key, changes, attempt, error: errorOf(lesson), followed: false };
+}
+
+export function watchHint({ hints }: Watch, hint: ShownHint): void {
+  if (!hints.some(({ key }) => key === hint.key)) keep(hints, hint, MAX_WATCHED);
+}
+
+function triesAgain({ kind, gates, steps }: Reading, { attempt }: ShownHint): boolean {
+  return (
+    kind === attempt ||
+    gates.some(({ runner }) => runner === attempt) ||
+    steps.some((step) => programOf(step) === attempt)
+  );
+}
+
+const answers = ({ error }: ShownHint, failure: Failure | undefined): boolean =>
+  error === failure?.fingerprint || error === failure?.family;
+
+/** Notes whether a result follows a hint, and gives the hint's outcome once that is clear. */
+function judge(hint: ShownHint, result: Reading, retried: Retry[]): HintOutcome["outcome"] | undefined {
+  const isRetry = triesAgain(result, hint);
+  const followed = hint.changes.filter((change) => follows(result, change, isRetry));
+  hint.followed ||= followed.length > 0;
+  if (retried.some(({ failed }) => answers(hint, failed.failure))) return hint.followed ? "worked" : "ignored";
+  // A separate step is judged by the next try; a change to the command, by the try that has it.
+  const isTested = hint.changes.every(isSeparate) ? isRetry : followed.some((change) => !isSeparate(change));
+  if (!hint.followed || !isTested || !result.failure) return undefined;
+  if (answers(hint, result.failure)) return "failed";
+  // The command got past the error, as far as the code's own faults.
+  return result.failure.fault === "code" ? "worked" : undefined;
+}
+
+/** Settles the hints whose fate a result shows. */
+export function outcomes(watch: Watch, result: Reading, findings: Finding[]): HintOutcome[] {
+  const retried = findings.filter((finding) => finding.trigger === "t1");
+  const found: HintOutcome[] = [];
+  watch.hints = watch.hints.filter((hint) => {
+    const outcome = comesAfter(result, hint) ? judge(hint, result, retried) : undefined;
+    if (outcome) found.push({ hint, outcome });
+    return !outcome;
+  });
+  return found;
+}
+
+/** At the end of a turn, a hint that the agent has not followed was ignored. */
+export function ignoredHints(watch: Watch): HintOutcome[] {
+  const ignored = watch.hints.filter((hint) => !hint.followed);
+  watch.hints = watch.hints.filter((hint) => hint.followed);
+  return ignored.map((hint) => ({ hint, outcome: "ignored" }));
+}

@@ -1,0 +1,133 @@
+import { join } from "node:path";
+import { errorOf, type Lesson } from "../memory/lesson.ts";
+import { lessonsOf, type Memory } from "../memory/memory.ts";
+import { DISPLACED, type Operation } from "../memory/operations.ts";
+import type { Tally } from "../memory/tally.ts";
+import { JsonFolder } from "../store/json-folder.ts";
+import { Refusal } from "../store/refusal.ts";
+import type { Draft } from "./drafting.ts";
+import { risksOf } from "./risk.ts";
+import type { Shelf } from "./shelf.ts";
+
+const MAX_WAITING = 50;
+/** Different fixes for one error that may wait side by side. */
+const MAX_ALTERNATIVES = 2;
+
+/** How much a lesson is likely to be worth. Drafts are reviewed, and kept in a full queue, in this order. */
+export function strengthOf(lesson: Lesson, tally: Tally): number {
+  const { sessions } = tally.strikes(errorOf(lesson));
+  return sessions + 2 * tally.counters(lesson.key).confirmed + (lesson.fault === "environment" ? 1 : 0);
+}
+
+/** Its fix is a formatter or a linter's fixer. */
+const runsFixer = ({ changes }: Lesson): boolean =>
+  changes.some((change) => change.kind === "first" && change.formats !== undefined);
+
+/** Takes drafts to the journal: once each, best first, and without ever making a hook wait. */
+export class DraftQueue {
+  /** Drafts that were added to the review queue, or activated. */
+  filed = 0;
+  readonly #store: Shelf;
+  readonly #approveAll: boolean;
+  /** Drafts that found the lock taken. They are on disk, so that any later hook of any process can file them. */
+  readonly #parked: JsonFolder<Draft>;
+  #waiting: Draft[] | undefined;
+
+  constructor(store: Shelf, approveAll: boolean) {
+    this.#store = store;
+    this.#approveAll = approveAll;
+    this.#parked = new JsonFolder(join(store.project.folder, "drafts"));
+  }
+
+  /** After a flush: some draft found the lock taken. */
+  get isHeldUp(): boolean {
+    return Boolean(this.#waiting?.length);
+  }
+
+  add(draft: Draft): void {
+    this.#waiting = [...(this.#waiting ?? this.#parked.all()), draft].slice(-MAX_WAITING);
+  }
+
+  flush(): void {
+    const drafts = this.#waiting ?? this.#parked.all();
+    this.#waiting = [];
+    for (const draft of drafts) {
+      const { key } = draft.body.lesson;
+      try {
+        this.#file(draft);
+        this.#parked.remove(key);
+      } catch (error) {
+        if (!(error instanceof Refusal) || error.kind === "newer-format") throw error;
+        // Any other refusal is of a lesson whose hint would not fit, which is not drafted.
+        if (error.kind === "busy") {
+          this.#waiting.push(draft);
+          this.#parked.write(key, draft);
+        } else this.#parked.remove(key);
+      }
+    }
+  }
+
+  #file(draft: Draft): void {
+    const { memories } = this.#store;
+    memories.project.cache.sync();
+    // Most drafts are repeats, which need no lock. The rest are decided again under it.
+    if (!this.#operation(draft)) return;
+    const done = memories.decide({ actor: "trigger", reason: this.#reason(draft) }, () => this.#operation(draft));
+    if (done?.action === "propose") this.filed++;
+  }
+
+  #reason(draft: Draft): string {
+    const { autoApprove } = this.#store.settings;
+    return this.#activates(draft.body) ? `autoApprove is "${autoApprove}"` : "a failure was fixed";
+  }
+
+  #activates(body: Draft["body"] | Memory): boolean {
+    if (this.#approveAll) return true;
+    const { settings, memories } = this.#store;
+    if (settings.autoApprove === "none" || !body.lesson || risksOf(body).length > 0) return false;
+    return settings.autoApprove === "all" || memories.project.tally.counters(body.lesson.key).confirmed >= 2;
+  }
+
+  /** What a draft should do to the journal as it stands, if anything. */
+  #operation({ body, needsRepeat }: Draft): Operation | undefined {
+    const { index, tally, operations } = this.#store.memories.project;
+    const { lesson } = body;
+    const isRepeated = tally.counters(lesson.key).confirmed >= 2;
+    if (!isRepeated && (needsRepeat || this.#repeatsFixer(lesson))) return undefined;
+    const siblings = index.answering(errorOf(lesson)).filter(({ note }) => note !== DISPLACED);
+    const same = siblings.find((memory) => lessonsOf(memory).some(({ key }) => key === lesson.key));
+    if (same) {
+      // Once a person has had a hand in it, by undoing an automatic approval for one, it is theirs to decide.
+      const isUntouched =
+        same.state === "proposed" && operations.naming(same.id).every(({ actor }) => actor === "trigger");
+      return isUntouched && this.#activates(same) ? { action: "approve", ids: [same.id], auto: true } : undefined;
+    }
+    const waiting = siblings.filter(({ state }) => state === "proposed");
+    if (siblings.some(({ state }) => state === "active") || waiting.length >= MAX_ALTERNATIVES) return undefined;
+    if (index.same(body.content).some(({ note }) => note !== DISPLACED)) return undefined;
+    return this.#activates(body) ? { action: "propose", body, auto: true } : this.#proposal(body);
+  }
+
+  /** Each complaint that a linter can fix is an error of its own, but "run its fixer" is one lesson for a command. */
+  #repeatsFixer(lesson: Lesson): boolean {
+    if (lesson.family || !lesson.plain || !runsFixer(lesson)) return false;
+    const { index } = this.#store.memories.project;
+    return [...index.drafts(), ...index.correcting(lesson.plain)]
+      .flatMap(lessonsOf)
+      .some((other) => other.plain === lesson.plain && runsFixer(other));
+  }
+
+  /** In a full queue a draft takes the place of the weakest, if it is stronger. */
+  #proposal(body: Draft["body"]): Operation | undefined {
+    const { index, tally } = this.#store.memories.project;
+    const queue = index.drafts();
+    if (queue.length < MAX_WAITING) return { action: "propose", body };
+    const strength = (one: Lesson | undefined): number => (one ? strengthOf(one, tally) : 0);
+    const [weakest] = queue
+      .map(({ id, lesson }) => ({ id, strength: strength(lesson) }))
+      .sort((a, b) => a.strength - b.strength);
+    return weakest && weakest.strength < strength(body.lesson)
+      ? { action: "propose", body, displaces: weakest.id }
+      : undefined;
+  }
+}

@@ -1,0 +1,60 @@
+import { errorOf } from "../memory/lesson.ts";
+import { isCurrent, type Memory } from "../memory/memory.ts";
+import { listMemories } from "../memory/recall.ts";
+import type { Counters, Strikes } from "../memory/tally.ts";
+import { twinsOf } from "../memory/write-checks.ts";
+import { digestLine } from "../prompt/digest.ts";
+import { hintText } from "../prompt/hint.ts";
+import { strengthOf } from "./queue.ts";
+import { risksOf } from "./risk.ts";
+import type { Shelf } from "./shelf.ts";
+
+/** A memory with all that a person needs to judge it. */
+export interface Reviewed extends Memory {
+  /** Exactly what the agent gets: the hint of a lesson, or else the line in the digest. */
+  delivered: string;
+  /** Why it must not activate itself. */
+  warnings: string[];
+  strikes?: Strikes | undefined;
+  counters?: Counters | undefined;
+  /** The memory that it proposes to replace or forget. */
+  target?: Memory | undefined;
+}
+
+export function describe({ memories }: Shelf, memory: Memory): Reviewed {
+  const { lesson, content, replaces, forgets } = memory;
+  const { tally, index } = memories.journal(memory.global);
+  const target = memory.state === "proposed" ? (replaces ?? forgets) : undefined;
+  return {
+    ...memory,
+    delivered: lesson ? hintText(content, Number.POSITIVE_INFINITY) : digestLine(content),
+    warnings: forgets ? [] : risksOf(memory),
+    strikes: lesson && tally.strikes(errorOf(lesson)),
+    counters: lesson && tally.counters(lesson.key),
+    target: target ? index.get(target) : undefined,
+  };
+}
+
+/** Current memories that say nearly the same, or that answer the same error. */
+export function nearDuplicates({ memories }: Shelf, { id, content, lesson, replaces, forgets }: Memory): Memory[] {
+  if (forgets) return [];
+  const { same, near } = twinsOf(memories, content);
+  // Drafts share their sentence's frame, so two are alike by their error and not by their words.
+  const alike = lesson
+    ? [...memories.project.index.answering(errorOf(lesson)), ...near.filter((one) => !one.lesson)]
+    : near;
+  const others = [...same, ...alike].filter((one) => one.id !== id && one.id !== replaces && isCurrent(one.state));
+  return [...new Map(others.map((one) => [one.id, one])).values()];
+}
+
+/** Puts the most useful first: lessons by how much their error costs, then the rest, newest first. */
+export function bestFirst({ memories }: Shelf, waiting: Memory[]): Memory[] {
+  return waiting
+    .map((memory) => ({ memory, strength: memory.lesson ? strengthOf(memory.lesson, memories.project.tally) : 0 }))
+    .sort((a, b) => b.strength - a.strength)
+    .map(({ memory }) => memory);
+}
+
+/** All that waits for a person: proposals, and memories that have gone stale. */
+export const reviewQueue = (store: Shelf): Memory[] =>
+  bestFirst(store, listMemories(store.memories, { states: ["proposed", "stale"] }));

@@ -1,0 +1,95 @@
+import { z } from "zod";
+import { jsonField } from "../../memory/journal-format.ts";
+import { changeSchema, errorOf, type Lesson } from "../../memory/lesson.ts";
+import { type Body, type Memory, wordingSchema } from "../../memory/memory.ts";
+import { DETECTOR_VERSION } from "../../read/index.ts";
+import { shortHash } from "../../store/hash.ts";
+import { FORMAT_VERSION } from "../../store/log.ts";
+import { parseRecord, type Values } from "../../store/logfmt.ts";
+import { type LineProblem, parseSharedLines } from "../../store/shared-files.ts";
+import { situationOf } from "../wording.ts";
+
+export const TEAM_FILE = "lessons.logfmt";
+
+/** One version of a shared memory. Lines are only ever added, so the file merges; for an id, the latest counts. */
+export interface SharedMemory {
+  id: string;
+  ts: string;
+  line: number;
+  body: Body;
+}
+
+export const revisionOf = ({ type, scope, content, tags }: Body): string => shortHash(type, scope, content, ...tags);
+
+/** What a teammate needs to match the error. Of the evidence, only what the wording itself quotes goes along. */
+function lessonFields({ content, lesson }: Memory): Values {
+  if (!lesson) return {};
+  const { key, family, fault, tool, command, message, changes } = lesson;
+  const error = errorOf(lesson);
+  const isQuoted = content.includes(situationOf(lesson)) && content.includes(command);
+  const rederives =
+    isQuoted && !family && errorOf({ ...lesson, fingerprint: "", excerpt: message, detector: 0 }) === error;
+  const stated = changes.filter(({ text }) => content.includes(text));
+  return {
+    key,
+    [family ? "family" : "fingerprint"]: error,
+    detector: DETECTOR_VERSION,
+    fault,
+    tool,
+    command: isQuoted ? command : undefined,
+    message: rederives ? message : undefined,
+    changes: stated.length > 0 ? JSON.stringify(stated) : undefined,
+  };
+}
+
+export function sharedFields(id: string, ts: string, memory: Memory): Values {
+  const { type, scope, content, tags } = memory;
+  return {
+    v: FORMAT_VERSION,
+    id,
+    ts,
+    type,
+    scope,
+    content,
+    tags: tags.length > 0 ? JSON.stringify(tags) : undefined,
+    ...lessonFields(memory),
+  };
+}
+
+const hash = z.string().regex(/^\w{1,64}$/);
+
+const lineSchema = wordingSchema.extend({
+  v: z.coerce.number().max(FORMAT_VERSION, "a newer format version; update hardwon"),
+  id: z.string().regex(/^[\w-]{1,64}$/),
+  ts: z.iso.datetime(),
+  tags: jsonField(wordingSchema.shape.tags).default([]),
+  key: hash.optional(),
+  fingerprint: hash.optional(),
+  family: hash.optional(),
+  detector: z.coerce.number().default(DETECTOR_VERSION),
+  fault: z.enum(["environment", "code"]).catch("code"),
+  tool: z.string().max(100).optional(),
+  command: z.string().max(600).default(""),
+  message: z.string().max(300).default(""),
+  changes: jsonField(z.array(changeSchema).max(8)).default([]),
+});
+
+function parseLine(text: string, line: number): SharedMemory | string {
+  const fields = parseRecord(text);
+  if (!fields) return "it is not a list of key=value fields";
+  const { data, error } = lineSchema.safeParse(fields);
+  if (!data) return `${error.issues[0]?.path.join(".")}: ${error.issues[0]?.message}`;
+  const { v, id, ts, type, scope, content, tags, key = id, fingerprint, ...rest } = data;
+  const answers = fingerprint ?? rest.family;
+  const lesson: Lesson | undefined = answers
+    ? { ...rest, key, fingerprint: answers, dir: ".", excerpt: rest.message }
+    : undefined;
+  return { id, ts, line, body: { type, scope, content, tags, lesson } };
+}
+
+/** The latest version of each shared memory. */
+export function parseTeamFile(text: string): { shared: Map<string, SharedMemory>; problems: LineProblem[] } {
+  const { items, problems } = parseSharedLines(text, parseLine);
+  const inOrder = items.sort((a, b) => Date.parse(a.ts) - Date.parse(b.ts));
+  return { shared: new Map(inOrder.map((item) => [item.id, item])), problems };
+}

@@ -1,0 +1,129 @@
+import { describeFailure } from "./errors/failure.ts";
+import { type GateCommand, identify } from "./gates/identify.ts";
+import { clip, type Output, prepare } from "./output.ts";
+import { isRooted, normalPath } from "./paths.ts";
+import { isSetup } from "./roles.ts";
+import type { Command, CommandLine } from "./shell/command.ts";
+import { Statuses } from "./shell/flow.ts";
+import { parseCommandLine } from "./shell/parse.ts";
+import type { DeclaredGate, Gate, ShellReading, ShellResult, Step, Verdict } from "./types.ts";
+import { isWorker } from "./verdict/blame.ts";
+import { type Judgement, judge } from "./verdict/judge.ts";
+
+/** Ended from outside: by `timeout`, SIGINT, SIGKILL, SIGPIPE or SIGTERM. */
+const INTERRUPTED: ReadonlySet<number> = new Set([124, 130, 137, 141, 143]);
+/** Any refusal by a shell is a line of this form, so one search spares most outputs a closer look. */
+const SHELL_SPEAKS = /(?:sh|\(eval\)):/;
+
+/** Reads a shell result: its steps, its gates, how each ended, and the error if there was one. Never throws. */
+export function readShell(result: ShellResult, declared: DeclaredGate[] = []): ShellReading {
+  try {
+    return read(result, declared);
+  } catch (error) {
+    return { steps: [], gates: [], verdict: "UNKNOWN", why: [`The result could not be read: ${String(error)}`] };
+  }
+}
+
+function read(result: ShellResult, declared: DeclaredGate[]): ShellReading {
+  const cwd = normalPath(result.cwd);
+  const root = result.root ? normalPath(result.root) : cwd;
+  const line = parseCommandLine(result.command, cwd, root);
+  let prepared: Output | undefined;
+  const output = (): Output => {
+    prepared ??= prepare(result.output, [...new Set([root, ...line.commands.map(({ dir }) => dir)])].filter(isRooted));
+    return prepared;
+  };
+
+  const gates = line.commands.flatMap((command) => identify(command, root, declared, output) ?? []);
+  const exit = result.exit === null || INTERRUPTED.has(result.exit) ? undefined : result.exit;
+  const statuses = new Statuses(line.flow);
+  let judgement: Judgement = { testimony: new Map(), failures: [] };
+  if (exit !== undefined) {
+    // A gate that exits 0 whatever it finds has no status to learn from.
+    if (exit !== 0 || !gates.some(({ runner }) => runner?.failsWithZero))
+      statuses.assume(line.flow, exit === 0 ? "ok" : "fail");
+    const unsettled = line.commands.filter((command) => !command.filter && statuses.can(command, "fail"));
+    const mayHideFault = unsettled.some(isWorker) || (unsettled.length > 0 && SHELL_SPEAKS.test(clip(result.output)));
+    if (exit !== 0 || gates.length > 0 || mayHideFault)
+      judgement = judge({ line, gates, exit, output: output(), statuses });
+  }
+  return report(line, gates, exit, statuses, judgement);
+}
+
+function report(
+  line: CommandLine,
+  found: GateCommand[],
+  exit: number | undefined,
+  statuses: Statuses,
+  judgement: Judgement,
+): ShellReading {
+  const { testimony, failures } = judgement;
+  const verdictOf = (command: Command): Verdict => {
+    if (failures.some((failure) => failure.command === command)) return "FAIL";
+    return exit !== undefined && statuses.is(command, "ok") && testimony.get(command)?.says !== "empty"
+      ? "PASS"
+      : "UNKNOWN";
+  };
+  const commands = line.commands.filter((command) => !command.filter);
+  const steps = commands.map((command): Step => {
+    const { text, env, wrapper, argv, dir, writes } = command;
+    return { text, env, wrapper, argv, dir, ...(writes && { writes }), verdict: verdictOf(command) };
+  });
+  const gates = found.map(({ command, identity }): Gate => {
+    const counts = testimony.get(command)?.counts;
+    return { ...identity, step: commands.indexOf(command), verdict: verdictOf(command), ...(counts && { counts }) };
+  });
+  const why = [
+    ...(line.parsed ? [] : ["The command line could not be parsed in full."]),
+    ...found.map(({ command, identity, reason }) => `\`${command.text}\` is a ${identity.kind} gate: it ${reason}.`),
+  ];
+  const reading = (verdict: Verdict, reason: string): ShellReading => ({
+    steps,
+    gates,
+    verdict,
+    why: [...why, reason],
+  });
+
+  if (exit === undefined) return reading("UNKNOWN", "The command was stopped before it ended.");
+  // A command with a fallback was expected to fail, but a gate's failure counts whatever follows it.
+  const real = failures.filter(({ command }) => exit !== 0 || !command?.handled || testimony.has(command));
+  // A failed `cd` or `source` explains what fails after it; otherwise a gate's error matters most.
+  const blame = real.find(({ command }) => command && (isSetup(command) || testimony.has(command))) ?? real[0];
+  if (blame) {
+    const step = blame.command ? commands.indexOf(blame.command) : -1;
+    const failure = { ...describeFailure(blame.lines, whatRan(line.commands)), ...(step >= 0 && { step }) };
+    return {
+      ...reading(
+        "FAIL",
+        `${blame.command ? `\`${blame.command.text}\`` : "The command line"} failed: ${blame.reason}.`,
+      ),
+      failure,
+    };
+  }
+  const open = found.find(({ command }) => verdictOf(command) !== "PASS")?.command;
+  if (open) {
+    const empty = testimony.get(open)?.says === "empty";
+    return reading(
+      "UNKNOWN",
+      `\`${open.text}\` ${empty ? "ran no tests" : "has no exit code of its own here, and its output does not tell"}.`,
+    );
+  }
+  if (found.length > 0) return reading("PASS", "The exit code or the output shows that every gate passed.");
+  return exit === 0
+    ? reading("PASS", "The exit code is 0.")
+    : reading("UNKNOWN", `Exit code ${exit} is an answer, not an error.`);
+}
+
+/** Names the work of a command line. It must not depend on the blame, which an excerpt may be too short to repeat. */
+function whatRan(commands: Command[]): string {
+  const workers = commands.filter(isWorker);
+  const name = ({ program, argv }: Command): string =>
+    [
+      program,
+      ...argv
+        .slice(1)
+        .filter((arg) => /^\w[\w./:@-]{0,60}$/.test(arg))
+        .slice(0, 2),
+    ].join(" ");
+  return (workers.length > 0 ? workers : commands).map(name).join(", ") || "The command";
+}

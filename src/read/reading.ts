@@ -1,0 +1,37 @@
+import { shorten } from "../prompt/words.ts";
+import type { Action, ToolResult } from "./call.ts";
+import type { Details } from "./details.ts";
+import type { DeclaredGate } from "./index.ts";
+import { readShellCall } from "./shell-call.ts";
+import { readToolCall } from "./tool-call.ts";
+
+/** A tool result as an engineer would read it. Every text in it is redacted and bounded. */
+export interface Reading extends Details, Pick<ToolResult, "call" | "batch" | "tool" | "started" | "ended"> {
+  kind: Action["kind"];
+}
+
+/** Both come from a model, which can make them any length. */
+const MAX_NAME = 120;
+
+/** Longer calls are seldom repeated, and would be costly to keep. */
+const MAX_REMEMBERED = 8192;
+
+/** What has been read before. Agents repeat themselves: in real history, half of all shell calls are exact repeats. */
+export type Remembered = Map<string, Details>;
+
+function detailsOf(result: ToolResult, root: string, declared: DeclaredGate[], known?: Remembered): Details {
+  const { action, status, cwd, output } = result;
+  if (action.kind !== "shell") return readToolCall(result, action, root);
+  if (!known || action.command.length + output.length > MAX_REMEMBERED)
+    return readShellCall(result, action, root, declared);
+  const key = [root, cwd, action.workdir, status, action.exit, action.command, output].join("\0");
+  const details = known.get(key) ?? readShellCall(result, action, root, declared);
+  known.set(key, details);
+  return details;
+}
+
+export function readResult(result: ToolResult, root: string, declared: DeclaredGate[], known?: Remembered): Reading {
+  const { action, batch, started, ended } = result;
+  const [call, tool] = [shorten(result.call, MAX_NAME), shorten(result.tool, MAX_NAME)];
+  return { call, tool, batch, started, ended, kind: action.kind, ...detailsOf(result, root, declared, known) };
+}

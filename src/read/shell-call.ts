@@ -1,0 +1,77 @@
+import { shorten } from "../prompt/words.ts";
+import { redact } from "../redact/secrets.ts";
+import type { Action, ToolResult } from "./call.ts";
+import { type Details, failedWith, MAX_SUBJECT, readable, thrown } from "./details.ts";
+import {
+  clip,
+  type DeclaredGate,
+  deprecationNotice,
+  type Gate,
+  isInspection,
+  readShell,
+  type ShellReading,
+  type ShellResult,
+  type Step,
+} from "./index.ts";
+import { projectPath, resolvePath, withoutRoot } from "./paths.ts";
+
+const MAX_STEP = { text: 600, words: 60, word: 200 } as const;
+
+/** Bounds what a session keeps of a huge command. Both sides of a comparison are cut alike. */
+function bounded(step: Step): Step {
+  const words = (all: string[]): string[] => all.slice(0, MAX_STEP.words).map((word) => shorten(word, MAX_STEP.word));
+  return { ...step, text: shorten(step.text, MAX_STEP.text), env: words(step.env), argv: words(step.argv) };
+}
+
+/**
+ * Only a failure's output is kept, so only that is redacted. It is then read again, so that neither the excerpt nor
+ * the fingerprint comes from a secret.
+ */
+function readRedacted(result: ShellResult, typed: string, declared: DeclaredGate[]): ShellReading & { output: string } {
+  const reading = readShell(result, declared);
+  const output = reading.failure ? redact(result.output, typed) : result.output;
+  return { ...(output === result.output ? reading : readShell({ ...result, output }, declared)), output };
+}
+
+/** What a successful command prints is never stored: it may be a secret of a shape that no pattern knows. */
+function passSummary(exit: number, gates: Gate[]): string {
+  const counts = gates.find((gate) => gate.counts)?.counts;
+  return counts ? `${counts.passed} passed, ${counts.failed} failed, ${counts.skipped} skipped` : `exit ${exit}`;
+}
+
+function redactedNotice(steps: Step[], output: string, typed: string): string | undefined {
+  if (steps.every(isInspection) || !deprecationNotice(output)) return undefined;
+  // Taken from the redacted output, since a notice is cut to length and a cut could hide a secret's shape.
+  return deprecationNotice(redact(output, typed)) ?? "deprecation notice";
+}
+
+export function readShellCall(
+  result: ToolResult,
+  action: Extract<Action, { kind: "shell" }>,
+  root: string,
+  declared: DeclaredGate[],
+): Details {
+  const typed = clip(action.command);
+  const command = redact(typed);
+  const cwd = action.workdir ? resolvePath(result.cwd, action.workdir) : result.cwd;
+  const ran = result.status === "done";
+  const exit = ran ? action.exit : null;
+  const call = { command, output: ran ? readable(result.output) : "", exit, cwd, root };
+  const { gates, verdict, failure, output, steps } = readRedacted(call, typed, declared);
+  const details = {
+    subject: shorten(command, MAX_SUBJECT),
+    dir: projectPath(".", cwd, root),
+    exit: exit ?? undefined,
+    steps: command.length > MAX_STEP.text ? steps.map(bounded) : steps,
+    gates,
+    verdict,
+  };
+
+  if (result.status === "thrown") return { ...details, ...thrown(result, root) };
+  if (result.status === "aborted") return { ...details, summary: "aborted" };
+  if (failure) return { ...details, ...failedWith(failure, output, root) };
+  if (exit === null) return { ...details, summary: "timed out or was killed", warning: "timeout" };
+  const notice = redactedNotice(steps, output, typed);
+  if (notice) return { ...details, summary: withoutRoot(notice, root), warning: "deprecation" };
+  return { ...details, summary: passSummary(exit, gates) };
+}

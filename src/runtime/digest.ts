@@ -1,0 +1,82 @@
+import type { Journal } from "../memory/journal.ts";
+import type { Memory } from "../memory/memory.ts";
+import { convergenceLine, type DigestItem, digestText, moreLine, threadsLine } from "../prompt/digest.ts";
+import { handoffText } from "../prompt/handoff.ts";
+import { TRACKED_SESSIONS } from "../session/convergence.ts";
+import type { FrozenDigest, Session } from "../session/session.ts";
+import { openThreads } from "../session/threads.ts";
+import type { ProjectStore } from "./project-store.ts";
+
+export interface Digest extends FrozenDigest {
+  text: string;
+  budget: number;
+  /** The memories that were next in line and did not fit. */
+  dropped: DigestItem[];
+  /** All the active memories that it leaves out. */
+  more: number;
+}
+
+/** Bounds the work of a hook: few memories are so short that more would fit in 1,000 characters of budget. */
+const CANDIDATES_PER_1000 = 20;
+
+function candidates(journals: Journal[], subagent: boolean, limit: number): DigestItem[] {
+  const items: DigestItem[] = [];
+  for (const tier of subagent ? (["lesson"] as const) : (["preference", "lesson", "other"] as const)) {
+    for (const { index } of journals)
+      if (items.length < limit) items.push(...index.mostUseful(tier, limit - items.length));
+  }
+  return items;
+}
+
+/** The digest that a session would get if it started now. A subagent's holds lessons only. */
+export function buildDigest(store: ProjectStore, { subagent = false, session = "" } = {}): Digest {
+  const { memories, settings } = store;
+  const budget = settings.budgets.digest;
+  const journals = memories.journals();
+  const items = candidates(journals, subagent, Math.ceil((budget * CANDIDATES_PER_1000) / 1000));
+  const active = journals.reduce((sum, journal) => sum + journal.index.total("active", { lessonsOnly: subagent }), 0);
+  const status = subagent
+    ? []
+    : [threadsLine(openThreads(store).length), convergenceLine(memories.project.tally.taps(TRACKED_SESSIONS, session))];
+  const more = (dropped: number): number => active - items.length + dropped;
+  const footer = (dropped: number): string[] => (subagent ? [] : [moreLine(more(dropped)), ...status].filter(Boolean));
+  const left = new Set(digestText(items, footer, budget).dropped.map(({ id }) => id));
+  const kept = items.filter(({ id }) => !left.has(id));
+  const lines = footer(left.size);
+  return {
+    // Made from what is kept, as on every later request of a session.
+    text: digestText(kept, () => lines, budget).text,
+    budget,
+    ids: kept.map(({ id }) => id),
+    footer: lines,
+    dropped: items.filter(({ id }) => left.has(id)),
+    more: more(left.size),
+  };
+}
+
+/** A memory stays in a session's digest when it is edited or goes stale, but not once a person has withdrawn it. */
+function stillAllowed(journals: Journal[], id: string): DigestItem | undefined {
+  const find = (one: string): Memory | undefined => journals.map((journal) => journal.index.get(one)).find(Boolean);
+  const memory = find(id);
+  let latest = memory;
+  while (latest?.supersededBy) latest = find(latest.supersededBy);
+  return latest?.state === "active" || latest?.state === "stale" ? memory : undefined;
+}
+
+/** A session's digest: the same bytes on every request, so that the provider's prompt cache holds. */
+export function sessionDigest(store: ProjectStore, session: Session): string {
+  if (!session.digest) {
+    const { ids, footer, text } = buildDigest(store, { subagent: Boolean(session.parent), session: session.id });
+    session.digest = { ids, footer };
+    return text;
+  }
+  const { ids, footer } = session.digest;
+  const journals = ids.length > 0 ? store.memories.journals() : [];
+  const items = ids.flatMap((id) => stillAllowed(journals, id) ?? []);
+  return digestText(items, () => footer, store.settings.budgets.digest).text;
+}
+
+export function handoff({ settings }: ProjectStore, { gates, working }: Session): string {
+  const failing = [...new Map(gates.map((gate) => [gate.command, gate])).values()];
+  return handoffText(failing.toReversed(), working.toReversed(), settings.budgets.handoff);
+}

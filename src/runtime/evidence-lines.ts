@@ -1,0 +1,97 @@
+import { shorten } from "../prompt/words.ts";
+import { DETECTOR_VERSION } from "../read/index.ts";
+import { withoutRoot } from "../read/paths.ts";
+import type { Reading } from "../read/reading.ts";
+import type { Finding } from "../session/findings.ts";
+import type { Session } from "../session/session.ts";
+import type { Event } from "../store/evidence.ts";
+
+/** An evidence line, before its session is named. */
+export type Line = { ev: string } & Partial<Event>;
+
+const MAX_COMMAND = 500;
+const commandText = (text: string, root: string): string => shorten(withoutRoot(text, root), MAX_COMMAND);
+
+export function resultLine(result: Reading, root: string): Line {
+  const { call, tool, kind, verdict, summary, subject, dir, exit, failure, warning } = result;
+  const line: Line = {
+    ev: "tool_result",
+    call,
+    level: failure ? "error" : warning && "warn",
+    tool,
+    status: verdict,
+    output_summary: summary,
+    [kind === "shell" ? "cmd" : "input"]: subject ? commandText(subject, root) : undefined,
+    dir: dir === "." ? undefined : dir,
+    exit,
+    ms: kind === "shell" ? Math.max(result.ended - result.started, 0) : undefined,
+    warning,
+  };
+  if (!failure) return line;
+  const { fingerprint, family, fault, cause, file, line: row } = failure;
+  const source = file && (row ? `${file}:${row}` : file);
+  return { ...line, fingerprint, family, fault, cause, source, detector: DETECTOR_VERSION };
+}
+
+export function gateLines({ call, gates, steps, subject }: Reading, root: string, slow: boolean): Line[] {
+  return gates.map(({ kind, runner, step, verdict, dir }) => ({
+    ev: "gate_check",
+    call,
+    level: verdict === "FAIL" ? "error" : slow ? "warn" : undefined,
+    kind,
+    cmd: commandText(steps[step]?.text ?? subject, root),
+    status: verdict,
+    runner,
+    dir: dir === "." ? undefined : dir,
+    warning: slow ? "slow" : undefined,
+  }));
+}
+
+/** Undefined for a gate that was only run again, which is T4's to report. */
+export function findingLine(finding: Finding, call: string | undefined, root: string): Line | undefined {
+  switch (finding.trigger) {
+    case "t1": {
+      const { failed, worked, fix } = finding;
+      if (failed.shell?.gate && fix.kind !== "command") return undefined;
+      const calls = new Set([failed.call, fix.ref ?? call, call]);
+      const [from, to] = [failed.subject, worked].map((text) => commandText(text, root));
+      const evidence_refs = [...calls].join(",");
+      return {
+        ev: "t1_evidence",
+        call,
+        from,
+        to,
+        evidence_refs,
+        fix: fix.kind,
+        fingerprint: failed.failure?.fingerprint,
+      };
+    }
+    case "t4": {
+      const { gate, fix } = finding;
+      const isFlaky = fix.kind === "none";
+      return {
+        ev: "t4_learning",
+        call,
+        level: isFlaky || fix.weakened ? "warn" : undefined,
+        gate: gate.gate.kind,
+        cmd: commandText(gate.command, root),
+        from: "FAIL",
+        to: "PASS",
+        evidence_chain: gate.chain.join(","),
+        fix_ref: fix.ref ?? "",
+        fix: fix.kind,
+        fingerprint: gate.fingerprint || undefined,
+        warning: fix.weakened ? "weakened" : isFlaky ? "flaky" : undefined,
+      };
+    }
+  }
+}
+
+export function compactionLine({ calls, compactedAt, gates }: Session, root: string): Line {
+  return {
+    ev: "t2_compaction",
+    captured_calls: calls - compactedAt,
+    pending_gate: [...new Set(gates.map(({ gate }) => gate.kind))].join(","),
+    pending_cmd: gates.map(({ command }) => shorten(withoutRoot(command, root), 200)).join("\n") || undefined,
+  };
+}

@@ -1,0 +1,58 @@
+import { z } from "zod";
+import { assemble } from "../../prompt/budget.ts";
+import { shorten } from "../../prompt/words.ts";
+import type { SessionInfo } from "../../read/call.ts";
+import { redact } from "../../redact/secrets.ts";
+import { Refusal } from "../../store/refusal.ts";
+import type { Engine } from "../engine.ts";
+import { harden } from "./harden.ts";
+import { recall } from "./recall.ts";
+import type { Tool } from "./tool.ts";
+import { forget, remember, update } from "./writing.ts";
+
+export const TOOLS: readonly Tool[] = [remember, recall, update, forget, harden];
+
+const DEFINITIONS_BUDGET = 3000;
+
+export interface ToolDefinition {
+  name: string;
+  description: string;
+  /** JSON Schema. */
+  parameters: Record<string, unknown>;
+}
+
+export function toolDefinitions(): ToolDefinition[] {
+  const definitions = TOOLS.map(({ name, description, input }) => {
+    const { $schema, ...parameters } = z.toJSONSchema(input, { io: "input" });
+    return { name, description, parameters };
+  });
+  const parts = definitions.map((definition) => ({ text: JSON.stringify(definition) }));
+  assemble(parts, { what: "list of tool definitions", limit: DEFINITIONS_BUDGET });
+  return definitions;
+}
+
+/** Models send `null` and `""` for arguments that they mean to leave out. */
+function given(input: unknown): unknown {
+  if (typeof input !== "object" || input === null) return {};
+  return Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null && value !== ""));
+}
+
+/** Runs one of the agent's tools and gives its reply. A refusal is a reply too; a fault of the store is thrown. */
+export function runTool(engine: Engine, info: SessionInfo, name: string, input: unknown): string {
+  const tool = TOOLS.find((one) => one.name === name);
+  if (!tool) throw new Refusal("not-found", `There is no tool ${name}.`);
+  const { settings, clock } = engine.store;
+  const { data, error } = tool.input.safeParse(given(input));
+  if (!data) return `Nothing was done. ${shorten(z.prettifyError(error), 600)}`;
+  try {
+    const parts = tool.run(data, {
+      engine,
+      session: engine.sessions.get(info, clock.now()),
+      root: engine.store.project.root,
+    });
+    return assemble(parts, { what: "reply", limit: settings.budgets.reply }).text;
+  } catch (refusal) {
+    if (refusal instanceof Refusal) return shorten(redact(refusal.message), 600);
+    throw refusal;
+  }
+}

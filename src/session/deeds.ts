@@ -1,0 +1,89 @@
+import { posix } from "node:path";
+import { type Failure, isFormatter, isInspection, type Step } from "../read/index.ts";
+import type { Reading } from "../read/reading.ts";
+import { isInlineScript, isMove, programOf } from "../read/steps.ts";
+import { isTestFile } from "../read/weakening.ts";
+import type { Fix } from "./findings.ts";
+import type { Alteration, Session } from "./session.ts";
+
+const REWRITES = /^(?:sed|perl|patch|mv|rm|cp|tee|ed)$/;
+const GIT_REWRITES = /^(?:checkout|switch|restore|stash|apply|revert|reset|merge|rebase|pull|cherry-pick|mv|rm)$/;
+const GIT_BOOKKEEPING = /^(?:add|commit|push|fetch|tag)$/;
+const DERIVED =
+  /cache|node_modules|(?:^|\/)(?:dist|build|target|out|tmp|\.next|\.turbo|\.venv)(?:\/|$)|\.(?:tsbuildinfo|lock|pid)$/;
+const MAX_EDITED = 3;
+
+/** The edit that a shell command amounts to, if it rewrites source files. */
+function editBy(step: Step): Alteration["edit"] {
+  const program = programOf(step);
+  const verb = program === "git" ? (step.argv[1] ?? "") : "";
+  if (!step.writes && !REWRITES.test(program) && !GIT_REWRITES.test(verb)) return undefined;
+  const paths = step.argv.slice(verb ? 2 : 1).filter((word) => /^[\w@./*[\]-]+$/.test(word) && !word.startsWith("-"));
+  const removes = program === "rm" || verb === "rm";
+  const isHousekeeping =
+    (removes && paths.every((path) => DERIVED.test(path))) || /\.(?:example|sample)$/.test(paths[0] ?? "");
+  if (isHousekeeping) return undefined;
+  // `s/a/b.c` is what sed does, and no file.
+  const files = paths
+    .filter((path) => !path.startsWith("s/") && /\.\w+$/.test(path))
+    .map((path) => posix.join(step.dir, path));
+  const weakens =
+    (removes && paths.some(isTestFile)) || (program === "sed" && /\.skip|mark\.skip|#\[ignore/.test(step.text));
+  return { files: files.slice(0, 20), patch: "", weakens };
+}
+
+/** What a call changed, up to a step of its command line. Judging the work changes nothing; a build or a fixer does. */
+export function deedsOf(result: Reading, seq: number, upTo = result.steps.length): Alteration[] {
+  const { call, edit } = result;
+  if (edit) return [{ call, seq, edit }];
+  return result.steps.slice(0, upTo).flatMap((step, index) => {
+    if (isInspection(step) || isMove(step) || step.argv.length === 0) return [];
+    if (programOf(step) === "git" && GIT_BOOKKEEPING.test(step.argv[1] ?? "")) return [];
+    // A fixer that exits 1 for what it could not fix has still fixed the rest.
+    if (isFormatter(step))
+      return step.verdict === "FAIL" && result.failure?.fault === "environment" ? [] : [{ call, seq, step }];
+    const gate = result.gates.find((one) => one.step === index);
+    if (step.verdict === "FAIL" || (gate && gate.kind !== "build")) return [];
+    return result.exit === undefined ? [] : [{ call, seq, step, edit: editBy(step) }];
+  });
+}
+
+/** What has been changed since a call, up to a step of the present one. */
+export const deedsSince = (session: Session, seq: number, result: Reading, step: number): Alteration[] => [
+  ...session.deeds.filter((deed) => deed.seq > seq),
+  ...deedsOf(result, session.calls, step),
+];
+
+/** Agents also edit through inline scripts, which cannot be told from those that only look. */
+export const mayHaveEdited = (deeds: Alteration[]): boolean =>
+  deeds.some(({ edit, step }) => edit || (step && isInlineScript(step)));
+
+/** Edits are the likeliest fix: the fault was in the code, or what was missing is a file that has now been written. */
+export function editsExplain({ fault, cause, subject = "" }: Failure, deeds: Alteration[]): boolean {
+  if (fault === "code") return mayHaveEdited(deeds);
+  if (cause !== "missing-module" && cause !== "missing-file") return false;
+  const files = deeds.flatMap(({ edit }) => edit?.files ?? []);
+  if (/^\.{1,2}\//.test(subject)) return files.length > 0;
+  const path = cause === "missing-module" ? subject.replaceAll(".", "/") : subject;
+  const written = [path, `${path}.py`, `${path}/__init__.py`];
+  return files.some((file) => written.some((name) => file === name || file.endsWith(`/${name}`)));
+}
+
+/** The fix, if the deeds hold an edit. It is reusable only while it touches few files. */
+export function editFix(deeds: Alteration[]): Fix | undefined {
+  const edits = deeds.filter((deed) => deed.edit);
+  const last = edits.at(-1);
+  if (!last) return undefined;
+  const files = [...new Set(edits.flatMap(({ edit }) => edit?.files ?? []))].sort();
+  return {
+    kind: "edit",
+    ref: last.call,
+    changes: files.length > MAX_EDITED ? [] : files.map((text) => ({ kind: "edit", text })),
+    patch:
+      edits
+        .slice(-MAX_EDITED)
+        .flatMap(({ edit }) => edit?.patch || [])
+        .join("\n") || undefined,
+    weakened: edits.some(({ edit }) => edit?.weakens),
+  };
+}

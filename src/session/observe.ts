@@ -1,0 +1,59 @@
+import type { Reading } from "../read/reading.ts";
+import { deedsOf } from "./deeds.ts";
+import type { Finding } from "./findings.ts";
+import { extendChain, recoveries } from "./recoveries.ts";
+import { retries, type ShellRetry } from "./retries.ts";
+import { keep, LIMITS, type Session } from "./session.ts";
+
+const MAX_WORKING_COMMAND = 400;
+
+function countCall(session: Session, { kind, failure }: Reading): void {
+  session.calls++;
+  if (kind === "read" || kind === "search") session.rederives++;
+  if (kind !== "other") session.grounded = true;
+  if (!failure) return;
+  session.failures++;
+  const strike = session.strikes.find(([error]) => error === failure.fingerprint);
+  if (strike) strike[1]++;
+  else keep(session.strikes, [failure.fingerprint, 1], LIMITS.strikes);
+}
+
+/** Deeds matter only as possible fixes, so they are kept only while something is open. */
+function recordDeeds(session: Session, result: Reading): void {
+  if (session.open.length === 0 && session.gates.length === 0) {
+    session.deeds.length = 0;
+    return;
+  }
+  const deeds = deedsOf(result, session.calls);
+  for (const deed of deeds) keep(session.deeds, deed, LIMITS.deeds);
+  if (deeds.length > 0) for (const gate of session.gates) extendChain(gate, result.call);
+}
+
+function recordWorking(session: Session, result: Reading, repaired: boolean): void {
+  const { subject: command, dir = ".", verdict, gates, started, ended } = result;
+  if (result.kind !== "shell" || command.length > MAX_WORKING_COMMAND) return;
+  const known = session.working.find((one) => one.command === command && one.dir === dir);
+  if (known && verdict !== "UNKNOWN") session.working.splice(session.working.indexOf(known), 1);
+  if (verdict !== "PASS" || (gates.length === 0 && !repaired && !known)) return;
+  const ms = Math.min(ended - started, known?.ms ?? Number.POSITIVE_INFINITY);
+  keep(session.working, { command, dir, seq: known?.seq ?? session.calls, ms }, LIMITS.working);
+}
+
+/** Advances a session by one tool result and reports what that result completed. */
+export function observe(session: Session, result: Reading, shellRetry: ShellRetry): Finding[] {
+  countCall(session, result);
+  const retried = retries(session, result, shellRetry);
+  const findings = [...retried, ...recoveries(session, result, retried)];
+  recordDeeds(session, result);
+  if (result.edit) session.lastEdited = result.edit.files;
+  recordWorking(session, result, retried.length > 0);
+  return findings;
+}
+
+const SLOW = { factor: 3, ms: 10_000 };
+
+/** A gate took several times as long as its quickest pass in this session, and long enough to matter. */
+export function isSlow({ working }: Session, { subject, dir, started, ended }: Reading): boolean {
+  const usual = working.find((one) => one.command === subject && one.dir === dir)?.ms;
+  return usual !== undefined && ended - started >= Math.max(usual * SLOW.factor, usual + SLOW.ms);
+}

@@ -1,0 +1,54 @@
+import type { Memories } from "../memory/memories.ts";
+import type { Thread } from "../memory/tally.ts";
+import { code, oneLine, shorten } from "../prompt/words.ts";
+import { covers, type GateIdentity, gateKey } from "../read/index.ts";
+import { withoutRoot } from "../read/paths.ts";
+import { type Clock, DAY_MS, isoTime } from "../store/clock.ts";
+import { parseJson } from "../store/files.ts";
+import { shortHash } from "../store/hash.ts";
+import type { Session } from "./session.ts";
+
+interface Store {
+  memories: Memories;
+  clock: Clock;
+}
+
+export const THREAD_DAYS = 14;
+
+const oldest = (now: number): string => isoTime(now - THREAD_DAYS * DAY_MS);
+export const threadKey = (subject: string): string => `t${shortHash(subject).slice(0, 9)}`;
+
+/** The frontier: gates left failing and notes left open, newest first. */
+export function openThreads({ memories, clock }: Store): Thread[] {
+  const { cache, tally, index } = memories.project;
+  cache.sync();
+  const since = oldest(clock.now());
+  const imported = index
+    .openSince(since)
+    .filter(({ id }) => !tally.isSettled(id))
+    .map(({ id, created, content, scope }) => ({ key: id, ts: created, text: content, scope, gate: null }));
+  return [...tally.threads(since), ...imported].sort((a, b) => b.ts.localeCompare(a.ts));
+}
+
+/** At the end of a turn, each gate that is still failing becomes a thread. */
+export function threadFailingGates({ memories }: Store, session: Session, root: string): void {
+  for (const open of session.gates.filter(({ threaded }) => !threaded)) {
+    const { gate, command, dir, message, ended } = open;
+    const where = dir === "." ? "" : ` in ${dir}/`;
+    const text = `${code(shorten(oneLine(withoutRoot(command, root)), 200))}${where} was left failing: ${message}`;
+    // Dated by the failure, so that a pass that another session has seen since then still wins.
+    const thread = { key: threadKey(gateKey(gate)), text, scope: gate.kind, gate: JSON.stringify(gate) };
+    memories.project.tally.add(ended, { ev: "thread", ...thread });
+    open.threaded = true;
+  }
+}
+
+/** Closes the threads of the gates that have passed, whichever session left them. */
+export function settlePassedGates({ memories }: Store, passed: GateIdentity[], at: number): void {
+  const { cache, tally } = memories.project;
+  cache.sync();
+  for (const { key, gate, ts } of tally.threads(oldest(at))) {
+    const failing = gate && ts <= isoTime(at) ? (parseJson(gate) as GateIdentity | undefined) : undefined;
+    if (failing && passed.some((one) => covers(one, failing))) tally.add(at, { ev: "settled", key });
+  }
+}
