@@ -6,7 +6,7 @@ const [task, directory = "", sessions = "0"] = process.argv.slice(2);
 const CALLS_A_SESSION = 100;
 
 const loading = performance.now();
-await import("../src/hosts/server.ts");
+await import("../src/hosts/opencode/server.ts");
 const load = performance.now() - loading;
 
 const { Bridge } = await import("../src/hosts/bridge.ts");

@@ -3,7 +3,7 @@ import { errorClasses } from "../errors/classes.ts";
 import { backtest } from "../history/backtest.ts";
 import type { Problem } from "../history/files.ts";
 import { type Learned, learn } from "../history/learn.ts";
-import { historyPaths } from "../hosts/histories.ts";
+import { historyPaths } from "../hosts/list.ts";
 import { describe, reviewQueue } from "../lessons/review.ts";
 import { count } from "../prompt/words.ts";
 import type { ProjectStore } from "../runtime/project-store.ts";

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { findHeadless } from "../hosts/find-headless.ts";
-import { PROGRAMS, type Program } from "../hosts/setup/host-configs.ts";
+import { PROGRAMS, type Program } from "../hosts/setup/programs.ts";
 import { adopt, checkClean, type Offer, offerOf, revert } from "../improve/adopt.ts";
 import { checkName, Library, slugOf } from "../improve/library.ts";
 import { reflect } from "../improve/reflect.ts";

@@ -1,7 +1,7 @@
 import { Argument, type Command } from "commander";
 import { createPatch } from "diff";
-import { HOST_CONFIGS, isPresent, PROGRAMS, type Program } from "../hosts/setup/host-configs.ts";
-import { applyChange, type ConfigChange, planInstall, planUninstall } from "../hosts/setup/install.ts";
+import { applyChange, type ConfigChange, planInstall, planUninstall } from "../hosts/setup/plugin-list.ts";
+import { HOST_CONFIGS, isPresent, PROGRAMS, type Program } from "../hosts/setup/programs.ts";
 import { readStatus } from "../hosts/setup/status.ts";
 import { statusText } from "../hosts/setup/status-text.ts";
 import { Refusal } from "../store/refusal.ts";

@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { startViewer } from "../../viewer/server/server.ts";
 import { fillDemo } from "../history/scenario/demo.ts";
 import { scratchFolder } from "../history/scratch.ts";
-import { historyPaths } from "../hosts/histories.ts";
+import { historyPaths } from "../hosts/list.ts";
 import { type Project, Projects } from "../store/projects.ts";
 import { type Context, subcommand, wholeNumber } from "./context.ts";
 import { busiestFirst, learnedLines, learnFrom } from "./history.ts";

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readdirSync, readSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { HISTORY_READERS } from "../hosts/histories.ts";
+import { HISTORY_READERS } from "../hosts/list.ts";
 import type { RecordedSession, SessionHead } from "../hosts/recorded.ts";
 import { count } from "../prompt/words.ts";
 import type { SessionEvent } from "../read/call.ts";

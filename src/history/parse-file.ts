@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { HISTORY_READERS } from "../hosts/histories.ts";
+import { HISTORY_READERS } from "../hosts/list.ts";
 import type { RecordedSession } from "../hosts/recorded.ts";
 import { parseJson, readText } from "../store/files.ts";
 import { Refusal } from "../store/refusal.ts";

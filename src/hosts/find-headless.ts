@@ -4,7 +4,7 @@ import type { Headless } from "./headless.ts";
 import { opencode1Headless } from "./opencode-1/headless.ts";
 import { opencode2Headless } from "./opencode-2/headless.ts";
 import { piHeadless } from "./pi/headless.ts";
-import { findProgram, hostOfVersion, PROGRAMS, type Program, versionOf } from "./setup/host-configs.ts";
+import { findProgram, hostOfVersion, PROGRAMS, type Program, versionOf } from "./setup/programs.ts";
 
 export interface FoundHost extends Headless {
   program: Program;

@@ -1,4 +1,4 @@
-import type { Program } from "../hosts/setup/host-configs.ts";
+import type { Program } from "../hosts/setup/programs.ts";
 import type { ProbeSummary } from "./probe-summary.ts";
 
 export type Stage =

@@ -1,4 +1,4 @@
-import { opencodeRun } from "../opencode-run.ts";
+import { opencodeRun } from "../opencode/run.ts";
 import { resultOf, toolPartSchema } from "./parts.ts";
 
 const PERMISSIONS: Record<string, string> = { shell: "bash", write: "edit" };

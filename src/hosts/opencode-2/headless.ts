@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { opencodeRun } from "../opencode-run.ts";
+import { opencodeRun } from "../opencode/run.ts";
 import { outcomeSchema, resultOf } from "./calls.ts";
 
 const PERMISSIONS: Record<string, string> = { bash: "shell", write: "edit" };

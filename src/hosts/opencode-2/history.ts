@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { SessionEvent } from "../../read/call.ts";
 import { parseJson } from "../../store/files.ts";
-import { hasTable, projectId, sessionRows } from "../opencode-database.ts";
+import { hasTable, projectId, sessionRows } from "../opencode/database.ts";
 import { type HistoryReader, resultEvent } from "../recorded.ts";
 import { Background, noticeSchema, outcomeSchema, resultOf } from "./calls.ts";
 

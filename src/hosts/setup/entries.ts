@@ -8,7 +8,7 @@ import { z } from "zod";
 import { parseJsonc } from "../../runtime/settings.ts";
 import { ifPresent, parseJson } from "../../store/files.ts";
 import { messageOf, Refusal } from "../../store/refusal.ts";
-import { HOST_CONFIGS, type Program } from "./host-configs.ts";
+import { HOST_CONFIGS, type Program } from "./programs.ts";
 
 /** An item of a host's config that names hardwon. */
 export interface Entry {

@@ -1,7 +1,7 @@
 import { type Env, storeHome } from "../../store/home.ts";
 import { HOST_NAMES, type HostName, type SignsOfLife, signsOfLife } from "../signs-of-life.ts";
 import { entriesIn, readConfig } from "./entries.ts";
-import { findProgram, HOST_CONFIGS, hostOfVersion, PROGRAMS, type Program, versionOf } from "./host-configs.ts";
+import { findProgram, HOST_CONFIGS, hostOfVersion, PROGRAMS, type Program, versionOf } from "./programs.ts";
 
 export interface HostStatus extends SignsOfLife {
   host: HostName;

@@ -8,7 +8,7 @@ import { findCheckout } from "../../store/git.ts";
 import { type Env, globalFolder, storeHome } from "../../store/home.ts";
 import { type Project, Projects } from "../../store/projects.ts";
 import { messageOf } from "../../store/refusal.ts";
-import { historyPaths } from "../histories.ts";
+import { historyPaths } from "../list.ts";
 import { type Attempt, type HostStatus, hostsOf } from "./host-status.ts";
 import { checkWritable } from "./store-health.ts";
 

@@ -5,8 +5,8 @@ import { namesIn, replaceFile } from "../../store/files.ts";
 import { JsonFolder } from "../../store/json-folder.ts";
 import { Refusal } from "../../store/refusal.ts";
 import { entriesIn, readConfig, treeOf, valueIn } from "./entries.ts";
-import { HOST_CONFIGS, type Program } from "./host-configs.ts";
 import { appendItem, removeItem, replaceItem } from "./jsonc-edit.ts";
+import { HOST_CONFIGS, type Program } from "./programs.ts";
 
 /** This copy of hardwon. A folder is the one way to name it that every host loads. */
 const PACKAGE_ROOT = resolve(fileURLToPath(import.meta.url), "../../../..");

@@ -1,6 +1,6 @@
 import type { DatabaseSync } from "node:sqlite";
 import { z } from "zod";
-import type { SessionHead } from "./recorded.ts";
+import type { SessionHead } from "../recorded.ts";
 
 export const hasTable = (database: DatabaseSync, name: string): boolean =>
   Boolean(database.prepare("SELECT 1 FROM sqlite_schema WHERE type = 'table' AND name = ?").get(name));

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import type { ToolResult } from "../read/call.ts";
-import { parseJson } from "../store/files.ts";
-import type { Headless, HeadlessEvent } from "./headless.ts";
+import type { ToolResult } from "../../read/call.ts";
+import { parseJson } from "../../store/files.ts";
+import type { Headless, HeadlessEvent } from "../headless.ts";
 
 const lineSchema = z.object({
   type: z.string(),

@@ -1,7 +1,7 @@
 import type { Hooks, PluginInput } from "@opencode-ai/plugin";
-import { opencode1 } from "./opencode-1/plugin.ts";
-import type { PluginContext } from "./opencode-2/api.ts";
-import { opencode2 } from "./opencode-2/plugin.ts";
+import { opencode1 } from "../opencode-1/plugin.ts";
+import type { PluginContext } from "../opencode-2/api.ts";
+import { opencode2 } from "../opencode-2/plugin.ts";
 
 /** The plugin as both opencodes load it: version 1 calls `server`, and version 2 `setup`. */
 export default {

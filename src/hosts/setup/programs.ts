@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { configHome, type Env } from "../../store/home.ts";
-import { piHome } from "../histories.ts";
+import { piHome } from "../list.ts";
 import type { HostName } from "../signs-of-life.ts";
 
 export const PROGRAMS = ["opencode", "pi"] as const;
