@@ -1,4 +1,5 @@
-import { DETECTOR_VERSION, readShell, readToolError } from "../read/index.ts";
+import { DETECTOR_VERSION } from "../read/index.ts";
+import { readSample, type Sample } from "../read/sample.ts";
 import { DAY_MS, isoTime } from "../store/clock.ts";
 import type { Evidence } from "../store/evidence.ts";
 import type { EvidenceIndex } from "../store/evidence-index.ts";
@@ -28,7 +29,6 @@ const weightOf = ({ sessions, lastSeen }: ErrorClass): number =>
 
 /** Every class in the evidence, the most pressing first. */
 export function errorClasses(index: EvidenceIndex): ErrorClass[] {
-  index.cache.sync();
   const rows = index.cache.all<Row>(
     `SELECT fingerprint, fields ->> 'output_summary' AS message, fields ->> 'source' AS source,
        fields ->> 'family' AS family, count, sessions, firstSeen, lastSeen
@@ -83,23 +83,10 @@ export function trendOf({ cache }: EvidenceIndex, fingerprint: string, all: Erro
   }));
 }
 
-export interface Sample {
-  detector: number;
-  /** Set when it was not a shell command that failed. */
-  tool?: string | undefined;
-  command: string;
-  output: string;
-}
-
-/** What today's detector calls a failure. */
-export function fingerprintOf({ tool, command, output }: Sample): string | undefined {
-  const root = "/project";
-  return (tool ? readToolError(tool, output, root) : readShell({ command, output, exit: 1, cwd: root }).failure)
-    ?.fingerprint;
-}
+export type LedgerSample = Sample & { detector: number };
 
 /** The least of a failure that still gives its fingerprint, since a ledger is committed for all to read. */
-export function leastSample(line: Evidence): Sample | undefined {
+export function leastSample(line: Evidence): LedgerSample | undefined {
   const command = String(line.cmd ?? "");
   const tools = command
     ? [undefined]
@@ -110,5 +97,5 @@ export function leastSample(line: Evidence): Sample | undefined {
       commands.map((one) => ({ detector: DETECTOR_VERSION, tool, command: one, output: String(output ?? "") })),
     ),
   );
-  return candidates.find((sample) => fingerprintOf(sample) === line.fingerprint);
+  return candidates.find((sample) => readSample(sample)?.fingerprint === line.fingerprint);
 }

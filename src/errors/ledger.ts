@@ -7,7 +7,7 @@ import { git } from "../store/git.ts";
 import { FORMAT_VERSION } from "../store/log.ts";
 import { Refusal } from "../store/refusal.ts";
 import { appendShared, type LineProblem, parseSharedLines, readShared } from "../store/shared-files.ts";
-import type { ErrorClass, Sample } from "./classes.ts";
+import type { ErrorClass, LedgerSample } from "./classes.ts";
 
 export const LEDGER = "ledger.jsonl";
 const MAX_FILES = 100;
@@ -92,7 +92,7 @@ function checkedCommit(root: string, name: string): Pick<LedgerEntry, "commit" |
 export function addToLedger(
   root: string,
   error: ErrorClass,
-  sample: Sample | undefined,
+  sample: LedgerSample | undefined,
   record: FixRecord,
   now: number,
 ): LedgerEntry {

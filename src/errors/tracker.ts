@@ -1,10 +1,11 @@
 import { DETECTOR_VERSION } from "../read/index.ts";
+import { readSample } from "../read/sample.ts";
 import { withoutHomePaths } from "../redact/private-details.ts";
 import type { EvidenceIndex } from "../store/evidence-index.ts";
 import { git } from "../store/git.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { LineProblem } from "../store/shared-files.ts";
-import { type ErrorClass, errorClasses, fingerprintOf, headsSince, leastSample, samplesOf } from "./classes.ts";
+import { type ErrorClass, errorClasses, headsSince, leastSample, samplesOf } from "./classes.ts";
 import { addToLedger, type FixRecord, type LedgerEntry, readLedger } from "./ledger.ts";
 
 export type ErrorStatus = "new" | "recurring" | "fixed" | "regressed" | "wontfix";
@@ -32,7 +33,7 @@ const fileOf = (source: string | null | undefined): string => withoutHomePaths(s
 function classesOf(entry: LedgerEntry, classes: Map<string, ErrorClass>): string[] {
   const derived =
     entry.sample && (entry.sample.detector !== DETECTOR_VERSION || !classes.has(entry.errorClass))
-      ? fingerprintOf(entry.sample)
+      ? readSample(entry.sample)?.fingerprint
       : undefined;
   const known = [...new Set([entry.errorClass, derived ?? ""])].filter((fingerprint) => classes.has(fingerprint));
   if (known.length > 0) return known;

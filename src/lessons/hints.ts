@@ -21,9 +21,8 @@ const MISSES_TO_STALE = 3;
 
 /** The one active lesson for exactly this error, if there is one. Of several, the one with the best record. */
 export function findHint({ memories, settings }: Shelf, result: Reading): Hint | undefined {
-  const { cache, index, tally } = memories.project;
+  const { index, tally } = memories.project;
   const errors = [result.failure?.fingerprint, result.failure?.family].filter((error) => error !== undefined);
-  cache.sync();
   const candidates = errors
     .flatMap((error) => index.answering(error))
     .filter(({ state }) => state === "active")
@@ -60,11 +59,10 @@ export function countOutcome({ memories }: Shelf, { hint, outcome }: HintOutcome
 
 /** Notices a lesson's command passing without the fix, which takes the lesson out of the digest. */
 export function notePlainPasses({ memories }: Shelf, session: Session, { steps, ended }: Reading): void {
-  const { cache, index, tally } = memories.project;
+  const { index, tally } = memories.project;
   for (const [at, step] of steps.entries()) {
     if (step.verdict !== "PASS" || !isWork(step)) continue;
     const plain = invocationOf(step, steps.slice(0, at));
-    cache.sync();
     for (const lesson of index.correcting(plain).flatMap(lessonsOf)) {
       // With a fix that is a separate step, the plain command passing is the fix at work, if the error struck here.
       const mayBeApplied =

@@ -69,7 +69,6 @@ export class DraftQueue {
 
   #file(draft: Draft): void {
     const { memories } = this.#store;
-    memories.project.cache.sync();
     // Most drafts are repeats, which need no lock. The rest are decided again under it.
     if (!this.#operation(draft)) return;
     const done = memories.decide({ actor: "trigger", reason: this.#reason(draft) }, () => this.#operation(draft));

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { DETECTOR_VERSION, readShell, readToolError } from "../read/index.ts";
+import { DETECTOR_VERSION } from "../read/index.ts";
+import { readSample } from "../read/sample.ts";
 
 /** One reusable difference between the call that failed and the one that worked. */
 export const changeSchema = z.discriminatedUnion("kind", [
@@ -47,7 +48,6 @@ export function errorOf(lesson: Lesson): string {
   const stored = lesson.family ?? lesson.fingerprint;
   // A teammate's lesson may come without its text.
   if (lesson.detector === DETECTOR_VERSION || !lesson.excerpt) return stored;
-  if (lesson.tool) return readToolError(lesson.tool, lesson.excerpt, "/project").fingerprint;
-  const { failure } = readShell({ command: lesson.command, output: lesson.excerpt, exit: 1, cwd: "/project" });
+  const failure = readSample({ tool: lesson.tool, command: lesson.command, output: lesson.excerpt });
   return (lesson.family ? failure?.family : failure?.fingerprint) ?? stored;
 }

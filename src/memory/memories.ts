@@ -59,11 +59,9 @@ export class Memories {
     this.#global = new Journal({ folder: globalFolder(home), global: true, waitMs });
   }
 
-  /** The journals to read, caught up with what other processes have written. */
+  /** The journals to read, the project's first. */
   journals(): Journal[] {
-    const all = existsSync(globalFolder(this.#options.home)) ? [this.project, this.#global] : [this.project];
-    for (const journal of all) journal.cache.sync();
-    return all;
+    return existsSync(globalFolder(this.#options.home)) ? [this.project, this.#global] : [this.project];
   }
 
   journal(global: boolean | undefined): Journal {

@@ -120,7 +120,6 @@ export class Tally {
     if (this.#lines.pending === 0) return;
     this.#threadsChanged = false;
     this.#lines.flush();
-    this.#cache.sync();
   }
 
   strikes(error: string): Strikes {

@@ -11,8 +11,7 @@ export interface ErrorReport extends TrackedError {
 }
 
 export function lessonFor({ memories }: ProjectStore, { fingerprint, family }: TrackedError): ErrorReport["lesson"] {
-  const { cache, index } = memories.project;
-  cache.sync();
+  const { index } = memories.project;
   const lessons = [fingerprint, family ?? ""]
     .flatMap((error) => index.answering(error))
     .filter(({ state }) => isCurrent(state));

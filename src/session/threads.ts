@@ -20,8 +20,7 @@ export const threadKey = (subject: string): string => `t${shortHash(subject).sli
 
 /** The frontier: gates left failing and notes left open, newest first. */
 export function openThreads({ memories, clock }: Store): Thread[] {
-  const { cache, tally, index } = memories.project;
-  cache.sync();
+  const { tally, index } = memories.project;
   const since = oldest(clock.now());
   const imported = index
     .openSince(since)
@@ -45,8 +44,7 @@ export function threadFailingGates({ memories }: Store, session: Session, root: 
 
 /** Closes the threads of the gates that have passed, whichever session left them. */
 export function settlePassedGates({ memories }: Store, passed: GateIdentity[], at: number): void {
-  const { cache, tally } = memories.project;
-  cache.sync();
+  const { tally } = memories.project;
   for (const { key, gate, ts } of tally.threads(oldest(at))) {
     const failing = gate && ts <= isoTime(at) ? (parseJson(gate) as GateIdentity | undefined) : undefined;
     if (failing && passed.some((one) => covers(one, failing))) tally.add(at, { ev: "settled", key });

@@ -29,8 +29,8 @@ function deleteCache(path: string): void {
 }
 
 /**
- * A SQLite mirror of append-only files, caught up by byte offset. It holds nothing of its own: when it is missing,
- * outdated or corrupt it is built again, in memory if the folder cannot be written.
+ * A SQLite mirror of append-only files, which every query first catches up by byte offset. It holds nothing of its
+ * own: when it is missing, outdated or corrupt it is built again, in memory if the folder cannot be written.
  */
 export class Cache {
   readonly #options: CacheOptions;
@@ -40,6 +40,8 @@ export class Cache {
   #inode: number | undefined;
   #unwritable = false;
   #folding = false;
+  /** The last catching up found another process at it. */
+  #lagging = false;
   /** The files' sizes and times when the cache last matched them, which makes an idle check cost no query. */
   #matched: string | undefined;
 
@@ -66,11 +68,11 @@ export class Cache {
     return this.all("SELECT name, damaged FROM progress WHERE damaged > 0 ORDER BY name");
   }
 
-  /** Catches up with the files. False if another process was at it for too long, and answers may lag. */
-  sync(): boolean {
+  /** Catches up with the files, for a writer. False if another process was at it for too long, and answers may lag. */
+  sync(waitMs = this.#options.waitMs): boolean {
     for (let attempt = 0; ; attempt++) {
       try {
-        this.#catchUp();
+        this.#catchUp(waitMs);
         return true;
       } catch (error) {
         if (isBusy(error) && this.#database) return false;
@@ -94,7 +96,8 @@ export class Cache {
   #query<T>(sql: string, ask: (prepared: Prepared) => T): T {
     const query = (): T => ask(this.#prepare(sql));
     if (this.#folding) return query();
-    if (!this.#database) this.sync();
+    // A run of queries waits once for a process that holds the index, not once each.
+    this.#lagging = !this.sync(this.#lagging ? 0 : undefined);
     try {
       return query();
     } catch (error) {
@@ -163,7 +166,7 @@ export class Cache {
     return statSync(path, { throwIfNoEntry: false })?.ino !== this.#inode;
   }
 
-  #catchUp(): void {
+  #catchUp(waitMs: number): void {
     const sources = this.#options.sources().map((source) => ({ source, ...stateOf(source.path) }));
     const signature = sources.map(({ source, size, modified }) => `${source.name} ${size} ${modified}`).join();
     if (signature === this.#matched) return;
@@ -177,7 +180,7 @@ export class Cache {
         return size !== (progress?.size ?? 0) || modified !== (progress?.modified ?? 0);
       });
       if (isBehind || known.size > sources.length) {
-        database.exec("BEGIN IMMEDIATE");
+        database.exec(`PRAGMA busy_timeout = ${waitMs}; BEGIN IMMEDIATE`);
         this.#foldAll(
           database,
           sources.map(({ source }) => source),

@@ -54,9 +54,8 @@ export class EvidenceIndex {
     return rows.map(({ fields }) => toEvidence(JSON.parse(fields)));
   }
 
-  /** Catches up, and gives where the index stops: in each file, and as the `upTo` of `lines`. */
+  /** Where the index stops: in each file, and as the `upTo` of `lines`. */
   position(): { offsets: Offsets; upTo: number } {
-    this.cache.sync();
     // One query, since another process may move the index on between two.
     const sql = "SELECT name, offset, (SELECT max(n) FROM lines) AS last FROM progress";
     const rows = this.cache.all<{ name: string; offset: number; last: number | null }>(sql);

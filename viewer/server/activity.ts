@@ -22,7 +22,6 @@ export function listSessions(
   limit: number,
   offset: number,
 ): { total: number; items: SessionSummary[] } {
-  cache.sync();
   const page = "SELECT sid FROM lines WHERE sid != '' GROUP BY sid ORDER BY max(ts) DESC LIMIT ? OFFSET ?";
   return {
     total: cache.get<{ n: number }>("SELECT count(DISTINCT sid) AS n FROM lines WHERE sid != ''")?.n ?? 0,
@@ -54,7 +53,6 @@ export interface Timeline {
 
 export function sessionTimeline(index: EvidenceIndex, id: string, limit: number, offset: number): Timeline {
   const { cache } = index;
-  cache.sync();
   const starts = cache
     .all<{ n: number }>(`SELECT n FROM lines WHERE sid = ? AND ${IS_ENTRY} ORDER BY n`, id)
     .map(({ n }) => n);
@@ -82,7 +80,6 @@ const CHART_POINTS = 60;
 
 /** How failures and convergence have gone lately, oldest first. */
 export function trends(index: EvidenceIndex): { failures: DayOfFailures[]; convergence: Evidence[] } {
-  index.cache.sync();
   const failures = index.cache.all<DayOfFailures>(
     `SELECT substr(ts, 1, 10) AS day, sum(sid != first) AS repeated, sum(sid = first) AS fresh FROM (
        SELECT ts, sid, first_value(sid) OVER (PARTITION BY fingerprint ORDER BY ts) AS first

@@ -31,7 +31,6 @@ function readStore(store: ProjectStore): Pick<Status, "counts" | "damaged"> {
   const journals = memories.journals();
   const total = (state: "active" | "proposed" | "stale"): number =>
     journals.reduce((sum, journal) => sum + journal.index.total(state), 0);
-  evidenceIndex.cache.sync();
   const sql = "SELECT count(DISTINCT sid) AS sessions, count(*) AS calls FROM lines WHERE ev = 'tool_result'";
   const { sessions = 0, calls = 0 } = evidenceIndex.cache.get<Partial<Counts>>(sql) ?? {};
   const caches = [evidenceIndex.cache, ...journals.map(({ cache }) => cache)];

@@ -1,0 +1,18 @@
+import { readToolError } from "./errors/tool-error.ts";
+import { readShell } from "./read-shell.ts";
+import type { Failure } from "./types.ts";
+
+/** The text of a failure, as a lesson or the ledger keeps it. */
+export interface Sample {
+  /** Set when it was not a shell command that failed. */
+  tool?: string | undefined;
+  command: string;
+  output: string;
+}
+
+/** Kept text holds no path of the checkout, so any root will do. */
+const ROOT = "/project";
+
+/** What today's detector makes of a kept failure: the one way to derive a fingerprint again. */
+export const readSample = ({ tool, command, output }: Sample): Failure | undefined =>
+  tool ? readToolError(tool, output, ROOT) : readShell({ command, output, exit: 1, cwd: ROOT }).failure;
