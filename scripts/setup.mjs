@@ -1,4 +1,4 @@
-// Installs whatever `npm start` needs and, with --hosts, whatever `npm test` needs.
+// Installs whatever `npm start` and `npm test` need and, with --hosts, the hosts that `npm run test:hosts` drives.
 // Plain JavaScript on built-ins alone, because it runs before anything is installed.
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";

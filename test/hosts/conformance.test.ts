@@ -1,9 +1,10 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
-import { writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { skill } from "../skills/support.ts";
 import { HOST_NAMES, type Host, lacksHost, openHost } from "../support/hosts/host.ts";
 import { play, repair } from "../support/play.ts";
-import { repository, sandbox, tempFolder } from "../support/sandbox.ts";
+import { repository, sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
 
 const SLOW = 240_000;
 const FILES = {
@@ -42,7 +43,12 @@ describe.each(HOST_NAMES)("%s, with the packed tarball", (name) => {
   const it = test.skipIf(lacksHost(name));
   let host: Host;
   beforeAll(async () => {
-    if (!lacksHost(name)) host = await openHost(name, { plugin: "tarball" });
+    if (lacksHost(name)) return;
+    host = await openHost(name, { plugin: "tarball" });
+    writeFiles(host.home, {
+      "private/ship/SKILL.md": skill("ship"),
+      ".config/hardwon/config.json": '{"skillPaths": ["~/private"]}',
+    });
   }, SLOW);
   afterAll(() => host?.close(), SLOW);
   const run = (box, script, options = {}) =>
@@ -124,12 +130,16 @@ describe.each(HOST_NAMES)("%s, with the packed tarball", (name) => {
   );
 
   it(
-    "each tool works, what the agent writes is a proposal, and its shell cannot approve",
+    "tools and private skills are offered, what the agent or a teammate writes is a proposal, and its shell cannot approve",
     async () => {
       const box = newBox();
       const add = (content) => box.json("memory", "add", "--type", "decision", "--scope", "api", content).id;
       const [changed, forgotten] = [add("Routes use Express"), add("Staging is down this week")];
-      const { toolResults } = await run(box, [
+      const teammate = sandbox({ project: box.project });
+      play(teammate, repair("STAGE"));
+      approveAll(teammate);
+      teammate.json("memory", "share", teammate.json("memory", "list")[0].id);
+      const { toolResults, requests } = await run(box, [
         { shell: "echo marker=$HARDWON_AGENT" },
         { tool: "memory_recall", args: { query: "routes" } },
         { tool: "memory_remember", args: { type: "decision", scope: "db", content: "Orders live in Postgres" } },
@@ -139,7 +149,11 @@ describe.each(HOST_NAMES)("%s, with the packed tarball", (name) => {
       expect(toolResults[0]).toContain("marker=1");
       expect(toolResults[1]).toContain("Routes use Express");
       for (const reply of toolResults.slice(2)) expect(reply).toContain("proposal");
-      expect(box.json("memory", "list", "--state", "proposed")).toHaveLength(3);
+      expect(JSON.stringify(requests.filter(({ kind }) => kind === "agent"))).toContain("How to ship.");
+      // With the team's file gone, only the plugin can have brought its lesson in.
+      rmSync(join(box.project, ".hardwon/lessons.logfmt"));
+      const authors = box.json("memory", "list", "--state", "proposed").map(({ author }) => author);
+      expect(authors.sort()).toEqual(["agent", "agent", "agent", "import"]);
       expect(box.json("memory", "list")).toHaveLength(2);
     },
     SLOW,
@@ -155,6 +169,8 @@ describe.each(HOST_NAMES)("%s, with the packed tarball", (name) => {
       const healthy = await run(sandbox({ project: box.project }), script);
       expect(broken.exitCode).toBe(0);
       expect(broken.toolResults).toEqual([...healthy.toolResults, expect.stringContaining("not available")]);
+      const ownWords = ["one\n", "Error: STAGE is not set\n", expect.stringMatching(/^File not found: \S+gone\.md$/)];
+      if (name === "opencode-1") expect(healthy.toolResults).toEqual(ownWords);
       expect(box.run(["status", "--check"])).toMatchObject({
         status: 1,
         stdout: expect.stringContaining("is not a directory"),

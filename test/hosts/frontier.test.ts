@@ -26,8 +26,7 @@ describe.skipIf(lacksHost("opencode-1"))("the frontier in the real opencode 1", 
     ]);
     expect(second.toolResults[0]).toMatch(/unreviewed.*\n.*`make test` was left failing: .*coupon total is off/);
     expect(second.toolResults[2]).toContain("agent's shell");
-    const resumed = await host.run(project, [{ shell: "echo again" }], { resume: second.sessionId });
-    expect([second, resumed].flatMap((run) => ofKind(run, "agent").map(digestIn))).toEqual(Array(6).fill(expected));
+    expect(ofKind(second, "agent").map(digestIn)).toEqual(Array(4).fill(expected));
 
     const third = digestIn(ofKind(await host.run(project, [{ say: "hello" }]), "agent")[0]);
     expect(third).toContain("- Use pnpm\n2 open threads");

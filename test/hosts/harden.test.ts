@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import { lacksHost, openHost } from "../support/hosts/host.ts";
+import { play, repair } from "../support/play.ts";
 import { git, repository, sandbox } from "../support/sandbox.ts";
 
 const DEPLOY = '#!/bin/sh\n[ -f config/stage ] || { echo "Error: STAGE is not set" >&2; exit 1; }\necho deployed\n';
@@ -16,9 +17,10 @@ for (const name of ["opencode-1", "opencode-2", "pi-node"]) {
   test.skipIf(lacksHost(name))(
     `in ${name}, an error recurs, is hardened with the skill and the tool, and regresses`,
     async () => {
-      const { project, home, json } = sandbox({ project: repository({ "deploy.sh": DEPLOY }) });
+      const box = sandbox({ project: repository({ "deploy.sh": DEPLOY }) });
+      const { project, home, json } = box;
       await using host = await openHost(name, { plugin: "tarball", env: { HARDWON_HOME: home } });
-      await host.run(project, [{ shell: "./deploy.sh" }]);
+      play(box, [repair("STAGE")[0]]);
       const [{ fingerprint }] = json("errors", "--all");
       const steps = [
         () => ({ shell: "./deploy.sh" }),

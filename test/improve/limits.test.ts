@@ -1,16 +1,15 @@
 import { describe, expect, test } from "bun:test";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { lacksHost } from "../support/hosts/host.ts";
 import { git, tempFolder } from "../support/sandbox.ts";
-import { laboratory, processesOf, SLOW, TASK, worktreesOf } from "./support.ts";
+import { laboratory, processesOf, TASK, worktreesOf } from "./support.ts";
 
 /** A run whose solver is in the middle of a long command, with a detached one beside it. */
-async function busyRun(name, settings = {}) {
+async function busyRun(settings = {}) {
   const flag = join(tempFolder(), "started");
-  const solver = ({ results }) =>
-    results.size > 0 ? { shell: `setsid sleep 300 & echo > ${flag}; sleep 300` } : { shell: "echo first" };
-  const lab = await laboratory(name, { roles: { solver }, settings });
+  const solver = ({ calls }) =>
+    calls > 0 ? { shell: `setsid sleep 300 & echo > ${flag}; sleep 300` } : { shell: "echo first" };
+  const lab = laboratory({ roles: { solver }, settings });
   const { child, ended } = lab.begin("start", TASK, "--json");
   while (!existsSync(flag) && child.exitCode === null) await Bun.sleep(50);
   return { ...lab, child, ended };
@@ -25,103 +24,76 @@ function expectNothingLeft(lab, run) {
   ]).toEqual([0, 1, false, ""]);
 }
 
-describe.skipIf(process.platform !== "linux" || lacksHost("pi-bun") || lacksHost("opencode-1"))(
-  "a run's limits",
-  () => {
-    test.each(["pi-bun", "opencode-1"])(
-      "with %s, a second run is refused, `watch` shows the first, and `stop` ends it",
-      async (name) => {
-        await using lab = await busyRun(name);
-        expect(await lab.improve("probe", TASK)).toMatchObject({
-          status: 1,
-          stderr: expect.stringContaining("Another improve run"),
-        });
-        const watched = await lab.state("watch", "--once");
-        expect(watched).toMatchObject({
-          outcome: "running",
-          stage: "probe",
-          output: { "solve-baseline-1": [expect.stringContaining("echo first")] },
-        });
-        expect([watched.usd > 0, processesOf(watched) > 2]).toEqual([true, true]);
-        const run = await lab.state("stop");
-        expect([run.outcome, (await lab.ended).status]).toEqual(["stopped", 1]);
-        expectNothingLeft(lab, run);
-      },
-      SLOW,
-    );
+describe.skipIf(process.platform !== "linux")("a run's limits", () => {
+  test("a second run is refused, `watch` shows the first, and `stop` ends it", async () => {
+    await using lab = await busyRun();
+    expect(await lab.improve("probe", TASK)).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("Another improve run"),
+    });
+    const watched = await lab.state("watch", "--once");
+    expect(watched).toMatchObject({
+      outcome: "running",
+      stage: "probe",
+      output: { "solve-baseline-1": [expect.stringContaining("echo first")] },
+    });
+    expect([watched.usd > 0, processesOf(watched) > 2]).toEqual([true, true]);
+    const run = await lab.state("stop");
+    expect([run.outcome, (await lab.ended).status]).toEqual(["stopped", 1]);
+    expectNothingLeft(lab, run);
+  });
 
-    test(
-      "Ctrl-C ends the children",
-      async () => {
-        await using lab = await busyRun("pi-bun");
-        lab.child.kill("SIGINT");
-        const run = JSON.parse((await lab.ended).stdout);
-        expect(run).toMatchObject({ outcome: "stopped", reason: "it was interrupted" });
-        expectNothingLeft(lab, run);
-      },
-      SLOW,
-    );
+  test("Ctrl-C ends the children", async () => {
+    await using lab = await busyRun();
+    lab.child.kill("SIGINT");
+    const run = JSON.parse((await lab.ended).stdout);
+    expect(run).toMatchObject({ outcome: "stopped", reason: "it was interrupted" });
+    expectNothingLeft(lab, run);
+  });
 
-    test(
-      "a killed run shows as orphaned, and `stop` clears it away",
-      async () => {
-        await using lab = await busyRun("pi-bun");
-        lab.child.kill("SIGKILL");
-        await lab.child.exited;
-        expect(await lab.state("status")).toMatchObject({ outcome: "orphaned", next: "hardwon improve stop" });
-        const run = await lab.state("stop");
-        expect(run).toMatchObject({ outcome: "stopped", reason: "its process died" });
-        expectNothingLeft(lab, run);
-      },
-      SLOW,
-    );
+  test("a killed run shows as orphaned, and `stop` clears it away", async () => {
+    await using lab = await busyRun();
+    lab.child.kill("SIGKILL");
+    await lab.child.exited;
+    expect(await lab.state("status")).toMatchObject({ outcome: "orphaned", next: "hardwon improve stop" });
+    const run = await lab.state("stop");
+    expect(run).toMatchObject({ outcome: "stopped", reason: "its process died" });
+    expectNothingLeft(lab, run);
+  });
 
-    test.each([
-      ["stopped", "it was asked to stop"],
-      ["killed", "its process died"],
-    ])(
-      "a reflection shows as running, and when it is %s the adoption stands",
-      async (how, error) => {
-        const reflecting = () => ({ tool: "read", args: { path: "missing" }, usage: { input: 1, output: 1 } });
-        await using lab = await laboratory("pi-bun", { roles: { reflecting } });
-        const { child, ended } = lab.begin("start", TASK, "--yes");
-        while (lab.asked("reflecting").length === 0 && child.exitCode === null) await Bun.sleep(50);
-        expect(await lab.state("watch", "--once")).toMatchObject({ outcome: "running", stage: "reflect" });
-        if (how === "killed") child.kill("SIGKILL");
-        const run = await lab.state("stop");
-        await ended;
-        expect(run).toMatchObject({ outcome: "adopted", reflection: { error }, active: [] });
-        expect([processesOf(run), existsSync(run.scratch)]).toEqual([0, false]);
-      },
-      SLOW,
-    );
+  test.each([
+    ["stopped", "it was asked to stop"],
+    ["killed", "its process died"],
+  ])("a reflection shows as running, and when it is %s the adoption stands", async (how, error) => {
+    const reflecting = () => ({ shell: "sleep 300" });
+    await using lab = laboratory({ roles: { reflecting } });
+    const { child, ended } = lab.begin("start", TASK, "--yes");
+    while (lab.asked("reflecting").length === 0 && child.exitCode === null) await Bun.sleep(50);
+    expect(await lab.state("watch", "--once")).toMatchObject({ outcome: "running", stage: "reflect" });
+    if (how === "killed") child.kill("SIGKILL");
+    const run = await lab.state("stop");
+    await ended;
+    expect(run).toMatchObject({ outcome: "adopted", reflection: { error }, active: [] });
+    expect([processesOf(run), existsSync(run.scratch)]).toEqual([0, false]);
+  });
 
-    test.each(["stageMinutes", "runMinutes"])(
-      "%s ends a run that takes too long",
-      async (setting) => {
-        await using lab = await busyRun("pi-bun", { [setting]: 0.06 });
-        const run = JSON.parse((await lab.ended).stdout);
-        expect(run).toMatchObject({ outcome: "capped", reason: expect.stringContaining(setting) });
-        expectNothingLeft(lab, run);
-      },
-      SLOW,
-    );
+  test.each(["stageMinutes", "runMinutes"])("%s ends a run that takes too long", async (setting) => {
+    await using lab = await busyRun({ [setting]: 0.06 });
+    const run = JSON.parse((await lab.ended).stdout);
+    expect(run).toMatchObject({ outcome: "capped", reason: expect.stringContaining(setting) });
+    expectNothingLeft(lab, run);
+  });
 
-    test(
-      "maxUsd ends a solver that would go on spending",
-      async () => {
-        const solver = () => ({ shell: "sleep 0.2", usage: { input: 1000, output: 30_000 } });
-        await using lab = await laboratory("pi-bun", { roles: { solver }, settings: { maxUsd: 1 } });
-        const run = await lab.state("start", TASK, "--yes");
-        expect(run).toMatchObject({
-          outcome: "capped",
-          reason: expect.stringContaining("maxUsd"),
-          counts: { editor: 0 },
-        });
-        expect(run.usd).toBeWithin(1, 2);
-        expectNothingLeft(lab, run);
-      },
-      SLOW,
-    );
-  },
-);
+  test("maxUsd ends a solver that would go on spending", async () => {
+    const solver = () => ({ shell: "sleep 0.2", usd: 0.45 });
+    await using lab = laboratory({ roles: { solver }, settings: { maxUsd: 1 } });
+    const run = await lab.state("start", TASK, "--yes");
+    expect(run).toMatchObject({
+      outcome: "capped",
+      reason: expect.stringContaining("maxUsd"),
+      counts: { editor: 0 },
+    });
+    expect(run.usd).toBeWithin(1, 2);
+    expectNothingLeft(lab, run);
+  });
+});

@@ -1,8 +1,8 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { openHost } from "../support/hosts/host.ts";
-import { CLI, filesIn, git, repository, sandbox } from "../support/sandbox.ts";
+import { expect } from "bun:test";
+import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { basename, join } from "node:path";
+import { CLI, filesIn, git, repository, sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
 
-export const SLOW = 600_000;
 export const TASK = "Make the check pass";
 export const RULE = "Generated files come from ./generate.sh, so run it after each edit.";
 export const SKILL = ".agents/skills/generating";
@@ -20,15 +20,15 @@ export const FILES = {
   "check.sh": '#!/bin/sh\n[ -f out.txt ] || { echo "Error: out.txt is missing"; exit 1; }\n',
 };
 
-const roleOf = ({ text }) => text.match(/You are (?:an? )?(editor of|editor who|judge|reflecting)/)?.[1] ?? "solver";
+export const roleOf = ({ text }) =>
+  text.match(/You are (?:an? )?(editor of|editor who|judge|reflecting)/)?.[1] ?? "solver";
 const json = (value) => ({ say: `Here it is:\n\`\`\`json\n${JSON.stringify(value)}\n\`\`\`` });
 
 /** The solver does the right thing only if the new rule is in its request. */
-const MODEL = {
-  solver({ system, results }) {
+export const MODEL = {
+  solver({ system, calls }) {
     const steps = system.includes(RULE) ? ["./generate.sh", "./check.sh"] : ["./check.sh", "./check.sh"];
-    const done = results.size;
-    return steps[done] ? { shell: steps[done] } : { say: "Finished." };
+    return steps[calls] ? { shell: steps[calls] } : { say: "Finished." };
   },
   "editor of": () => json({ edits: EDITS, notes: "It never ran the generator." }),
   "editor who": () => json({ edits: EDITS, notes: "Both agree." }),
@@ -37,27 +37,12 @@ const MODEL = {
     json({ cue: "A generated file is missing", lesson: "Run the generator.", evidence: "The verifier passed." }),
 };
 
-/** A project, a real host with a scripted model, and the real command. `roles` replaces some of the model's parts. */
-export async function laboratory(
-  name,
-  { roles = {}, settings = {}, project = repository(FILES), plugin = "none" } = {},
-) {
-  const box = sandbox({ project });
-  const host = await openHost(name, { plugin, env: { HARDWON_HOME: box.home } });
-  const model = { ...MODEL, ...roles };
-  const { requests } = host.script(project, (request) => {
-    const reply = model[roleOf(request)](request);
-    return "edits" in reply ? json(reply) : reply;
-  });
-  await Bun.write(
-    `${host.home}/.config/hardwon/config.json`,
-    JSON.stringify({ improve: { verifier: "./check.sh", ...settings } }),
-  );
-
+/** The real `hardwon improve`, which runs beside this process so that the script can answer meanwhile. */
+export function commandsIn(project, env) {
   function begin(...args) {
     const child = Bun.spawn([process.execPath, CLI, "improve", ...args], {
       cwd: project,
-      env: host.env,
+      env,
       stdout: "pipe",
       stderr: "pipe",
     });
@@ -66,8 +51,70 @@ export async function laboratory(
   }
   const improve = (...args) => begin(...args).ended;
   const state = async (...args) => JSON.parse((await improve(...args, "--json")).stdout);
+  return { begin, improve, state };
+}
+
+/** A whole PATH, on which the stand-in is the only host whatever the user has installed. */
+function programs(onStart) {
+  const pi = `#!/bin/sh\n${onStart}\nexec '${process.execPath}' '${join(import.meta.dir, "stand-in.ts")}'\n`;
+  const folder = writeFiles(tempFolder(), { pi });
+  for (const path of ["sh", "git", "chmod", "ps", "setsid", "sleep", "wc"].flatMap((name) => Bun.which(name) ?? []))
+    symlinkSync(path, join(folder, basename(path)));
+  return folder;
+}
+
+/**
+ * A project, a stand-in host that plays `MODEL`, and the real command.
+ * `roles` replaces some of the model's parts, and `onStart` is shell code that runs each time the host starts.
+ */
+export function laboratory({ roles = {}, settings = {}, project = repository(FILES), onStart = "" } = {}) {
+  const box = sandbox({ project });
+  box.configure({ improve: { verifier: "./check.sh", ...settings } });
+  const model = { ...MODEL, ...roles };
+  const requests = [];
+  const server = Bun.serve({
+    hostname: "127.0.0.1",
+    port: 0,
+    async fetch(http) {
+      const request = await http.json();
+      requests.push(request);
+      const reply = model[roleOf(request)](request);
+      return Response.json("edits" in reply ? json(reply) : reply);
+    },
+  });
+  const env = { ...box.env, PATH: programs(onStart), SCRIPT_URL: server.url.href };
   const asked = (role) => requests.filter((request) => roleOf(request) === role);
-  return { ...box, host, model, begin, improve, state, asked, [Symbol.asyncDispose]: host.close };
+  return { ...box, ...commandsIn(project, env), env, model, asked, [Symbol.asyncDispose]: () => server.stop(true) };
+}
+
+/** What any host must make of `MODEL` at k = 1. The project's files are still `original`. */
+export function expectPending(run, original) {
+  expect(run).toMatchObject({
+    outcome: "pending",
+    check: { R: 4, P: 3, ok: true },
+    counts: { judge: 0, retries: 0 },
+  });
+  expect(run.baselines).toMatchObject([
+    {
+      calls: 2,
+      errors: [{ message: "Error: out.txt is missing", count: 2 }],
+      firstDivergence: { call: 1, input: "./check.sh" },
+      repeats: [{ input: "./check.sh", count: 2 }],
+      diff: { files: 0 },
+      verifier: { verdict: "FAIL", exit: 1 },
+    },
+  ]);
+  expect(run.candidates.at(-1).digest).toMatchObject({
+    firstDivergence: null,
+    diff: { files: 1, added: 1 },
+    verifier: { verdict: "PASS" },
+  });
+  expect([
+    treeOf(run.root),
+    git(run.root, "status", "--porcelain"),
+    worktreesOf(run.root),
+    existsSync(run.scratch),
+  ]).toEqual([original, "", 1, false]);
 }
 
 /** The project's own files, without git's and hardwon's. */

@@ -4,7 +4,6 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { parseTeamFile, sharedFields } from "../../src/lessons/team/file.ts";
 import { formatRecord } from "../../src/store/logfmt.ts";
-import { lacksHost, openHost } from "../support/hosts/host.ts";
 import { play, repair } from "../support/play.ts";
 import { commit, git, repository, sandbox, tempFolder } from "../support/sandbox.ts";
 
@@ -51,20 +50,6 @@ test("one clone shares, and the other pulls, approves and gets the hint", () => 
   bob.json("memory", "approve", proposal.id);
   expect(play(bob, [repair("STAGE")[0]])).toEqual([expect.stringContaining("prefix it with `STAGE=1`")]);
 });
-
-test.skipIf(lacksHost("pi-bun"))(
-  "a shared lesson arrives through the plugin alone",
-  async () => {
-    const { ann, bob, send } = team();
-    shareLesson(ann);
-    send(ann, bob);
-    await using host = await openHost("pi-bun", { plugin: "tarball", env: { HARDWON_HOME: bob.home } });
-    await host.run(bob.project, []);
-    using store = bob.open();
-    expect(store.memories.project.index.list()).toMatchObject([{ state: "proposed", author: "import" }]);
-  },
-  180_000,
-);
 
 test("a memory arrives once whatever becomes of it, and a changed one as a proposed edit, in both directions", () => {
   const { ann, bob, send } = team();

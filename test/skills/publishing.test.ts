@@ -2,14 +2,8 @@ import { describe, expect, test } from "bun:test";
 import { spawnSync } from "node:child_process";
 import { appendFileSync, existsSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { lacksHost, openHost } from "../support/hosts/host.ts";
 import { filesIn, git, repository, sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
-import { refused, skill, staged, TOKEN } from "./support.ts";
-
-const PLANTED = {
-  "ship/SKILL.md": skill("ship", "Ship Globex Corp's app to https://deploy.acme.internal/app"),
-  "ship/scripts/go.sh": `#!/bin/sh\nlogin ${TOKEN}\n`,
-};
+import { PLANTED, refused, skill, staged, TOKEN } from "./support.ts";
 
 test("a skill with a token, an internal host and a client's name cannot leave until it is clean", () => {
   const { skills, json, to, source, stage, shelf } = staged(PLANTED);
@@ -213,36 +207,3 @@ test("a draft holds a scope's active memories, and never replaces a skill", () =
     publicCandidate: true,
   });
 });
-
-test.skipIf(lacksHost("opencode-1"))(
-  "the exported skill loads in the real opencode, without the plugin",
-  async () => {
-    const { json, project } = staged({
-      ...PLANTED,
-      "ship/SKILL.md": `\ufeff${PLANTED["ship/SKILL.md"].replaceAll("\n", "\r\n")}`,
-    });
-    for (const args of [["sanitize"], ["approve"], ["export", "--to", join(project, ".agents/skills")]])
-      json("skills", ...args, "ship");
-    await using host = await openHost("opencode-1", { plugin: "none" });
-    const { toolResults } = await host.run(project, [{ tool: "skill", args: { name: "ship" } }]);
-    expect(toolResults[0]).toContain("Ship <PRIVATE_TERM>'s app");
-  },
-  180_000,
-);
-
-for (const name of ["opencode-1", "opencode-2", "pi-bun"]) {
-  test.skipIf(lacksHost(name))(
-    `a folder in skillPaths is offered to ${name}`,
-    async () => {
-      const { project } = sandbox();
-      await using host = await openHost(name, { plugin: "tarball" });
-      writeFiles(host.home, {
-        "private/ship/SKILL.md": skill("ship"),
-        ".config/hardwon/config.json": '{"skillPaths": ["~/private"]}',
-      });
-      const { requests } = await host.run(project, []);
-      expect(JSON.stringify(requests.filter(({ kind }) => kind === "agent"))).toContain("How to ship.");
-    },
-    180_000,
-  );
-}

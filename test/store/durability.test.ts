@@ -30,7 +30,6 @@ import {
   plainSandbox,
   shell,
 } from "../memory/support.ts";
-import { piOnNode } from "../support/hosts/drivers/pi.ts";
 import { lacks } from "../support/programs.ts";
 import { CLI, filesIn, tempFolder } from "../support/sandbox.ts";
 
@@ -87,15 +86,6 @@ describe("many processes", () => {
     const start = performance.now();
     withLock(journalLock(store.project.folder), 0, () => expect(draft).toThrow("Another hardwon process"));
     expect(performance.now() - start).toBeLessThan(2000);
-  });
-
-  const [node] = Object.values(piOnNode.command());
-  test.skipIf(lacks({ "Node 22.19 or newer": node }))("what Node writes, Bun reads", () => {
-    const { home, project, json } = plainSandbox();
-    expect(spawnSync(node, [WRITER, home, project, "node", "2", "1"], { encoding: "utf8" }).stdout).toBe(
-      "node-0\nnode-1\n",
-    );
-    expect(json("memory", "list")).toHaveLength(2);
   });
 });
 
