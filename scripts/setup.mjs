@@ -29,9 +29,9 @@ function matchesLockfile(folder, lockfile) {
 
 function install(folder, what, npmCommand) {
   const lockfile = readFileSync(join(folder, "package-lock.json"), "utf8");
-  const digest = createHash("sha256").update(lockfile).digest("hex");
+  const hash = createHash("sha256").update(lockfile).digest("hex");
   const stamp = join(folder, "node_modules/.lockfile-digest");
-  if (existsSync(stamp) && readFileSync(stamp, "utf8") === digest) return;
+  if (existsSync(stamp) && readFileSync(stamp, "utf8") === hash) return;
 
   // npm writes its hidden lockfile last, so an interrupted install has none.
   const finished = existsSync(join(folder, "node_modules/.package-lock.json"));
@@ -44,7 +44,7 @@ function install(folder, what, npmCommand) {
       run(folder, "bun", "install", "--no-save", "--ignore-scripts");
     }
   }
-  writeFileSync(stamp, digest);
+  writeFileSync(stamp, hash);
 }
 
 /** The `bun` package ships a placeholder, which only its install script replaces with the real binary. */

@@ -3,6 +3,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { AGENT_MARKER } from "../hosts/signs-of-life.ts";
 import { TEAM_FILE } from "../lessons/team/file.ts";
 import { receiveShared, teamFilePath } from "../lessons/team/receive.ts";
+import { shellWord } from "../prompt/words.ts";
 import { ProjectStore } from "../runtime/project-store.ts";
 import { loadSettings, type Settings } from "../runtime/settings.ts";
 import { systemClock } from "../store/clock.ts";
@@ -102,9 +103,7 @@ export class Context {
 
   /** A command for the user to type, for the same project. */
   suggest(words: string, directory = this.namedDirectory): string {
-    const quoted =
-      directory && (/^[\w@%+=:,./-]+$/.test(directory) ? directory : `'${directory.replaceAll("'", "'\\''")}'`);
-    return `hardwon ${words}${quoted ? ` --project ${quoted}` : ""}`;
+    return `hardwon ${words}${directory ? ` --project ${shellWord(directory)}` : ""}`;
   }
 }
 

@@ -2,12 +2,12 @@ import type { Offer } from "../improve/adopt.ts";
 import { dollars, type ProbeSummary } from "../improve/probe-summary.ts";
 import type { RunLedger } from "../improve/run-ledger.ts";
 import type { Runs } from "../improve/runs.ts";
-import { count, minute, oneLine, shorten } from "../prompt/words.ts";
+import { count, minute, oneLine, shellWord, shorten } from "../prompt/words.ts";
 import { ifPresent, namesIn, readText } from "../store/files.ts";
 import { bold, dim, green, harmless, indent, red, table, yellow } from "./print.ts";
 
-function digestTable(columns: [string, ProbeSummary | undefined][]): string[] {
-  const measures: [string, (digest: ProbeSummary) => string | number][] = [
+function summaryTable(columns: [string, ProbeSummary | undefined][]): string[] {
+  const measures: [string, (summary: ProbeSummary) => string | number][] = [
     ["verifier", ({ verifier }) => verifier.verdict],
     ["tool calls", ({ calls }) => calls],
     ["failed calls", ({ failures }) => failures],
@@ -19,13 +19,13 @@ function digestTable(columns: [string, ProbeSummary | undefined][]): string[] {
   ];
   const rows = measures.map(([name, measure]) => [
     name,
-    ...columns.map(([, digest]) => (digest ? String(measure(digest)) : "-")),
+    ...columns.map(([, summary]) => (summary ? String(measure(summary)) : "-")),
   ]);
   return table([["", ...columns.map(([title]) => bold(title))], ...rows]);
 }
 
 const baselineColumns = ({ baselines }: RunLedger): [string, ProbeSummary][] =>
-  baselines.map((digest, index) => [baselines.length > 1 ? `before ${index + 1}` : "before", digest]);
+  baselines.map((summary, index) => [baselines.length > 1 ? `before ${index + 1}` : "before", summary]);
 
 export function offerLines({ run, candidate, diff, scripts, alwaysOn: { before, after } }: Offer): string[] {
   const coloured = harmless(diff.replaceAll("\r\n", "\n")).replace(/^\+.*/gm, green).replace(/^-.*/gm, red);
@@ -40,7 +40,7 @@ export function offerLines({ run, candidate, diff, scripts, alwaysOn: { before, 
     ...candidate.warnings.map((warning) => yellow(`! ${harmless(warning)}`)),
     `Always-on characters: ${before} before, ${after} after (${after >= before ? "+" : ""}${after - before}).`,
     "",
-    ...digestTable([...baselineColumns(run), ["after", candidate.digest]]),
+    ...summaryTable([...baselineColumns(run), ["after", candidate.digest]]),
     dim("Each column is one run of one task: evidence, not proof."),
   ];
 }
@@ -53,16 +53,16 @@ export function headline({ id, outcome, stage, reason, started, ended, usd, coun
 
 export function runLines(run: RunLedger, folder: string): string[] {
   const { task, counts, candidates, selection, adoption, reflection, baselines } = run;
-  const rows = candidates.map(({ label, digest, changed, fallback }) => [
+  const rows = candidates.map(({ label, digest: summary, changed, fallback }) => [
     label,
-    digest?.verifier.verdict ?? "-",
+    summary?.verifier.verdict ?? "-",
     fallback ? yellow(`fell back: ${harmless(fallback)}`) : harmless(changed.join(", ")) || "no change",
   ]);
   const lines = [
     headline(run),
     `Task: ${harmless(shorten(oneLine(task), 200))}`,
     ...(run.kind === "probe" && baselines.length > 0
-      ? digestTable(baselineColumns(run))
+      ? summaryTable(baselineColumns(run))
       : table(rows).map((row) => indent(row))),
     counts.retries > 0 &&
       `Invalid answers: ${count(counts.retries, "retry", "retries")}, ${count(counts.fallbacks, "fallback")}.`,
@@ -72,7 +72,7 @@ export function runLines(run: RunLedger, folder: string): string[] {
       ("memory" in reflection
         ? `Its lesson waits for review, as ${reflection.memory}.`
         : `No lesson was drawn: ${harmless(reflection.error)}`),
-    dim(`Ledger, briefs and digests: ${folder}`),
+    dim(`Ledger, briefs and summaries: ${folder}`),
   ];
   return lines.filter((line) => typeof line === "string");
 }
@@ -96,9 +96,6 @@ export function latestOutput(runs: Runs, { id, active }: RunLedger, lines: numbe
   return Object.fromEntries(names.map((name) => [name, tail(name)]));
 }
 
-const shellWord = (word: string): string =>
-  /^[\w./-]+$/.test(word) ? word : `'${harmless(word).replaceAll("'", "'\\''")}'`;
-
 /** The words after `hardwon` of the one command that makes sense next. */
 export function nextFor(run: RunLedger | undefined): string {
   switch (run?.outcome) {
@@ -111,7 +108,7 @@ export function nextFor(run: RunLedger | undefined): string {
     case "adopted":
       return run.reflection && "memory" in run.reflection ? "viewer" : "improve library";
     case "probed":
-      return ["improve", "start", oneLine(run.task), ...run.flags].map(shellWord).join(" ");
+      return ["improve", "start", oneLine(run.task), ...run.flags].map(harmless).map(shellWord).join(" ");
     case undefined:
       return "improve probe TASK";
     default:

@@ -90,7 +90,7 @@ function addRunVerbs(improve: Command, context: Context): void {
     subcommand(
       improve,
       "probe <task>",
-      "run the task as things stand, and keep the digests",
+      "run the task as things stand, and keep the summaries",
       `improve probe "Fix the failing test"`,
     ),
   ).action(begin("probe"));

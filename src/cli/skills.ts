@@ -2,7 +2,7 @@ import { userInfo } from "node:os";
 import { join, resolve } from "node:path";
 import type { Command } from "commander";
 import { listMemories } from "../memory/recall.ts";
-import { count } from "../prompt/words.ts";
+import { count, shellWord } from "../prompt/words.ts";
 import type { Finding } from "../redact/scan.ts";
 import { draftSkill } from "../skills/draft.ts";
 import { exportSkill } from "../skills/export.ts";
@@ -70,7 +70,7 @@ function addSourceCommands(skills: Command, context: Context): void {
       const root = resolve(source ?? shelfOf(context).defaultRoot);
       const memories = listMemories(store.memories, { states: ["active"], scope }).toReversed();
       const path = draftSkill(root, name, scope, memories);
-      const add = `hardwon skills add ${name}${source ? ` --source ${source}` : ""}`;
+      const add = `hardwon skills add ${shellWord(name)}${source ? ` --source ${shellWord(source)}` : ""}`;
       context.print({ name, path, root, memories: memories.length }, () => [
         `Wrote ${path} from ${count(memories.length, "memory", "memories")}.`,
         next(add),
@@ -175,7 +175,7 @@ function addReviewCommands(skills: Command, context: Context): void {
     const left =
       findings.length > 0
         ? [
-            `Left to edit there, or to waive with \`hardwon skills waive ${name} ID --reason TEXT\`:`,
+            `Left to edit there, or to waive with \`hardwon skills waive ${shellWord(name)} ID --reason TEXT\`:`,
             ...findingLines(findings),
           ]
         : [];
@@ -183,7 +183,7 @@ function addReviewCommands(skills: Command, context: Context): void {
       harmless(diff.replaceAll("\r", "")),
       `The candidate is in ${path}.`,
       ...left,
-      next(`hardwon skills scan ${name}`),
+      next(`hardwon skills scan ${shellWord(name)}`),
     ]);
   });
 
@@ -200,7 +200,7 @@ function addReviewCommands(skills: Command, context: Context): void {
       const finding = subject.shelf.change(() => waive(subject, id, reason, signature(context)));
       context.print({ name, waived: finding }, () => [
         `Waived ${id} (${finding.kind}).`,
-        next(`hardwon skills scan ${name}`),
+        next(`hardwon skills scan ${shellWord(name)}`),
       ]);
     });
 
@@ -215,7 +215,7 @@ function addReviewCommands(skills: Command, context: Context): void {
     const approval = subject.shelf.change(() => approve(subject, signature(context)));
     context.print({ name, ...approval }, () => [
       `${approval.by} approved ${name} at ${approval.hash.slice(0, 12)}.`,
-      next(`hardwon skills export ${name} --to DIR`),
+      next(`hardwon skills export ${shellWord(name)} --to DIR`),
     ]);
   });
 

@@ -2,6 +2,7 @@ import { systemClock } from "../store/clock.ts";
 import { EvidenceLog, KEPT_OUTPUTS, type Level } from "../store/evidence.ts";
 import { storeHome } from "../store/home.ts";
 import { type Project, Projects } from "../store/projects.ts";
+import { Recent } from "../store/recent.ts";
 import { type Report, reportLine } from "./log.ts";
 
 type Log = (component: string, messageOrError: unknown, context?: Record<string, unknown>) => void;
@@ -19,18 +20,15 @@ export interface Harden {
   in(directory: string): Harden;
 }
 
-const MAX_COUNTED = 500;
-
 type Reporter = (project: Project, report: Report) => void;
 
 /** Gives a function that writes reports, and throws if it cannot. */
 export function reporter(): Reporter {
-  const counts = new Map<string, number>();
+  const counts = new Recent<number>();
   return ({ root, folder }, report) => {
     const line = reportLine(report, root);
     const key = `${folder} ${line.fingerprint}`;
     const count = (counts.get(key) ?? 0) + 1;
-    if (counts.size >= MAX_COUNTED) counts.clear();
     counts.set(key, count);
     const log = new EvidenceLog(folder, systemClock);
     log.add(

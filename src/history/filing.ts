@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import type { SessionHead } from "../hosts/recorded.ts";
+import { isWithin, toSlashes } from "../read/paths.ts";
 import { findCheckout } from "../store/git.ts";
 import type { Project, Projects } from "../store/projects.ts";
 
@@ -11,9 +12,6 @@ export interface Filed {
 
 /** A session in one of these says nothing about the projects below it. */
 const TOO_HIGH = /^(?:[A-Za-z]:)?[\\/]?(?:(?:home|Users)(?:[\\/][^\\/]+)?|root|tmp|var|opt|mnt|srv)?[\\/]?$/;
-
-const isWithin = (outer: string, inner: string): boolean =>
-  inner === outer || inner.startsWith(`${outer}/`) || inner.startsWith(`${outer}\\`);
 
 /** Decides which project each session belongs to. With `forced`, all go there. */
 export function fileSessions(
@@ -32,7 +30,7 @@ export function fileSessions(
       const root = findCheckout(directory)?.root ?? directory;
       return { root, project: forced ?? projects.open(real, { create: true, host }) };
     }
-    const root = recorded.find((outer) => isWithin(outer, directory)) ?? directory;
+    const root = recorded.find((outer) => isWithin(toSlashes(outer), toSlashes(directory))) ?? directory;
     if (forced) return { root, project: forced };
     const isPresent = !host && existsSync(root);
     return { root, project: isPresent ? projects.open(root, { create: true }) : projects.openGone(root, host) };

@@ -13,7 +13,7 @@ import { changedPaths, type Surface, type SurfaceRules, writeFiles } from "./sur
 import { removeFolder, Snapshot } from "./workspace.ts";
 
 interface Probed {
-  digest: ProbeSummary;
+  summary: ProbeSummary;
   /** The solver's diff, a file at a time, and its last words. */
   deliverables: string[];
 }
@@ -46,23 +46,23 @@ export class Experiment {
     const { ledger, supervisor, briefing } = this.#setup;
     const names = Array.from({ length: ledger.k }, (_, index) => `baseline-${index + 1}`);
     const probed = await supervisor.stage("probe", names, (name) => this.#probe(name, briefing.surface));
-    ledger.baselines = probed.map(({ digest }) => digest);
+    ledger.baselines = probed.map(({ summary }) => summary);
   }
 
   /** Propose, probe, compose, probe, select. */
   async search(): Promise<void> {
     const { ledger, supervisor, briefing } = this.#setup;
-    const text = (digest: ProbeSummary): string => summaryText(digest, briefing.budgets.digest);
+    const text = (summary: ProbeSummary): string => summaryText(summary, briefing.budgets.digest);
     const baselines = ledger.baselines.map(text);
-    const jobs = baselines.flatMap((digest, index) =>
-      (["habits", "domain"] as const).map((focus) => ({ label: `${focus}-${index + 1}`, focus, digest })),
+    const jobs = baselines.flatMap((summary, index) =>
+      (["habits", "domain"] as const).map((focus) => ({ label: `${focus}-${index + 1}`, focus, summary })),
     );
-    const proposals = await supervisor.stage("propose", jobs, ({ label, focus, digest }) =>
-      this.#edit(label, (refusal) => proposeBrief({ ...briefing, refusal }, focus, digest)),
+    const proposals = await supervisor.stage("propose", jobs, ({ label, focus, summary }) =>
+      this.#edit(label, (refusal) => proposeBrief({ ...briefing, refusal }, focus, summary)),
     );
     const trials = await supervisor.stage("probe-proposals", proposals, async (proposal): Promise<Trial> => {
-      const { digest } = await this.#try(proposal);
-      return { surface: proposal.surface, notes: proposal.candidate.notes, digest: text(digest) };
+      const { summary } = await this.#try(proposal);
+      return { surface: proposal.surface, notes: proposal.candidate.notes, summary: text(summary) };
     });
     const composed = await supervisor.stage("compose", baselines, (baseline, index) =>
       this.#edit(`composed-${index + 1}`, (refusal) =>
@@ -113,7 +113,7 @@ export class Experiment {
         forbidden: files.map((file) => file.path).filter((file) => rules.isForbidden(file)),
       };
       const verifier = await supervisor.children.runVerifier(`solve-${name}`, path, this.#setup.verifier);
-      const digest: ProbeSummary = {
+      const summary: ProbeSummary = {
         ...summariseCalls(calls, path),
         diff,
         verifier,
@@ -121,11 +121,11 @@ export class Experiment {
         seconds,
         usd,
       };
-      lab.runs.write(ledger.id, `digests/${name}.json`, digest);
-      lab.runs.write(ledger.id, `digests/${name}.md`, summaryText(digest, briefing.budgets.digest));
+      lab.runs.write(ledger.id, `digests/${name}.json`, summary);
+      lab.runs.write(ledger.id, `digests/${name}.md`, summaryText(summary, briefing.budgets.digest));
       const work = [...files.filter((file) => !rules.includes(file.path)).map((file) => file.diff), answer];
       return {
-        digest,
+        summary,
         deliverables: work
           .filter((text) => text && text.length < briefing.budgets.select)
           .map((text) => withoutRoot(redact(text), path)),
@@ -135,7 +135,7 @@ export class Experiment {
 
   async #try({ candidate, surface }: Proposal): Promise<Probed> {
     const probed = await this.#probe(candidate.label, surface);
-    candidate.digest = probed.digest;
+    candidate.digest = probed.summary;
     return probed;
   }
 
@@ -159,14 +159,14 @@ export class Experiment {
 
   async #select(finalists: (Probed & { label: string })[]): Promise<RunLedger["selection"]> {
     const { ledger, supervisor, briefing } = this.#setup;
-    // Half of the brief goes to the digests, in equal shares.
+    // Half of the brief goes to the summaries, in equal shares.
     const share = Math.min(briefing.budgets.digest, Math.floor(briefing.budgets.select / 2 / finalists.length));
     const entries = finalists
       .toSorted((a, b) => shortHash(ledger.id, a.label).localeCompare(shortHash(ledger.id, b.label)))
-      .map(({ label, digest, deliverables }, index) => ({
+      .map(({ label, summary, deliverables }, index) => ({
         label,
         letter: String.fromCharCode(65 + index),
-        digest: summaryText(digest, share),
+        summary: summaryText(summary, share),
         deliverables,
       }));
     const schema = z.object({ winner: z.enum(entries.map(({ letter }) => letter)), reason: z.string().default("") });

@@ -25,7 +25,7 @@ export interface ProbeSummary {
 
 const MAX_LISTED = 12;
 
-/** The part of a digest that comes from the solver's calls. */
+/** The part of a summary that comes from the solver's calls. */
 export function summariseCalls(
   calls: Reading[],
   root: string,
@@ -60,8 +60,8 @@ export function summariseCalls(
 
 export const dollars = (usd: number): string => `$${usd.toFixed(usd < 1 ? 3 : 2)}`;
 
-/** A digest as a model gets it. Its figures are mandatory, and its details go in while there is room. */
-export function summaryText(digest: ProbeSummary, limit: number): string {
+/** A summary as a model gets it. Its figures are mandatory, and its details go in while there is room. */
+export function summaryText(summary: ProbeSummary, limit: number): string {
   const {
     calls,
     failures,
@@ -74,7 +74,7 @@ export function summaryText(digest: ProbeSummary, limit: number): string {
     hostError,
     seconds,
     usd,
-  } = digest;
+  } = summary;
   const detail = (text: string | false | null): Part[] => (text ? [{ text: `  ${text}`, optional: true }] : []);
   const parts: Part[] = [
     { text: `Verifier: ${verifier.verdict} (exit ${verifier.exit})` },
@@ -99,5 +99,5 @@ export function summaryText(digest: ProbeSummary, limit: number): string {
       detail(`${times} x ${quoted(input)} gave ${quoted(excerpt || message)}`),
     ),
   ];
-  return assemble(parts, { what: "probe's digest", limit }).text;
+  return assemble(parts, { what: "probe's summary", limit }).text;
 }

@@ -60,11 +60,11 @@ async function askForLesson(lab: Lab, { run, candidate, before, after }: Offer):
   const { task, domain, baselines } = run;
   const budgets = budgetsOf(store.settings.improve);
   const [was = "", is = ""] = [baselines[0], candidate.digest].map(
-    (digest) => digest && summaryText(digest, Math.min(budgets.digest, budgets.reflect / 4)),
+    (summary) => summary && summaryText(summary, Math.min(budgets.digest, budgets.reflect / 4)),
   );
   const briefing = { task, domain, surface: before, globs: [], lessons: lessonsOfDomain(store, domain), budgets };
   const brief = (refusal?: string): string =>
-    reflectBrief({ ...briefing, refusal }, was, { surface: after, notes: candidate.notes, digest: is });
+    reflectBrief({ ...briefing, refusal }, was, { surface: after, notes: candidate.notes, summary: is });
   await using supervisor = new Supervisor(lab, run, findHeadless(run.host, process.env));
   run.counts.reflect++;
   const [asked] = await supervisor.stage("reflect", [supervisor.emptyFolder("reflect")], (folder) =>

@@ -26,6 +26,7 @@ export interface Candidate {
   changed: string[];
   /** Why its editor's answer was not used. It is then the current surface. */
   fallback?: string | undefined;
+  /** The summary of its probe. The key is part of the stored format. */
   digest?: ProbeSummary | undefined;
 }
 

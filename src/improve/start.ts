@@ -23,7 +23,7 @@ function checkBudgets(briefing: Briefing): void {
     proposeBrief(briefing, "domain", "");
     composeBrief(briefing, "", []);
     selectBrief(briefing, []);
-    reflectBrief(briefing, "", { surface: briefing.surface, notes: "", digest: "" });
+    reflectBrief(briefing, "", { surface: briefing.surface, notes: "", summary: "" });
   } catch (error) {
     throw new Refusal(
       "invalid",

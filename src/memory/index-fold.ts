@@ -74,9 +74,9 @@ function applyEffect(cache: Cache, entry: Entry, seq: number, { id, standing, bo
   const update = "UPDATE memories SET state = ?, standing = ?, successor = ?, updated = ? WHERE id = ?";
   cache.run(update, state, after, supersededBy ?? null, entry.ts, id);
   cache.run("INSERT INTO effects VALUES (?, ?, ?, ?)", seq, id, before.standing, after);
-  const tally = "INSERT INTO totals VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET total = total + ?3";
-  cache.run(tally, before.state, before.tier, -1);
-  cache.run(tally, state, before.tier, 1);
+  const addToTotal = "INSERT INTO totals VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET total = total + ?3";
+  cache.run(addToTotal, before.state, before.tier, -1);
+  cache.run(addToTotal, state, before.tier, 1);
 }
 
 /** Undoing an undo brings its target back, and so on down the chain. */

@@ -23,3 +23,7 @@ export const commaList = (text = ""): string[] => text.split(",").flatMap((item)
 
 /** An ISO time, to the minute. */
 export const minute = (time: string): string => time.slice(0, 16).replace("T", " ");
+
+/** A word of a command that we print for someone to run, quoted so that a shell reads it back as it is. */
+export const shellWord = (word: string): string =>
+  /^(?!=)[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;

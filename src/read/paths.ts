@@ -1,4 +1,4 @@
-import { posix } from "node:path";
+import { posix, sep } from "node:path";
 
 /** Paths that do not start at the current directory. `~` and `$VAR` cannot be expanded here, so they stand alone. */
 const ROOTED = /^(?:[/~$]|[A-Za-z]:\/)/;
@@ -25,6 +25,10 @@ export function relativePath(root: string, path: string): string {
   if (path === root) return ".";
   return path.startsWith(`${root}/`) ? path.slice(root.length + 1) : path;
 }
+
+/** Whether `inner` is `outer` or lies below it, going by their spelling alone. */
+export const isWithin = (outer: string, inner: string): boolean =>
+  inner === outer || ["/", sep].some((slash) => inner.startsWith(outer.endsWith(slash) ? outer : outer + slash));
 
 /** The name that a program is known by: without its folder, Windows extension or pinned version. */
 export function programName(word: string | undefined): string {

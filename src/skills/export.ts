@@ -1,11 +1,12 @@
 import { lstatSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { z } from "zod";
+import { isWithin } from "../read/paths.ts";
 import { appendLines, encodeLine } from "../store/log.ts";
 import { Refusal } from "../store/refusal.ts";
 import { IndexFile } from "./index-file.ts";
 import { cleared, type Subject } from "./review.ts";
-import { hashTree, isWithin, readTree, realPlace, writeTree } from "./tree.ts";
+import { hashTree, readTree, realPlace, writeTree } from "./tree.ts";
 
 export interface Exported {
   name: string;

@@ -1,6 +1,8 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import { z } from "zod";
+import { shellWord } from "../prompt/words.ts";
+import { isWithin } from "../read/paths.ts";
 import { replaceFile } from "../store/files.ts";
 import type { Env } from "../store/home.ts";
 import { withLock } from "../store/lock.ts";
@@ -8,7 +10,7 @@ import { Refusal } from "../store/refusal.ts";
 import { SKILL_FILE } from "./folders.ts";
 import { NAME_RULE, SKILL_NAME } from "./front-matter.ts";
 import { IndexFile } from "./index-file.ts";
-import { isWithin, readTree, realPlace, type Tree } from "./tree.ts";
+import { readTree, realPlace, type Tree } from "./tree.ts";
 
 const SOURCE_VARIABLE = "HARDWON_SKILLS_SOURCE";
 const FOLDER_NAME = /^(?!.*\.\.)[\p{L}\p{N}_][\p{L}\p{N}_. -]{0,99}$/u;
@@ -83,7 +85,7 @@ export class Shelf {
     if (!listing)
       throw new Refusal(
         "not-found",
-        `The skill ${name} is not listed in ${this.manifest.path}. List it: hardwon skills add ${name} --source ROOT`,
+        `The skill ${name} is not listed in ${this.manifest.path}. List it: hardwon skills add ${shellWord(name)} --source ROOT`,
       );
     return listing;
   }

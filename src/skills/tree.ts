@@ -10,7 +10,8 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { basename, dirname, join, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
+import { isWithin } from "../read/paths.ts";
 import { Refusal } from "../store/refusal.ts";
 
 export interface TreeFile {
@@ -26,9 +27,6 @@ export type Tree = TreeFile[];
 const MAX_FILES = 2000;
 const MAX_MIB = 32;
 const NEVER_COPIED = [".git", ".DS_Store"];
-
-export const isWithin = (outer: string, inner: string): boolean =>
-  inner === outer || inner.startsWith(outer.endsWith(sep) ? outer : outer + sep);
 
 /** The real place of a path, also of one that does not exist yet. */
 export const realPlace = (path: string): string =>

@@ -78,7 +78,6 @@ export const VIEWS = {
   })),
 
   restore: view({ name: z.string(), global: flag }, ({ memories }, { name, global }) => {
-    memories.journals();
     const effects = restoreEffects(memories.journal(global).operations, name);
     return { total: effects.length, items: slice(effects, 1) };
   }),
