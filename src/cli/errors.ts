@@ -61,8 +61,8 @@ function reportLines({
   ];
 }
 
-function trackedErrors({ evidenceIndex, project }: ProjectStore): ReturnType<typeof trackErrors> {
-  const tracked = trackErrors(evidenceIndex, project.root);
+function trackedErrors(store: ProjectStore): ReturnType<typeof trackErrors> {
+  const tracked = trackErrors(store, store.project.root);
   warnOfLines(LEDGER, tracked.problems);
   return tracked;
 }
@@ -127,7 +127,7 @@ function addLedger(program: Command, context: Context): void {
     .action((fingerprint: string, record: FixRecord) => {
       if (!record.commit && record.status === "fixed") throw new UsageError("Give --commit, or --status wontfix.");
       using store = context.open();
-      const entry = recordFix(store.evidenceIndex, store.project.root, fingerprint, record, store.clock.now());
+      const entry = recordFix(store, store.project.root, fingerprint, record, store.clock.now());
       context.print(entry, () => [entryLines(entry), next("git add .hardwon")]);
     });
 

@@ -36,7 +36,7 @@ export function learnFrom(context: Context, paths: string[]): { learned: Learned
 }
 
 function projectLines(store: ProjectStore): string[] {
-  const errors = errorClasses(store.evidenceIndex)
+  const errors = errorClasses(store)
     .filter(({ sessions }) => sessions > 1)
     .slice(0, TOP);
   const drafts = reviewQueue(store);

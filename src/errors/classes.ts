@@ -27,9 +27,15 @@ const HALF_LIFE_MS = 30 * DAY_MS;
 const weightOf = ({ sessions, lastSeen }: ErrorClass): number =>
   Math.log2(sessions) + Date.parse(lastSeen) / HALF_LIFE_MS;
 
+/** Where a project's errors are kept: the evidence describes them, and the tally counts them. */
+export interface ErrorRecords {
+  evidenceIndex: EvidenceIndex;
+  strikes(error: string): { count: number; sessions: number; first?: string | undefined };
+}
+
 /** Every class in the evidence, the most pressing first. */
-export function errorClasses(index: EvidenceIndex): ErrorClass[] {
-  const rows = index.cache.all<Row>(
+export function errorClasses(records: ErrorRecords): ErrorClass[] {
+  const rows = records.evidenceIndex.cache.all<Row>(
     `SELECT fingerprint, fields ->> 'output_summary' AS message, fields ->> 'source' AS source,
        fields ->> 'family' AS family, count, sessions, firstSeen, lastSeen
      FROM (
@@ -38,7 +44,12 @@ export function errorClasses(index: EvidenceIndex): ErrorClass[] {
      ) JOIN lines USING (n)`,
   );
   return rows
-    .map((row) => ({ ...row, source: row.source ?? undefined, family: row.family ?? undefined }))
+    .map((row) => {
+      const { count, sessions, first } = records.strikes(row.fingerprint);
+      // What a program logs passes no hook, so its lines are its only count.
+      const tallied = first && count >= row.count && { count, sessions, firstSeen: first };
+      return { ...row, ...tallied, source: row.source ?? undefined, family: row.family ?? undefined };
+    })
     .sort((a, b) => weightOf(b) - weightOf(a));
 }
 
@@ -62,25 +73,24 @@ export interface Span {
   count: number;
 }
 
-/** How often a class struck in each of some equal spans, from the first failure of any class to the last. */
-export function trendOf({ cache }: EvidenceIndex, fingerprint: string, all: ErrorClass[], spans: number): Span[] {
-  // A class that only the ledger knows has no evidence to draw.
-  const times = all.flatMap(({ count, firstSeen, lastSeen }) => (count > 0 ? [firstSeen, lastSeen] : [])).sort();
-  if (times.length === 0) return [];
-  const first = Date.parse(times[0] ?? "");
-  const length = Math.max(Date.parse(times.at(-1) ?? "") - first, DAY_MS) / spans;
-  const rows = cache.all<{ span: number; count: number }>(
-    `SELECT min(?, cast((unixepoch(ts, 'subsec') * 1000 - ?) / ? AS INTEGER)) AS span, count(*) AS count
-     FROM lines WHERE fingerprint = ? GROUP BY span`,
-    spans - 1,
-    first,
-    length,
-    fingerprint,
-  );
-  return Array.from({ length: spans }, (_, span) => ({
-    from: isoTime(first + span * length),
-    count: rows.find((row) => row.span === span)?.count ?? 0,
-  }));
+/** Tells how often a class struck in each of some equal spans, from the first kept failure of any class to the last. */
+export function trendsOf({ cache }: EvidenceIndex, spans: number): (fingerprint: string) => Span[] {
+  const sql = "SELECT min(ts) AS oldest, max(ts) AS newest FROM lines WHERE fingerprint IS NOT NULL";
+  const { oldest, newest } = cache.get<Record<"oldest" | "newest", string | null>>(sql) ?? {};
+  if (!oldest || !newest) return () => [];
+  const first = Date.parse(oldest);
+  const length = Math.max(Date.parse(newest) - first, DAY_MS) / spans;
+  return (fingerprint) => {
+    const rows = cache.all<{ span: number; count: number }>(
+      `SELECT min(?, cast((unixepoch(ts, 'subsec') * 1000 - ?) / ? AS INTEGER)) AS span, count(*) AS count
+       FROM lines WHERE fingerprint = ? GROUP BY span`,
+      ...[spans - 1, first, length, fingerprint],
+    );
+    return Array.from({ length: spans }, (_, span) => ({
+      from: isoTime(first + span * length),
+      count: rows.find((row) => row.span === span)?.count ?? 0,
+    }));
+  };
 }
 
 export type LedgerSample = Sample & { detector: number };

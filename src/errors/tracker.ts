@@ -5,7 +5,7 @@ import type { EvidenceIndex } from "../store/evidence-index.ts";
 import { git } from "../store/git.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { LineProblem } from "../store/shared-files.ts";
-import { type ErrorClass, errorClasses, headsSince, leastSample, samplesOf } from "./classes.ts";
+import { type ErrorClass, type ErrorRecords, errorClasses, headsSince, leastSample, samplesOf } from "./classes.ts";
 import { addToLedger, type FixRecord, type LedgerEntry, readLedger } from "./ledger.ts";
 
 export type ErrorStatus = "new" | "recurring" | "fixed" | "regressed" | "wontfix";
@@ -84,8 +84,8 @@ function recordedClass({
 }
 
 /** Every error class, with where it stands according to the ledger of the checkout at `root`. */
-export function trackErrors(index: EvidenceIndex, root: string): Tracked {
-  const seen = new Map(errorClasses(index).map((error) => [error.fingerprint, error]));
+export function trackErrors(records: ErrorRecords, root: string): Tracked {
+  const seen = new Map(errorClasses(records).map((error) => [error.fingerprint, error]));
   const { entries, problems } = readLedger(root);
   const all = new Map(
     [...seen].map(([fingerprint, error]) => [fingerprint, { ...error, attempts: [] as LedgerEntry[] }]),
@@ -98,7 +98,7 @@ export function trackErrors(index: EvidenceIndex, root: string): Tracked {
   }
   const errors = [...all.values()].map((error) => ({
     ...error,
-    status: statusOf(index, root, error, error.attempts.at(-1)),
+    status: statusOf(records.evidenceIndex, root, error, error.attempts.at(-1)),
   }));
   return { problems, errors: errors.sort((a, b) => URGENCY.indexOf(a.status) - URGENCY.indexOf(b.status)) };
 }
@@ -114,13 +114,13 @@ export function findError({ errors }: Tracked, name: string): TrackedError {
 }
 
 export function recordFix(
-  index: EvidenceIndex,
+  records: ErrorRecords,
   root: string,
   fingerprint: string,
   record: FixRecord,
   now: number,
 ): LedgerEntry {
-  const error = findError(trackErrors(index, root), fingerprint);
-  const [sample] = samplesOf(index, error.fingerprint);
+  const error = findError(trackErrors(records, root), fingerprint);
+  const [sample] = samplesOf(records.evidenceIndex, error.fingerprint);
   return addToLedger(root, error, sample && leastSample(sample), record, now);
 }

@@ -16,7 +16,7 @@ export type Mark =
   | { ev: "session"; root: string; tap?: number | undefined };
 
 export const TALLY_SCHEMA = `
-  CREATE TABLE strikes (error TEXT PRIMARY KEY, count INTEGER, last TEXT) WITHOUT ROWID;
+  CREATE TABLE strikes (error TEXT PRIMARY KEY, count INTEGER, first TEXT, last TEXT) WITHOUT ROWID;
   CREATE TABLE struck (error TEXT, sid TEXT, PRIMARY KEY (error, sid)) WITHOUT ROWID;
   CREATE TABLE fixes (key TEXT, root TEXT, PRIMARY KEY (key, root)) WITHOUT ROWID;
   CREATE TABLE counters (
@@ -40,7 +40,8 @@ export function applyMark(cache: Cache, fields: Fields): boolean {
   switch (ev) {
     case "strike":
       cache.run(
-        "INSERT INTO strikes VALUES (?1, 1, ?2) ON CONFLICT DO UPDATE SET count = count + 1, last = max(last, ?2)",
+        `INSERT INTO strikes VALUES (?1, 1, ?2, ?2)
+         ON CONFLICT DO UPDATE SET count = count + 1, first = min(first, ?2), last = max(last, ?2)`,
         ...[error, ts],
       );
       cache.run("INSERT OR IGNORE INTO struck VALUES (?, ?)", error, fields.sid ?? "");
@@ -77,7 +78,8 @@ export function applyMark(cache: Cache, fields: Fields): boolean {
 export interface Strikes {
   count: number;
   sessions: number;
-  last: string | undefined;
+  first?: string;
+  last?: string;
 }
 
 export interface Counters extends Record<"shown" | Outcome, number> {
@@ -115,7 +117,7 @@ export class Tally {
     if (mark.ev === "thread" || mark.ev === "settled") this.#threadsChanged = true;
   }
 
-  /** Writes what was added, and makes it visible to queries. */
+  /** Writes what was added. */
   flush(): void {
     if (this.#lines.pending === 0) return;
     this.#threadsChanged = false;
@@ -125,8 +127,8 @@ export class Tally {
   strikes(error: string): Strikes {
     this.flush();
     const sql =
-      "SELECT count, last, (SELECT count(*) FROM struck WHERE error = ?1) AS sessions FROM strikes WHERE error = ?1";
-    return this.#cache.get<Strikes>(sql, error) ?? { count: 0, sessions: 0, last: undefined };
+      "SELECT count, first, last, (SELECT count(*) FROM struck WHERE error = ?1) AS sessions FROM strikes WHERE error = ?1";
+    return this.#cache.get<Strikes>(sql, error) ?? { count: 0, sessions: 0 };
   }
 
   counters(key: string): Counters {

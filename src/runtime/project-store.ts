@@ -1,4 +1,5 @@
 import { Memories } from "../memory/memories.ts";
+import type { Strikes } from "../memory/tally.ts";
 import type { Clock } from "../store/clock.ts";
 import { EvidenceLog } from "../store/evidence.ts";
 import { EvidenceIndex } from "../store/evidence-index.ts";
@@ -33,6 +34,11 @@ export class ProjectStore {
     this.evidenceIndex = new EvidenceIndex(project.folder);
     const hintBudget = settings.budgets.hint;
     this.memories = new Memories({ home, project, clock, hosted, hintBudget, evidence: this.evidence });
+  }
+
+  /** The one count of an error, which outlives its evidence. */
+  strikes(error: string): Strikes {
+    return this.memories.project.tally.strikes(error);
   }
 
   close(): void {

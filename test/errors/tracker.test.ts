@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
-import { appendFileSync, existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { errorClasses, trendOf } from "../../src/errors/classes.ts";
+import { errorClasses, trendsOf } from "../../src/errors/classes.ts";
 import { parseLedger } from "../../src/errors/ledger.ts";
 import { play, repair } from "../support/play.ts";
 import { commit, filesIn, git, sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
@@ -191,6 +191,21 @@ test("1,000 repeats of one error in a session keep an exact count, and the outpu
   expect(Object.keys(filesIn(box.home)).filter((name) => name.includes("/spill/"))).toHaveLength(3);
 });
 
+test("an error has the same count in the list of errors as beside its draft, also once some evidence has expired", () => {
+  const box = sandbox();
+  play(box, strikes("STAGE", "a", "b"), { start: Date.now() - 100 * DAY });
+  rmSync(
+    join(
+      box.home,
+      Object.keys(filesIn(box.home)).find((name) => name.includes("/evidence/")),
+    ),
+  );
+  play(box, [{ session: "c" }, ...repair("STAGE")]);
+  const [{ count, sessions, firstSeen, lastSeen, lesson }] = box.json("errors");
+  expect([count, sessions]).toEqual([3, 3]);
+  expect(box.json("memory", "show", lesson.id).strikes).toEqual({ count, sessions, first: firstSeen, last: lastSeen });
+});
+
 test("a time typed without a zone is UTC wherever the ledger is read", () => {
   const box = fixed();
   writeFileSync(ledgerOf(box), JSON.stringify({ ...box.entry, ts: "2026-01-31 10:00" }));
@@ -203,8 +218,8 @@ test("a sparkline spans the time of the failures, however much later other calls
   for (const days of [60, 59, 56]) play(box, strikes("STAGE", "a"), { start: Date.now() - days * DAY });
   play(box, [{ shell: "ls" }]);
   using store = box.open();
-  const all = errorClasses(store.evidenceIndex);
-  expect(trendOf(store.evidenceIndex, all[0].fingerprint, all, 3).map(({ count }) => count)).toEqual([2, 0, 1]);
+  const all = errorClasses(store);
+  expect(trendsOf(store.evidenceIndex, 3)(all[0].fingerprint).map(({ count }) => count)).toEqual([2, 0, 1]);
 });
 
 test("evidence is filtered by level", () => {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { trendOf } from "../../src/errors/classes.ts";
+import { trendsOf } from "../../src/errors/classes.ts";
 import { findError, needsHardening, trackErrors } from "../../src/errors/tracker.ts";
 import { describe, nearDuplicates, reviewQueue } from "../../src/lessons/review.ts";
 import { MEMORY_TYPES, STATES } from "../../src/memory/memory.ts";
@@ -94,23 +94,20 @@ export const VIEWS = {
   })),
 
   errors: view({ page, all: flag }, (store, { page, all }) => {
-    const { errors, problems } = trackErrors(store.evidenceIndex, store.project.root);
+    const { errors, problems } = trackErrors(store, store.project.root);
     const shown = all ? errors : errors.filter(needsHardening);
+    const trendOf = trendsOf(store.evidenceIndex, SPANS);
     const items = slice(shown, page).map((error) => ({
       error,
       lesson: lessonFor(store, error),
-      trend: trendOf(store.evidenceIndex, error.fingerprint, errors, SPANS),
+      trend: trendOf(error.fingerprint),
     }));
     return { total: shown.length, size: PAGE_SIZE, items, problems };
   }),
 
   error: view({ id: z.string() }, (store, { id }) => {
-    const tracked = trackErrors(store.evidenceIndex, store.project.root);
-    const error = findError(tracked, id);
-    return {
-      ...errorReport(store, error),
-      trend: trendOf(store.evidenceIndex, error.fingerprint, tracked.errors, SPANS),
-    };
+    const error = findError(trackErrors(store, store.project.root), id);
+    return { ...errorReport(store, error), trend: trendsOf(store.evidenceIndex, SPANS)(error.fingerprint) };
   }),
 
   output: view({ name: z.string() }, ({ project }, { name }) => ({ text: readSpill(project.folder, name) })),

@@ -54,18 +54,12 @@ export const harden = defineTool({
     const { store } = engine;
     if (command === "record" || (!command && commit)) {
       if (!fingerprint) throw new Refusal("invalid", "Give the fingerprint of the error that was fixed.");
-      const entry = recordFix(
-        store.evidenceIndex,
-        root,
-        fingerprint,
-        { status: "fixed", commit, action, notes },
-        store.clock.now(),
-      );
+      const entry = recordFix(store, root, fingerprint, { status: "fixed", commit, action, notes }, store.clock.now());
       return say(
         `Recorded ${nameOf(entry.errorClass)} as fixed by ${entry.commit?.slice(0, 12)}. Commit .hardwon/ so that the team has the ledger.`,
       );
     }
-    const tracked = trackErrors(store.evidenceIndex, root);
+    const tracked = trackErrors(store, root);
     if (fingerprint && command !== "list") return reportParts(errorReport(store, findError(tracked, fingerprint)));
     const pressing = tracked.errors.filter(needsHardening);
     const unread = tracked.problems
