@@ -150,14 +150,14 @@ function addReviewCommands(skills: Command, context: Context): void {
     const subject = subjectOf(context, name);
     const { findings, waived, from, sourceChanged } = scan(subject);
     const path = subject.shelf.place(from, subject.listing);
-    const step = sourceChanged ? `sync --skill ${name}` : `${findings.length > 0 ? "sanitize" : "approve"} ${name}`;
+    const step = sourceChanged ? "sync --skill" : findings.length > 0 ? "sanitize" : "approve";
     context.print({ name, path, clean: findings.length === 0, findings, waived, sourceChanged }, () => [
       ...findingLines(findings),
       `${count(findings.length, "finding")} in ${path}${waived.length > 0 ? `, and ${waived.length} waived` : ""}.`,
       sourceChanged
         ? "The source has changed since it was staged."
         : "A scan cannot catch everything, so read the files too.",
-      next(`hardwon skills ${step}`),
+      next(`hardwon skills ${step} ${shellWord(name)}`),
     ]);
     if (findings.length > 0) process.exitCode = 1;
   });

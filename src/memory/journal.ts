@@ -73,6 +73,7 @@ export class Journal {
         throw error;
       }
       try {
+        // The writer indexes what it wrote, so that a large import is not left to the next hook.
         for (const { journal } of decided) journal.cache.sync();
       } catch {
         // The operation is on disk and must be reported as done. The next read catches up, or names the fault.

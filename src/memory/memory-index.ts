@@ -60,7 +60,7 @@ export class MemoryIndex {
 
   count(filter: MemoryFilter): number {
     const { where, values } = conditions(filter);
-    return this.#cache.get<{ n: number }>(`SELECT count(*) AS n FROM memories WHERE ${where}`, ...values)?.n ?? 0;
+    return this.#cache.count(`memories WHERE ${where}`, ...values);
   }
 
   /** How many memories are in a state, without counting them. */

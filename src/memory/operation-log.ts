@@ -46,7 +46,7 @@ export class OperationLog {
   }
 
   count(): number {
-    return this.#cache.get<{ n: number }>("SELECT count(*) AS n FROM operations")?.n ?? 0;
+    return this.#cache.count("operations");
   }
 
   /** Oldest first. */
@@ -83,7 +83,7 @@ export class OperationLog {
   }
 
   size({ seq }: Logged): number {
-    return this.#cache.get<{ n: number }>("SELECT count(*) AS n FROM effects WHERE seq = ?", seq)?.n ?? 0;
+    return this.#cache.count("effects WHERE seq = ?", seq);
   }
 
   /** Each memory that changed after an operation: how it stood then and stands now, and how it first changed. */

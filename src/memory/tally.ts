@@ -136,14 +136,14 @@ export class Tally {
     const sql = "SELECT shown, worked, failed, ignored, plain_at FROM counters WHERE key = ?";
     const row = this.#cache.get<Record<"shown" | Outcome, number> & { plain_at: string | null }>(sql, key);
     const { shown = 0, worked = 0, failed = 0, ignored = 0, plain_at } = row ?? {};
-    const confirmed = this.#count("fixes WHERE key = ?", key);
+    const confirmed = this.#cache.count("fixes WHERE key = ?", key);
     return { shown, worked, failed, ignored, confirmed, plainAt: plain_at ?? undefined };
   }
 
   /** How often a followed hint has failed since it last worked, counting from a time. */
   missesSince(key: string, time: string): number {
     this.flush();
-    return this.#count("misses WHERE key = ? AND ts >= ?", key, time);
+    return this.#cache.count("misses WHERE key = ? AND ts >= ?", key, time);
   }
 
   /** The threads opened at or after a time, newest first. */
@@ -155,7 +155,7 @@ export class Tally {
 
   isSettled(key: string): boolean {
     this.flush();
-    return this.#count("threads WHERE key = ? AND NOT open", key) > 0;
+    return this.#cache.count("threads WHERE key = ? AND NOT open", key) > 0;
   }
 
   /** For each of the latest root sessions but one, the turns that it took to reach the frontier, or null. */
@@ -163,9 +163,5 @@ export class Tally {
     this.flush();
     const sql = "SELECT tap FROM sessions WHERE root != ? ORDER BY ts DESC LIMIT ?";
     return this.#cache.all<{ tap: number | null }>(sql, except, sessions).map(({ tap }) => tap);
-  }
-
-  #count(from: string, ...values: string[]): number {
-    return this.#cache.get<{ n: number }>(`SELECT count(*) AS n FROM ${from}`, ...values)?.n ?? 0;
   }
 }

@@ -57,6 +57,11 @@ export class Cache {
     return this.#query(sql, ({ statement, bind }) => (statement.get(...bind(values)) ?? undefined) as Row | undefined);
   }
 
+  /** How many rows `from` (SQL, from the table's name on) selects. */
+  count(from: string, ...values: SQLInputValue[]): number {
+    return this.get<{ n: number }>(`SELECT count(*) AS n FROM ${from}`, ...values)?.n ?? 0;
+  }
+
   /** For a source's `fold`. Gives the id of the row that it inserted. */
   run(sql: string, ...values: SQLInputValue[]): number {
     const { statement, bind } = this.#prepare(sql);

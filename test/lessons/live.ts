@@ -20,7 +20,6 @@ export function liveEngine({ box = sandbox(), root = "/project", ...options } = 
   }
 
   function memories(state) {
-    store.memories.project.cache.sync();
     return store.memories.project.index.list().filter((memory) => memory.state === state);
   }
 
