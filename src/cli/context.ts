@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
-import { AGENT_MARKER } from "../hosts/signs-of-life.ts";
+import { agentVariableIn } from "../hosts/list.ts";
 import { TEAM_FILE } from "../lessons/team/file.ts";
 import { receiveShared, teamFilePath } from "../lessons/team/receive.ts";
 import { shellWord } from "../prompt/words.ts";
@@ -32,7 +32,7 @@ export class Context {
   }
 
   get inAgentShell(): boolean {
-    return Boolean(process.env[AGENT_MARKER]);
+    return Boolean(agentVariableIn(process.env));
   }
 
   /** The value of `--project`, if it was given. */
@@ -85,7 +85,7 @@ export class Context {
     if (!this.inAgentShell) return;
     throw new Refusal(
       "invalid",
-      `Refused: this is an agent's shell (${AGENT_MARKER} is set), and only a person may approve. Run it in your own terminal.`,
+      `Refused: this is an agent's shell (${agentVariableIn(process.env)} is set), and only a person may approve. Run it in your own terminal.`,
     );
   }
 

@@ -3,7 +3,7 @@ import { errorClasses } from "../errors/classes.ts";
 import { backtest } from "../history/backtest.ts";
 import type { Problem } from "../history/files.ts";
 import { type Learned, learn } from "../history/learn.ts";
-import { historyPaths } from "../hosts/list.ts";
+import { anyHostWith, historyPaths } from "../hosts/list.ts";
 import { describe, reviewQueue } from "../lessons/review.ts";
 import { count } from "../prompt/words.ts";
 import type { ProjectStore } from "../runtime/project-store.ts";
@@ -13,8 +13,7 @@ import { memoryLines } from "./memory-text.ts";
 import { bold, dim, harmless, indent, next, progressBar, table, warn } from "./print.ts";
 
 const TOP = 5;
-const NO_HISTORY =
-  "No history of opencode, pi or Claude Code was found. Give the path of a session file or a folder of them.";
+const NO_HISTORY = `No history of ${anyHostWith("history")} was found. Give the path of a session file or a folder of them.`;
 
 function warnOf(problems: Problem[], sessions: number): void {
   for (const { path, reason, skipped } of problems) warn(`${skipped ? "skipped " : ""}${path}: ${reason}`);
@@ -78,7 +77,7 @@ export function addHistoryCommands(program: Command, context: Context): void {
   subcommand(
     program,
     "learn [path...]",
-    "draft lessons from past sessions of opencode, pi and Claude Code",
+    `draft lessons from past sessions of ${anyHostWith("history")}`,
     "learn",
   ).action((paths: string[]) => {
     const { learned, stores } = learnFrom(context, pathsOr(paths));

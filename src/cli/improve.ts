@@ -1,6 +1,5 @@
 import { type Command, Option } from "commander";
-import { findHeadless } from "../hosts/find-headless.ts";
-import { PROGRAMS, type Program } from "../hosts/setup/programs.ts";
+import { findHeadless, HEADLESS_HOSTS } from "../hosts/find-headless.ts";
 import { adopt, checkClean, type Offer, offerOf, revert } from "../improve/adopt.ts";
 import { checkName, Library, slugOf } from "../improve/library.ts";
 import { reflect } from "../improve/reflect.ts";
@@ -23,7 +22,7 @@ interface Decision {
   yes?: boolean;
   force?: boolean;
 }
-type StartOptions = Decision & VerifierOptions & Pick<RunLedger, "k" | "mode"> & { domain?: string; host?: Program };
+type StartOptions = Decision & VerifierOptions & Pick<RunLedger, "k" | "mode"> & { domain?: string; host?: string };
 
 const labOf = (store: ProjectStore): Lab => ({
   store,
@@ -63,7 +62,9 @@ function addRunVerbs(improve: Command, context: Context): void {
           .default("parallel"),
       )
       .addOption(
-        new Option("--host <host>", "the host that runs the models (default: the first on the PATH)").choices(PROGRAMS),
+        new Option("--host <host>", "the host that runs the models (default: the first on the PATH)").choices(
+          HEADLESS_HOSTS.map(({ name }) => name),
+        ),
       )
       .option("--verifier <command>", "the command that judges the work, in place of the setting")
       .option("--trust", "confirm the verifier that the repository names");

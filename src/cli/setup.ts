@@ -1,7 +1,8 @@
 import { Argument, type Command } from "commander";
 import { createPatch } from "diff";
-import { applyChange, type ConfigChange, planInstall, planUninstall } from "../hosts/setup/plugin-list.ts";
-import { HOST_CONFIGS, isPresent, PROGRAMS, type Program } from "../hosts/setup/programs.ts";
+import type { ConfigChange, Scope } from "../hosts/host.ts";
+import { anyHostWith, hostsWith } from "../hosts/list.ts";
+import { isPresent } from "../hosts/setup/programs.ts";
 import { readStatus } from "../hosts/setup/status.ts";
 import { statusText } from "../hosts/setup/status-text.ts";
 import { Refusal } from "../store/refusal.ts";
@@ -13,15 +14,21 @@ interface SetupOptions {
   dryRun?: boolean;
 }
 
+type HostChange = ConfigChange & { host: string };
+
+const INSTALLABLE = hostsWith("installer");
+const NAMES = INSTALLABLE.map(({ name }) => name);
+
 const withSetupOptions = (command: Command): Command =>
   command
-    .addArgument(new Argument("[host]", "by default, each host that is found").choices(PROGRAMS))
+    .addArgument(new Argument("[host]", "by default, each host that is found").choices(NAMES))
     .option("--global", "the host's own config, for every project, rather than this project's")
     .option("--dry-run", "show the change, and write nothing");
 
-function pathsOf(context: Context, host: Program, global: boolean | undefined): string[] {
-  return global ? HOST_CONFIGS[host].global(process.env) : HOST_CONFIGS[host].project(context.project("read").root);
-}
+const scopeOf = (context: Context, global: boolean | undefined): Scope => ({
+  env: process.env,
+  root: global ? undefined : context.project("read").root,
+});
 
 /** Only the changed lines are shown, since a config may hold keys. */
 const diffOf = ({ path, before = "", after = "" }: ConfigChange): string =>
@@ -33,12 +40,12 @@ const diffOf = ({ path, before = "", after = "" }: ConfigChange): string =>
 /** Applies changes that have all been planned, so that one bad config stops the command before any is written. */
 function carryOut(
   context: Context,
-  changes: ConfigChange[],
+  changes: HostChange[],
   dryRun: boolean,
   verbs: [done: string, planned: string],
   last: string[],
 ): void {
-  if (!dryRun) for (const change of changes) applyChange(change, context.home);
+  if (!dryRun) for (const change of changes) change.apply();
   const rows = changes.map((change) => ({
     host: change.host,
     path: change.path,
@@ -81,26 +88,29 @@ export function addSetupCommands(program: Command, context: Context): void {
 
   withSetupOptions(
     subcommand(program, "install", "add the plugin to a host's config", "install opencode --global"),
-  ).action((named: Program | undefined, { global, dryRun = false }: SetupOptions) => {
-    const hosts = named ? [named] : PROGRAMS.filter((host) => isPresent(host, process.env));
+  ).action((named: string | undefined, { global, dryRun = false }: SetupOptions) => {
+    const hosts = INSTALLABLE.filter((host) => (named ? host.name === named : isPresent(host, process.env)));
     if (hosts.length === 0) {
       throw new Refusal(
         "not-found",
-        "Neither opencode nor pi was found on the PATH. Install one, or name it: hardwon install opencode",
+        `No host (${anyHostWith("installer")}) was found on the PATH. Install one, or name it: hardwon install ${NAMES[0]}`,
       );
     }
-    const changes = hosts.map((host) => planInstall(host, pathsOf(context, host, global)));
-    const trust =
-      !global && hosts.includes("pi") ? ["pi reads a project's settings once you have trusted the project."] : [];
+    const scope = scopeOf(context, global);
+    const changes = hosts.flatMap(({ name, installer }) =>
+      installer.planInstall(scope, context.home).map((change) => ({ ...change, host: name })),
+    );
+    const advice = hosts.flatMap(({ installer }) => installer.advice?.(scope) ?? []);
     const proof = ["Restart the host. The status then shows when the plugin loaded.", next(context.suggest("status"))];
-    carryOut(context, changes, dryRun, ["added to", "would add to"], dryRun ? [] : [...trust, ...proof]);
+    carryOut(context, changes, dryRun, ["added to", "would add to"], dryRun ? [] : [...advice, ...proof]);
   });
 
   withSetupOptions(
     subcommand(program, "uninstall", "take the plugin out of a host's config; the data is kept", "uninstall --global"),
-  ).action((named: Program | undefined, { global, dryRun = false }: SetupOptions) => {
-    const changes = (named ? [named] : PROGRAMS).flatMap((host) =>
-      planUninstall(host, pathsOf(context, host, global), context.home),
+  ).action((named: string | undefined, { global, dryRun = false }: SetupOptions) => {
+    const scope = scopeOf(context, global);
+    const changes = INSTALLABLE.filter(({ name }) => !named || name === named).flatMap(({ name, installer }) =>
+      installer.planUninstall(scope, context.home).map((change) => ({ ...change, host: name })),
     );
     const nothing = global
       ? "The plugin is in no host's global config."

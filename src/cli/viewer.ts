@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { startViewer } from "../../viewer/server/server.ts";
 import { fillDemo } from "../history/scenario/demo.ts";
 import { scratchFolder } from "../history/scratch.ts";
-import { historyPaths } from "../hosts/list.ts";
+import { anyHostWith, historyPaths } from "../hosts/list.ts";
 import { type Project, Projects } from "../store/projects.ts";
 import { type Context, subcommand, wholeNumber } from "./context.ts";
 import { busiestFirst, learnedLines, learnFrom } from "./history.ts";
@@ -86,8 +86,7 @@ export function addViewerCommands(program: Command, context: Context): void {
     using scratch = scratchFolder();
     context.home = scratch.path;
     const project = new Projects(scratch.path).openGone(fillDemo(scratch.path), undefined);
-    const notice =
-      "No history of opencode, pi or Claude Code was found, so this is a demo from the bundled scenarios. Nothing is kept.";
+    const notice = `No history of ${anyHostWith("history")} was found, so this is a demo from the bundled scenarios. Nothing is kept.`;
     await serve(context, project, options, [notice]);
   });
 }

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readdirSync, readSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { HISTORY_READERS } from "../hosts/list.ts";
+import { anyHostWith, HISTORY_READERS } from "../hosts/list.ts";
 import type { RecordedSession, SessionHead } from "../hosts/recorded.ts";
 import { count } from "../prompt/words.ts";
 import type { SessionEvent } from "../read/call.ts";
@@ -83,7 +83,7 @@ export class History {
       }
       const found = isDatabase(path) ? this.#readDatabase(path) : this.#readFile(path);
       // Hosts keep other JSON beside their sessions, which is no fault unless the user named it.
-      if (!found && named) throw new Refusal("invalid", "it is not a session of opencode, pi or Claude Code");
+      if (!found && named) throw new Refusal("invalid", `it is not a session of ${anyHostWith("history")}`);
     } catch (error) {
       this.problems.push({
         path,
@@ -98,7 +98,7 @@ export class History {
     this.#databases.push(database);
     database.exec("PRAGMA busy_timeout = 5000");
     const found = HISTORY_READERS.map((reader) => reader.fromDatabase?.(database));
-    // opencode 2 copies version 1's sessions into its own tables, and is read first.
+    // Of a session that two readers find, the first one's is kept.
     const unique = new Map(
       found
         .flatMap((sessions) => sessions ?? [])

@@ -1,5 +1,4 @@
-import { z } from "zod";
-import { HISTORY_READERS } from "../hosts/list.ts";
+import { HISTORIES, HISTORY_READERS } from "../hosts/list.ts";
 import type { RecordedSession } from "../hosts/recorded.ts";
 import { parseJson, readText } from "../store/files.ts";
 import { Refusal } from "../store/refusal.ts";
@@ -11,14 +10,9 @@ export interface ParsedFile {
 }
 
 const MAX_FILE_MIB = 256;
-/** `opencode export` prints a line of its own before the JSON, which a redirection may have caught. */
-const EXPORT_BANNER = /^Exporting session.*?(?=\s*\{)/;
-/** Enough to tell a damaged session from the other JSON that hosts keep beside theirs. */
-const meantAsSession = z.union([
-  z.object({ messages: z.array(z.object({ info: z.object({}) })).min(1) }),
-  z.object({ info: z.object({ id: z.string().startsWith("ses_") }) }),
-  z.object({ type: z.enum(["message", "user", "assistant"]), message: z.object({}) }),
-]);
+
+const withoutBanner = (text: string): string =>
+  HISTORIES.reduce((rest, { banner }) => (banner ? rest.replace(banner, "") : rest), text);
 
 /** Each value is a whole export, or they are together the lines of one host's log. */
 function sessionsIn(values: unknown[]): RecordedSession[] {
@@ -40,14 +34,14 @@ function parseLines(text: string): { values: unknown[]; broken: number[] } {
 
 /** The sessions in a file of JSON or JSON lines, whatever it is called. Refuses one that is damaged throughout. */
 export function parseFile(path: string): ParsedFile {
-  const text = readText(path, MAX_FILE_MIB).replace(EXPORT_BANNER, "");
+  const text = withoutBanner(readText(path, MAX_FILE_MIB));
   // For JSON lines this gives up at the start of the second line.
   const document = parseJson(text);
   const { values, broken } = document === undefined ? parseLines(text) : { values: [document].flat(), broken: [] };
   const sessions = sessionsIn(values);
   if (sessions.length > 0) return { sessions, broken };
   if (broken.length > 0) throw new Refusal("invalid", "it is not valid JSON, or is cut off");
-  if (values.some((value) => meantAsSession.safeParse(value).success))
+  if (values.some((value) => HISTORIES.some((history) => history.resembles(value))))
     throw new Refusal("invalid", "it does not say which session it is, or where and when that ran");
   return { sessions, broken };
 }

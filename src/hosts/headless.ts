@@ -14,6 +14,4 @@ export interface Headless {
   command(options: HeadlessOptions): { args: string[]; env: Record<string, string> };
   /** Gives the function that reads one run's JSON lines. */
   reader(cwd: string): (line: unknown) => HeadlessEvent[];
-  /** Globs for the files, besides AGENTS.md, that go into its prompt. */
-  promptFiles: string[];
 }

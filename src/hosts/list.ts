@@ -1,27 +1,32 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { namesIn } from "../store/files.ts";
-import { dataHome, type Env, userHome } from "../store/home.ts";
-import { claudeCodeHistory } from "./claude-code/history.ts";
-import { opencode1History } from "./opencode-1/history.ts";
-import { opencode2History } from "./opencode-2/history.ts";
-import { piHistory } from "./pi/history.ts";
-import type { HistoryReader } from "./recorded.ts";
+import type { Env } from "../store/home.ts";
+import { claudeCode } from "./claude-code/host.ts";
+import type { Host } from "./host.ts";
+import { opencode } from "./opencode/host.ts";
+import { pi } from "./pi/host.ts";
 
-export const HISTORY_READERS: readonly HistoryReader[] = [
-  opencode2History,
-  opencode1History,
-  piHistory,
-  claudeCodeHistory,
-];
+/** Every host, in the order of preference. No plugin imports this, since it loads every host's readers and installer. */
+export const HOSTS: readonly Host[] = [opencode, pi, claudeCode];
 
-export const piHome = (env: Env): string => env.PI_CODING_AGENT_DIR || join(userHome(env), ".pi", "agent");
+export type HostWith<Part extends keyof Host> = Host & Required<Pick<Host, Part>>;
+
+export const hostsWith = <Part extends keyof Host>(...parts: Part[]): HostWith<Part>[] =>
+  HOSTS.filter((host): host is HostWith<Part> => parts.every((part) => host[part] !== undefined));
+
+/** The hosts that have a part, for a sentence: "opencode, pi or Claude Code". */
+export const anyHostWith = (part: keyof Host): string =>
+  hostsWith(part)
+    .map(({ title }) => title)
+    .join(", ")
+    .replace(/, (?!.*, )/, " or ");
+
+export const HISTORIES = hostsWith("history").map(({ history }) => history);
+export const HISTORY_READERS = HISTORIES.flatMap(({ readers }) => readers);
 
 /** Where the hosts on this machine keep their history. */
-export function historyPaths(env: Env): string[] {
-  const opencode = join(dataHome(env), "opencode");
-  const databases = namesIn(opencode).filter((name) => /^opencode[\w.-]*\.db$/.test(name));
-  const claude = env.CLAUDE_CONFIG_DIR || join(userHome(env), ".claude");
-  const folders = [join(piHome(env), "sessions"), join(claude, "projects")];
-  return [...databases.map((name) => join(opencode, name)), ...folders.filter((folder) => existsSync(folder))];
-}
+export const historyPaths = (env: Env): string[] =>
+  HISTORIES.flatMap((history) => history.paths(env)).filter((path) => existsSync(path));
+
+/** The variable that shows this to be an agent's shell, if it is one. */
+export const agentVariableIn = (env: Env): string | undefined =>
+  hostsWith("agentVariable").find(({ agentVariable }) => env[agentVariable])?.agentVariable;

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { JsonFolder } from "../store/json-folder.ts";
 
-export const HOST_NAMES = ["opencode-1", "opencode-2", "pi"] as const;
-export type HostName = (typeof HOST_NAMES)[number];
+/** One of the `plugins.names` of a host's descriptor. */
+export type HostName = string;
 
 /** Set in the agent's shells. With it, the CLI refuses all that amounts to approval. */
 export const AGENT_MARKER = "HARDWON_AGENT";

@@ -1,4 +1,3 @@
-import type { Program } from "../hosts/setup/programs.ts";
 import type { ProbeSummary } from "./probe-summary.ts";
 
 export type Stage =
@@ -38,7 +37,7 @@ export interface RunLedger {
   domain: string;
   k: number;
   mode: "parallel" | "sequential";
-  host: Program;
+  host: string;
   verifier: string;
   /** The options that were typed and that a `start` after this run should repeat. */
   flags: string[];

@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, lstatSync, mkdirSync, readFileSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import { createTwoFilesPatch } from "diff";
+import { hostsWith } from "../hosts/list.ts";
 import { namesIn, replaceFile } from "../store/files.ts";
 import { Refusal } from "../store/refusal.ts";
 
@@ -8,7 +9,8 @@ import { Refusal } from "../store/refusal.ts";
 export type Surface = Record<string, string>;
 
 export const AGENTS_FILE = "AGENTS.md";
-const SKILLS = "{.agents,.claude,.opencode,.pi}/skills/*";
+const FOLDERS = [".agents", ...hostsWith("folder").map(({ folder }) => folder)].sort();
+const SKILLS = `{${FOLDERS.join(",")}}/skills/*`;
 const MAX_FILE_BYTES = 256 * 1024;
 
 /** What judges the work, or decides what is installed, is never an editor's to change. */
@@ -61,7 +63,11 @@ export class SurfaceRules {
         ? [[path, readFileSync(join(root, path), "utf8")]]
         : [];
     };
-    return Object.fromEntries([AGENTS_FILE, ".agents/skills", ".claude/skills", ".opencode", ".pi"].flatMap(visit));
+    // A host's folder can hold much else, such as whole worktrees, so it is walked only if it has prompt files.
+    const folders = FOLDERS.map((folder) =>
+      this.globs.some((glob) => glob.startsWith(`${folder}/`)) ? folder : `${folder}/skills`,
+    );
+    return Object.fromEntries([AGENTS_FILE, ...folders].flatMap(visit));
   }
 }
 

@@ -21,8 +21,6 @@ interface Version {
 /** `opencode run`, which both versions print alike but for a tool call. */
 export function opencodeRun({ args, agentsKey, limitedTo, resultOf }: Version): Headless {
   return {
-    promptFiles: [".opencode/{agent,agents,prompt,prompts}/*.{md,txt}"],
-
     command({ model, tools }) {
       const inherited = z
         .record(z.string(), z.unknown())

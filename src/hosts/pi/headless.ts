@@ -29,8 +29,6 @@ const lineSchema = z.discriminatedUnion("type", [
 ]);
 
 export const piHeadless: Headless = {
-  promptFiles: [".pi/{SYSTEM,APPEND_SYSTEM}.md", ".pi/prompts/*.md"],
-
   command({ model, tools }) {
     const limits = tools ? ["--no-mcp", "--tools", tools.map((tool) => TOOLS[tool] ?? tool).join(",")] : [];
     // A worktree is a place that pi has never been asked to trust, and it would leave the project's skills out.

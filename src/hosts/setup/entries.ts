@@ -8,7 +8,6 @@ import { z } from "zod";
 import { parseJsonc } from "../../runtime/settings.ts";
 import { ifPresent, parseJson } from "../../store/files.ts";
 import { messageOf, Refusal } from "../../store/refusal.ts";
-import { HOST_CONFIGS, type Program } from "./programs.ts";
 
 /** An item of a host's config that names hardwon. */
 export interface Entry {
@@ -75,9 +74,9 @@ function entryOf(node: Node, config: string): Entry | undefined {
   return isOurs ? { node, specNode, spec, broken: folder !== undefined && !existsSync(folder) } : undefined;
 }
 
-export function entriesIn(host: Program, path: string, text: string): Entry[] {
+export function entriesIn(keys: string[], path: string, text: string): Entry[] {
   const tree = treeOf(path, text);
-  return HOST_CONFIGS[host].keys
+  return keys
     .map((key) => valueIn(tree, key))
     .flatMap((list) => (list?.type === "array" ? (list.children ?? []) : []))
     .flatMap((node) => entryOf(node, path) ?? []);

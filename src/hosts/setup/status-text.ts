@@ -1,4 +1,5 @@
 import { count, minute } from "../../prompt/words.ts";
+import { anyHostWith } from "../list.ts";
 import type { HostStatus } from "./host-status.ts";
 import type { Counts, Status } from "./status.ts";
 
@@ -21,7 +22,7 @@ export function statusText({ store, project, counts, hosts, problems, next }: St
     ["Evidence", `${count(counts.calls, "call")} in ${count(counts.sessions, "session")}`],
     ...(hosts.length > 0
       ? hosts.map((host) => [host.program, hostLine(host)])
-      : [["Hosts", "neither opencode nor pi is on the PATH"]]),
+      : [["Hosts", `no host (${anyHostWith("plugins")}) is on the PATH`]]),
     ...(problems.length > 0 ? problems.map((problem) => ["Problem", problem]) : [["Problems", "none"]]),
   ];
   return [...rows.map(([label = "", text]) => `${label.padEnd(10)}${text}`), "", `Next: ${next}`].join("\n");

@@ -1,0 +1,68 @@
+import type { Env } from "../store/home.ts";
+import type { Headless } from "./headless.ts";
+import type { HistoryReader } from "./recorded.ts";
+
+/** All that the command line knows of one host. A command leaves out the hosts that lack the part it needs. */
+export interface Host {
+  /** As it is typed: `hardwon install NAME`. */
+  name: string;
+  /** As it stands in a sentence. */
+  title: string;
+  /** Its own folder in a project, in which it looks for `skills/`. */
+  folder?: string;
+  /** For `learn` and `backtest`. */
+  history?: HostHistory;
+  /** For finding it on the PATH. With `offline` in its environment, `--version` does not reach the network. */
+  program?: { command: string; offline: Env };
+  /** For `install` and `uninstall`. */
+  installer?: Installer;
+  /** For `status`: the names under which its plugins leave signs of life, oldest first, and the one that a version loads. */
+  plugins?: { names: string[]; forVersion(version: string): string };
+  /** For `improve`, which also needs `program`. */
+  headless?: {
+    /** Globs for the files in its `folder` that go into its prompt. */
+    promptFiles: string[];
+    /** Asking for the version starts the host, so it is left to those that need it. */
+    runner(version: () => string): Headless;
+  };
+  /** A variable that is set in its agent's shells. There the command line refuses all that amounts to approval. */
+  agentVariable?: string;
+}
+
+export interface HostHistory {
+  /** The files and folders where it may keep sessions on this machine. */
+  paths(env: Env): string[];
+  /** Of a session that two of them find in one place, the first one's is used. */
+  readers: HistoryReader[];
+  /** What it prints before an export, which a redirection may have caught. */
+  banner?: RegExp;
+  /** Tells a session that is too damaged to read from the other JSON that it keeps beside them. */
+  resembles(value: unknown): boolean;
+}
+
+/** Where the plugin is installed: for the project at `root` or, without one, for every project. */
+export interface Scope {
+  env: Env;
+  root?: string | undefined;
+}
+
+/** One planned step, shown as the change to a file. `undefined` is a file that is not there. */
+export interface ConfigChange {
+  path: string;
+  before: string | undefined;
+  after: string | undefined;
+  apply(): void;
+}
+
+/** A host's own way of installing. Planning writes nothing, and throws a `Refusal` at a config that it cannot use. */
+export interface Installer {
+  /** The files that can name the plugin, whether or not they exist. */
+  configs(scope: Scope): string[];
+  /** How one of them names it, if it does. `broken` is a copy that is gone. */
+  entryIn(config: string): { spec: string; broken: boolean } | undefined;
+  /** A step that changes nothing stands for "already installed". `home` is the store. */
+  planInstall(scope: Scope, home: string): ConfigChange[];
+  planUninstall(scope: Scope, home: string): ConfigChange[];
+  /** What the user must still do after installing. */
+  advice?(scope: Scope): string[];
+}
