@@ -19,8 +19,8 @@ const LAYERS = [
   ["src/redact/"],
   ["src/store/"],
 ];
-const NOT_IN_A_HOST =
-  /^(?:src\/(?:cli|history|improve)\/|src\/hosts\/(?:list|[\w-]+\/host)\.ts|viewer\/|commander$|preact\b|@opencode-ai\/|bun\b)/;
+const NOT_IN_A_HOST = /^(?:src\/(?:cli|history|improve)\/|viewer\/|commander$|preact\b|@opencode-ai\/|bun\b)/;
+const DESCRIPTORS = /^src\/hosts\/(?:list|[\w-]+\/host)\.ts$/;
 const BUN_ONLY = /\bBun\.\w|\bimport\.meta\.(?:dir|file|path|env)\b/;
 const IMPORT = /^(?:import|export)\s+(type\s)?(?:[\w\s{},*$]*?\bfrom\s+)?"([^"]+)"|\bimport\(\s*"([^"]+)"/gm;
 
@@ -30,7 +30,11 @@ const sourceOf = (file: string): string => readFileSync(join(CHECKOUT, file), "u
 const importsIn = (file: string, source: string) =>
   [...source.matchAll(IMPORT)].map(([, type, named, loaded]) => {
     const name = named ?? loaded;
-    return { target: name.startsWith(".") ? join(dirname(file), name) : name, typeOnly: Boolean(type) };
+    return {
+      target: name.startsWith(".") ? join(dirname(file), name) : name,
+      typeOnly: Boolean(type),
+      onDemand: !named,
+    };
   });
 
 const FILES = ["src", "viewer"].flatMap((folder) =>
@@ -45,11 +49,12 @@ const layerOf = (file: string) => LAYERS.flat().find((layer) => file.startsWith(
 const depthOf = (file: string) => LAYERS.findIndex((row) => row.includes(layerOf(file)));
 const named = (edges) => edges.map(({ file, target }) => `${file} imports ${target}`);
 
-/** The files that running these would load, on demand too. */
-function loadedBy(entries: string[]): Set<string> {
+/** The files that running these would load: at the start, or on demand too. */
+function loadedBy(entries: string[], { atStart = false } = {}): Set<string> {
   const loaded = new Set(entries.map((entry) => join(entry)));
   for (const file of loaded) {
-    for (const { target, typeOnly } of IMPORTS.get(file)) if (!typeOnly && IMPORTS.has(target)) loaded.add(target);
+    for (const { target, typeOnly, onDemand } of IMPORTS.get(file))
+      if (!typeOnly && !(atStart && onDemand) && IMPORTS.has(target)) loaded.add(target);
   }
   return loaded;
 }
@@ -100,6 +105,7 @@ test.each([manifest.exports["."], manifest.exports["./server"], ...manifest.pi.e
       ({ file, target, typeOnly }) => loaded.has(file) && !typeOnly && NOT_IN_A_HOST.test(target),
     );
     expect(named(needless)).toEqual([]);
+    expect([...loadedBy([entry], { atStart: true })].filter((file) => DESCRIPTORS.test(file))).toEqual([]);
     expect([...loaded].filter((file) => BUN_ONLY.test(sourceOf(file)))).toEqual([]);
   },
 );

@@ -5,7 +5,7 @@ import type { Host } from "./host.ts";
 import { opencode } from "./opencode/host.ts";
 import { pi } from "./pi/host.ts";
 
-/** Every host, in the order of preference. No plugin imports this, since it loads every host's readers and installer. */
+/** Every host, in the order of preference. It loads every host's readers and installer, so no plugin imports it at its start. */
 export const HOSTS: readonly Host[] = [opencode, pi, claudeCode];
 
 export type HostWith<Part extends keyof Host> = Host & Required<Pick<Host, Part>>;
