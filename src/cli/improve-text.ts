@@ -1,9 +1,10 @@
+import { readFileSync } from "node:fs";
 import type { Offer } from "../improve/adopt.ts";
 import { dollars, type ProbeSummary } from "../improve/probe-summary.ts";
 import type { RunLedger } from "../improve/run-ledger.ts";
 import type { Runs } from "../improve/runs.ts";
 import { count, minute, oneLine, shellWord, shorten } from "../prompt/words.ts";
-import { ifPresent, namesIn, readText } from "../store/files.ts";
+import { ifPresent, namesIn } from "../store/files.ts";
 import { bold, dim, green, harmless, indent, red, table, yellow } from "./print.ts";
 
 function summaryTable(columns: [string, ProbeSummary | undefined][]): string[] {
@@ -92,7 +93,10 @@ export const listLines = (runs: RunLedger[]): string[] =>
 export function latestOutput(runs: Runs, { id, active }: RunLedger, lines: number): Record<string, string[]> {
   const names = active.length > 0 ? active : namesIn(runs.path(id, "logs")).map((name) => name.replace(/\.log$/, ""));
   const tail = (name: string): string[] =>
-    (ifPresent(() => readText(runs.path(id, "logs", `${name}.log`))) ?? "").split("\n").filter(Boolean).slice(-lines);
+    (ifPresent(() => readFileSync(runs.path(id, "logs", `${name}.log`), "utf8")) ?? "")
+      .split("\n")
+      .filter(Boolean)
+      .slice(-lines);
   return Object.fromEntries(names.map((name) => [name, tail(name)]));
 }
 

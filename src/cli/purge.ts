@@ -2,7 +2,10 @@ import { readFileSync } from "node:fs";
 import type { Command } from "commander";
 import { count } from "../prompt/words.ts";
 import { purge } from "../store/purge.ts";
+import { decodeMarkingDamage, undamaged } from "../store/text.ts";
 import { type Context, subcommand, UsageError } from "./context.ts";
+
+const typedOnStdin = (): string => undamaged(decodeMarkingDamage(readFileSync(0)), "The input").replace(/\r?\n$/, "");
 
 export function addPurgeCommand(program: Command, context: Context): void {
   subcommand(
@@ -14,7 +17,7 @@ export function addPurgeCommand(program: Command, context: Context): void {
     .option("--yes", "do it; this cannot be undone")
     .action((text: string, { yes = false }: { yes?: boolean }) => {
       context.requirePerson();
-      const secret = text === "-" ? readFileSync(0, "utf8").replace(/\r?\n$/, "") : text;
+      const secret = text === "-" ? typedOnStdin() : text;
       const purged = purge(context.home, secret, { apply: yes });
       const found = `${count(purged.occurrences, "occurrence")} in ${count(purged.files, "file")}`;
       if (!yes) throw new UsageError(`Nothing was changed. Add --yes to erase ${found}; it cannot be undone.`);

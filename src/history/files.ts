@@ -110,10 +110,10 @@ export class History {
   }
 
   #readFile(path: string): boolean {
-    const { sessions, broken } = parseFile(path);
+    const { sessions, broken, damage } = parseFile(path);
     if (broken.length > 0) {
       const reason = `${count(broken.length, "line")} could not be read (line ${broken.slice(0, 5).join(", ")})`;
-      this.problems.push({ path, reason, skipped: false });
+      this.problems.push({ path, reason: damage ? `${reason}; the file is ${damage}` : reason, skipped: false });
     }
     this.#kept += sizeOf(path);
     for (const session of sessions)

@@ -1,12 +1,15 @@
 import { HISTORIES, HISTORY_READERS } from "../hosts/list.ts";
 import type { RecordedSession } from "../hosts/recorded.ts";
-import { parseJson, readText } from "../store/files.ts";
+import { parseJson, readMarkingDamage } from "../store/files.ts";
 import { Refusal } from "../store/refusal.ts";
+import { damageIn, undamaged } from "../store/text.ts";
 
 export interface ParsedFile {
   sessions: RecordedSession[];
   /** The numbers of the lines that are not JSON. */
   broken: number[];
+  /** Set if any of them is not text at all. */
+  damage?: string | undefined;
 }
 
 const MAX_FILE_MIB = 256;
@@ -34,12 +37,13 @@ function parseLines(text: string): { values: unknown[]; broken: number[] } {
 
 /** The sessions in a file of JSON or JSON lines, whatever it is called. Refuses one that is damaged throughout. */
 export function parseFile(path: string): ParsedFile {
-  const text = withoutBanner(readText(path, MAX_FILE_MIB));
+  const text = withoutBanner(readMarkingDamage(path, MAX_FILE_MIB));
   // For JSON lines this gives up at the start of the second line.
   const document = parseJson(text);
   const { values, broken } = document === undefined ? parseLines(text) : { values: [document].flat(), broken: [] };
   const sessions = sessionsIn(values);
-  if (sessions.length > 0) return { sessions, broken };
+  if (sessions.length > 0) return { sessions, broken, damage: damageIn(text) };
+  undamaged(text, path);
   if (broken.length > 0) throw new Refusal("invalid", "it is not valid JSON, or is cut off");
   if (values.some((value) => HISTORIES.some((history) => history.resembles(value))))
     throw new Refusal("invalid", "it does not say which session it is, or where and when that ran");

@@ -80,7 +80,7 @@ function readLayer(path: string, problems: string[]): unknown {
   try {
     return parseJsonc(ifPresent(() => readText(path, 1)) ?? "");
   } catch (error) {
-    problems.push(`${path}: ${messageOf(error)}`);
+    problems.push(`${path}: ${messageOf(error).replace(`${path} is`, "it is")}`);
     return undefined;
   }
 }

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { parseDocument } from "yaml";
 import { z } from "zod";
-import { readText } from "../store/files.ts";
+import { readMarkingDamage } from "../store/files.ts";
+import { damageIn } from "../store/text.ts";
 import { SKILL_FILE } from "./folders.ts";
 
 export const SKILL_NAME = /^(?=.{1,64}$)[a-z0-9]+(?:-[a-z0-9]+)*$/;
@@ -24,8 +25,10 @@ export interface Skill {
 
 const FRONT_MATTER = /^\ufeff?\s*---[ \t]*\r?\n([\s\S]*?)^---[ \t]*(?:\r?\n|$)/my;
 
-/** Reads a SKILL.md in the Agent Skills format, or says what is wrong with its front matter. */
+/** Reads a SKILL.md in the Agent Skills format, or says what is wrong with it. */
 export function parseSkill(text: string): Skill | string {
+  const damage = damageIn(text);
+  if (damage) return `it is ${damage}`;
   const [whole, yaml] = new RegExp(FRONT_MATTER).exec(text) ?? [];
   if (whole === undefined || yaml === undefined) return "it does not start with front matter between two --- lines";
   const document = parseDocument(yaml);
@@ -40,7 +43,7 @@ export function parseSkill(text: string): Skill | string {
 export function readSkills(folders: string[]): (Skill & { path: string })[] {
   return folders.flatMap((folder) => {
     const path = join(folder, SKILL_FILE);
-    const skill = parseSkill(readText(path));
+    const skill = parseSkill(readMarkingDamage(path));
     return typeof skill === "string" ? [] : { ...skill, path };
   });
 }

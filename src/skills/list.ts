@@ -1,5 +1,5 @@
 import { basename, join } from "node:path";
-import { readText } from "../store/files.ts";
+import { readMarkingDamage } from "../store/files.ts";
 import { messageOf } from "../store/refusal.ts";
 import { BUNDLED_SKILLS, SKILL_FILE, skillsAt } from "./folders.ts";
 import { parseSkill } from "./front-matter.ts";
@@ -47,7 +47,7 @@ function listed(shelf: Shelf, listing: Listing): Pick<ListedSkill, "stage" | "dr
 }
 
 function unlisted(path: string, origin: ListedSkill["origin"]): ListedSkill {
-  const skill = parseSkill(readText(join(path, SKILL_FILE)));
+  const skill = parseSkill(readMarkingDamage(join(path, SKILL_FILE)));
   const drift = typeof skill === "string" ? [`no host will load it: ${skill}`] : [];
   return { name: basename(path), origin, stage: "source", drift, path, offered: true };
 }

@@ -6,7 +6,7 @@ import { type Finding, masked, scanText } from "../redact/scan.ts";
 import { redact, replaceSpans } from "../redact/secrets.ts";
 import { Refusal } from "../store/refusal.ts";
 import { type Outgoing, outgoingOf } from "./outgoing.ts";
-import { FRONT_MATTER, scanSkill, textOf } from "./scan.ts";
+import { FRONT_MATTER, INVALID_TEXT, scanSkill, textOf } from "./scan.ts";
 import type { Listing, Review, Shelf } from "./shelf.ts";
 import { writeTree } from "./tree.ts";
 
@@ -74,6 +74,11 @@ export function waive(subject: Subject, id: string, reason: string, signature: S
     );
   if (finding.kind === FRONT_MATTER)
     throw new Refusal("invalid", "Invalid front matter cannot be waived: no host would load the skill.");
+  if (finding.kind === INVALID_TEXT)
+    throw new Refusal(
+      "invalid",
+      `Invalid text cannot be waived, since it was not scanned. Save ${finding.file} as UTF-8.`,
+    );
   if (!reason.trim()) throw new Refusal("invalid", "Give a reason to waive a finding.");
   subject.shelf.saveReview({
     ...review,

@@ -1,13 +1,14 @@
 import type { PrivateWords } from "../redact/private-details.ts";
 import { type Finding, findingId, scanText } from "../redact/scan.ts";
 import { findSecrets, redact } from "../redact/secrets.ts";
-import { decodeText } from "../store/files.ts";
 import { findCheckout, normaliseRemote, remoteUrls } from "../store/git.ts";
+import { damageIn, decodeMarkingDamage, isDamaged } from "../store/text.ts";
 import { SKILL_FILE } from "./folders.ts";
 import { parseSkill } from "./front-matter.ts";
 import type { Tree, TreeFile } from "./tree.ts";
 
 export const FRONT_MATTER = "front matter";
+export const INVALID_TEXT = "invalid text";
 const SECRET_FILE =
   /(?:^|\/)(?:\.env(?:\.(?!example|sample)\w+)?|\.netrc|\.pgpass|id_(?:rsa|ed25519|ecdsa)|cookies?(?:\.txt)?|.*\.(?:key|p12|pfx|keystore))$/i;
 
@@ -17,18 +18,23 @@ export function privateWords(terms: string[], folders: string[]): PrivateWords {
   return { terms, remotes: [...new Set(checkouts.flatMap(remoteUrls).map(normaliseRemote))] };
 }
 
-/** Undefined for a binary file. */
+/** Undefined for a file that is not valid text. */
 export function textOf({ bytes }: TreeFile): string | undefined {
-  const text = decodeText(bytes);
-  const isWide = bytes.includes(0);
-  return text.includes("\0") || (isWide && /[^\P{Cc}\s]|\ufffd/u.test(text)) || (isWide && !/[a-z]{2}|\n/i.test(text))
-    ? undefined
-    : text;
+  const text = decodeMarkingDamage(bytes);
+  return isDamaged(text) ? undefined : text;
+}
+
+/** A credential that decoding loses: inside a binary file, appended to UTF-16, or in UTF-16 with no byte order mark. */
+function hidesSecret(bytes: Buffer, isScanned: boolean): boolean {
+  if (!bytes.includes(0)) return false;
+  const raw = bytes.toString("latin1");
+  return (isScanned ? ["\n"] : ["\n", ""]).some((gap) => findSecrets(raw.replaceAll("\0", gap)).length > 0);
 }
 
 function scanFile(file: TreeFile, words: PrivateWords): Finding[] {
   const { path, bytes } = file;
-  const text = textOf(file);
+  const text = decodeMarkingDamage(bytes);
+  const damage = damageIn(text);
   const whole = (kind: string, why: string): Finding => ({
     id: findingId(path, kind, bytes.toString("base64")),
     file: path,
@@ -36,6 +42,12 @@ function scanFile(file: TreeFile, words: PrivateWords): Finding[] {
     kind,
     text: why,
   });
+  const unscanned = (): Finding =>
+    bytes.includes(0)
+      ? whole("binary file", "it cannot be scanned, so look at it yourself or, if it is text, save it as UTF-8")
+      : whole(INVALID_TEXT, `it is ${damage}, so save it as UTF-8`);
+  const content = damage ? [unscanned()] : scanText(path, text, words);
+  const hidden = hidesSecret(bytes, !damage);
   return [
     ...scanText(path, path, words).map((finding) => ({
       ...finding,
@@ -43,19 +55,14 @@ function scanFile(file: TreeFile, words: PrivateWords): Finding[] {
       kind: `${finding.kind} in a file's name`,
     })),
     ...(SECRET_FILE.test(path) ? [whole("secret file", "a file of this name usually holds credentials")] : []),
-    // Plain text inside a binary file, or appended to one in UTF-16, is lost in decoding.
-    ...(bytes.includes(0) && findSecrets(bytes.toString("latin1").replaceAll("\0", "\n")).length > 0
-      ? [whole("embedded secret", "its raw bytes hold a credential")]
-      : []),
-    ...(text === undefined
-      ? [whole("binary file", "it cannot be scanned, so look at it yourself")]
-      : scanText(path, text, words)),
+    ...(hidden ? [whole("embedded secret", "its raw bytes hold a credential")] : []),
+    ...content,
   ];
 }
 
 function frontMatterProblem(tree: Tree, name: string): string | undefined {
   const main = tree.find(({ path }) => path === SKILL_FILE);
-  const skill = main ? parseSkill(textOf(main) ?? "") : "the file is missing";
+  const skill = main ? parseSkill(decodeMarkingDamage(main.bytes)) : "the file is missing";
   if (typeof skill === "string") return skill;
   return skill.name === name ? undefined : `its name must be that of its folder, ${name}`;
 }

@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { hasCode, Refusal } from "./refusal.ts";
+import { decodeMarkingDamage, undamaged } from "./text.ts";
 
 export const FILE_MODE = 0o600;
 const FOLDER_MODE = 0o700;
@@ -46,27 +47,19 @@ export function replaceFile(path: string, content: string | Uint8Array, mode = F
   }
 }
 
-/** Decodes text as editors save it: UTF-8 or UTF-16 with or without a byte order mark, or Windows-1252. */
-export function decodeText(bytes: Buffer): string {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return new TextDecoder("utf-16le").decode(bytes);
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return new TextDecoder("utf-16be").decode(bytes);
-  const text = new TextDecoder().decode(bytes);
-  // Real UTF-8 with a stray or cut byte still has other wide characters, or the damage at its very end.
-  const isLegacy = text.includes("\ufffd") && /\ufffd[ -~\r\n]/.test(text) && !/[^\p{ASCII}\ufffd]/u.test(text);
-  return isLegacy && !bytes.includes("\ufffd") ? new TextDecoder("windows-1252").decode(bytes) : text;
-}
-
 const MIB = 1024 * 1024;
 
-/** Reads a file that a person or another program saved. One over the limit is refused before it is read. */
-export function readText(path: string, limitMiB = 16): string {
+/** For a caller that looks for damage itself. A file over the limit is refused before it is read. */
+export function readMarkingDamage(path: string, limitMiB = 16): string {
   const { size } = statSync(path);
   if (size > limitMiB * MIB) {
     throw new Refusal("invalid", `${path} is ${Math.ceil(size / MIB)} MiB, over the limit of ${limitMiB} MiB.`);
   }
-  return decodeText(readFileSync(path));
+  return decodeMarkingDamage(readFileSync(path));
 }
+
+/** Reads a file that a person or another program saved, and refuses one that is not valid text. */
+export const readText = (path: string, limitMiB?: number): string => undamaged(readMarkingDamage(path, limitMiB), path);
 
 /** `undefined` for text that is not JSON. */
 export function parseJson(text: string): unknown {

@@ -1,7 +1,8 @@
 import { appendFileSync, lstatSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { ifPresent, readText, replaceFile } from "./files.ts";
+import { ifPresent, readMarkingDamage, replaceFile } from "./files.ts";
 import { Refusal } from "./refusal.ts";
+import { isDamaged, NOT_TEXT, undamaged } from "./text.ts";
 
 const PUBLIC_MODE = 0o644;
 
@@ -15,12 +16,13 @@ export function sharedPath(root: string, ...names: string[]): string {
   }, root);
 }
 
+/** The text for `parseSharedLines`, which names each damaged line. */
 export const readShared = (root: string, name: string): string =>
-  ifPresent(() => readText(sharedPath(root, name))) ?? "";
+  ifPresent(() => readMarkingDamage(sharedPath(root, name))) ?? "";
 
 function appendText(root: string, name: string, lines: string[]): void {
   const path = sharedPath(root, name);
-  const text = readShared(root, name);
+  const text = undamaged(readShared(root, name), path);
   const eol = text.includes("\r\n") ? "\r\n" : "\n";
   const added = (text && !text.endsWith("\n") ? eol : "") + lines.map((line) => line + eol).join("");
   // An editor may have saved it in another encoding, which an append would mix with ours.
@@ -43,6 +45,11 @@ export interface LineProblem {
   reason: string;
 }
 
+function unreadable(line: string): string | undefined {
+  if (isDamaged(line)) return `it is ${NOT_TEXT}`;
+  return /^(?:<{7}|={7}|>{7}|\|{7})/.test(line) ? "it is a merge conflict marker" : undefined;
+}
+
 /** Reads a file that people merge and edit. `parse` gives a value, or what is wrong; one bad line costs only itself. */
 export function parseSharedLines<T extends object>(
   text: string,
@@ -54,7 +61,7 @@ export function parseSharedLines<T extends object>(
   for (const [index, raw] of text.split(/\r\n?|\n/).entries()) {
     const line = raw.trim();
     if (!line || line.startsWith("#") || known.has(line)) continue;
-    const parsed = /^(?:<{7}|={7}|>{7}|\|{7})/.test(line) ? "it is a merge conflict marker" : parse(line, index + 1);
+    const parsed = unreadable(line) ?? parse(line, index + 1);
     if (typeof parsed === "string") problems.push({ line: index + 1, reason: parsed });
     else if (known.add(line)) items.push(parsed);
   }

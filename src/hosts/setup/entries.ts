@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import { type Node, parseTree } from "jsonc-parser";
 import { z } from "zod";
 import { parseJsonc } from "../../runtime/settings.ts";
-import { ifPresent, parseJson } from "../../store/files.ts";
+import { ifPresent, parseJson, readMarkingDamage } from "../../store/files.ts";
 import { messageOf, Refusal } from "../../store/refusal.ts";
 
 /** An item of a host's config that names hardwon. */
@@ -69,7 +69,7 @@ function entryOf(node: Node, config: string): Entry | undefined {
   const manifest = folder && join(folder, "package.json");
   const isOurs =
     manifest && existsSync(manifest)
-      ? ourManifest.safeParse(parseJson(readFileSync(manifest, "utf8"))).success
+      ? ourManifest.safeParse(parseJson(readMarkingDamage(manifest))).success
       : OUR_NAME.test(spec);
   return isOurs ? { node, specNode, spec, broken: folder !== undefined && !existsSync(folder) } : undefined;
 }
