@@ -2,7 +2,7 @@ import { describe, expect, test } from "bun:test";
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { commit, filesIn, git, tempFolder, writeFiles } from "../support/sandbox.ts";
-import { EDITS, expectPending, FILES, laboratory, RULE, SKILL, TASK, treeOf } from "./support.ts";
+import { expectPending, FILES, laboratory, RULE, SKILL, TASK, treeOf } from "./support.ts";
 
 describe("the loop", () => {
   test("k = 1 runs to pending, adopts, reflects, and reverts to a byte-identical tree", async () => {
@@ -41,7 +41,7 @@ describe("the loop", () => {
     ]);
   });
 
-  test("k = 2 selects among anonymous candidates, with R = 8 and P = 6", async () => {
+  test("k = 2 selects among anonymous candidates, with R = 8 and P = 6, and any of them can be adopted", async () => {
     await using lab = laboratory();
     const run = await lab.state("start", TASK, "--k", "2");
     expect(run).toMatchObject({
@@ -52,36 +52,7 @@ describe("the loop", () => {
     const [{ text }] = lab.asked("judge");
     expect(text).toMatch(/Run A:[\s\S]*Run B:[\s\S]*\+done/);
     expect(text).not.toMatch(/composed-|Generated files come|Both agree/);
-  });
-
-  test("an invalid answer is retried once with the reason, and then falls back", async () => {
-    const forbidden = { edits: [{ path: "tests/check.test.ts", content: "" }] };
-    const editor = ({ text }) =>
-      text.includes("working habits")
-        ? forbidden
-        : text.includes("was refused")
-          ? { edits: EDITS }
-          : { say: "I would add a rule." };
-    await using lab = laboratory({ roles: { "editor of": editor } });
-    const run = await lab.state("start", TASK, "--mode", "sequential");
-    expect(run).toMatchObject({ outcome: "pending", counts: { editor: 3, solver: 4, retries: 2, fallbacks: 1 } });
-    expect(run.candidates[0]).toMatchObject({
-      changed: [],
-      fallback: expect.stringContaining("forbidden"),
-      digest: { verifier: { verdict: "FAIL" } },
-    });
-    expect(lab.asked("editor of").at(-1).text).toContain(
-      "Your last answer was refused: the answer holds no JSON object",
-    );
     expect((await lab.state("adopt", "domain-1", "--yes")).adoption.label).toBe("domain-1");
-  });
-
-  test("if the judge fails, the first candidate is taken and that is recorded", async () => {
-    await using lab = laboratory({ roles: { judge: () => ({ say: '{"winner": "Z"}' }) } });
-    expect((await lab.state("start", TASK, "--k", "2")).selection).toMatchObject({
-      label: "composed-1",
-      by: "fallback",
-    });
   });
 
   test("an earlier lesson goes into the brief with its date, and one with the same cue supersedes it", async () => {

@@ -55,19 +55,19 @@ export function commandsIn(project, env) {
 }
 
 /** A whole PATH, on which the stand-in is the only host whatever the user has installed. */
-function programs(onStart) {
-  const pi = `#!/bin/sh\n${onStart}\nexec '${process.execPath}' '${join(import.meta.dir, "stand-in.ts")}'\n`;
+function programs() {
+  const pi = `#!/bin/sh\nexec '${process.execPath}' '${join(import.meta.dir, "stand-in.ts")}'\n`;
   const folder = writeFiles(tempFolder(), { pi });
-  for (const path of ["sh", "git", "chmod", "ps", "setsid", "sleep", "wc"].flatMap((name) => Bun.which(name) ?? []))
+  for (const path of ["sh", "git", "chmod", "ps", "setsid", "sleep"].flatMap((name) => Bun.which(name) ?? []))
     symlinkSync(path, join(folder, basename(path)));
   return folder;
 }
 
 /**
  * A project, a stand-in host that plays `MODEL`, and the real command.
- * `roles` replaces some of the model's parts, and `onStart` is shell code that runs each time the host starts.
+ * `roles` replaces some of the model's parts.
  */
-export function laboratory({ roles = {}, settings = {}, project = repository(FILES), onStart = "" } = {}) {
+export function laboratory({ roles = {}, settings = {}, project = repository(FILES) } = {}) {
   const box = sandbox({ project });
   box.configure({ improve: { verifier: "./check.sh", ...settings } });
   const model = { ...MODEL, ...roles };
@@ -82,7 +82,7 @@ export function laboratory({ roles = {}, settings = {}, project = repository(FIL
       return Response.json("edits" in reply ? json(reply) : reply);
     },
   });
-  const env = { ...box.env, PATH: programs(onStart), SCRIPT_URL: server.url.href };
+  const env = { ...box.env, PATH: programs(), SCRIPT_URL: server.url.href };
   const asked = (role) => requests.filter((request) => roleOf(request) === role);
   return { ...box, ...commandsIn(project, env), env, model, asked, [Symbol.asyncDispose]: () => server.stop(true) };
 }

@@ -60,7 +60,7 @@ export interface Host {
 
 /** For `describe.skipIf(lacksHost(name))`. */
 export function lacksHost(name: HostName): boolean {
-  return lacks(DRIVERS[name].command(), ...DRIVERS[name].needs, "npm", "git");
+  return lacks(DRIVERS[name].command(), ...DRIVERS[name].needs, "npm", "git", "make");
 }
 
 /** Sets up a real host in a home of its own, with nothing to talk to but a scripted model. */
