@@ -17,20 +17,20 @@ const newSession = (): { id: string } => ({ id: crypto.randomUUID() });
 
 function handle(session: { id: string }): number {
   const result = synthetic.result(++now, directory);
-  return timed(() => bridge.result(session, result));
+  return timed(() => bridge.handle(session, { type: "result", result }));
 }
 
 function playSession(): { digest: number; results: number[] } {
   const session = newSession();
-  bridge.turnStarted(session);
-  const digest = timed(() => bridge.digest(session));
+  bridge.handle(session, { type: "turn" });
+  const digest = timed(() => bridge.handle(session, { type: "digest" }).text);
   const results = Array.from({ length: CALLS_A_SESSION }, () => handle(session));
-  bridge.turnEnded(session);
+  bridge.handle(session, { type: "idle" });
   return { digest, results };
 }
 
 function run(): object {
-  if (task === "first-digest") return { load, ms: timed(() => bridge.digest(newSession())) };
+  if (task === "first-digest") return { load, ms: timed(() => bridge.handle(newSession(), { type: "digest" }).text) };
   if (task === "first-result") {
     // A failure, since only that looks for a lesson.
     const result = {
@@ -38,7 +38,7 @@ function run(): object {
       action: { kind: "shell", command: "./deploy.sh", exit: 1 } as const,
       output: "Error: STAGE_1 is not set",
     };
-    return { load, ms: timed(() => bridge.result(newSession(), result)) };
+    return { load, ms: timed(() => bridge.handle(newSession(), { type: "result", result })) };
   }
   if (task === "sessions") return Array.from({ length: Number(sessions) }, playSession);
   for (let played = 0; played < Number(sessions); played++) playSession();

@@ -34,10 +34,10 @@ function fill(home: string, { lines, memories }: { lines: number; memories: numb
   let calls = 0;
   for (let written = 0, at = Date.now() - lines * 1000; written < lines; ) {
     const info = { id: `past-${calls}`, root: store.project.root };
-    engine.feed(info, { type: "turn", at });
+    engine.handle({ type: "turn", at, session: info });
     for (const last = calls + CALLS_A_SESSION; calls < last; calls++, at += 1000)
-      engine.feed(info, { type: "result", at, result: synthetic.result(at, info.root) });
-    engine.feed(info, { type: "idle", at });
+      engine.handle({ type: "result", at, result: synthetic.result(at, info.root), session: info });
+    engine.handle({ type: "idle", at, session: info });
     written += store.evidence.pending;
     engine.flush();
   }

@@ -98,11 +98,11 @@ test("a session resumes from its checkpoint, with its digest and its open failur
   const box = clone();
   const engine = new Engine(box.open({ clock: { ...systemClock, now: () => THAT_DAY } }), "live");
   const session = { id: "b", root: "/project" };
-  expect(engine.sessions.get(session, THAT_DAY).digest.ids).toContain("id9");
+  expect(engine.sessions.open(session, THAT_DAY).state.digest.ids).toContain("id9");
   const action = { kind: "shell", command: "STAGE=dev ./migrate.sh", exit: 0 };
   const times = { started: THAT_DAY, ended: THAT_DAY };
   const result = { call: "c6", tool: "bash", action, status: "done", output: "", cwd: "/project", ...times };
-  engine.feed(session, { type: "result", at: THAT_DAY, result });
+  engine.handle({ type: "result", at: THAT_DAY, result, session });
   engine.close();
   const retries = box.json("evidence", "--ev", "t1_evidence", "--session", "b");
   expect(retries.at(-1)).toMatchObject({ from: "./migrate.sh", to: "STAGE=dev ./migrate.sh" });

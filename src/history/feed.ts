@@ -56,16 +56,9 @@ function isCounted({ engine: { seen }, info, matched }: Reader, event: SessionEv
   return !seen.claim(identity(event, info.id)) || sawItLive;
 }
 
-function rootSessionOf({ parent }: PastSession, parents: Map<string, string | undefined>): string | undefined {
-  let root = parent;
-  for (let depth = 0; root && depth < 8; depth++) root = parents.get(root) ?? root;
-  return root;
-}
-
 /** Runs past sessions through the live engine, in time order. */
 export function feedHistory(sessions: PastSession[], options: FeedOptions): Fed {
   const file = fileSessions(sessions, options.projects, options.project);
-  const parents = new Map(sessions.map(({ id, parent }) => [id, parent]));
   const engines = new Map<string, Engine>();
   const fed = { sessions: 0, calls: 0 };
   let done = 0;
@@ -78,7 +71,7 @@ export function feedHistory(sessions: PastSession[], options: FeedOptions): Fed 
     const events = session.events().filter(({ type, at }) => type === "result" || at >= session.started - FORK_MS);
     // After the read, so that every call in it that the plugin saw is known.
     engine.seen.refresh();
-    const info = { id: session.id, parent: rootSessionOf(session, parents), root };
+    const info = { id: session.id, parent: session.parent, root };
     return { owner: { engine, info, matched: new Map(), counted: false }, events };
   }
 
@@ -88,14 +81,13 @@ export function feedHistory(sessions: PastSession[], options: FeedOptions): Fed 
     const { engine, info, busyUntil } = reader;
     // Histories do not say when a turn ended, but it had by the time that the next began.
     if (busyUntil !== undefined && (!event || event.type === "turn")) {
-      engine.feed(info, { type: "idle", at: busyUntil });
+      engine.handle({ type: "idle", at: busyUntil, session: info });
       reader.busyUntil = undefined;
     }
     if (!event) {
-      engine.sessions.release(info.id);
       options.onProgress?.(++done, sessions.length);
     } else if (!isCounted(reader, event)) {
-      const hint = engine.feed(info, event);
+      const { hint } = engine.handle({ ...event, session: info });
       if (hint) options.onHint?.(hint);
       if (event.type === "result") fed.calls++;
       if (!reader.counted) fed.sessions++;

@@ -1,6 +1,7 @@
 import { diffLines } from "diff";
 import { z } from "zod";
 import type { Action, ToolResult } from "../read/call.ts";
+import type { Happening } from "../runtime/events.ts";
 
 /** Models sometimes send a value of the wrong type, which must not cost the rest of the call. */
 const text = z.string().optional().catch(undefined);
@@ -92,6 +93,16 @@ export function actionOf(tool: string, input: unknown, output: string, exit: num
     default:
       return other;
   }
+}
+
+/** The event for a call that is about to run. */
+export function startOf(
+  call: string,
+  tool: string,
+  input: unknown,
+  cwd: string,
+): Extract<Happening, { type: "start" }> {
+  return { type: "start", call, tool, action: actionOf(tool, input, "", null), cwd };
 }
 
 const CALLED_OFF =

@@ -1,19 +1,18 @@
 import { realpathSync } from "node:fs";
 import { reporter } from "../errors/library.ts";
-import { receiveShared } from "../lessons/team/receive.ts";
-import { count, shorten } from "../prompt/words.ts";
-import type { SessionInfo, ToolResult } from "../read/call.ts";
+import { shorten } from "../prompt/words.ts";
+import type { SessionInfo } from "../read/call.ts";
 import { redact } from "../redact/secrets.ts";
-import { handoff, sessionDigest } from "../runtime/digest.ts";
 import { Engine } from "../runtime/engine.ts";
+import type { Happening, Notice, Reply } from "../runtime/events.ts";
 import { ProjectStore } from "../runtime/project-store.ts";
 import { loadSettings } from "../runtime/settings.ts";
-import { runTool } from "../runtime/tools/index.ts";
+import { faultNotice } from "../runtime/upkeep.ts";
 import { BUNDLED_SKILLS, skillsAt } from "../skills/folders.ts";
 import { isoTime, systemClock } from "../store/clock.ts";
 import { storeHome } from "../store/home.ts";
 import { Projects } from "../store/projects.ts";
-import { messageOf, Refusal } from "../store/refusal.ts";
+import { messageOf } from "../store/refusal.ts";
 import { type HostName, type SignsOfLife, signsOfLife } from "./signs-of-life.ts";
 
 export interface BridgeOptions {
@@ -36,7 +35,10 @@ export class Bridge {
   readonly #options: BridgeOptions;
   readonly #home = storeHome(process.env);
   readonly #report = reporter();
-  readonly #said = new Set<string>();
+  /** The sessions' logs know what was said. This spares a user of many sessions, or of a store that keeps nothing. */
+  readonly #said = new Set<Notice["topic"]>();
+  /** The session whose event is being handled. */
+  #session: SessionRef | undefined;
   #engine: Engine | undefined;
   #root = "";
   #retryAt = 0;
@@ -79,67 +81,31 @@ export class Bridge {
     this.guard("load", () => this.#beat());
   }
 
-  /** Takes a finished call, and gives the hint to append to it, if there is one. */
-  result(session: SessionRef, result: ToolResult): string | undefined {
-    return this.#use("result", session, (engine, info) => {
-      const hint = engine.feed(info, { type: "result", at: result.ended, result });
-      this.#signs.lastResult = isoTime(result.ended);
-      if (result.ended - this.#signsAt > SIGNS_MS) {
-        this.#signsAt = result.ended;
-        this.guard("result", () => this.#beat());
-      }
-      return hint?.text;
-    });
+  /** Gives an event to the engine and its notices to the user. After a fault the reply is empty. */
+  handle(session: SessionRef, happening: Happening): Reply {
+    const hook = happening.type === "tool" ? happening.name : happening.type;
+    const at = happening.type === "result" ? happening.result.ended : Date.now();
+    this.#session = session;
+    try {
+      const engine = this.#engine ?? this.guard(hook, () => this.#open());
+      if (!engine) return {};
+      const reply = this.guard(hook, () =>
+        engine.handle({ ...happening, at, session: { ...session, root: this.#root } }),
+      );
+      // Apart from the event, so that a store that can be read but not written still gives its hints.
+      this.guard(hook, () => engine.flush());
+      this.guard(hook, () => this.#showLife(happening.type, at));
+      for (const notice of reply?.notices ?? []) this.#show(notice);
+      return reply ?? {};
+    } finally {
+      this.#session = undefined;
+    }
   }
 
-  turnStarted(session: SessionRef): void {
-    this.#use("turn", session, (engine, info) => {
-      engine.feed(info, { type: "turn", at: Date.now() });
-      try {
-        receiveShared(engine.store);
-      } catch (error) {
-        // With the lock taken, the team's lessons arrive on a later turn.
-        if (!(error instanceof Refusal && error.kind === "busy")) throw error;
-      }
-    });
-  }
-
-  turnEnded(session: SessionRef): void {
-    this.#use("idle", session, (engine, info) => {
-      engine.feed(info, { type: "idle", at: Date.now() });
-      engine.sweep();
-      this.#beat();
-      // Neither loses anything or throws, and both are worth a word if they last a whole turn.
-      engine.lessons.queue.flush();
-      const [damage] = engine.store.memories.project.cache.damage();
-      if (engine.lessons.queue.isHeldUp)
-        this.#warn("another process holds the store's lock, so a draft is filed later");
-      if (damage) this.#warn(`${damage.name} has ${count(damage.damaged, "damaged line")}`);
-      const waiting = session.parent ? 0 : engine.store.memories.project.index.total("proposed");
-      if (waiting > 0)
-        this.#sayOnce("drafts", `${count(waiting, "draft")} waiting for review. Run: hardwon viewer`, "info");
-    });
-  }
-
-  /** Records a compaction, and gives the handoff for its summariser. */
-  compacting(session: SessionRef): string | undefined {
-    return this.#use("compaction", session, (engine, info) => {
-      engine.feed(info, { type: "compaction", at: Date.now() });
-      return handoff(engine.store, engine.sessions.get(info, Date.now()));
-    });
-  }
-
-  digest(session: SessionRef): string | undefined {
-    return this.#use("digest", session, (engine, info) => {
-      const state = engine.sessions.get(info, Date.now());
-      if (!state.digest) engine.sessions.touch(state);
-      return sessionDigest(engine.store, state);
-    });
-  }
-
+  /** One of the agent's tools, which must answer even after a fault. */
   tool(session: SessionRef, name: string, input: unknown): string {
-    const reply = this.#use(name, session, (engine, info) => runTool(engine, info, name, input));
-    return reply ?? `hardwon's store is not available, so nothing was read or stored: ${this.#signs.fault?.message}`;
+    const { text } = this.handle(session, { type: "tool", name, input });
+    return text ?? `hardwon's store is not available, so nothing was read or stored: ${this.#signs.fault?.message}`;
   }
 
   /** The folders of the skills to offer the host. */
@@ -167,18 +133,6 @@ export class Bridge {
     this.#engine = undefined;
   }
 
-  #use<T>(hook: string, session: SessionRef, work: (engine: Engine, info: SessionInfo) => T): T | undefined {
-    const engine = this.#engine ?? this.guard(hook, () => this.#open());
-    if (!engine) return undefined;
-    const outcome = this.guard(hook, () => {
-      engine.dropPurged();
-      return work(engine, { ...session, root: this.#root });
-    });
-    // Apart from the work, so that a store that can be read but not written still gives its hints.
-    this.guard(hook, () => engine.flush());
-    return outcome;
-  }
-
   #open(): Engine | undefined {
     if (Date.now() < this.#retryAt) return undefined;
     this.#retryAt = Date.now() + RETRY_MS;
@@ -186,12 +140,20 @@ export class Bridge {
     const home = this.#home;
     const project = new Projects(home).open(directory, { create: true });
     const { settings, problems } = loadSettings(process.env, project.root, options);
-    if (problems.length > 0) this.#sayOnce("settings", `${problems.join("; ")}. The default is used.`, "warning");
     // Tools report paths as the host spells them, which may be through a symbolic link.
     const below = realpathSync(directory).slice(project.root.length);
     this.#root = directory.endsWith(below) ? directory.slice(0, directory.length - below.length) : project.root;
     this.#engine = new Engine(new ProjectStore({ home, project, settings, clock: systemClock, hosted: true }), "live");
+    if (problems.length > 0)
+      this.#tell({ topic: "settings", text: `${problems.join("; ")}. The default is used.`, level: "warning" });
     return this.#engine;
+  }
+
+  #showLife(type: Happening["type"], at: number): void {
+    if (type === "result") this.#signs.lastResult = isoTime(at);
+    const isDue = type === "result" && at - this.#signsAt > SIGNS_MS;
+    if (isDue) this.#signsAt = at;
+    if (isDue || type === "idle") this.#beat();
   }
 
   #beat(): void {
@@ -199,21 +161,30 @@ export class Bridge {
     all.write(this.#options.host, { ...all.read(this.#options.host), ...this.#signs });
   }
 
-  #sayOnce(topic: string, message: string, level: "info" | "warning"): void {
+  #show({ topic, text, level }: Notice): void {
     if (this.#said.has(topic)) return;
     this.#said.add(topic);
     // A host's way to notify may throw, reject or never answer. None of that is worth more.
-    void (async () => this.#options.notify(`hardwon: ${message}`, level))().catch(() => {});
+    void (async () => this.#options.notify(`hardwon: ${text}`, level))().catch(() => {});
   }
 
-  #warn(problem: string): void {
-    this.#sayOnce("fault", `${problem} (your tools are not affected). Run: hardwon status`, "warning");
+  /** Shows a notice of the bridge's own, unless the session's log says that some process has. */
+  #tell(notice: Notice): void {
+    if (this.#said.has(notice.topic)) return;
+    const session = this.#session && { ...this.#session, root: this.#root };
+    try {
+      const reply = session && this.#engine?.handle({ type: "notice", notice, session, at: Date.now() });
+      if (reply?.notices?.length === 0) return;
+    } catch {
+      // The log cannot be read, so nobody is known to have said it.
+    }
+    this.#show(notice);
   }
 
   #fault(hook: string, error: unknown): void {
     const message = shorten(redact(messageOf(error)), 400);
     this.#signs.fault = { ts: isoTime(Date.now()), hook, message };
-    this.#warn(message);
+    this.#tell(faultNotice(message));
     try {
       this.#beat();
       if (this.#engine)

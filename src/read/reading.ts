@@ -12,6 +12,7 @@ export interface Reading extends Details, Pick<ToolResult, "call" | "batch" | "t
 
 /** Both come from a model, which can make them any length. */
 const MAX_NAME = 120;
+export const shortName = (name: string): string => shorten(name, MAX_NAME);
 
 /** Longer calls are seldom repeated, and would be costly to keep. */
 const MAX_REMEMBERED = 8192;
@@ -32,6 +33,14 @@ function detailsOf(result: ToolResult, root: string, declared: DeclaredGate[], k
 
 export function readResult(result: ToolResult, root: string, declared: DeclaredGate[], known?: Remembered): Reading {
   const { action, batch, started, ended } = result;
-  const [call, tool] = [shorten(result.call, MAX_NAME), shorten(result.tool, MAX_NAME)];
-  return { call, tool, batch, started, ended, kind: action.kind, ...detailsOf(result, root, declared, known) };
+  const [call, tool] = [shortName(result.call), shortName(result.tool)];
+  return {
+    call,
+    tool,
+    batch: batch && shortName(batch),
+    started,
+    ended,
+    kind: action.kind,
+    ...detailsOf(result, root, declared, known),
+  };
 }

@@ -64,13 +64,7 @@ function stillAllowed(journals: Journal[], id: string): DigestItem | undefined {
 }
 
 /** A session's digest: the same bytes on every request, so that the provider's prompt cache holds. */
-export function sessionDigest(store: ProjectStore, session: Session): string {
-  if (!session.digest) {
-    const { ids, footer, text } = buildDigest(store, { subagent: Boolean(session.parent), session: session.id });
-    session.digest = { ids, footer };
-    return text;
-  }
-  const { ids, footer } = session.digest;
+export function sessionDigest(store: ProjectStore, { ids, footer }: FrozenDigest): string {
   const journals = ids.length > 0 ? store.memories.journals() : [];
   const items = ids.flatMap((id) => stillAllowed(journals, id) ?? []);
   return digestText(items, () => footer, store.settings.budgets.digest).text;

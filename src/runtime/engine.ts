@@ -1,13 +1,11 @@
+import { randomBytes } from "node:crypto";
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { type Answer, Lessons, type Mode } from "../lessons/lessons.ts";
-import { type HintOutcome, ignoredHints, outcomes, watchHint } from "../lessons/outcomes.ts";
-import { shellRetry } from "../lessons/shell-retry.ts";
-import { type SessionEvent, type SessionInfo, subjectOf } from "../read/call.ts";
-import { type Reading, type Remembered, readResult } from "../read/reading.ts";
-import { rollUp } from "../session/convergence.ts";
+import { Lessons, type Mode } from "../lessons/lessons.ts";
+import type { HintOutcome } from "../lessons/outcomes.ts";
+import { type SessionEvent, subjectOf } from "../read/call.ts";
+import { type Reading, type Remembered, readResult, shortName } from "../read/reading.ts";
 import type { Finding } from "../session/findings.ts";
-import { isSlow, observe } from "../session/observe.ts";
 import { type Session, strikesOf } from "../session/session.ts";
 import { settlePassedGates, threadFailingGates } from "../session/threads.ts";
 import { DAY_MS, isoDay } from "../store/clock.ts";
@@ -17,9 +15,15 @@ import { purgeMarker } from "../store/home.ts";
 import { JsonFolder } from "../store/json-folder.ts";
 import { Recent } from "../store/recent.ts";
 import { markOf, Seen } from "../store/seen.ts";
+import { buildDigest, handoff, sessionDigest } from "./digest.ts";
+import type { HostEvent, Notice, Reply } from "./events.ts";
 import { compactionLine, findingLine, gateLines, type Line, resultLine } from "./evidence-lines.ts";
+import { type SessionState, wasTold } from "./fold.ts";
 import type { ProjectStore } from "./project-store.ts";
-import { type SessionState, Sessions } from "./sessions.ts";
+import type { SessionLog } from "./session-log.ts";
+import { Sessions } from "./sessions.ts";
+import { runTool } from "./tools/index.ts";
+import { noticesAfterTurn, receiveTeamLessons } from "./upkeep.ts";
 
 const REMEMBERED = 300;
 
@@ -29,7 +33,10 @@ export function liveMark(session: string, event: SessionEvent): number {
   return markOf(`live ${session} ${event.type} ${what}`);
 }
 
-/** One project's engine: it takes session events and gives hints. Nothing reaches the disk until `flush`. */
+/**
+ * One project's engine. An event goes into its session's log at once; the evidence, counts and drafts that follow from
+ * it wait for `flush`. Every process folds every entry, and only the one that wrote an entry acts on it.
+ */
 export class Engine {
   readonly store: ProjectStore;
   readonly sessions: Sessions;
@@ -46,52 +53,60 @@ export class Engine {
     this.store = store;
     this.#mode = mode;
     this.#remembered = mode === "live" ? undefined : new Recent(REMEMBERED);
-    this.sessions = new Sessions(store.project.folder, store.clock);
+    this.sessions = new Sessions(store.project.folder, store.clock, {
+      // Only hosts share a session, and a replay must give the same bytes.
+      writer: store.hosted ? randomBytes(4).toString("hex") : undefined,
+      inMemory: mode !== "live",
+    });
     this.lessons = new Lessons(store, mode);
     this.seen = new Seen(store.project.folder);
   }
 
-  /** Advances a session by one event. For a failure that an approved lesson answers, gives the hint. */
-  feed(info: SessionInfo, event: SessionEvent): Answer | undefined {
-    if (this.#mode === "live") this.#noteLive(info.id, event);
-    const session = this.sessions.get(info, event.at);
+  /** The one way in, for hosts, history and scenarios alike. Any process can handle any event. */
+  handle(event: HostEvent): Reply {
+    if (this.#mode === "live") this.#dropPurged();
+    const { at, session } = event;
+    const log = this.sessions.open(session, at);
     switch (event.type) {
+      case "start":
+        log.append({ type: "start", at, call: shortName(event.call), batch: event.batch && shortName(event.batch) });
+        return {};
       case "result":
-        return this.#result(
-          session,
-          readResult(event.result, info.root, this.store.settings.gates, this.#remembered),
-          info.root,
-        );
+        return this.#result(log, event);
+      case "batch":
+        log.append({ type: "batch", at });
+        return {};
       case "turn":
-        session.turns++;
-        break;
+        this.#markLive(session.id, { type: "turn", at });
+        log.append({ type: "turn", at });
+        if (this.store.hosted) receiveTeamLessons(this.store);
+        return {};
       case "idle":
-        this.#endTurn(session, event.at, info.root);
-        break;
+        return this.#endTurn(log, at, session.root);
       case "compaction":
-        this.#compact(session, event.at, info.root);
-        break;
+        return this.#compact(log, at, session.root);
+      case "digest":
+        return { text: this.#digest(log, at) };
+      case "tool":
+        return {
+          text: runTool(event.name, event.input, {
+            store: this.store,
+            log,
+            record: (line) => this.#record(session, at, line),
+          }),
+        };
+      case "parent":
+        return {};
+      case "notice":
+        return this.#tell(log, at, [event.notice]);
     }
-    this.sessions.touch(session);
-    return undefined;
-  }
-
-  /** Adds a line of evidence. */
-  record({ id }: Pick<Session, "id">, at: number, { ev, ...fields }: Line): void {
-    this.store.evidence.add(at, { ev, sid: id, ...fields });
   }
 
   /** Writes all that is due. Each write is tried even if one fails, so that no buffer grows. */
   flush(): void {
     const { evidence, memories } = this.store;
     const faults: unknown[] = [];
-    const writes = [
-      evidence,
-      this.seen,
-      memories.project.tally,
-      this.lessons.queue,
-      { flush: () => this.sessions.save() },
-    ];
+    const writes = [evidence, this.seen, memories.project.tally, this.lessons.queue, this.sessions];
     for (const write of writes) {
       try {
         write.flush();
@@ -102,7 +117,7 @@ export class Engine {
     if (faults.length > 0) throw faults[0];
   }
 
-  /** Removes expired evidence and checkpoints. It does the work at most once a day, whichever process asks. */
+  /** Removes expired evidence and sessions. It does the work at most once a day, whichever process asks. */
   sweep(): void {
     const { project, clock, settings, evidence } = this.store;
     const marks = new JsonFolder<string>(join(project.folder, "upkeep"));
@@ -114,8 +129,7 @@ export class Engine {
 
   close(): void {
     try {
-      this.dropPurged();
-      this.sessions.releaseAll();
+      this.#dropPurged();
       this.flush();
     } finally {
       this.store.close();
@@ -123,7 +137,7 @@ export class Engine {
   }
 
   /** After a purge, what is in memory may still hold the secret, and must not be written back. */
-  dropPurged(): void {
+  #dropPurged(): void {
     const purged = statSync(purgeMarker(this.store.home), { throwIfNoEntry: false })?.mtimeMs ?? 0;
     if (this.#purged !== undefined && purged !== this.#purged) {
       this.sessions.forget();
@@ -132,31 +146,37 @@ export class Engine {
     this.#purged = purged;
   }
 
-  /** Catches up with what other processes have done, and marks the event so that `learn` will not count it again. */
-  #noteLive(session: string, event: SessionEvent): void {
-    this.dropPurged();
-    // Another process may have served this session since its last turn here.
-    if (event.type === "turn") this.sessions.forget(session);
-    if (event.type !== "idle") this.seen.add(liveMark(session, event));
+  #record({ id }: Pick<Session, "id">, at: number, { ev, ...fields }: Line): void {
+    this.store.evidence.add(at, { ev, sid: id, ...fields });
   }
 
-  #result(session: SessionState, result: Reading, root: string): Answer | undefined {
-    const { ended, failure } = result;
-    const slow = isSlow(session, result);
-    const findings = observe(session, result, shellRetry);
-    const settled = outcomes(session, result, findings);
-    this.record(session, ended, { ...resultLine(result, root), ...this.#strike(session, result, root) });
-    for (const line of gateLines(result, root, slow)) this.record(session, ended, line);
+  /** Marks an event, so that `learn` will not count it again. */
+  #markLive(session: string, event: SessionEvent): void {
+    if (this.#mode === "live") this.seen.add(liveMark(session, event));
+  }
+
+  #result(log: SessionLog, event: Extract<HostEvent, { type: "result" }>): Reply {
+    const {
+      at,
+      ifStarted,
+      session: { id, root },
+    } = event;
+    // The fold decides this. Looking first keeps a host's repeats out of the log.
+    if (ifStarted && !log.catchUp().running.some(({ call }) => call === shortName(event.result.call))) return {};
+    const { output, ...reading } = readResult(event.result, root, this.store.settings.gates, this.#remembered);
+    const folded = log.append({ type: "result", at, reading, ifStarted });
+    if (!folded) return {};
+    this.#markLive(id, event);
+    const { slow, findings, settled } = folded;
+    const [session, result, ended] = [log.state, { ...folded.reading, output }, reading.ended];
+    this.#record(session, ended, { ...resultLine(result, root), ...this.#strike(session, result, root) });
+    for (const line of gateLines(result, root, slow)) this.#record(session, ended, line);
     for (const line of findings.flatMap((finding) => findingLine(finding, result.call, root) ?? []))
-      this.record(session, ended, line);
+      this.#record(session, ended, line);
     for (const outcome of settled) this.#count(session, outcome, ended, result.call);
     this.#settleThreads(result, findings);
     this.lessons.learn(session, result, findings, root);
-
-    // Most calls change only counters, which are not worth a checkpoint each.
-    const madeDeed = session.deeds.at(-1)?.seq === session.calls;
-    if (failure || findings.length + settled.length > 0 || madeDeed) this.sessions.touch(session);
-    return this.#hint(session, result);
+    return this.#hint(log, result);
   }
 
   /** A gate that passes ends its thread, also the one that was opened under a wrong name or directory. */
@@ -183,31 +203,51 @@ export class Engine {
   }
 
   #count(session: Session, settled: HintOutcome, at: number, call?: string): void {
-    this.record(session, at, { ev: "hint_outcome", call, memory: settled.hint.memory, result: settled.outcome });
+    this.#record(session, at, { ev: "hint_outcome", call, memory: settled.hint.memory, result: settled.outcome });
     this.lessons.count(settled, at);
   }
 
-  #hint(session: SessionState, result: Reading): Answer | undefined {
-    const answer = this.lessons.answer(session, result);
-    if (!answer || this.#mode !== "live") return answer;
-    this.record(session, result.ended, { ev: "hint_shown", call: result.call, memory: answer.memory.id });
-    watchHint(session, answer.shown);
-    return answer;
+  #hint(log: SessionLog, result: Reading): Reply {
+    const answer = this.lessons.answer(log.state, result);
+    if (!answer) return {};
+    if (this.#mode === "live") {
+      this.#record(log.state, result.ended, { ev: "hint_shown", call: result.call, memory: answer.memory.id });
+      log.append({ type: "hint", at: result.ended, shown: answer.shown });
+    }
+    return { text: answer.text, hint: answer };
   }
 
-  #endTurn(session: SessionState, at: number, root: string): void {
-    for (const outcome of ignoredHints(session)) this.#count(session, outcome, at);
-    threadFailingGates(this.store, session, root);
-    const summary = rollUp(session);
-    if (!summary) return;
-    this.record(session, at, { ev: "session_convergence", ...summary });
-    this.store.memories.project.tally.add(at, { ev: "session", root: session.id, tap: session.tap?.turn });
+  #endTurn(log: SessionLog, at: number, root: string): Reply {
+    const { before, ignored, summary } = log.append({ type: "idle", at });
+    for (const outcome of ignored) this.#count(before, outcome, at);
+    threadFailingGates(this.store, before, root);
+    if (summary) {
+      this.#record(before, at, { ev: "session_convergence", ...summary });
+      this.store.memories.project.tally.add(at, { ev: "session", root: before.id, tap: before.tap?.turn });
+    }
+    if (!this.store.hosted) return {};
+    this.sweep();
+    return this.#tell(log, at, noticesAfterTurn(this.store, this.lessons.queue, Boolean(before.parent)));
   }
 
-  /** T2. The session carries on; only its digest starts afresh, since the prompt's cache is lost anyway. */
-  #compact(session: SessionState, at: number, root: string): void {
-    this.record(session, at, compactionLine(session, root));
-    session.compactedAt = session.calls;
-    session.digest = undefined;
+  #compact(log: SessionLog, at: number, root: string): Reply {
+    const before = log.append({ type: "compaction", at });
+    this.#markLive(before.id, { type: "compaction", at });
+    this.#record(before, at, compactionLine(before, root));
+    return this.#mode === "live" ? { text: handoff(this.store, log.state) } : {};
+  }
+
+  /** Of two processes that build a session's digest at once, both give the one that reached the log first. */
+  #digest(log: SessionLog, at: number): string {
+    const { id, parent, digest } = log.catchUp();
+    if (digest) return sessionDigest(this.store, digest);
+    const { ids, footer } = buildDigest(this.store, { subagent: Boolean(parent), session: id });
+    return sessionDigest(this.store, log.append({ type: "digest", at, digest: { ids, footer } }));
+  }
+
+  #tell(log: SessionLog, at: number, notices: Notice[]): Reply {
+    const isNews = ({ topic }: Notice): boolean =>
+      !wasTold(log.catchUp(), topic, at) && log.append({ type: "told", at, topic });
+    return { notices: notices.filter(isNews) };
   }
 }

@@ -21,6 +21,7 @@ export class ProjectStore {
   readonly project: Project;
   readonly settings: Settings;
   readonly clock: Clock;
+  readonly hosted: boolean;
   readonly memories: Memories;
   readonly evidence: EvidenceLog;
   readonly evidenceIndex: EvidenceIndex;
@@ -30,6 +31,7 @@ export class ProjectStore {
     this.project = project;
     this.settings = settings;
     this.clock = clock;
+    this.hosted = hosted;
     this.evidence = new EvidenceLog(project.folder, clock);
     this.evidenceIndex = new EvidenceIndex(project.folder);
     const hintBudget = settings.budgets.hint;

@@ -1,84 +1,89 @@
 import { join } from "node:path";
-import type { Watch } from "../lessons/outcomes.ts";
 import type { SessionInfo } from "../read/call.ts";
-import { newSession, type Session } from "../session/session.ts";
 import type { Clock } from "../store/clock.ts";
+import { shortHash } from "../store/hash.ts";
 import { JsonFolder } from "../store/json-folder.ts";
-
-export type SessionState = Session & Watch;
+import { Recent } from "../store/recent.ts";
+import { type Checkpoint, type LogPlace, SessionLog } from "./session-log.ts";
 
 const MAX_IN_MEMORY = 64;
 const IDLE_MS = 30 * 60_000;
+const MAX_DEPTH = 8;
 
-interface Held {
-  session: SessionState;
-  used: number;
-}
-
-/** The sessions in memory, backed by checkpoints: one that is dropped, or resumed elsewhere, carries on. */
+/** A project's sessions. What it holds in memory only saves reading: the logs have it all. */
 export class Sessions {
-  readonly #checkpoints: JsonFolder<SessionState>;
+  readonly #folder: string;
+  readonly #checkpoints: JsonFolder<Checkpoint>;
   readonly #clock: Clock;
-  /** Least recently used first. */
-  readonly #held = new Map<string, Held>();
-  readonly #changed = new Set<SessionState>();
+  readonly #options: Pick<LogPlace, "writer" | "inMemory">;
+  readonly #held = new Recent<{ log: SessionLog; used: number }>(MAX_IN_MEMORY);
+  /** Those that were used since the last flush. */
+  readonly #used = new Map<string, SessionLog>();
+  #fault: unknown;
 
-  constructor(folder: string, clock: Clock) {
-    this.#checkpoints = new JsonFolder(join(folder, "sessions"));
+  constructor(projectFolder: string, clock: Clock, options: Pick<LogPlace, "writer" | "inMemory">) {
+    this.#folder = join(projectFolder, "sessions");
+    this.#checkpoints = new JsonFolder(this.#folder);
     this.#clock = clock;
+    this.#options = options;
   }
 
-  get({ id, parent }: SessionInfo, at: number): SessionState {
-    const held = this.#held.get(id) ?? { session: this.#load(id, parent, at), used: 0 };
-    held.used = this.#clock.now();
-    held.session.parent ??= parent;
-    this.#held.delete(id);
-    this.#held.set(id, held);
-    for (const [other, { used }] of this.#held) {
-      if (this.#held.size <= MAX_IN_MEMORY && held.used - used < IDLE_MS) break;
-      this.release(other);
+  /** A session's log. If a parent is named and the log lacks it, the log learns the root session that it works for. */
+  open({ id, parent }: Pick<SessionInfo, "id" | "parent">, at: number): SessionLog {
+    const log = this.#used.get(id) ?? this.#hold(id, at);
+    if (parent && !log.state.parent && !log.catchUp().parent)
+      log.append({ type: "parent", at, parent: this.rootOf(parent, at) });
+    return log;
+  }
+
+  /** The session at the top of a line of subagents. */
+  rootOf(id: string, at: number): string {
+    let root = id;
+    for (let depth = 0; depth < MAX_DEPTH; depth++) {
+      const { parent } = this.open({ id: root }, at).catchUp();
+      if (!parent) break;
+      root = parent;
     }
-    return held.session;
+    return root;
   }
 
-  /** Marks a session as holding something that a resume must know. */
-  touch(session: SessionState): void {
-    this.#changed.add(session);
-  }
-
-  /** Writes the checkpoints that are due. */
-  save(): void {
-    const due = [...this.#changed];
-    this.#changed.clear();
-    for (const session of due) this.#checkpoints.write(session.id, session);
-  }
-
-  /** Lets go of a session. Its next event reads the checkpoint, which another process may have moved on. */
-  release(id: string): void {
-    const held = this.#held.get(id);
-    if (held) this.#changed.add(held.session);
-    this.#held.delete(id);
-  }
-
-  releaseAll(): void {
-    for (const id of this.#held.keys()) this.release(id);
+  /** Writes the checkpoints that are due, and throws if an entry could not be written. */
+  flush(): void {
+    const [used, fault] = [[...this.#used.values()], this.#fault];
+    this.#used.clear();
+    this.#fault = undefined;
+    if (fault) throw fault;
+    for (const log of used) if (log.needsCheckpoint) log.checkpoint();
   }
 
   /** Drops what is in memory without writing it. */
-  forget(id?: string): void {
-    for (const [one, { session }] of this.#held) {
-      if (id !== undefined && (one !== id || this.#changed.has(session))) continue;
-      this.#changed.delete(session);
-      this.#held.delete(one);
-    }
+  forget(): void {
+    this.#held.clear();
+    this.#used.clear();
   }
 
+  /** Removes the logs and checkpoints that were last written before a time. */
   expire(before: number): void {
     this.#checkpoints.expire(before);
   }
 
-  #load(id: string, parent: string | undefined, at: number): SessionState {
-    const unsaved = [...this.#changed].find((session) => session.id === id);
-    return unsaved ?? { ...newSession(id, parent, at), hints: [], ...this.#checkpoints.read(id) };
+  #hold(id: string, at: number): SessionLog {
+    const now = this.#clock.now();
+    for (const [other, { used }] of this.#held) {
+      if (now - used < IDLE_MS) break;
+      this.#held.delete(other);
+    }
+    const log = this.#held.get(id)?.log ?? new SessionLog(id, at, this.#placeOf(id));
+    this.#held.set(id, { log, used: now });
+    this.#used.set(id, log);
+    return log;
+  }
+
+  #placeOf(id: string): LogPlace {
+    const onFault = (error: unknown): void => {
+      this.#fault ??= error;
+    };
+    const path = join(this.#folder, `${shortHash(id)}.logfmt`);
+    return { ...this.#options, path, checkpoints: this.#checkpoints, onFault };
   }
 }

@@ -10,7 +10,7 @@ const STRUCTURE = new Set([
   ...["superseded_by", "replaces", "forgets", "marks", "project", "verdict"],
 ]);
 /** Fields of a line that hold JSON. In any other, what looks like JSON is somebody's text. */
-const JSON_FIELDS = new Set(["tags", "files", "lesson", "merged", "extra", "gate"]);
+const JSON_FIELDS = new Set(["tags", "files", "lesson", "merged", "extra", "gate", "entry"]);
 
 const escaped = (text: string): string => JSON.stringify(text).slice(1, -1);
 

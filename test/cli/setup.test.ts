@@ -140,7 +140,7 @@ describe("status", () => {
     process.env.HARDWON_HOME = box.home;
     const bridge = new Bridge({ host: "pi", directory: box.project, notify: (message) => warnings.push(message) });
     delete process.env.HARDWON_HOME;
-    bridge.turnStarted({ id: "a" });
+    bridge.handle({ id: "a" }, { type: "turn" });
     const failing = bridge.hook("tool_result", () => Promise.reject(new Error("the disk is on fire")));
     expect([await failing(), await failing()]).toEqual([undefined, undefined]);
     bridge.close();

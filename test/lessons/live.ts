@@ -13,9 +13,9 @@ export function liveEngine({ box = sandbox(), root = "/project", ...options } = 
   function feed(id, ...calls) {
     return calls.flatMap((call) => {
       const result = resultOf(call, made++, root);
-      const hint = engine.feed({ id, root }, { type: "result", at: result.ended, result });
+      const hint = engine.handle({ type: "result", at: result.ended, result, session: { id, root } });
       engine.flush();
-      return hint?.text ?? [];
+      return hint.text ?? [];
     });
   }
 

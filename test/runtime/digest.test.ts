@@ -1,13 +1,14 @@
 import { expect, test } from "bun:test";
 import { DETECTOR_VERSION } from "../../src/read/index.ts";
-import { buildDigest, sessionDigest } from "../../src/runtime/digest.ts";
+import { buildDigest } from "../../src/runtime/digest.ts";
 import { Engine } from "../../src/runtime/engine.ts";
-import { runTool } from "../../src/runtime/tools/index.ts";
-import { newSession } from "../../src/session/session.ts";
 import { openThreads } from "../../src/session/threads.ts";
 import { DAY_MS } from "../../src/store/clock.ts";
 import { add, handClock, PERSON, plainSandbox, propose, shell } from "../memory/support.ts";
 
+/** From a new engine each time, as in a hook that runs as a command. */
+const digestOf = (store) =>
+  new Engine(store, "live").handle({ type: "digest", session: { id: "s", root: "/" }, at: 0 }).text;
 const items = (text) => text.split("\n").flatMap((line) => (line.startsWith("- ") ? line.slice(2) : []));
 
 function addLesson(store, error, strikes) {
@@ -46,11 +47,10 @@ test.each([["short"], ["x".repeat(3000)], ["odd \0 \ud800 characters"]])(
   (content) => {
     using store = plainSandbox().open();
     const { id } = add(store, content);
-    const session = newSession("s", undefined, 0);
-    const first = sessionDigest(store, session);
+    const first = digestOf(store);
     add(store, "later", { type: "preference" });
     store.memories.apply({ action: "edit", id, wording: { content: "edited" } }, PERSON);
-    expect(sessionDigest(store, session)).toBe(first);
+    expect(digestOf(store)).toBe(first);
   },
 );
 
@@ -58,19 +58,23 @@ test.each(["delete", "block"])("%s takes a memory out of a running session's dig
   using store = plainSandbox().open();
   add(store, "stays");
   const { id } = add(store, "goes");
-  const session = newSession("s", undefined, 0);
-  sessionDigest(store, session);
+  digestOf(store);
   const edited = store.memories.apply({ action: "edit", id, wording: { content: "edited" } }, PERSON);
   store.memories.apply({ action, ids: [edited.id] }, PERSON);
-  expect(items(sessionDigest(store, session))).toEqual(["stays"]);
+  expect(items(digestOf(store))).toEqual(["stays"]);
 });
 
 function play(store, info, ...steps) {
   const engine = new Engine(store, "live");
   const session = { root: store.project.root, ...info };
   for (const step of ["turn", ...steps, "idle"]) {
-    if (step === "recall") runTool(engine, session, "memory_recall", {});
-    else engine.feed(session, typeof step === "string" ? { type: step, at: store.clock.now() } : shell(store, ...step));
+    if (step === "recall")
+      engine.handle({ type: "tool", name: "memory_recall", input: {}, session, at: store.clock.now() }).text;
+    else
+      engine.handle({
+        ...(typeof step === "string" ? { type: step, at: store.clock.now() } : shell(store, ...step)),
+        session,
+      });
     engine.flush();
   }
 }

@@ -9,7 +9,7 @@ import { filesIn } from "../support/sandbox.ts";
 setDefaultTimeout(60_000);
 
 const FAILURE = fails("./run.sh", "Error: DB_URL is not set");
-const held = ({ engine }, id) => engine.sessions.get({ id, root: "/project" }, 0);
+const held = ({ engine }, id) => engine.sessions.open({ id }, Date.now()).state;
 const letters = (n) => String(n).replace(/\d/g, (digit) => "ghijklmnop"[digit]);
 
 test("a session's state stops growing, and an early fault of the environment outlasts the rest", () => {
@@ -30,7 +30,7 @@ test("a session's state stops growing, and an early fault of the environment out
 test.each([
   ["has long been idle", (live, clock) => clock.skip(31 * 60_000) && live.feed("b", "ls")],
   ["is crowded out", (live) => Array.from({ length: 64 }, (_, n) => live.feed(`other${n}`, "ls"))],
-])("a session that %s leaves memory, and carries on from its checkpoint", (_, leave) => {
+])("a session that %s leaves memory, and carries on from its log", (_, leave) => {
   let now = Date.now();
   const clock = { ...systemClock, now: () => now, skip: (ms) => (now += ms) };
   using live = liveEngine({ clock });
@@ -51,8 +51,11 @@ test("1,000 repeats of one error keep an exact count, and the output of only the
   expect(lines).toHaveLength(1000);
   expect(live.store.memories.project.tally.strikes(lines[0].fingerprint)).toMatchObject({ count: 1000, sessions: 1 });
   expect(lines.filter(({ excerpt, spill }) => excerpt || spill)).toHaveLength(3);
-  const logs = Object.entries(filesIn(live.box.home)).filter(([name]) => !name.includes(".sqlite"));
-  expect(logs.reduce((sum, [, text]) => sum + text.length, 0)).toBeLessThan(600_000);
+  const files = Object.entries(filesIn(live.box.home)).filter(([name]) => !name.includes(".sqlite"));
+  const { log, rest } = Object.groupBy(files, ([name]) => (/sessions.\w+\.logfmt$/.test(name) ? "log" : "rest"));
+  expect(rest.reduce((sum, [, text]) => sum + text.length, 0)).toBeLessThan(600_000);
+  // The session's log has an entry for each call, with the error and without the output around it.
+  expect(log[0][1].length).toBeLessThan(1000 * 800);
 });
 
 test.each([

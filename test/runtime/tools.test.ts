@@ -3,7 +3,7 @@ import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { nearDuplicates, reviewQueue } from "../../src/lessons/review.ts";
 import { Engine } from "../../src/runtime/engine.ts";
-import { runTool, toolDefinitions } from "../../src/runtime/tools/index.ts";
+import { toolDefinitions } from "../../src/runtime/tools/index.ts";
 import { openThreads } from "../../src/session/threads.ts";
 import { add, contents, PERSON, plainSandbox, propose, shell } from "../memory/support.ts";
 import { filesIn, writeFiles } from "../support/sandbox.ts";
@@ -15,8 +15,9 @@ function agent({ grounded = true, settings } = {}) {
   const store = machine.open({ settings, hosted: true });
   const engine = new Engine(store, "live");
   const info = { id: "s1", root };
-  if (grounded) engine.feed(info, shell(store, "cat src/db.ts", "", 0));
-  const tool = (name) => (input) => runTool(engine, info, `memory_${name}`, input);
+  if (grounded) engine.handle({ ...shell(store, "cat src/db.ts", "", 0), session: info });
+  const tool = (name) => (input) =>
+    engine.handle({ type: "tool", name: `memory_${name}`, input, session: info, at: store.clock.now() }).text;
   return {
     ...Object.fromEntries(["remember", "recall", "update", "forget"].map((name) => [name, tool(name)])),
     store,

@@ -224,7 +224,10 @@ describe("the store's files", () => {
     const machine = plainSandbox();
     using store = machine.open();
     const engine = new Engine(store, "live");
-    engine.feed({ id: "s", root: machine.project }, shell(store, "make test", "noise\n".repeat(900), 2));
+    engine.handle({
+      ...shell(store, "make test", "noise\n".repeat(900), 2),
+      session: { id: "s", root: machine.project },
+    });
     engine.flush();
     add(store, "everywhere", {}, { global: true });
     store.evidenceIndex.cache.sync();

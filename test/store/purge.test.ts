@@ -2,9 +2,7 @@ import { expect, test } from "bun:test";
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { shorten } from "../../src/prompt/words.ts";
-import { sessionDigest } from "../../src/runtime/digest.ts";
 import { Engine } from "../../src/runtime/engine.ts";
-import { runTool } from "../../src/runtime/tools/index.ts";
 import { JsonFolder } from "../../src/store/json-folder.ts";
 import { purge } from "../../src/store/purge.ts";
 import { add, contents, journalPath, journalText, plainSandbox, shell } from "../memory/support.ts";
@@ -21,11 +19,14 @@ function leakyEngine(machine) {
   const engine = new Engine(store, "live");
   const info = { id: "s1", root: machine.project };
   add(store, `Log in with ${SECRET}`, { tags: [SECRET] });
-  engine.feed(info, shell(store, `./migrate.sh ${SECRET}`, "Error: STAGE is not set", 1));
-  engine.feed(info, shell(store, `STAGE=dev ./migrate.sh ${SECRET}`, "migrated", 0));
-  engine.feed(info, shell(store, `make test WHO=${SECRET}`, `${"noise\n".repeat(900)}Error: ${SECRET} refused`, 2));
-  engine.feed(info, { type: "idle", at: store.clock.now() });
-  const digest = () => sessionDigest(store, engine.sessions.get(info, store.clock.now()));
+  engine.handle({ ...shell(store, `./migrate.sh ${SECRET}`, "Error: STAGE is not set", 1), session: info });
+  engine.handle({ ...shell(store, `STAGE=dev ./migrate.sh ${SECRET}`, "migrated", 0), session: info });
+  engine.handle({
+    ...shell(store, `make test WHO=${SECRET}`, `${"noise\n".repeat(900)}Error: ${SECRET} refused`, 2),
+    session: info,
+  });
+  engine.handle({ type: "idle", at: store.clock.now(), session: info });
+  const digest = () => engine.handle({ type: "digest", session: info, at: store.clock.now() }).text;
   expect(digest()).toContain(SECRET);
   engine.flush();
   store.evidenceIndex.cache.sync();
@@ -58,9 +59,12 @@ test("a running engine neither serves a purged secret nor writes it back with it
   const machine = plainSandbox();
   const { store, engine, info, digest } = leakyEngine(machine);
   machine.json("purge", SECRET, "--yes");
-  expect(digest() + runTool(engine, info, "memory_recall", {})).not.toContain(SECRET);
-  engine.feed(info, shell(store, "make lint", "Error: no", 2));
-  engine.feed(info, { type: "compaction", at: store.clock.now() });
+  expect(
+    digest() +
+      engine.handle({ type: "tool", name: "memory_recall", input: {}, session: info, at: store.clock.now() }).text,
+  ).not.toContain(SECRET);
+  engine.handle({ ...shell(store, "make lint", "Error: no", 2), session: info });
+  engine.handle({ type: "compaction", at: store.clock.now(), session: info });
   engine.close();
   expect(holding(machine.home, SECRET)).toEqual([]);
 });

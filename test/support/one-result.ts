@@ -8,5 +8,5 @@ const bridge = new Bridge({ host: "pi", directory: process.cwd(), notify: consol
 const action = { kind: "shell", command, exit: 1 };
 const times = { started: Date.now(), ended: Date.now() };
 const result = { call: "c", tool: "bash", action, status: "done", output: noise.toString("latin1"), ...times };
-console.log(bridge.result({ id: "s" }, { ...result, cwd: process.cwd() }));
+console.log(bridge.handle({ id: "s" }, { type: "result", result: { ...result, cwd: process.cwd() } }).text);
 bridge.close();

@@ -263,7 +263,7 @@ describe.skipIf(lacks("chromium"))("the viewer in Chromium", () => {
         ended: at,
         cwd: "/p",
       };
-      engine.feed({ id: "long", root: "/p" }, { type: "result", at, result });
+      engine.handle({ type: "result", at, result, session: { id: "long", root: "/p" } });
     }
     engine.close();
     await visit(box, async ({ page, go }) => {

@@ -1,15 +1,16 @@
 import { isCurrent, wordingSchema } from "../../memory/memory.ts";
 import type { Action, SessionInfo, ToolResult } from "../../read/call.ts";
-import { handoff, sessionDigest } from "../../runtime/digest.ts";
 import { Engine } from "../../runtime/engine.ts";
+import type { Happening } from "../../runtime/events.ts";
 import { ProjectStore, type StoreOptions } from "../../runtime/project-store.ts";
-import { runTool } from "../../runtime/tools/index.ts";
 import { DAY_MS } from "../../store/clock.ts";
 import { Refusal } from "../../store/refusal.ts";
 import type { Call, ScenarioStep } from "./format.ts";
 
 /** Where a scenario's sessions work, whichever machine replays it. */
 export const SCENARIO_ROOT = "/project";
+
+const EVENTS = { turn: "turn", end: "idle", compact: "compaction", digest: "digest" } as const;
 
 function toolAndAction(call: Call): [string, Action] {
   if ("shell" in call) return ["bash", { kind: "shell", command: call.shell, workdir: call.dir, exit: call.exit }];
@@ -54,7 +55,7 @@ export class Player {
         root: SCENARIO_ROOT,
       };
     } else if ("days" in step) this.#now += step.days * DAY_MS;
-    else if ("tool" in step) this.#show(step.tool, runTool(this.#engine, this.#session, step.tool, step.args));
+    else if ("tool" in step) this.#send({ type: "tool", name: step.tool, input: step.args }, step.tool);
     else if ("person" in step) this.#person(step);
     else this.#results("parallel" in step ? step.parallel : [step]);
     this.#engine.flush();
@@ -64,20 +65,18 @@ export class Player {
     this.#engine.close();
   }
 
-  #show(what: string, text: string | undefined): void {
+  /** `what` names the text that the reply may hold for the model. */
+  #send(happening: Happening, what: string): void {
+    const { text } = this.#engine.handle({ ...happening, session: this.#session, at: this.#now });
     if (text) this.shown.push(`${what} to ${this.#session.id}:\n${text}`);
   }
 
   #event(step: Extract<ScenarioStep, string>): void {
-    const engine = this.#engine;
-    const [info, at] = [this.#session, this.#now];
     if (step === "restart") {
       // As after a kill: nothing is written on the way out.
-      engine.store.close();
+      this.#engine.store.close();
       this.#engine = new Engine(new ProjectStore(this.#options), "live");
-    } else if (step === "digest") this.#show("digest", sessionDigest(engine.store, engine.sessions.get(info, at)));
-    else engine.feed(info, { type: ({ turn: "turn", end: "idle", compact: "compaction" } as const)[step], at });
-    if (step === "compact") this.#show("handoff", handoff(engine.store, engine.sessions.get(info, at)));
+    } else this.#send({ type: EVENTS[step] }, step === "compact" ? "handoff" : step);
   }
 
   #results(calls: Call[]): void {
@@ -99,7 +98,7 @@ export class Player {
         ended: this.#now,
         cwd: SCENARIO_ROOT,
       };
-      this.#show(`hint on ${id}`, this.#engine.feed(this.#session, { type: "result", at: this.#now, result })?.text);
+      this.#send({ type: "result", result }, `hint on ${id}`);
     }
   }
 

@@ -2,7 +2,7 @@ import type { Hooks, PluginInput } from "@opencode-ai/plugin";
 import { z } from "zod";
 import { TOOLS } from "../../runtime/tools/index.ts";
 import { Recent } from "../../store/recent.ts";
-import { textOf } from "../actions.ts";
+import { startOf, textOf } from "../actions.ts";
 import { Bridge } from "../bridge.ts";
 import { Lineage } from "../lineage.ts";
 import { AGENT_MARKER } from "../signs-of-life.ts";
@@ -28,20 +28,20 @@ export function opencode1({ client, directory }: PluginInput, options?: unknown)
         client.app.log({ body: { service: "hardwon", level: level === "info" ? level : "warn", message } }),
       ]),
   });
-  const lineage = new Lineage(async (id) => (await client.session.get({ path: { id } })).data?.parentID);
-  /** Forks and pruning emit finished calls again, so only a call that was seen starting is counted. */
-  const running = new Recent<number>();
+  const lineage = new Lineage(bridge, async (id) => (await client.session.get({ path: { id } })).data?.parentID);
+  /** The reply that each call is part of, which an event names and the call's own hooks do not. */
   const replies = new Recent<string>();
   /** Hints for thrown errors, by part. The host does not store them, so they are added again on every request. */
   const thrownHints = new Recent<string>();
 
   function finish(session: string, { state, ...part }: ToolPart): string | undefined {
-    const key = `${session} ${part.callID}`;
-    const start = running.take(key);
-    if (start === undefined) return undefined;
-    const timed = { ...part, messageID: replies.take(key), state: { ...state, time: { start, end: Date.now() } } };
-    const result = resultOf(timed, directory);
-    return result && bridge.result(lineage.of(session), result);
+    const time = { start: Date.now() };
+    const result = resultOf(
+      { ...part, messageID: replies.take(`${session} ${part.callID}`), state: { ...state, time } },
+      directory,
+    );
+    // Forks and pruning emit finished calls again, so only a call that was seen starting is counted.
+    return result && bridge.handle({ id: session }, { type: "result", result, ifStarted: true }).text;
   }
 
   /** `tool.execute.after` does not fire for a tool that throws. Its error shows only on the call's part. */
@@ -52,7 +52,7 @@ export function opencode1({ client, directory }: PluginInput, options?: unknown)
 
   const tools = TOOLS.map(({ name, description, input }) => {
     const execute = async (args: unknown, { sessionID }: { sessionID: string }): Promise<string> =>
-      bridge.tool(lineage.of(sessionID), name, args);
+      bridge.tool({ id: sessionID }, name, args);
     return [name, { description, args: input.shape, execute }];
   });
 
@@ -73,7 +73,7 @@ export function opencode1({ client, directory }: PluginInput, options?: unknown)
         lineage.note(event.properties.info.id, event.properties.info.parentID);
         bridge.setVersion(event.properties.info.version);
       }
-      if (event.type === "session.idle") bridge.turnEnded(lineage.of(event.properties.sessionID));
+      if (event.type === "session.idle") bridge.handle({ id: event.properties.sessionID }, { type: "idle" });
       if (event.type !== "message.part.updated" || event.properties.part.type !== "tool") return;
       const { part } = event.properties;
       if (part.state.status === "error") finishThrown(part);
@@ -82,7 +82,7 @@ export function opencode1({ client, directory }: PluginInput, options?: unknown)
 
     "chat.message": bridge.hook("chat.message", async ({ sessionID }) => {
       await lineage.learn(sessionID);
-      bridge.turnStarted(lineage.of(sessionID));
+      bridge.handle({ id: sessionID }, { type: "turn" });
     }),
 
     "shell.env": bridge.hook("shell.env", ({ callID }, { env }) => {
@@ -90,8 +90,8 @@ export function opencode1({ client, directory }: PluginInput, options?: unknown)
       if (callID) env[AGENT_MARKER] = "1";
     }),
 
-    "tool.execute.before": bridge.hook("tool.execute.before", ({ sessionID, callID }) => {
-      running.set(`${sessionID} ${callID}`, Date.now());
+    "tool.execute.before": bridge.hook("tool.execute.before", ({ tool, sessionID, callID }, call) => {
+      bridge.handle({ id: sessionID }, startOf(callID, tool, call?.args, directory));
     }),
 
     "tool.execute.after": bridge.hook("tool.execute.after", ({ tool, sessionID, callID, args }, reply) => {
@@ -116,13 +116,13 @@ export function opencode1({ client, directory }: PluginInput, options?: unknown)
 
     "experimental.chat.system.transform": bridge.hook("system.transform", ({ sessionID }, { system }) => {
       if (!sessionID || SIDE_REQUEST.test(system[0] ?? "")) return;
-      const digest = bridge.digest(lineage.of(sessionID));
+      const digest = bridge.handle({ id: sessionID }, { type: "digest" }).text;
       // Appended to the first entry, since some providers take only one system message.
       if (digest) system[0] = `${system[0] ?? ""}\n\n${digest}`;
     }),
 
     "experimental.session.compacting": bridge.hook("session.compacting", ({ sessionID }, { context }) => {
-      const handoff = bridge.compacting(lineage.of(sessionID));
+      const handoff = bridge.handle({ id: sessionID }, { type: "compaction" }).text;
       if (handoff) context.push(handoff);
     }),
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { toolDefinitions } from "../../runtime/tools/index.ts";
 import { Recent } from "../../store/recent.ts";
+import { startOf } from "../actions.ts";
 import { Bridge } from "../bridge.ts";
 import { Lineage } from "../lineage.ts";
 import { AGENT_MARKER } from "../signs-of-life.ts";
@@ -16,11 +17,11 @@ function appendHint({ result, error }: ToolEvent, hint: string): void {
   else if (typeof result?.content === "string") result.content += `\n\n${hint}`;
 }
 
-function addTools({ tool }: PluginContext, bridge: Bridge, lineage: Lineage): Promise<unknown> {
+function addTools({ tool }: PluginContext, bridge: Bridge): Promise<unknown> {
   return tool.transform((tools) => {
     for (const { name, description, parameters: input } of toolDefinitions()) {
       const execute = async (args: unknown, { sessionID }: InSession): Promise<{ content: string }> => ({
-        content: bridge.tool(lineage.of(sessionID), name, args),
+        content: bridge.tool({ id: sessionID }, name, args),
       });
       // Without `codemode: false`, the model is not offered the tool.
       tools.add({ name, description, input, options: { codemode: false }, execute });
@@ -56,35 +57,27 @@ export async function opencode2(context: PluginContext): Promise<() => void> {
   const notify = (message: string, level: string): unknown => level === "warning" && console.error(message);
   const bridge = new Bridge({ host: "opencode-2", directory: cwd, options, notify });
   bridge.setVersion(context.app?.version);
-  const lineage = new Lineage(async (sessionID) => (await session.get({ sessionID })).parentID);
-  const starts = new Recent<number>();
+  const lineage = new Lineage(bridge, async (sessionID) => (await session.get({ sessionID })).parentID);
   const background = new Background<string>();
   /** The sessions in mid-turn. Events come for every project's sessions, and hooks only for this one's. */
   const busy = new Recent<true>();
   let closed = false;
 
   function endTurn({ sessionID }: InSession): void {
-    if (busy.take(sessionID)) bridge.turnEnded(lineage.of(sessionID));
+    if (busy.take(sessionID)) bridge.handle({ id: sessionID }, { type: "idle" });
   }
 
   function afterTool(event: ToolEvent): void {
     const { sessionID, id, messageID, input, result, error } = event;
     const ended = Date.now();
-    const call = {
-      call: id,
-      batch: messageID,
-      tool: event.tool,
-      started: starts.take(`${sessionID} ${id}`) ?? ended,
-      ended,
-      cwd,
-    };
+    const call = { call: id, batch: messageID, tool: event.tool, started: ended, ended, cwd };
     const outcome = outcomeSchema.parse({
       input,
       ...result,
       error: error && { message: (error.error ?? error).message },
     });
     if (background.hold(call, outcome, sessionID)) return;
-    const hint = bridge.result(lineage.of(sessionID), resultOf(call, outcome));
+    const hint = bridge.handle({ id: sessionID }, { type: "result", result: resultOf(call, outcome) }).text;
     if (hint) appendHint(event, hint);
   }
 
@@ -93,7 +86,7 @@ export async function opencode2(context: PluginContext): Promise<() => void> {
     if (/^session\.execution\.(?:failed|interrupted)/.test(type)) endTurn(inSession.parse(data));
     const notice = type === "session.inbox.enqueued" ? enqueuedSchema.safeParse(data).data?.item.payload : undefined;
     const finished = notice && background.finish(notice, Date.now());
-    const hint = finished && bridge.result(lineage.of(finished.tag), finished.result);
+    const hint = finished && bridge.handle({ id: finished.tag }, { type: "result", result: finished.result }).text;
     // The call's own result has long gone to the model, so the hint follows the notice as a message of its own.
     if (hint)
       await session.synthetic({ sessionID: finished.tag, text: hint, description: "hardwon hint", resume: false });
@@ -108,23 +101,25 @@ export async function opencode2(context: PluginContext): Promise<() => void> {
 
   await onSession("prompt", async ({ sessionID }) => {
     await lineage.learn(sessionID);
-    bridge.turnStarted(lineage.of(sessionID));
+    bridge.handle({ id: sessionID }, { type: "turn" });
   });
   await onSession("context", async ({ sessionID, system }) => {
     await lineage.learn(sessionID);
     busy.set(sessionID, true);
-    const text = bridge.digest(lineage.of(sessionID));
+    const text = bridge.handle({ id: sessionID }, { type: "digest" }).text;
     if (text) system.push({ type: "text", text });
   });
   await onSession("compaction", ({ sessionID, system }) => {
-    const text = bridge.compacting(lineage.of(sessionID));
+    const text = bridge.handle({ id: sessionID }, { type: "compaction" }).text;
     if (text) system.push({ type: "text", text });
   });
   await onSession("experimental.idle", endTurn);
-  await onTool("execute.before", ({ sessionID, id }) => void starts.set(`${sessionID} ${id}`, Date.now()));
+  await onTool("execute.before", ({ sessionID, id, tool: name, input }) => {
+    bridge.handle({ id: sessionID }, startOf(id, name, input, cwd));
+  });
   await onTool("execute.after", afterTool);
   await onShell("create.before", ({ env }) => void Object.assign(env, { [AGENT_MARKER]: "1" }));
-  await register(() => addTools(context, bridge, lineage));
+  await register(() => addTools(context, bridge));
   await register(() => addSkills(context, bridge));
   await register(() => addCommand(context, bridge));
 

@@ -16,7 +16,7 @@ export interface Events {
   before_agent_start: { systemPromptOptions: { sections: Record<string, string> } };
   turn_start: unknown;
   agent_end: unknown;
-  tool_execution_start: { toolCallId: string };
+  tool_execution_start: { toolCallId: string; toolName: string; args: unknown };
   tool_result: {
     toolCallId: string;
     toolName: string;

@@ -1,6 +1,6 @@
 import { toolDefinitions } from "../../runtime/tools/index.ts";
-import { Recent } from "../../store/recent.ts";
 import { messageOf } from "../../store/refusal.ts";
+import { startOf } from "../actions.ts";
 import { Bridge, type SessionRef } from "../bridge.ts";
 import { AGENT_MARKER } from "../signs-of-life.ts";
 import type { Context, Events, ExtensionApi } from "./api.ts";
@@ -14,8 +14,6 @@ function show({ hasUI, ui }: Context, message: string, level: "info" | "warning"
 
 function register(pi: ExtensionApi): void {
   const bridges = new Map<string, Bridge>();
-  const starts = new Recent<number>();
-  let replies = 0;
   /** The directory is known only once a session exists, and can change with it. */
   function bridgeOf(context: Context): Bridge {
     const notify = (message: string, level: "info" | "warning"): unknown =>
@@ -45,34 +43,29 @@ function register(pi: ExtensionApi): void {
   });
   on("resources_discover", (_, bridge) => ({ skillPaths: bridge.skills() }));
   on("before_agent_start", ({ systemPromptOptions: { sections } }, bridge, context) => {
-    bridge.turnStarted(sessionOf(context));
-    const digest = bridge.digest(sessionOf(context));
+    bridge.handle(sessionOf(context), { type: "turn" });
+    const digest = bridge.handle(sessionOf(context), { type: "digest" }).text;
     if (digest) sections.hardwon = digest;
     else delete sections.hardwon;
   });
   // What pi calls a turn is one reply of the model.
-  on("turn_start", () => void replies++);
-  on("tool_execution_start", ({ toolCallId }) => void starts.set(toolCallId, Date.now()));
+  on("turn_start", (_, bridge, context) => void bridge.handle(sessionOf(context), { type: "batch" }));
+  on("tool_execution_start", ({ toolCallId, toolName, args }, bridge, context) => {
+    bridge.handle(sessionOf(context), startOf(toolCallId, toolName, args, context.cwd));
+  });
   on("tool_result", (event, bridge, context) => {
     const { toolCallId: call, toolName: tool, content, structuredContent } = event;
     const ended = Date.now();
-    const made = {
-      call,
-      tool,
-      batch: `${process.pid}.${replies}`,
-      started: starts.take(call) ?? ended,
-      ended,
-      cwd: context.cwd,
-    };
-    const text = bridge.result(sessionOf(context), resultOf(made, event));
+    const result = resultOf({ call, tool, started: ended, ended, cwd: context.cwd }, event);
+    const { text } = bridge.handle(sessionOf(context), { type: "result", result });
     return text ? { content: [...content, { type: "text", text }], structuredContent } : undefined;
   });
   on("session_before_compact", ({ preparation }, bridge, context) => {
-    const text = bridge.compacting(sessionOf(context));
+    const text = bridge.handle(sessionOf(context), { type: "compaction" }).text;
     const messages = preparation.isSplitTurn ? preparation.turnPrefixMessages : preparation.messagesToSummarize;
     if (text) messages.push({ role: "user", content: [{ type: "text", text }], timestamp: Date.now() });
   });
-  on("agent_end", (_, bridge, context) => bridge.turnEnded(sessionOf(context)));
+  on("agent_end", (_, bridge, context) => void bridge.handle(sessionOf(context), { type: "idle" }));
   on("session_shutdown", () => {
     for (const bridge of bridges.values()) bridge.close();
     bridges.clear();

@@ -50,8 +50,7 @@ export const harden = defineTool({
     action: z.string().optional().describe("What the fix does"),
     notes: z.string().optional(),
   }),
-  run({ command, fingerprint, commit, action = "", notes }, { engine, root }) {
-    const { store } = engine;
+  run({ command, fingerprint, commit, action = "", notes }, { store, root }) {
     if (command === "record" || (!command && commit)) {
       if (!fingerprint) throw new Refusal("invalid", "Give the fingerprint of the error that was fixed.");
       const entry = recordFix(store, root, fingerprint, { status: "fixed", commit, action, notes }, store.clock.now());

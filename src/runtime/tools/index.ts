@@ -1,13 +1,11 @@
 import { z } from "zod";
 import { assemble } from "../../prompt/budget.ts";
 import { shorten } from "../../prompt/words.ts";
-import type { SessionInfo } from "../../read/call.ts";
 import { redact } from "../../redact/secrets.ts";
 import { Refusal } from "../../store/refusal.ts";
-import type { Engine } from "../engine.ts";
 import { harden } from "./harden.ts";
 import { recall } from "./recall.ts";
-import type { Tool } from "./tool.ts";
+import type { Tool, ToolContext } from "./tool.ts";
 import { forget, remember, update } from "./writing.ts";
 
 export const TOOLS: readonly Tool[] = [remember, recall, update, forget, harden];
@@ -38,18 +36,14 @@ function given(input: unknown): unknown {
 }
 
 /** Runs one of the agent's tools and gives its reply. A refusal is a reply too; a fault of the store is thrown. */
-export function runTool(engine: Engine, info: SessionInfo, name: string, input: unknown): string {
+export function runTool(name: string, input: unknown, context: Pick<ToolContext, "store" | "log" | "record">): string {
   const tool = TOOLS.find((one) => one.name === name);
   if (!tool) throw new Refusal("not-found", `There is no tool ${name}.`);
-  const { settings, clock } = engine.store;
+  const { settings } = context.store;
   const { data, error } = tool.input.safeParse(given(input));
   if (!data) return `Nothing was done. ${shorten(z.prettifyError(error), 600)}`;
   try {
-    const parts = tool.run(data, {
-      engine,
-      session: engine.sessions.get(info, clock.now()),
-      root: engine.store.project.root,
-    });
+    const parts = tool.run(data, { ...context, session: context.log.catchUp(), root: context.store.project.root });
     return assemble(parts, { what: "reply", limit: settings.budgets.reply }).text;
   } catch (refusal) {
     if (refusal instanceof Refusal) return shorten(redact(refusal.message), 600);

@@ -5,7 +5,6 @@ import type { Thread } from "../../memory/tally.ts";
 import { termsOf } from "../../memory/terms.ts";
 import { assemble, type Part } from "../../prompt/budget.ts";
 import { quoted } from "../../prompt/words.ts";
-import { tapFrontier } from "../../session/convergence.ts";
 import { openThreads } from "../../session/threads.ts";
 import type { ProjectStore } from "../project-store.ts";
 import { type Recalled, type RecallFilter, recallActive } from "../recalling.ts";
@@ -61,13 +60,12 @@ function search(store: ProjectStore, query: string, filter: RecallFilter): Part[
 }
 
 /** Counts a session's first reply that holds a thread. Only threads' parts have ids, and they may not have fitted. */
-function noteTap({ engine, session }: ToolContext, parts: Part[]): void {
-  const { settings, clock } = engine.store;
+function noteTap({ store, session, log, record }: ToolContext, parts: Part[]): void {
+  const { settings, clock } = store;
   const { dropped } = assemble(parts, { what: "reply", limit: settings.budgets.reply });
   const now = clock.now();
-  if (!parts.some((part) => part.id && !dropped.includes(part)) || !tapFrontier(session, now)) return;
-  engine.record(session, now, { ev: "frontier_tapped", turn: session.tap?.turn });
-  engine.sessions.touch(session);
+  if (!parts.some((part) => part.id && !dropped.includes(part)) || session.tap) return;
+  if (log.append({ type: "tap", at: now })) record({ ev: "frontier_tapped", turn: log.state.tap?.turn });
 }
 
 export const recall = defineTool({
@@ -82,7 +80,7 @@ export const recall = defineTool({
     limit: z.int().min(1).max(50).optional(),
   }),
   run({ query = "", type, scope, tag, limit = 10 }, context) {
-    const { store } = context.engine;
+    const { store } = context;
     const isOverview = !query.trim() && !type && !scope && !tag;
     const parts = isOverview ? overview(store) : search(store, query.trim(), { type, scope, tag, limit });
     noteTap(context, parts);

@@ -1,11 +1,17 @@
 import type { z } from "zod";
 import type { Part } from "../../prompt/budget.ts";
-import type { Engine } from "../engine.ts";
-import type { SessionState } from "../sessions.ts";
+import type { Line } from "../evidence-lines.ts";
+import type { SessionState } from "../fold.ts";
+import type { ProjectStore } from "../project-store.ts";
+import type { SessionLog } from "../session-log.ts";
 
 export interface ToolContext {
-  engine: Engine;
+  store: ProjectStore;
+  /** To read. It changes only through its log. */
   session: SessionState;
+  log: SessionLog;
+  /** Adds a line to the session's evidence. */
+  record(line: Line): void;
   /** The checkout that the session works in. */
   root: string;
 }

@@ -13,15 +13,15 @@ import { defineTool, say, type ToolContext } from "./tool.ts";
 const MAX_THREAD = 1000;
 const PROPOSAL = "It is a proposal: nothing changes until the user approves it.";
 
-function passes({ engine, session }: ToolContext, checks: Check[]): boolean {
+function passes({ record }: ToolContext, checks: Check[]): boolean {
   for (const { check, outcome, memory } of checks) {
-    engine.record(session, engine.store.clock.now(), { ev: "write_check", check, outcome, memory });
+    record({ ev: "write_check", check, outcome, memory });
   }
   return checks.every(({ outcome }) => outcome === "pass" || outcome === "near");
 }
 
-function propose({ engine, session }: ToolContext, body: Body, reason: string | undefined, global = false): string {
-  const { memories, settings } = engine.store;
+function propose({ store, session }: ToolContext, body: Body, reason: string | undefined, global = false): string {
+  const { memories, settings } = store;
   const auto = settings.autoApprove === "all" && risksOf(body).length === 0;
   const { id } = memories.apply(
     { action: "propose", body, auto },
@@ -33,9 +33,9 @@ function propose({ engine, session }: ToolContext, body: Body, reason: string | 
 }
 
 function checkAndPropose(context: ToolContext, draft: Body, reason?: string, global = false): Part[] {
-  const { engine, session, root } = context;
-  const body = engine.store.memories.admit(draft, global);
-  const checks = checkWrite(engine.store.memories, body, { root, grounded: session.grounded });
+  const { store, session, root } = context;
+  const body = store.memories.admit(draft, global);
+  const checks = checkWrite(store.memories, body, { root, grounded: session.grounded });
   if (passes(context, checks))
     return say(propose(context, body, reason, global), `Checks: ${checks.map(({ detail }) => detail).join("; ")}.`);
   const failed = checks.filter(({ outcome }) => outcome === "fail" || outcome === "same");
@@ -44,7 +44,7 @@ function checkAndPropose(context: ToolContext, draft: Body, reason?: string, glo
 
 /** Throws a refusal if it stores nothing, so that a thread that it was to replace stays open. */
 function leaveThread(context: ToolContext, draft: Body): Part[] {
-  const { memories, clock } = context.engine.store;
+  const { memories, clock } = context.store;
   const body = memories.admit(draft);
   if (body.content.length > MAX_THREAD)
     throw new Refusal("invalid", `Not stored: a thread can have at most ${MAX_THREAD} characters.`);
@@ -61,8 +61,8 @@ function leaveThread(context: ToolContext, draft: Body): Part[] {
   );
 }
 
-function settle({ engine }: ToolContext, keys: string[]): Part[] {
-  const { memories, clock } = engine.store;
+function settle({ store }: ToolContext, keys: string[]): Part[] {
+  const { memories, clock } = store;
   if (keys.length === 0)
     return say("No open thread matches. memory_recall with no query lists them; settle one with memory_forget.");
   for (const key of keys) memories.project.tally.add(clock.now(), { ev: "settled", key });
@@ -70,12 +70,12 @@ function settle({ engine }: ToolContext, keys: string[]): Part[] {
   return say(`Settled ${count(keys.length, "thread")}: ${keys.join(", ")}.`);
 }
 
-const findThread = ({ engine }: ToolContext, id: string): Thread | undefined =>
-  openThreads(engine.store).find(({ key }) => key === id);
+const findThread = ({ store }: ToolContext, id: string): Thread | undefined =>
+  openThreads(store).find(({ key }) => key === id);
 
 /** The agent may touch what is active, and its own proposals. All else is hidden from it. */
-function reachable({ engine }: ToolContext, id: string): Memory {
-  const memory = engine.store.memories.find(id);
+function reachable({ store }: ToolContext, id: string): Memory {
+  const memory = store.memories.find(id);
   if (memory?.state === "active" || (memory?.state === "proposed" && memory.author === "agent" && !memory.forgets))
     return memory;
   if (memory?.supersededBy)
@@ -100,7 +100,7 @@ export const remember = defineTool({
     const body = { content, type, scope, tags };
     if (status === "open") return leaveThread(context, body);
     if (status !== "settled") return checkAndPropose(context, body);
-    const notes = openThreads(context.engine.store).filter(({ gate }) => !gate);
+    const notes = openThreads(context.store).filter(({ gate }) => !gate);
     const named = notes.filter(({ key, text }) => text === content || content.includes(key));
     const inScope = notes.filter((thread) => thread.scope === scope);
     const matched = named.length > 0 || inScope.length > 1 ? named : inScope;
@@ -141,7 +141,7 @@ export const forget = defineTool({
     if (findThread(context, id)) return settle(context, [id]);
     const { type, scope, content, global } = reachable(context, id);
     if (!reason.trim()) throw new Refusal("invalid", "Not stored: give a reason.");
-    const { index } = context.engine.store.memories.journal(global);
+    const { index } = context.store.memories.journal(global);
     const asked = index
       .same(content)
       .find(({ forgets, state }) => forgets === id && (state === "proposed" || state === "rejected"));

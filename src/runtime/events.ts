@@ -1,0 +1,39 @@
+import type { Hint } from "../lessons/hints.ts";
+import type { Action, SessionInfo, ToolResult } from "../read/call.ts";
+
+/** A line for the user, which no model sees. */
+export interface Notice {
+  /** A session is told of each topic at most once a day. */
+  topic: "drafts" | "settings" | "fault";
+  text: string;
+  level: "info" | "warning";
+}
+
+export type Happening =
+  /** A call is about to run. Its result takes its start time from here, and its batch if it names none. */
+  | { type: "start"; call: string; batch?: string | undefined; tool: string; action: Action; cwd: string }
+  /** With `ifStarted`, only the first result after the call's start counts: for a host that reports calls again. */
+  | { type: "result"; result: ToolResult; ifStarted?: boolean }
+  /** The model starts a reply, whose calls are siblings. For a host that gives its replies no ids. */
+  | { type: "batch" }
+  /** The user starts a turn, the turn ends, or the host compacts the conversation. */
+  | { type: "turn" | "idle" | "compaction" }
+  /** A request to the model is being put together. */
+  | { type: "digest" }
+  /** The agent calls one of our tools. */
+  | { type: "tool"; name: string; input: unknown }
+  /** Any event may name its session's parent, and the log keeps it. This one tells nothing else. */
+  | { type: "parent" }
+  /** The host's side has something to tell the user, unless another process has. */
+  | { type: "notice"; notice: Notice };
+
+/** All that a host, a history or a scenario can tell the runtime. */
+export type HostEvent = Happening & { session: SessionInfo; at: number };
+
+export interface Reply {
+  /** For the model: a result's hint, a compaction's handoff, the digest or a tool's answer. */
+  text?: string | undefined;
+  /** The lesson behind a hint. */
+  hint?: Hint | undefined;
+  notices?: Notice[];
+}

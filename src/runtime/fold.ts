@@ -1,0 +1,118 @@
+import { ignoredHints, outcomes, type ShownHint, type Watch, watchHint } from "../lessons/outcomes.ts";
+import { shellRetry } from "../lessons/shell-retry.ts";
+import type { Reading } from "../read/reading.ts";
+import { rollUp, tapFrontier } from "../session/convergence.ts";
+import { isSlow, observe } from "../session/observe.ts";
+import { type FrozenDigest, keep, newSession, type Session } from "../session/session.ts";
+import { DAY_MS } from "../store/clock.ts";
+
+interface Running {
+  call: string;
+  batch?: string | undefined;
+  at: number;
+}
+
+/** What a session's log folds to. */
+export interface SessionState extends Session, Watch {
+  /** Calls that have started and have no result yet. */
+  running: Running[];
+  /** The model's replies, where the host gives them no ids. */
+  batches: number;
+  /** When the user was last told of each topic. */
+  told: Record<string, number>;
+}
+
+const MAX_RUNNING = 256;
+
+/** The state in a checkpoint, whichever version wrote it. What it lacks starts empty. */
+export function resumed(stored: Pick<Session, "id" | "started"> & Partial<SessionState>): SessionState {
+  return {
+    ...newSession(stored.id, undefined, stored.started),
+    hints: [],
+    running: [],
+    batches: 0,
+    told: {},
+    ...stored,
+  };
+}
+
+function takeRunning({ running }: SessionState, call: string): Running | undefined {
+  const index = running.findIndex((one) => one.call === call);
+  return index === -1 ? undefined : running.splice(index, 1)[0];
+}
+
+/**
+ * One step for each type of entry. A step changes the state and nothing else, since every process runs it. What it
+ * returns is for the process that wrote the entry to act on.
+ */
+const STEPS = {
+  start(state: SessionState, { call, batch, at }: Running) {
+    takeRunning(state, call);
+    keep(state.running, { call, at, batch: batch ?? (state.batches ? `#${state.batches}` : undefined) }, MAX_RUNNING);
+  },
+
+  result(state: SessionState, entry: { reading: Omit<Reading, "output">; ifStarted?: boolean | undefined }) {
+    const start = takeRunning(state, entry.reading.call);
+    if (entry.ifStarted && !start) return undefined;
+    const reading = start
+      ? { ...entry.reading, started: start.at, batch: entry.reading.batch ?? start.batch }
+      : entry.reading;
+    const slow = isSlow(state, reading);
+    const findings = observe(state, reading, shellRetry);
+    return { reading, slow, findings, settled: outcomes(state, reading, findings) };
+  },
+
+  hint: (state: SessionState, { shown }: { shown: ShownHint }) => watchHint(state, shown),
+
+  batch: (state: SessionState, _: object) => void state.batches++,
+
+  turn: (state: SessionState, _: object) => void state.turns++,
+
+  idle(state: SessionState, _: object) {
+    const before = { ...state, gates: state.gates.map((gate) => ({ ...gate })) };
+    for (const gate of state.gates) gate.threaded = true;
+    return { before, ignored: ignoredHints(state), summary: rollUp(state) };
+  },
+
+  /** T2. The session carries on; only its digest starts afresh, since the prompt's cache is lost anyway. */
+  compaction(state: SessionState, _: object) {
+    const before = { ...state };
+    state.compactedAt = state.calls;
+    state.digest = undefined;
+    return before;
+  },
+
+  digest(state: SessionState, { digest }: { digest: FrozenDigest }) {
+    state.digest ??= digest;
+    return state.digest;
+  },
+
+  tap: (state: SessionState, { at }: { at: number }) => tapFrontier(state, at),
+
+  parent(state: SessionState, { parent }: { parent: string }) {
+    state.parent ??= parent;
+  },
+
+  told(state: SessionState, { topic, at }: { topic: string; at: number }) {
+    if (wasTold(state, topic, at)) return false;
+    state.told[topic] = at;
+    return true;
+  },
+};
+
+export const wasTold = ({ told }: SessionState, topic: string, at: number): boolean =>
+  at - (told[topic] ?? Number.NEGATIVE_INFINITY) < DAY_MS;
+
+type Steps = typeof STEPS;
+
+/** A line of a session's log. Every text in it is redacted and bounded. */
+export type Entry = { [Type in keyof Steps]: { type: Type; at: number } & Parameters<Steps[Type]>[1] }[keyof Steps];
+
+export type Folded<One extends Entry> = ReturnType<Steps[One["type"]]>;
+
+/** Advances a session by one entry. */
+export function fold<One extends Entry>(state: SessionState, entry: One): Folded<One> {
+  state.started = Math.min(state.started, entry.at);
+  const step = STEPS[entry.type] as (state: SessionState, entry: Entry) => Folded<One>;
+  return step(state, entry);
+}
