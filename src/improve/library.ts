@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { z } from "zod";
 import { oneLine, shorten } from "../prompt/words.ts";
 import { ifPresent, namesIn, parseJson, readText, replaceFile } from "../store/files.ts";
+import { jsonProblem } from "../store/json-problem.ts";
 import { checkVersion, FORMAT_VERSION } from "../store/log.ts";
 import { Refusal } from "../store/refusal.ts";
 import { sharedPath } from "../store/shared-files.ts";
@@ -132,8 +133,12 @@ export class Library {
     const path = this.#path(domain, slug, "entry.json");
     const text = ifPresent(() => readText(path));
     if (text === undefined) return undefined;
-    const { data } = entrySchema.safeParse(parseJson(text));
-    if (!data) throw new Refusal("invalid", `${path} is not a valid library entry. Mend it, or remove its folder.`);
+    const value = parseJson(text);
+    const { data, error } = entrySchema.safeParse(value);
+    if (!data) {
+      const problem = jsonProblem(value, error);
+      throw new Refusal("invalid", `${path} is not a valid library entry: ${problem}. Mend it, or remove its folder.`);
+    }
     checkVersion(data.v, path);
     return { ...data, domain, slug };
   }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { ifPresent, parseJson, readText, replaceFile } from "../store/files.ts";
+import { jsonProblem } from "../store/json-problem.ts";
 import { checkVersion, FORMAT_VERSION } from "../store/log.ts";
 import { Refusal } from "../store/refusal.ts";
 
@@ -36,9 +37,6 @@ export class IndexFile<Item extends object> {
     checkVersion(z.object({ version: z.number() }).safeParse(value).data?.version ?? FORMAT_VERSION, this.path);
     const { data, error } = this.#schema.safeParse(value);
     if (data) return data;
-    const [{ path = [], message } = { message: "" }] = error.issues;
-    const problem =
-      value === undefined ? "it is not valid JSON" : `${z.core.toDotPath(path) || "the file"}: ${message}`;
-    throw new Refusal("invalid", `${this.path} is invalid: ${problem}. Mend it, or move it away.`);
+    throw new Refusal("invalid", `${this.path} is invalid: ${jsonProblem(value, error)}. Mend it, or move it away.`);
   }
 }

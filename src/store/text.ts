@@ -38,6 +38,6 @@ export function damageIn(text: string): string | undefined {
 /** Refuses a damaged text. `source` names where it came from. */
 export function undamaged(text: string, source: string): string {
   const damage = damageIn(text);
-  if (damage) throw new Refusal("invalid", `${source} is ${damage}. Save it as UTF-8.`);
+  if (damage) throw new Refusal("invalid", `${source} is ${damage}. Save it as UTF-8, with no NUL bytes.`);
   return text;
 }

@@ -2,6 +2,7 @@ import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { History } from "../../src/history/files.ts";
+import { Library } from "../../src/improve/library.ts";
 import { loadSettings } from "../../src/runtime/settings.ts";
 import { readSkills } from "../../src/skills/front-matter.ts";
 import { readText } from "../../src/store/files.ts";
@@ -79,4 +80,12 @@ test("a token in UTF-16 with no byte order mark is found", () => {
   const { skills } = staged({ "ship/SKILL.md": skill("ship"), "ship/notes.md": wide(`Use ${TOKEN}\n`) });
   const { findings } = JSON.parse(skills("scan", "ship", "--json").stdout);
   expect(findings.map(({ kind }) => kind)).toEqual(["embedded secret", "binary file"]);
+});
+
+test.each([
+  ['{"run": "r",}', "it is not valid JSON"],
+  ['{"run": 1}', "run: Invalid input"],
+])("the library entry %s is refused with its cause", (text, cause) => {
+  const root = writeFiles(tempFolder(), { ".hardwon/library/shop/one/entry.json": text });
+  expect(() => new Library(root).list()).toThrow(cause);
 });
