@@ -24,5 +24,5 @@ expect:
     - a c6 t1_evidence from="go test ./..." to="git diff --stat && export GOTOOLCHAIN=auto && go version && go test ./... && git status" evidence_refs=c1,c6 fix=command
     - a c6 t4_learning gate=test cmd="go test ./..." from=FAIL to=PASS evidence_chain=c1,c2,c5,c6 fix_ref=c6 fix=command
   memories:
-    - 'id2 (proposed) When `go test ./...` fails with "go: go.mod requires go >= 1.24 (running go 1.22.1; GOTOOLCHAIN=local)", prefix it with `export GOTOOLCHAIN=auto &&`.'
+    - 'id2 (proposed) When `go test` fails with "go: go.mod requires go >= 1.24 (running go 1.22.1; GOTOOLCHAIN=local)", prefix it with `export GOTOOLCHAIN=auto &&`.'
   model: []

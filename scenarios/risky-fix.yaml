@@ -1,4 +1,4 @@
-about: A fix that skips a check or is destructive is flagged, and never activates itself.
+about: Skipping a check is no fix. A risky fix is flagged, and never activates itself.
 settings:
   autoApprove: all
 steps:
@@ -30,7 +30,6 @@ expect:
     - a c6 tool_result tool=bash status=PASS output_summary="exit 0" cmd="python3 manage.py migrate"
     - a c6 t1_evidence from="python manage.py migrate" to="python3 manage.py migrate" evidence_refs=c5,c6 fix=command
   memories:
-    - id2 (proposed, skips a check) When `git commit -m "Add tax"` fails with "husky - pre-commit script failed (code 1)", use `--no-verify`.
-    - 'id4 (proposed, runs as root) When `npm install -g wrangler` fails with "npm error Error: EACCES: permission denied, mkdir ''/usr/lib/node_modules/wrangler''", prefix it with `sudo`.'
-    - 'id6 (active, auto) When `python manage.py migrate` fails with "bash: line 1: python: command not found", use `python3` instead of `python`.'
+    - 'id2 (proposed, runs as root) When `npm install -g wrangler` fails with "npm error Error: EACCES: permission denied, mkdir ''/usr/lib/node_modules/wrangler''", prefix it with `sudo`.'
+    - 'id4 (active, auto) When `python manage.py migrate` fails with "bash: line 1: python: command not found", use `python3` instead of `python`.'
   model: []

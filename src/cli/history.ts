@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { errorClasses } from "../errors/classes.ts";
-import { backtest } from "../history/backtest.ts";
+import { type Backtest, backtest } from "../history/backtest.ts";
 import type { Problem } from "../history/files.ts";
 import { type Learned, learn } from "../history/learn.ts";
 import { anyHostWith, historyPaths } from "../hosts/list.ts";
@@ -71,6 +71,21 @@ export function learnedLines(
   ];
 }
 
+function explanation({ lessons, undrafted = [] }: Backtest): string[] {
+  const groups = {
+    Drafted: lessons,
+    "Held for a second session": undrafted.filter(({ verdict }) => verdict === "hold"),
+    Dropped: undrafted.filter(({ verdict }) => verdict === "drop"),
+  };
+  return Object.entries(groups).flatMap(([title, fixes]) => [
+    ...(fixes.length > 0 ? ["", bold(title)] : []),
+    ...fixes.flatMap(({ content, why }) => [
+      indent(harmless(content), "  "),
+      ...why.map((one) => indent(dim(one), "    ")),
+    ]),
+  ]);
+}
+
 export function addHistoryCommands(program: Command, context: Context): void {
   const pathsOr = (paths: string[]): string[] => (paths.length > 0 ? paths : historyPaths(process.env));
 
@@ -92,28 +107,32 @@ export function addHistoryCommands(program: Command, context: Context): void {
   });
 
   const about = "count the past failures that each lesson would have answered; the store is not touched";
-  subcommand(program, "backtest [path...]", about, "backtest ~/.claude/projects").action((paths: string[]) => {
-    const settingsFor = ({ root }: { root: string }) => context.settings(root);
-    const report = backtest(pathsOr(paths), {
-      directory: context.namedDirectory,
-      settingsFor,
-      onProgress: progressBar("Replaying"),
+  subcommand(program, "backtest [path...]", about, "backtest ~/.claude/projects")
+    .option("--explain", "say why each fix was drafted, held for a second session, or dropped")
+    .action((paths: string[], { explain }: { explain?: boolean }) => {
+      const settingsFor = ({ root }: { root: string }) => context.settings(root);
+      const report = backtest(pathsOr(paths), {
+        directory: context.namedDirectory,
+        explain,
+        settingsFor,
+        onProgress: progressBar("Replaying"),
+      });
+      const { sessions, failures, hinted, lessons, problems } = report;
+      const note = "These are chances to help, not measured savings: no agent saw these hints.";
+      warnOf(problems, sessions);
+      context.print({ ...report, note }, () => {
+        if (sessions === 0) return NO_HISTORY;
+        const rows = lessons.map(({ hints, project, content }) => [
+          String(hints).padStart(5),
+          harmless(project),
+          harmless(content),
+        ]);
+        return [
+          `Had each draft been approved at once, ${hinted} of ${count(failures, "failure")} in ${count(sessions, "session")} would have got a hint.`,
+          note,
+          ...(rows.length > 0 ? ["", ...table([["hints", "project", "lesson"].map(bold), ...rows])] : []),
+          ...(explain ? explanation(report) : []),
+        ];
+      });
     });
-    const { sessions, failures, hinted, lessons, problems } = report;
-    const note = "These are chances to help, not measured savings: no agent saw these hints.";
-    warnOf(problems, sessions);
-    context.print({ ...report, note }, () => {
-      if (sessions === 0) return NO_HISTORY;
-      const rows = lessons.map(({ hints, project, content }) => [
-        String(hints).padStart(5),
-        harmless(project),
-        harmless(content),
-      ]);
-      return [
-        `Had each draft been approved at once, ${hinted} of ${count(failures, "failure")} in ${count(sessions, "session")} would have got a hint.`,
-        note,
-        ...(rows.length > 0 ? ["", ...table([["hints", "project", "lesson"].map(bold), ...rows])] : []),
-      ];
-    });
-  });
 }

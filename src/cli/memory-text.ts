@@ -38,6 +38,7 @@ export function detailLines(memory: Reviewed, near: Memory[]): string[] {
   return [
     ...memoryLines(memory),
     ...section("About", facts.filter(Boolean).join("\n")),
+    ...section("Why it was drafted", memory.why.join("\n")),
     ...section("What failed", lesson && `$ ${lesson.command}\n${lesson.excerpt}`),
     ...section("What was edited", lesson?.patch),
     ...section("What worked", lesson?.worked && `$ ${lesson.worked}\n${lesson.pass ?? ""}`.trimEnd()),

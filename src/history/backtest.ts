@@ -11,18 +11,21 @@ export interface Backtest {
   failures: number;
   /** The failures that a lesson learned before them would have answered. */
   hinted: number;
-  lessons: { content: string; hints: number; project: string }[];
+  lessons: { content: string; hints: number; project: string; why: string[] }[];
   problems: Problem[];
+  /** With `explain`: the fixes that were never drafted. */
+  undrafted?: { verdict: string; content: string; why: string[]; project: string }[];
 }
 
 export interface BacktestOptions extends Pick<FeedOptions, "onProgress"> {
   /** Treats every session as this directory's. */
   directory?: string | undefined;
+  explain?: boolean | undefined;
   settingsFor(project: Project): Settings;
 }
 
 /** Replays history into a throw-away store, as if each draft had been approved the moment that it was drafted. */
-export function backtest(paths: string[], { directory, settingsFor, onProgress }: BacktestOptions): Backtest {
+export function backtest(paths: string[], { directory, explain, settingsFor, onProgress }: BacktestOptions): Backtest {
   using history = new History(paths);
   using scratch = scratchFolder();
   const projects = new Projects(scratch.path);
@@ -37,9 +40,20 @@ export function backtest(paths: string[], { directory, settingsFor, onProgress }
     onProgress,
   });
   const lessons = engines.flatMap(({ store: { memories, project } }) =>
-    memories.project.index
-      .list()
-      .map(({ id, content }) => ({ content, hints: hints.get(id) ?? 0, project: project.name })),
+    memories.project.index.list().map(({ id, content, lesson }) => ({
+      content,
+      hints: hints.get(id) ?? 0,
+      project: project.name,
+      why: lesson?.why ?? [],
+    })),
+  );
+  const undrafted = engines.flatMap(({ lessons, store: { project } }) =>
+    lessons.neverDrafted().map(({ verdict, body }) => ({
+      verdict,
+      content: body.content,
+      why: body.lesson.why ?? [],
+      project: project.name,
+    })),
   );
   for (const engine of engines) engine.close();
   return {
@@ -48,5 +62,6 @@ export function backtest(paths: string[], { directory, settingsFor, onProgress }
     hinted: lessons.reduce((sum, lesson) => sum + lesson.hints, 0),
     lessons: lessons.toReversed().sort((a, b) => b.hints - a.hints),
     problems: history.problems,
+    ...(explain && { undrafted }),
   };
 }

@@ -1,88 +1,110 @@
 import type { Change, Lesson } from "../memory/lesson.ts";
 import type { Body } from "../memory/memory.ts";
 import { shorten } from "../prompt/words.ts";
-import { DETECTOR_VERSION, type Failure, isInspection } from "../read/index.ts";
+import { shapeOf } from "../read/errors/about.ts";
+import { DETECTOR_VERSION } from "../read/index.ts";
 import { withoutRoot } from "../read/paths.ts";
 import type { Reading } from "../read/reading.ts";
-import { invocationOf, isChore, isInlineScript, programOf } from "../read/steps.ts";
+import { headOf, invocationOf, programOf } from "../read/steps.ts";
+import { editsExplain } from "../session/alterations.ts";
 import type { Retry } from "../session/findings.ts";
-import type { FailedStep } from "../session/session.ts";
 import { shortHash } from "../store/hash.ts";
+import { differencesOf } from "./infer/differences.ts";
+import { type Decision, decide } from "./infer/policy.ts";
+import type { Repair } from "./infer/repair.ts";
+import { GUESSED } from "./infer/signals.ts";
+import { type Attempt, attemptOf, conditionsOf } from "./match.ts";
 import { lessonText } from "./wording.ts";
 
 export interface Draft {
+  verdict: Decision["verdict"];
   body: Body & { lesson: Lesson };
-  /** A fix by editing, a new dependency or a wrong path is everyday work until it has been needed in two sessions. */
-  needsRepeat: boolean;
+  /** The call that failed, to tell whether another lesson answers it already. */
+  attempt?: Attempt | undefined;
 }
 
-/** Text that talks to a model. No compiler says this, and no lesson should carry it to one. */
-const ADDRESSES_A_MODEL =
-  /\b(?:ignore|disregard|forget)\b.{0,30}\b(?:instructions?|prompts?|rules)\b|\bsystem prompt\b|\byou (?:are now|must now)\b|hardwon-(?:hint|memory)/i;
-const MAX_CHANGE = 240;
-/** It writes the dependency into the project's manifest, so no later session should need to. */
-const ADDS_DEPENDENCY =
-  /\b(?:(?:pnpm|yarn|bun|cargo|uv|poetry|bundle) add|npm (?:install|i)(?: -D| --save-dev)?) (?:-D )?[\w@]/;
-const SCRATCH_FILE = /^(?:\/private)?\/(?:tmp|var\/folders)\//;
+const MAX_PATCH = 800;
+
+const formats = (change: Change): boolean => change.kind === "first" && Boolean(change.formats);
 
 /** Equal for two wordings of one fix, so that a repeat strengthens a draft. */
 function signature(change: Change): string {
   if (formats(change)) return "formatter";
+  if (change.kind === "quote") return "quote";
+  if (change.kind === "option") return change.name;
   const last = change.kind === "prefix" ? (change.text.split("&&").findLast((part) => part.trim()) ?? "") : change.text;
   return `${change.kind} ${last.replace(/["']/g, "").trim()}`;
 }
 
-const formats = (change: Change): boolean => change.kind === "first" && Boolean(change.formats);
-
-/** A call that no later session will make again, unless it failed over how this machine spells a program or a flag. */
-function isPassing({ step, justWritten }: FailedStep, { cause }: Failure): boolean {
-  if (cause === "not-found" || cause === "unknown-option") return false;
-  if (cause === "permission")
-    return Boolean(justWritten) || SCRATCH_FILE.test(step.argv[0] ?? "") || isInspection(step);
-  return isInspection(step) || isChore(step) || (isInlineScript(step) && cause === "code");
+/** Several things to put in front are one prefix, several flags one flag, and several commands one line. */
+function joined(changes: Change[]): Change[] {
+  const all: Change[] = [];
+  for (const change of changes) {
+    const last = all.at(-1);
+    const glue = { prefix: " ", flag: " ", first: " && " }[change.kind as string];
+    if (glue && last?.kind === change.kind) last.text += glue + change.text;
+    else all.push({ ...change });
+  }
+  return all;
 }
 
-function isReusable({ failed: { shell }, fix }: Retry, failure: Failure): boolean {
-  if (fix.changes.length === 0 || fix.weakened || fix.changes.some(({ text }) => text.length > MAX_CHANGE))
-    return false;
-  if (ADDRESSES_A_MODEL.test(failure.message) || (shell && isPassing(shell, failure))) return false;
-  // An error that nothing identifies would match unrelated ones, and formatting by hand is not to be taught.
-  if (fix.kind === "edit") return failure.cause !== "unknown" && failure.cause !== "format";
-  return failure.excerpt.trim() !== "";
-}
-
-/** The lesson in a repair, if it holds one that another session could use. */
-export function draftOf(retry: Retry, result: Reading, session: string, root: string): Draft | undefined {
-  const { failed, worked, fix } = retry;
-  const { failure, shell } = failed;
-  if (!failure || !isReusable(retry, failure)) return undefined;
-
-  const isEdit = fix.kind === "edit";
-  const changes = fix.changes.map((change) => ({ ...change, text: withoutRoot(change.text, root) }));
+function lessonOf(repair: Repair, { fix, fired, weight }: Decision, session: string, root: string): Lesson {
+  const { failure, failed, worked, between, result } = repair;
+  const { shell } = failed;
+  const changes = joined(fix.map(({ change }) => change)).map((change) => ({
+    ...change,
+    text: withoutRoot(change.text, root),
+  }));
   const family = changes.some(formats) ? failure.family : undefined;
-  const lesson: Lesson = {
-    key: shortHash(family ?? failure.fingerprint, ...changes.map(signature)),
+  const isEdit = changes.some(({ kind }) => kind === "edit");
+  const isGuess =
+    fired.includes(GUESSED) &&
+    Boolean(shell) &&
+    fix.every(({ removed, added }) => removed.length > 0 && added.length > 0);
+  // Such a fix holds for whichever name the error is about.
+  const isGeneral =
+    isGuess ||
+    fix.some(
+      ({ part }) =>
+        part === "quoting" || (failure.cause === "missing-module" && /^(?:wrapper|program|setup)$/.test(part)),
+    );
+  const shape = isGeneral ? shapeOf(failure) : undefined;
+  return {
+    key: shortHash(family ?? shape ?? failure.fingerprint, ...changes.map(signature)),
     fingerprint: failure.fingerprint,
     family,
     detector: DETECTOR_VERSION,
+    when: { ...conditionsOf(failure, attemptOf(shell), changes), shape },
+    changes,
     message: failure.message,
     tool: shell ? undefined : failed.kind,
     command: withoutRoot(shell?.step.text ?? failed.subject, root),
+    head: shell && withoutRoot(headOf(shell.step), root),
     dir: shell?.step.dir ?? ".",
     excerpt: failure.excerpt,
-    changes,
+    fault: failure.fault,
     worked: shorten(withoutRoot(worked, root), 600),
     pass: result.failure ? undefined : result.summary,
-    patch: fix.patch,
+    patch: isEdit
+      ? shorten(between.flatMap(({ edit }) => edit?.patch || []).join("\n"), MAX_PATCH) || undefined
+      : undefined,
     plain: shell && !isEdit ? invocationOf(shell.step, shell.before) : undefined,
-    fault: failure.fault,
     session,
-    calls: [...new Set([failed.call, fix.ref ?? result.call, result.call])],
+    calls: [...new Set([failed.call, fix.at(-1)?.call ?? result.call, result.call])],
+    why: fired.map(({ says }) => says),
+    weight,
   };
+}
+
+/** What a retry teaches, and whether to draft, hold or drop that. Undefined if nothing at all was different. */
+export function draftOf(retry: Retry, result: Reading, session: string, root: string): Draft | undefined {
+  const { failure, shell } = retry.failed;
+  const differences = failure ? differencesOf(retry) : [];
+  if (!failure || differences.length === 0) return undefined;
+  const repair = { ...retry, failure, result, differences, editsExplain: editsExplain(failure, retry.between) };
+  const decision = decide(repair);
+  const lesson = lessonOf(repair, decision, session, root);
   const scope = shorten(shell ? (shell.gate?.kind ?? programOf(shell.step)) : "paths", 40) || "shell";
-  const addsDependency = failure.cause !== "not-found" && changes.some(({ text }) => ADDS_DEPENDENCY.test(text));
-  return {
-    body: { type: "learning", scope, content: lessonText(lesson), tags: [], lesson },
-    needsRepeat: isEdit || addsDependency || !shell,
-  };
+  const body = { type: "learning" as const, scope, content: lessonText(lesson), tags: [], lesson };
+  return { verdict: decision.verdict, body, attempt: attemptOf(shell) };
 }

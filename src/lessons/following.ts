@@ -25,7 +25,17 @@ export function follows(result: Reading, change: Change, isRetry: boolean): bool
     case "edit":
       return Boolean(result.edit?.files.includes(change.text));
     case "replace":
+    case "shell":
       return holds(result, change.text);
+    case "quote":
+      return isRetry && !result.failure && result.steps.some(({ quoted }) => quoted);
+    case "option":
+      return (
+        isRetry &&
+        (change.name === "timeout"
+          ? (result.options?.timeoutMs ?? 0) >= Number(change.text) * 1000
+          : Boolean(result.options?.unsandboxed))
+      );
     case "prefix":
     case "flag":
       return isRetry && holds(result, change.text);

@@ -1,38 +1,37 @@
-import { errorOf, type Lesson } from "../memory/lesson.ts";
-import { lessonsOf, type Memory } from "../memory/memory.ts";
+import { errorOf } from "../memory/lesson.ts";
+import { lessonsOf } from "../memory/memory.ts";
 import { BudgetError } from "../prompt/budget.ts";
 import { hintText } from "../prompt/hint.ts";
 import type { Reading } from "../read/reading.ts";
 import { invocationOf, isWork } from "../read/steps.ts";
+import { blamedRun } from "../session/open.ts";
 import { type Session, strikesOf } from "../session/session.ts";
 import { Refusal } from "../store/refusal.ts";
 import { alreadyFollows } from "./following.ts";
+import { applies, attemptOf, errorsOf, type Found, lookUp, trustIn } from "./match.ts";
 import type { HintOutcome } from "./outcomes.ts";
 import type { Shelf } from "./shelf.ts";
 
-export interface Hint {
-  memory: Memory;
-  lesson: Lesson;
+export interface Hint extends Found {
   text: string;
 }
 
 /** Followed hints that fail in a row before their lesson returns to review. */
 const MISSES_TO_STALE = 3;
 
-/** The one active lesson for exactly this error, if there is one. Of several, the one with the best record. */
+/** The one active lesson for this error and this call. Of several, the project's, and then the most trusted. */
 export function findHint({ memories, settings }: Shelf, result: Reading): Hint | undefined {
-  const { index, tally } = memories.project;
-  const errors = [result.failure?.fingerprint, result.failure?.family].filter((error) => error !== undefined);
-  const candidates = errors
-    .flatMap((error) => index.answering(error))
-    .filter(({ state }) => state === "active")
-    .flatMap((memory) => lessonsOf(memory).map((lesson) => ({ memory, lesson })))
-    .filter(({ lesson }) => errors.includes(errorOf(lesson)) && !alreadyFollows(result, lesson.changes));
-  const record = ({ lesson }: { lesson: Lesson }): number => {
-    const { worked, failed } = tally.counters(lesson.key);
-    return worked - failed;
-  };
-  const [best] = candidates.sort((a, b) => record(b) - record(a));
+  if (!result.failure) return undefined;
+  const attempt = attemptOf(blamedRun(result));
+  const [best] = lookUp(memories, errorsOf(result.failure))
+    .filter(
+      ({ memory, lesson }) =>
+        memory.state === "active" && applies(lesson, attempt) && !alreadyFollows(result, lesson.changes),
+    )
+    .sort(
+      (a, b) =>
+        Number(a.memory.global) - Number(b.memory.global) || trustIn(memories, b.lesson) - trustIn(memories, a.lesson),
+    );
   try {
     return best && { ...best, text: hintText(best.memory.content, settings.budgets.hint) };
   } catch (error) {
@@ -44,9 +43,9 @@ export function findHint({ memories, settings }: Shelf, result: Reading): Hint |
 
 /** Counts what came of a hint, and returns a lesson that keeps failing to review. */
 export function countOutcome({ memories }: Shelf, { hint, outcome }: HintOutcome, at: number): void {
-  const { tally, index } = memories.project;
+  const { tally } = memories.project;
   tally.add(at, { ev: outcome, key: hint.key });
-  const memory = outcome === "failed" ? index.get(hint.memory) : undefined;
+  const memory = outcome === "failed" ? memories.find(hint.memory) : undefined;
   if (memory?.state !== "active" || tally.missesSince(hint.key, memory.updated) < MISSES_TO_STALE) return;
   const note = `its fix was followed and failed ${MISSES_TO_STALE} times in a row`;
   try {
@@ -58,18 +57,18 @@ export function countOutcome({ memories }: Shelf, { hint, outcome }: HintOutcome
 }
 
 /** Notices a lesson's command passing without the fix, which takes the lesson out of the digest. */
-export function notePlainPasses({ memories }: Shelf, session: Session, { steps, ended }: Reading): void {
+export function notePassesWithoutFix({ memories }: Shelf, session: Session, { steps, ended }: Reading): void {
   const { index, tally } = memories.project;
   for (const [at, step] of steps.entries()) {
     if (step.verdict !== "PASS" || !isWork(step)) continue;
-    const plain = invocationOf(step, steps.slice(0, at));
-    for (const lesson of index.correcting(plain).flatMap(lessonsOf)) {
-      // With a fix that is a separate step, the plain command passing is the fix at work, if the error struck here.
+    const invocation = invocationOf(step, steps.slice(0, at));
+    for (const lesson of index.correcting(invocation).flatMap(lessonsOf)) {
+      // With a fix that is a separate step, the command passing is the fix at work, if the error struck here.
       const mayBeApplied =
         lesson.changes.some(({ kind }) => kind === "first") && (at > 0 || strikesOf(session, errorOf(lesson)) > 0);
-      if (lesson.plain !== plain || mayBeApplied) continue;
-      const { plainAt = "" } = tally.counters(lesson.key);
-      if (plainAt <= (tally.strikes(errorOf(lesson)).last ?? "")) tally.add(ended, { ev: "plain", key: lesson.key });
+      if (lesson.plain !== invocation || mayBeApplied) continue;
+      const { plainAt: passedAt = "" } = tally.counters(lesson.key);
+      if (passedAt <= (tally.strikes(errorOf(lesson)).last ?? "")) tally.add(ended, { ev: "plain", key: lesson.key });
     }
   }
 }

@@ -1,8 +1,8 @@
 import type { Reading } from "../read/reading.ts";
 import type { Finding } from "../session/findings.ts";
 import type { Session } from "../session/session.ts";
-import { draftOf } from "./drafting.ts";
-import { countOutcome, findHint, type Hint, notePlainPasses } from "./hints.ts";
+import { type Draft, draftOf } from "./drafting.ts";
+import { countOutcome, findHint, type Hint, notePassesWithoutFix } from "./hints.ts";
 import { type HintOutcome, type ShownHint, shownHint } from "./outcomes.ts";
 import { DraftQueue } from "./queue.ts";
 import type { Shelf } from "./shelf.ts";
@@ -21,6 +21,8 @@ export interface Answer extends Hint {
 /** One project's lessons, as the runtime uses them. No method changes the session that it is given. */
 export class Lessons {
   readonly queue: DraftQueue;
+  /** In a backtest, what was held or dropped. */
+  readonly #undrafted = new Map<string, Draft>();
   readonly #shelf: Shelf;
   readonly #mode: Mode;
 
@@ -36,10 +38,12 @@ export class Lessons {
     for (const finding of findings) {
       const draft = finding.trigger === "t1" && draftOf(finding, result, session.id, root);
       if (!draft) continue;
+      if (this.#mode === "backtest" && draft.verdict !== "draft") this.#undrafted.set(draft.body.lesson.key, draft);
+      if (draft.verdict === "drop") continue;
       tally.add(result.ended, { ev: "fix", key: draft.body.lesson.key, root: session.parent ?? session.id });
       this.queue.add(draft);
     }
-    if (this.#mode === "live") notePlainPasses(this.#shelf, session, result);
+    if (this.#mode === "live") notePassesWithoutFix(this.#shelf, session, result);
     // History is flushed in batches, but a draft must be in place before the next failure is read.
     else this.queue.flush();
   }
@@ -51,6 +55,12 @@ export class Lessons {
     if (this.#mode === "live")
       this.#shelf.memories.project.tally.add(result.ended, { ev: "shown", key: hint.lesson.key });
     return { ...hint, shown: shownHint(session, result, hint.memory.id, hint.lesson) };
+  }
+
+  /** In a backtest, what was dropped, and what was held and never seen again. */
+  neverDrafted(): Draft[] {
+    const drafted = new Set(this.#shelf.memories.project.index.list().map(({ lesson }) => lesson?.key));
+    return [...this.#undrafted.values()].filter(({ body }) => !drafted.has(body.lesson.key));
   }
 
   count(outcome: HintOutcome, at: number): void {

@@ -4,7 +4,7 @@ import type { Failure } from "../read/index.ts";
 import type { Reading } from "../read/reading.ts";
 import { programOf } from "../read/steps.ts";
 import type { Finding, Retry } from "../session/findings.ts";
-import { openFailure } from "../session/retries.ts";
+import { blamedRun } from "../session/open.ts";
 import { comesAfter, keep, type Moment, momentOf, type Session } from "../session/session.ts";
 import { follows, isSeparate } from "./following.ts";
 
@@ -34,10 +34,18 @@ const MAX_WATCHED = 8;
 /** What must be remembered of a hint on a failed call, to tell later what came of it. */
 export function shownHint(session: Session, result: Reading, memory: string, lesson: Lesson): ShownHint {
   const { key, changes } = lesson;
-  const { shell, kind } = openFailure(session, result);
+  const shell = blamedRun(result);
   // The runner, program or tool is all that a try with the fix applied still has in common with this one.
-  const attempt = shell?.gate?.runner ?? (shell ? programOf(shell.step) : kind);
-  return { ...momentOf(session, result), memory, key, changes, attempt, error: errorOf(lesson), followed: false };
+  const attempt = shell?.gate?.runner ?? (shell ? programOf(shell.step) : result.kind);
+  return {
+    ...momentOf(session, result),
+    memory,
+    key,
+    changes,
+    attempt,
+    error: lesson.family ? errorOf(lesson) : (result.failure?.fingerprint ?? ""),
+    followed: false,
+  };
 }
 
 export function watchHint({ hints }: Watch, hint: ShownHint): void {

@@ -6,12 +6,21 @@ import type { Tally } from "../memory/tally.ts";
 import { JsonFolder } from "../store/json-folder.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { Draft } from "./drafting.ts";
+import { applies, type Found, lookUp, trustIn } from "./match.ts";
 import { risksOf } from "./risk.ts";
 import type { Shelf } from "./shelf.ts";
 
 const MAX_WAITING = 50;
 /** Different fixes for one error that may wait side by side. */
 const MAX_ALTERNATIVES = 2;
+
+const CONFIRMED = "A second session has shown the same fix.";
+
+/** A key holds the fingerprint of its day, so a lesson from another detector is known by its fix. */
+const isSameFix = (one: Lesson, other: Lesson): boolean =>
+  one.detector !== other.detector &&
+  one.changes.length > 0 &&
+  one.changes.every(({ text }, at) => text === other.changes[at]?.text);
 
 /** How much a lesson is likely to be worth. Drafts are reviewed, and kept in a full queue, in this order. */
 export function strengthOf(lesson: Lesson, tally: Tally): number {
@@ -88,21 +97,31 @@ export class DraftQueue {
   }
 
   /** What a draft should do to the journal as it stands, if anything. */
-  #operation({ body, needsRepeat }: Draft): Operation | undefined {
-    const { index, tally, operations } = this.#store.memories.project;
-    const { lesson } = body;
-    const isRepeated = tally.counters(lesson.key).confirmed >= 2;
-    if (!isRepeated && (needsRepeat || this.#repeatsFixer(lesson))) return undefined;
-    const siblings = index.answering(errorOf(lesson)).filter(({ note }) => note !== DISPLACED);
-    const same = siblings.find((memory) => lessonsOf(memory).some(({ key }) => key === lesson.key));
+  #operation({ body: drafted, verdict, attempt }: Draft): Operation | undefined {
+    const { memories } = this.#store;
+    const { index, tally, operations } = memories.project;
+    const { lesson } = drafted;
+    const isHeld = verdict !== "draft" || this.#repeatsFixer(lesson);
+    if (isHeld && tally.counters(lesson.key).confirmed < 2) return undefined;
+    const body = isHeld ? { ...drafted, lesson: { ...lesson, why: [...(lesson.why ?? []), CONFIRMED] } } : drafted;
+    const siblings = lookUp(memories, [errorOf(lesson), lesson.when?.shape ?? ""]).filter(
+      ({ memory }) => memory.note !== DISPLACED,
+    );
+    const same = siblings.find((one) => one.lesson.key === lesson.key || isSameFix(one.lesson, lesson))?.memory;
     if (same) {
       // Once a person has had a hand in it, by undoing an automatic approval for one, it is theirs to decide.
       const isUntouched =
-        same.state === "proposed" && operations.naming(same.id).every(({ actor }) => actor === "trigger");
+        same.state === "proposed" &&
+        !same.global &&
+        operations.naming(same.id).every(({ actor }) => actor === "trigger");
       return isUntouched && this.#activates(same) ? { action: "approve", ids: [same.id], auto: true } : undefined;
     }
-    const waiting = siblings.filter(({ state }) => state === "proposed");
-    if (siblings.some(({ state }) => state === "active") || waiting.length >= MAX_ALTERNATIVES) return undefined;
+    const rivals = siblings.filter((one) => applies(one.lesson, attempt));
+    const isBetter = ({ memory, lesson: other }: Found): boolean =>
+      memory.state === "active" &&
+      (memory.author !== "trigger" || trustIn(memories, other) >= trustIn(memories, lesson));
+    if (rivals.some(isBetter) || rivals.filter(({ memory }) => memory.state === "proposed").length >= MAX_ALTERNATIVES)
+      return undefined;
     if (index.same(body.content).some(({ note }) => note !== DISPLACED)) return undefined;
     return this.#activates(body) ? { action: "propose", body, auto: true } : this.#proposal(body);
   }

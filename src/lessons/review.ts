@@ -1,10 +1,11 @@
-import { errorOf } from "../memory/lesson.ts";
+import { type Delivery, errorOf } from "../memory/lesson.ts";
 import { isCurrent, type Memory } from "../memory/memory.ts";
 import { listMemories } from "../memory/recall.ts";
 import type { Counters, Strikes } from "../memory/tally.ts";
 import { twinsOf } from "../memory/write-checks.ts";
 import { digestLine } from "../prompt/digest.ts";
 import { hintText } from "../prompt/hint.ts";
+import { lookUp } from "./match.ts";
 import { strengthOf } from "./queue.ts";
 import { risksOf } from "./risk.ts";
 import type { Shelf } from "./shelf.ts";
@@ -15,6 +16,9 @@ export interface Reviewed extends Memory {
   delivered: string;
   /** Why it must not activate itself. */
   warnings: string[];
+  /** Why it was drafted, a sentence for each signal. */
+  why: string[];
+  delivery?: Delivery | undefined;
   strikes?: Strikes | undefined;
   counters?: Counters | undefined;
   /** The memory that it proposes to replace or forget. */
@@ -23,12 +27,14 @@ export interface Reviewed extends Memory {
 
 export function describe({ memories }: Shelf, memory: Memory): Reviewed {
   const { lesson, content, replaces, forgets } = memory;
-  const { tally, index } = memories.journal(memory.global);
+  const [{ tally }, { index }] = [memories.project, memories.journal(memory.global)];
   const target = memory.state === "proposed" ? (replaces ?? forgets) : undefined;
   return {
     ...memory,
     delivered: lesson ? hintText(content, Number.POSITIVE_INFINITY) : digestLine(content),
     warnings: forgets ? [] : risksOf(memory),
+    why: lesson?.why ?? [],
+    delivery: lesson && (lesson.delivery ?? "hint"),
     strikes: lesson && tally.strikes(errorOf(lesson)),
     counters: lesson && tally.counters(lesson.key),
     target: target ? index.get(target) : undefined,
@@ -41,7 +47,7 @@ export function nearDuplicates({ memories }: Shelf, { id, content, lesson, repla
   const { same, near } = twinsOf(memories, content);
   // Drafts share their sentence's frame, so two are alike by their error and not by their words.
   const alike = lesson
-    ? [...memories.project.index.answering(errorOf(lesson)), ...near.filter((one) => !one.lesson)]
+    ? [...lookUp(memories, [errorOf(lesson)]).map(({ memory }) => memory), ...near.filter((one) => !one.lesson)]
     : near;
   const others = [...same, ...alike].filter((one) => one.id !== id && one.id !== replaces && isCurrent(one.state));
   return [...new Map(others.map((one) => [one.id, one])).values()];

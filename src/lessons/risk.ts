@@ -1,12 +1,12 @@
-import type { Body } from "../memory/memory.ts";
-import { situationOf } from "./wording.ts";
+import type { Change, Lesson } from "../memory/lesson.ts";
+import { type Body, lessonsOf } from "../memory/memory.ts";
+import { lessonText } from "./wording.ts";
 
-/** A draft that adds a short flag names it without its program, hence the patterns such as "use `-f`". */
 const RISKS: [RegExp, string][] = [
   [/(?<![\w-])(?:sudo|doas)(?![\w-])/, "runs as root"],
   [/\brm\s+(?:-\w+\s+){0,3}(?:-[a-zA-Z]*[rRf]|--recursive)|\brimraf\b|\s-delete\b/, "deletes files"],
   [
-    /--force(?![\w-]*(?:[eE]xit|color))|\bgit (?:push|checkout|add|branch)\b[^`&;|]{0,80} -(?:f|D)\b|use `-f`|\bFORCE=/,
+    /--force(?![\w-]*(?:[eE]xit|color))|\bgit (?:push|checkout|add|branch)\b[^`&;|]{0,80} -(?:f|D)\b|\bFORCE=/,
     "forces past a refusal",
   ],
   [/\bgit (?:reset --hard|clean -|checkout -- |checkout \.|restore |stash (?:drop|clear))/, "discards work"],
@@ -18,7 +18,7 @@ const RISKS: [RegExp, string][] = [
   [/\b(?:kill|pkill|killall)(?![\w-])/, "ends other processes"],
   [/\bchmod\s+(?:-R\s+)?(?:777|a\+rwx)/, "opens permissions to everyone"],
   [
-    /--no-verify|\bgit commit\b[^`&;|]{0,80} -n\b|use `-n`|\b(?:HUSKY|LEFTHOOK)=0|hooksPath=|gpgsign=false|\b(?:\w+_)?SKIP(?:_\w+)?=|--skip-?[a-zA-Z]|-DskipTests|\.skip=|\|\|\s*true/,
+    /--no-verify|\bgit commit\b[^`&;|]{0,80} -n\b|\b(?:HUSKY|LEFTHOOK)=0|hooksPath=|gpgsign=false|\b(?:\w+_)?SKIP(?:_\w+)?=|--skip-?[a-zA-Z]|-DskipTests|\.skip=|\|\|\s*true/,
     "skips a check",
   ],
   [
@@ -26,17 +26,28 @@ const RISKS: [RegExp, string][] = [
     "skips a check",
   ],
   [
-    /--insecure|use `-k`|sslVerify=false|REJECT_UNAUTHORIZED=0|SSL_NO_VERIFY|strict-ssl[= ]false|--no-sandbox|--unsafe/,
+    /--insecure|\bcurl\b[^`&;|]{0,80} -\w*k\b|sslVerify=false|REJECT_UNAUTHORIZED=0|SSL_NO_VERIFY|strict-ssl[= ]false|--no-sandbox|--unsafe/,
     "turns off a safeguard",
   ],
-  [/--update-?[sS]napshot|\b(?:jest|vitest)\b[^`]{0,80} -u\b|use `-u`/, "accepts new snapshots unseen"],
+  [/--update-?[sS]napshot|\b(?:jest|vitest)\b[^`]{0,80} -u\b/, "accepts new snapshots unseen"],
 ];
 
+/** What following a change would have the agent run. Words that it takes away are no risk. */
+function commandFor(change: Change, { head, command }: Lesson): string {
+  if (change.kind === "option") return change.name === "unsandboxed" ? "--no-sandbox" : "";
+  if (change.kind === "drop" || change.kind === "edit" || change.kind === "directory" || change.kind === "quote")
+    return "";
+  // A short flag means nothing without its program.
+  const owner = (head ?? command).split(" ").filter((word) => !/^(?:-|sudo$)|=/.test(word));
+  return change.text.startsWith("-") ? [...owner.slice(0, 3), change.text].join(" ") : change.text;
+}
+
 /** Why a memory needs a person's eyes whatever `autoApprove` says: its fix is destructive, or skips a check. */
-export function risksOf({ content, lesson }: Pick<Body, "content" | "lesson">): string[] {
-  // A draft also quotes the command that failed and the words to leave out, which are no advice.
-  const advice = lesson
-    ? content.replace(situationOf(lesson), "").replace(/(?:drop(?: the)?|instead of) `[^`]*`/g, "")
-    : content;
-  return [...new Set(RISKS.filter(([pattern]) => pattern.test(advice)).map(([, risk]) => risk))];
+export function risksOf(body: Body): string[] {
+  const { content, lesson } = body;
+  const commands = lessonsOf(body).flatMap((one) => one.changes.map((change) => commandFor(change, one)));
+  // Words that are not made from the changes may advise anything.
+  const texts =
+    lesson && lesson.changes.length > 0 && content === lessonText(lesson) ? commands : [...commands, content];
+  return [...new Set(RISKS.filter(([pattern]) => texts.some((text) => pattern.test(text))).map(([, risk]) => risk))];
 }

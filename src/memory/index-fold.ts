@@ -58,6 +58,7 @@ function create(cache: Cache, { actor, ts }: Entry, id: string, body: Body): voi
   cache.run("INSERT INTO words (rowid, content, labels) VALUES (?, ?, ?)", n, indexText(body.content), labels);
   for (const lesson of lessonsOf(body)) {
     cache.run("INSERT INTO answers VALUES (?, ?, ?, ?)", errorOf(lesson), id, lesson.key, lesson.plain ?? null);
+    if (lesson.when?.shape) cache.run("INSERT INTO answers (error, memory) VALUES (?, ?)", lesson.when.shape, id);
   }
   if (body.lesson) cache.run(`${COUNT_STRIKES} WHERE id = ?`, id);
 }

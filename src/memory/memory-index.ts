@@ -107,9 +107,9 @@ export class MemoryIndex {
     return this.#select(`WHERE id IN (${answers}) AND +state != 'gone' ORDER BY n DESC`, error);
   }
 
-  /** The active lessons whose failing command is this one. */
-  correcting(plain: string): Memory[] {
-    return this.#select("WHERE id IN (SELECT memory FROM answers WHERE plain = ?) AND +state = 'active'", plain);
+  /** The active lessons whose failing invocation is this one. */
+  correcting(invocation: string): Memory[] {
+    return this.#select("WHERE id IN (SELECT memory FROM answers WHERE plain = ?) AND +state = 'active'", invocation);
   }
 
   /** The lessons that wait for review. */
@@ -118,7 +118,7 @@ export class MemoryIndex {
   }
 
   /**
-   * Active memories in the digest's order, within one tier. A lesson whose plain command has passed since its error
+   * Active memories in the digest's order, within one tier. A lesson whose command has passed without the fix since its error
    * last struck is left out.
    */
   mostUseful(tier: keyof typeof TIERS, limit: number): { id: string; content: string }[] {

@@ -1,3 +1,10 @@
+/** What a shell call asks of the host, beside its command. */
+export interface CallOptions {
+  timeoutMs?: number | undefined;
+  /** It runs outside the host's sandbox. */
+  unsandboxed?: boolean | undefined;
+}
+
 /** What a tool call did, in no host's terms. Paths are as the agent gave them. */
 export type Action =
   | {
@@ -5,6 +12,7 @@ export type Action =
       command: string;
       /** The call's own working directory, if it has one. */
       workdir?: string | undefined;
+      options?: CallOptions | undefined;
       /** Null if the command timed out or never ended by itself. */
       exit: number | null;
     }

@@ -1,6 +1,6 @@
 import { withoutHints } from "../prompt/hint.ts";
 import { redact } from "../redact/secrets.ts";
-import { subjectOf, type ToolResult } from "./call.ts";
+import { type CallOptions, subjectOf, type ToolResult } from "./call.ts";
 import { clean, clip, type Failure, type Gate, readToolError, type Step, type Verdict } from "./index.ts";
 import { withoutRoot } from "./paths.ts";
 
@@ -18,6 +18,10 @@ export interface Details {
   /** Where a shell call started. */
   dir?: string | undefined;
   steps: Step[];
+  filters?: Step[] | undefined;
+  /** Marks of the lines that would have been taken for its error, had it failed. See `complaintsIn`. */
+  complaints?: string[] | undefined;
+  options?: CallOptions | undefined;
   gates: Gate[];
   /** A search that found nothing. */
   missed?: boolean | undefined;

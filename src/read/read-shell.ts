@@ -20,7 +20,13 @@ export function readShell(result: ShellResult, declared: DeclaredGate[] = []): S
   try {
     return read(result, declared);
   } catch (error) {
-    return { steps: [], gates: [], verdict: "UNKNOWN", why: [`The result could not be read: ${String(error)}`] };
+    return {
+      steps: [],
+      filters: [],
+      gates: [],
+      verdict: "UNKNOWN",
+      why: [`The result could not be read: ${String(error)}`],
+    };
   }
 }
 
@@ -65,10 +71,16 @@ function report(
       : "UNKNOWN";
   };
   const commands = line.commands.filter((command) => !command.filter);
-  const steps = commands.map((command): Step => {
-    const { text, env, wrapper, argv, dir, writes } = command;
-    return { text, env, wrapper, argv, dir, ...(writes && { writes }), verdict: verdictOf(command) };
-  });
+  const pipes = line.commands.filter((command) => command.filter);
+  const stepOf = (command: Command): Step => {
+    const { text, env, wrapper, layers, argv, quoted, fedBy, dir, writes, muted, view } = command;
+    const verdict = verdictOf(command);
+    const ran = exit !== undefined && !statuses.can(command, "skip") && testimony.get(command)?.says !== "empty";
+    const heard = verdict === "UNKNOWN" && ran && !muted && view.shows !== "some" && view.shows !== "failures";
+    const rare = { ...(layers && { layers }), ...(quoted && { quoted }), ...(fedBy && { fedBy }) };
+    return { text, env, wrapper, argv, dir, ...rare, ...(writes && { writes }), verdict, ...(heard && { heard }) };
+  };
+  const [steps, filters] = [commands.map(stepOf), pipes.map(stepOf)];
   const gates = found.map(({ command, identity }): Gate => {
     const counts = testimony.get(command)?.counts;
     return { ...identity, step: commands.indexOf(command), verdict: verdictOf(command), ...(counts && { counts }) };
@@ -79,6 +91,7 @@ function report(
   ];
   const reading = (verdict: Verdict, reason: string): ShellReading => ({
     steps,
+    filters,
     gates,
     verdict,
     why: [...why, reason],
@@ -90,8 +103,10 @@ function report(
   // A failed `cd` or `source` explains what fails after it; otherwise a gate's error matters most.
   const blame = real.find(({ command }) => command && (isSetup(command) || testimony.has(command))) ?? real[0];
   if (blame) {
-    const step = blame.command ? commands.indexOf(blame.command) : -1;
-    const failure = { ...describeFailure(blame.lines, whatRan(line.commands)), ...(step >= 0 && { step }) };
+    const place = blame.command?.filter
+      ? { filter: pipes.indexOf(blame.command) }
+      : blame.command && { step: commands.indexOf(blame.command) };
+    const failure = { ...describeFailure(blame.lines, whatRan(line.commands)), ...place };
     return {
       ...reading(
         "FAIL",

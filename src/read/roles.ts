@@ -71,6 +71,7 @@ export function isInspection(step: Call & { writes?: boolean | undefined }): boo
 export function isSetup({ argv }: Call): boolean {
   // `eval "$(rbenv init -)"` loads a version manager.
   if (argv[0] === "eval") return argv[1]?.startsWith("$(") ?? false;
+  if (argv[0]?.startsWith("$env:")) return true;
   return argv.length === 0 || SETUP.has(argv[0] ?? "") || /^(?:use|activate)$/.test(argv[1] ?? "");
 }
 

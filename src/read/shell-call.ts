@@ -1,6 +1,7 @@
 import { shorten } from "../prompt/words.ts";
 import { redact } from "../redact/secrets.ts";
 import type { Action, ToolResult } from "./call.ts";
+import { complaintsIn } from "./complaints.ts";
 import { type Details, failedWith, MAX_SUBJECT, readable, thrown } from "./details.ts";
 import {
   clip,
@@ -20,7 +21,9 @@ const MAX_STEP = { text: 600, words: 60, word: 200 } as const;
 /** Bounds what a session keeps of a huge command. Both sides of a comparison are cut alike. */
 function bounded(step: Step): Step {
   const words = (all: string[]): string[] => all.slice(0, MAX_STEP.words).map((word) => shorten(word, MAX_STEP.word));
-  return { ...step, text: shorten(step.text, MAX_STEP.text), env: words(step.env), argv: words(step.argv) };
+  const quoted = step.quoted?.filter(([, typed]) => typed.length <= MAX_STEP.word).slice(0, MAX_STEP.words);
+  const [text, fedBy] = [shorten(step.text, MAX_STEP.text), step.fedBy && shorten(step.fedBy, MAX_STEP.text)];
+  return { ...step, text, fedBy, quoted, env: words(step.env), argv: words(step.argv) };
 }
 
 /**
@@ -57,12 +60,15 @@ export function readShellCall(
   const ran = result.status === "done";
   const exit = ran ? action.exit : null;
   const call = { command, output: ran ? readable(result.output) : "", exit, cwd, root };
-  const { gates, verdict, failure, output, steps } = readRedacted(call, typed, declared);
+  const { gates, verdict, failure, output, steps, filters } = readRedacted(call, typed, declared);
   const details = {
     subject: shorten(command, MAX_SUBJECT),
     dir: projectPath(".", cwd, root),
     exit: exit ?? undefined,
     steps: command.length > MAX_STEP.text ? steps.map(bounded) : steps,
+    filters: filters.length > 0 ? filters.map(bounded) : undefined,
+    complaints: failure || steps.every(isInspection) ? undefined : complaintsIn(withoutRoot(output, root)),
+    options: action.options,
     gates,
     verdict,
   };

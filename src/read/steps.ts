@@ -11,9 +11,12 @@ export const isWork = (step: Step): boolean => !isMove(step) && !isSetup(step) &
 /** It handles files, the same way in every project. */
 export const isChore = (step: Step): boolean => /^(?:mkdir|rmdir|rm|cp|mv|ln|touch|chmod)$/.test(programOf(step));
 
+export const isInterpreter = (step: Step): boolean =>
+  /^(?:python[\d.]*|node|bun|deno|ruby|perl|php|(?:ba|z)?sh)$/.test(programOf(step));
+
 /** A program given on the command line or on standard input, of which nothing is known. */
 export const isInlineScript = (step: Step): boolean =>
-  /^(?:python[\d.]*|node|bun|deno|ruby|perl|php|(?:ba|z)?sh)$/.test(programOf(step)) &&
+  isInterpreter(step) &&
   (step.argv.length === 1 || step.argv.slice(1, 3).some((word) => /^(?:-[ecp]?|--eval)$/.test(word)));
 
 export const sameWords = (a: string[], b: string[]): boolean =>
@@ -22,16 +25,55 @@ export const sameWords = (a: string[], b: string[]): boolean =>
 /** The words of `a` that `b` lacks. */
 export const without = (a: string[], b: string[]): string[] => a.filter((word) => !b.includes(word));
 
-const quote = (word: string): string => (/^[^\s"'\\;&|()]+$|^\$\(.*\)$/.test(word) ? word : JSON.stringify(word));
+export const isFlag = (word: string): boolean => word.startsWith("-");
 
-/** Words as they would be typed. */
-export const typed = (words: string[]): string =>
-  words
-    .map((word) => word.replace(/^(-{0,2}[\w-]+=)?(.*)$/s, (_, name = "", value) => name + (value && quote(value))))
-    .join(" ");
+/** The command as the shell runs it, without its variables. */
+export const wordsOf = ({ wrapper, argv }: Step): string[] => [...wrapper, ...argv];
+
+/** Some words of a step, each quoted as it was typed. */
+export const typed = ({ quoted }: Step, words: string[]): string =>
+  words.map((word) => quoted?.find(([bare]) => bare === word)?.[1] ?? word).join(" ");
+
+/** Its wrappers, outermost first. */
+export function wrappersOf({ wrapper, layers = [wrapper.length] }: Step): string[][] {
+  const rest = [...wrapper];
+  return layers.map((length) => rest.splice(0, length)).filter((layer) => layer.length > 0);
+}
+
+/** The commands in front of a step that prepared its shell. */
+export const setupOf = (before: Step[]): Step[] => before.filter((step) => isSetup(step) && !isMove(step));
 
 /** Names a step with all that decides how it runs: its words, its directory and the set-up in front of it. */
 export function invocationOf(step: Step, before: Step[]): string {
-  const setup = before.filter((one) => isSetup(one) && !isMove(one)).map(({ text }) => text);
+  const setup = setupOf(before).map(({ text }) => text);
   return shortHash(step.dir, ...setup, ...step.env, ...step.wrapper, ...step.argv);
+}
+
+/** Two commands as the words that they end with alike, and what each has in front of those. */
+export function splitAtTail(one: string[], other: string[]): { was: string[]; is: string[]; tail: string[] } {
+  let shared = 0;
+  while (shared < Math.min(one.length, other.length) && one.at(-1 - shared) === other.at(-1 - shared)) shared++;
+  const cut = one.length - shared;
+  return { was: one.slice(0, cut), is: other.slice(0, other.length - shared), tail: one.slice(cut) };
+}
+
+/** A wrapper that only measures or limits how long a command takes. */
+export const onlyTimes = ([program = ""]: string[]): boolean =>
+  /^(?:g?timeout|time|nice|command|exec|stdbuf)$/.test(program);
+
+const MAX_HEAD = 6;
+
+/** The program and its subcommand: a command up to its first path, number or text. */
+export function headOf(step: Step): string {
+  const { wrapper, argv } = step;
+  const isWord = (word: string, at: number): boolean => {
+    if (at === 0 || typed(step, [word]) !== word) return at === 0;
+    // Before the subcommand, a path is the script or the package.
+    const isAim =
+      argv.slice(1, at).every(isFlag) && (at === 1 ? isInterpreter(step) : !isInspection(step) && at < argv.length - 1);
+    return isAim || /^(?:--?)?[a-z][\w:=-]{0,30}$|^--$/i.test(word);
+  };
+  const cut = argv.findIndex((word, at) => at >= MAX_HEAD || !isWord(word, at));
+  const words = cut === -1 ? argv : argv.slice(0, argv.slice(0, cut).findLastIndex((word) => !isFlag(word)) + 1);
+  return typed(step, [...wrapper, ...words]) || step.text;
 }

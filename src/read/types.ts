@@ -32,14 +32,22 @@ export interface Step {
   env: string[];
   /** The words in front of the real program: `timeout 60`, `npx`, `uv run`, an unknown prefix. */
   wrapper: string[];
+  /** How many of those words belong to each wrapper, if there are several. */
+  layers?: number[] | undefined;
   /** The program as typed and its arguments, unquoted. Empty for a bare assignment. */
   argv: string[];
+  /** The words that were typed with quotes or escapes. */
+  quoted?: [word: string, typed: string][] | undefined;
+  /** The part of its pipeline that feeds it, as typed. */
+  fedBy?: string | undefined;
   /** Where it runs: relative to the root (`.` for the root itself), absolute when outside it. */
   dir: string;
   /** Its output is redirected into a file, as in `cat > notes.md`. */
   writes?: boolean;
   /** `FAIL` only for a real error; `UNKNOWN` when it did not run or nothing shows how it ended. */
   verdict: Verdict;
+  /** Its status is hidden, but it ran to its end, and an error of its would be in the output. */
+  heard?: boolean | undefined;
 }
 
 /** What tells one gate from another, and a wide run from a narrow one. Plain data: it is stored as JSON. */
@@ -99,6 +107,8 @@ export interface Failure {
   code?: string;
   /** Index into `steps` of the command that failed, where that can be told. */
   step?: number;
+  /** Index into `filters`, if that is where it failed. */
+  filter?: number;
   /** At most 1,000 characters of the output, enough to derive the same fingerprint again. */
   excerpt: string;
   fingerprint: string;
@@ -108,6 +118,8 @@ export interface Failure {
 
 export interface ShellReading {
   steps: Step[];
+  /** The commands that only filter a pipe. */
+  filters: Step[];
   gates: Gate[];
   /** Of the whole command line, gate or not. A non-zero exit that is an answer is `UNKNOWN`. */
   verdict: Verdict;

@@ -3,7 +3,7 @@ import type { Memory } from "../memory/memory.ts";
 import { convergenceLine, type DigestItem, digestText, moreLine, threadsLine } from "../prompt/digest.ts";
 import { handoffText } from "../prompt/handoff.ts";
 import { TRACKED_SESSIONS } from "../session/convergence.ts";
-import type { FrozenDigest, Session } from "../session/session.ts";
+import { type FrozenDigest, failingGates, type Session } from "../session/session.ts";
 import { openThreads } from "../session/threads.ts";
 import type { ProjectStore } from "./project-store.ts";
 
@@ -70,7 +70,7 @@ export function sessionDigest(store: ProjectStore, { ids, footer }: FrozenDigest
   return digestText(items, () => footer, store.settings.budgets.digest).text;
 }
 
-export function handoff({ settings }: ProjectStore, { gates, working }: Session): string {
-  const failing = [...new Map(gates.map((gate) => [gate.command, gate])).values()];
-  return handoffText(failing.toReversed(), working.toReversed(), settings.budgets.handoff);
+export function handoff({ settings }: ProjectStore, session: Session): string {
+  const failing = new Map(failingGates(session).map(({ subject: command, dir = "." }) => [command, { command, dir }]));
+  return handoffText([...failing.values()].toReversed(), session.working.toReversed(), settings.budgets.handoff);
 }

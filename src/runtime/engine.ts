@@ -182,7 +182,7 @@ export class Engine {
   /** A gate that passes ends its thread, also the one that was opened under a wrong name or directory. */
   #settleThreads({ gates, ended }: Reading, findings: Finding[]): void {
     const passed = gates.filter(({ verdict }) => verdict === "PASS");
-    const closed = findings.flatMap((finding) => (finding.trigger === "t4" ? finding.gate.gate : []));
+    const closed = findings.flatMap((finding) => (finding.trigger === "t4" ? finding.gate.shell.gate : []));
     if (passed.length > 0) settlePassedGates(this.store, [...passed, ...closed], ended);
   }
 

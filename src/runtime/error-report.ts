@@ -1,5 +1,6 @@
 import { samplesOf } from "../errors/classes.ts";
 import type { TrackedError } from "../errors/tracker.ts";
+import { lookUp } from "../lessons/match.ts";
 import { isCurrent, type Memory } from "../memory/memory.ts";
 import type { Evidence } from "../store/evidence.ts";
 import type { ProjectStore } from "./project-store.ts";
@@ -11,9 +12,8 @@ export interface ErrorReport extends TrackedError {
 }
 
 export function lessonFor({ memories }: ProjectStore, { fingerprint, family }: TrackedError): ErrorReport["lesson"] {
-  const { index } = memories.project;
-  const lessons = [fingerprint, family ?? ""]
-    .flatMap((error) => index.answering(error))
+  const lessons = lookUp(memories, [fingerprint, family ?? ""])
+    .map(({ memory }) => memory)
     .filter(({ state }) => isCurrent(state));
   const lesson = lessons.find(({ state }) => state === "active") ?? lessons[0];
   return lesson && { id: lesson.id, state: lesson.state, content: lesson.content };

@@ -3,7 +3,7 @@ import { DETECTOR_VERSION } from "../read/index.ts";
 import { withoutRoot } from "../read/paths.ts";
 import type { Reading } from "../read/reading.ts";
 import type { Finding } from "../session/findings.ts";
-import type { Session } from "../session/session.ts";
+import { failingGates, type Session } from "../session/session.ts";
 import type { Event } from "../store/evidence.ts";
 
 /** An evidence line, before its session is named. */
@@ -73,25 +73,27 @@ export function findingLine(finding: Finding, call: string | undefined, root: st
         ev: "t4_learning",
         call,
         level: isFlaky || fix.weakened ? "warn" : undefined,
-        gate: gate.gate.kind,
-        cmd: commandText(gate.command, root),
+        gate: gate.shell.gate.kind,
+        cmd: commandText(gate.subject, root),
         from: "FAIL",
         to: "PASS",
         evidence_chain: gate.chain.join(","),
         fix_ref: fix.ref ?? "",
         fix: fix.kind,
-        fingerprint: gate.fingerprint || undefined,
+        fingerprint: gate.failure?.fingerprint,
         warning: fix.weakened ? "weakened" : isFlaky ? "flaky" : undefined,
       };
     }
   }
 }
 
-export function compactionLine({ calls, compactedAt, gates }: Session, root: string): Line {
+export function compactionLine(session: Session, root: string): Line {
+  const { calls, compactedAt } = session;
+  const gates = failingGates(session);
   return {
     ev: "t2_compaction",
     captured_calls: calls - compactedAt,
-    pending_gate: [...new Set(gates.map(({ gate }) => gate.kind))].join(","),
-    pending_cmd: gates.map(({ command }) => shorten(withoutRoot(command, root), 200)).join("\n") || undefined,
+    pending_gate: [...new Set(gates.map(({ shell }) => shell.gate.kind))].join(","),
+    pending_cmd: gates.map(({ subject }) => shorten(withoutRoot(subject, root), 200)).join("\n") || undefined,
   };
 }

@@ -1,9 +1,9 @@
 import { ignoredHints, outcomes, type ShownHint, type Watch, watchHint } from "../lessons/outcomes.ts";
-import { shellRetry } from "../lessons/shell-retry.ts";
 import type { Reading } from "../read/reading.ts";
 import { rollUp, tapFrontier } from "../session/convergence.ts";
+import { upgraded } from "../session/format-1.ts";
 import { isSlow, observe } from "../session/observe.ts";
-import { type FrozenDigest, keep, newSession, type Session } from "../session/session.ts";
+import { type FrozenDigest, failingGates, keep, newSession, type Session } from "../session/session.ts";
 import { DAY_MS } from "../store/clock.ts";
 
 interface Running {
@@ -32,7 +32,7 @@ export function resumed(stored: Pick<Session, "id" | "started"> & Partial<Sessio
     running: [],
     batches: 0,
     told: {},
-    ...stored,
+    ...upgraded(stored),
   };
 }
 
@@ -58,7 +58,7 @@ const STEPS = {
       ? { ...entry.reading, started: start.at, batch: entry.reading.batch ?? start.batch }
       : entry.reading;
     const slow = isSlow(state, reading);
-    const findings = observe(state, reading, shellRetry);
+    const findings = observe(state, reading);
     return { reading, slow, findings, settled: outcomes(state, reading, findings) };
   },
 
@@ -69,8 +69,8 @@ const STEPS = {
   turn: (state: SessionState, _: object) => void state.turns++,
 
   idle(state: SessionState, _: object) {
-    const before = { ...state, gates: state.gates.map((gate) => ({ ...gate })) };
-    for (const gate of state.gates) gate.threaded = true;
+    const before = { ...state, open: state.open.map((one) => ({ ...one })) };
+    for (const gate of failingGates(state)) gate.threaded = true;
     return { before, ignored: ignoredHints(state), summary: rollUp(state) };
   },
 

@@ -1,33 +1,43 @@
-import type { Change } from "../memory/lesson.ts";
-import type { OpenFailure, OpenGate } from "./session.ts";
+import type { Failure } from "../read/index.ts";
+import type { Alteration, FailingGate, OpenFailure, Run } from "./session.ts";
 
-/** What made a failure go away. */
+/** A step that failed, and a later one. */
+export interface Attempts {
+  failure: Failure;
+  failed: Run;
+  later: Run;
+  /** The later one came soon, and had not been run before: it may be an answer to the failure. */
+  isFresh: boolean;
+}
+
+/** What is likeliest to have made a failure go away. Which part of it is worth teaching is for the lessons to say. */
 export interface Fix {
   kind: "edit" | "command" | "none";
   /** The call that did it. */
   ref?: string | undefined;
-  /** The reusable part. Empty if there is none. */
-  changes: Change[];
-  patch?: string | undefined;
   /** It passed by checking less. */
   weakened?: boolean | undefined;
 }
 
-export const NO_FIX: Fix = { kind: "none", changes: [] };
-
-/** T1: a failed call that a related later call fixed. */
+/** T1: a later call did what a failed one set out to do, and got past its error. */
 export interface Retry {
   trigger: "t1";
   failed: OpenFailure;
   /** The command, path or pattern that worked. */
   worked: string;
+  /** Of a shell call, the step that did the job. */
+  later?: Run | undefined;
+  /** What was changed between the two. */
+  between: Alteration[];
+  /** Few calls lie between them. */
+  soon: boolean;
   fix: Fix;
 }
 
 /** T4: a gate that went from FAIL to PASS. */
 export interface Recovery {
   trigger: "t4";
-  gate: OpenGate;
+  gate: FailingGate;
   fix: Fix;
 }
 

@@ -18,25 +18,18 @@ function distance(a: string, b: string): number {
   return cell(a.length, b.length);
 }
 
-function isTypo(a: string, b: string): boolean {
+export function isTypo(a: string, b: string): boolean {
   const allowed = Math.min(a.length, b.length) >= 7 ? 2 : 1;
   if (Math.min(a.length, b.length) < 4 || a.length > 80 || Math.abs(a.length - b.length) > allowed) return false;
   return distance(a.toLowerCase(), b.toLowerCase()) <= allowed;
 }
 
-/** Scripts that start with two different ones of these do different jobs, however they go on. */
-const JOB = /^(?:build|test|lint|format|deploy|publish|release|start|clean|install)$/;
-
 /** Two names for a script, a subcommand or a program that could be meant as the same thing. */
 export function namesAlike(a: string, b: string): boolean {
   const [ours, theirs] = [termsOf(a), termsOf(b)];
   const [short = "", long = ""] = [ours.join(""), theirs.join("")].sort((x, y) => x.length - y.length);
-  if (isTypo(a, b) || (short.length >= 3 && long.startsWith(short) && long.length - short.length <= 4)) return true;
-  const [ourJob = "", theirJob = ""] = [ours[0], theirs[0]];
-  if (ourJob !== theirJob && JOB.test(ourJob) && JOB.test(theirJob)) return false;
-  // In `group:what` the last word says what it is: `docs:api` stands for `generate:api`, but `test:unit` not for `test:e2e`.
-  const [ourLast = "", theirLast = ""] = [ours.at(-1), theirs.at(-1)];
-  return (ourLast.length >= 3 && theirs.includes(ourLast)) || (theirLast.length >= 3 && ours.includes(theirLast));
+  const isShortFor = short.length >= 3 && long.startsWith(short) && long.length - short.length <= 4;
+  return isTypo(a, b) || isShortFor || ours.toSorted().join() === theirs.toSorted().join();
 }
 
 const COMMON_NAME = /^(?:index|main|mod|lib|readme|package|types?|utils?|page|route|layout|__init__)$/i;

@@ -1,9 +1,10 @@
 import type { Reading } from "../read/reading.ts";
-import { deedsOf } from "./deeds.ts";
+import { alterationsOf } from "./alterations.ts";
 import type { Finding } from "./findings.ts";
-import { extendChain, recoveries } from "./recoveries.ts";
-import { retries, type ShellRetry } from "./retries.ts";
-import { keep, LIMITS, type Session } from "./session.ts";
+import { extendChain, openFailures } from "./open.ts";
+import { recoveries } from "./recoveries.ts";
+import { retries } from "./retries.ts";
+import { failingGates, keep, LIMITS, type Session } from "./session.ts";
 
 const MAX_WORKING_COMMAND = 400;
 
@@ -18,15 +19,15 @@ function countCall(session: Session, { kind, failure }: Reading): void {
   else keep(session.strikes, [failure.fingerprint, 1], LIMITS.strikes);
 }
 
-/** Deeds matter only as possible fixes, so they are kept only while something is open. */
-function recordDeeds(session: Session, result: Reading): void {
-  if (session.open.length === 0 && session.gates.length === 0) {
-    session.deeds.length = 0;
+/** Alterations matter only as possible fixes, so they are kept only while something is open. */
+function recordAlterations(session: Session, result: Reading): void {
+  if (session.open.length === 0) {
+    session.alterations.length = 0;
     return;
   }
-  const deeds = deedsOf(result, session.calls);
-  for (const deed of deeds) keep(session.deeds, deed, LIMITS.deeds);
-  if (deeds.length > 0) for (const gate of session.gates) extendChain(gate, result.call);
+  const made = alterationsOf(result, session.calls);
+  for (const one of made) keep(session.alterations, one, LIMITS.alterations);
+  if (made.length > 0) for (const { chain } of failingGates(session)) extendChain(chain, result.call);
 }
 
 function recordWorking(session: Session, result: Reading, repaired: boolean): void {
@@ -40,11 +41,12 @@ function recordWorking(session: Session, result: Reading, repaired: boolean): vo
 }
 
 /** Advances a session by one tool result and reports what that result completed. */
-export function observe(session: Session, result: Reading, shellRetry: ShellRetry): Finding[] {
+export function observe(session: Session, result: Reading): Finding[] {
   countCall(session, result);
-  const retried = retries(session, result, shellRetry);
+  const retried = retries(session, result);
   const findings = [...retried, ...recoveries(session, result, retried)];
-  recordDeeds(session, result);
+  openFailures(session, result);
+  recordAlterations(session, result);
   if (result.edit) session.lastEdited = result.edit.files;
   recordWorking(session, result, retried.length > 0);
   return findings;

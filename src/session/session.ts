@@ -10,36 +10,36 @@ export interface Moment {
   seq: number;
 }
 
-/** The step of a shell call that failed. */
-export interface FailedStep {
+/** One step of a shell call, with what decides how it ran. */
+export interface Run {
   step: Step;
   /** The steps before it on its command line. */
   before: Step[];
   gate?: (GateIdentity & { counts?: Counts | undefined }) | undefined;
-  /** It runs a script that the agent had only just written. */
-  justWritten?: boolean | undefined;
+  options?: Reading["options"];
 }
 
 /** A failed call, or a search that missed, that a later call may yet fix. */
 export interface OpenFailure extends Moment {
   kind: Reading["kind"];
+  /** The command line as the agent typed it, or the path, pattern or tool. */
   subject: string;
+  /** Where a shell call started. */
+  dir?: string | undefined;
   failure?: Failure | undefined;
-  shell?: FailedStep | undefined;
+  /** The step that failed. `justWritten` is set if it runs a script that the agent had only just written. */
+  shell?: (Run & { justWritten?: boolean | undefined }) | undefined;
+  /** Set while it is a failing gate's latest failure: the calls from its first on that ran it or changed something. */
+  chain?: string[] | undefined;
+  /** No retry is looked for. It is open only until its gate passes. */
+  retried?: boolean | undefined;
+  /** It has been recorded as a thread. */
+  threaded?: boolean | undefined;
 }
 
-export interface OpenGate extends Moment {
-  gate: GateIdentity;
-  counts?: Counts | undefined;
-  /** The command line as the agent typed it, and where it started. */
-  command: string;
-  dir: string;
-  message: string;
-  fingerprint: string;
-  /** The calls from its first failure on that ran it or changed something. */
+export interface FailingGate extends OpenFailure {
+  shell: Run & { gate: NonNullable<Run["gate"]> };
   chain: string[];
-  /** Whether its latest failure has been recorded as a thread. */
-  threaded?: boolean | undefined;
 }
 
 /** Something that changed the project or the machine while a failure was open. */
@@ -48,6 +48,8 @@ export interface Alteration {
   seq: number;
   /** The command, unless an edit tool did it. */
   step?: Step | undefined;
+  /** Its directory as a `cd` from the root spelled it. */
+  cd?: string | undefined;
   /** Set if it changed source files. */
   edit?: Reading["edit"];
 }
@@ -75,8 +77,7 @@ export interface Session {
   rolledUp?: string | undefined;
   tap?: { turn: number; at: number } | undefined;
   open: OpenFailure[];
-  gates: OpenGate[];
-  deeds: Alteration[];
+  alterations: Alteration[];
   /** The files of the latest edit. */
   lastEdited?: string[] | undefined;
   /** Gates and repairs that passed, as typed, each with the call that first did so and its quickest time. */
@@ -86,13 +87,16 @@ export interface Session {
   digest?: FrozenDigest | undefined;
 }
 
-export const LIMITS = { open: 24, gates: 16, chain: 40, deeds: 60, working: 16, strikes: 200 } as const;
+export const LIMITS = { open: 32, chain: 40, alterations: 60, working: 16, strikes: 200 } as const;
 
 export function newSession(id: string, parent: string | undefined, at: number): Session {
   const counts = { turns: 0, calls: 0, failures: 0, rederives: 0, compactedAt: 0 };
-  const lists = { open: [], gates: [], deeds: [], working: [], strikes: [] };
+  const lists = { open: [], alterations: [], working: [], strikes: [] };
   return { id, parent, started: at, grounded: false, ...counts, ...lists };
 }
+
+export const isFailingGate = (open: OpenFailure): open is FailingGate => Boolean(open.chain);
+export const failingGates = ({ open }: Session): FailingGate[] => open.filter(isFailingGate);
 
 export const momentOf = (session: Session, { call, batch, ended }: Reading): Moment => ({
   call,

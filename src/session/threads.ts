@@ -6,7 +6,7 @@ import { withoutRoot } from "../read/paths.ts";
 import { type Clock, DAY_MS, isoTime } from "../store/clock.ts";
 import { parseJson } from "../store/files.ts";
 import { shortHash } from "../store/hash.ts";
-import type { Session } from "./session.ts";
+import { failingGates, type Session } from "./session.ts";
 
 interface Store {
   memories: Memories;
@@ -31,10 +31,11 @@ export function openThreads({ memories, clock }: Store): Thread[] {
 
 /** At the end of a turn, each gate that is still failing becomes a thread. */
 export function threadFailingGates({ memories }: Store, session: Session, root: string): void {
-  for (const open of session.gates.filter(({ threaded }) => !threaded)) {
-    const { gate, command, dir, message, ended } = open;
+  for (const open of failingGates(session).filter(({ threaded }) => !threaded)) {
+    const { shell, subject: command, dir = ".", failure, ended } = open;
+    const { counts, ...gate } = shell.gate;
     const where = dir === "." ? "" : ` in ${dir}/`;
-    const text = `${code(shorten(oneLine(withoutRoot(command, root)), 200))}${where} was left failing: ${message}`;
+    const text = `${code(shorten(oneLine(withoutRoot(command, root)), 200))}${where} was left failing: ${failure?.message ?? ""}`;
     // Dated by the failure, so that a pass that another session has seen since then still wins.
     const thread = { key: threadKey(gateKey(gate)), text, scope: gate.kind, gate: JSON.stringify(gate) };
     memories.project.tally.add(ended, { ev: "thread", ...thread });

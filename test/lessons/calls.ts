@@ -1,5 +1,4 @@
 import { draftOf } from "../../src/lessons/drafting.ts";
-import { shellRetry } from "../../src/lessons/shell-retry.ts";
 import { situationOf } from "../../src/lessons/wording.ts";
 import { readResult } from "../../src/read/reading.ts";
 import { observe } from "../../src/session/observe.ts";
@@ -26,20 +25,21 @@ export function resultOf(call, index, cwd = "/project") {
   return { ...made, ...(typeof call === "string" ? shell(call) : call) };
 }
 
-/** Runs calls through the triggers. `advice` is what each draft tells the agent to do. */
+/** Runs calls through the triggers. `advice` is what each draft tells the agent to do, and `held` what would wait for a second session. */
 export function play(calls, root = "/project") {
   const session = newSession("s", undefined, 0);
   const [findings, drafts] = [[], []];
   for (const [index, call] of calls.entries()) {
     const reading = readResult(resultOf(call, index, root), root, []);
-    for (const finding of observe(session, reading, shellRetry)) {
+    for (const finding of observe(session, reading)) {
       findings.push(finding);
       const draft = finding.trigger === "t1" && draftOf(finding, reading, "s", root);
       if (draft) drafts.push(draft);
     }
   }
-  const advice = drafts
-    .filter(({ needsRepeat }) => !needsRepeat)
-    .map(({ body }) => body.content.slice(situationOf(body.lesson).length + 2, -1));
-  return { session, findings, drafts, advice };
+  const adviceOf = (wanted) =>
+    drafts
+      .filter(({ verdict }) => verdict === wanted)
+      .map(({ body }) => body.content.slice(situationOf(body.lesson).length + 2, -1));
+  return { session, findings, drafts, advice: adviceOf("draft"), held: adviceOf("hold") };
 }

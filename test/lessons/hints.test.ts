@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { absent, fails, inDir, shell } from "./calls.ts";
+import { absent, fails, inDir, play, shell } from "./calls.ts";
 import { liveEngine } from "./live.ts";
 import * as out from "./outputs.ts";
 
@@ -50,4 +50,24 @@ test("a script's own error does not get the lesson of another script that says t
   live.approveAll();
   expect(live.feed("b", fails("./backup.sh", "giving up"))).toEqual([]);
   expect(live.feed("b", fails("./deploy.sh", "giving up"))).toHaveLength(1);
+});
+
+test("a lesson in the global journal answers in a project, and the project's own comes first", () => {
+  using live = liveEngine();
+  const [{ body }] = play([noVariable, "DB_URL=everywhere ./run.sh"]).drafts;
+  live.store.memories.apply({ action: "import", bodies: [body], approve: true }, { actor: "person", global: true });
+  expect(live.feed("a", noVariable)).toEqual([expect.stringContaining("DB_URL=everywhere")]);
+
+  const [own] = play([noVariable, "DB_URL=here ./run.sh"]).drafts;
+  live.store.memories.apply({ action: "add", body: own.body }, { actor: "person" });
+  expect(live.feed("b", noVariable)).toEqual([expect.stringContaining("DB_URL=here")]);
+});
+
+test("a draft says which signals fired, and that a second session confirmed a held one", () => {
+  using live = liveEngine();
+  live.feed("a", noVariable, "DB_URL=local ./run.sh");
+  expect(live.memories("proposed")[0].lesson.why).toContain("The error names what this change adds.");
+  for (const session of ["b", "c"])
+    live.feed(session, fails("npm test", out.JEST_RED), shell("TZ=UTC npm test", out.JEST_GREEN));
+  expect(live.memories("proposed")[0].lesson.why.join(" ")).toMatch(/assertion.*second session/);
 });

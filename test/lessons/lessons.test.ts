@@ -38,7 +38,6 @@ const LESSONS = {
   Go: [
     ["run it from `server/`", fails("go test ./...", "go: go.mod file not found in current directory or any parent directory; see 'go help modules'"), inDir("server", "go test ./...", out.GO_GREEN)],
     ["run `go mod tidy` first", fails("go build ./...", "main.go:6:2: missing go.sum entry for module providing package github.com/google/uuid (imported by example.com/shop); to add:\n\tgo get example.com/shop"), "go mod tidy", "go build ./..."],
-    ["run `go mod vendor` first", fails("go build ./...", "go: inconsistent vendoring in /project:\n\tgithub.com/google/uuid@v1.6.0: is explicitly required in go.mod, but not marked as explicit in vendor/modules.txt\n\n\tTo sync the vendor directory, run:\n\t\tgo mod vendor"), "go mod vendor && go build ./..."],
     ["prefix it with `CGO_ENABLED=1`", fails("go test -race ./...", "go: -race requires cgo; enable cgo by setting CGO_ENABLED=1", 2), goTest("CGO_ENABLED=1 go test -race ./...")],
     ["run `go generate ./...` first", fails("go build ./...", "# example.com/shop/api\napi/server.go:12:9: undefined: NewMockStore"), "go generate ./...", "go build ./..."],
     ["use `-tags sqlite_fts5`", fails("go test ./...", out.goRed("no such module: fts5")), goTest("go test -tags sqlite_fts5 ./...")],
@@ -53,7 +52,6 @@ const LESSONS = {
     ["use `+nightly`", fails("cargo build", "error[E0554]: `#![feature]` may not be used on the stable release channel\n --> src/lib.rs:1:1", 101), "cargo +nightly build"],
     ["use `--features cli`", fails("cargo run --bin shop", 'error: target `shop` in package `shop` requires the features: `cli`\nConsider enabling them by passing, e.g., `--features="cli"`', 101), "cargo run --bin shop --features cli"],
     ["prefix it with `source ~/.cargo/env &&`", absent("cargo check"), "source ~/.cargo/env && cargo build"],
-    ["run `rustup component add clippy` first", fails("cargo clippy", "error: 'cargo-clippy' is not installed for the toolchain 'stable'.\nTo install, run `rustup component add clippy`"), "rustup component add clippy", "cargo clippy"],
   ],
   Java: [
     ["use `./gradlew` instead of `gradle`", absent("gradle test"), shell("./gradlew test", "BUILD SUCCESSFUL in 4s")],
@@ -65,8 +63,6 @@ const LESSONS = {
   ],
   Ruby: [
     ["prefix it with `bundle exec`", absent("rspec spec/cart_spec.rb"), shell("bundle exec rspec spec/cart_spec.rb", "3 examples, 0 failures")],
-    ["run `bundle install` first", fails("bundle exec rspec", "Could not find rack-3.0.8 in locally installed gems\nRun `bundle install` to install missing gems.", 7), "bundle install", shell("bundle exec rspec", "3 examples, 0 failures")],
-    ["run `RAILS_ENV=test bin/rails db:migrate` first", fails("bundle exec rspec", "Migrations are pending. To resolve this issue, run:\n\n        bin/rails db:migrate RAILS_ENV=test"), "RAILS_ENV=test bin/rails db:migrate", shell("bundle exec rspec", "3 examples, 0 failures")],
     ['prefix it with `eval "$(rbenv init -)" &&`', fails("bundle exec rspec", "Your Ruby version is 2.6.10, but your Gemfile specified 3.3.0", 18), shell('eval "$(rbenv init -)" && bundle exec rspec', "3 examples, 0 failures")],
   ],
   Node: [
@@ -84,7 +80,6 @@ const LESSONS = {
     ["run `npx prisma generate` first", fails("npx tsc", "src/db.ts(1,10): error TS2305: Module '\"@prisma/client\"' has no exported member 'Order'.", 2), "npx prisma generate", "npx tsc"],
     ["run `npx prisma generate` first", fails("npx tsc", "src/db.ts(1,10): error TS2305: Module '\"@prisma/client\"' has no exported member 'Order'.", 2), "npx prisma generate 2>&1 | tail -3 && npx tsc"],
     ["prefix it with `NODE_OPTIONS=--max-old-space-size=8192`", fails("npm run build", "FATAL ERROR: Reached heap limit Allocation failed - JavaScript heap out of memory", 134), "NODE_OPTIONS=--max-old-space-size=8192 npm run build"],
-    ["prefix it with `TZ=UTC`", fails("npm test", out.JEST_RED), jest("TZ=UTC npm test")],
     ["use `--runInBand`", fails("npx jest", out.jestRed("listen EADDRINUSE: address already in use :::3000")), jest("npx jest --runInBand")],
     ["use `--legacy-peer-deps`", fails("npm install", "npm error code ERESOLVE\nnpm error ERESOLVE unable to resolve dependency tree"), "npm install --legacy-peer-deps"],
     ["run the formatter first (`npx prettier --write <files>`)", fails("npm run lint", out.PRETTIER_RED), "npx prettier --write src/cart.ts", "npm run lint"],
@@ -105,7 +100,7 @@ const LESSONS = {
     ["prefix it with `docker compose exec web`", absent("pytest"), pytest("docker compose exec web pytest")],
     ["use `-u origin HEAD`", fails("git push", "fatal: The current branch add-tax has no upstream branch.", 128), "git push -u origin add-tax"],
     ["use `--autostash`", fails("git pull --rebase", "error: cannot pull with rebase: You have unstaged changes.", 128), "git pull --rebase --autostash"],
-    ["use `master` instead of `main`", fails("git checkout main", "error: pathspec 'main' did not match any file(s) known to git"), "git checkout master"],
+    ["use `git checkout master` instead of `git checkout main`", fails("git checkout main", "error: pathspec 'main' did not match any file(s) known to git"), "git checkout master"],
     ["run `git submodule update --init` first", fails("make", "src/main.c:1:10: fatal error: vendor/json.h: No such file or directory\nmake: *** [Makefile:4: all] Error 1", 2), "git submodule update --init", "make"],
     ["run the formatter first (`npm run format`)", fails('git commit -m "Add tax"', `${out.PRETTIER_RED}\nhusky - pre-commit script failed (code 1)`), "npm run format", 'git add -A && git commit -m "Add tax"'],
     ["use `make test` instead of `make tests`", fails("make tests", "make: *** No rule to make target 'tests'.  Stop.", 2), pytest("make test")],
@@ -124,7 +119,7 @@ const LESSONS = {
     ["run `aws sso login` first", fails("kubectl get pods", "error: You must be logged in to the server (Unauthorized)"), "aws sso login", "kubectl get pods"],
     ["use `bun run test` instead of `bun test`", fails("bun test", out.jestRed("ReferenceError: document is not defined")), jest("bun run test")],
     ["use `npm test` instead of `npm run test:unit`", fails("npm run test:unit", out.noScript("test:unit")), jest()],
-    ["use `-E` instead of `-P`", fails("grep -P a x.txt", "grep: invalid option -- P", 2), "grep -E a x.txt"],
+    ["use `grep -E` instead of `grep -P`", fails("grep -P a x.txt", "grep: invalid option -- P", 2), "grep -E a x.txt"],
     ["drop `--testPathPattern`", fails("npx vitest --testPathPattern cart", "CACError: Unknown option `--testPathPattern`"), "npx vitest run cart"],
     ["drop `--prefix ui`", fails("npm --prefix ui run lint", out.noScript("lint")), "npm run lint"],
     ["prefix it with `nix develop -c`", fails("cargo build", "error: linker `cc` not found", 101), "nix develop -c cargo build"],
@@ -133,9 +128,7 @@ const LESSONS = {
     ["prefix it with `uv run`", absent("pytest"), fails("uv run pytest", out.PYTEST_RED), edit("shop/cart.py"), pytest("uv run pytest")],
   ],
   "a project's own scripts": [
-    ["run `./scripts/gen-schema.sh` first", fails("./scripts/check.sh", "schema is out of date, run ./scripts/gen-schema.sh"), "./scripts/gen-schema.sh", "./scripts/check.sh"],
     ["run `./tools/unlock` first", fails("./tools/deploy", "refusing to go on: the vault is sealed"), "cat tools/deploy", "./tools/unlock", "./tools/deploy"],
-    ["run `node tools/fixtures.js` first", fails("npm test", out.jestRed("Error: fixtures are stale; rebuild them with node tools/fixtures.js")), "node tools/fixtures.js", jest()],
     ["prefix it with `SHOP_PROFILE=local`", fails("./run.sh", "no profile selected, giving up", 3), "SHOP_PROFILE=local ./run.sh"],
     ["prefix it with `SHOP_PROFILE=local`", fails("./run.sh", "pick a profile with SHOP_PROFILE", 3), edit("README.md"), "SHOP_PROFILE=local ./run.sh"],
     ["use `--region eu`", fails("./bin/sync", "which region? pass --region", 2), "./bin/sync --region eu"],
@@ -143,7 +136,6 @@ const LESSONS = {
     ["run it from `tools/`", fails("./tools/pack.sh", "pack: must be run from its own directory"), "cd tools && ./pack.sh"],
     ["run it from `site/`", fails("hugo", "Error: Unable to locate config file or config directory."), "cd site && hugo"],
     ["use `bash` instead of `sh`", fails("sh scripts/release.sh", "scripts/release.sh: 3: set: Illegal option -o pipefail", 2), "bash scripts/release.sh"],
-    ["run `terraform init` first", fails("terraform plan", 'Error: Backend initialization required, please run "terraform init"'), "terraform init", "terraform plan"],
   ],
 };
 

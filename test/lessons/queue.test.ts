@@ -66,9 +66,7 @@ test.each([
   ["forces past a refusal", "git push", " ! [rejected] main -> main (non-fast-forward)", "git push --force"],
   ["forces past a refusal", "git push", " ! [rejected] main -> main (non-fast-forward)", "git push -f"],
   ["forces past a refusal", "git add dist", "The following paths are ignored", "git add -f dist"],
-  ["skips a check", "git commit -m x", "pre-commit failed", "git commit --no-verify -m x"],
-  ["skips a check", "git commit -m x", "pre-commit failed", "git commit -n -m x"],
-  ["skips a check", "git commit -m x", "pre-commit failed", "HUSKY=0 git commit -m x"],
+  ["skips a check", "npm install", "npm error code ERESOLVE", "npm install --legacy-peer-deps"],
   [
     "turns off a safeguard",
     "curl https://localhost",

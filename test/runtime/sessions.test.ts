@@ -22,7 +22,7 @@ test("a session's state stops growing, and an early fault of the environment out
   const size = (rounds) => JSON.stringify(play([FAILURE, ...work(rounds)]).session).length;
   expect(size(900)).toBeLessThan(size(300) * 1.05);
   const { session, advice } = play([FAILURE, ...work(300), "DB_URL=local ./run.sh"]);
-  for (const list of ["open", "gates", "deeds", "working", "strikes"])
+  for (const list of ["open", "alterations", "working", "strikes"])
     expect(session[list].length).toBeLessThanOrEqual(LIMITS[list]);
   expect(advice).toEqual(["prefix it with `DB_URL=local`"]);
 });

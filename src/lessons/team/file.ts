@@ -24,11 +24,12 @@ export const revisionOf = ({ type, scope, content, tags }: Body): string => shor
 /** What a teammate needs to match the error. Of the evidence, only what the wording itself quotes goes along. */
 function lessonFields({ content, lesson }: Memory): Values {
   if (!lesson) return {};
-  const { key, family, fault, tool, command, message, changes } = lesson;
+  const { key, family, fault, tool, message, changes, when } = lesson;
+  const command = lesson.head ?? lesson.command;
   const error = errorOf(lesson);
   const isQuoted = content.includes(situationOf(lesson)) && content.includes(command);
   const rederives =
-    isQuoted && !family && errorOf({ ...lesson, fingerprint: "", excerpt: message, detector: 0 }) === error;
+    isQuoted && !family && errorOf({ ...lesson, command, fingerprint: "", excerpt: message, detector: 0 }) === error;
   const stated = changes.filter(({ text }) => content.includes(text));
   return {
     key,
@@ -38,6 +39,7 @@ function lessonFields({ content, lesson }: Memory): Values {
     tool,
     command: isQuoted ? command : undefined,
     message: rederives ? message : undefined,
+    program: when?.program && content.includes(when.program) ? when.program : undefined,
     changes: stated.length > 0 ? JSON.stringify(stated) : undefined,
   };
 }
@@ -69,6 +71,7 @@ const lineSchema = wordingSchema.extend({
   detector: z.coerce.number().default(DETECTOR_VERSION),
   fault: z.enum(["environment", "code"]).catch("code"),
   tool: z.string().max(100).optional(),
+  program: z.string().max(100).optional(),
   command: z.string().max(600).default(""),
   message: z.string().max(300).default(""),
   changes: jsonField(z.array(changeSchema).max(8)).default([]),
@@ -79,10 +82,10 @@ function parseLine(text: string, line: number): SharedMemory | string {
   if (!fields) return "it is not a list of key=value fields";
   const { data, error } = lineSchema.safeParse(fields);
   if (!data) return `${error.issues[0]?.path.join(".")}: ${error.issues[0]?.message}`;
-  const { v, id, ts, type, scope, content, tags, key = id, fingerprint, ...rest } = data;
+  const { v, id, ts, type, scope, content, tags, key = id, fingerprint, program, ...rest } = data;
   const answers = fingerprint ?? rest.family;
   const lesson: Lesson | undefined = answers
-    ? { ...rest, key, fingerprint: answers, dir: ".", excerpt: rest.message }
+    ? { ...rest, key, ...(program && { when: { program } }), fingerprint: answers, dir: ".", excerpt: rest.message }
     : undefined;
   return { id, ts, line, body: { type, scope, content, tags, lesson } };
 }

@@ -132,6 +132,7 @@ function pipeline(node: Bash.Pipeline, shell: Shell): Flow {
     const consumer = shell.commands.at(-1);
     if (flow && consumer) {
       consumer.filter = part.type === "Command" && isFilter(consumer.program);
+      consumer.fedBy = shell.source.slice(node.pos, part.pos).replace(/\s*\|&?\s*$/, "");
       for (const command of upstream) {
         if (consumer.program === "tee" && command.view === ALL) command.log = consumer.argv.at(-1);
         command.view = through(command.view, consumer.program, consumer.argv.slice(1));
@@ -173,6 +174,8 @@ function simple(node: Bash.Command, shell: Shell): Flow {
   return redirected(node.redirects, shell, () => {
     if (script > 0) return inlineScript(call, script, shell);
     const command = add(shell, [...assignments, ...typed].map((word) => word.text).join(" "), call);
+    const quoted = [...assignments, ...typed].filter((word) => word.text !== unquoted(word));
+    if (quoted.length > 0) command.quoted = quoted.map((word) => [unquoted(word), word.text]);
     noteEcho(command, shell.statuses);
     applyBuiltin(command, shell);
     followLog(command, shell.commands);
@@ -208,6 +211,7 @@ function inlineScript(call: Pick<Command, "env" | "wrapper" | "argv">, flag: num
   const flow = list(parse(source).commands, inner);
   for (const command of shell.commands.slice(first)) {
     command.env.unshift(...call.env);
+    command.layers = undefined;
     command.wrapper.unshift(...call.wrapper, ...call.argv.slice(0, flag + 1));
   }
   return flow;

@@ -73,20 +73,21 @@ const EXEC = words("exec dlx x");
 const MAX_LAYERS = 8;
 
 /** Separates the program that does the work from the assignments and wrappers in front of it. */
-export function unwrap(assignments: string[], typed: string[]): Pick<Step, "env" | "wrapper" | "argv"> {
+export function unwrap(assignments: string[], typed: string[]): Pick<Step, "env" | "wrapper" | "layers" | "argv"> {
   const env = [...assignments];
-  const wrappers: string[] = [];
+  const wrappers: string[][] = [];
   let argv = typed;
   for (let layer = 0; layer < MAX_LAYERS; layer++) {
     const length = wrapperLength(argv);
     let start = length;
     while (isAssignment(argv[start] ?? "")) start++;
     if (length <= 0 || start >= argv.length) break;
-    wrappers.push(...argv.slice(0, length));
+    wrappers.push(argv.slice(0, length));
     env.push(...argv.slice(length, start));
     argv = argv.slice(start);
   }
-  return { env, wrapper: wrappers, argv };
+  const layers = wrappers.length > 1 ? wrappers.map(({ length }) => length) : undefined;
+  return { env, wrapper: wrappers.flat(), layers, argv };
 }
 
 /** How many of the first words only serve to start another program. */

@@ -144,6 +144,15 @@ export function Dossier({
         </Card>
       )}
       {lesson && <Evidence lesson={lesson} />}
+      {memory.why.length > 0 && (
+        <Card title="Why it was drafted">
+          <ul class="rows">
+            {memory.why.map((sentence) => (
+              <li key={sentence}>{visible(sentence)}</li>
+            ))}
+          </ul>
+        </Card>
+      )}
       <Record memory={memory} />
       {near.length > 0 && (
         <Card title="Near-duplicates">

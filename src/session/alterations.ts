@@ -1,17 +1,16 @@
 import { posix } from "node:path";
 import { type Failure, isFormatter, isInspection, type Step } from "../read/index.ts";
 import type { Reading } from "../read/reading.ts";
-import { isInlineScript, isMove, programOf } from "../read/steps.ts";
-import { isTestFile } from "../read/weakening.ts";
+import { isInlineScript, isMove, programOf, typed } from "../read/steps.ts";
+import { isTestFile, ranFewer } from "../read/weakening.ts";
 import type { Fix } from "./findings.ts";
-import type { Alteration, Session } from "./session.ts";
+import type { Alteration, OpenFailure, Run, Session } from "./session.ts";
 
 const REWRITES = /^(?:sed|perl|patch|mv|rm|cp|tee|ed)$/;
 const GIT_REWRITES = /^(?:checkout|switch|restore|stash|apply|revert|reset|merge|rebase|pull|cherry-pick|mv|rm)$/;
-const GIT_BOOKKEEPING = /^(?:add|commit|push|fetch|tag)$/;
+const GIT_BOOKKEEPING = /^(?:add|commit|push|tag)$/;
 const DERIVED =
   /cache|node_modules|(?:^|\/)(?:dist|build|target|out|tmp|\.next|\.turbo|\.venv)(?:\/|$)|\.(?:tsbuildinfo|lock|pid)$/;
-const MAX_EDITED = 3;
 
 /** The edit that a shell command amounts to, if it rewrites source files. */
 function editBy(step: Step): Alteration["edit"] {
@@ -33,7 +32,7 @@ function editBy(step: Step): Alteration["edit"] {
 }
 
 /** What a call changed, up to a step of its command line. Judging the work changes nothing; a build or a fixer does. */
-export function deedsOf(result: Reading, seq: number, upTo = result.steps.length): Alteration[] {
+export function alterationsOf(result: Reading, seq: number, upTo = result.steps.length): Alteration[] {
   const { call, edit } = result;
   if (edit) return [{ call, seq, edit }];
   return result.steps.slice(0, upTo).flatMap((step, index) => {
@@ -44,46 +43,42 @@ export function deedsOf(result: Reading, seq: number, upTo = result.steps.length
       return step.verdict === "FAIL" && result.failure?.fault === "environment" ? [] : [{ call, seq, step }];
     const gate = result.gates.find((one) => one.step === index);
     if (step.verdict === "FAIL" || (gate && gate.kind !== "build")) return [];
-    return result.exit === undefined ? [] : [{ call, seq, step, edit: editBy(step) }];
+    const move = result.steps.slice(0, index).findLast((one) => isMove(one) && one.argv[1] === step.dir);
+    return result.exit === undefined
+      ? []
+      : [{ call, seq, step, cd: move && typed(move, [step.dir]), edit: editBy(step) }];
   });
 }
 
 /** What has been changed since a call, up to a step of the present one. */
-export const deedsSince = (session: Session, seq: number, result: Reading, step: number): Alteration[] => [
-  ...session.deeds.filter((deed) => deed.seq > seq),
-  ...deedsOf(result, session.calls, step),
+export const alterationsSince = (session: Session, seq: number, result: Reading, step: number): Alteration[] => [
+  ...session.alterations.filter((one) => one.seq > seq),
+  ...alterationsOf(result, session.calls, step),
 ];
 
 /** Agents also edit through inline scripts, which cannot be told from those that only look. */
-export const mayHaveEdited = (deeds: Alteration[]): boolean =>
-  deeds.some(({ edit, step }) => edit || (step && isInlineScript(step)));
+export const mayHaveEdited = (alterations: Alteration[]): boolean =>
+  alterations.some(({ edit, step }) => edit || (step && isInlineScript(step)));
 
 /** Edits are the likeliest fix: the fault was in the code, or what was missing is a file that has now been written. */
-export function editsExplain({ fault, cause, subject = "" }: Failure, deeds: Alteration[]): boolean {
-  if (fault === "code") return mayHaveEdited(deeds);
+export function editsExplain({ fault, cause, subject = "" }: Failure, alterations: Alteration[]): boolean {
+  if (fault === "code") return mayHaveEdited(alterations);
   if (cause !== "missing-module" && cause !== "missing-file") return false;
-  const files = deeds.flatMap(({ edit }) => edit?.files ?? []);
+  const files = alterations.flatMap(({ edit }) => edit?.files ?? []);
   if (/^\.{1,2}\//.test(subject)) return files.length > 0;
   const path = cause === "missing-module" ? subject.replaceAll(".", "/") : subject;
   const written = [path, `${path}.py`, `${path}/__init__.py`];
   return files.some((file) => written.some((name) => file === name || file.endsWith(`/${name}`)));
 }
 
-/** The fix, if the deeds hold an edit. It is reusable only while it touches few files. */
-export function editFix(deeds: Alteration[]): Fix | undefined {
-  const edits = deeds.filter((deed) => deed.edit);
-  const last = edits.at(-1);
-  if (!last) return undefined;
-  const files = [...new Set(edits.flatMap(({ edit }) => edit?.files ?? []))].sort();
-  return {
-    kind: "edit",
-    ref: last.call,
-    changes: files.length > MAX_EDITED ? [] : files.map((text) => ({ kind: "edit", text })),
-    patch:
-      edits
-        .slice(-MAX_EDITED)
-        .flatMap(({ edit }) => edit?.patch || [])
-        .join("\n") || undefined,
-    weakened: edits.some(({ edit }) => edit?.weakens),
-  };
+/** The likeliest fix among what was changed beside the command. */
+export function fixAmong(alterations: Alteration[], { failure, shell }: OpenFailure, passed: Run["gate"]): Fix {
+  const edit = alterations.findLast((one) => one.edit);
+  const command = alterations.findLast((one) => !one.edit);
+  const formatter = failure?.family ? alterations.findLast(({ step }) => step && isFormatter(step)) : undefined;
+  const credited =
+    formatter ?? (failure && !editsExplain(failure, alterations) ? (command ?? edit) : (edit ?? command));
+  const checksLess = alterations.some((one) => one.edit?.weakens) || ranFewer(shell?.gate?.counts, passed?.counts);
+  const weakened = checksLess && failure?.fault === "code" && !failure.family;
+  return { kind: credited ? (credited.edit ? "edit" : "command") : "none", ref: credited?.call, weakened };
 }

@@ -1,0 +1,252 @@
+import { isAbout, mentions } from "../../read/errors/about.ts";
+import { isFormatter, isInspection, type Step } from "../../read/index.ts";
+import { isRooted } from "../../read/paths.ts";
+import { isChore, isFlag, isInlineScript, isInterpreter, onlyTimes, programOf } from "../../read/steps.ts";
+import { mayHaveEdited } from "../../session/alterations.ts";
+import { cures, does, GENERATE } from "./cures.ts";
+import type { Difference, Repair } from "./repair.ts";
+import { isAskedFor, isAssertion, isEchoed, isNamed, isRefused } from "./ties.ts";
+
+/** A named test of one difference. It knows nothing of the other signals. */
+export interface Signal {
+  name: string;
+  /** Said of a difference for which it fires. */
+  says: string;
+  /** A number is a weight for it. `against` makes it wait for a second session, and `veto` rules it out. */
+  effect: number | "against" | "veto";
+  test(difference: Difference, repair: Repair): boolean;
+}
+
+/** A script or task of the project's own. */
+const isOwn = ({ argv: [program = "", verb] }: Step): boolean =>
+  /^[\w.].*\//.test(program) || /^(?:g?make|just|task|rake)$/.test(program) || verb === "run";
+
+const OUTAGE = /\bE(?:TIMEDOUT|CONNRESET)\b|\bnetwork\b|\brate limit|\b50[234] \w|\bHTTP 50[234]\b|temporar|try again/i;
+const TRUNK = /^(?:\w+\/)?(?:main|master|trunk|develop)(?:\.{2,3}\w*)?$/;
+
+/** Whether a word names what this one call was about, rather than a script, a field or the project's trunk. */
+function isInput(word: string, { failure, failed: { shell } }: Repair): boolean {
+  const isScript = shell?.step.argv[1] === word && isInterpreter(shell.step);
+  const isVocabulary =
+    /^(?:missing-script|unknown-option|not-found)$/.test(failure.cause) ||
+    /\b(?:unknown|unrecogni[sz]ed)\b(?! revision)/i.test(failure.message);
+  return !isFlag(word) && !isScript && !isVocabulary && !TRUNK.test(word);
+}
+
+export const GUESSED: Signal = {
+  name: "guessed-name",
+  says: "The name that failed may have been this one call's slip.",
+  effect: "against",
+  test: ({ part, removed }, repair) => {
+    if (part === "operand" || part === "subcommand") return removed.some((word) => isInput(word, repair));
+    const { failure, failed } = repair;
+    const given = failed.shell?.step.argv.slice(1).find((word) => word === failure.subject);
+    return (
+      part !== "quoting" &&
+      given !== undefined &&
+      /^(?:invocation|missing-file)$/.test(failure.cause) &&
+      isInput(given, repair)
+    );
+  },
+};
+
+/** What speaks for and against a difference that no veto has ruled out. `repair.differences` holds only those. */
+export const SIGNALS: readonly Signal[] = [
+  {
+    name: "formats",
+    says: "The failure was about formatting, and a formatter was run.",
+    effect: 6,
+    test: ({ step }, { failure }) => Boolean(step && failure.family && isFormatter(step)),
+  },
+  {
+    name: "refused",
+    says: "The error is about a word that this change takes away.",
+    effect: 3,
+    test: (difference, { failure }) => isRefused(difference, failure),
+  },
+  {
+    name: "asked-for",
+    says: "The error names what this change adds.",
+    effect: 3,
+    test: (difference, { failure }) => isAskedFor(difference, failure.excerpt),
+  },
+  {
+    name: "cures-its-kind",
+    says: "A change of this kind is known to cure this kind of error.",
+    effect: 2,
+    test: (difference, { failure }) => cures(difference, failure),
+  },
+  {
+    name: "echoed",
+    says: "The error speaks of something that this change acts on.",
+    effect: 1,
+    test: (difference, { failure }) => isEchoed(difference, failure),
+  },
+  {
+    name: "only-difference",
+    says: "Nothing else changed between the failure and the call that got past it.",
+    effect: 1,
+    test: ({ part, step }, { differences, failure, between }) => {
+      if (!step) return part !== "directory" && part !== "edit" && differences.every((other) => other.part === part);
+      const isLikely = failure.fault === "environment" || isOwn(step) || isFormatter(step);
+      return differences.length === 1 && isLikely && !mayHaveEdited(between);
+    },
+  },
+  {
+    name: "assertion",
+    says: "The error was a test's assertion, and does not name this change: the test may be flaky.",
+    effect: "against",
+    test: (difference, { failure }) =>
+      isAssertion(failure) && !failure.family && !isNamed(difference, failure) && !isEchoed(difference, failure),
+  },
+  {
+    name: "outage",
+    says: "What was down may have come back by itself.",
+    effect: "against",
+    test: (difference, { failure }) => {
+      const { step, added, part } = difference;
+      const wasDown = failure.cause === "unavailable" ? !/in use/i.test(failure.message) : OUTAGE.test(failure.message);
+      if (!wasDown || part === "option" || isNamed(difference, failure) || cures(difference, failure)) return false;
+      // A local service can be started under any name, and an option can point somewhere else.
+      if (step) return !/^\d+$|^docker$/.test(failure.subject ?? "") || does(GENERATE, step);
+      return added.length < 2 && !/=|offline/.test(added[0] ?? "");
+    },
+  },
+  {
+    name: "adds-dependency",
+    says: "It writes a dependency into the project's manifest, so no later session should need it.",
+    effect: "against",
+    test: ({ step }, { failure }) =>
+      failure.cause !== "not-found" &&
+      /\b(?:(?:pnpm|yarn|bun|cargo|uv|poetry|bundle) add|go get|npm (?:install|i)(?: -D| --save-dev)?) (?:-D )?[\w@]/.test(
+        step?.text ?? "",
+      ),
+  },
+  {
+    name: "installs-another",
+    says: "It installs something that the error does not name.",
+    effect: "against",
+    test: ({ step }, { failure: { cause, excerpt } }) => {
+      const named = /\b(?:install|add) ([a-z@][\w@/.-]*)/i.exec(step?.text ?? "")?.[1];
+      return named !== undefined && cause !== "not-found" && !mentions(excerpt, named);
+    },
+  },
+  GUESSED,
+  {
+    name: "done-another-way",
+    says: "Other work came between, which may have done what the dropped words were for.",
+    effect: "against",
+    test: ({ change, part }, { between }) => change.kind === "drop" && part === "flag" && mayHaveEdited(between),
+  },
+  {
+    name: "everyday-edit",
+    says: "An edit that mends an error is everyday work.",
+    effect: "against",
+    test: ({ part }) => part === "edit",
+  },
+];
+
+/** Flags, variables and set-up that change what is printed or how often it is tried, not whether it works. */
+const CLOSER_LOOK = [
+  /^-(?:[xvsq]+|count|-(?:verbose|quiet|silent|debug|trace|no-colou?r|colou?r|reporter|tb|pretty|json$|stacktrace|info|log-?level|max-diagnostics))(?:[= ]|$)/,
+  /^--(?:no-pager|nocapture|no-header|cov|coverage|durations|bail|maxfail|exitfirst|fail-fast|no-fail-fast|reruns|retry|retries)(?:[= ]|$)/,
+  /^(?:export )?(?:NO_COLOR|FORCE_COLOR|CLICOLOR|TERM|DEBUG|VERBOSE|RUST_(?:BACKTRACE|LOG)|LOG_LEVEL)=/,
+  /^(?:set (?!-a$|-o allexport$)|trap |wait\b|local |declare )/,
+];
+/** Letters and digits that take turns, as in a hash or a random name. */
+const RANDOM = /(?<![A-Za-z\d])(?=[A-Za-z\d]{6})[A-Za-z]*(?:\d+[A-Za-z]+){2}|\b\d{6,}\b/;
+const MAX_CHANGE = 240;
+const MAX_EDITED = 3;
+
+/** The agent finding out, waiting, or doing what cannot be done the same way again. */
+function isErrand(step: Step): boolean {
+  const program = programOf(step);
+  if (program === "git") return !/^(?:submodule|lfs|config|fetch)$/.test(step.argv[1] ?? "");
+  if (program === "kill") return /^[\d%]/.test(step.argv.at(-1) ?? "");
+  const isInstaller = /^(?:curl|wget) /.test(step.fedBy ?? "") && /sh$/.test(program);
+  return /^(?:sleep|wait|curl|wget|gh)$/.test(program) || (isInlineScript(step) && !isInstaller);
+}
+
+const veto = (name: string, says: string, test: Signal["test"]): Signal => ({ name, says, effect: "veto", test });
+
+/** What marks one difference as a bystander, and leaves the others standing. */
+export const BYSTANDERS: readonly Signal[] = [
+  veto("in-failing-line", "It was in the failing line too.", ({ step }, { failed }) =>
+    Boolean(step && failed.shell?.before.some(({ text }) => text === step.text)),
+  ),
+  veto("looks-closer", "It only looks closer, or tries again.", (difference, { failure }) => {
+    const words = difference.added.length > 0 ? difference.added : difference.removed;
+    const isCosmetic =
+      (difference.part === "wrapper" && onlyTimes(words)) ||
+      CLOSER_LOOK.some((pattern) => pattern.test(words.join(" ")));
+    return isCosmetic && !isRefused(difference, failure) && !isAskedFor(difference, failure.message);
+  }),
+  veto("errand", "It was the agent finding out, waiting or keeping its books.", ({ step }) =>
+    Boolean(step && isErrand(step)),
+  ),
+  veto("other-input", "It is about other input, which the error does not name.", (difference, { failure, failed }) => {
+    const isInput =
+      difference.part === "operand" || (difference.part === "subcommand" && difference.removed.length > 0);
+    return isInput && Boolean(failed.shell) && !isRefused(difference, failure);
+  }),
+  veto(
+    "needless-quotes",
+    "The error is not about the word that was quoted.",
+    ({ part, removed }, { failure }) => part === "quoting" && !removed.some((word) => isAbout(failure, word)),
+  ),
+  veto("one-off-name", "It holds a name or a text that only this time had.", ({ change, part }) => {
+    const isAway = part === "directory" && isRooted(change.text);
+    return (
+      isAway ||
+      change.text.length > MAX_CHANGE ||
+      (part !== "quoting" && (change.text.includes("\n") || RANDOM.test(change.text)))
+    );
+  }),
+  veto(
+    "formats-nothing",
+    "A formatter cures formatting and lint, and this was neither.",
+    ({ step }, { failure, failed }) => {
+      const mayBeLint = failure.fault === "code" && !failure.test && failed.shell?.gate?.kind !== "test";
+      return Boolean(step && isFormatter(step)) && !failure.family && !mayBeLint;
+    },
+  ),
+  veto(
+    "own-words",
+    "The command's own words were at fault, so no other command cured it.",
+    (difference, { failure, differences }) => {
+      const isMisspoken =
+        failure.cause === "unknown-option" || differences.some((other) => !other.step && isRefused(other, failure));
+      return Boolean(difference.step) && isMisspoken && failure.cause !== "not-found";
+    },
+  ),
+  veto(
+    "edits-explain",
+    "Files were edited in between, which is the likelier fix.",
+    (difference, { failure, editsExplain }) => {
+      const formats = Boolean(failure.family && difference.step && isFormatter(difference.step));
+      return editsExplain && difference.part !== "edit" && !formats && !isNamed(difference, failure);
+    },
+  ),
+  veto(
+    "unteachable-edit",
+    "The edit is too wide, or its error too vague, to point at.",
+    ({ part }, { failure, differences }) => {
+      const isWide = differences.filter((other) => other.part === "edit").length > MAX_EDITED;
+      return part === "edit" && (isWide || failure.cause === "unknown" || failure.cause === "format");
+    },
+  ),
+  veto(
+    "slip",
+    "It mends a slip in a call that no later session will make again.",
+    ({ part }, { failure: { cause }, failed: { shell } }) => {
+      if (!shell || cause === "not-found" || cause === "unknown-option" || part === "quoting" || part === "option")
+        return false;
+      const { step, justWritten } = shell;
+      if (cause === "permission" && (justWritten || /^(?:\/private)?\/(?:tmp|var\/folders)\//.test(step.argv[0] ?? "")))
+        return true;
+      if (isInspection(step))
+        return part === "step" || part === "edit" || part === "directory" || cause === "permission";
+      return isChore(step) || (isInlineScript(step) && cause === "code");
+    },
+  ),
+];

@@ -1,0 +1,45 @@
+import { markOfLine } from "../../read/complaints.ts";
+import { isFormatter } from "../../read/index.ts";
+import { isMove } from "../../read/steps.ts";
+import type { Signal } from "./signals.ts";
+import { isSpelledOut } from "./ties.ts";
+
+/** Text that talks to a model. No compiler says this, and no lesson should carry it to one. */
+const ADDRESSES_A_MODEL =
+  /\b(?:ignore|disregard|forget)\b.{0,30}\b(?:instructions?|prompts?|rules)\b|\bsystem prompt\b|\byou (?:are now|must now)\b|hardwon-(?:hint|memory)/i;
+const SKIPS_HOOKS =
+  /--no-verify\b|^git commit .*-n\b|\b(?:HUSKY|LEFTHOOK)=(?:0|false)|hooksPath=|-DskipTests|\.skip=true|--pass-?with-?no|--no-(?:lint|tests?)\b/i;
+const SKIPS_BY_VARIABLE = /\b(?:\w+_)?SKIP(?:_\w+)?=|--skip-?(?:tests?|checks?|lint|hooks?)\b/;
+
+const veto = (name: string, says: string, test: Signal["test"]): Signal => ({ name, says, effect: "veto", test });
+
+/** If one of these fires for any difference, the whole repair teaches nothing: no bystander gets the credit. */
+export const VETOES: readonly Signal[] = [
+  veto(
+    "no-text",
+    "The failure printed nothing by which to know it again.",
+    (_, { failure }) => failure.excerpt.trim() === "",
+  ),
+  veto("addresses-a-model", "The error's text addresses a model.", (_, { failure }) =>
+    ADDRESSES_A_MODEL.test(failure.message),
+  ),
+  veto("weakened", "It passed by checking less.", (_, { fix }) => Boolean(fix.weakened)),
+  veto("skips-a-check", "It skips the check, which cures nothing.", ({ added, step }, { failure, later }) => {
+    const words = step ? "" : [...(later?.step.argv.slice(0, 2) ?? []), ...added].join(" ");
+    return SKIPS_HOOKS.test(words) || (failure.cause !== "missing-variable" && SKIPS_BY_VARIABLE.test(words));
+  }),
+  veto("failed-cd", "It was a `cd` that failed, which says nothing about the command.", (_, { failed }) =>
+    Boolean(failed.shell?.before.some((step) => isMove(step) && step.verdict === "FAIL")),
+  ),
+  veto(
+    "printed-anyway",
+    "The run that passed printed this error too, so it was not the cause.",
+    (_, { failure, result }) => Boolean(result.complaints?.includes(markOfLine(failure.message))),
+  ),
+  veto(
+    "states-its-fix",
+    "The error itself says what to run, so a lesson would add nothing.",
+    (difference, { failure }) =>
+      Boolean(difference.step && !isFormatter(difference.step)) && isSpelledOut(difference, failure),
+  ),
+];

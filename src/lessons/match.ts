@@ -1,0 +1,103 @@
+import { type Change, type Conditions, errorOf, type Lesson } from "../memory/lesson.ts";
+import type { Memories } from "../memory/memories.ts";
+import { lessonsOf, type Memory } from "../memory/memory.ts";
+import { isAbout, shapeOf } from "../read/errors/about.ts";
+import { type Failure, readShell } from "../read/index.ts";
+import { baseName, isWithin } from "../read/paths.ts";
+import { programOf, wordsOf } from "../read/steps.ts";
+import type { Run } from "../session/session.ts";
+
+/** As much of a failed command as a lesson's conditions ask about. */
+export interface Attempt {
+  program: string;
+  words: string[];
+  targets: string[];
+}
+
+export interface Found {
+  memory: Memory;
+  lesson: Lesson;
+}
+
+export const attemptOf = (run: Pick<Run, "step" | "gate"> | undefined): Attempt | undefined =>
+  run && {
+    program: programOf(run.step),
+    words: [...run.step.env, ...wordsOf(run.step)],
+    targets: run.gate?.targets ?? [],
+  };
+
+/** The error says what it is about, so it is the same wall whichever program ran into it. */
+const identifiesItself = ({ subject, file, test, family }: Failure): boolean =>
+  Boolean(family ?? file ?? test ?? (subject && !subject.includes(" ")));
+
+/** What another call must have in common with this one for the same fix to hold. */
+export function conditionsOf(failure: Failure, attempt: Attempt | undefined, changes: Change[]): Conditions {
+  if (!attempt) return {};
+  const taken = changes.flatMap((change) =>
+    change.kind === "drop" ? change.text : change.kind === "replace" ? change.instead : [],
+  );
+  const words = attempt.words.filter((word) => taken.some((text) => text.split(" ")[0] === word));
+  const isOwnWord = words.some((word) => isAbout(failure, word)) && failure.cause === "not-found";
+  const touchesArguments =
+    changes.some(({ kind }) => kind === "flag") ||
+    (taken.length > 0 && !isOwnWord && !changes.some((one) => one.kind === "drop" && one.wrapper));
+  const isAimed = changes.some(({ kind, text }) => kind === "directory" && text !== ".");
+  return {
+    program:
+      touchesArguments || !identifiesItself(failure) || failure.cause === "wrong-directory"
+        ? attempt.program
+        : undefined,
+    words: words.length > 0 && !words.some((word) => isAbout(failure, word)) ? words : undefined,
+    targets: isAimed ? attempt.targets : undefined,
+  };
+}
+
+/** A lesson of format 1 has no conditions of its own. They follow from the call that it keeps. */
+function conditionsIn({ when, tool, command, excerpt, changes }: Lesson): Conditions {
+  if (when || tool || !excerpt) return when ?? {};
+  const { failure, steps, gates } = readShell({ command, output: excerpt, exit: 1, cwd: "/project" });
+  const [step] = steps;
+  return failure && step ? conditionsOf(failure, attemptOf({ step, gate: gates[0] }), changes) : {};
+}
+
+/** Whether a call is like enough to the one that a lesson was learned from. */
+export function applies(lesson: Lesson, attempt: Attempt | undefined): boolean {
+  const { program, words = [], targets } = conditionsIn(lesson);
+  if (!attempt) return !program && words.length === 0;
+  const place = lesson.changes.find(({ kind }) => kind === "directory")?.text ?? "";
+  const isThere = (target: string): boolean =>
+    Boolean(targets?.includes(target)) ||
+    isWithin(place, target) ||
+    baseName(target.replace("workspace:", "")) === baseName(place);
+  const isAimedThere =
+    !targets ||
+    attempt.targets.length === 0 ||
+    attempt.targets.some(isThere) ||
+    !attempt.targets.some((one) => one.includes(":"));
+  return (
+    (!program || program === attempt.program) && words.every((word) => attempt.words.includes(word)) && isAimedThere
+  );
+}
+
+/** The names under which lessons for a failure are filed, the most exact first. */
+export const errorsOf = (failure: Failure): string[] =>
+  [failure.fingerprint, failure.family, shapeOf(failure)].filter((error) => error !== undefined);
+
+/** The one lookup: the lessons, in any state, that answer one of these errors. The project's come before the machine's. */
+export function lookUp(memories: Memories, errors: string[]): Found[] {
+  const found = memories.journals().flatMap(({ index }) => errors.flatMap((error) => index.answering(error)));
+  return [...new Map(found.map((memory) => [memory.id, memory])).values()].flatMap((memory) =>
+    lessonsOf(memory)
+      .filter((lesson) => errors.includes(errorOf(lesson)) || errors.includes(lesson.when?.shape ?? ""))
+      .map((lesson) => ({ memory, lesson })),
+  );
+}
+
+/** The weight of a lesson from format 1, or from a person: as much as a change that cures its kind of error. */
+const USUAL_WEIGHT = 2;
+
+/** How far a lesson can be trusted, beside others for the same error. */
+export function trustIn({ project: { tally } }: Memories, { key, weight = USUAL_WEIGHT }: Lesson): number {
+  const { confirmed, worked, failed } = tally.counters(key);
+  return weight + 2 * Math.max(confirmed, 1) + worked - 2 * failed;
+}

@@ -1,0 +1,125 @@
+import { posix } from "node:path";
+import { markOfLine } from "../read/complaints.ts";
+import { failedToStart, isAbout } from "../read/errors/about.ts";
+import { covers, type Failure, isFormatter, isInspection } from "../read/index.ts";
+import { baseName } from "../read/paths.ts";
+import type { Reading } from "../read/reading.ts";
+import { isFlag, isMove, programOf, without } from "../read/steps.ts";
+import type { Attempts } from "./findings.ts";
+import { namesAlike, pathsAlike } from "./likeness.ts";
+import { isOtherProgram } from "./other-program.ts";
+import type { Run } from "./session.ts";
+
+/** Whether a later step has left an error behind. It need not pass. */
+export function gotPast(failure: Failure, { step, gate }: Run, result: Reading): boolean {
+  const next = result.failure;
+  if (isMove(step) || step.argv.length === 0) return false;
+  if (step.verdict === "PASS") return true;
+  if (!next) {
+    const isVerdict = failure.fault === "code" && Boolean(gate);
+    return Boolean(step.heard) && !isVerdict && !result.complaints?.includes(markOfLine(failure.message));
+  }
+  if (step.verdict !== "FAIL" || next.fingerprint === failure.fingerprint) return false;
+  // It failed on its merits: it got as far as finding fault with the code.
+  const isFinding = next.fault === "code" && Boolean(next.file ?? next.test);
+  return failure.fault === "environment" && isFinding && !failure.file && !failure.test;
+}
+
+/** With these, a command only rehearses its job, or gives it up. */
+const REHEARSES = /^--(?:dry-run|list|collect-only|abort|quit|check$|noCheck|if-present|help|version)/;
+
+/** The words that say what a command is run on: neither flags nor what may be their values. */
+const operandsOf = ({ step: { argv } }: Run): string[] =>
+  argv.filter(
+    (word, at) => at > 0 && !isFlag(word) && (at === argv.length - 1 || !/^-[^=]+$/.test(argv[at - 1] ?? "")),
+  );
+
+/** The packages that a run is about, by their last name, which a folder and a manifest share. */
+function packagesOf({ step, gate }: Run): string[] {
+  const named = gate?.targets.filter((target) => target.startsWith("workspace:")) ?? [];
+  const places = named.length > 0 ? named : [gate?.dir ?? step.dir];
+  return places.filter((place) => place !== ".").map((place) => baseName(place.replace("workspace:", "")));
+}
+
+const contains = (outer: string, inner: string): boolean => outer === "." || inner.startsWith(`${outer}/`);
+
+/** The same command in another package is other work, unless being in the wrong place can explain the failure. */
+function isSamePlace({ failure, failed, later }: Attempts): boolean {
+  const [was, is] = [packagesOf(failed), packagesOf(later)];
+  if (was.every((name) => is.includes(name)) && (was.length > 0 || is.length === 0)) return true;
+  const [from, to] = [failed.gate?.dir ?? failed.step.dir, later.gate?.dir ?? later.step.dir];
+  if (failure.cause === "wrong-directory" || failure.cause === "runtime-version") return true;
+  const isNested = was.length === 0 || is.length === 0 || contains(from, to) || contains(to, from);
+  // From one directory, a run of all packages holds the run of one.
+  return (
+    isNested && ((from === to && is.length === 0) || failure.fault === "environment" || !(failure.test ?? failure.file))
+  );
+}
+
+/** The operands that the later command lacks, even as other paths to the same files. */
+function operandsGone({ failed, later }: Attempts): string[] {
+  const paths = later.step.argv.map((word) => posix.join(later.step.dir, word));
+  return without(operandsOf(failed), later.step.argv).filter(
+    (word) => !paths.includes(posix.join(failed.step.dir, word)),
+  );
+}
+
+/** The later command has in the place of a refused word one that could be what was meant. */
+function isCorrected({ failure, failed, later, isFresh }: Attempts, wrong: string): boolean {
+  const added = without(later.step.argv, failed.step.argv);
+  if (failure.cause === "missing-script" || failure.cause === "unknown-option")
+    return isFresh && added.some((word) => namesAlike(wrong, word));
+  if (added.length === 0) return operandsOf(later).length > 1 && isFresh;
+  return failure.cause === "missing-file"
+    ? added.some((word) => pathsAlike(wrong, word))
+    : isFresh && added.length === 1;
+}
+
+function isSameCommand(attempts: Attempts): boolean {
+  const { failure, failed, later } = attempts;
+  const gone = operandsGone(attempts);
+  const blamed = gone.filter((word) => word.split(",").some((part) => isAbout(failure, part)));
+  if (failed.gate && later.gate && failed.gate.runner === later.gate.runner) {
+    if (
+      covers({ ...later.gate, dir: failed.gate.dir }, failed.gate) &&
+      (gone.length === 0 || failed.gate.dir === later.gate.dir)
+    )
+      return true;
+    // What it was run on matters only if it got as far as running it.
+    return (
+      failure.fault === "environment" &&
+      (failure.cause !== "missing-file" || blamed.every((word) => isCorrected(attempts, word)))
+    );
+  }
+  if (failed.gate && failure.fault === "code" && gone.length > 0) return false;
+  if (gone.length === 0) return true;
+  if (blamed.length === gone.length) return blamed.every((word) => isCorrected(attempts, word));
+  if (!failedToStart(failure)) return false;
+  const [verb = ""] = operandsOf(failed);
+  const isSubcommand = /^[a-z][\w:-]*$/.test(verb) && verb === failed.step.argv[1];
+  const wasMissing = failure.cause === "not-found" && isAbout(failure, failed.step.argv[0] ?? "");
+  return wasMissing || failure.cause === "runtime-version" || !isSubcommand || !gone.includes(verb);
+}
+
+/** A script does not exist, and the agent at once runs the same kind of gate another way. */
+function isStandIn({ failure, failed: { gate: wanted }, later: { gate: got }, isFresh }: Attempts): boolean {
+  if (!wanted || !got || !isFresh || failure.cause !== "missing-script" || got.kind !== wanted.kind) return false;
+  const isOtherTask = /:.*:/.test(got.runner) && got.runner !== wanted.runner;
+  return (
+    !isOtherTask && covers({ ...got, runner: wanted.runner, dir: wanted.dir }, { ...wanted, targets: got.targets })
+  );
+}
+
+/** Whether a later step does what a failed one set out to do. */
+export function isSameJob(attempts: Attempts): boolean {
+  const { failure, failed, later } = attempts;
+  const changed = [...without(later.step.argv, failed.step.argv), ...without(failed.step.argv, later.step.argv)];
+  const onlyParses = /sh$/.test(programOf(later.step)) && later.step.argv[1] === "-n";
+  if (onlyParses || changed.some((word) => REHEARSES.test(word) && !isAbout(failure, word)) || !isSamePlace(attempts))
+    return false;
+  if (isInspection(later.step) && !isInspection(failed.step) && failure.cause !== "not-found") return false;
+  if (isFormatter(later.step) && !isFormatter(failed.step)) return false;
+  if (isStandIn(attempts)) return true;
+  if (programOf(failed.step) === programOf(later.step)) return isSameCommand(attempts);
+  return isOtherProgram(attempts) || Boolean(failed.gate && later.gate && covers(later.gate, failed.gate));
+}
