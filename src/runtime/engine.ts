@@ -131,6 +131,7 @@ export class Engine {
     try {
       this.#dropPurged();
       this.flush();
+      this.sessions.close();
     } finally {
       this.store.close();
     }

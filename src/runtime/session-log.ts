@@ -18,7 +18,7 @@ export interface LogPlace {
 }
 
 /** How far the log may run ahead of the checkpoint, which is what a new process has to fold. */
-const CHECKPOINT_BYTES = 32 * 1024;
+const CHECKPOINT_BYTES = 8 * 1024;
 /** The most that a hook folds, should the checkpoint be lost. */
 const MAX_TAIL_BYTES = 1024 * 1024;
 
@@ -52,6 +52,13 @@ export class SessionLog {
 
   get needsCheckpoint(): boolean {
     return this.#isStale || this.#offset - this.#saved >= CHECKPOINT_BYTES;
+  }
+
+  /** The next process is likely to start cold, and should find little to fold. */
+  leave(): void {
+    if (this.#offset === this.#saved) return;
+    this.catchUp();
+    this.checkpoint();
   }
 
   /** Folds what other processes have appended. */

@@ -56,6 +56,12 @@ export class Sessions {
     for (const log of used) if (log.needsCheckpoint) log.checkpoint();
   }
 
+  /** Brings the checkpoints up to date. */
+  close(): void {
+    for (const { log } of this.#held.values()) log.leave();
+    this.forget();
+  }
+
   /** Drops what is in memory without writing it. */
   forget(): void {
     this.#held.clear();

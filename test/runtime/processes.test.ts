@@ -173,9 +173,10 @@ test("a command line too long for a line of the log is still counted", () => {
 });
 
 test.each(["result", "reading", "failure"])("purging %j, a word of the log's own, breaks no entry", (word) => {
-  const { box, end, state } = oneShots();
+  const { box, end, state, file } = oneShots();
   end("a", fails(`./run.sh ${word}`, "Error: DB_URL is not set"));
   purge(box.home, word, { apply: true });
+  rmSync(file("json"));
   expect(state().open).toMatchObject([{ subject: `./run.sh ${"*".repeat(word.length)}` }]);
 });
 
