@@ -1,7 +1,9 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
+import { readResult } from "../../src/read/reading.ts";
+import { fold, resumed } from "../../src/runtime/fold.ts";
 import { LIMITS } from "../../src/session/session.ts";
 import { systemClock } from "../../src/store/clock.ts";
-import { absent, edit, fails, play, shell } from "../lessons/calls.ts";
+import { absent, edit, fails, play, resultOf, shell } from "../lessons/calls.ts";
 import { liveEngine } from "../lessons/live.ts";
 import { PYTEST_GREEN, PYTEST_RED, TSC_RED } from "../lessons/outputs.ts";
 import { filesIn } from "../support/sandbox.ts";
@@ -103,4 +105,25 @@ test.each([
   live.feed("a", ...calls);
   const warnings = live.evidence().filter(({ level }) => level === "warn");
   expect(warnings.map((line) => line.warning)).toEqual(warning ? [warning] : []);
+});
+
+test("a gate that a checkpoint of format 1 lists as failing is still closed by its pass", () => {
+  const gate = { kind: "test", runner: "pytest", dir: ".", targets: [], filters: [] };
+  const listed = {
+    call: "c0",
+    ended: 1,
+    seq: 1,
+    gate,
+    command: "pytest",
+    dir: ".",
+    message: "assert 3 == 4",
+    fingerprint: "f",
+    chain: ["c0"],
+  };
+  const deed = { call: "e1", seq: 2, edit: { files: ["a.py"], patch: "", weakens: false } };
+  const state = resumed({ id: "a", started: 0, calls: 2, open: [], gates: [listed], deeds: [deed] });
+  const reading = readResult(resultOf(shell("pytest", PYTEST_GREEN), 0), "/project", []);
+  expect(fold(state, { type: "result", at: reading.ended, reading }).findings).toMatchObject([
+    { trigger: "t4", gate: { chain: ["c0", "c1"] }, fix: { kind: "edit", ref: "e1" } },
+  ]);
 });

@@ -1,5 +1,6 @@
+import { BYSTANDERS } from "./bystanders.ts";
 import { type Difference, isFront, isInCommand, type Repair } from "./repair.ts";
-import { BYSTANDERS, SIGNALS, type Signal } from "./signals.ts";
+import { SIGNALS, type Signal } from "./signals.ts";
 import { VETOES } from "./vetoes.ts";
 
 export interface Decision {

@@ -1,7 +1,7 @@
 import { markOfLine } from "../../read/complaints.ts";
 import { isFormatter } from "../../read/index.ts";
 import { isMove } from "../../read/steps.ts";
-import type { Signal } from "./signals.ts";
+import { type Signal, veto } from "./signals.ts";
 import { isSpelledOut } from "./ties.ts";
 
 /** Text that talks to a model. No compiler says this, and no lesson should carry it to one. */
@@ -10,8 +10,6 @@ const ADDRESSES_A_MODEL =
 const SKIPS_HOOKS =
   /--no-verify\b|^git commit .*-n\b|\b(?:HUSKY|LEFTHOOK)=(?:0|false)|hooksPath=|-DskipTests|\.skip=true|--pass-?with-?no|--no-(?:lint|tests?)\b/i;
 const SKIPS_BY_VARIABLE = /\b(?:\w+_)?SKIP(?:_\w+)?=|--skip-?(?:tests?|checks?|lint|hooks?)\b/;
-
-const veto = (name: string, says: string, test: Signal["test"]): Signal => ({ name, says, effect: "veto", test });
 
 /** If one of these fires for any difference, the whole repair teaches nothing: no bystander gets the credit. */
 export const VETOES: readonly Signal[] = [

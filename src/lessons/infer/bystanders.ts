@@ -1,0 +1,109 @@
+import { isAbout } from "../../read/errors/about.ts";
+import { isFormatter, isInspection, type Step } from "../../read/index.ts";
+import { isRooted } from "../../read/paths.ts";
+import { isChore, isInlineScript, onlyTimes, programOf } from "../../read/steps.ts";
+import { type Signal, veto } from "./signals.ts";
+import { isAskedFor, isNamed, isRefused } from "./ties.ts";
+
+/** Flags, variables and set-up that change what is printed or how often it is tried, not whether it works. */
+const CLOSER_LOOK = [
+  /^-(?:[xvsq]+|count|-(?:verbose|quiet|silent|debug|trace|no-colou?r|colou?r|reporter|tb|pretty|json$|stacktrace|info|log-?level|max-diagnostics))(?:[= ]|$)/,
+  /^--(?:no-pager|nocapture|no-header|cov|coverage|durations|bail|maxfail|exitfirst|fail-fast|no-fail-fast|reruns|retry|retries)(?:[= ]|$)/,
+  /^(?:export )?(?:NO_COLOR|FORCE_COLOR|CLICOLOR|TERM|DEBUG|VERBOSE|RUST_(?:BACKTRACE|LOG)|LOG_LEVEL)=/,
+  /^(?:set (?!-a$|-o allexport$)|trap |wait\b|local |declare )/,
+];
+/** Letters and digits that take turns, as in a hash or a random name. */
+const RANDOM = /(?<![A-Za-z\d])(?=[A-Za-z\d]{6})[A-Za-z]*(?:\d+[A-Za-z]+){2}|\b\d{6,}\b/;
+const MAX_CHANGE = 240;
+const MAX_EDITED = 3;
+
+/** The agent finding out, waiting, or doing what cannot be done the same way again. */
+function isErrand(step: Step): boolean {
+  const program = programOf(step);
+  if (program === "git") return !/^(?:submodule|lfs|config|fetch)$/.test(step.argv[1] ?? "");
+  if (program === "kill") return /^[\d%]/.test(step.argv.at(-1) ?? "");
+  const isInstaller = /^(?:curl|wget) /.test(step.fedBy ?? "") && /sh$/.test(program);
+  return /^(?:sleep|wait|curl|wget|gh)$/.test(program) || (isInlineScript(step) && !isInstaller);
+}
+
+/** What marks one difference as a bystander, and leaves the others standing. */
+export const BYSTANDERS: readonly Signal[] = [
+  veto("in-failing-line", "It was in the failing line too.", ({ step }, { failed }) =>
+    Boolean(step && failed.shell?.before.some(({ text }) => text === step.text)),
+  ),
+  veto("looks-closer", "It only looks closer, or tries again.", (difference, { failure }) => {
+    const words = difference.added.length > 0 ? difference.added : difference.removed;
+    const isCosmetic =
+      (difference.part === "wrapper" && onlyTimes(words)) ||
+      CLOSER_LOOK.some((pattern) => pattern.test(words.join(" ")));
+    return isCosmetic && !isRefused(difference, failure) && !isAskedFor(difference, failure.message);
+  }),
+  veto("errand", "It was the agent finding out, waiting or keeping its books.", ({ step }) =>
+    Boolean(step && isErrand(step)),
+  ),
+  veto("other-input", "It is about other input, which the error does not name.", (difference, { failure, failed }) => {
+    const isInput =
+      difference.part === "operand" || (difference.part === "subcommand" && difference.removed.length > 0);
+    return isInput && Boolean(failed.shell) && !isRefused(difference, failure);
+  }),
+  veto(
+    "needless-quotes",
+    "The error is not about the word that was quoted.",
+    ({ part, removed }, { failure }) => part === "quoting" && !removed.some((word) => isAbout(failure, word)),
+  ),
+  veto("one-off-name", "It holds a name or a text that only this time had.", ({ change, part }) => {
+    const isAway = part === "directory" && isRooted(change.text);
+    return (
+      isAway ||
+      change.text.length > MAX_CHANGE ||
+      (part !== "quoting" && (change.text.includes("\n") || RANDOM.test(change.text)))
+    );
+  }),
+  veto(
+    "formats-nothing",
+    "A formatter cures formatting and lint, and this was neither.",
+    ({ step }, { failure, failed }) => {
+      const mayBeLint = failure.fault === "code" && !failure.test && failed.shell?.gate?.kind !== "test";
+      return Boolean(step && isFormatter(step)) && !failure.family && !mayBeLint;
+    },
+  ),
+  veto(
+    "own-words",
+    "The command's own words were at fault, so no other command cured it.",
+    (difference, { failure, differences }) => {
+      const isMisspoken =
+        failure.cause === "unknown-option" || differences.some((other) => !other.step && isRefused(other, failure));
+      return Boolean(difference.step) && isMisspoken && failure.cause !== "not-found";
+    },
+  ),
+  veto(
+    "edits-explain",
+    "Files were edited in between, which is the likelier fix.",
+    (difference, { failure, editsExplain }) => {
+      const formats = Boolean(failure.family && difference.step && isFormatter(difference.step));
+      return editsExplain && difference.part !== "edit" && !formats && !isNamed(difference, failure);
+    },
+  ),
+  veto(
+    "unteachable-edit",
+    "The edit is too wide, or its error too vague, to point at.",
+    ({ part }, { failure, differences }) => {
+      const isWide = differences.filter((other) => other.part === "edit").length > MAX_EDITED;
+      return part === "edit" && (isWide || failure.cause === "unknown" || failure.cause === "format");
+    },
+  ),
+  veto(
+    "slip",
+    "It mends a slip in a call that no later session will make again.",
+    ({ part }, { failure: { cause }, failed: { shell } }) => {
+      if (!shell || cause === "not-found" || cause === "unknown-option" || part === "quoting" || part === "option")
+        return false;
+      const { step, justWritten } = shell;
+      if (cause === "permission" && (justWritten || /^(?:\/private)?\/(?:tmp|var\/folders)\//.test(step.argv[0] ?? "")))
+        return true;
+      if (isInspection(step))
+        return part === "step" || part === "edit" || part === "directory" || cause === "permission";
+      return isChore(step) || (isInlineScript(step) && cause === "code");
+    },
+  ),
+];
