@@ -6,12 +6,24 @@ import { type FeedOptions, feedHistory } from "./feed.ts";
 import { History, type Problem } from "./files.ts";
 import { scratchFolder } from "./scratch.ts";
 
+/** A call that a lesson would have acted on. */
+export interface Answer {
+  session: string;
+  /** The host's own id. */
+  call: string;
+  how: "hint" | "rewrite" | "stop";
+  /** Whether the call in fact passed. */
+  passed: boolean;
+  content: string;
+}
+
 export interface Backtest {
   sessions: number;
   failures: number;
   /** The failures that a lesson learned before them would have answered. */
   hinted: number;
   lessons: { content: string; hints: number; project: string; why: string[] }[];
+  answers: Answer[];
   problems: Problem[];
   /** With `explain`: the fixes that were never drafted. */
   undrafted?: { verdict: string; content: string; why: string[]; project: string }[];
@@ -30,13 +42,18 @@ export function backtest(paths: string[], { directory, explain, settingsFor, onP
   using scratch = scratchFolder();
   const projects = new Projects(scratch.path);
   const hints = new Map<string, number>();
+  const answers: Answer[] = [];
   const { sessions, engines } = feedHistory(history.sessions, {
     mode: "backtest",
     projects,
     project: directory === undefined ? undefined : projects.open(directory, { create: true }),
     openStore: (project) =>
       new ProjectStore({ home: scratch.path, project, settings: settingsFor(project), clock: systemClock }),
-    onHint: ({ memory }) => hints.set(memory.id, (hints.get(memory.id) ?? 0) + 1),
+    onHint({ memory }, { call }, session) {
+      hints.set(memory.id, (hints.get(memory.id) ?? 0) + 1);
+      // Only a failure gets a hint, even where a pipe gave it the exit code 0.
+      answers.push({ session: session.id, call, how: "hint", passed: false, content: memory.content });
+    },
     onProgress,
   });
   const lessons = engines.flatMap(({ store: { memories, project } }) =>
@@ -61,6 +78,7 @@ export function backtest(paths: string[], { directory, explain, settingsFor, onP
     failures: engines.reduce((sum, engine) => sum + engine.failures, 0),
     hinted: lessons.reduce((sum, lesson) => sum + lesson.hints, 0),
     lessons: lessons.toReversed().sort((a, b) => b.hints - a.hints),
+    answers,
     problems: history.problems,
     ...(explain && { undrafted }),
   };

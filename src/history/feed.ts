@@ -1,6 +1,6 @@
 import type { Hint } from "../lessons/hints.ts";
 import type { Mode } from "../lessons/lessons.ts";
-import { type SessionEvent, type SessionInfo, subjectOf } from "../read/call.ts";
+import { type SessionEvent, type SessionInfo, subjectOf, type ToolResult } from "../read/call.ts";
 import { Engine, liveMark } from "../runtime/engine.ts";
 import type { ProjectStore } from "../runtime/project-store.ts";
 import type { Project, Projects } from "../store/projects.ts";
@@ -15,7 +15,7 @@ export interface FeedOptions {
   /** Files every session in this project. */
   project?: Project | undefined;
   openStore(project: Project): ProjectStore;
-  onHint?(hint: Hint): void;
+  onHint?(hint: Hint, result: ToolResult, session: SessionInfo): void;
   onProgress?(done: number, total: number): void;
 }
 
@@ -88,7 +88,7 @@ export function feedHistory(sessions: PastSession[], options: FeedOptions): Fed 
       options.onProgress?.(++done, sessions.length);
     } else if (!isCounted(reader, event)) {
       const { hint } = engine.handle({ ...event, session: info });
-      if (hint) options.onHint?.(hint);
+      if (hint && event.type === "result") options.onHint?.(hint, event.result, info);
       if (event.type === "result") fed.calls++;
       if (!reader.counted) fed.sessions++;
       Object.assign(reader, { counted: true, busyUntil: event.at });
