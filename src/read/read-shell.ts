@@ -9,6 +9,7 @@ import { parseCommandLine } from "./shell/parse.ts";
 import type { DeclaredGate, Gate, ShellReading, ShellResult, Step, Verdict } from "./types.ts";
 import { isWorker } from "./verdict/blame.ts";
 import { type Judgement, judge } from "./verdict/judge.ts";
+import { MAY_REFUSE, swallowedFailure } from "./verdict/masked.ts";
 
 /** Ended from outside: by `timeout`, SIGINT, SIGKILL, SIGPIPE or SIGTERM. */
 const INTERRUPTED: ReadonlySet<number> = new Set([124, 130, 137, 141, 143]);
@@ -45,13 +46,17 @@ function read(result: ShellResult, declared: DeclaredGate[]): ShellReading {
   const statuses = new Statuses(line.flow);
   let judgement: Judgement = { testimony: new Map(), failures: [] };
   if (exit !== undefined) {
-    // A gate that exits 0 whatever it finds has no status to learn from.
-    if (exit !== 0 || !gates.some(({ runner }) => runner?.failsWithZero))
+    const swallowed = exit === 0 ? swallowedFailure(line.commands, () => output().lines) : undefined;
+    // A gate or a wrapper that exits 0 whatever happens has no status to learn from.
+    if (exit !== 0 || !(swallowed || gates.some(({ runner }) => runner?.failsWithZero)))
       statuses.assume(line.flow, exit === 0 ? "ok" : "fail");
-    const unsettled = line.commands.filter((command) => !command.filter && statuses.can(command, "fail"));
-    const mayHideFault = unsettled.some(isWorker) || (unsettled.length > 0 && SHELL_SPEAKS.test(clip(result.output)));
+    const unsettled = line.commands.filter((command) => statuses.can(command, "fail"));
+    const mayHideFault =
+      unsettled.some(isWorker) ||
+      (unsettled.length > 0 && [SHELL_SPEAKS, MAY_REFUSE].some((sign) => sign.test(clip(result.output))));
     if (exit !== 0 || gates.length > 0 || mayHideFault)
       judgement = judge({ line, gates, exit, output: output(), statuses });
+    if (swallowed && judgement.failures.length === 0) judgement.failures.push(swallowed);
   }
   return report(line, gates, exit, statuses, judgement);
 }

@@ -25,7 +25,16 @@ function detailsOf(result: ToolResult, root: string, declared: DeclaredGate[], k
   if (action.kind !== "shell") return readToolCall(result, action, root);
   if (!known || action.command.length + output.length > MAX_REMEMBERED)
     return readShellCall(result, action, root, declared);
-  const key = [root, cwd, action.workdir, status, action.exit, action.command, output].join("\0");
+  const key = [
+    root,
+    cwd,
+    action.workdir,
+    JSON.stringify(action.options),
+    status,
+    action.exit,
+    action.command,
+    output,
+  ].join("\0");
   const details = known.get(key) ?? readShellCall(result, action, root, declared);
   known.set(key, details);
   return details;

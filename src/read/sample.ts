@@ -1,6 +1,7 @@
 import { readToolError } from "./errors/tool-error.ts";
 import { readShell } from "./read-shell.ts";
 import type { Failure } from "./types.ts";
+import { hangIn } from "./verdict/hang.ts";
 
 /** The text of a failure, as a lesson or the ledger keeps it. */
 export interface Sample {
@@ -15,4 +16,6 @@ const ROOT = "/project";
 
 /** What today's detector makes of a kept failure: the one way to derive a fingerprint again. */
 export const readSample = ({ tool, command, output }: Sample): Failure | undefined =>
-  tool ? readToolError(tool, output, ROOT) : readShell({ command, output, exit: 1, cwd: ROOT }).failure;
+  tool
+    ? readToolError(tool, output, ROOT)
+    : (hangIn(output) ?? readShell({ command, output, exit: 1, cwd: ROOT }).failure);

@@ -15,6 +15,7 @@ import {
   type Step,
 } from "./index.ts";
 import { projectPath, resolvePath, withoutRoot } from "./paths.ts";
+import { readHang, TIMED_OUT } from "./verdict/hang.ts";
 
 const MAX_STEP = { text: 600, words: 60, word: 200 } as const;
 
@@ -76,6 +77,11 @@ export function readShellCall(
   if (result.status === "thrown") return { ...details, ...thrown(result, root) };
   if (result.status === "aborted") return { ...details, summary: "aborted" };
   if (failure) return { ...details, ...failedWith(failure, output, root) };
+  if (exit === null || exit === TIMED_OUT) {
+    const said = redact(output, typed);
+    const hang = readHang(steps, gates, said);
+    if (hang) return { ...details, ...failedWith(hang, said, root), complaints: undefined, warning: "timeout" };
+  }
   if (exit === null) return { ...details, summary: "timed out or was killed", warning: "timeout" };
   const notice = redactedNotice(steps, output, typed);
   if (notice) return { ...details, summary: withoutRoot(notice, root), warning: "deprecation" };

@@ -89,6 +89,7 @@ export type Cause =
   | "permission"
   | "unavailable"
   | "invocation"
+  | "timeout"
   | "format"
   | "code"
   | "unknown";

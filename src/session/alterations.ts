@@ -62,7 +62,7 @@ export const mayHaveEdited = (alterations: Alteration[]): boolean =>
 
 /** Edits are the likeliest fix: the fault was in the code, or what was missing is a file that has now been written. */
 export function editsExplain({ fault, cause, subject = "" }: Failure, alterations: Alteration[]): boolean {
-  if (fault === "code") return mayHaveEdited(alterations);
+  if (fault === "code" || cause === "timeout") return mayHaveEdited(alterations);
   if (cause !== "missing-module" && cause !== "missing-file") return false;
   const files = alterations.flatMap(({ edit }) => edit?.files ?? []);
   if (/^\.{1,2}\//.test(subject)) return files.length > 0;

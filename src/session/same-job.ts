@@ -110,6 +110,13 @@ function isStandIn({ failure, failed: { gate: wanted }, later: { gate: got }, is
   );
 }
 
+/** Less work ends sooner, so only all of the same work shows what cures a timeout. */
+function isWholeJob(attempts: Attempts): boolean {
+  const { failed, later } = attempts;
+  if (failed.step.dir !== later.step.dir || programOf(failed.step) !== programOf(later.step)) return false;
+  return failed.gate && later.gate ? covers(later.gate, failed.gate) : operandsGone(attempts).length === 0;
+}
+
 /** Whether a later step does what a failed one set out to do. */
 export function isSameJob(attempts: Attempts): boolean {
   const { failure, failed, later } = attempts;
@@ -119,6 +126,7 @@ export function isSameJob(attempts: Attempts): boolean {
     return false;
   if (isInspection(later.step) && !isInspection(failed.step) && failure.cause !== "not-found") return false;
   if (isFormatter(later.step) && !isFormatter(failed.step)) return false;
+  if (failure.cause === "timeout") return isWholeJob(attempts);
   if (isStandIn(attempts)) return true;
   if (programOf(failed.step) === programOf(later.step)) return isSameCommand(attempts);
   return isOtherProgram(attempts) || Boolean(failed.gate && later.gate && covers(later.gate, failed.gate));

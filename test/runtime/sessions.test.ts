@@ -96,7 +96,7 @@ const minuteLong = { ...green, started: Date.UTC(2026, 0, 2), ended: Date.UTC(20
 
 test.each([
   ["flaky", [fails("pytest", PYTEST_RED), green]],
-  ["timeout", [shell("pytest", "", null)]],
+  ["timeout", [shell("npm run dev", "", null)]],
   ["slow", [green, minuteLong]],
   ["deprecation", [shell("npm install", "npm warn deprecated glob@7.2.3: no longer supported")]],
   [undefined, [green, green, shell("cat notes.md", "npm warn deprecated glob"), absent("jq")]],

@@ -21,6 +21,9 @@ const callSchema = z.union([
     exit: z.int().nullable().default(0),
     output: text.default(""),
     seconds: z.number().min(0).optional(),
+    /** The call's own time limit, in seconds. */
+    timeout: z.number().positive().optional(),
+    unsandboxed: z.boolean().optional(),
     ...outcome,
   }),
   z.strictObject({ read: text, ...outcome }),

@@ -13,7 +13,11 @@ export const SCENARIO_ROOT = "/project";
 const EVENTS = { turn: "turn", end: "idle", compact: "compaction", digest: "digest" } as const;
 
 function toolAndAction(call: Call): [string, Action] {
-  if ("shell" in call) return ["bash", { kind: "shell", command: call.shell, workdir: call.dir, exit: call.exit }];
+  if ("shell" in call) {
+    const { shell: command, dir: workdir, exit, timeout, unsandboxed } = call;
+    const options = timeout || unsandboxed ? { timeoutMs: timeout && timeout * 1000, unsandboxed } : undefined;
+    return ["bash", { kind: "shell", command, workdir, options, exit }];
+  }
   if ("read" in call) return ["read", { kind: "read", path: call.read }];
   if ("search" in call) return ["grep", { kind: "search", pattern: call.search, missed: call.missed }];
   if ("edit" in call) return ["edit", { kind: "edit", files: call.edit, patch: call.patch, deleted: call.deleted }];

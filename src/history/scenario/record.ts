@@ -29,7 +29,15 @@ function writtenCall(result: ToolResult, root: string, gates: DeclaredGate[]): W
       // Only output that a verdict rests on is kept. The rest is the user's files and data.
       const matters = status === "done" && (reading.failure || reading.gates.length > 0 || action.exit !== 0);
       const details = { dir: dir === "." ? undefined : dir, exit: action.exit === 0 ? undefined : action.exit };
-      return { shell: safe(action.command), ...details, output: matters ? output() : undefined, ...outcome };
+      const { timeoutMs, unsandboxed } = action.options ?? {};
+      const options = { timeout: timeoutMs ? timeoutMs / 1000 : undefined, unsandboxed };
+      return {
+        shell: safe(action.command),
+        ...details,
+        ...options,
+        output: matters ? output() : undefined,
+        ...outcome,
+      };
     }
     case "read":
       return { read: path(action.path), ...outcome };

@@ -36,8 +36,14 @@ export const BYSTANDERS: readonly Signal[] = [
     const isCosmetic =
       (difference.part === "wrapper" && onlyTimes(words)) ||
       CLOSER_LOOK.some((pattern) => pattern.test(words.join(" ")));
-    return isCosmetic && !isRefused(difference, failure) && !isAskedFor(difference, failure.message);
+    const endsHang = failure.cause === "timeout" && words.includes("--no-pager");
+    return isCosmetic && !endsHang && !isRefused(difference, failure) && !isAskedFor(difference, failure.message);
   }),
+  veto(
+    "had-time",
+    "The call had not run out of time, so more of it cured nothing.",
+    ({ change }, { failure }) => change.kind === "option" && change.name === "timeout" && failure.cause !== "timeout",
+  ),
   veto("errand", "It was the agent finding out, waiting or keeping its books.", ({ step }) =>
     Boolean(step && isErrand(step)),
   ),

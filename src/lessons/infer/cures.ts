@@ -40,6 +40,7 @@ const CURES: Record<Cause, [Part[], RegExp[]]> = {
   permission: [["wrapper", "variable", "option"], [verbs("chmod|chown|login|trust|allow")]],
   unavailable: [[], [START]],
   invocation: [[], [INSTALL, SET]],
+  timeout: [["variable", "flag", "option", "setup"], [START]],
   format: [[], []],
   code: [[], [INSTALL, GENERATE, START, CLEAN]],
   unknown: [[], [INSTALL, GENERATE, START, CLEAN]],

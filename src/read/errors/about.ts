@@ -15,6 +15,7 @@ export function mentions(text: string, word: string): boolean {
 
 /** Whether the error is about this word of its command. */
 export function isAbout({ subject = "", message, cause }: Failure, word: string): boolean {
+  if (cause === "timeout") return false;
   const name = nameOf(word);
   const bare = (text: string): string => nameOf(text).replace(/^-+|\/$/g, "");
   if (subject && (bare(subject) === bare(name) || (cause === "not-found" && baseName(subject) === baseName(word))))

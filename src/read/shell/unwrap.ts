@@ -126,6 +126,15 @@ function unknownPrefix(argv: string[]): number {
   return starts.find((start) => start > 0 && (argv[start] === "git" || isKnown(argv.slice(start)))) ?? 0;
 }
 
+/** Whether a program that nobody listed runs the command, so that the exit code may be that program's own. */
+export function isProxied({ wrapper, argv }: Pick<Step, "wrapper" | "argv">): boolean {
+  const [first, ...rest] = [...wrapper, ...argv];
+  const program = programName(first);
+  const isListed =
+    WRAPPERS.has(program) || takesNames(program) || PACKAGE_MANAGERS.has(program) || PYTHON.test(program);
+  return !isListed && !isKnown([program, ...rest]) && (wrapper.length > 0 || isKnown(argv.slice(2)));
+}
+
 function isKnown(argv: string[]): boolean {
   const program = programName(argv[0]);
   const wraps = WRAPPERS.has(`${program} ${argv[1]}`) || WRAPPERS.get(program) === NPX;

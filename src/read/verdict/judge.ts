@@ -4,6 +4,7 @@ import { isSetup } from "../roles.ts";
 import type { Command, CommandLine } from "../shell/command.ts";
 import { deciders, type Statuses } from "../shell/flow.ts";
 import { type Blame, blameExit, isWorker, refusals } from "./blame.ts";
+import { maskedFailure } from "./masked.ts";
 import { bannerOf, type Section, splitSections } from "./sections.ts";
 import { countsOnly, type Testimony, weigh } from "./testimony.ts";
 
@@ -75,6 +76,11 @@ export function judge({ line, gates, exit, output, statuses }: Case): Judgement 
     );
     const found = isExplained ? undefined : blameExit(exit, suspects, (command) => sectionOf(command).lines);
     if (found && (found.command || failures.length === 0)) blame(found);
+  }
+
+  for (const section of failures.length === 0 ? new Set(sections.values()) : []) {
+    const masked = maskedFailure(section, statuses, (command) => testimony.has(command));
+    if (masked) blame(masked);
   }
 
   // What prepares the shell or filters a pipe says so when it fails.

@@ -9,13 +9,13 @@ export interface Section {
   opener?: Command;
 }
 
-/** npm and pnpm head a script with `> package@1.0.0 name`; Bun and Yarn echo its text after `$`. */
+/** npm and pnpm head a script with `> package@1.0.0 name`, or `> name`; Bun and Yarn echo its text after `$`. */
 export function bannerOf(command: Command): ((line: string) => boolean) | undefined {
   const task = findTask(command.argv);
   if (task?.space !== "script" || command.argv.some((arg) => /^(?:-s|--silent|-r|--recursive)$/.test(arg)))
     return undefined;
   if (task.launcher === "bun" || task.launcher === "yarn") return (line) => line.startsWith("$ ");
-  return (line) => line.startsWith("> ") && line.split(" ")[2] === task.names[0];
+  return (line) => line === `> ${task.names[0]}` || (line.startsWith("> ") && line.split(" ")[2] === task.names[0]);
 }
 
 /** Splits an output at the lines that show where a command began: echoed headings and the banners of scripts. */
@@ -34,8 +34,9 @@ export function splitSections(commands: Command[], lines: string[]): Map<Command
       // With nothing before it that prints, what stands above a banner is still this command's.
       const at = current.commands.length === 0 ? start : found;
       current.lines = lines.slice(start, at);
-      current = { lines: lines.slice(at), commands: [], opener: command };
-      start = at;
+      // An echoed heading is the agent's own text, and no part of what follows.
+      start = command.marker !== undefined && at === found ? at + 1 : at;
+      current = { lines: lines.slice(start), commands: [], opener: command };
       from = found + 1;
     }
     current.commands.push(command);

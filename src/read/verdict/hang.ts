@@ -1,0 +1,70 @@
+import { fingerprintFrom } from "../errors/fingerprint.ts";
+import { findTask } from "../gates/tasks.ts";
+import { prepare } from "../output.ts";
+import { baseName, programName } from "../paths.ts";
+import { isInspection, isSetup } from "../roles.ts";
+import { findRunner } from "../runners/index.ts";
+import type { Failure, Gate, Step } from "../types.ts";
+
+/** The exit code of `timeout`, which some hosts give for their own limit too. */
+export const TIMED_OUT = 124;
+
+const LAST_WORDS = 2;
+/** Ends an excerpt, so that the failure can be derived again without its exit code. */
+const MARK = /(?:^|\n)\[(?<name>.+) timed out\]$/;
+const WAITS = /^(?:sleep|wait|watch|uvicorn|gunicorn|nodemon|http\.server|http-server|serve|ngrok|ping)$/;
+const SERVES = /^(?:dev|start|serve|server|runserver|preview|watch|up|storybook|port-forward)(?::|$)/;
+const LISTENS = /\b(?:listening|running|serving|started|ready|local:)\b.{0,40}(?:https?:\/\/|\bport \d|:\d{4})/i;
+/** They end at once, whatever stands beside them. */
+const QUICK = /^(?:mkdir|rm|cp|mv|ln|touch|chmod|p?kill|git (?:add|stash|checkout))(?: |$)/;
+
+/** It was started to wait, to follow or to serve, so nobody expected it to end. */
+function isEndless({ argv }: Step): boolean {
+  const follows = /^(?:tail|journalctl)$/.test(argv[0] ?? "") || argv.includes("logs");
+  return (
+    WAITS.test(programName(argv[0])) ||
+    [...argv.slice(1, 3), ...(findTask(argv)?.names ?? [])].some((word) => SERVES.test(word)) ||
+    argv.some((word) => /^--(?:watch|follow)$/.test(word) || (follows && /^-\w*f$/i.test(word)))
+  );
+}
+
+/** The program and its subcommand or script, without what it was run on. */
+function nameOf({ argv }: Step): string {
+  const program = programName(argv[0]);
+  const task = findTask(argv);
+  if (task?.launcher) return `${program} ${task.names[0] ?? ""}`.trim();
+  const isVerb = (word: string, at: number): boolean =>
+    at > 0 && !word.startsWith("-") && !/^-[Cc]$/.test(argv[at - 1] ?? "");
+  const word = argv.find(isVerb) ?? "";
+  const isScript = /^(?:python[\d.]*|node|bun|ruby|(?:ba|z)?sh|tsx)$/.test(program) && /^\S+\.\w+$/.test(word);
+  const verb = isScript || /^[a-z][a-z-]{0,30}$/.test(word) ? baseName(word) : "";
+  return findRunner(argv)?.runner.name ?? `${program} ${verb}`.trim();
+}
+
+const describe = (name: string, excerpt: string): Failure => ({
+  message: `${name} timed out`,
+  fault: "environment",
+  cause: "timeout",
+  excerpt,
+  fingerprint: fingerprintFrom("timeout", name),
+});
+
+/** The failure of a command line that ran out of time, unless it was never meant to end. */
+export function readHang(steps: Step[], gates: Gate[], output: string): Failure | undefined {
+  const { lines } = prepare(output.replace(/<(\w+_metadata)>[^<]*<\/\1>/, ""), []);
+  if (steps.some(isEndless) || (gates.length === 0 && lines.some((line) => LISTENS.test(line)))) return undefined;
+  const slow = steps.filter((step) => !isSetup(step) && !QUICK.test(step.argv.join(" ")));
+  const gate = steps[gates.at(-1)?.step ?? -1];
+  const hung = gate ?? slow.findLast((step) => !isInspection(step)) ?? slow[0];
+  // Under a limit of its own, anything but a gate is being tried for a moment.
+  if (!hung || (!gate && hung.wrapper.some((word) => word.endsWith("timeout")))) return undefined;
+  const name = nameOf(hung).slice(0, 100);
+  const excerpt = [...lines.slice(-LAST_WORDS), `[${name} timed out]`].join("\n");
+  return { ...describe(name, excerpt), step: steps.indexOf(hung) };
+}
+
+/** The hang that a kept excerpt tells of, if it does. */
+export function hangIn(excerpt: string): Failure | undefined {
+  const name = MARK.exec(excerpt)?.groups?.name;
+  return name ? describe(name, excerpt) : undefined;
+}
