@@ -101,7 +101,7 @@ export function leastSample(line: Evidence): LedgerSample | undefined {
   const tools = command
     ? [undefined]
     : [line.component, line.tool, "read", "edit", "search"].filter(Boolean).map(String);
-  const commands = [command.split(" ").slice(0, 3).join(" "), command];
+  const commands = [command.split(" ").slice(0, 3).join(" "), command || String(line.input ?? "")];
   const candidates = [line.output_summary, line.excerpt].flatMap((output) =>
     tools.flatMap((tool) =>
       commands.map((one) => ({ detector: DETECTOR_VERSION, tool, command: one, output: String(output ?? "") })),

@@ -41,8 +41,8 @@ export function failedWith(found: Failure, output: string, root: string): Failed
 }
 
 /** The tool's own error. */
-export function thrown({ tool, action, output }: ToolResult, root: string): Failed {
+export function thrown({ tool, action, output }: ToolResult, root: string, path?: string): Failed {
   const text = redact(readable(output), clip(subjectOf(action)));
   // The kind rather than the host's name for the tool, so that one error is one error in every host.
-  return failedWith(readToolError(action.kind === "other" ? tool : action.kind, text, root), text, root);
+  return failedWith(readToolError(action.kind === "other" ? tool : action.kind, text, root, path), text, root);
 }

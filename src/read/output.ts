@@ -12,6 +12,9 @@ const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff]/g;
 
 /** What turbo (`web:test: `) and `pnpm -r` (`packages/web test: `) put in front of each line of a task. */
 const TASK_PREFIX = /^(?:(?!go )[\w@/.-]{1,80}[: ](?:test|lint|build|type-?check|check)[\w:-]{0,40}:(?: |$))+/;
+/** The labels of mise and concurrently (`[lint:go] `), Compose (`web-1  | `) and BuildKit (`#8 0.52 `). A log level is none. */
+const TASK_LABEL =
+  /^(?:\[(?!(?:warn(?:ing)?|error|fatal|info|debug)\])[a-z\d@/][\w@/:.-]{0,60}\](?: |$)|[a-z][\w.-]{0,60}[-_]\d+ +\|(?: |$)|#\d+ \d+\.\d+(?: |$))/;
 const PLACEHOLDER = /^\((?:\w+ completed with )?no output\)$/;
 const WINDOWS_PATH = /^[("']?[A-Za-z]:\\|\w\\[\w.-]{1,80}\.[a-z]{1,6}\b/;
 
@@ -76,7 +79,7 @@ export function prepare(output: string, roots: string[]): Output {
 }
 
 function plainLine(raw: string): string {
-  const line = wholeTokens(eventText(raw), LINE_LIMIT).replace(TASK_PREFIX, "").trimEnd();
+  const line = wholeTokens(eventText(raw), LINE_LIMIT).replace(TASK_LABEL, "").replace(TASK_PREFIX, "").trimEnd();
   return line.includes("\\")
     ? line.replace(/\S+/g, (word) => (WINDOWS_PATH.test(word) ? toSlashes(word) : word))
     : line;

@@ -17,5 +17,5 @@ const ROOT = "/project";
 /** What today's detector makes of a kept failure: the one way to derive a fingerprint again. */
 export const readSample = ({ tool, command, output }: Sample): Failure | undefined =>
   tool
-    ? readToolError(tool, output, ROOT)
+    ? readToolError(tool, output, ROOT, command || undefined)
     : (hangIn(output) ?? readShell({ command, output, exit: 1, cwd: ROOT }).failure);

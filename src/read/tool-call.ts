@@ -28,7 +28,7 @@ export function readToolCall(result: ToolResult, action: Exclude<Action, { kind:
   const details: Details = { subject, steps: [], gates: [], verdict: "PASS", summary: "ok" };
 
   if (result.status === "aborted") return { ...details, verdict: "UNKNOWN", summary: "aborted" };
-  if (result.status === "thrown") return { ...details, ...thrown(result, root) };
+  if (result.status === "thrown") return { ...details, ...thrown(result, root, subject || undefined) };
   if (action.kind === "edit")
     return { ...details, summary: count(files.length, "file"), edit: editOf(action, files, root) };
   const missed = action.kind === "search" && action.missed;

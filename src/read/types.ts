@@ -115,6 +115,8 @@ export interface Failure {
   fingerprint: string;
   /** Shared by all formatting failures of one tool, whatever the file. Also set when real errors stand beside them. */
   family?: string;
+  /** The lint rule that was broken. Its `family` is the same in every file and with every message. */
+  rule?: { name: string; family: string };
 }
 
 export interface ShellReading {

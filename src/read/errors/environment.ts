@@ -189,6 +189,17 @@ const RULES: readonly Rule[] = [
   ),
   anyone("unknown-option", /(?:Unknown|Unrecognized) (?:compiler |command-line )?option:? ['"`](?<subject>[\w-]+)/),
 
+  launcher("unknown-option", /A parameter cannot be found that matches parameter name '(?<subject>[^']+)'/),
+
+  launcher("invocation", /(?:^|\| )The token '(?<subject>[^']+)' is not a valid statement separator/),
+  // BSD sed takes the word after `-i` for a suffix, and so the file's name for its script.
+  launcher(
+    "invocation",
+    /^sed: \d+: "(?!s\/|\d+[a-z]?")[\w./@~-]+(?: \.\.\.)?": |^sed: -I or -i may not be used with stdin/,
+    "-i",
+  ),
+  shell("invocation", /(?:read-only variable: (?<subject>\w+)|(?<subject2>\w+): readonly variable)/),
+  shell("invocation", /(?:bad pattern: (?<subject>.+)|(?<subject2>=\S*) not found$)/),
   shell("invocation", /no matches found: (?<subject>.+)/),
   shell("invocation", /(?:syntax error|parse error|unmatched|unexpected EOF|bad substitution)/i),
   launcher("invocation", /^npm (?:error|ERR!) No workspaces found|^No projects matched the filters/, "workspace"),
@@ -220,6 +231,7 @@ const RULES: readonly Rule[] = [
   ),
 
   shell("permission", /(?:permission denied: (?<subject>.+)|(?<subject2>[^:]+): Permission denied$)/),
+  launcher("permission", /\bFile .*?(?<subject>[\w.-]+)\.ps1 cannot be loaded(?: because running scripts|\. The file)/),
   anyone("permission", /\bE(?:ACCES|PERM): [a-z ]+, \w+ '(?<subject>[^']+)'/),
   anyone("permission", /Permission denied \((?<subject>publickey)/),
   anyone(

@@ -1,7 +1,8 @@
 import { wholeTokens } from "../output.ts";
 import type { Failure } from "../types.ts";
+import { explain } from "./explain.ts";
 import { familyOf, fingerprintFrom, fingerprintOf, isEnvironment, stable } from "./fingerprint.ts";
-import { findRoot, isAftermath, type Root } from "./root.ts";
+import type { Root } from "./root.ts";
 
 const MESSAGE_LIMIT = 200;
 const EXCERPT_LIMIT = 1000;
@@ -12,19 +13,23 @@ export const headline = (text: string): string => wholeTokens(text, MESSAGE_LIMI
 
 /**
  * Describes the error in a failed command's output.
- * @param who What ran, which is all that tells apart two failures without a recognisable message.
+ * @param who What ran, which is all that tells apart two failures that do not say what went wrong.
  */
 export function describeFailure(lines: string[], who: string): Failure {
-  const found = findRoot(lines);
+  const found = explain(lines);
   const shown = found ? excerptAround(found, lines) : lastLines(lines);
   const excerpt = shown.join("\n");
   // Only the excerpt is stored, so the fingerprint is taken from it alone.
-  const root = found && findRoot(shown);
-  if (!root) {
-    const said = shown.filter((line) => !isAftermath(line) && /\p{L}/u.test(line));
-    const last = (said.findLast((line) => /\b(?:fail(?:s|ed)?|errors?)\b/i.test(line)) ?? said.at(-1))?.trim();
-    const fingerprint = fingerprintFrom("unknown", who, stable(last ?? "").replace(/\d+/g, "N"));
-    return { message: headline(last ?? `${who} failed`), fault: "code", cause: "unknown", excerpt, fingerprint };
+  const root = explain(shown);
+  if (!found || !root || root.vague) {
+    const fingerprint = fingerprintFrom("unknown", who, stable(root?.message ?? "").replace(/\d+/g, "N"));
+    return {
+      message: headline(root?.message ?? `${who} failed`),
+      fault: "code",
+      cause: "unknown",
+      excerpt,
+      fingerprint,
+    };
   }
   const formatter = found.formatting?.formatter;
   return {
@@ -36,10 +41,16 @@ export function describeFailure(lines: string[], who: string): Failure {
     ...(root.line && { line: Number(root.line) }),
     ...(root.test && { test: root.test }),
     ...errorCode(root),
+    ...ruleOf(root),
     excerpt,
     fingerprint: fingerprintOf(root),
     ...(formatter && { family: familyOf(formatter) }),
   };
+}
+
+function ruleOf({ rule, check }: Root): Pick<Failure, "rule"> {
+  const name = rule && check ? `${rule}/${check}` : rule;
+  return name ? { rule: { name, family: fingerprintFrom("rule", name) } } : {};
 }
 
 function errorCode(root: Root): Pick<Failure, "code"> {
@@ -71,7 +82,7 @@ function excerptAround(root: Root, lines: string[]): string[] {
   grow(1, CONTEXT.below);
   grow(-1, CONTEXT.above);
 
-  const again = findRoot(pick(wanted));
+  const again = explain(pick(wanted));
   if (fits(wanted) && again && fingerprintOf(again) === fingerprintOf(root)) return pick(wanted);
   const share = Math.floor(EXCERPT_LIMIT / needed.length) - 1;
   return fits(needed) ? pick(needed) : pick(needed).map((line) => wholeTokens(line, share));

@@ -1,10 +1,12 @@
 import { shortHash } from "../../store/hash.ts";
 import { baseName } from "../paths.ts";
 import type { Cause } from "../types.ts";
+import { nameOf } from "./about.ts";
 import type { Root } from "./root.ts";
+import { REASON } from "./telling.ts";
 
 /** Raised whenever the same error would get another fingerprint, so that stored ones can be derived again. */
-export const DETECTOR_VERSION = 1;
+export const DETECTOR_VERSION = 2;
 
 /** Short enough to type. */
 export const fingerprintFrom = (...parts: Array<string | undefined>): string =>
@@ -38,17 +40,51 @@ export function fingerprintOf({
   detail = "",
 }: Root): string {
   if (isEnvironment(cause))
-    return fingerprintFrom(cause, subject === undefined ? stable(message) : subjectKey(cause, subject));
+    return subject === undefined ? fingerprintFrom(cause, stable(message)) : fingerprintAbout(cause, subject);
   // A tool prints paths from where it was started, so only a file's own name is the same everywhere.
   if (cause === "format") return fingerprintFrom(cause, formatter, baseName(file));
+  if (cause === "unknown" || (test !== undefined && stopsAnyTest(message)))
+    return fingerprintFrom("said", gist(message), stable(detail));
   if (test === undefined) return fingerprintFrom(cause, code, baseName(file), stable(message), stable(detail));
   // The reporters of one runner differ in whether they print a test's suites and an exception's class.
   const title = test.split(/ [>›] |::|(?<=^\w+)\.(?=test)/).at(-1);
   return fingerprintFrom(cause, title, stable(message.replace(/^[\w.]*(?:Error|Exception)(?: \[\w+\])?: /, "")));
 }
 
+/** A file named by a hash, with the folders that its first digits sort it into. */
+const HASHED = /(?:\/[0-9a-f]{2})*\/[^/]*(?=[a-f]*\d)[0-9a-f]{12,}.*/;
+
 function subjectKey(cause: Cause, subject: string): string {
-  return cause === "not-found" ? baseName(subject) : subject.replace(/^\.\/|\/$|@\d[\d.]*/g, "");
+  // A flag or an assignment is refused whatever its value.
+  const name = nameOf(subject);
+  if (cause === "not-found") return baseName(name);
+  return name
+    .replace(/^\.\/|\/$|@\d[\d.]*/g, "")
+    .replace(/^\/(?:Users|home)\/[^/]+/, "~")
+    .replace(HASHED, "")
+    .replace(/(?<=\/)v?\d+(?:\.\d+){2,}(?=\/)/g, "N");
 }
+
+/** What a message says, without where it was said: links, the path of a field, and the callers that wrapped it. */
+export function gist(message: string): string {
+  const parts = stable(message.replace(/\bhttps?:\/\/\S+| \(\w+(?:\.\w+){2,}\)$/g, "")).split(": ");
+  const innermost = parts.findLastIndex((part, at) => REASON.test(part) && isSpecific(parts.slice(at).join(": ")));
+  return parts.slice(Math.max(innermost, 0)).join(": ");
+}
+
+/** A shorter text, such as "not found", is said of too many things. */
+const isSpecific = (text: string): boolean => text.split(" ").length >= 7;
+
+const COMPARES =
+  /expect|assert|\b(?:want(?:ed|s)?|got|should|equal|received)\b|^(?:Type|Reference|Attribute|Testing\w+)Error|\belement\b/i;
+
+/** The test did not get as far as its own checks, and any other test would have been stopped in the same words. */
+const stopsAnyTest = (message: string): boolean =>
+  !COMPARES.test(message) &&
+  /\b(?:can(?:no|')t|could(?: no|n')t|unable to|failed to)\b/i.test(gist(message)) &&
+  isSpecific(gist(message));
+
+export const fingerprintAbout = (cause: Cause, subject: string): string =>
+  fingerprintFrom(cause, subjectKey(cause, subject));
 
 export const familyOf = (formatter: string): string => fingerprintFrom("format", formatter);

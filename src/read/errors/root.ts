@@ -3,12 +3,15 @@ import { type ErrorShape, JS_FRAME, maybe } from "../runners/runner.ts";
 import type { Cause } from "../types.ts";
 import { environmentFault } from "./environment.ts";
 import { type Diagnostic, findDiagnostics, readShape } from "./shapes.ts";
+import { isPassingLog } from "./telling.ts";
 
 /** The one error that explains an output. */
 export interface Root extends Diagnostic {
   message: string;
   cause: Cause;
   subject?: string | undefined;
+  /** It tells that something failed, and not what. */
+  vague?: boolean;
   /** A formatting failure in the same output, be it the root or not. */
   formatting?: Diagnostic | undefined;
 }
@@ -23,7 +26,7 @@ const AFTERMATH =
 
 /** Warnings, and source code that a runner quotes around an error. */
 const BYSTANDER =
-  /^\W*(?:npm )?warn(?:ing)?\b|^\s*(?:>\s*)?\d+\s*[|│]|^\s*(?:#\s+)?(?:throw|raise) |^\s*(?:✓|✔|\(pass\)|ok \d)/i;
+  /^\W*(?:npm )?warn(?:ing)?\b|^.{0,60} WARN \[|^\s*(?:>\s*)?\d+\s*[|│]|^\s*(?:#\s+)?(?:throw|raise) |^\s*(?:✓|✔|\(pass\)|ok \d)/i;
 
 const THROWN =
   /^\s*(?:Uncaught |Exception in thread "[^"]*" |Unhandled exception\. )?(?<message>(?:[\w$]+\.)*(?:\w*(?:Error|Exception)(?: \[\w+\])?: .+|\w+Error$))/;
@@ -33,7 +36,7 @@ const UNCAUGHT: ErrorShape = { line: THROWN, clues: FRAMES };
 /** A message that ends in a colon goes on in the next line. */
 const UNCAUGHT_LONG: ErrorShape = { line: THROWN, clues: [maybe(/^\s*(?<detail>\S.*)/, 1), ...FRAMES] };
 /** A program's log mentions what it lacks and then goes on without it. */
-const COPES =
+export const COPES =
   /\b(?:disabled|skipp(?:ed|ing)|default(?:s|ing)?|fall(?:ing)? ?back|optional|ignor(?:ed|ing)|retrying)\b/i;
 const COMPLAINT =
   /^\s*(?:(?:[\w./-]+: )?(?:[Ff]atal(?: error)?|FATAL|(?:parse )?error|ERROR|panic)(?:\[\w+\])?: \S|\[(?:ERROR|error)\] \w|npm (?:error|ERR!) \S|\W*ERR_PNPM_\w+|CONFLICT \(|! \[(?:remote )?rejected\]|curl: \(\d+\)|patch: \*{4}|Segmentation fault|\S+\.rb:\d+:in .*\(\w+Error\)$)/;
@@ -85,6 +88,7 @@ function firstComplaint(lines: string[]): Root | undefined {
     const fault = environmentFault(line);
     const thrown = readShape(line.endsWith(":") ? UNCAUGHT_LONG : UNCAUGHT, lines, index);
     const complains = thrown !== undefined || COMPLAINT.test(line);
+    if ((fault || complains) && isPassingLog(lines, index)) continue;
     if (fault && (complains || !COPES.test(line))) return { ...fault, message: line.trim(), at: [index] };
     if (complains) return { message: line.trim(), at: [index], ...thrown, cause: "code" };
   }

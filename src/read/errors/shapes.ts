@@ -9,6 +9,8 @@ export interface Diagnostic {
   line?: string;
   test?: string;
   code?: string;
+  rule?: string;
+  check?: string;
   detail?: string;
   formatter?: string | undefined;
   shape?: ErrorShape;
@@ -48,11 +50,11 @@ export function readShape(shape: ErrorShape, lines: string[], index: number): Di
     if (!near && clue.required) return undefined;
     if (near) diagnostic = { ...diagnostic, ...matchedGroups(near.match), at: [...diagnostic.at, near.index] };
   }
-  return diagnostic;
+  return diagnostic.rule ? { code: diagnostic.rule, ...diagnostic } : diagnostic;
 }
 
 function findClue(
-  { pattern, within }: Clue,
+  { pattern, within, until }: Clue,
   lines: string[],
   from: number,
 ): { match: RegExpExecArray; index: number } | undefined {
@@ -62,6 +64,7 @@ function findClue(
     if (line === undefined) break;
     const match = pattern.exec(line);
     if (match) return { match, index };
+    if (until?.test(line)) break;
   }
   return undefined;
 }

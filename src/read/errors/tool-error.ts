@@ -3,14 +3,16 @@ import { normalPath } from "../paths.ts";
 import type { Cause, Failure } from "../types.ts";
 import { environmentFault } from "./environment.ts";
 import { headline } from "./failure.ts";
-import { fingerprintFrom, isEnvironment, stable } from "./fingerprint.ts";
+import { fingerprintAbout, fingerprintFrom, isEnvironment, stable } from "./fingerprint.ts";
+import { refusedWord } from "./refused.ts";
 
 /** What the hosts' own tools say. The group `subject` is part of the error; `file` is only where it happened. */
 const WORDINGS: ReadonlyArray<{ name: string; cause: Cause; pattern: RegExp }> = [
   {
     name: "missing",
     cause: "missing-file",
-    pattern: /^(?:File|Path|Directory) (?:not found|does not exist): (?<subject>.+)/i,
+    pattern:
+      /^(?:File|Path|Directory) (?:not found|does not exist): (?<subject>.+?)(?:\. (?:Note:|Did you mean) .*)?$/i,
   },
   { name: "missing", cause: "missing-file", pattern: /^File (?<subject>\S+) not found|^File does not exist/ },
   { name: "stale", cause: "code", pattern: /Failed to find (?:expected lines|context .*) in (?<file>[^:]+)/ },
@@ -23,7 +25,7 @@ const WORDINGS: ReadonlyArray<{ name: string; cause: Cause; pattern: RegExp }> =
   {
     name: "unread",
     cause: "invocation",
-    pattern: /has not been read yet|You must read (?:the )?file|has been modified since/,
+    pattern: /has not been read yet|You must read (?:the )?file|has been (?:modified since|unexpectedly modified)/,
   },
   { name: "range", cause: "invocation", pattern: /^Offset \d+ is (?:out of range|beyond end)/ },
   { name: "size", cause: "invocation", pattern: /exceeds maximum allowed (?:tokens|size)/ },
@@ -35,8 +37,11 @@ const WORDINGS: ReadonlyArray<{ name: string; cause: Cause; pattern: RegExp }> =
   },
 ];
 
-/** Reads an error that a tool other than the shell threw. */
-export function readToolError(tool: string, message: string, root: string): Failure {
+/**
+ * Reads an error that a tool other than the shell threw.
+ * @param asked The path that the tool was given, from the root. Some hosts do not repeat it when it is missing.
+ */
+export function readToolError(tool: string, message: string, root: string, asked?: string): Failure {
   const { lines } = prepare(message, [normalPath(root)]);
   const excerpt = lines.slice(0, 2).join("\n");
   const [first = "", second = ""] = lines.map((line) =>
@@ -50,7 +55,7 @@ export function readToolError(tool: string, message: string, root: string): Fail
   for (const { name, cause, pattern } of WORDINGS) {
     const found = pattern.exec(first);
     if (!found) continue;
-    const { subject, file = subject } = found.groups ?? {};
+    const { subject = name === "missing" ? asked : undefined, file = subject } = found.groups ?? {};
     // A regex error names its reason on a later line, under the pattern.
     const reason = name === "regex" ? lines.find((line) => line.startsWith("error: ")) : undefined;
     return {
@@ -60,13 +65,13 @@ export function readToolError(tool: string, message: string, root: string): Fail
       cause,
       ...(subject && { subject }),
       ...(file && { file }),
-      fingerprint: subject ? fingerprintFrom(cause, subject) : fingerprintFrom(tool, name, file, reason),
+      fingerprint: subject ? fingerprintAbout(cause, subject) : fingerprintFrom(tool, name, file, reason),
     };
   }
-  const fault = environmentFault(first);
+  const fault = environmentFault(first) ?? refusedWord(first);
   if (fault?.subject) {
     const { cause, subject } = fault;
-    return { ...shown, fault: "environment", cause, subject, fingerprint: fingerprintFrom(cause, subject) };
+    return { ...shown, fault: "environment", cause, subject, fingerprint: fingerprintAbout(cause, subject) };
   }
   const text = first.endsWith(":") ? `${first} ${second}` : first;
   return { ...shown, fault: "code", cause: "unknown", fingerprint: fingerprintFrom("unknown", tool, stable(text)) };

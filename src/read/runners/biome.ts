@@ -3,6 +3,8 @@ import { needs, type Runner } from "./runner.ts";
 
 /** A diagnostic's heading does not tell an error from a warning; the mark in front of its message does. */
 const ERROR = /^ +[×✖] (?<message>.+)/;
+const FINDING =
+  /^ *(?:at )?(?<file>\S.*?):(?<line>\d+):\d+ (?:(?<rule>lint\/\S+)|(?<code>suppressions\/\S+|parse)) .*━/;
 
 export const biome: Runner = {
   name: "biome",
@@ -17,11 +19,13 @@ export const biome: Runner = {
   fail: /^ *Found [1-9]\d* errors?\.$|^ +[×✖] Some (?:errors|warnings) were emitted/,
   errors: [
     {
-      line: /^ *(?<file>\S.*?):(?<line>\d+):\d+ (?<code>(?:lint|suppressions)\/\S+|parse) .*━/,
+      line: FINDING,
       clues: [needs(ERROR, 1)],
     },
+    // A warning is the error where warnings alone fail the run.
+    { line: FINDING, clues: [needs(/^ +[!⚠] (?<message>.+)/, 1), needs(/^ +[×✖] Some warnings were emitted/, 600)] },
     {
-      line: /^ *(?<file>\S.*?)(?::\d+:\d+)? (?:format|(?:assist\/source\/)?organizeImports) .*━/,
+      line: /^ *(?:at )?(?<file>\S.*?)(?::\d+:\d+)? (?:format|(?:assist\/source\/)?organizeImports) .*━/,
       clues: [needs(ERROR, 1)],
       formatter: "biome",
     },

@@ -12,6 +12,8 @@ const flags: Flags = {
   ignored: words("run"),
 };
 const LOCATION = /^ *--> (?<file>.+?):(?<line>\d+):\d+$/;
+/** Clippy links to the rule under each finding. */
+const LINT = { ...maybe(/rust-clippy\/\S+#(?<rule>\w+)$/, 30), until: /^(?:error|warning)\b/ };
 
 export const cargoBuild: Runner = {
   name: "cargo build",
@@ -26,7 +28,7 @@ export const cargoBuild: Runner = {
     // Many messages name nothing ("mismatched types"), so the line of source is part of the error.
     {
       line: /^error(?:\[(?<code>E\d+)\])?: (?<message>.+)/,
-      clues: [needs(LOCATION, 1), maybe(/^ *\d+ \|[ /|]+(?<detail>.+)/, 4)],
+      clues: [needs(LOCATION, 1), maybe(/^ *\d+ \|[ /|]+(?<detail>.+)/, 4), LINT],
     },
     { line: /^error\[(?<code>E\d+)\]: (?<message>.+)/ },
   ],
@@ -52,7 +54,7 @@ export const cargoTest: Runner = {
       line: /^ *thread '(?<test>(?!main')[^']+)'(?: \(\d+\))? panicked at (?<file>.+?):(?<line>\d+):\d+:$/,
       clues: [needs(MESSAGE, 1)],
     },
-    { line: /^thread 'main'(?: \(\d+\))? panicked at (?<file>.+?):(?<line>\d+):\d+:$/, clues: [needs(MESSAGE, 1)] },
+    { line: /^ *thread 'main'(?: \(\d+\))? panicked at (?<file>.+?):(?<line>\d+):\d+:$/, clues: [needs(MESSAGE, 1)] },
     { line: /^---- (?<test>\S+) stdout ----$/, clues: [needs(/^(?<message>Error: .+)/, 1)] },
     { line: /^test (?<test>.+) \.\.\. FAILED$/ },
   ],

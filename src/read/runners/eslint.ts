@@ -22,7 +22,7 @@ export const eslint: Runner = {
       formatter: "eslint",
     },
     {
-      line: /^ +(?<line>\d+):\d+ +error +(?!.*prettier\/prettier$)(?<message>\S.*?)(?: {2,}(?<code>[\w@/-]+))?$/,
+      line: /^ +(?<line>\d+):\d+ +error +(?!.*prettier\/prettier$)(?<message>\S.*?)(?: {2,}(?<rule>[\w@/-]+))?$/,
       clues: [maybe(FILE, -200)],
     },
     { line: /^(?<message>ESLint found too many warnings)/ },

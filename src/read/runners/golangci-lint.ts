@@ -1,7 +1,7 @@
 import { words } from "../words.ts";
 import type { Runner } from "./runner.ts";
 
-/** Its other findings have the layout of the compiler's, and are read by that shape. */
+/** What it reports as `typecheck` is the compiler's error, and is read by that shape. */
 export const golangciLint: Runner = {
   name: "golangci-lint",
   kind: "lint",
@@ -20,6 +20,10 @@ export const golangciLint: Runner = {
     {
       line: /^(?<file>\S+\.go):(?<line>\d+)(?::\d+)?: File is not .*\((?:gofmt|gofumpt|goimports|gci)\)$/,
       formatter: "gofmt",
+    },
+    // The compiler also ends some messages with a word in brackets, which is then a type.
+    {
+      line: /^(?<file>\S+\.go):(?<line>\d+)(?::\d+)?: (?<message>(?:(?<check>[A-Z]+\d+|[a-z][A-Za-z-]+): )?.+?) \((?!(?:typecheck|compile|string|bool|error|u?int\d*|float\d+)\))(?<rule>[a-z][a-z\d_]+|[A-Z]{1,2}\d{4})\)$/,
     },
   ],
 };

@@ -11,7 +11,7 @@ export const rubocop: Runner = {
   conclusive: true,
   errors: [
     {
-      line: /^(?<file>\S+):(?<line>\d+):\d+: [CWEF]: (?!\[Corrected)(?:\[Correctable\] )?(?<code>\w+\/\w+): (?<message>.+)/,
+      line: /^(?<file>\S+):(?<line>\d+):\d+: [CWEF]: (?!\[Corrected)(?:\[Correctable\] )?(?:(?<code>Lint\/Syntax)|(?<rule>\w+\/\w+)): (?<message>.+)/,
     },
   ],
 };

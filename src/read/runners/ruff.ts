@@ -16,9 +16,12 @@ export const ruff: Runner = {
   fail: /^Found [1-9]\d* errors?\.$|^Found \d+ errors? \(\d+ fixed, [1-9]|^\[\*\] \d+ fixable with|^No fixes available \(/,
   conclusive: true,
   errors: [
-    { line: /^(?<code>[A-Z]{1,5}\d{3,4}|invalid-syntax):? (?:\[\*\] )?(?<message>.+)/, clues: [needs(LOCATION, 1)] },
     {
-      line: /^(?<file>\S.*?\.pyi?):(?<line>\d+):\d+: (?<code>[A-Z]{1,5}\d{3,4}|invalid-syntax|SyntaxError):? (?:\[\*\] )?(?<message>.+)/,
+      line: /^(?:(?<code>E999|invalid-syntax)|(?<rule>[A-Z]{1,5}\d{3,4})):? (?:\[\*\] )?(?<message>.+)/,
+      clues: [needs(LOCATION, 1)],
+    },
+    {
+      line: /^(?<file>\S.*?\.pyi?):(?<line>\d+):\d+: (?:(?<code>E999|invalid-syntax|SyntaxError)|(?<rule>[A-Z]{1,5}\d{3,4})):? (?:\[\*\] )?(?<message>.+)/,
     },
   ],
 };

@@ -48,7 +48,8 @@ export interface Flags {
 
 /**
  * How one error is laid out. The patterns' groups `message`, `file`, `line`, `test`, `code` and `detail` describe it;
- * `detail` tells errors with the same message apart.
+ * `detail` tells errors with the same message apart. `rule` is a code that names a lint rule, and `check` one of the
+ * many checks that go by that name.
  */
 export interface ErrorShape {
   line: RegExp;
@@ -65,9 +66,16 @@ export interface Clue {
   /** How many non-blank lines below to look, or above when negative. The nearest match counts. */
   within: number;
   required: boolean;
+  /** The search ends at such a line, past which the output is about something else. */
+  until?: RegExp | undefined;
 }
 
-export const needs = (pattern: RegExp, within: number): Clue => ({ pattern, within, required: true });
+export const needs = (pattern: RegExp, within: number, until?: RegExp): Clue => ({
+  pattern,
+  within,
+  required: true,
+  until,
+});
 export const maybe = (pattern: RegExp, within: number): Clue => ({ pattern, within, required: false });
 
 /** The next line with any text, as the message. */
