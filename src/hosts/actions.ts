@@ -1,6 +1,6 @@
 import { diffLines } from "diff";
 import { z } from "zod";
-import type { Action, ToolResult } from "../read/call.ts";
+import type { Action, CallOptions, ToolResult } from "../read/call.ts";
 import type { Happening } from "../runtime/events.ts";
 
 /** Models sometimes send a value of the wrong type, which must not cost the rest of the call. */
@@ -15,6 +15,15 @@ const replacement = {
 };
 
 const shellInput = z.object({ command: z.string(), workdir: text });
+const milliseconds = z.number().positive().optional().catch(undefined);
+const flag = z.boolean().optional().catch(undefined);
+const optionsInput = z.object({
+  timeout: milliseconds,
+  timeout_ms: milliseconds,
+  dangerouslyDisableSandbox: flag,
+  with_escalated_permissions: flag,
+  sandbox_permissions: text,
+});
 const pathInput = z.object({ filePath: text, file_path: text, path: text });
 const searchInput = z.object({ pattern: z.string() });
 const editInput = pathInput.extend({
@@ -62,6 +71,19 @@ function patchAction(input: unknown): Action | undefined {
   };
 }
 
+/** What a shell call asks of the host, if anything, to spread into its action. */
+export function optionsOf(input: unknown): { options?: CallOptions } {
+  const given = optionsInput.safeParse(input).data ?? {};
+  const timeoutMs = given.timeout ?? given.timeout_ms;
+  const unsandboxed =
+    given.dangerouslyDisableSandbox ||
+    given.with_escalated_permissions ||
+    given.sandbox_permissions === "require_escalated";
+  return timeoutMs || unsandboxed
+    ? { options: { ...(timeoutMs && { timeoutMs }), ...(unsandboxed && { unsandboxed }) } }
+    : {};
+}
+
 const NOTHING_FOUND = /^(?:No (?:files|matches) found|Found 0 )/;
 
 /** What a call of one of the usual tools did. The hosts differ only in how they spell tools and arguments. */
@@ -71,7 +93,7 @@ export function actionOf(tool: string, input: unknown, output: string, exit: num
     case "bash":
     case "shell": {
       const shell = shellInput.safeParse(input).data;
-      return shell ? { kind: "shell", ...shell, exit } : other;
+      return shell ? { kind: "shell", ...shell, exit, ...optionsOf(input) } : other;
     }
     case "read": {
       const path = pathOf(pathInput.safeParse(input).data ?? {});

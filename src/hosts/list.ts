@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import type { Env } from "../store/home.ts";
 import { claudeCode } from "./claude-code/host.ts";
+import { codex } from "./codex/host.ts";
 import type { Host } from "./host.ts";
 import { opencode } from "./opencode/host.ts";
 import { pi } from "./pi/host.ts";
 
 /** Every host, in the order of preference. It loads every host's readers and installer, so no plugin imports it at its start. */
-export const HOSTS: readonly Host[] = [opencode, pi, claudeCode];
+export const HOSTS: readonly Host[] = [opencode, pi, claudeCode, codex];
 
 export type HostWith<Part extends keyof Host> = Host & Required<Pick<Host, Part>>;
 

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { ToolResult } from "../../read/call.ts";
 import { actionOf, statusOfError, textOf } from "../actions.ts";
 
@@ -12,6 +13,14 @@ const EXITED = /\n*^Command exited with code (\d+)$(?![\s\S]*^Command exited wit
 const TIMED_OUT = /^Command timed out after /m;
 const TAIL = 2000;
 
+const timed = z.looseObject({ timeout: z.number() });
+
+/** pi counts a timeout in seconds, where the other hosts count milliseconds. */
+export function inMilliseconds(input: unknown): unknown {
+  const given = timed.safeParse(input).data;
+  return given ? { ...given, timeout: given.timeout * 1000 } : input;
+}
+
 export function resultOf(
   call: Pick<ToolResult, "call" | "batch" | "tool" | "started" | "ended" | "cwd">,
   { input, content, isError }: HostResult,
@@ -23,5 +32,5 @@ export function resultOf(
   let status: ToolResult["status"] = !isError || code || TIMED_OUT.test(tail) ? "done" : statusOfError(text);
   if (!code && /^Command aborted/m.test(tail)) status = "aborted";
   const exit = isError ? (code ? Number(code) : null) : 0;
-  return { ...call, action: actionOf(call.tool, input, output, exit), status, output };
+  return { ...call, action: actionOf(call.tool, inMilliseconds(input), output, exit), status, output };
 }

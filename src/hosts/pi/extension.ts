@@ -4,7 +4,7 @@ import { startOf } from "../actions.ts";
 import { Bridge, type SessionRef } from "../bridge.ts";
 import { AGENT_MARKER } from "../signs-of-life.ts";
 import type { Context, Events, ExtensionApi } from "./api.ts";
-import { resultOf } from "./calls.ts";
+import { inMilliseconds, resultOf } from "./calls.ts";
 
 /** Without a terminal UI, pi drops a notification. Its stdout may be JSON, so the text goes to stderr. */
 function show({ hasUI, ui }: Context, message: string, level: "info" | "warning"): void {
@@ -51,7 +51,7 @@ function register(pi: ExtensionApi): void {
   // What pi calls a turn is one reply of the model.
   on("turn_start", (_, bridge, context) => void bridge.handle(sessionOf(context), { type: "batch" }));
   on("tool_execution_start", ({ toolCallId, toolName, args }, bridge, context) => {
-    bridge.handle(sessionOf(context), startOf(toolCallId, toolName, args, context.cwd));
+    bridge.handle(sessionOf(context), startOf(toolCallId, toolName, inMilliseconds(args), context.cwd));
   });
   on("tool_result", (event, bridge, context) => {
     const { toolCallId: call, toolName: tool, content, structuredContent } = event;

@@ -1,0 +1,53 @@
+import { z } from "zod";
+import type { Action } from "../../read/call.ts";
+import { parseJson } from "../../store/files.ts";
+import { actionOf, optionsOf } from "../actions.ts";
+
+export interface Request {
+  tool: string;
+  input: unknown;
+}
+
+const text = z.string().optional().catch(undefined);
+const shellInput = z.object({
+  cmd: text,
+  command: z.union([z.string(), z.array(z.string())]).optional(),
+  workdir: text,
+});
+const patchInput = z.union([z.string(), z.object({ input: z.string() }).transform(({ input }) => input)]);
+
+export const SHELL_TOOLS = new Set(["exec_command", "shell_command", "shell"]);
+
+const quoted = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+/** Codex records a command as the arguments of the shell that ran it. */
+export function commandLine(argv: string[]): string {
+  const isScript =
+    /(?:sh|cmd)(?:\.exe)?$|powershell/i.test(argv[0] ?? "") && /^(?:-l?c|-Command|\/c)$/.test(argv.at(-2) ?? "");
+  return isScript ? (argv.at(-1) ?? "") : argv.map(quoted).join(" ");
+}
+
+export function codexAction({ tool, input }: Request, exit: number | null): Action {
+  if (tool === "apply_patch") return actionOf(tool, { patch: patchInput.safeParse(input).data }, "", exit);
+  if (!SHELL_TOOLS.has(tool)) return actionOf(tool, input, "", exit);
+  const { cmd, command = cmd, workdir } = shellInput.safeParse(input).data ?? {};
+  if (command === undefined) return { kind: "other" };
+  const line = typeof command === "string" ? command : commandLine(command);
+  return { kind: "shell", command: line, workdir, exit, ...optionsOf(input) };
+}
+
+const STRING = String.raw`"(?:[^"\\]|\\.)*"`;
+const FIELD = new RegExp(String.raw`"?(\w+)"?\s*:\s*(${STRING}|\d+)|${STRING}`, "g");
+const FIRST_STRING = new RegExp(String.raw`^\s*(${STRING})`);
+
+/** The tools that an `exec` script calls, each with those of its arguments that are plain literals. The script is never run. */
+export function requestsIn(script: string): Request[] {
+  const calls = [...script.matchAll(/\btools\.(\w+)\(/g)];
+  return calls.map(({ 0: opening, 1: tool = "", index }, nth) => {
+    const rest = script.slice(index + opening.length, calls[nth + 1]?.index);
+    const only = FIRST_STRING.exec(rest)?.[1];
+    if (only) return { tool, input: parseJson(only) };
+    const fields = [...rest.matchAll(FIELD)].flatMap(([, key, value = ""]) => (key ? [[key, parseJson(value)]] : []));
+    return { tool, input: Object.fromEntries(fields.toReversed()) };
+  });
+}
