@@ -17,7 +17,7 @@ const HEADER =
 const TIMED_OUT = /^command timed out after /;
 const REFUSED =
   /^.{0,80}\b(?:(?:rejected|aborted) by user|rejected: |blocked by )|^approval policy is |\bRejected\(\\*"/;
-const SANDBOX_DENIED = /Denied \{ output: ExecToolCallOutput \{ exit_code: (\d+)/;
+const SANDBOX_DENIED = /\bSandbox\(?Denied \{[\s\S]*?ExecToolCallOutput \{ exit_code: (\d+)/;
 const ESCAPES: Record<string, string> = { n: "\n", r: "\r", t: "\t", 0: "" };
 
 /** What a script's `exec_command` returns, and what `shell` and `apply_patch` answer. */
