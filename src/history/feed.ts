@@ -6,7 +6,7 @@ import type { ProjectStore } from "../runtime/project-store.ts";
 import type { Project, Projects } from "../store/projects.ts";
 import { markOf } from "../store/seen.ts";
 import type { PastSession } from "./files.ts";
-import { fileSessions } from "./filing.ts";
+import { fileSessions, rootAt } from "./filing.ts";
 import { timeline } from "./timeline.ts";
 
 export interface FeedOptions {
@@ -87,7 +87,8 @@ export function feedHistory(sessions: PastSession[], options: FeedOptions): Fed 
     if (!event) {
       options.onProgress?.(++done, sessions.length);
     } else if (!isCounted(reader, event)) {
-      const { hint } = engine.handle({ ...event, session: info });
+      const root = event.type === "result" ? rootAt(event.result.cwd, info.root) : info.root;
+      const { hint } = engine.handle({ ...event, session: { ...info, root } });
       if (hint && event.type === "result") options.onHint?.(hint, event.result, info);
       if (event.type === "result") fed.calls++;
       if (!reader.counted) fed.sessions++;

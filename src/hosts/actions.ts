@@ -30,6 +30,7 @@ const editInput = pathInput.extend({
   ...replacement,
   edits: z.array(z.object(replacement)).optional().catch(undefined),
 });
+const namedInput = z.object({ skill: text, subagent_type: text, name: text });
 const patchInput = z.object({ patchText: text, patch: text });
 
 const pathOf = ({ filePath, file_path, path }: z.infer<typeof pathInput>): string | undefined =>
@@ -112,8 +113,11 @@ export function actionOf(tool: string, input: unknown, output: string, exit: num
     case "apply_patch":
     case "patch":
       return patchAction(input) ?? other;
-    default:
-      return other;
+    default: {
+      const { skill, subagent_type, name } = namedInput.safeParse(input).data ?? {};
+      const asked = skill ?? subagent_type ?? (tool.toLowerCase() === "skill" ? name : undefined);
+      return asked ? { kind: "other", name: asked } : other;
+    }
   }
 }
 

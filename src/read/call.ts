@@ -25,7 +25,8 @@ export type Action =
       /** Changed lines, marked with `+` and `-`. */
       patch?: string | undefined;
     }
-  | { kind: "other" };
+  /** `name` is what it was asked for, such as a skill. It is no part of `subjectOf`, from which stored marks are made. */
+  | { kind: "other"; name?: string | undefined };
 
 /** One finished tool call. Live hooks, history and scenarios all enter here. */
 export interface ToolResult {

@@ -25,6 +25,7 @@ export function readToolCall(result: ToolResult, action: Exclude<Action, { kind:
   let subject = shorten(files.join(", "), MAX_SUBJECT);
   if (action.kind === "read") subject = place(action.path);
   if (action.kind === "search") subject = shorten(redact(clip(action.pattern)), MAX_PATH);
+  if (action.kind === "other") subject = shorten(redact(clip(action.name ?? "")), MAX_PATH);
   const details: Details = { subject, steps: [], gates: [], verdict: "PASS", summary: "ok" };
 
   if (result.status === "aborted") return { ...details, verdict: "UNKNOWN", summary: "aborted" };

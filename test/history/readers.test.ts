@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { History } from "../../src/history/files.ts";
 import { readResult } from "../../src/read/reading.ts";
 import { CHECKOUT, tempFolder, writeFiles } from "../support/sandbox.ts";
-import { claudeCode, FORMATS, opencode1, pi, REPAIR, session } from "./sessions.ts";
+import { claudeCode, codex, FORMATS, opencode1, pi, REPAIR, session } from "./sessions.ts";
 
 setDefaultTimeout(60_000);
 
@@ -15,6 +15,7 @@ const SAMPLES = {
   "opencode-1.json": recorded("opencode-1.json"),
   "opencode-2.json": recorded("opencode-2.json"),
   "pi.jsonl": recorded("pi.jsonl"),
+  "codex.jsonl": codex(session("s", REPAIR)),
   "claude-code.jsonl": claudeCode(session("s", [...REPAIR, { command: "echo ünï 字", output: "ünï 字" }])),
 };
 
@@ -100,7 +101,7 @@ for (const [name, text] of Object.entries(SAMPLES)) {
   });
 }
 
-test.each([pi, claudeCode])("a cut-off last line costs only that line, and is named", (format) => {
+test.each([pi, claudeCode, codex])("a cut-off last line costs only that line, and is named", (format) => {
   const text = format(session("s", [...REPAIR, { command: "ls" }]));
   const { results, problems } = read("cut.jsonl", text.slice(0, -20));
   expect(results.map(({ action }) => action.command)).toEqual(REPAIR.map(({ command }) => command));
@@ -137,7 +138,7 @@ test("a call at an impossible time is left out, and counted", () => {
   expect([results.length, problems[0].reason]).toEqual([2, "1 record of s could not be read"]);
 });
 
-test.each([pi, claudeCode])("a call that has lost its tool's name is counted as damage", (format) => {
+test.each([pi, claudeCode, codex])("a call that has lost its tool's name is counted as damage", (format) => {
   const { results, problems } = read("a.jsonl", format(session("s", REPAIR)).replace('"name":', '"nom":'));
   expect([results.length, problems[0].reason]).toEqual([1, "1 record of s could not be read"]);
 });

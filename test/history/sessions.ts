@@ -96,7 +96,40 @@ export function claudeCode({ id: sessionId, directory: cwd, start, calls }) {
   ]);
 }
 
-export const FORMATS = { "a.json": opencode1, "b.json": opencode2, "c.jsonl": pi, "d.jsonl": claudeCode };
+export const rollout = (id, cwd, start, records, meta = {}) =>
+  jsonLines(
+    [[start, "session_meta", { id, cwd, ...meta }], ...records].map(([at, type, payload]) => ({
+      timestamp: iso(at),
+      type,
+      payload,
+    })),
+  );
+
+export function codex({ id, directory, start, calls }) {
+  return rollout(id, directory, start, [
+    [start, "event_msg", { type: "user_message" }],
+    ...calls.flatMap(({ id: call_id, at, command: cmd, output, exit }) => [
+      [
+        at,
+        "response_item",
+        { type: "function_call", name: "exec_command", call_id, arguments: JSON.stringify({ cmd }) },
+      ],
+      [
+        at + 1000,
+        "response_item",
+        { type: "function_call_output", call_id, output: `Process exited with code ${exit}\nOutput:\n${output}` },
+      ],
+    ]),
+  ]);
+}
+
+export const FORMATS = {
+  "a.json": opencode1,
+  "b.json": opencode2,
+  "c.jsonl": pi,
+  "d.jsonl": claudeCode,
+  "e.jsonl": codex,
+};
 
 /** The one file in which both opencodes keep their sessions. */
 export function writeDatabase(path, first, second) {

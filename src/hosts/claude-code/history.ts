@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { SessionEvent, ToolResult } from "../../read/call.ts";
-import { actionOf, statusOfError, textOf } from "../actions.ts";
+import { textOf } from "../actions.ts";
 import { type HistoryReader, resultEvent, timestamp } from "../recorded.ts";
+import { resultOf } from "./results.ts";
 
 const flag = z.boolean().optional().catch(undefined);
 const blockSchema = z.object({
@@ -11,6 +12,7 @@ const blockSchema = z.object({
   input: z.unknown().optional(),
   tool_use_id: z.string().optional(),
   content: z.unknown().optional(),
+  text: z.string().optional().catch(undefined),
   is_error: flag,
 });
 const lineSchema = z.object({
@@ -23,43 +25,47 @@ const lineSchema = z.object({
   isSidechain: flag,
   isMeta: flag,
   isCompactSummary: flag,
+  toolUseResult: z.unknown().optional(),
   message: z.object({ id: z.string().optional(), content: z.union([z.array(blockSchema), z.string()]) }).optional(),
 });
 const isMessage = z.object({ type: z.enum(["user", "assistant"]) });
 type Line = z.infer<typeof lineSchema>;
 type Asked = Pick<ToolResult, "call" | "batch" | "tool" | "started" | "cwd"> & { input: unknown };
 
-const EXITED = /^(?:Error: )?Exit code (\d+)\n?/;
-const BACKGROUND = /^Command (?:running in|was .{0,40}) ?background/;
+/** What the host writes in the user's name. */
+const NOT_TYPED =
+  /^\s*(?:\[Request interrupted|<(?:local-command-\w+|bash-(?:input|stdout|stderr)|task-notification)>)/;
 
-function resultOf({ input, ...call }: Asked, block: z.infer<typeof blockSchema>, ended: number): ToolResult {
-  const text = textOf(block.content);
-  const code = block.is_error && call.tool === "Bash" ? EXITED.exec(text) : null;
-  const output = code ? text.slice(code[0].length) : text.replace(/^<tool_use_error>|<\/tool_use_error>$/g, "");
-  let status: ToolResult["status"] = "done";
-  // A shell call that is an error but has no exit code never ran: it was refused, or cancelled with a sibling.
-  if (block.is_error && !code) status = call.tool === "Bash" ? "aborted" : statusOfError(output);
-  if (code && output.startsWith("[Request interrupted")) status = "aborted";
-  const exit = output.startsWith("Command timed out") ? null : Number(code?.[1] ?? 0);
-  // How a background command ended is not in its result.
-  const action = BACKGROUND.test(output) ? ({ kind: "other" } as const) : actionOf(call.tool, input, output, exit);
-  return { ...call, action, status, output, ended };
+function isPrompt({ type, isMeta, isCompactSummary, message }: Line): boolean {
+  const content = message?.content ?? "";
+  if (type !== "user" || isMeta || isCompactSummary) return false;
+  if (typeof content !== "string" && content.some((block) => block.type === "tool_result")) return false;
+  return !NOT_TYPED.test(textOf(content));
 }
 
 function* eventsOf(lines: Line[], damaged: () => void): Generator<SessionEvent> {
   const calls = new Map<string, Asked>();
-  for (const { type, subtype, message, timestamp: at, cwd, isMeta, isCompactSummary } of lines) {
-    const blocks = typeof message?.content === "string" ? [] : (message?.content ?? []);
+  for (const line of lines) {
+    const { subtype, message, timestamp: at, cwd } = line;
     if (subtype === "compact_boundary") yield { type: "compaction", at };
-    const isPrompt =
-      type === "user" && !isMeta && !isCompactSummary && blocks.every((block) => block.type !== "tool_result");
-    if (isPrompt) yield { type: "turn", at };
-    for (const block of blocks) {
-      const { id: call, name: tool, input } = block;
-      if (call && tool) calls.set(call, { call, tool, input, batch: message?.id, started: at, cwd });
+    if (isPrompt(line)) yield { type: "turn", at };
+    for (const block of typeof message?.content === "string" ? [] : (message?.content ?? [])) {
+      const { id: call, name: tool } = block;
+      if (call && tool) calls.set(call, { call, tool, input: block.input, batch: message?.id, started: at, cwd });
       else if (block.type === "tool_use") damaged();
       const asked = block.type === "tool_result" ? calls.get(block.tool_use_id ?? "") : undefined;
-      if (asked) yield resultEvent(resultOf(asked, block, at));
+      if (!asked) continue;
+      calls.delete(asked.call);
+      // The shell keeps its directory, so a call that waited for this one starts where this one ended.
+      if (asked.tool === "Bash") for (const waiting of calls.values()) waiting.cwd = cwd;
+      const { input, ...rest } = asked;
+      const given = {
+        input,
+        text: textOf(block.content),
+        isError: block.is_error ?? false,
+        details: line.toolUseResult,
+      };
+      yield resultEvent(resultOf({ ...rest, ended: at }, given));
     }
   }
 }
