@@ -19,6 +19,8 @@ import { lessonText } from "./wording.ts";
 export interface Draft {
   verdict: Decision["verdict"];
   body: Body & { lesson: Lesson };
+  /** It is held only because its error may have been one call's slip, so that error in a second session releases it. */
+  mayBeSlip?: boolean | undefined;
   /** The call that failed, to tell whether another lesson answers it already. */
   attempt?: Attempt | undefined;
 }
@@ -68,23 +70,26 @@ function lessonOf(repair: Repair, { fix, fired, weight }: Decision, session: str
       ({ part }) =>
         part === "quoting" || (failure.cause === "missing-module" && /^(?:wrapper|program|setup)$/.test(part)),
     );
-  const shape = isGeneral ? shapeOf(failure) : undefined;
+  const folder = changes.flatMap((change) =>
+    !shell && change.kind === "replace" && change.instead.endsWith("/") ? change.instead : [],
+  )[0];
+  const shape = (isGeneral && failure.cause !== "missing-file") || folder ? shapeOf(failure) : undefined;
   return {
-    key: shortHash(family ?? shape ?? failure.fingerprint, ...changes.map(signature)),
+    key: shortHash(family ?? folder ?? shape ?? failure.fingerprint, ...changes.map(signature)),
     fingerprint: failure.fingerprint,
     family,
     detector: DETECTOR_VERSION,
-    when: { ...conditionsOf(failure, attemptOf(shell), changes), shape },
+    when: { ...conditionsOf(failure, shell && attemptOf(failed), changes), folder, shape },
     changes,
     message: failure.message,
-    tool: shell ? undefined : failed.kind,
+    tool: shell ? undefined : failed.kind === "other" ? failed.tool : failed.kind,
     command: withoutRoot(shell?.step.text ?? failed.subject, root),
     head: shell && withoutRoot(headOf(shell.step), root),
     dir: shell?.step.dir ?? ".",
     excerpt: failure.excerpt,
     fault: failure.fault,
     worked: shorten(withoutRoot(worked, root), 600),
-    pass: result.failure ? undefined : result.summary,
+    pass: result.failure || repair.elsewhere ? undefined : result.summary,
     patch: isEdit
       ? shorten(between.flatMap(({ edit }) => edit?.patch || []).join("\n"), MAX_PATCH) || undefined
       : undefined,
@@ -104,7 +109,14 @@ export function draftOf(retry: Retry, result: Reading, session: string, root: st
   const repair = { ...retry, failure, result, differences, editsExplain: editsExplain(failure, retry.between) };
   const decision = decide(repair);
   const lesson = lessonOf(repair, decision, session, root);
-  const scope = shorten(shell ? (shell.gate?.kind ?? programOf(shell.step)) : "paths", 40) || "shell";
+  const scope =
+    shorten(shell ? (shell.gate?.kind ?? programOf(shell.step)) : retry.later ? "tools" : "paths", 40) || "shell";
   const body = { type: "learning" as const, scope, content: lessonText(lesson), tags: [], lesson };
-  return { verdict: decision.verdict, body, attempt: attemptOf(shell) };
+  return {
+    verdict: decision.verdict,
+    body,
+    mayBeSlip:
+      decision.fired.every((one) => one === GUESSED || one.effect !== "against") && decision.fired.includes(GUESSED),
+    attempt: attemptOf(retry.failed),
+  };
 }

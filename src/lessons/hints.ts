@@ -22,7 +22,7 @@ const MISSES_TO_STALE = 3;
 /** The one active lesson for this error and this call. Of several, the project's, and then the most trusted. */
 export function findHint({ memories, settings }: Shelf, result: Reading): Hint | undefined {
   if (!result.failure) return undefined;
-  const attempt = attemptOf(blamedRun(result));
+  const attempt = attemptOf({ shell: blamedRun(result), subject: result.subject });
   const [best] = lookUp(memories, errorsOf(result.failure))
     .filter(
       ({ memory, lesson }) =>

@@ -6,6 +6,7 @@ import { countOutcome, findHint, type Hint, notePassesWithoutFix } from "./hints
 import { type HintOutcome, type ShownHint, shownHint } from "./outcomes.ts";
 import { DraftQueue } from "./queue.ts";
 import type { Shelf } from "./shelf.ts";
+import { noteVariants, retryFromVariants } from "./variants.ts";
 
 /**
  * `live` serves hints and judges them. `learn` serves none, since its sessions are over. `backtest` approves every
@@ -35,13 +36,17 @@ export class Lessons {
   /** Drafts the lessons in what a result completed. */
   learn(session: Session, result: Reading, findings: Finding[], root: string): void {
     const { tally } = this.#shelf.memories.project;
-    for (const finding of findings) {
-      const draft = finding.trigger === "t1" && draftOf(finding, result, session.id, root);
+    noteVariants(tally, session, result, root);
+    for (const finding of [...findings, retryFromVariants(tally, session, result)]) {
+      const draft = finding?.trigger === "t1" && draftOf(finding, result, session.id, root);
       if (!draft) continue;
       if (this.#mode === "backtest" && draft.verdict !== "draft") this.#undrafted.set(draft.body.lesson.key, draft);
       if (draft.verdict === "drop") continue;
-      tally.add(result.ended, { ev: "fix", key: draft.body.lesson.key, root: session.parent ?? session.id });
+      if (!finding.elsewhere)
+        tally.add(result.ended, { ev: "fix", key: draft.body.lesson.key, root: session.parent ?? session.id });
       this.queue.add(draft);
+      // What other sessions have shown can answer this very call, if `autoApprove` lets it.
+      if (finding.elsewhere) this.queue.flush();
     }
     if (this.#mode === "live") notePassesWithoutFix(this.#shelf, session, result);
     // History is flushed in batches, but a draft must be in place before the next failure is read.
@@ -51,7 +56,10 @@ export class Lessons {
   /** What an approved lesson has to say to a result. */
   answer(session: Session, result: Reading): Answer | undefined {
     const hint = result.failure && this.#mode !== "learn" ? findHint(this.#shelf, result) : undefined;
-    if (!hint) return undefined;
+    // No person could have approved a draft in time for the call that it came from.
+    const isOwn =
+      this.#mode === "backtest" && hint?.lesson.session === session.id && hint.lesson.calls?.includes(result.call);
+    if (!hint || isOwn) return undefined;
     if (this.#mode === "live")
       this.#shelf.memories.project.tally.add(result.ended, { ev: "shown", key: hint.lesson.key });
     return { ...hint, shown: shownHint(session, result, hint.memory.id, hint.lesson) };

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { type Change, type Conditions, errorOf, type Lesson } from "../memory/lesson.ts";
 import type { Memories } from "../memory/memories.ts";
 import { lessonsOf, type Memory } from "../memory/memory.ts";
@@ -19,12 +20,11 @@ export interface Found {
   lesson: Lesson;
 }
 
-export const attemptOf = (run: Pick<Run, "step" | "gate"> | undefined): Attempt | undefined =>
-  run && {
-    program: programOf(run.step),
-    words: [...run.step.env, ...wordsOf(run.step)],
-    targets: run.gate?.targets ?? [],
-  };
+export function attemptOf({ shell, subject }: { shell?: Run | undefined; subject: string }): Attempt {
+  if (!shell) return { program: "", words: [], targets: [subject] };
+  const { step, gate } = shell;
+  return { program: programOf(step), words: [...step.env, ...wordsOf(step)], targets: gate?.targets ?? [] };
+}
 
 /** The error says what it is about, so it is the same wall whichever program ran into it. */
 const identifiesItself = ({ subject, file, test, family }: Failure): boolean =>
@@ -57,13 +57,16 @@ function conditionsIn({ when, tool, command, excerpt, changes }: Lesson): Condit
   if (when || tool || !excerpt) return when ?? {};
   const { failure, steps, gates } = readShell({ command, output: excerpt, exit: 1, cwd: "/project" });
   const [step] = steps;
-  return failure && step ? conditionsOf(failure, attemptOf({ step, gate: gates[0] }), changes) : {};
+  return failure && step
+    ? conditionsOf(failure, attemptOf({ shell: { step, before: [], gate: gates[0] }, subject: command }), changes)
+    : {};
 }
 
 /** Whether a call is like enough to the one that a lesson was learned from. */
 export function applies(lesson: Lesson, attempt: Attempt | undefined): boolean {
-  const { program, words = [], targets } = conditionsIn(lesson);
+  const { program, words = [], targets, folder } = conditionsIn(lesson);
   if (!attempt) return !program && words.length === 0;
+  if (folder) return attempt.targets.some((target) => `${posix.dirname(target)}/` === folder);
   const place = lesson.changes.find(({ kind }) => kind === "directory")?.text ?? "";
   const isThere = (target: string): boolean =>
     Boolean(targets?.includes(target)) ||

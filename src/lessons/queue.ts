@@ -14,6 +14,9 @@ const MAX_WAITING = 50;
 /** Different fixes for one error that may wait side by side. */
 const MAX_ALTERNATIVES = 2;
 
+/** A session and its subagent can share one slip. */
+const SLIPS = 2;
+const RECURS = "The same name has failed in other sessions too.";
 const CONFIRMED = "A second session has shown the same fix.";
 
 /** A key holds the fingerprint of its day, so a lesson from another detector is known by its fix. */
@@ -97,13 +100,16 @@ export class DraftQueue {
   }
 
   /** What a draft should do to the journal as it stands, if anything. */
-  #operation({ body: drafted, verdict, attempt }: Draft): Operation | undefined {
+  #operation({ body: drafted, verdict, mayBeSlip, attempt }: Draft): Operation | undefined {
     const { memories } = this.#store;
     const { index, tally, operations } = memories.project;
     const { lesson } = drafted;
     const isHeld = verdict !== "draft" || this.#repeatsFixer(lesson);
-    if (isHeld && tally.counters(lesson.key).confirmed < 2) return undefined;
-    const body = isHeld ? { ...drafted, lesson: { ...lesson, why: [...(lesson.why ?? []), CONFIRMED] } } : drafted;
+    const isConfirmed = tally.counters(lesson.key).confirmed >= 2;
+    if (isHeld && !isConfirmed && !(mayBeSlip && tally.strikes(errorOf(lesson)).sessions > SLIPS)) return undefined;
+    const body = isHeld
+      ? { ...drafted, lesson: { ...lesson, why: [...(lesson.why ?? []), isConfirmed ? CONFIRMED : RECURS] } }
+      : drafted;
     const siblings = lookUp(memories, [errorOf(lesson), lesson.when?.shape ?? ""]).filter(
       ({ memory }) => memory.note !== DISPLACED,
     );

@@ -35,7 +35,8 @@ function advice(change: Change, { when }: Lesson): string {
 
 /** How a draft opens: the call and its error. The error is a program's words, so it is quoted. */
 export function situationOf({ command, head = command, message, family, tool }: Lesson): string {
-  const call = `${tool ? `${tool} of ` : ""}${code(shorten(oneLine(head), 70))}`;
+  const name = code(shorten(oneLine(head), 70));
+  const call = !tool ? name : /^(?:read|search|edit)$/.test(tool) ? `${tool} of ${name}` : `the ${code(tool)} tool`;
   return `When ${call} fails ${family ? "on formatting" : `with ${quoted(shorten(message, 120))}`}`;
 }
 

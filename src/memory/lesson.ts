@@ -6,7 +6,12 @@ import { readSample } from "../read/sample.ts";
 export const changeSchema = z.discriminatedUnion("kind", [
   /** Words in front of the command: a variable, a wrapper, or commands that set up the same shell. */
   z.object({ kind: z.literal("prefix"), text: z.string() }),
-  z.object({ kind: z.literal("drop"), text: z.string(), wrapper: z.boolean().optional() }),
+  z.object({
+    kind: z.literal("drop"),
+    text: z.string(),
+    wrapper: z.boolean().optional(),
+    loose: z.boolean().optional(),
+  }),
   /** `loose` is set if the rest of the command had to be adapted as well. */
   z.object({ kind: z.literal("replace"), text: z.string(), instead: z.string(), loose: z.boolean().optional() }),
   z.object({ kind: z.literal("quote"), text: z.string(), instead: z.string() }),
@@ -34,6 +39,8 @@ export const conditionsSchema = z.looseObject({
   words: z.array(z.string()).optional(),
   /** The packages and paths that it may be limited to. */
   targets: z.array(z.string()).optional(),
+  /** The folder that a missing path must lie in. */
+  folder: z.string().optional(),
   /** Set if the lesson answers the same message about any other name too. See `shapeOf`. */
   shape: z.string().optional(),
 });

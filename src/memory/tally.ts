@@ -12,6 +12,7 @@ export type Mark =
   | { ev: "fix"; key: string; root: string }
   | { ev: "shown" | "plain" | Outcome; key: string }
   | { ev: "thread"; key: string; text: string; scope?: string | undefined; gate?: string | undefined }
+  | { ev: "variant"; program: string; command: string; front: string; root: string }
   | { ev: "settled"; key: string }
   | { ev: "session"; root: string; tap?: number | undefined };
 
@@ -22,6 +23,7 @@ export const TALLY_SCHEMA = `
   CREATE TABLE counters (
     key TEXT PRIMARY KEY, shown DEFAULT 0, worked DEFAULT 0, failed DEFAULT 0, ignored DEFAULT 0, plain_at TEXT
   ) WITHOUT ROWID;
+  CREATE TABLE variants (program TEXT, command TEXT, front TEXT, root TEXT, PRIMARY KEY (program, command, front, root)) WITHOUT ROWID;
   CREATE TABLE misses (key TEXT, ts TEXT);
   CREATE INDEX misses_by_key ON misses (key);
   CREATE TABLE threads (key TEXT PRIMARY KEY, ts TEXT, open INTEGER, text, scope, gate) WITHOUT ROWID;
@@ -49,6 +51,15 @@ export function applyMark(cache: Cache, fields: Fields): boolean {
       break;
     case "fix":
       cache.run("INSERT OR IGNORE INTO fixes VALUES (?, ?)", key, root);
+      break;
+    case "variant":
+      cache.run(
+        "INSERT OR IGNORE INTO variants VALUES (?, ?, ?, ?)",
+        fields.program ?? "",
+        fields.command ?? "",
+        fields.front ?? "",
+        root,
+      );
       break;
     case "shown":
     case "ignored":
@@ -138,6 +149,14 @@ export class Tally {
     const { shown = 0, worked = 0, failed = 0, ignored = 0, plain_at } = row ?? {};
     const confirmed = this.#cache.count("fixes WHERE key = ?", key);
     return { shown, worked, failed, ignored, confirmed, plainAt: plain_at ?? undefined };
+  }
+
+  /** The ways in which a program has been started and has passed, the commonest first. */
+  variants(program: string): { command: string; front: string; sessions: number }[] {
+    this.flush();
+    const sql =
+      "SELECT command, front, count(*) AS sessions FROM (SELECT * FROM variants WHERE program = ? LIMIT 200) GROUP BY 1, 2 ORDER BY 3 DESC";
+    return this.#cache.all(sql, program);
   }
 
   /** How often a followed hint has failed since it last worked, counting from a time. */

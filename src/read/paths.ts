@@ -48,3 +48,6 @@ export function withoutRoot(text: string, root: string): string {
   const mention = new RegExp(`(?<![\\w./-])(?:file:///?)?${spelling}(?:[\\\\/](?=[^\\s"'])|(?![\\w-]|\\.\\w))`, "g");
   return text.replace(mention, (found) => (/[\\/]$/.test(found) ? "" : "."));
 }
+
+/** It lies in a folder for temporary files. */
+export const isScratch = (path: string): boolean => /^(?:\/private)?\/(?:tmp|var\/folders)\//.test(path);

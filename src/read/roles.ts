@@ -67,6 +67,9 @@ export function isInspection(step: Call & { writes?: boolean | undefined }): boo
   return QUERY_TOOLS.has(program) && QUERIES.has(argv[program === "gh" || program === "glab" ? 2 : 1] ?? "");
 }
 
+/** What it shows comes from a service or a registry, rather than from the files here. */
+export const asksServer = ({ argv }: Call): boolean => QUERY_TOOLS.has(programName(argv[0]));
+
 /** The step prepares the shell for the ones after it. */
 export function isSetup({ argv }: Call): boolean {
   // `eval "$(rbenv init -)"` loads a version manager.

@@ -1,6 +1,7 @@
 import { shortHash } from "../store/hash.ts";
 import { isInspection, isSetup, type Step } from "./index.ts";
 import { programName } from "./paths.ts";
+import { takesNames } from "./roles.ts";
 
 export const programOf = (step: Step): string => programName(step.argv[0]);
 export const isMove = (step: Step): boolean => /^(?:cd|pushd|popd)$/.test(programOf(step));
@@ -71,9 +72,37 @@ export function headOf(step: Step): string {
     // Before the subcommand, a path is the script or the package.
     const isAim =
       argv.slice(1, at).every(isFlag) && (at === 1 ? isInterpreter(step) : !isInspection(step) && at < argv.length - 1);
+    if (at === 1 && word === "-") return false;
     return isAim || /^(?:--?)?[a-z][\w:=-]{0,30}$|^--$/i.test(word);
   };
   const cut = argv.findIndex((word, at) => at >= MAX_HEAD || !isWord(word, at));
   const words = cut === -1 ? argv : argv.slice(0, argv.slice(0, cut).findLastIndex((word) => !isFlag(word)) + 1);
   return typed(step, [...wrapper, ...words]) || step.text;
+}
+
+/** Programs whose first operands are subcommands, although others are names or text. */
+const HAS_VERBS = /^(?:git|gh|glab|docker|podman|kubectl|cargo|go|dotnet|uv|poetry|mise|pip3?|brew|deno)$/;
+const TWO_VERBS = /^(?:gh|glab|docker|podman|aws|gcloud|az)$/;
+
+/** The words that say which of its jobs a program is to do: `push`, `pr view`, a script's name. */
+export function subcommandsOf(step: Step): string[] {
+  const { argv } = step;
+  const program = programOf(step);
+  if (takesNames(program) && !HAS_VERBS.test(program)) return [];
+  const isValue = (at: number): boolean =>
+    /^(?:-[CcFw]|--(?:filter|prefix|workspace|dir|cwd))$/.test(argv[at - 1] ?? "");
+  const operands = argv.filter((word, at) => at > 0 && !isFlag(word) && !isValue(at) && word !== "run");
+  return operands.slice(0, TWO_VERBS.test(program) ? 2 : 1).filter((word) => /^[a-z][\w:-]*$/.test(word));
+}
+
+/** A command without what it is run on. */
+export const commandName = (step: Step): string => [programOf(step), ...subcommandsOf(step)].join(" ");
+
+/** The names in a word that is a list or a query. Any other word has none. */
+export const tokensOf = (word: string): string[] => (/[\s,]/.test(word) ? (word.match(/\w[\w.-]*/g) ?? []) : []);
+
+/** Two lists or queries that have most of their names in common. */
+export function isRewording(one: string, other: string): boolean {
+  const [ours, theirs] = [tokensOf(one), tokensOf(other)];
+  return ours.length > 1 && without(ours, theirs).length * 2 <= ours.length;
 }

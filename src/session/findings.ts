@@ -31,6 +31,8 @@ export interface Retry {
   between: Alteration[];
   /** Few calls lie between them. */
   soon: boolean;
+  /** What worked was run in other sessions, and not in this one. */
+  elsewhere?: boolean | undefined;
   fix: Fix;
 }
 

@@ -65,7 +65,14 @@ const worthOf = ({ shell, failure, chain, retried }: OpenFailure): number =>
 /** Opens a result's failure and its failing gates, and lets go of what is settled. */
 export function openFailures(session: Session, result: Reading): void {
   const { kind, subject, dir, failure, missed } = result;
-  const opened = { ...momentOf(session, result), kind, subject: subject || result.tool, dir, failure };
+  const opened = {
+    ...momentOf(session, result),
+    kind,
+    tool: result.tool,
+    subject: subject || result.tool,
+    dir,
+    failure,
+  };
   const blamed = failure && blamedRun(result);
   const justWritten = blamed && session.lastEdited?.includes(posix.join(blamed.step.dir, blamed.step.argv[0] ?? ""));
   const own: OpenFailure = { ...opened, shell: blamed && { ...blamed, justWritten: justWritten || undefined } };

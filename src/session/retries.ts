@@ -2,26 +2,15 @@ import type { Reading } from "../read/reading.ts";
 import { invocationOf, programOf, sameWords } from "../read/steps.ts";
 import { alterationsSince, editsExplain, fixAmong } from "./alterations.ts";
 import type { Retry } from "./findings.ts";
-import { pathsAlike, searchesAlike } from "./likeness.ts";
 import { runsOf } from "./open.ts";
 import { gotPast, isSameJob } from "./same-job.ts";
 import { comesAfter, type OpenFailure, type Run, type Session } from "./session.ts";
+import { toolRetry } from "./tool-retries.ts";
 
 /** A call of another tool than the shell that is not put right within this many calls has been given up. */
 const TOOL_WINDOW = 12;
 /** Within this many calls, a command that looks different can still be a second try at the same thing. */
 const SOON = 5;
-
-function toolRetry(open: OpenFailure, result: Reading, soon: boolean): Retry | undefined {
-  const isRelated = (): boolean => {
-    if (open.kind === "read") return open.subject === result.subject || pathsAlike(open.subject, result.subject);
-    if (open.kind === "search") return searchesAlike(open.subject, result.subject);
-    return open.subject.split(", ").some((file) => result.edit?.files.includes(file));
-  };
-  if (open.kind !== result.kind || result.verdict !== "PASS" || !isRelated()) return undefined;
-  const fix = { kind: open.kind === "edit" ? "edit" : "command", ref: result.call } as const;
-  return { trigger: "t1", failed: open, worked: result.subject, between: [], soon, fix };
-}
 
 const spellingOf = ({ step, before, options }: Run): string => invocationOf(step, before) + JSON.stringify(options);
 
@@ -31,7 +20,8 @@ function shellRetry(session: Session, open: OpenFailure, result: Reading, soon: 
   // A command that had worked before the failure is other work, and no stand-in for the one that failed.
   const isFresh = soon && !session.working.some(({ command, seq }) => command === result.subject && seq < open.seq);
   for (const [index, later] of runsOf(result).entries()) {
-    if (!gotPast(failure, later, result) || !isSameJob({ failure, failed, later, isFresh })) continue;
+    const attempts = { failure, failed, later, isFresh };
+    if (!gotPast(attempts, result) || !isSameJob(attempts)) continue;
     const between = alterationsSince(session, open.seq, result, index);
     const beside = fixAmong(between, open, later.gate);
     const isChanged = spellingOf(failed) !== spellingOf(later) && !editsExplain(failure, between);
@@ -54,7 +44,9 @@ export function retries(session: Session, result: Reading): Retry[] {
     const age = session.calls - open.seq;
     if (!open.shell && age > TOOL_WINDOW) open.retried = true;
     if (open.retried || !comesAfter(result, open)) continue;
-    const retry = open.shell ? shellRetry(session, open, result, age <= SOON) : toolRetry(open, result, age <= SOON);
+    const retry = open.shell
+      ? shellRetry(session, open, result, age <= SOON)
+      : toolRetry(session, open, result, age <= SOON);
     if (!retry) continue;
     found.push(retry);
     open.retried = true;

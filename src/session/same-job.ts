@@ -1,17 +1,28 @@
 import { posix } from "node:path";
 import { markOfLine } from "../read/complaints.ts";
 import { failedToStart, isAbout } from "../read/errors/about.ts";
-import { covers, type Failure, isFormatter, isInspection } from "../read/index.ts";
+import { covers, isFormatter, isInspection } from "../read/index.ts";
 import { baseName } from "../read/paths.ts";
 import type { Reading } from "../read/reading.ts";
-import { isFlag, isMove, programOf, without } from "../read/steps.ts";
+import {
+  isFlag,
+  isMove,
+  isRewording,
+  programOf,
+  sameWords,
+  subcommandsOf,
+  tokensOf,
+  without,
+  wordsOf,
+} from "../read/steps.ts";
 import type { Attempts } from "./findings.ts";
 import { namesAlike, pathsAlike } from "./likeness.ts";
 import { isOtherProgram } from "./other-program.ts";
 import type { Run } from "./session.ts";
 
 /** Whether a later step has left an error behind. It need not pass. */
-export function gotPast(failure: Failure, { step, gate }: Run, result: Reading): boolean {
+export function gotPast({ failure, failed, later }: Attempts, result: Reading): boolean {
+  const { step, gate } = later;
   const next = result.failure;
   if (isMove(step) || step.argv.length === 0) return false;
   if (step.verdict === "PASS") return true;
@@ -22,7 +33,9 @@ export function gotPast(failure: Failure, { step, gate }: Run, result: Reading):
   if (step.verdict !== "FAIL" || next.fingerprint === failure.fingerprint) return false;
   // It failed on its merits: it got as far as finding fault with the code.
   const isFinding = next.fault === "code" && Boolean(next.file ?? next.test);
-  return failure.fault === "environment" && isFinding && !failure.file && !failure.test;
+  const wasStopped =
+    failure.fault === "environment" || (!failure.family && !sameWords(wordsOf(failed.step), wordsOf(step)));
+  return wasStopped && isFinding && !failure.file && !failure.test;
 }
 
 /** With these, a command only rehearses its job, or gives it up. */
@@ -34,11 +47,20 @@ const operandsOf = ({ step: { argv } }: Run): string[] =>
     (word, at) => at > 0 && !isFlag(word) && (at === argv.length - 1 || !/^-[^=]+$/.test(argv[at - 1] ?? "")),
   );
 
+/** The packages that a command is aimed at by name. */
+function namedPackages({ step, gate }: Run): string[] {
+  const words = wordsOf(step);
+  const aimed = words.filter(
+    (_, at) =>
+      /^(?:--filter|(?:--)?workspace)$/.test(words[at - 1] ?? "") && /^(?:npm|pnpm|yarn)$/.test(words[0] ?? ""),
+  );
+  return [...aimed, ...(gate?.targets ?? []).flatMap((target) => /^workspace:(.*)/.exec(target)?.[1] ?? [])];
+}
+
 /** The packages that a run is about, by their last name, which a folder and a manifest share. */
-function packagesOf({ step, gate }: Run): string[] {
-  const named = gate?.targets.filter((target) => target.startsWith("workspace:")) ?? [];
-  const places = named.length > 0 ? named : [gate?.dir ?? step.dir];
-  return places.filter((place) => place !== ".").map((place) => baseName(place.replace("workspace:", "")));
+function packagesOf(run: Run): string[] {
+  const named = namedPackages(run);
+  return (named.length > 0 ? named : [run.gate?.dir ?? run.step.dir]).filter((place) => place !== ".").map(baseName);
 }
 
 const contains = (outer: string, inner: string): boolean => outer === "." || inner.startsWith(`${outer}/`);
@@ -46,7 +68,9 @@ const contains = (outer: string, inner: string): boolean => outer === "." || inn
 /** The same command in another package is other work, unless being in the wrong place can explain the failure. */
 function isSamePlace({ failure, failed, later }: Attempts): boolean {
   const [was, is] = [packagesOf(failed), packagesOf(later)];
-  if (was.every((name) => is.includes(name)) && (was.length > 0 || is.length === 0)) return true;
+  const isAmong = (name: string): boolean => is.some((other) => other.endsWith(name) || name.endsWith(other));
+  if (was.every(isAmong) && (was.length > 0 || is.length === 0)) return true;
+  if (failure.cause !== "runtime-version" && is.length > 0 && namedPackages(failed).length > 0) return false;
   const [from, to] = [failed.gate?.dir ?? failed.step.dir, later.gate?.dir ?? later.step.dir];
   if (failure.cause === "wrong-directory" || failure.cause === "runtime-version") return true;
   const isNested = was.length === 0 || is.length === 0 || contains(from, to) || contains(to, from);
@@ -68,8 +92,9 @@ function operandsGone({ failed, later }: Attempts): string[] {
 function isCorrected({ failure, failed, later, isFresh }: Attempts, wrong: string): boolean {
   const added = without(later.step.argv, failed.step.argv);
   if (failure.cause === "missing-script" || failure.cause === "unknown-option")
-    return isFresh && added.some((word) => namesAlike(wrong, word));
+    return isFresh && added.some((word) => namesAlike(wrong, word) || isRewording(wrong, word));
   if (added.length === 0) return operandsOf(later).length > 1 && isFresh;
+  if (isFresh && added.some((word) => isRewording(wrong, word))) return true;
   return failure.cause === "missing-file"
     ? added.some((word) => pathsAlike(wrong, word))
     : isFresh && added.length === 1;
@@ -78,7 +103,9 @@ function isCorrected({ failure, failed, later, isFresh }: Attempts, wrong: strin
 function isSameCommand(attempts: Attempts): boolean {
   const { failure, failed, later } = attempts;
   const gone = operandsGone(attempts);
-  const blamed = gone.filter((word) => word.split(",").some((part) => isAbout(failure, part)));
+  const blamed = gone.filter((word) =>
+    [word, ...without(tokensOf(word), later.step.argv.flatMap(tokensOf))].some((part) => isAbout(failure, part)),
+  );
   if (failed.gate && later.gate && failed.gate.runner === later.gate.runner) {
     if (
       covers({ ...later.gate, dir: failed.gate.dir }, failed.gate) &&
@@ -92,13 +119,18 @@ function isSameCommand(attempts: Attempts): boolean {
     );
   }
   if (failed.gate && failure.fault === "code" && gone.length > 0) return false;
+  // `git gc --auto` has no operand to lose, and is still not `git config`.
+  const lost = without(subcommandsOf(failed.step), later.step.argv).filter((verb) => !isAbout(failure, verb));
+  if (lost.length > 0 && failure.cause === "unknown-option") return false;
   if (gone.length === 0) return true;
   if (blamed.length === gone.length) return blamed.every((word) => isCorrected(attempts, word));
   if (!failedToStart(failure)) return false;
-  const [verb = ""] = operandsOf(failed);
-  const isSubcommand = /^[a-z][\w:-]*$/.test(verb) && verb === failed.step.argv[1];
   const wasMissing = failure.cause === "not-found" && isAbout(failure, failed.step.argv[0] ?? "");
-  return wasMissing || failure.cause === "runtime-version" || !isSubcommand || !gone.includes(verb);
+  return (
+    wasMissing ||
+    failure.cause === "runtime-version" ||
+    subcommandsOf(failed.step).every((verb) => !gone.includes(verb))
+  );
 }
 
 /** A script does not exist, and the agent at once runs the same kind of gate another way. */

@@ -22,6 +22,7 @@ export interface Run {
 /** A failed call, or a search that missed, that a later call may yet fix. */
 export interface OpenFailure extends Moment {
   kind: Reading["kind"];
+  tool?: string | undefined;
   /** The command line as the agent typed it, or the path, pattern or tool. */
   subject: string;
   /** Where a shell call started. */

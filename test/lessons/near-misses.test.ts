@@ -13,6 +13,8 @@ const refused = fails("curl -sf localhost:3000/health", "curl: (7) Failed to con
 
 // biome-ignore format: a row reads best on one line
 const NO_LESSON = {
+  "an edit, and then a formatter": [redTsc, edit("src/cart.ts"), "npx prettier --write src/cart.ts", "npx tsc"],
+  "an edit by sed": [redTsc, "sed -i 's/string/number/' src/cart.ts", "npx tsc"],
   "a flake": [redJest, jest()],
   "a flake rerun verbosely": [redPytest, pytest("pytest -vv --tb=short")],
   "a flake rerun to stop at the first failure": [redPytest, pytest("pytest -x")],
@@ -89,22 +91,25 @@ const NO_LESSON = {
   "skipping a hook with `HUSKY=0 git commit -m x`": [fails("git commit -m x", "pre-commit failed"), "HUSKY=0 git commit -m x"],
 };
 
+function verdicts(calls) {
+  const { advice, held } = play(calls);
+  return { advice, held };
+}
+
 describe("nothing is drafted or held after", () => {
   for (const [name, calls] of Object.entries(NO_LESSON))
-    test(name, () => expect(play(calls)).toMatchObject({ advice: [], held: [] }));
+    test(name, () => expect(verdicts(calls)).toEqual({ advice: [], held: [] }));
 });
 
 /** Each row is the advice that waits, and then the calls. */
 // biome-ignore format: a row reads best on one line
 const HELD = {
   "red, edit, green": ["look at `shop/cart.py`: editing there has fixed this more than once", redPytest, edit("shop/cart.py"), pytest()],
-  "a flake rerun through another launcher": ["use `pnpm exec` instead of `npx`", fails("npx jest", out.JEST_RED), jest("pnpm exec jest")],
+  "a flake rerun through another launcher": ["use `pnpm exec jest` instead of `npx jest`", fails("npx jest", out.JEST_RED), jest("pnpm exec jest")],
   "a flake with a scratch folder made in between": ["run `mkdir -p notes` first", redJest, "mkdir -p notes", jest()],
   "an edit, and a flag that happens to be new": ["look at `src/cart.js`: editing there has fixed this more than once", redJest, edit("src/cart.js"), jest("npm test -- --runInBand")],
   "an edit, and a variable that happens to be new": ["look at `src/cart.js`: editing there has fixed this more than once", redJest, edit("src/cart.js"), jest("CI=1 npm test")],
   "an edit, and then a rebuild": ["look at `src/cart.js`: editing there has fixed this more than once", redJest, edit("src/cart.js"), "npm run build", jest()],
-  "an edit, and then a formatter": ["look at `src/cart.ts`: editing there has fixed this more than once", redTsc, edit("src/cart.ts"), "npx prettier --write src/cart.ts", "npx tsc"],
-  "an edit by sed": ["look at `src/cart.ts`: editing there has fixed this more than once", redTsc, "sed -i 's/string/number/' src/cart.ts", "npx tsc"],
   "a module that had not been written yet": ["look at `shop/__init__.py`: editing there has fixed this more than once", noShop, edit("shop/__init__.py"), pytest()],
   "a module that had not been written yet, and an unrelated install": ["look at `shop.py`: editing there has fixed this more than once", noShop, edit("shop.py"), "pip install rich", pytest()],
   "a relative import that had not been written yet": ["look at `src/tax.ts`: editing there has fixed this more than once", fails("npx tsc", out.tscMissing("./tax"), 2), edit("src/tax.ts"), "npm run build", "npx tsc"],
@@ -125,7 +130,7 @@ const HELD = {
 
 describe("a second session must confirm", () => {
   for (const [name, [advice, ...calls]] of Object.entries(HELD))
-    test(name, () => expect(play(calls)).toMatchObject({ advice: [], held: [advice] }));
+    test(name, () => expect(verdicts(calls)).toEqual({ advice: [], held: [advice] }));
 });
 
 // biome-ignore format: a row reads best on one line

@@ -1,6 +1,6 @@
-import { isAbout } from "../../read/errors/about.ts";
+import { isAbout, nameOf } from "../../read/errors/about.ts";
 import { isFormatter, isInspection, type Step } from "../../read/index.ts";
-import { isRooted } from "../../read/paths.ts";
+import { baseName, isRooted, isScratch } from "../../read/paths.ts";
 import { isChore, isInlineScript, onlyTimes, programOf } from "../../read/steps.ts";
 import { type Signal, veto } from "./signals.ts";
 import { isAskedFor, isNamed, isRefused } from "./ties.ts";
@@ -26,6 +26,20 @@ function isErrand(step: Step): boolean {
   return /^(?:sleep|wait|curl|wget|gh)$/.test(program) || (isInlineScript(step) && !isInstaller);
 }
 
+export const OTHER_INPUT = veto(
+  "other-input",
+  "It is about other input, which the error does not name.",
+  (difference, { failure, failed, later }) => {
+    const { part, removed, added } = difference;
+    const filters = [failed.shell, later].flatMap((run) => run?.gate?.filters ?? []);
+    const narrows =
+      part === "flag" && filters.some((filter) => filter.split(/[ =]/)[0] === nameOf(removed[0] ?? added[0] ?? ""));
+    const isInput = narrows || part === "operand" || part === "token" || (part === "subcommand" && removed.length > 0);
+    const isText = part !== "quoting" && /\s/.test(removed[0] ?? "");
+    return Boolean(failed.shell) && (isText || (isInput && !isRefused(difference, failure)));
+  },
+);
+
 /** What marks one difference as a bystander, and leaves the others standing. */
 export const BYSTANDERS: readonly Signal[] = [
   veto("in-failing-line", "It was in the failing line too.", ({ step }, { failed }) =>
@@ -47,11 +61,7 @@ export const BYSTANDERS: readonly Signal[] = [
   veto("errand", "It was the agent finding out, waiting or keeping its books.", ({ step }) =>
     Boolean(step && isErrand(step)),
   ),
-  veto("other-input", "It is about other input, which the error does not name.", (difference, { failure, failed }) => {
-    const isInput =
-      difference.part === "operand" || (difference.part === "subcommand" && difference.removed.length > 0);
-    return isInput && Boolean(failed.shell) && !isRefused(difference, failure);
-  }),
+  OTHER_INPUT,
   veto(
     "needless-quotes",
     "The error is not about the word that was quoted.",
@@ -78,7 +88,9 @@ export const BYSTANDERS: readonly Signal[] = [
     "The command's own words were at fault, so no other command cured it.",
     (difference, { failure, differences }) => {
       const isMisspoken =
-        failure.cause === "unknown-option" || differences.some((other) => !other.step && isRefused(other, failure));
+        failure.filter !== undefined ||
+        failure.cause === "unknown-option" ||
+        differences.some((other) => !other.step && isRefused(other, failure));
       return Boolean(difference.step) && isMisspoken && failure.cause !== "not-found";
     },
   ),
@@ -99,14 +111,22 @@ export const BYSTANDERS: readonly Signal[] = [
     },
   ),
   veto(
+    "points-there",
+    "The error already points at the file that was edited.",
+    ({ part }, { failure, differences }) =>
+      part === "edit" &&
+      differences.some(
+        ({ change }) => change.kind === "edit" && baseName(change.text) === baseName(failure.file ?? ""),
+      ),
+  ),
+  veto(
     "slip",
     "It mends a slip in a call that no later session will make again.",
     ({ part }, { failure: { cause }, failed: { shell } }) => {
       if (!shell || cause === "not-found" || cause === "unknown-option" || part === "quoting" || part === "option")
         return false;
       const { step, justWritten } = shell;
-      if (cause === "permission" && (justWritten || /^(?:\/private)?\/(?:tmp|var\/folders)\//.test(step.argv[0] ?? "")))
-        return true;
+      if (cause === "permission" && (justWritten || isScratch(step.argv[0] ?? ""))) return true;
       if (isInspection(step))
         return part === "step" || part === "edit" || part === "directory" || cause === "permission";
       return isChore(step) || (isInlineScript(step) && cause === "code");

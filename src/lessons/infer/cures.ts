@@ -48,14 +48,18 @@ const CURES: Record<Cause, [Part[], RegExp[]]> = {
 
 /** A verb stands this near the front, behind a few options at most. */
 const VERB_WITHIN = 6;
+const LOCATES = /^\w*(?:PATH|HOME|ROOT|DIR|ENV|VERSION|TOOLCHAIN)\w*=/;
 const SPEAKS_OF_PLACE = /director(?:y|ies)|folder|\broot\b|(?:locate|find|no) .{0,30}\bconfig/i;
 
 export const does = (kind: RegExp, { argv }: Step): boolean => kind.test(argv.slice(0, VERB_WITHIN).join(" "));
 
 /** Whether a difference is of a kind that is known to cure this kind of fault. */
-export function cures({ part, step }: Difference, { cause, message, test, file }: Failure): boolean {
+export function cures({ part, step, added }: Difference, { cause, message, test, file }: Failure): boolean {
   const [parts, commands] = CURES[cause];
   if (step?.fedBy && /^(?:ba|z)?sh$/.test(step.argv[0] ?? "")) return cause === "not-found";
+  // Only a variable that says where things are can make one be found.
+  if (part === "variable" && /^(?:not-found|missing-module|runtime-version)$/.test(cause))
+    return LOCATES.test(added[0] ?? "");
   if (step) return commands.some((kind) => does(kind, step));
   return parts.includes(part) || (part === "directory" && !test && !file && SPEAKS_OF_PLACE.test(message));
 }

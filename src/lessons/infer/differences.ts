@@ -18,6 +18,7 @@ import {
 import type { Retry } from "../../session/findings.ts";
 import type { Alteration, Run } from "../../session/session.ts";
 import type { Difference } from "./repair.ts";
+import { toolDifferences } from "./tool-differences.ts";
 import { swapped, type Words, wordDifferences } from "./word-differences.ts";
 
 /** The most words that name a program, as in `uv run python`. */
@@ -65,7 +66,13 @@ function wrapperDifferences(words: Words): Difference[] {
   const [old, successor] = [gone.at(-1), fresh.at(-1)];
   if (old && successor && onlyTimes(old) === onlyTimes(successor)) {
     const heads = splitAtTail(gone.pop() ?? [], fresh.pop() ?? []);
-    changed.push(swapped(words, "wrapper", heads.was, heads.is));
+    // One launcher in place of another says nothing without what it launches.
+    const program = heads.tail.length > 0 ? [] : words.was.slice(0, 1);
+    changed.push({
+      ...swapped(words, "wrapper", [...heads.was, ...program], [...heads.is, ...program]),
+      removed: heads.was,
+      added: heads.is,
+    });
   }
   return [
     ...gone.map((layer) => swapped(words, "wrapper", layer, [])),
@@ -176,15 +183,7 @@ function betweenDifferences({ between, failed, later }: Retry): Difference[] {
 
 /** All that differs between a failed call and the one that got past its error. It judges nothing. */
 export function differencesOf(retry: Retry): Difference[] {
-  const { failed, later, worked } = retry;
+  const { failed, later } = retry;
   if (failed.shell && later) return [...commandDifferences(failed, failed.shell, later), ...betweenDifferences(retry)];
-  if (failed.kind !== "read" || failed.subject === worked) return [];
-  return [
-    {
-      part: "operand",
-      change: { kind: "replace", instead: failed.subject, text: worked },
-      removed: [failed.subject],
-      added: [worked],
-    },
-  ];
+  return toolDifferences(retry);
 }

@@ -1,4 +1,4 @@
-import { BYSTANDERS } from "./bystanders.ts";
+import { BYSTANDERS, OTHER_INPUT } from "./bystanders.ts";
 import { type Difference, isFront, isInCommand, type Repair } from "./repair.ts";
 import { SIGNALS, type Signal } from "./signals.ts";
 import { VETOES } from "./vetoes.ts";
@@ -56,7 +56,9 @@ function choose(all: Weighed[], repair: Repair): Weighed[] {
   const edits = best.filter(({ difference }) => difference.part === "edit");
   if (edits.length > 0) return edits;
   if (own.length === 0) return best.slice(best.some(({ fired }) => fired[0]?.name === "formats") ? -1 : -MAX_STEPS);
-  const startsAnew = own.some(({ difference }) => isFront(difference));
+  const startsAnew = own.some(
+    ({ difference }) => difference.part === "directory" || (isFront(difference) && difference.added.length > 0),
+  );
   const fix = all.filter(
     (one) => own.includes(one) || (startsAnew && isFront(one.difference) && one.difference.added.length > 0),
   );
@@ -80,17 +82,23 @@ export function decide(repair: Repair): Decision {
   const differences = sifted.flatMap(({ difference, fired }) => (fired.length === 0 ? difference : []));
   if (differences.length === 0) return dropped(sifted);
 
-  const standing = { ...repair, differences };
+  const standing = {
+    ...repair,
+    differences,
+    inputChanged: sifted.some(({ fired }) => fired.includes(OTHER_INPUT)) && repair.failure.fault === "code",
+  };
   const chosen = choose(
     differences.map((one) => weigh(SIGNALS, one, standing)),
     standing,
   );
   const weight = Math.max(...chosen.map((one) => one.weight));
   const fired = firedOf(chosen.filter((one) => one.weight === weight));
+  // A call that nobody has repeated here needs a second reason.
+  const needed = repair.elsewhere ? 2 : 1;
   const isDoubted = fired.some(({ effect }) => effect === "against");
-  if (weight === 0 && !isDoubted) fired.push(UNTIED);
+  if (weight < needed && !isDoubted) fired.push(UNTIED);
   return {
-    verdict: isDoubted || weight === 0 ? "hold" : "draft",
+    verdict: isDoubted || weight < needed ? "hold" : "draft",
     fix: chosen.map(({ difference }) => difference),
     fired,
     weight,

@@ -12,6 +12,8 @@ export type Part =
   | "flag"
   | "subcommand"
   | "operand"
+  /** A name inside a word that is a list or a query. */
+  | "token"
   | "quoting"
   | "option"
   | "step"
@@ -39,6 +41,8 @@ export interface Repair extends Retry {
   differences: Difference[];
   /** Edits in between are the likeliest fix, whatever else differs. */
   editsExplain: boolean;
+  /** The later command was run on other input too, which may be why it worked. */
+  inputChanged?: boolean | undefined;
 }
 
 export const isFront = ({ part }: Difference): boolean => FRONT.some((one) => one === part);

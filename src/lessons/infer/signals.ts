@@ -1,5 +1,7 @@
 import { mentions } from "../../read/errors/about.ts";
-import { isFormatter, type Step } from "../../read/index.ts";
+import { isFormatter, isInspection, type Step } from "../../read/index.ts";
+import { isRooted, isScratch } from "../../read/paths.ts";
+import { asksServer } from "../../read/roles.ts";
 import { isFlag, isInterpreter } from "../../read/steps.ts";
 import { mayHaveEdited } from "../../session/alterations.ts";
 import { cures, does, GENERATE } from "./cures.ts";
@@ -36,7 +38,8 @@ export const GUESSED: Signal = {
   name: "guessed-name",
   says: "The name that failed may have been this one call's slip.",
   effect: "against",
-  test: ({ part, removed }, repair) => {
+  test: ({ part, removed, added }, repair) => {
+    if (part === "token") return removed.some((word) => isInput(word, repair)) && added.length > 0;
     if (part === "operand" || part === "subcommand") return removed.some((word) => isInput(word, repair));
     const { failure, failed } = repair;
     const given = failed.shell?.step.argv.slice(1).find((word) => word === failure.subject);
@@ -85,8 +88,13 @@ export const SIGNALS: readonly Signal[] = [
     name: "only-difference",
     says: "Nothing else changed between the failure and the call that got past it.",
     effect: 1,
-    test: ({ part, step }, { differences, failure, between }) => {
-      if (!step) return part !== "directory" && part !== "edit" && differences.every((other) => other.part === part);
+    test: ({ part, step }, { differences, failure, failed, between, elsewhere, inputChanged }) => {
+      // A look that is repeated with another flag looks at something else.
+      const isLook =
+        failed.shell && part === "flag" && isInspection(failed.shell.step) && !asksServer(failed.shell.step);
+      if (elsewhere || inputChanged || isLook || part === "directory" || part === "edit" || part === "tool")
+        return false;
+      if (!step) return differences.every((other) => other.part === part);
       const isLikely = failure.fault === "environment" || isOwn(step) || isFormatter(step);
       return differences.length === 1 && isLikely && !mayHaveEdited(between);
     },
@@ -131,6 +139,31 @@ export const SIGNALS: readonly Signal[] = [
     },
   },
   GUESSED,
+  {
+    name: "scratch",
+    says: "It happened outside the project, where the next session is unlikely to be.",
+    effect: "against",
+    test: ({ part }, { failure, failed }) =>
+      (failure.cause === "missing-file" && isScratch(failure.subject ?? "")) ||
+      (part === "directory" && isRooted(failed.shell?.step.dir ?? "")),
+  },
+  {
+    name: "checks-otherwise",
+    says: "Another flag makes the tool look for other things, and leaves the finding as it was.",
+    effect: "against",
+    test: (difference, { failure }) =>
+      difference.part === "flag" &&
+      Boolean(failure.file) &&
+      !failure.test &&
+      difference.removed.length > 0 &&
+      !isNamed(difference, failure),
+  },
+  {
+    name: "passes-elsewhere",
+    says: "Two other sessions started the command this way, and it passed. None has passed it without.",
+    effect: 1,
+    test: (_, { elsewhere }) => Boolean(elsewhere),
+  },
   {
     name: "done-another-way",
     says: "Other work came between, which may have done what the dropped words were for.",

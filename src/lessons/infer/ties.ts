@@ -25,9 +25,9 @@ const EVERYDAY =
   /^(?:tests?|build|error|file|files|install|node|main|true|false|local|check|scripts?|packages?|module|types?|name|from|with|exec|index|data|server)$/i;
 
 /** The error speaks of something that the difference acts on. */
-export function isEchoed({ added, step }: Difference, { message }: Failure): boolean {
+export function isEchoed({ added, step, part }: Difference, { message }: Failure): boolean {
   const values = added
-    .slice(step ? 1 : 0)
+    .slice(step || (part === "tool" && added.length > 1) ? 1 : 0)
     .flatMap((word) => (isFlag(word) || word.includes("=") ? word.split("=").slice(1) : word));
   const terms = values
     .flatMap((value) => [value, ...value.split(/[^A-Za-z0-9]+/)])
@@ -44,8 +44,8 @@ export function isSpelledOut({ step }: Difference, { excerpt }: Failure): boolea
   );
 }
 
-const THROWN = /^(?:[\w$]+\.)*\w*(?:Error|Exception)\b/;
+const COMPARES = /assert|expect|\b(?:want(?:ed)?|got|should|must|actual|to be)\b|equal|mismatch|differ|[!=]=| failed$/i;
 
 /** A test compared two things and found them to differ, which says nothing of how it was started. */
 export const isAssertion = ({ fault, test, message }: Failure): boolean =>
-  fault === "code" && (/\bassert|\bexpect\(/i.test(message) || (test !== undefined && !THROWN.test(message)));
+  fault === "code" && (/\bassert|\bexpect\(/i.test(message) || (test !== undefined && COMPARES.test(message)));

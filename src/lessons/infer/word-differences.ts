@@ -2,7 +2,7 @@ import { diffArrays } from "diff";
 import type { Change } from "../../memory/lesson.ts";
 import { nameOf } from "../../read/errors/about.ts";
 import type { Step } from "../../read/index.ts";
-import { isFlag, typed, without } from "../../read/steps.ts";
+import { isFlag, isRewording, tokensOf, typed, without } from "../../read/steps.ts";
 import type { Difference, Part } from "./repair.ts";
 
 /** The same stretch of two commands. */
@@ -37,7 +37,8 @@ export function swapped(
   const [instead, text] = [typed(failed, removed), typed(later, added)];
   let change: Change = { kind: "replace", instead, text, ...(loose && { loose }) };
   if (removed.length === 0) change = { kind: part === "flag" ? "flag" : "prefix", text };
-  if (added.length === 0) change = { kind: "drop", text: instead, ...(part === "wrapper" && { wrapper: true }) };
+  if (added.length === 0)
+    change = { kind: "drop", text: instead, ...(part === "wrapper" && { wrapper: true }), ...(loose && { loose }) };
   return { part, change, removed, added };
 }
 
@@ -77,9 +78,12 @@ function sorted(
 function operandDifference(words: Words, { head, next }: Hunk, removed: string[], added: string[]): Difference[] {
   if (removed.length + added.length === 0) return [];
   const [[old = ""], [fresh = ""], before = ""] = [removed, added, head.at(-1)];
-  const [gone, come] = [without(old.split(","), fresh.split(",")), without(fresh.split(","), old.split(","))];
-  if (old && fresh && gone.length > 0 && gone.length < old.split(",").length)
-    return [swapped(words, "operand", gone, come.slice(0, 1), true)];
+  if (removed.length === 1 && isRewording(old, fresh)) {
+    const hunks = hunksOf({ ...words, was: tokensOf(old), is: tokensOf(fresh) }).filter(
+      (hunk) => hunk.removed.length > 0,
+    );
+    return hunks.map((hunk) => swapped(words, "token", hunk.removed.slice(0, 1), hunk.added.slice(0, 1), true));
+  }
   const within = (part: Part, front: string[], back: string[] = []): Difference[] => [
     { ...swapped(words, part, [...front, ...removed, ...back], [...front, ...added, ...back]), removed, added },
   ];

@@ -8,13 +8,13 @@ export const nameOf = (word: string): string => /^[\w-]+(?==)/.exec(word)?.[0] ?
 export function mentions(text: string, word: string): boolean {
   if (word.length < 2) return false;
   for (let at = text.indexOf(word); at !== -1; at = text.indexOf(word, at + 1)) {
-    if (!/[\w-]/.test(`${text[at - 1] ?? ""}${text[at + word.length] ?? ""}`)) return true;
+    if (!/[\w-]$|\w\.$/.test(text.slice(0, at).slice(-2)) && !/[\w-]/.test(text[at + word.length] ?? "")) return true;
   }
   return false;
 }
 
 /** Whether the error is about this word of its command. */
-export function isAbout({ subject = "", message, cause }: Failure, word: string): boolean {
+export function isAbout({ subject = "", message, cause, file, test }: Failure, word: string): boolean {
   if (cause === "timeout") return false;
   const name = nameOf(word);
   const bare = (text: string): string => nameOf(text).replace(/^-+|\/$/g, "");
@@ -22,6 +22,8 @@ export function isAbout({ subject = "", message, cause }: Failure, word: string)
     return true;
   // One letter of several short flags that were run together.
   if (cause === "unknown-option" && /^-?\w$/.test(subject)) return /^-\w+$/.test(word) && word.includes(bare(subject));
+  // A finding in the code quotes all sorts of words, and the paths that it was run on.
+  if ((file ?? test) && !word.startsWith("-")) return false;
   return name.length > 2 && mentions(message, name.replace(/^\.\/|\/$/g, ""));
 }
 
@@ -34,7 +36,8 @@ export const wasLost = ({ cause, subject }: Failure): boolean =>
   cause === "wrong-directory" || cause === "missing-script" || (cause === "invocation" && subject === "workspace");
 
 /** An error's message without the name that it is about, if it names one. Other names fail in the same shape. */
-export function shapeOf({ message, subject }: Failure): string | undefined {
+export function shapeOf({ message, subject, cause }: Failure): string | undefined {
+  if (cause === "missing-file") return "missing file …";
   const said = message.replace(/^\S*(?:sh|\(eval\)):(?: line)? ?\d*:? /, "");
   const shape = (subject ? said.replaceAll(subject, "…") : said).replace(/(["'`])[^"'`]+\1/g, "…").replace(/\d+/g, "N");
   return shape.includes("…") ? shape : undefined;

@@ -1,0 +1,20 @@
+import { posix } from "node:path";
+import { headOf } from "../../read/steps.ts";
+import type { Retry } from "../../session/findings.ts";
+import type { Difference } from "./repair.ts";
+
+/** The same file in another folder says more about the folder than about the file, unless it only lies deeper. */
+function pathDifference(wrong: string, right: string): Difference {
+  const [was, is] = [posix.parse(wrong), posix.parse(right)];
+  const isFolder = was.base === is.base && was.dir !== "" && is.dir !== "" && !right.startsWith(`${was.dir}/`);
+  const [instead, text] = isFolder ? [`${was.dir}/`, `${is.dir}/`] : [wrong, right];
+  return { part: "operand", change: { kind: "replace", instead, text }, removed: [wrong], added: [right] };
+}
+
+/** What differs when the call that failed was no shell command. */
+export function toolDifferences({ failed, later, worked }: Retry): Difference[] {
+  if (!later)
+    return failed.kind === "read" && failed.subject !== worked ? [pathDifference(failed.subject, worked)] : [];
+  const text = headOf({ ...later.step, wrapper: [] });
+  return [{ part: "tool", change: { kind: "shell", text }, removed: [], added: text.split(" ") }];
+}
