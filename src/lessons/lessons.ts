@@ -1,8 +1,10 @@
+import type { Failure } from "../read/index.ts";
 import type { Reading } from "../read/reading.ts";
 import type { Finding } from "../session/findings.ts";
 import type { Session } from "../session/session.ts";
 import { type Draft, draftOf } from "./drafting.ts";
 import { countOutcome, findHint, type Hint, notePassesWithoutFix } from "./hints.ts";
+import { lookUp } from "./match.ts";
 import { type HintOutcome, type ShownHint, shownHint } from "./outcomes.ts";
 import { DraftQueue } from "./queue.ts";
 import type { Shelf } from "./shelf.ts";
@@ -51,6 +53,13 @@ export class Lessons {
     if (this.#mode === "live") notePassesWithoutFix(this.#shelf, session, result);
     // History is flushed in batches, but a draft must be in place before the next failure is read.
     else this.queue.flush();
+  }
+
+  /** Whether an approved lesson was learned from this very error. One that only has its shape does not count. */
+  knows({ fingerprint, family = fingerprint }: Failure): boolean {
+    return lookUp(this.#shelf.memories, [...new Set([fingerprint, family])]).some(
+      ({ memory }) => memory.state === "active",
+    );
   }
 
   /** What an approved lesson has to say to a result. */

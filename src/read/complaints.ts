@@ -7,6 +7,8 @@ const MAX_COMPLAINTS = 12;
 /** A message is cut at 200 characters, so a mark must not depend on what comes near that. */
 const MARKED = 120;
 
+export const soundsLikeError = (text: string): boolean => COMPLAINS.test(text);
+
 /** Equal for an error's message and the line that it was read from. */
 export const markOfLine = (line: string): string => shortHash(stable(line.trim().slice(0, MARKED))).slice(0, 10);
 

@@ -6,10 +6,11 @@ import { isSetup } from "./roles.ts";
 import type { Command, CommandLine } from "./shell/command.ts";
 import { Statuses } from "./shell/flow.ts";
 import { parseCommandLine } from "./shell/parse.ts";
-import type { DeclaredGate, Gate, ShellReading, ShellResult, Step, Verdict } from "./types.ts";
-import { isWorker } from "./verdict/blame.ts";
+import type { DeclaredGate, Failure, Gate, IsKnown, ShellReading, ShellResult, Step, Verdict } from "./types.ts";
+import { type Blame, isWorker } from "./verdict/blame.ts";
 import { type Judgement, judge } from "./verdict/judge.ts";
-import { MAY_REFUSE, swallowedFailure } from "./verdict/masked.ts";
+import { withoutLogged } from "./verdict/logged.ts";
+import { MAY_REFUSE, swallowedFailure, unsettledRun } from "./verdict/masked.ts";
 
 /** Ended from outside: by `timeout`, SIGINT, SIGKILL, SIGPIPE or SIGTERM. */
 const INTERRUPTED: ReadonlySet<number> = new Set([124, 130, 137, 141, 143]);
@@ -17,9 +18,9 @@ const INTERRUPTED: ReadonlySet<number> = new Set([124, 130, 137, 141, 143]);
 const SHELL_SPEAKS = /(?:sh|\(eval\)):/;
 
 /** Reads a shell result: its steps, its gates, how each ended, and the error if there was one. Never throws. */
-export function readShell(result: ShellResult, declared: DeclaredGate[] = []): ShellReading {
+export function readShell(result: ShellResult, declared: DeclaredGate[] = [], isKnown?: IsKnown): ShellReading {
   try {
-    return read(result, declared);
+    return read(result, declared, isKnown);
   } catch (error) {
     return {
       steps: [],
@@ -31,7 +32,7 @@ export function readShell(result: ShellResult, declared: DeclaredGate[] = []): S
   }
 }
 
-function read(result: ShellResult, declared: DeclaredGate[]): ShellReading {
+function read(result: ShellResult, declared: DeclaredGate[], isKnown?: IsKnown): ShellReading {
   const cwd = normalPath(result.cwd);
   const root = result.root ? normalPath(result.root) : cwd;
   const line = parseCommandLine(result.command, cwd, root);
@@ -57,6 +58,11 @@ function read(result: ShellResult, declared: DeclaredGate[]): ShellReading {
     if (exit !== 0 || gates.length > 0 || mayHideFault)
       judgement = judge({ line, gates, exit, output: output(), statuses });
     if (swallowed && judgement.failures.length === 0) judgement.failures.push(swallowed);
+    if (isKnown && judgement.failures.length === 0) {
+      const isGate = (command: Command): boolean => gates.some((gate) => gate.command === command);
+      const unsure = unsettledRun(line.commands, statuses, isGate, () => output().lines);
+      if (unsure && isKnown(failureOf(unsure, line))) judgement.failures.push(unsure);
+    }
   }
   return report(line, gates, exit, statuses, judgement);
 }
@@ -111,7 +117,7 @@ function report(
     const place = blame.command?.filter
       ? { filter: pipes.indexOf(blame.command) }
       : blame.command && { step: commands.indexOf(blame.command) };
-    const failure = { ...describeFailure(blame.lines, whatRan(line.commands)), ...place };
+    const failure = { ...failureOf(blame, line), ...place };
     return {
       ...reading(
         "FAIL",
@@ -133,6 +139,9 @@ function report(
     ? reading("PASS", "The exit code is 0.")
     : reading("UNKNOWN", `Exit code ${exit} is an answer, not an error.`);
 }
+
+const failureOf = ({ lines }: Blame, { commands }: CommandLine): Failure =>
+  describeFailure(withoutLogged(lines), whatRan(commands));
 
 /** Names the work of a command line. It must not depend on the blame, which an excerpt may be too short to repeat. */
 function whatRan(commands: Command[]): string {

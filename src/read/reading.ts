@@ -1,7 +1,7 @@
 import { shorten } from "../prompt/words.ts";
 import type { Action, ToolResult } from "./call.ts";
 import type { Details } from "./details.ts";
-import type { DeclaredGate } from "./index.ts";
+import type { DeclaredGate, IsKnown } from "./index.ts";
 import { readShellCall } from "./shell-call.ts";
 import { readToolCall } from "./tool-call.ts";
 
@@ -20,11 +20,17 @@ const MAX_REMEMBERED = 8192;
 /** What has been read before. Agents repeat themselves: in real history, half of all shell calls are exact repeats. */
 export type Remembered = Map<string, Details>;
 
-function detailsOf(result: ToolResult, root: string, declared: DeclaredGate[], known?: Remembered): Details {
+function detailsOf(
+  result: ToolResult,
+  root: string,
+  declared: DeclaredGate[],
+  known?: Remembered,
+  isKnown?: IsKnown,
+): Details {
   const { action, status, cwd, output } = result;
   if (action.kind !== "shell") return readToolCall(result, action, root);
   if (!known || action.command.length + output.length > MAX_REMEMBERED)
-    return readShellCall(result, action, root, declared);
+    return readShellCall(result, action, root, declared, isKnown);
   const key = [
     root,
     cwd,
@@ -35,12 +41,24 @@ function detailsOf(result: ToolResult, root: string, declared: DeclaredGate[], k
     action.command,
     output,
   ].join("\0");
-  const details = known.get(key) ?? readShellCall(result, action, root, declared);
-  known.set(key, details);
+  // A reading that rests on the lessons holds only until they change.
+  let hasAsked = false;
+  const asking: IsKnown = (failure) => {
+    hasAsked = true;
+    return isKnown?.(failure) ?? false;
+  };
+  const details = known.get(key) ?? readShellCall(result, action, root, declared, asking);
+  if (!hasAsked) known.set(key, details);
   return details;
 }
 
-export function readResult(result: ToolResult, root: string, declared: DeclaredGate[], known?: Remembered): Reading {
+export function readResult(
+  result: ToolResult,
+  root: string,
+  declared: DeclaredGate[],
+  known?: Remembered,
+  isKnown?: IsKnown,
+): Reading {
   const { action, batch, started, ended } = result;
   const [call, tool] = [shortName(result.call), shortName(result.tool)];
   return {
@@ -50,6 +68,6 @@ export function readResult(result: ToolResult, root: string, declared: DeclaredG
     started,
     ended,
     kind: action.kind,
-    ...detailsOf(result, root, declared, known),
+    ...detailsOf(result, root, declared, known, isKnown),
   };
 }

@@ -8,6 +8,7 @@ import {
   type DeclaredGate,
   deprecationNotice,
   type Gate,
+  type IsKnown,
   isInspection,
   readShell,
   type ShellReading,
@@ -31,10 +32,15 @@ function bounded(step: Step): Step {
  * Only a failure's output is kept, so only that is redacted. It is then read again, so that neither the excerpt nor
  * the fingerprint comes from a secret.
  */
-function readRedacted(result: ShellResult, typed: string, declared: DeclaredGate[]): ShellReading & { output: string } {
-  const reading = readShell(result, declared);
+function readRedacted(
+  result: ShellResult,
+  typed: string,
+  declared: DeclaredGate[],
+  isKnown?: IsKnown,
+): ShellReading & { output: string } {
+  const reading = readShell(result, declared, isKnown);
   const output = reading.failure ? redact(result.output, typed) : result.output;
-  return { ...(output === result.output ? reading : readShell({ ...result, output }, declared)), output };
+  return { ...(output === result.output ? reading : readShell({ ...result, output }, declared, isKnown)), output };
 }
 
 /** What a successful command prints is never stored: it may be a secret of a shape that no pattern knows. */
@@ -54,6 +60,7 @@ export function readShellCall(
   action: Extract<Action, { kind: "shell" }>,
   root: string,
   declared: DeclaredGate[],
+  isKnown?: IsKnown,
 ): Details {
   const typed = clip(action.command);
   const command = redact(typed);
@@ -61,7 +68,7 @@ export function readShellCall(
   const ran = result.status === "done";
   const exit = ran ? action.exit : null;
   const call = { command, output: ran ? readable(result.output) : "", exit, cwd, root };
-  const { gates, verdict, failure, output, steps, filters } = readRedacted(call, typed, declared);
+  const { gates, verdict, failure, output, steps, filters } = readRedacted(call, typed, declared, isKnown);
   const details = {
     subject: shorten(command, MAX_SUBJECT),
     dir: projectPath(".", cwd, root),

@@ -119,6 +119,9 @@ export interface Failure {
   rule?: { name: string; family: string };
 }
 
+/** Whether an approved lesson answers this very error. */
+export type IsKnown = (failure: Failure) => boolean;
+
 export interface ShellReading {
   steps: Step[];
   /** The commands that only filter a pipe. */

@@ -164,7 +164,13 @@ export class Engine {
     } = event;
     // The fold decides this. Looking first keeps a host's repeats out of the log.
     if (ifStarted && !log.catchUp().running.some(({ call }) => call === shortName(event.result.call))) return {};
-    const { output, ...reading } = readResult(event.result, root, this.store.settings.gates, this.#remembered);
+    const { output, ...reading } = readResult(
+      event.result,
+      root,
+      this.store.settings.gates,
+      this.#remembered,
+      (failure) => this.lessons.knows(failure),
+    );
     const folded = log.append({ type: "result", at, reading, ifStarted });
     if (!folded) return {};
     this.#markLive(id, event);

@@ -51,6 +51,13 @@ test.each([
   expect(read(command, output).failure).toBeUndefined();
 });
 
+test("an error that a passing test logs does not name the failure", () => {
+  const logged = `[Queue] Task failed: 8 | run(() => {\n9 |   throw new Error("outage");\n      ^\nerror: outage\n    at a.test.ts:9:9\n`;
+  const real = "# Unhandled error between tests\nerror: Cannot find module 'pg' from 'b.test.ts'\n 4 pass\n 1 fail\n";
+  expect(read("bun test", logged + real, 1).failure.fingerprint).toBe(read("bun test", real, 1).failure.fingerprint);
+  expect(read("bun job.ts", logged, 1).failure.message).toContain("outage");
+});
+
 const ended = (command: string, output = "", exit: number | null = null, status = "done") =>
   readResult(
     {

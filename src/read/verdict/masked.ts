@@ -1,3 +1,4 @@
+import { soundsLikeError } from "../complaints.ts";
 import { mentions } from "../errors/about.ts";
 import { environmentFault } from "../errors/environment.ts";
 import { isTrailer } from "../errors/root.ts";
@@ -8,7 +9,7 @@ import type { Command } from "../shell/command.ts";
 import type { Statuses } from "../shell/flow.ts";
 import { isProxied } from "../shell/unwrap.ts";
 import { type Blame, isWorker } from "./blame.ts";
-import type { Section } from "./sections.ts";
+import { type Section, splitSections } from "./sections.ts";
 import { summarise } from "./summary.ts";
 import { showsOtherText } from "./testimony.ts";
 
@@ -118,4 +119,19 @@ export function maskedFailure(
   const seesEnd = view.shows === "all" || view.shows === "end" || (view.shows === "start" && lines.length < view.lines);
   const isFailed = !showsOtherText(section) && seesEnd && endsBadly(command, lines);
   return isFailed ? { command, lines, reason: "its output ends in an error" } : undefined;
+}
+
+/** The last command that does work, if nothing shows how it ended, with what it can have printed. */
+export function unsettledRun(
+  commands: Command[],
+  statuses: Statuses,
+  isGate: (command: Command) => boolean,
+  linesOf: () => string[],
+): Blame | undefined {
+  const command = commands.findLast(isWorker);
+  // Passing tests print errors too, so a gate's exit code is believed even through a wrapper.
+  if (!command || !(statuses.can(command, "fail") || (isProxied(command) && !isGate(command)))) return undefined;
+  const section = splitSections(commands, linesOf()).get(command);
+  if (!section || showsOtherText(section) || !section.lines.some(soundsLikeError)) return undefined;
+  return { command, lines: section.lines, reason: "its output holds the error of a lesson" };
 }
