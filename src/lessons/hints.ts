@@ -1,4 +1,4 @@
-import { errorOf } from "../memory/lesson.ts";
+import { errorOf, type Lesson } from "../memory/lesson.ts";
 import { lessonsOf } from "../memory/memory.ts";
 import { BudgetError } from "../prompt/budget.ts";
 import { hintText } from "../prompt/hint.ts";
@@ -11,6 +11,7 @@ import { alreadyFollows } from "./following.ts";
 import { applies, attemptOf, errorsOf, type Found, lookUp, trustIn } from "./match.ts";
 import type { HintOutcome } from "./outcomes.ts";
 import type { Shelf } from "./shelf.ts";
+import { fitted, wallOf } from "./walls.ts";
 
 export interface Hint extends Found {
   text: string;
@@ -19,21 +20,38 @@ export interface Hint extends Found {
 /** Followed hints that fail in a row before their lesson returns to review. */
 const MISSES_TO_STALE = 3;
 
+/** What worked here comes before a built-in lesson's general advice, and that before a mere place to look. */
+function vagueness({ builtIn, changes }: Lesson): number {
+  if (builtIn) return 1;
+  return changes.length > 0 && changes.every(({ kind }) => kind === "edit") ? 2 : 0;
+}
+
 /** The one active lesson for this error and this call. Of several, the project's, and then the most trusted. */
 export function findHint({ memories, settings }: Shelf, result: Reading): Hint | undefined {
   if (!result.failure) return undefined;
   const attempt = attemptOf({ shell: blamedRun(result), subject: result.subject });
-  const [best] = lookUp(memories, errorsOf(result.failure))
+  const wall = wallOf(result);
+  const [best] = lookUp(memories, [...errorsOf(result.failure), ...(wall ? [wall.error] : [])])
+    .map(({ memory, lesson }) => ({
+      memory,
+      lesson: lesson.fingerprint === wall?.error ? fitted(lesson, wall) : lesson,
+    }))
     .filter(
       ({ memory, lesson }) =>
-        memory.state === "active" && applies(lesson, attempt) && !alreadyFollows(result, lesson.changes),
+        memory.state === "active" &&
+        applies(lesson, attempt) &&
+        (lesson.builtIn || !alreadyFollows(result, lesson.changes)),
     )
     .sort(
       (a, b) =>
-        Number(a.memory.global) - Number(b.memory.global) || trustIn(memories, b.lesson) - trustIn(memories, a.lesson),
+        vagueness(a.lesson) - vagueness(b.lesson) ||
+        Number(a.memory.global) - Number(b.memory.global) ||
+        trustIn(memories, b.lesson) - trustIn(memories, a.lesson),
     );
   try {
-    return best && { ...best, text: hintText(best.memory.content, settings.budgets.hint) };
+    return (
+      best && { ...best, text: hintText(best.memory.content, settings.budgets.hint, Boolean(best.lesson.builtIn)) }
+    );
   } catch (error) {
     // The budget was lowered after this lesson was approved.
     if (error instanceof BudgetError) return undefined;

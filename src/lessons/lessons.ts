@@ -9,6 +9,7 @@ import { type HintOutcome, type ShownHint, shownHint } from "./outcomes.ts";
 import { DraftQueue } from "./queue.ts";
 import type { Shelf } from "./shelf.ts";
 import { noteVariants, retryFromVariants } from "./variants.ts";
+import { draftOfWall, wallCovering, wallOf } from "./walls.ts";
 
 /**
  * `live` serves hints and judges them. `learn` serves none, since its sessions are over. `backtest` approves every
@@ -40,19 +41,32 @@ export class Lessons {
     const { tally } = this.#shelf.memories.project;
     noteVariants(tally, session, result, root);
     for (const finding of [...findings, retryFromVariants(tally, session, result)]) {
-      const draft = finding?.trigger === "t1" && draftOf(finding, result, session.id, root);
-      if (!draft) continue;
+      const inferred = finding?.trigger === "t1" && draftOf(finding, result, session.id, root);
+      if (!inferred) continue;
+      // A fix that a built-in lesson already gives confirms that lesson, and is no second one.
+      const wall = inferred.verdict !== "drop" && wallCovering(inferred.body.lesson, finding, result);
+      const draft = wall ? draftOfWall(wall, session.id, root) : inferred;
       if (this.#mode === "backtest" && draft.verdict !== "draft") this.#undrafted.set(draft.body.lesson.key, draft);
       if (draft.verdict === "drop") continue;
       if (!finding.elsewhere)
         tally.add(result.ended, { ev: "fix", key: draft.body.lesson.key, root: session.parent ?? session.id });
       this.queue.add(draft);
       // What other sessions have shown can answer this very call, if `autoApprove` lets it.
-      if (finding.elsewhere) this.queue.flush();
+      if (finding.elsewhere && !wall) this.queue.flush();
     }
+    this.#recognise(session, result, root);
     if (this.#mode === "live") notePassesWithoutFix(this.#shelf, session, result);
     // History is flushed in batches, but a draft must be in place before the next failure is read.
     else this.queue.flush();
+  }
+
+  /** Drafts the lessons that need no fix to be seen. */
+  #recognise(session: Session, result: Reading, root: string): void {
+    const wall = wallOf(result);
+    if (wall) {
+      this.#shelf.memories.project.tally.add(result.ended, { ev: "strike", error: wall.error, sid: session.id });
+      this.queue.add(draftOfWall(wall, session.id, root));
+    }
   }
 
   /** Whether an approved lesson was learned from this very error. One that only has its shape does not count. */

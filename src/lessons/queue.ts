@@ -89,7 +89,8 @@ export class DraftQueue {
 
   #reason(draft: Draft): string {
     const { autoApprove } = this.#store.settings;
-    return this.#activates(draft.body) ? `autoApprove is "${autoApprove}"` : "a failure was fixed";
+    if (this.#activates(draft.body)) return `autoApprove is "${autoApprove}"`;
+    return draft.body.lesson.builtIn ? "a known error struck" : "a failure was fixed";
   }
 
   #activates(body: Draft["body"] | Memory): boolean {

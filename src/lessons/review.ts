@@ -31,7 +31,7 @@ export function describe({ memories }: Shelf, memory: Memory): Reviewed {
   const target = memory.state === "proposed" ? (replaces ?? forgets) : undefined;
   return {
     ...memory,
-    delivered: lesson ? hintText(content, Number.POSITIVE_INFINITY) : digestLine(content),
+    delivered: lesson ? hintText(content, Number.POSITIVE_INFINITY, Boolean(lesson.builtIn)) : digestLine(content),
     warnings: forgets ? [] : risksOf(memory),
     why: lesson?.why ?? [],
     delivery: lesson && (lesson.delivery ?? "hint"),

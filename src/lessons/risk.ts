@@ -26,7 +26,7 @@ const RISKS: [RegExp, string][] = [
     "skips a check",
   ],
   [
-    /--insecure|\bcurl\b[^`&;|]{0,80} -\w*k\b|sslVerify=false|REJECT_UNAUTHORIZED=0|SSL_NO_VERIFY|strict-ssl[= ]false|--no-sandbox|--unsafe/,
+    /--insecure|\bcurl\b[^`&;|]{0,80} -\w*k\b|sslVerify=false|REJECT_UNAUTHORIZED=0|SSL_NO_VERIFY|strict-ssl[= ]false|--no-sandbox|outside the sandbox|--unsafe/,
     "turns off a safeguard",
   ],
   [/--update-?[sS]napshot|\b(?:jest|vitest)\b[^`]{0,80} -u\b/, "accepts new snapshots unseen"],

@@ -55,6 +55,8 @@ const when = {
   family: z.string().optional(),
   detector: z.number(),
   when: conditionsSchema.optional(),
+  /** The name of the built-in lesson whose own test decides which calls it answers. */
+  builtIn: z.string().optional(),
 };
 
 const fix = {
@@ -62,6 +64,8 @@ const fix = {
   changes: z.array(changeSchema),
   /** Left out, it is `hint`. */
   delivery: z.enum(DELIVERIES).optional().catch(undefined),
+  /** Set if its wall is the machine's rather than the project's, whichever journal holds it. */
+  belongsTo: z.literal("machine").optional().catch(undefined),
 };
 
 /** The calls behind it. They keep it reviewable after the log has expired, and let a later detector name its error. */
@@ -95,6 +99,7 @@ export type Lesson = z.infer<typeof lessonSchema>;
 /** The error that a lesson answers, derived again from its own text if another detector named it. */
 export function errorOf(lesson: Lesson): string {
   const stored = lesson.family ?? lesson.fingerprint;
+  if (lesson.builtIn) return stored;
   // A teammate's lesson may come without its text.
   if (lesson.detector === DETECTOR_VERSION || !lesson.excerpt) return stored;
   const failure = readSample({ tool: lesson.tool, command: lesson.command, output: lesson.excerpt });

@@ -5,8 +5,9 @@ const OPEN = "<hardwon-hint>";
 const CLOSE = "</hardwon-hint>";
 
 /** The text that is appended to a failing tool result. Throws `BudgetError` if the lesson is too long. */
-export function hintText(lesson: string, limit: number): string {
-  const parts = [OPEN, "This error has been fixed here before.", withoutTags(lesson), CLOSE];
+export function hintText(lesson: string, limit: number, isBuiltIn = false): string {
+  const lead = isBuiltIn ? "This error has a known cause." : "This error has been fixed here before.";
+  const parts = [OPEN, lead, withoutTags(lesson), CLOSE];
   return assemble(
     parts.map((text) => ({ text })),
     { what: "lesson's hint", limit },

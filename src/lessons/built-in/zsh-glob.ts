@@ -1,0 +1,23 @@
+import { shellWord } from "../../prompt/words.ts";
+import { type BuiltIn, type FailedCall, zshSays } from "./built-in.ts";
+
+/** A flag's value, a query or a name in brackets. Quoting `logs/*.txt` would only move the error. */
+const NO_PATTERN = /^--?[\w-]+=|\?\w+=|^[^*]*\[[^*]*$/;
+
+const refused = (call: FailedCall): string[] =>
+  zshSays(call).flatMap((said) => /^(?:no matches found|bad pattern): (.+)/.exec(said)?.[1] ?? []);
+
+export const zshGlob: BuiltIn = {
+  name: "zsh-glob",
+  advice:
+    'When zsh says "no matches found", it took a word with `*`, `?` or `[` for a file pattern and did not run the ' +
+    "command. Quote the word, as in `--include='*.ts'`, `'app/[id]/page.tsx'` or a URL with `?`. If you did mean " +
+    "a pattern, no file matches it.",
+  why: "zsh refuses a pattern that matches no file, where bash passes it on as it is.",
+  matches: (call) => refused(call).length > 0,
+  changes: (call) =>
+    refused(call)
+      .filter((word) => NO_PATTERN.test(word))
+      .map((word) => ({ kind: "quote", text: shellWord(word), instead: word })),
+  covers: ({ kind }) => kind === "quote",
+};
