@@ -32,8 +32,9 @@ test("a persisted output is read beyond its preview", () => {
   expect(bash("<persisted-output>\nOutput too large", { stdout: "all of it" }).output).toBe("all of it");
 });
 
-test("the host's note on the directory is not the command's output", () => {
+test("the host's notes are not the command's output", () => {
   expect(bash("built\nShell cwd was reset to /app").output).toBe("built");
+  expect(bash("(Bash completed with no output)").output).toBe("");
 });
 
 test("a command that was moved to the background timed out, and one that was sent there is no pass", () => {

@@ -29,7 +29,7 @@ const EXITED = /^(?:Error: )?Exit code (\d+)\n?/;
 const BACKGROUND = /^Command (?:running in|was .{0,40}) ?background/;
 const TIMED_OUT = /^Command timed out|(?:^|\n)Command did not complete within .{1,40} moved to the background.*\s*$/;
 const CANCELLED = /^Sibling tool call errored|^Hook \w+:.* denied this tool/;
-const CWD_RESET = /\n*^Shell cwd was reset to .*\s*$(?![\s\S])/m;
+const HOST_NOTES = /^\(Bash completed with no output\)$|(?:^|\n)Shell cwd was reset to .*\s*$/;
 
 function shellEnding({ input, text, isError, details }: HostResult): Ending {
   const { stdout, stderr, interrupted, returnCodeInterpretation, backgroundTaskId, timedOutAfterMs } =
@@ -37,7 +37,7 @@ function shellEnding({ input, text, isError, details }: HostResult): Ending {
   const code = isError ? EXITED.exec(text) : null;
   // Of a long output the model is shown a preview only.
   const whole = text.startsWith("<persisted-output>") && stdout ? [stdout, stderr].filter(Boolean).join("\n") : text;
-  const output = whole.slice(code?.[0].length).replace(CWD_RESET, "");
+  const output = whole.slice(code?.[0].length).replace(HOST_NOTES, "");
   // The host calls exit code 1 a success when the last command is one like `grep`, whatever failed before it.
   const exit = Number(code?.[1] ?? (returnCodeInterpretation ? 1 : 0));
   const timedOut = timedOutAfterMs !== undefined || TIMED_OUT.test(output);
