@@ -25,13 +25,13 @@ expect:
     - c c5 hint_shown memory=id2
     - c c6 tool_result tool=read status=PASS output_summary=ok input=website/docs/api.md
     - c c6 t1_evidence from=docs/api.md to=website/docs/api.md evidence_refs=c5,c6 fix=command
-    - c c6 hint_outcome memory=id2 result=ignored
+    - c c6 hint_outcome memory=id2 result=worked
   memories:
-    - 'id2 (active) When read of `docs/api.md` fails with "File not found: docs/api.md", use `website/docs/` instead of `docs/`.'
+    - 'id2 (active) When read of `docs/api.md` fails with "File not found: docs/api.md", use `website/docs/api.md` instead of `docs/api.md`.'
   model:
     - |-
       hint on c5 to c:
       <hardwon-hint>
       This error has been fixed here before.
-      When read of `docs/api.md` fails with "File not found: docs/api.md", use `website/docs/` instead of `docs/`.
+      When read of `docs/api.md` fails with "File not found: docs/api.md", use `website/docs/api.md` instead of `docs/api.md`.
       </hardwon-hint>

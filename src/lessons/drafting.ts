@@ -41,7 +41,7 @@ function signature(change: Change): string {
 /** Several things to put in front are one prefix, several flags one flag, and several commands one line. */
 function joined(changes: Change[]): Change[] {
   const all: Change[] = [];
-  for (const change of changes) {
+  for (const change of new Map(changes.map((one) => [one.text, one])).values()) {
     const last = all.at(-1);
     const glue = { prefix: " ", flag: " ", first: " && " }[change.kind as string];
     if (glue && last?.kind === change.kind) last.text += glue + change.text;
@@ -74,12 +74,13 @@ function lessonOf(repair: Repair, { fix, fired, weight }: Decision, session: str
     !shell && change.kind === "replace" && change.instead.endsWith("/") ? change.instead : [],
   )[0];
   const shape = (isGeneral && failure.cause !== "missing-file") || folder ? shapeOf(failure) : undefined;
+  const when = { ...conditionsOf(failure, shell && attemptOf(failed), changes), folder, shape };
   return {
-    key: shortHash(family ?? folder ?? shape ?? failure.fingerprint, ...changes.map(signature)),
+    key: shortHash(family ?? folder ?? shape ?? failure.fingerprint, ...changes.map(signature), when.program ?? ""),
     fingerprint: failure.fingerprint,
     family,
     detector: DETECTOR_VERSION,
-    when: { ...conditionsOf(failure, shell && attemptOf(failed), changes), folder, shape },
+    when,
     changes,
     message: failure.message,
     tool: shell ? undefined : failed.kind === "other" ? failed.tool : failed.kind,

@@ -25,6 +25,10 @@ export function follows(result: Reading, change: Change, isRetry: boolean): bool
     case "edit":
       return Boolean(result.edit?.files.includes(change.text));
     case "replace":
+      return (
+        holds(result, change.text) ||
+        (change.text.endsWith("/") && !result.failure && result.subject.startsWith(change.text))
+      );
     case "shell":
       return holds(result, change.text);
     case "quote":

@@ -1,7 +1,7 @@
 import type { Change, Lesson } from "../memory/lesson.ts";
 import { code, oneLine, quoted, shorten } from "../prompt/words.ts";
 
-function advice(change: Change, { when }: Lesson): string {
+function advice(change: Change, { when, head = "" }: Lesson): string {
   switch (change.kind) {
     case "prefix":
       return `prefix it with ${code(change.text)}`;
@@ -9,7 +9,10 @@ function advice(change: Change, { when }: Lesson): string {
       return change.wrapper ? `drop the ${code(change.text)} wrapper` : `drop ${code(change.text)}`;
     case "replace": {
       // A short flag means nothing without its program.
-      const program = when?.program && /^-\w/.test(change.instead) ? `${when.program} ` : "";
+      const program =
+        when?.program && /^-\w/.test(change.instead)
+          ? `${[when.program, ...(head.split(`${when.program} `)[1]?.match(/^[a-z][a-z ]*[a-z](?= |$)/) ?? [])].join(" ")} `
+          : "";
       return `use ${code(program + change.text)} instead of ${code(program + change.instead)}`;
     }
     case "quote":

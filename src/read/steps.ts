@@ -63,6 +63,7 @@ export const onlyTimes = ([program = ""]: string[]): boolean =>
   /^(?:g?timeout|time|nice|command|exec|stdbuf)$/.test(program);
 
 const MAX_HEAD = 6;
+const MAX_HEAD_LENGTH = 44;
 
 /** The program and its subcommand: a command up to its first path, number or text. */
 export function headOf(step: Step): string {
@@ -77,7 +78,11 @@ export function headOf(step: Step): string {
   };
   const cut = argv.findIndex((word, at) => at >= MAX_HEAD || !isWord(word, at));
   const words = cut === -1 ? argv : argv.slice(0, argv.slice(0, cut).findLastIndex((word) => !isFlag(word)) + 1);
-  return typed(step, [...wrapper, ...words]) || step.text;
+  const isTelling = words.length > 1 && words.join(" ").length <= MAX_HEAD_LENGTH;
+  const name = isTelling ? words : [...argv.slice(0, 1), ...subcommandsOf(step)];
+  return (
+    typed(step, [...wrapper.filter((word, at) => word !== "env" || at < wrapper.length - 1), ...name]) || step.text
+  );
 }
 
 /** Programs whose first operands are subcommands, although others are names or text. */

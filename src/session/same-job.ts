@@ -12,6 +12,7 @@ import {
   sameWords,
   subcommandsOf,
   tokensOf,
+  typed,
   without,
   wordsOf,
 } from "../read/steps.ts";
@@ -125,6 +126,11 @@ function isSameCommand(attempts: Attempts): boolean {
   if (gone.length === 0) return true;
   if (blamed.length === gone.length) return blamed.every((word) => isCorrected(attempts, word));
   if (!failedToStart(failure)) return false;
+  // With another pattern or query, a look is a new question.
+  const asksAnew = gone.some(
+    (word) => typed(failed.step, [word]) !== word && !later.step.argv.some((other) => isRewording(word, other)),
+  );
+  if (failure.cause === "unknown-option" && isInspection(failed.step) && asksAnew) return false;
   const wasMissing = failure.cause === "not-found" && isAbout(failure, failed.step.argv[0] ?? "");
   return (
     wasMissing ||

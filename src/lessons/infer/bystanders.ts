@@ -13,7 +13,8 @@ const CLOSER_LOOK = [
   /^(?:set (?!-a$|-o allexport$)|trap |wait\b|local |declare )/,
 ];
 /** Letters and digits that take turns, as in a hash or a random name. */
-const RANDOM = /(?<![A-Za-z\d])(?=[A-Za-z\d]{6})[A-Za-z]*(?:\d+[A-Za-z]+){2}|\b\d{6,}\b/;
+const RANDOM =
+  /(?<![A-Za-z\d])(?=[A-Za-z\d]{6})[A-Za-z]*(?:\d+[A-Za-z]+){2}|\b\d{6,}\b|\b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,}\b/;
 const MAX_CHANGE = 240;
 const MAX_EDITED = 3;
 
@@ -67,8 +68,11 @@ export const BYSTANDERS: readonly Signal[] = [
     "The error is not about the word that was quoted.",
     ({ part, removed }, { failure }) => part === "quoting" && !removed.some((word) => isAbout(failure, word)),
   ),
-  veto("one-off-name", "It holds a name or a text that only this time had.", ({ change, part }) => {
-    const isAway = part === "directory" && isRooted(change.text);
+  veto("one-off-name", "It holds a name or a text that only this time had.", ({ change, part, removed, added }) => {
+    const isAway =
+      (part === "directory" && isRooted(change.text)) ||
+      (part === "flag" && added.some(isScratch)) ||
+      (part === "program" && RANDOM.test(removed.join(" ")));
     return (
       isAway ||
       change.text.length > MAX_CHANGE ||

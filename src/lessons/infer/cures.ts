@@ -57,6 +57,7 @@ export const does = (kind: RegExp, { argv }: Step): boolean => kind.test(argv.sl
 export function cures({ part, step, added }: Difference, { cause, message, test, file }: Failure): boolean {
   const [parts, commands] = CURES[cause];
   if (step?.fedBy && /^(?:ba|z)?sh$/.test(step.argv[0] ?? "")) return cause === "not-found";
+  if (added.length === 0 && (part === "variable" || part === "wrapper")) return false;
   // Only a variable that says where things are can make one be found.
   if (part === "variable" && /^(?:not-found|missing-module|runtime-version)$/.test(cause))
     return LOCATES.test(added[0] ?? "");

@@ -85,7 +85,7 @@ export function decide(repair: Repair): Decision {
   const standing = {
     ...repair,
     differences,
-    inputChanged: sifted.some(({ fired }) => fired.includes(OTHER_INPUT)) && repair.failure.fault === "code",
+    inputChanged: sifted.some(({ fired }) => fired.includes(OTHER_INPUT)),
   };
   const chosen = choose(
     differences.map((one) => weigh(SIGNALS, one, standing)),

@@ -73,6 +73,12 @@ export const SIGNALS: readonly Signal[] = [
     test: (difference, { failure }) => isAskedFor(difference, failure.excerpt),
   },
   {
+    name: "leaves-the-sandbox",
+    says: "The same command worked outside the host's sandbox.",
+    effect: 3,
+    test: ({ change }, { editsExplain }) => change.kind === "option" && change.name === "unsandboxed" && !editsExplain,
+  },
+  {
     name: "cures-its-kind",
     says: "A change of this kind is known to cure this kind of error.",
     effect: 2,
@@ -146,6 +152,22 @@ export const SIGNALS: readonly Signal[] = [
     test: ({ part }, { failure, failed }) =>
       (failure.cause === "missing-file" && isScratch(failure.subject ?? "")) ||
       (part === "directory" && isRooted(failed.shell?.step.dir ?? "")),
+  },
+  {
+    name: "drifted",
+    says: "A path failed only because the shell still stood in another folder.",
+    effect: "against",
+    test: ({ part }, { failure, failed }) =>
+      part === "directory" && failure.cause === "missing-file" && failed.dir !== ".",
+  },
+  {
+    name: "under-development",
+    says: "The command runs the program that is being written, whose flags change with the work.",
+    effect: "against",
+    test: ({ part, removed }, { failed }) =>
+      part === "flag" &&
+      removed.length > 0 &&
+      /^(?:go|cargo|dotnet|swift) run\b/.test(failed.shell?.step.argv.join(" ") ?? ""),
   },
   {
     name: "checks-otherwise",

@@ -3,10 +3,10 @@ import { headOf } from "../../read/steps.ts";
 import type { Retry } from "../../session/findings.ts";
 import type { Difference } from "./repair.ts";
 
-/** The same file in another folder says more about the folder than about the file, unless it only lies deeper. */
+/** A file that is found further up says that the folder was made up, whichever file is looked for in it next. */
 function pathDifference(wrong: string, right: string): Difference {
   const [was, is] = [posix.parse(wrong), posix.parse(right)];
-  const isFolder = was.base === is.base && was.dir !== "" && is.dir !== "" && !right.startsWith(`${was.dir}/`);
+  const isFolder = was.base === is.base && is.dir !== "" && was.dir.startsWith(`${is.dir}/`);
   const [instead, text] = isFolder ? [`${was.dir}/`, `${is.dir}/`] : [wrong, right];
   return { part: "operand", change: { kind: "replace", instead, text }, removed: [wrong], added: [right] };
 }

@@ -1,6 +1,7 @@
 import { markOfLine } from "../../read/complaints.ts";
 import { isFormatter } from "../../read/index.ts";
-import { isMove } from "../../read/steps.ts";
+import { baseName } from "../../read/paths.ts";
+import { isMove, programOf } from "../../read/steps.ts";
 import { type Signal, veto } from "./signals.ts";
 import { isSpelledOut } from "./ties.ts";
 
@@ -16,7 +17,8 @@ export const VETOES: readonly Signal[] = [
   veto(
     "no-text",
     "The failure printed nothing by which to know it again.",
-    (_, { failure }) => failure.excerpt.trim() === "",
+    (_, { failure: { cause, excerpt, message } }) =>
+      excerpt.trim() === "" || (cause === "unknown" && message.endsWith(" failed") && !excerpt.includes(message)),
   ),
   veto("addresses-a-model", "The error's text addresses a model.", (_, { failure }) =>
     ADDRESSES_A_MODEL.test(failure.message),
@@ -26,6 +28,17 @@ export const VETOES: readonly Signal[] = [
     const words = step ? "" : [...(later?.step.argv.slice(0, 2) ?? []), ...added].join(" ");
     return SKIPS_HOOKS.test(words) || (failure.cause !== "missing-variable" && SKIPS_BY_VARIABLE.test(words));
   }),
+  veto(
+    "breaks-a-lock",
+    "A lock may belong to a process that is still running, and goes away by itself.",
+    ({ step }, { failure }) =>
+      Boolean(
+        step &&
+          programOf(step) === "rm" &&
+          step.argv.some((word) => /\.lock$/.test(word) && failure.message.includes(baseName(word))) &&
+          /exists|another/i.test(failure.excerpt),
+      ),
+  ),
   veto("failed-cd", "It was a `cd` that failed, which says nothing about the command.", (_, { failed }) =>
     Boolean(failed.shell?.before.some((step) => isMove(step) && step.verdict === "FAIL")),
   ),
