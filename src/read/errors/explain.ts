@@ -1,29 +1,48 @@
+import { anyOf } from "../any-of.ts";
+import { RUNNERS } from "../runners/index.ts";
 import { environmentFault } from "./environment.ts";
 import { refusedWord } from "./refused.ts";
-import { COPES, findRoot, isAftermath, type Root } from "./root.ts";
+import { findRoot, isAftermath, namedTest, type Root } from "./root.ts";
 import { mostTelling, SAYS, weigh } from "./telling.ts";
 
 /** An exception of the program's own code, which may refuse anything without the command being at fault. */
 const EXCEPTION = /^[\w.$]+(?:Error|Exception)\b/;
+const FAILED_PACKAGE = /^FAIL\s+\S+\s+[\d.]+s$/;
+const FAILED_COUNT = /\b[1-9]\d* (?:fail(?:ed|ing|ures?)?|broken)\b/;
+const isTotals = anyOf(RUNNERS.flatMap(({ totals }) => totals ?? []));
+/** A program that said no more than this has said why it failed, in whatever words. */
+const TERSE = 3;
 
 /** The error of an output that is known to be a failure's. Unlike `findRoot`, it settles for the line that says most. */
 export function explain(lines: string[]): Root | undefined {
   const found = findRoot(lines);
-  if (found && (found.cause !== "code" || found.test || found.file || found.code)) return found;
-  const root =
-    (found && deepestCause(found, lines)) ?? (found && weigh(found.message) !== SAYS.verdict ? found : telling(lines));
-  if (!root || root.vague || EXCEPTION.test(root.message)) return root ?? found;
+  if (
+    found &&
+    (found.cause !== "code" ||
+      found.test ||
+      found.code ||
+      RUNNERS.some(({ errors }) => errors.some((shape) => shape === found.shape)))
+  )
+    return found;
+  // A known runner lays out the errors of its failed tests. Any other error in its output was only logged.
+  const isLogged = lines.some((line) => FAILED_PACKAGE.test(line) || (FAILED_COUNT.test(line) && isTotals(line)));
+  const own = found && !isLogged ? (deepestCause(found, lines) ?? found) : undefined;
+  const root = own && weigh(own.message) !== SAYS.verdict ? own : (namedTest(lines) ?? telling(lines) ?? own);
+  if (!root || root.vague || root.test || EXCEPTION.test(root.message)) return root;
   const { cause = root.cause, subject } = environmentFault(root.message) ?? refusedWord(root.message) ?? {};
   return { ...root, cause, subject };
 }
 
 function telling(lines: string[]): Root | undefined {
-  const best = mostTelling(lines, (line) => isAftermath(line) || COPES.test(line));
+  const ranTests = lines.some((line) => FAILED_PACKAGE.test(line) || FAILED_COUNT.test(line));
+  const best = mostTelling(
+    lines.map((line) => (isAftermath(line) && !FAILED_PACKAGE.test(line) ? "" : line)),
+    ranTests,
+  );
   if (!best) return undefined;
-  const { index, says } = best;
-  // A line without a word of trouble is the error only where the program said little else.
-  const vague = says === SAYS.verdict || (says === SAYS.something && lines.length > 3);
-  return { message: (lines[index] ?? "").trim(), cause: "unknown", at: [index], vague };
+  const { index, text, says } = best;
+  const vague = says === SAYS.verdict || (says === SAYS.something && lines.length > TERSE);
+  return { message: text.trim(), cause: "unknown", at: [index], vague };
 }
 
 const CAUSED_BY = /^\s*(?:Caused by|\[cause\]|[╰├]─▶):? ?(?<said>.*)/;

@@ -1,7 +1,7 @@
 import { wholeTokens } from "../output.ts";
 import type { Failure } from "../types.ts";
 import { explain } from "./explain.ts";
-import { familyOf, fingerprintFrom, fingerprintOf, isEnvironment, stable } from "./fingerprint.ts";
+import { familyOf, familyOfRule, fingerprintFrom, fingerprintOf, isEnvironment, stable } from "./fingerprint.ts";
 import type { Root } from "./root.ts";
 
 const MESSAGE_LIMIT = 200;
@@ -21,7 +21,7 @@ export function describeFailure(lines: string[], who: string): Failure {
   const excerpt = shown.join("\n");
   // Only the excerpt is stored, so the fingerprint is taken from it alone.
   const root = explain(shown);
-  if (!found || !root || root.vague) {
+  if (!root || root.vague) {
     const fingerprint = fingerprintFrom("unknown", who, stable(root?.message ?? "").replace(/\d+/g, "N"));
     return {
       message: headline(root?.message ?? `${who} failed`),
@@ -31,7 +31,7 @@ export function describeFailure(lines: string[], who: string): Failure {
       fingerprint,
     };
   }
-  const formatter = found.formatting?.formatter;
+  const formatter = found?.formatting?.formatter;
   return {
     message: headline(root.message),
     fault: isEnvironment(root.cause) ? "environment" : "code",
@@ -50,7 +50,7 @@ export function describeFailure(lines: string[], who: string): Failure {
 
 function ruleOf({ rule, check }: Root): Pick<Failure, "rule"> {
   const name = rule && check ? `${rule}/${check}` : rule;
-  return name ? { rule: { name, family: fingerprintFrom("rule", name) } } : {};
+  return name ? { rule: { name, family: familyOfRule(name) } } : {};
 }
 
 function errorCode(root: Root): Pick<Failure, "code"> {
@@ -83,7 +83,8 @@ function excerptAround(root: Root, lines: string[]): string[] {
   grow(-1, CONTEXT.above);
 
   const again = explain(pick(wanted));
-  if (fits(wanted) && again && fingerprintOf(again) === fingerprintOf(root)) return pick(wanted);
+  if (fits(wanted) && again && fingerprintOf(again) === fingerprintOf(root) && !again.vague === !root.vague)
+    return pick(wanted);
   const share = Math.floor(EXCERPT_LIMIT / needed.length) - 1;
   return fits(needed) ? pick(needed) : pick(needed).map((line) => wholeTokens(line, share));
 }

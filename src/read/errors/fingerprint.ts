@@ -3,7 +3,7 @@ import { baseName } from "../paths.ts";
 import type { Cause } from "../types.ts";
 import { nameOf } from "./about.ts";
 import type { Root } from "./root.ts";
-import { REASON } from "./telling.ts";
+import { givesReason } from "./telling.ts";
 
 /** Raised whenever the same error would get another fingerprint, so that stored ones can be derived again. */
 export const DETECTOR_VERSION = 2;
@@ -43,7 +43,7 @@ export function fingerprintOf({
     return subject === undefined ? fingerprintFrom(cause, stable(message)) : fingerprintAbout(cause, subject);
   // A tool prints paths from where it was started, so only a file's own name is the same everywhere.
   if (cause === "format") return fingerprintFrom(cause, formatter, baseName(file));
-  if (cause === "unknown" || (test !== undefined && stopsAnyTest(message)))
+  if (test === undefined ? !file && !code : stopsAnyTest(message))
     return fingerprintFrom("said", gist(message), stable(detail));
   if (test === undefined) return fingerprintFrom(cause, code, baseName(file), stable(message), stable(detail));
   // The reporters of one runner differ in whether they print a test's suites and an exception's class.
@@ -65,10 +65,14 @@ function subjectKey(cause: Cause, subject: string): string {
     .replace(/(?<=\/)v?\d+(?:\.\d+){2,}(?=\/)/g, "N");
 }
 
-/** What a message says, without where it was said: links, the path of a field, and the callers that wrapped it. */
-export function gist(message: string): string {
-  const parts = stable(message.replace(/\bhttps?:\/\/\S+| \(\w+(?:\.\w+){2,}\)$/g, "")).split(": ");
-  const innermost = parts.findLastIndex((part, at) => REASON.test(part) && isSpecific(parts.slice(at).join(": ")));
+/** Where and how an error was said: its severity, links, the path of a field, a temporary name, and folders. */
+const SETTING =
+  /^(?:fatal|error): |\bhttps?:\/\/\S+| \(\w+(?:\.\w+){2,}\)$|(?:\/private)?\/(?:tmp|var\/folders)\/[^\s'":]+|(?<![^\s'"`(])[\w.@~/-]*\/(?=[\w.-]+\.\w)/gi;
+
+/** What a message says, without its setting or the callers that wrapped it. */
+function gist(message: string): string {
+  const parts = stable(message.replace(SETTING, "")).split(": ");
+  const innermost = parts.findLastIndex((part, at) => givesReason(part) && isSpecific(parts.slice(at).join(": ")));
   return parts.slice(Math.max(innermost, 0)).join(": ");
 }
 
@@ -88,3 +92,4 @@ export const fingerprintAbout = (cause: Cause, subject: string): string =>
   fingerprintFrom(cause, subjectKey(cause, subject));
 
 export const familyOf = (formatter: string): string => fingerprintFrom("format", formatter);
+export const familyOfRule = (name: string): string => fingerprintFrom("rule", name);

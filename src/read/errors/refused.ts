@@ -2,7 +2,7 @@ import type { Cause } from "../types.ts";
 
 const QUOTED = String.raw`['"\x60‘“](?<subject>[^'"\x60’”]+)['"\x60’”]`;
 const FLAG = String.raw`['"\x60‘]?(?<subject>--?[A-Za-z][\w-]*)`;
-const PATH = String.raw`['"\x60‘]?(?<subject>(?:[A-Za-z]:)?[^\s:'"\x60’]+)['"\x60’]?`;
+const PATH = String.raw`['"\x60‘]?(?<![^\s'"\x60‘])(?<subject>(?:[A-Za-z]:)?[^\s:'"\x60’]+)['"\x60’]?`;
 const UNKNOWN = "(?:unknown|unrecogni[sz]ed|unsupported|invalid|illegal|undefined|no such|not a valid)";
 const ABSENT = "(?:was |is |could )?(?:not (?:be )?(?:found|defined|recogni[sz]ed)|does(?: no|n')t exist)";
 

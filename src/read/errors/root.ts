@@ -3,7 +3,7 @@ import { type ErrorShape, JS_FRAME, maybe } from "../runners/runner.ts";
 import type { Cause } from "../types.ts";
 import { environmentFault } from "./environment.ts";
 import { type Diagnostic, findDiagnostics, readShape } from "./shapes.ts";
-import { isPassingLog } from "./telling.ts";
+import { COPES, isPassingLog } from "./telling.ts";
 
 /** The one error that explains an output. */
 export interface Root extends Diagnostic {
@@ -35,9 +35,6 @@ const FRAMES = [maybe(JS_FRAME, 20), maybe(PYTHON_FRAME, -3)];
 const UNCAUGHT: ErrorShape = { line: THROWN, clues: FRAMES };
 /** A message that ends in a colon goes on in the next line. */
 const UNCAUGHT_LONG: ErrorShape = { line: THROWN, clues: [maybe(/^\s*(?<detail>\S.*)/, 1), ...FRAMES] };
-/** A program's log mentions what it lacks and then goes on without it. */
-export const COPES =
-  /\b(?:disabled|skipp(?:ed|ing)|default(?:s|ing)?|fall(?:ing)? ?back|optional|ignor(?:ed|ing)|retrying)\b/i;
 const COMPLAINT =
   /^\s*(?:(?:[\w./-]+: )?(?:[Ff]atal(?: error)?|FATAL|(?:parse )?error|ERROR|panic)(?:\[\w+\])?: \S|\[(?:ERROR|error)\] \w|npm (?:error|ERR!) \S|\W*ERR_PNPM_\w+|CONFLICT \(|! \[(?:remote )?rejected\]|curl: \(\d+\)|patch: \*{4}|Segmentation fault|\S+\.rb:\d+:in .*\(\w+Error\)$)/;
 
@@ -62,8 +59,13 @@ export function findRoot(lines: string[]): Root | undefined {
       formatting,
     };
   }
+  return refusal ?? firstComplaint(lines) ?? namedTest(lines, diagnostics);
+}
+
+/** A failed test of which only the name is visible. */
+export function namedTest(lines: string[], diagnostics = findDiagnostics(lines, RUNNERS)): Root | undefined {
   const named = diagnostics.find(({ test }) => test);
-  return refusal ?? firstComplaint(lines) ?? (named && { ...named, message: `${named.test} failed`, cause: "code" });
+  return named && { ...named, message: `${named.test} failed`, cause: "code" };
 }
 
 /** The lines in which the shell or a launcher refuses to run something. */

@@ -33,6 +33,7 @@ export const biome: Runner = {
       line: /^ *(?:(?<file>\S+?)(?::\d+:\d+)? )?(?<code>configuration|deserialize|internalError\/\w+|assist\/\S+) .*━/,
       clues: [needs(ERROR, 1)],
     },
+    { line: /^ +[×✖] (?:Formatter would have printed|The imports and exports are not sorted)/, formatter: "biome" },
   ],
 };
 

@@ -2,6 +2,9 @@ import { words } from "../words.ts";
 import { JS_FRAME, maybe, needs, type Runner } from "./runner.ts";
 
 const THROWN = /^(?:error|\w*Error): (?<message>.+)/;
+const FAILED_TEST = /^(?:\(fail\)|✗) (?<test>.+?)(?: \[[\d.]+m?s\])?$/;
+/** Another error, test or file. An error that was only logged looks the same, but no failed test's name follows it. */
+const NEXT = /^ *\^$|^(?:\(pass\)|✓) |^\S+\.[cm]?[jt]sx?:$|^\[\w/;
 
 export const bunTest: Runner = {
   name: "bun test",
@@ -21,11 +24,15 @@ export const bunTest: Runner = {
     // The error comes first, under a caret, and the name of its test after it.
     {
       line: THROWN,
-      clues: [needs(/^ *\^$/, -1), needs(/^(?:\(fail\)|✗) (?<test>.+?)(?: \[[\d.]+m?s\])?$/, 80), maybe(JS_FRAME, 40)],
+      clues: [needs(/^ *\^$/, -1), needs(FAILED_TEST, 80, NEXT), maybe(JS_FRAME, 40)],
     },
     {
       line: /^error: (?<message>expect\(.+)/,
-      clues: [maybe(/^(?:\(fail\)|✗) (?<test>.+?)(?: \[[\d.]+m?s\])?$/, 80), maybe(/^Expected: (?<detail>.+)/, 2)],
+      clues: [maybe(FAILED_TEST, 80), maybe(/^Expected: (?<detail>.+)/, 2)],
+    },
+    {
+      line: /^# Unhandled error between tests/,
+      clues: [needs(/^(?<message>(?:error|\w*Error): .+)/, 12), maybe(JS_FRAME, 20)],
     },
     { line: /^\(fail\) (?<test>.+?)(?: \[[\d.]+m?s\])?$/, clues: [maybe(/^ +\^ (?<message>this test timed out)/, 1)] },
   ],

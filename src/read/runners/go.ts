@@ -1,5 +1,5 @@
 import { words } from "../words.ts";
-import { type Flags, maybe, needs, type Runner } from "./runner.ts";
+import { type Flags, MESSAGE, maybe, needs, type Runner } from "./runner.ts";
 
 const flags: Flags = {
   dir: words("-C"),
@@ -15,6 +15,11 @@ const flags: Flags = {
 };
 const FAILED_TEST = /^ *--- FAIL: (?<test>\S+)/;
 const LOGGED = /^ {4,}(?<file>\S+\.go):(?<line>\d+): (?<message>.+)/;
+/** A test's errors and its log have one layout, and differ only in their words. */
+const COMPLAINED =
+  /^ {4,}(?<file>\S+\.go):(?<line>\d+): (?<message>(?=.{0,160}(?<!\([^)]*)\b(?:want|got|[Ss]hould|(?:[Uu]ne|[Ee])xpected|[Ff]ailed|[Ee]rror|cannot|could not|missing|mismatch)\b).+)/;
+const NEXT_TEST = /^ *--- |^=== RUN|^(?:ok|FAIL|PASS)\b/;
+const TESTIFY = maybe(/^\s+Test: {2,}\t?(?<test>\S+)/, 40);
 
 export const goBuild: Runner = {
   name: "go build",
@@ -36,11 +41,15 @@ export const goTest: Runner = {
   fail: /^FAIL(?:\t|$)|^ *--- FAIL: /,
   empty: /\[no test files\]$|\[no tests to run\]$/,
   errors: [
-    { line: FAILED_TEST, clues: [needs(/^\s+Error: {2,}\t?(?<message>\S.*)/, 4)] },
+    // Testify's report. An error that it did not expect stands on the next line.
+    { line: /^\s+Error:\s+Received unexpected error:$/, clues: [needs(MESSAGE, 1), TESTIFY] },
+    { line: /^\s+Error: {2,}\t?(?<message>\S.*)/, clues: [maybe(FAILED_TEST, -4), TESTIFY] },
     { line: /^panic: (?<message>.+?)(?: \[recovered.*)?$/, clues: [maybe(FAILED_TEST, -2)] },
     // What a test logs comes after its name, or before it under `-v`.
+    { line: FAILED_TEST, clues: [needs(COMPLAINED, 200, NEXT_TEST)] },
+    { line: COMPLAINED, clues: [needs(FAILED_TEST, 200, NEXT_TEST)] },
     { line: LOGGED, clues: [needs(FAILED_TEST, -1)] },
-    { line: LOGGED, clues: [needs(FAILED_TEST, 2)] },
+    { line: LOGGED, clues: [needs(FAILED_TEST, 2, NEXT_TEST)] },
     { line: FAILED_TEST },
   ],
 };
@@ -57,7 +66,7 @@ export const gofmt: Runner = {
     {
       line: /^(?<file>[\w./-]+\.go)$/,
       formatter: "gofmt",
-      when: (lines) => lines.every((line) => /\.go$|fmt|format|\*\*\*/.test(line)),
+      when: (lines) => lines.every((line) => /\.go$|fmt|format|\*\*\*|task failed/.test(line)),
     },
   ],
 };

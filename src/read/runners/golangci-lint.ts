@@ -1,5 +1,7 @@
 import { words } from "../words.ts";
-import type { Runner } from "./runner.ts";
+import { needs, type Runner } from "./runner.ts";
+
+const ISSUES = /^\d+ issues:$/;
 
 /** What it reports as `typecheck` is the compiler's error, and is read by that shape. */
 export const golangciLint: Runner = {
@@ -25,5 +27,8 @@ export const golangciLint: Runner = {
     {
       line: /^(?<file>\S+\.go):(?<line>\d+)(?::\d+)?: (?<message>(?:(?<check>[A-Z]+\d+|[a-z][A-Za-z-]+): )?.+?) \((?!(?:typecheck|compile|string|bool|error|u?int\d*|float\d+)\))(?<rule>[a-z][a-z\d_]+|[A-Z]{1,2}\d{4})\)$/,
     },
+    // Behind `tail`, the count for each linter may be all that is left.
+    { line: /^\* (?:gofmt|gofumpt|goimports|gci): \d+$/, clues: [needs(ISSUES, -20)], formatter: "gofmt" },
+    { line: /^\* (?<message>(?!typecheck)(?<rule>[a-z]\w+): \d+)$/, clues: [needs(ISSUES, -20)] },
   ],
 };

@@ -20,7 +20,11 @@ export const jest: Runner = {
   conclusive: true,
   errors: [
     { line: /^ +● Test suite failed to run/, clues: [needs(MESSAGE, 1), maybe(JS_FRAME, 30)] },
-    { line: /^ {2}● (?!Console$)(?<test>.+)/, clues: [needs(MESSAGE, 1), maybe(JS_FRAME, 40)] },
+    {
+      line: /^ {2}● (?!Console$)(?<test>.+)/,
+      clues: [needs(/^ {3,}(?<message>\S.*)/, 1), maybe(JS_FRAME, 40)],
+    },
+    { line: /^ {2}● (?<test>.+ › .+)/ },
     { line: /^ +✕ (?<test>.+?)(?: \(\d+ ms\))?$/ },
   ],
 };
