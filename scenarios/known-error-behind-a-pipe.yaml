@@ -1,16 +1,16 @@
 about: An output that proves nothing by itself is a failure once a lesson knows its error, unless it is only displayed or the exit code says otherwise.
-settings: {autoApprove: all}
+settings: { autoApprove: all }
 steps:
   - shell: ./publish 2>&1 | tail
     output: &refused |
       Error: CHANNEL_NAME is not set
       See the manual.
-  - {shell: ./publish, exit: 1, output: *refused}
+  - { shell: ./publish, exit: 1, output: *refused }
   - shell: CHANNEL_NAME=beta ./publish
   - session: b
-  - {shell: cat publish.log | tail, output: *refused}
-  - {shell: ./publish --notes, output: *refused}
-  - {shell: ./publish 2>&1 | tail, output: *refused}
+  - { shell: cat publish.log | tail, output: *refused }
+  - { shell: ./publish --notes, output: *refused }
+  - { shell: ./publish 2>&1 | tail, output: *refused }
 expect:
   evidence:
     - a c1 tool_result tool=bash status=PASS output_summary="exit 0" cmd="./publish 2>&1 | tail"

@@ -9,7 +9,7 @@ import { parseCommandLine } from "./shell/parse.ts";
 import type { DeclaredGate, Failure, Gate, IsKnown, ShellReading, ShellResult, Step, Verdict } from "./types.ts";
 import { type Blame, isWorker } from "./verdict/blame.ts";
 import { type Judgement, judge } from "./verdict/judge.ts";
-import { withoutLogged } from "./verdict/logged.ts";
+import { afterPassedTests, withoutLogged } from "./verdict/logged.ts";
 import { MAY_REFUSE, swallowedFailure, unsettledRun } from "./verdict/masked.ts";
 
 /** Ended from outside: by `timeout`, SIGINT, SIGKILL, SIGPIPE or SIGTERM. */
@@ -110,7 +110,9 @@ function report(
 
   if (exit === undefined) return reading("UNKNOWN", "The command was stopped before it ended.");
   // A command with a fallback was expected to fail, but a gate's failure counts whatever follows it.
-  const real = failures.filter(({ command }) => exit !== 0 || !command?.handled || testimony.has(command));
+  const real = failures.filter(
+    ({ command, isSlip }) => exit !== 0 || isSlip || !command?.handled || testimony.has(command),
+  );
   // A failed `cd` or `source` explains what fails after it; otherwise a gate's error matters most.
   const blame = real.find(({ command }) => command && (isSetup(command) || testimony.has(command))) ?? real[0];
   if (blame) {
@@ -140,8 +142,11 @@ function report(
     : reading("UNKNOWN", `Exit code ${exit} is an answer, not an error.`);
 }
 
-const failureOf = ({ lines }: Blame, { commands }: CommandLine): Failure =>
-  describeFailure(withoutLogged(lines), whatRan(commands));
+function failureOf({ lines, command }: Blame, { commands }: CommandLine): Failure {
+  // A test script can fail for what it printed before its summary. Git only passes its hooks' output on.
+  const own = command?.program === "git" ? afterPassedTests(lines) : lines;
+  return describeFailure(withoutLogged(own), whatRan(commands));
+}
 
 /** Names the work of a command line. It must not depend on the blame, which an excerpt may be too short to repeat. */
 function whatRan(commands: Command[]): string {

@@ -26,6 +26,11 @@ test.each([
   ["./deploy.sh 2>&1 | tail -5", "Error: STAGE is not set\n", "./deploy.sh"],
   ["hush git commit -m x", HOOK, "hush git commit -m x"],
   ["hush pytest", "FAILED a.py::test_a - assert 1 == 2\n=== 1 failed in 0.1s ===\n", "hush pytest"],
+  [
+    "grep -r x . --include=*.go || echo none",
+    "(eval):1: no matches found: --include=*.go\nnone\n",
+    "grep -r x . --include=*.go",
+  ],
   ["echo --- && gofmt -l .", "---\nmain.go\n", "gofmt -l ."],
 ])("exit code 0 does not hide the failure of %s", (command, output, blamed) => {
   const { failure, steps, filters } = read(command, output);
@@ -56,6 +61,11 @@ test("an error that a passing test logs does not name the failure", () => {
   const real = "# Unhandled error between tests\nerror: Cannot find module 'pg' from 'b.test.ts'\n 4 pass\n 1 fail\n";
   expect(read("bun test", logged + real, 1).failure.fingerprint).toBe(read("bun test", real, 1).failure.fingerprint);
   expect(read("bun job.ts", logged, 1).failure.message).toContain("outage");
+});
+
+test("tests that passed in a hook do not name a commit's failure", () => {
+  const output = "Error: simulated outage\n=== 4 passed in 0.1s ===\nerror: gpg failed to sign the data\n";
+  expect(read("git commit -m x", output, 128).failure.message).toContain("gpg failed");
 });
 
 const ended = (command: string, output = "", exit: number | null = null, status = "done") =>

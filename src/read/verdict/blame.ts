@@ -11,6 +11,8 @@ export interface Blame {
   command: Command | undefined;
   lines: string[];
   reason: string;
+  /** The shell took a flag for a pattern, which is never what a fallback was there for. */
+  isSlip?: boolean;
 }
 
 interface Refusal extends Blame {
@@ -50,7 +52,8 @@ export function refusals(section: Section, statuses: Statuses): Refusal[] {
     const isNamed = named.length > 0;
     // What follows a refusal may be another command's output, with errors of its own.
     const lines = isNamed || foreign ? [fault.message] : section.lines;
-    return [{ command, lines, isNamed, reason: "the shell or its launcher refused to run it" }];
+    const isSlip = fault.cause === "invocation" && /: --?\w\S*$/.test(fault.message);
+    return [{ command, lines, isNamed, isSlip, reason: "the shell or its launcher refused to run it" }];
   });
 }
 
