@@ -95,6 +95,9 @@ test("steps hold what a lesson compares", () => {
       wrapper: ["env", "timeout", "9", "npx"],
       argv: ["tsc", "-p", "."],
       dir: "web",
+      layers: [1, 2, 1],
+      quoted: [["B=x y", 'B="x y"']],
+      heard: true,
     },
     { text: "ls", env: [], wrapper: ["bash", "-c"], argv: ["ls"], dir: "." },
   ]);
