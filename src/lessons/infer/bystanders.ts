@@ -3,7 +3,7 @@ import { isFormatter, isInspection, type Step } from "../../read/index.ts";
 import { baseName, isRooted, isScratch } from "../../read/paths.ts";
 import { isChore, isInlineScript, onlyTimes, programOf } from "../../read/steps.ts";
 import { type Signal, veto } from "./signals.ts";
-import { isAskedFor, isNamed, isRefused } from "./ties.ts";
+import { isAskedFor, isDenial, isNamed, isRefused, leavesSandbox } from "./ties.ts";
 
 /** Flags, variables and set-up that change what is printed or how often it is tried, not whether it works. */
 const CLOSER_LOOK = [
@@ -15,6 +15,7 @@ const CLOSER_LOOK = [
 /** Letters and digits that take turns, as in a hash or a random name. */
 const RANDOM =
   /(?<![A-Za-z\d])(?=[A-Za-z\d]{6})[A-Za-z]*(?:\d+[A-Za-z]+){2}|\b\d{6,}\b|\b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,}\b/;
+const WORKTREE = /\.(?:claude\/)?worktrees\/\w/;
 const MAX_CHANGE = 240;
 const MAX_EDITED = 3;
 
@@ -64,6 +65,14 @@ export const BYSTANDERS: readonly Signal[] = [
   ),
   OTHER_INPUT,
   veto(
+    "not-the-sandbox",
+    "The error is no denial, and the command was changed as well.",
+    (difference, { failure, differences }) =>
+      leavesSandbox(difference) &&
+      !isDenial(failure) &&
+      differences.some((other) => other !== difference && other.added.length > 0),
+  ),
+  veto(
     "needless-quotes",
     "The error is not about the word that was quoted.",
     ({ part, removed }, { failure }) => part === "quoting" && !removed.some((word) => isAbout(failure, word)),
@@ -75,6 +84,7 @@ export const BYSTANDERS: readonly Signal[] = [
       (part === "program" && RANDOM.test(removed.join(" ")));
     return (
       isAway ||
+      WORKTREE.test(change.text) ||
       change.text.length > MAX_CHANGE ||
       (part !== "quoting" && (change.text.includes("\n") || RANDOM.test(change.text)))
     );

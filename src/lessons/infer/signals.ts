@@ -6,7 +6,7 @@ import { isFlag, isInterpreter } from "../../read/steps.ts";
 import { mayHaveEdited } from "../../session/alterations.ts";
 import { cures, does, GENERATE } from "./cures.ts";
 import type { Difference, Repair } from "./repair.ts";
-import { isAskedFor, isAssertion, isEchoed, isNamed, isRefused } from "./ties.ts";
+import { isAskedFor, isAssertion, isDenial, isEchoed, isNamed, isRefused, leavesSandbox } from "./ties.ts";
 
 /** A named test of one difference. It knows nothing of the other signals. */
 export interface Signal {
@@ -76,7 +76,7 @@ export const SIGNALS: readonly Signal[] = [
     name: "leaves-the-sandbox",
     says: "The same command worked outside the host's sandbox.",
     effect: 3,
-    test: ({ change }, { editsExplain }) => change.kind === "option" && change.name === "unsandboxed" && !editsExplain,
+    test: (difference, { failure }) => leavesSandbox(difference) && isDenial(failure),
   },
   {
     name: "cures-its-kind",

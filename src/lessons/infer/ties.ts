@@ -49,3 +49,12 @@ const COMPARES = /assert|expect|\b(?:want(?:ed)?|got|should|must|actual|to be)\b
 /** A test compared two things and found them to differ, which says nothing of how it was started. */
 export const isAssertion = ({ fault, test, message }: Failure): boolean =>
   fault === "code" && (/\bassert|\bexpect\(/i.test(message) || (test !== undefined && COMPARES.test(message)));
+
+export const leavesSandbox = ({ change }: Difference): boolean =>
+  change.kind === "option" && change.name === "unsandboxed";
+
+/** Something was out of reach, as it is from a sandbox. */
+export const isDenial = ({ cause, message }: Failure): boolean =>
+  cause === "permission" ||
+  cause === "unavailable" ||
+  /permitted|denied|read-only|network|connect|could not (?:fetch|resolve)/i.test(message);

@@ -17,8 +17,9 @@ export const VETOES: readonly Signal[] = [
   veto(
     "no-text",
     "The failure printed nothing by which to know it again.",
-    (_, { failure: { cause, excerpt, message } }) =>
-      excerpt.trim() === "" || (cause === "unknown" && message.endsWith(" failed") && !excerpt.includes(message)),
+    ({ step }, { failure: { cause, excerpt, message } }) =>
+      excerpt.trim() === "" ||
+      (Boolean(step) && cause === "unknown" && message.endsWith(" failed") && !excerpt.includes(message)),
   ),
   veto("addresses-a-model", "The error's text addresses a model.", (_, { failure }) =>
     ADDRESSES_A_MODEL.test(failure.message),
