@@ -2,6 +2,8 @@ import type { Failure } from "../read/index.ts";
 import type { Reading } from "../read/reading.ts";
 import type { Finding } from "../session/findings.ts";
 import type { Session } from "../session/session.ts";
+import { alreadyFailing, noteFailingTests } from "./already-failing.ts";
+import { noteConvention } from "./conventions.ts";
 import { type Draft, draftOf } from "./drafting.ts";
 import { countOutcome, findHint, type Hint, notePassesWithoutFix } from "./hints.ts";
 import { lookUp } from "./match.ts";
@@ -54,6 +56,7 @@ export class Lessons {
       // What other sessions have shown can answer this very call, if `autoApprove` lets it.
       if (finding.elsewhere && !wall) this.queue.flush();
     }
+    noteFailingTests(tally, session, result);
     this.#recognise(session, result, root);
     if (this.#mode === "live") notePassesWithoutFix(this.#shelf, session, result);
     // History is flushed in batches, but a draft must be in place before the next failure is read.
@@ -67,6 +70,8 @@ export class Lessons {
       this.#shelf.memories.project.tally.add(result.ended, { ev: "strike", error: wall.error, sid: session.id });
       this.queue.add(draftOfWall(wall, session.id, root));
     }
+    const convention = noteConvention(this.#shelf, session, result, root);
+    if (convention) this.queue.add(convention);
   }
 
   /** Whether an approved lesson was learned from this very error. One that only has its shape does not count. */
@@ -86,6 +91,11 @@ export class Lessons {
     if (this.#mode === "live")
       this.#shelf.memories.project.tally.add(result.ended, { ev: "shown", key: hint.lesson.key });
     return { ...hint, shown: shownHint(session, result, hint.memory.id, hint.lesson) };
+  }
+
+  /** What counts and dates alone can say to a result that no lesson answers. */
+  notice(session: Session, result: Reading): string | undefined {
+    return this.#mode === "live" ? alreadyFailing(this.#shelf.memories.project.tally, session, result) : undefined;
   }
 
   /** In a backtest, what was dropped, and what was held and never seen again. */

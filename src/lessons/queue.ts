@@ -90,6 +90,7 @@ export class DraftQueue {
   #reason(draft: Draft): string {
     const { autoApprove } = this.#store.settings;
     if (this.#activates(draft.body)) return `autoApprove is "${autoApprove}"`;
+    if (draft.body.lesson.convention) return "a lint rule keeps being broken";
     return draft.body.lesson.builtIn ? "a known error struck" : "a failure was fixed";
   }
 

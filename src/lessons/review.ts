@@ -29,12 +29,13 @@ export function describe({ memories }: Shelf, memory: Memory): Reviewed {
   const { lesson, content, replaces, forgets } = memory;
   const [{ tally }, { index }] = [memories.project, memories.journal(memory.global)];
   const target = memory.state === "proposed" ? (replaces ?? forgets) : undefined;
+  const isHint = lesson && !lesson.convention;
   return {
     ...memory,
-    delivered: lesson ? hintText(content, Number.POSITIVE_INFINITY, Boolean(lesson.builtIn)) : digestLine(content),
+    delivered: isHint ? hintText(content, Number.POSITIVE_INFINITY, Boolean(lesson.builtIn)) : digestLine(content),
     warnings: forgets ? [] : risksOf(memory),
     why: lesson?.why ?? [],
-    delivery: lesson && (lesson.delivery ?? "hint"),
+    delivery: isHint ? (lesson.delivery ?? "hint") : undefined,
     strikes: lesson && tally.strikes(errorOf(lesson)),
     counters: lesson && tally.counters(lesson.key),
     target: target ? index.get(target) : undefined,

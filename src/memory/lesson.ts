@@ -57,6 +57,8 @@ const when = {
   when: conditionsSchema.optional(),
   /** The name of the built-in lesson whose own test decides which calls it answers. */
   builtIn: z.string().optional(),
+  /** The name of a lint rule that is often broken. Such a lesson is for the digest, and answers no call. */
+  convention: z.string().optional(),
 };
 
 const fix = {
@@ -99,7 +101,7 @@ export type Lesson = z.infer<typeof lessonSchema>;
 /** The error that a lesson answers, derived again from its own text if another detector named it. */
 export function errorOf(lesson: Lesson): string {
   const stored = lesson.family ?? lesson.fingerprint;
-  if (lesson.builtIn) return stored;
+  if (lesson.builtIn || lesson.convention) return stored;
   // A teammate's lesson may come without its text.
   if (lesson.detector === DETECTOR_VERSION || !lesson.excerpt) return stored;
   const failure = readSample({ tool: lesson.tool, command: lesson.command, output: lesson.excerpt });

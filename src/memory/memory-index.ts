@@ -112,6 +112,13 @@ export class MemoryIndex {
     return this.#select("WHERE id IN (SELECT memory FROM answers WHERE plain = ?) AND +state = 'active'", invocation);
   }
 
+  /** How many conventions are active or wait for review. */
+  conventions(): number {
+    return this.#cache.count(
+      "memories INDEXED BY memories_conventions WHERE body ->> '$.lesson.convention' IS NOT NULL AND state IN ('proposed', 'active')",
+    );
+  }
+
   /** The lessons that wait for review. */
   drafts(): Memory[] {
     return this.#select(`WHERE state = 'proposed' AND tier = ${TIERS.lesson} AND author = 'trigger'`);

@@ -13,6 +13,8 @@ export type Mark =
   | { ev: "shown" | "plain" | Outcome; key: string }
   | { ev: "thread"; key: string; text: string; scope?: string | undefined; gate?: string | undefined }
   | { ev: "variant"; program: string; command: string; front: string; root: string }
+  | { ev: "failing"; error: string; root: string; title: string; dir: string; file?: string | undefined }
+  | { ev: "mended"; error: string }
   | { ev: "settled"; key: string }
   | { ev: "session"; root: string; tap?: number | undefined };
 
@@ -24,6 +26,9 @@ export const TALLY_SCHEMA = `
     key TEXT PRIMARY KEY, shown DEFAULT 0, worked DEFAULT 0, failed DEFAULT 0, ignored DEFAULT 0, plain_at TEXT
   ) WITHOUT ROWID;
   CREATE TABLE variants (program TEXT, command TEXT, front TEXT, root TEXT, PRIMARY KEY (program, command, front, root)) WITHOUT ROWID;
+  CREATE TABLE failing (error TEXT, root TEXT, ts TEXT, title TEXT, dir TEXT, file TEXT, PRIMARY KEY (error, root)) WITHOUT ROWID;
+  CREATE INDEX failing_by_time ON failing (ts);
+  CREATE TABLE mended (error TEXT PRIMARY KEY, ts TEXT) WITHOUT ROWID;
   CREATE TABLE misses (key TEXT, ts TEXT);
   CREATE INDEX misses_by_key ON misses (key);
   CREATE TABLE threads (key TEXT PRIMARY KEY, ts TEXT, open INTEGER, text, scope, gate) WITHOUT ROWID;
@@ -60,6 +65,17 @@ export function applyMark(cache: Cache, fields: Fields): boolean {
         fields.front ?? "",
         root,
       );
+      break;
+    case "failing":
+      cache.run(
+        `INSERT INTO failing SELECT ?1, ?2, ?3, ?4, ?5, ?6 WHERE NOT EXISTS (SELECT 1 FROM mended WHERE error = ?1 AND ts > ?3)
+         ON CONFLICT DO UPDATE SET ts = max(ts, ?3)`,
+        ...[error, root, ts, fields.title ?? "", fields.dir ?? ".", fields.file ?? ""],
+      );
+      break;
+    case "mended":
+      cache.run("INSERT INTO mended VALUES (?1, ?2) ON CONFLICT DO UPDATE SET ts = max(ts, ?2)", error, ts);
+      cache.run("DELETE FROM failing WHERE error = ? AND ts <= ?", error, ts);
       break;
     case "shown":
     case "ignored":
@@ -99,6 +115,9 @@ export interface Counters extends Record<"shown" | Outcome, number> {
   /** When the command last passed without the fix. */
   plainAt: string | undefined;
 }
+
+/** A test that has failed and has not been seen to pass since. `dir` is where it was run, and `file` may be empty. */
+export type FailingTest = Record<"error" | "title" | "dir" | "file", string>;
 
 export interface Thread {
   key: string;
@@ -157,6 +176,21 @@ export class Tally {
     const sql =
       "SELECT command, front, count(*) AS sessions FROM (SELECT * FROM variants WHERE program = ? LIMIT 200) GROUP BY 1, 2 ORDER BY 3 DESC";
     return this.#cache.all(sql, program);
+  }
+
+  /** The tests that have failed since a time and are not mended, the latest first. */
+  failingTests(since: string): FailingTest[] {
+    this.flush();
+    const latest = "SELECT error, title, dir, file FROM failing WHERE ts >= ? ORDER BY ts DESC LIMIT 200";
+    return this.#cache.all(`SELECT * FROM (${latest}) GROUP BY error`, since);
+  }
+
+  /** The root sessions but one in which a test that is not mended has failed this way. */
+  failedIn(error: string, except: string, since: string): Omit<Strikes, "count"> {
+    this.flush();
+    const sql =
+      "SELECT count(*) AS sessions, min(ts) AS first, max(ts) AS last FROM failing WHERE error = ? AND root != ? AND ts >= ?";
+    return this.#cache.get<Omit<Strikes, "count">>(sql, error, except, since) ?? { sessions: 0 };
   }
 
   /** How often a followed hint has failed since it last worked, counting from a time. */

@@ -14,6 +14,22 @@ export function hintText(lesson: string, limit: number, isBuiltIn = false): stri
   ).text;
 }
 
+/** The line that is appended when a test was failing before. It holds counts and dates only, so it needs no approval. */
+export function failingNotice({
+  sessions,
+  first = "",
+  last = "",
+}: {
+  sessions: number;
+  first?: string;
+  last?: string;
+}): string {
+  const [from, to] = [first.slice(0, 10), last.slice(0, 10)];
+  const dates = from === to ? `on ${to}` : `from ${from} to ${to}`;
+  const history = `it failed the same way in ${sessions} earlier sessions (${dates}), and no session has seen it pass since`;
+  return `${OPEN}The first test that fails here was already failing: ${history}.${CLOSE}`;
+}
+
 /** Takes hints out of a tool's output: hosts store ours with the result, and a program can print a copy. */
 export function withoutHints(output: string): string {
   let kept = "";

@@ -216,7 +216,7 @@ export class Engine {
 
   #hint(log: SessionLog, result: Reading): Reply {
     const answer = this.lessons.answer(log.state, result);
-    if (!answer) return {};
+    if (!answer) return { text: this.lessons.notice(log.state, result) };
     if (this.#mode === "live") {
       this.#record(log.state, result.ended, { ev: "hint_shown", call: result.call, memory: answer.memory.id });
       log.append({ type: "hint", at: result.ended, shown: answer.shown });

@@ -31,7 +31,7 @@ export type Happening =
 export type HostEvent = Happening & { session: SessionInfo; at: number };
 
 export interface Reply {
-  /** For the model: a result's hint, a compaction's handoff, the digest or a tool's answer. */
+  /** For the model: a result's hint or notice, a compaction's handoff, the digest or a tool's answer. */
   text?: string | undefined;
   /** The lesson behind a hint. */
   hint?: Hint | undefined;

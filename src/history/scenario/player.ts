@@ -69,10 +69,11 @@ export class Player {
     this.#engine.close();
   }
 
-  /** `what` names the text that the reply may hold for the model. */
+  /** `what` names the text that the reply may hold for the model, or the call that it is appended to. */
   #send(happening: Happening, what: string): void {
-    const { text } = this.#engine.handle({ ...happening, session: this.#session, at: this.#now });
-    if (text) this.shown.push(`${what} to ${this.#session.id}:\n${text}`);
+    const { text, hint } = this.#engine.handle({ ...happening, session: this.#session, at: this.#now });
+    const label = happening.type === "result" ? `${hint ? "hint" : "notice"} on ${what}` : what;
+    if (text) this.shown.push(`${label} to ${this.#session.id}:\n${text}`);
   }
 
   #event(step: Extract<ScenarioStep, string>): void {
@@ -102,7 +103,7 @@ export class Player {
         ended: this.#now,
         cwd: SCENARIO_ROOT,
       };
-      this.#send({ type: "result", result }, `hint on ${id}`);
+      this.#send({ type: "result", result }, id);
     }
   }
 

@@ -12,7 +12,8 @@ export const zshGlob: BuiltIn = {
   advice:
     'When zsh says "no matches found", it took a word with `*`, `?` or `[` for a file pattern and did not run the ' +
     "command. Quote the word, as in `--include='*.ts'`, `'app/[id]/page.tsx'` or a URL with `?`. If you did mean " +
-    "a pattern, no file matches it.",
+    "a pattern, no file matches it, and `2>/dev/null` or `-f` will not help: " +
+    "leave it out, or use `find`.",
   why: "zsh refuses a pattern that matches no file, where bash passes it on as it is.",
   matches: (call) => refused(call).length > 0,
   changes: (call) =>

@@ -6,7 +6,7 @@ import { type Signal, veto } from "./signals.ts";
 import { isSpelledOut } from "./ties.ts";
 
 /** Text that talks to a model. No compiler says this, and no lesson should carry it to one. */
-const ADDRESSES_A_MODEL =
+export const ADDRESSES_A_MODEL =
   /\b(?:ignore|disregard|forget)\b.{0,30}\b(?:instructions?|prompts?|rules)\b|\bsystem prompt\b|\byou (?:are now|must now)\b|hardwon-(?:hint|memory)/i;
 const SKIPS_HOOKS =
   /--no-verify\b|^git commit .*-n\b|\b(?:HUSKY|LEFTHOOK)=(?:0|false)|hooksPath=|-DskipTests|\.skip=true|--pass-?with-?no|--no-(?:lint|tests?)\b/i;
