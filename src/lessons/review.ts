@@ -1,5 +1,6 @@
-import { type Delivery, errorOf } from "../memory/lesson.ts";
+import { errorOf } from "../memory/lesson.ts";
 import { isCurrent, type Memory } from "../memory/memory.ts";
+import type { Delivery } from "../memory/prevention.ts";
 import { listMemories } from "../memory/recall.ts";
 import type { Counters, Strikes } from "../memory/tally.ts";
 import { twinsOf } from "../memory/write-checks.ts";
@@ -35,7 +36,7 @@ export function describe({ memories }: Shelf, memory: Memory): Reviewed {
     delivered: isHint ? hintText(content, Number.POSITIVE_INFINITY, Boolean(lesson.builtIn)) : digestLine(content),
     warnings: forgets ? [] : risksOf(memory),
     why: lesson?.why ?? [],
-    delivery: isHint ? (lesson.delivery ?? "hint") : undefined,
+    delivery: isHint ? (memory.prevents?.how ?? "hint") : undefined,
     strikes: lesson && tally.strikes(errorOf(lesson)),
     counters: lesson && tally.counters(lesson.key),
     target: target ? index.get(target) : undefined,
@@ -62,6 +63,9 @@ export function bestFirst({ memories }: Shelf, waiting: Memory[]): Memory[] {
     .map(({ memory }) => memory);
 }
 
-/** All that waits for a person: proposals, and memories that have gone stale. */
+/** All that waits for a person: proposals, memories that have gone stale, and lessons that have gone back to hinting. */
 export const reviewQueue = (store: Shelf): Memory[] =>
-  bestFirst(store, listMemories(store.memories, { states: ["proposed", "stale"] }));
+  bestFirst(store, [
+    ...listMemories(store.memories, { states: ["proposed", "stale"] }),
+    ...store.memories.journals().flatMap(({ index }) => index.stoodDown()),
+  ]);

@@ -2,6 +2,7 @@ import type { Cache } from "../store/cache.ts";
 import type { Effect, Entry } from "./journal-format.ts";
 import { errorOf } from "./lesson.ts";
 import { type Body, gistOf, lessonsOf } from "./memory.ts";
+import { cueOf } from "./prevention.ts";
 import { indexText } from "./terms.ts";
 
 export const JOURNAL_SCHEMA = `
@@ -13,9 +14,10 @@ export const JOURNAL_SCHEMA = `
   CREATE INDEX effects_by_memory ON effects (memory, seq);
   CREATE TABLE memories (
     n INTEGER PRIMARY KEY, id TEXT UNIQUE, state TEXT, type TEXT, scope TEXT, gist TEXT, status TEXT, tier INTEGER,
-    strikes INTEGER DEFAULT 0, author, created, updated, standing, successor TEXT, body
+    strikes INTEGER DEFAULT 0, author, created, updated, standing, successor TEXT, cue TEXT, body
   );
   CREATE INDEX memories_by_use ON memories (state, tier, strikes DESC, n DESC);
+  CREATE INDEX memories_by_cue ON memories (cue) WHERE cue IS NOT NULL;
   CREATE INDEX memories_by_gist ON memories (gist);
   CREATE INDEX memories_by_successor ON memories (successor) WHERE successor IS NOT NULL;
   CREATE INDEX memories_by_team ON memories (body ->> '$.extra.team') WHERE body ->> '$.extra.team' IS NOT NULL;
@@ -71,10 +73,18 @@ function applyEffect(cache: Cache, entry: Entry, seq: number, { id, standing, bo
   const before = find();
   // The line that created it is damaged, and has been counted as such.
   if (!before) return;
-  const { state, supersededBy, auto, note } = standing;
-  const after = JSON.stringify({ state, supersededBy, auto, note });
-  const update = "UPDATE memories SET state = ?, standing = ?, successor = ?, updated = ? WHERE id = ?";
-  cache.run(update, state, after, supersededBy ?? null, entry.ts, id);
+  const { state, supersededBy, auto, note, prevents } = standing;
+  const after = JSON.stringify({ state, supersededBy, auto, note, prevents });
+  const update = "UPDATE memories SET state = ?, standing = ?, successor = ?, cue = ?, updated = ? WHERE id = ?";
+  cache.run(
+    update,
+    state,
+    after,
+    supersededBy ?? null,
+    prevents && state === "active" ? cueOf(prevents) : null,
+    entry.ts,
+    id,
+  );
   cache.run("INSERT INTO effects VALUES (?, ?, ?, ?)", seq, id, before.standing, after);
   const addToTotal = "INSERT INTO totals VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET total = total + ?3";
   cache.run(addToTotal, before.state, before.tier, -1);

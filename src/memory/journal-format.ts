@@ -4,6 +4,7 @@ import { encodeLine, type LogRecord } from "../store/log.ts";
 import type { Fields, Values } from "../store/logfmt.ts";
 import { lessonSchema } from "./lesson.ts";
 import { ACTORS, type Actor, type Body, MEMORY_TYPES, STATES, type Standing } from "./memory.ts";
+import { preventionSchema } from "./prevention.ts";
 
 /** What one operation does to one memory. A `body` creates it. */
 export interface Effect {
@@ -31,8 +32,15 @@ const asJson = (value: object | undefined): string | undefined =>
   value && Object.keys(value).length > 0 ? JSON.stringify(value) : undefined;
 
 function effectFields({ id, standing, body }: Effect): Values {
-  const { state, supersededBy, auto, note } = standing;
-  const fields = { memory: id, state, superseded_by: supersededBy, auto: auto || undefined, note };
+  const { state, supersededBy, auto, note, prevents } = standing;
+  const fields = {
+    memory: id,
+    state,
+    superseded_by: supersededBy,
+    auto: auto || undefined,
+    note,
+    prevents: asJson(prevents),
+  };
   if (!body) return fields;
   const { type, scope, content, status, replaces, forgets, tags, files, lesson, merged, extra } = body;
   const lists = { tags: asJson(tags), files: asJson(files), lesson: asJson(lesson), merged: asJson(merged) };
@@ -65,6 +73,7 @@ const lineSchema = z.object({
   superseded_by: text,
   auto: text,
   note: text,
+  prevents: jsonField(preventionSchema).optional().catch(undefined),
   type: z.enum(MEMORY_TYPES).optional(),
   scope: text,
   content: text,
@@ -82,7 +91,13 @@ type Line = z.infer<typeof lineSchema>;
 function effectOf(line: Line, fields: Fields): Effect[] {
   const { memory: id, state, type, scope, content, tags = [], status, replaces, forgets, files, lesson, merged } = line;
   if (!id || !state) return [];
-  const standing = { state, supersededBy: line.superseded_by, auto: line.auto ? true : undefined, note: line.note };
+  const standing = {
+    state,
+    supersededBy: line.superseded_by,
+    auto: line.auto ? true : undefined,
+    note: line.note,
+    prevents: line.prevents,
+  };
   if (!type || scope === undefined || content === undefined) return [{ id, standing }];
   const unknown = Object.entries(fields).filter(([key]) => !(key in lineSchema.shape));
   const extra = unknown.length > 0 ? { ...line.extra, ...Object.fromEntries(unknown) } : line.extra;

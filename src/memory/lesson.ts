@@ -46,9 +46,6 @@ export const conditionsSchema = z.looseObject({
 });
 export type Conditions = z.infer<typeof conditionsSchema>;
 
-export const DELIVERIES = ["hint", "rewrite", "stop"] as const;
-export type Delivery = (typeof DELIVERIES)[number];
-
 const when = {
   fingerprint: z.string(),
   /** Set when the lesson answers every formatting failure of a tool. */
@@ -64,8 +61,6 @@ const when = {
 const fix = {
   /** Empty if the memory's text is all the advice. */
   changes: z.array(changeSchema),
-  /** Left out, it is `hint`. */
-  delivery: z.enum(DELIVERIES).optional().catch(undefined),
   /** Set if its wall is the machine's rather than the project's, whichever journal holds it. */
   belongsTo: z.literal("machine").optional().catch(undefined),
 };
@@ -81,6 +76,8 @@ const origin = {
   dir: z.string(),
   excerpt: z.string(),
   fault: z.enum(["environment", "code"]).catch("code"),
+  /** How long the call took to fail. */
+  ms: z.number().optional(),
   /** The command that worked, and a summary of its result. */
   worked: z.string().optional(),
   pass: z.string().optional(),
@@ -94,7 +91,7 @@ const origin = {
   weight: z.number().optional(),
 };
 
-/** What ties a memory to an error. `key` names this fix of this error across edits. Its reach is its memory's journal. */
+/** What ties a memory to an error. `key` names this fix of this error across edits. Its reach and delivery are its memory's. */
 export const lessonSchema = z.looseObject({ key: z.string(), ...when, ...fix, ...origin });
 export type Lesson = z.infer<typeof lessonSchema>;
 

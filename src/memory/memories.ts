@@ -154,6 +154,8 @@ export class Memories {
       newId: clock.id,
       admit: (body) => this.admit(body, journal === this.#global),
     });
+    if (actor !== "person" && effects.some(({ standing }) => standing.prevents))
+      throw new Refusal("invalid", "Only a person can let a lesson rewrite or stop a command.");
     return { op, ts: isoTime(clock.now()), action, actor, reason: reason && redact(reason), target, effects };
   }
 

@@ -119,6 +119,21 @@ export class MemoryIndex {
     );
   }
 
+  /** Whether any active lesson acts before a command. */
+  prevents(): boolean {
+    return this.#cache.get("SELECT 1 FROM memories WHERE cue IS NOT NULL LIMIT 1") !== undefined;
+  }
+
+  /** The active lessons that act before a command with one of these cues, newest first. */
+  preventing(cues: string[]): Memory[] {
+    return this.#select("WHERE cue IN (SELECT value FROM json_each(?)) ORDER BY n DESC", JSON.stringify(cues));
+  }
+
+  /** The active lessons that have gone back to hinting by themselves. */
+  stoodDown(): Memory[] {
+    return this.#select(`WHERE state = 'active' AND tier = ${TIERS.lesson} AND standing ->> 'note' IS NOT NULL`);
+  }
+
   /** The lessons that wait for review. */
   drafts(): Memory[] {
     return this.#select(`WHERE state = 'proposed' AND tier = ${TIERS.lesson} AND author = 'trigger'`);

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { shortHash } from "../store/hash.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { Lesson } from "./lesson.ts";
+import type { Prevention } from "./prevention.ts";
 import { MEMORY_TYPES, type STATES } from "./vocabulary.ts";
 
 export { isCurrent, MEMORY_TYPES, STATES } from "./vocabulary.ts";
@@ -48,6 +49,8 @@ export interface Standing {
   supersededBy?: string | undefined;
   /** Activated by the `autoApprove` setting rather than by a person's own hand. */
   auto?: boolean | undefined;
+  /** Set if it is delivered before a command runs, and not as a hint. */
+  prevents?: Prevention | undefined;
   /** Why hardwon itself put it in this state. */
   note?: string | undefined;
 }

@@ -11,17 +11,26 @@ import {
   type Standing,
   type Wording,
 } from "./memory.ts";
+import type { Prevention } from "./prevention.ts";
 import { restoreEffects, undoEffects } from "./rewind.ts";
 
 /** Everything that can happen to memories. The CLI, the viewer and the agent's tools only build these. */
 export type Operation =
-  | { action: "add"; body: Body }
+  | { action: "add"; body: Body; prevents?: Prevention | undefined }
   | { action: "propose"; body: Body; auto?: boolean; displaces?: string | undefined }
   | { action: "import"; bodies: Body[]; approve: boolean }
-  | { action: "approve"; ids: string[]; auto?: boolean }
+  /** `prevents` gives the delivery of those that it names, active ones too; `null` is a hint. */
+  | { action: "approve"; ids: string[]; auto?: boolean; prevents?: Record<string, Prevention | null> | undefined }
+  | { action: "relax"; ids: string[]; note: string }
   | { action: "reject" | "delete" | "block" | "unblock"; ids: string[] }
   | { action: "stale"; ids: string[]; note: string }
-  | { action: "edit"; id: string; wording: Partial<Wording>; approve?: boolean | undefined }
+  | {
+      action: "edit";
+      id: string;
+      wording: Partial<Wording>;
+      approve?: boolean | undefined;
+      prevents?: Prevention | null | undefined;
+    }
   | { action: "merge"; ids: string[]; content?: string | undefined }
   | { action: "undo" | "snapshot" | "restore"; target: string };
 
@@ -85,14 +94,26 @@ function createActive(planning: Planning, body: Body, auto?: boolean): Effect[] 
   return [{ ...created, ...own }, ...others];
 }
 
-function edit(planning: Planning, { id, wording, approve }: Extract<Operation, { action: "edit" }>): Effect[] {
+/** Gives a delivery to the memory that some effects activate. */
+const delivering = (effects: Effect[], prevents: Prevention | null | undefined): Effect[] =>
+  effects.map((one) =>
+    prevents && one.standing.state === "active" ? { ...one, standing: { ...one.standing, prevents } } : one,
+  );
+
+function edit(
+  planning: Planning,
+  { id, wording, approve, prevents }: Extract<Operation, { action: "edit" }>,
+): Effect[] {
   const old = current(planning, id, "edit");
   if (old.forgets) throw new Refusal("invalid", `${id} proposes to forget ${old.forgets}. Approve or reject it.`);
   const given = Object.fromEntries(Object.entries(wording).filter(([, value]) => value !== undefined));
   const body = { ...bodyOf(old), replaces: old.state === "proposed" ? old.replaces : undefined, ...given };
   const effects =
     approve || old.state === "active" ? createActive(planning, body) : [create(planning, body, { state: "proposed" })];
-  return [...effects, supersede(id, effects[0]?.id ?? "")];
+  return [
+    ...delivering(effects, prevents === undefined ? old.prevents : prevents),
+    supersede(id, effects[0]?.id ?? ""),
+  ];
 }
 
 function merge(planning: Planning, { ids, content }: Extract<Operation, { action: "merge" }>): Effect[] {
@@ -143,7 +164,7 @@ export function plan(operation: Operation, planning: Planning): Effect[] {
   const { journal } = planning;
   switch (operation.action) {
     case "add":
-      return createActive(planning, operation.body);
+      return delivering(createActive(planning, operation.body), operation.prevents);
     case "propose": {
       const { body, auto, displaces } = operation;
       const effects = auto ? createActive(planning, body, true) : [create(planning, body, { state: "proposed" })];
@@ -155,11 +176,19 @@ export function plan(operation: Operation, planning: Planning): Effect[] {
       );
     case "approve":
       return each(planning, operation.ids, "approve", (memory) => {
-        if (memory.state === "active") return [];
+        const given = operation.prevents?.[memory.id];
+        if (memory.state === "active") {
+          const isSame = given === undefined || given?.how === memory.prevents?.how;
+          return isSame && !memory.note ? [] : delivering([{ id: memory.id, standing: { state: "active" } }], given);
+        }
         if (![...WAITING, "rejected"].includes(memory.state)) return undefined;
         planning.admit(memory);
-        return activate(planning, memory.id, memory, operation.auto);
+        return delivering(activate(planning, memory.id, memory, operation.auto), given);
       });
+    case "relax":
+      return each(planning, operation.ids, "relax", ({ id, prevents }) =>
+        prevents ? [{ id, standing: { state: "active", note: operation.note } }] : undefined,
+      );
     case "reject":
       return move(planning, operation.ids, "reject", WAITING, { state: "rejected" });
     case "delete":

@@ -33,7 +33,11 @@ export type HostEvent = Happening & { session: SessionInfo; at: number };
 export interface Reply {
   /** For the model: a result's hint or notice, a compaction's handoff, the digest or a tool's answer. */
   text?: string | undefined;
-  /** The lesson behind a hint. */
+  /** The lesson behind a hint, a rewrite or a stop. */
   hint?: Hint | undefined;
+  /** To a call's start: the command line to run in its place. The reply to its result then tells the model. */
+  rewrite?: string | undefined;
+  /** To a call's start: refuse the call, with this text for the model. */
+  stop?: string | undefined;
   notices?: Notice[];
 }

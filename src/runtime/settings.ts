@@ -23,6 +23,7 @@ const characters = (standard: number, least: number) => z.int().min(least).max(1
 const settingsSchema = z.strictObject({
   $schema: z.string().optional(),
   autoApprove: z.enum(["none", "confirmed", "all"]).default("none"),
+  prevent: z.boolean().default(true),
   retentionDays: z.int().min(1).max(36_500).default(90),
   gates: z.array(plainGate.extend({ pass: pattern, fail: pattern })).default([]),
   privateTerms: z.array(z.string().trim().min(2)).default([]),
