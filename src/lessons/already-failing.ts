@@ -9,11 +9,12 @@ import { DAY_MS, isoTime } from "../store/clock.ts";
 const SESSIONS_NEEDED = 2;
 /** A person may have mended it since, in a run that no hook saw. */
 const TRUSTED_DAYS = 30;
+const MAX_TITLE = 120;
 
 const since = (at: number): string => isoTime(at - TRUSTED_DAYS * DAY_MS);
 
 /** The test's own name, which every reporter prints, without its file and suites. */
-const titleOf = (test: string): string => test.split(/ [>›] |::/).at(-1) ?? test;
+const titleOf = (test: string): string => (test.split(/ [>›] |::/).at(-1) ?? test).slice(0, MAX_TITLE);
 
 /** Only a run that was plainly aimed elsewhere, at another folder or at other files, says nothing about a test. */
 function mayHaveRun({ dir, targets }: Gate, test: FailingTest): boolean {
