@@ -48,7 +48,8 @@ test("running a linter's fixer is one lesson, however many complaints it has fix
   using live = liveEngine();
   for (const file of ["cart", "tax", "order"])
     live.feed(file, fails("npm run lint", ESLINT_RED.replace("cart", file)), "npm run lint:fix", "npm run lint");
-  expect(live.memories("proposed")).toHaveLength(1);
+  // The third session also makes the rule a convention.
+  expect(live.memories("proposed").map(({ lesson }) => Boolean(lesson.convention))).toEqual([true, false]);
 });
 
 test("adding a dependency is drafted only once a second session has had to", () => {
