@@ -3,10 +3,13 @@ import { readSample, type Sample } from "../read/sample.ts";
 import { DAY_MS, isoTime } from "../store/clock.ts";
 import type { Evidence } from "../store/evidence.ts";
 import type { EvidenceIndex } from "../store/evidence-index.ts";
+import { classOf } from "./filing.ts";
 
-/** All the failures that share a fingerprint. */
+/** All the failures that share a fingerprint, or that break one lint rule. */
 export interface ErrorClass {
   fingerprint: string;
+  /** The other fingerprints that its failures were recorded under: an earlier detector's, or those of a rule's findings. */
+  aliases: string[];
   message: string;
   /** The file and line that the error names, if it names one. */
   source: string | undefined;
@@ -18,7 +21,7 @@ export interface ErrorClass {
   lastSeen: string;
 }
 
-type Row = Omit<ErrorClass, "source" | "family"> & Record<"source" | "family", string | null>;
+type Row = Omit<ErrorClass, "source" | "family" | "aliases"> & Record<"source" | "family" | "aliases", string | null>;
 
 /** An error counts half as much for every 30 days that it has been quiet. */
 const HALF_LIFE_MS = 30 * DAY_MS;
@@ -36,10 +39,11 @@ export interface ErrorRecords {
 /** Every class in the evidence, the most pressing first. */
 export function errorClasses(records: ErrorRecords): ErrorClass[] {
   const rows = records.evidenceIndex.cache.all<Row>(
-    `SELECT fingerprint, fields ->> 'output_summary' AS message, fields ->> 'source' AS source,
+    `SELECT fingerprint, aliases, fields ->> 'output_summary' AS message, fields ->> 'source' AS source,
        fields ->> 'family' AS family, count, sessions, firstSeen, lastSeen
      FROM (
-       SELECT count(*) AS count, count(DISTINCT sid) AS sessions, min(ts) AS firstSeen, max(ts) AS lastSeen, max(n) AS n
+       SELECT count(*) AS count, count(DISTINCT sid) AS sessions, min(ts) AS firstSeen, max(ts) AS lastSeen, max(n) AS n,
+         group_concat(DISTINCT nullif(recorded, fingerprint)) AS aliases
        FROM lines WHERE fingerprint IS NOT NULL GROUP BY fingerprint
      ) JOIN lines USING (n)`,
   );
@@ -48,7 +52,8 @@ export function errorClasses(records: ErrorRecords): ErrorClass[] {
       const { count, sessions, first } = records.strikes(row.fingerprint);
       // What a program logs passes no hook, so its lines are its only count.
       const tallied = first && count >= row.count && { count, sessions, firstSeen: first };
-      return { ...row, ...tallied, source: row.source ?? undefined, family: row.family ?? undefined };
+      const aliases = row.aliases?.split(",") ?? [];
+      return { ...row, ...tallied, aliases, source: row.source ?? undefined, family: row.family ?? undefined };
     })
     .sort((a, b) => weightOf(b) - weightOf(a));
 }
@@ -95,8 +100,13 @@ export function trendsOf({ cache }: EvidenceIndex, spans: number): (fingerprint:
 
 export type LedgerSample = Sample & { detector: number };
 
-/** The least of a failure that still gives its fingerprint, since a ledger is committed for all to read. */
-export function leastSample(line: Evidence): LedgerSample | undefined {
+export function classOfSample(sample: Sample): string | undefined {
+  const failure = readSample(sample);
+  return failure && classOf(failure);
+}
+
+/** The least of a failure that still gives its class, since a ledger is committed for all to read. */
+export function leastSample(line: Evidence, errorClass: string): LedgerSample | undefined {
   const command = String(line.cmd ?? "");
   const tools = command
     ? [undefined]
@@ -107,5 +117,5 @@ export function leastSample(line: Evidence): LedgerSample | undefined {
       commands.map((one) => ({ detector: DETECTOR_VERSION, tool, command: one, output: String(output ?? "") })),
     ),
   );
-  return candidates.find((sample) => readSample(sample)?.fingerprint === line.fingerprint);
+  return candidates.find((sample) => classOfSample(sample) === errorClass);
 }

@@ -1,11 +1,18 @@
 import { DETECTOR_VERSION } from "../read/index.ts";
-import { readSample } from "../read/sample.ts";
 import { withoutHomePaths } from "../redact/private-details.ts";
 import type { EvidenceIndex } from "../store/evidence-index.ts";
 import { git } from "../store/git.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { LineProblem } from "../store/shared-files.ts";
-import { type ErrorClass, type ErrorRecords, errorClasses, headsSince, leastSample, samplesOf } from "./classes.ts";
+import {
+  classOfSample,
+  type ErrorClass,
+  type ErrorRecords,
+  errorClasses,
+  headsSince,
+  leastSample,
+  samplesOf,
+} from "./classes.ts";
 import { addToLedger, type FixRecord, type LedgerEntry, readLedger } from "./ledger.ts";
 
 export type ErrorStatus = "new" | "recurring" | "fixed" | "regressed" | "wontfix";
@@ -33,9 +40,14 @@ const fileOf = (source: string | null | undefined): string => withoutHomePaths(s
 function classesOf(entry: LedgerEntry, classes: Map<string, ErrorClass>): string[] {
   const derived =
     entry.sample && (entry.sample.detector !== DETECTOR_VERSION || !classes.has(entry.errorClass))
-      ? readSample(entry.sample)?.fingerprint
+      ? classOfSample(entry.sample)
       : undefined;
-  const known = [...new Set([entry.errorClass, derived ?? ""])].filter((fingerprint) => classes.has(fingerprint));
+  const heirs = [...classes.values()]
+    .filter(({ aliases }) => aliases.includes(entry.errorClass))
+    .map(({ fingerprint }) => fingerprint);
+  // A class that has been split leaves its entry to the part that the sample belongs to, if that can be told.
+  const names = derived && heirs.includes(derived) ? [derived] : [entry.errorClass, derived ?? "", ...heirs];
+  const known = [...new Set(names)].filter((fingerprint) => classes.has(fingerprint));
   if (known.length > 0) return known;
   const alike = [...classes.values()].filter(
     ({ message, source }) =>
@@ -73,6 +85,7 @@ function recordedClass({
 }: LedgerEntry): ErrorClass {
   return {
     fingerprint: errorClass,
+    aliases: [],
     message: errorPattern,
     source: source ?? undefined,
     family: undefined,
@@ -103,9 +116,11 @@ export function trackErrors(records: ErrorRecords, root: string): Tracked {
   return { problems, errors: errors.sort((a, b) => URGENCY.indexOf(a.status) - URGENCY.indexOf(b.status)) };
 }
 
-/** By its fingerprint, or the start of it. */
+/** By its fingerprint or an alias, or the start of it. */
 export function findError({ errors }: Tracked, name: string): TrackedError {
-  const [error, other] = errors.filter(({ fingerprint }) => name.length >= 4 && fingerprint.startsWith(name));
+  const isNamed = (fingerprint: string): boolean => name.length >= 4 && fingerprint.startsWith(name);
+  const own = errors.filter(({ fingerprint }) => isNamed(fingerprint));
+  const [error, other] = own.length > 0 ? own : errors.filter(({ aliases }) => aliases.some(isNamed));
   if (error && !other) return error;
   const problem = error
     ? `More than one error's fingerprint starts with ${name}.`
@@ -122,5 +137,5 @@ export function recordFix(
 ): LedgerEntry {
   const error = findError(trackErrors(records, root), fingerprint);
   const [sample] = samplesOf(records.evidenceIndex, error.fingerprint);
-  return addToLedger(root, error, sample && leastSample(sample), record, now);
+  return addToLedger(root, error, sample && leastSample(sample, error.fingerprint), record, now);
 }

@@ -11,8 +11,11 @@ export interface ErrorReport extends TrackedError {
   samples: Evidence[];
 }
 
-export function lessonFor({ memories }: ProjectStore, { fingerprint, family }: TrackedError): ErrorReport["lesson"] {
-  const lessons = lookUp(memories, [fingerprint, family ?? ""])
+export function lessonFor(
+  { memories }: ProjectStore,
+  { fingerprint, family, aliases }: TrackedError,
+): ErrorReport["lesson"] {
+  const lessons = lookUp(memories, [fingerprint, family ?? "", ...aliases])
     .map(({ memory }) => memory)
     .filter(({ state }) => isCurrent(state));
   const lesson = lessons.find(({ state }) => state === "active") ?? lessons[0];

@@ -30,7 +30,7 @@ export function resultLine(result: Reading, root: string): Line {
   if (!failure) return line;
   const { fingerprint, family, fault, cause, file, line: row } = failure;
   const source = file && (row ? `${file}:${row}` : file);
-  return { ...line, fingerprint, family, fault, cause, source, detector: DETECTOR_VERSION };
+  return { ...line, fingerprint, family, rule: failure.rule?.name, fault, cause, source, detector: DETECTOR_VERSION };
 }
 
 export function gateLines({ call, gates, steps, subject }: Reading, root: string, slow: boolean): Line[] {

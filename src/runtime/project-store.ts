@@ -1,3 +1,4 @@
+import { FILING } from "../errors/filing.ts";
 import { Memories } from "../memory/memories.ts";
 import type { Strikes } from "../memory/tally.ts";
 import type { Clock } from "../store/clock.ts";
@@ -33,7 +34,7 @@ export class ProjectStore {
     this.clock = clock;
     this.hosted = hosted;
     this.evidence = new EvidenceLog(project.folder, clock);
-    this.evidenceIndex = new EvidenceIndex(project.folder);
+    this.evidenceIndex = new EvidenceIndex(project.folder, FILING);
     const hintBudget = settings.budgets.hint;
     this.memories = new Memories({ home, project, clock, hosted, hintBudget, evidence: this.evidence });
   }

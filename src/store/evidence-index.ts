@@ -4,14 +4,22 @@ import { type Evidence, evidenceFiles, LEVELS, type Level, toEvidence } from "./
 import type { Offsets } from "./evidence-tail.ts";
 import type { Fields } from "./logfmt.ts";
 
+const SCHEMA_VERSION = 2;
 const SCHEMA = `
   CREATE TABLE lines (
-    n INTEGER PRIMARY KEY, ts TEXT, ev TEXT, sid TEXT, level INTEGER, fingerprint TEXT, fields TEXT
+    n INTEGER PRIMARY KEY, ts TEXT, ev TEXT, sid TEXT, level INTEGER, fingerprint TEXT, recorded TEXT, fields TEXT
   );
   CREATE INDEX lines_by_time ON lines (ts);
   CREATE INDEX lines_by_session ON lines (sid, ts);
   CREATE INDEX lines_by_event ON lines (ev, ts) WHERE ev != 'tool_result';
   CREATE INDEX lines_by_error ON lines (fingerprint, ts) WHERE fingerprint IS NOT NULL`;
+
+/** Says which error class a failure belongs to. The column `fingerprint` is that class, and `recorded` the line's own. */
+export interface Filing {
+  version: number;
+  /** Undefined if the line holds too little. It then goes with its session's last line of the same fingerprint. */
+  classOf(fields: Fields): string | undefined;
+}
 
 export interface EvidenceFilter {
   ev?: string | undefined;
@@ -36,12 +44,14 @@ const PAGE = 2000;
 /** Answers questions about evidence, for the CLI, the viewer and the agent's tools. A hook never opens it. */
 export class EvidenceIndex {
   readonly cache: Cache;
+  readonly #filing: Filing;
 
-  constructor(folder: string) {
+  constructor(folder: string, filing: Filing) {
+    this.#filing = filing;
     const fold = foldEach((fields) => this.#insert(fields));
     this.cache = new Cache({
       path: join(folder, "evidence.sqlite"),
-      version: 1,
+      version: SCHEMA_VERSION * 1000 + filing.version,
       schema: SCHEMA,
       sources: () => evidenceFiles(folder).map((file) => ({ ...file, fold })),
       waitMs: 60_000,
@@ -79,9 +89,15 @@ export class EvidenceIndex {
     if (!ts || !ev || sid === undefined) return false;
     const level = Math.max(0, LEVELS.indexOf(fields.level as Level));
     // Only the line of a failure itself counts towards an error class, not the triggers and hints that name it.
-    const fingerprint = (fields.level === "error" && fields.fingerprint) || null;
-    const row = [ts, ev, sid, level, fingerprint, JSON.stringify(fields)];
-    this.cache.run("INSERT INTO lines VALUES (NULL, ?, ?, ?, ?, ?, ?)", ...row);
+    const recorded = (fields.level === "error" && fields.fingerprint) || null;
+    const fingerprint = recorded && (this.#filing.classOf(fields) ?? this.#filedBefore(sid, recorded));
+    const row = [ts, ev, sid, level, fingerprint, recorded, JSON.stringify(fields)];
+    this.cache.run("INSERT INTO lines VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", ...row);
     return true;
+  }
+
+  #filedBefore(sid: string, recorded: string): string {
+    const sql = "SELECT fingerprint FROM lines WHERE sid = ? AND recorded = ? ORDER BY ts DESC LIMIT 1";
+    return this.cache.get<{ fingerprint: string }>(sql, sid, recorded)?.fingerprint ?? recorded;
   }
 }

@@ -227,3 +227,20 @@ test("evidence is filtered by level", () => {
   for (const level of ["info", "warn", "error"]) json("log", level, "job", `a ${level}`);
   expect(["info", "warn", "error"].map((level) => json("evidence", "--level", level).length)).toEqual([3, 2, 1]);
 });
+
+test("a lint rule is one class, whatever the file, and a ledger entry holds for all of it", () => {
+  const box = sandbox();
+  const lint = (session, finding) => [
+    { session },
+    { shell: "ruff check .", exit: 1, output: `${finding}\nFound 1 error.` },
+  ];
+  play(box, [
+    ...lint("a", "a.py:3:1: T201 `print` found"),
+    ...lint("b", "b.py:9:1: T201 `print` found"),
+    ...lint("c", "b.py:1:1: F401 `os` imported but unused"),
+  ]);
+  const [rule, ...others] = box.json("errors");
+  expect([rule.count, rule.sessions, others]).toEqual([2, 2, []]);
+  box.json("ledger", "add", rule.fingerprint, "--status", "wontfix", "--action", "Scripts may print");
+  expect(box.json("errors", "--all").map(({ status }) => status)).toEqual(["new", "wontfix"]);
+});

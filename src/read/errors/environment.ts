@@ -233,6 +233,8 @@ const RULES: readonly Rule[] = [
   shell("permission", /(?:permission denied: (?<subject>.+)|(?<subject2>[^:]+): Permission denied$)/),
   launcher("permission", /\bFile .*?(?<subject>[\w.-]+)\.ps1 cannot be loaded(?: because running scripts|\. The file)/),
   anyone("permission", /\bE(?:ACCES|PERM): [a-z ]+, \w+ '(?<subject>[^']+)'/),
+  anyone("permission", /\[Errno (?:1|13|30)\] [\w -]+: '(?<subject>[^']+)'/),
+  anyone("permission", /\b(?<subject>listen|connect|bind|spawn) E(?:ACCES|PERM)\b/),
   anyone("permission", /Permission denied \((?<subject>publickey)/),
   anyone(
     "permission",

@@ -55,8 +55,7 @@ function deepestCause(root: Root, lines: string[]): Root | undefined {
   if (said) return { message: said, cause: "code", at: [root.at[0], link] };
   const end = lines.findIndex((line, index) => index > link && /^\S/.test(line));
   const causes = lines.slice(link + 1, end === -1 ? undefined : end).map((line) => line.trim().replace(/^\d+: /, ""));
-  const weights = causes.map(weigh);
-  const last = weights.lastIndexOf(Math.max(...weights, SAYS.trouble));
+  const last = causes.findLastIndex((cause) => weigh(cause) > SAYS.verdict);
   const message = causes[last];
   return message ? { message, cause: "code", at: [root.at[0], link, link + 1 + last] } : undefined;
 }

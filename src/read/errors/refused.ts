@@ -18,17 +18,23 @@ const WORDINGS: ReadonlyArray<[Cause, string[]]> = [
     "unknown-option",
     [
       ...lacks(
-        "option|flag|switch|argument|parameter|(?:sub)?command|field|format|choice|reporter|linters?|skill|agent type",
+        "option|flag|switch|argument|parameter|(?:sub)?command|field|format|file type|choice|reporter|linters?|skill|agent type",
       ),
       String.raw`\b${UNKNOWN}(?: \w+)? (?:option|flag|switch|argument)s?:? ${FLAG}`,
       String.raw`(?<!\S)${FLAG}\S* (?:\w+ )?(?:(?:is|was|has been) (?:not (?:a |supported|recogni|allowed|valid)|no longer|removed|unknown|invalid)|wasn't expected|does(?: no|n')t exist)`,
+      `: ${FLAG}: ${UNKNOWN} `,
+      String.raw`\b(?:option|flag) ${QUOTED} (?:was|is|has been) (?:replaced|removed|renamed)`,
       String.raw`${QUOTED} is not a (?:valid |known )?(?:\w+ )?(?:sub)?command`,
     ],
   ],
   ["missing-script", lacks("script|task|target|recipe|goal")],
   [
     "not-found",
-    [...lacks("executable|program|binary"), String.raw`\bNo version is set for (?:command|shim):? (?<subject>\S+)`],
+    [
+      ...lacks("executable|program|binary"),
+      String.raw`(?<subject>[\w.-]+) (?:executable|binary) ${ABSENT}`,
+      String.raw`\bNo version is set for (?:command|shim):? (?<subject>\S+)`,
+    ],
   ],
   ["permission", [`${PATH}: (?:permission denied|operation not permitted|read-only file system|access is denied)`]],
   [
@@ -36,11 +42,16 @@ const WORDINGS: ReadonlyArray<[Cause, string[]]> = [
     [
       `${PATH}: (?:(?:open|stat): )?(?:no such file or directory|(?:file|directory) not found)`,
       ...lacks("file|directory|folder|path"),
+      String.raw`\b(?:no|can(?:no|')t find|could(?: no|n')t find)(?: an?)? (?<subject>[\w-]*\.[a-z]{2,6}) (?:file|found|in)\b`,
     ],
   ],
   [
     "invocation",
-    [`${PATH}: (?:is|not) a directory`, ...lacks("profile|context|workspace|project|branch|remote|revision|service")],
+    [
+      `${PATH}: (?:is|not) a directory`,
+      `${QUOTED} (?:did not match any|matched no) `,
+      ...lacks("profile|context|workspace|project|branch|remote|revision|service"),
+    ],
   ],
 ];
 

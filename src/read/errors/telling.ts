@@ -35,10 +35,11 @@ const REFUSAL =
   /\b(?:can(?:no|')t|could(?: no|n')t|unable to|failed to|denied|refus\w+|rejected|forbidden|unauthori[sz]ed|invalid|illegal|unknown|unrecogni[sz]ed|unsupported|unexpected|missing|must|not (?:found|allowed|permitted|supported|trusted|installed))\b/i;
 /** These may give one, and are as common in a log. */
 const NEGATION =
-  /\b(?:requires?|required|needed|already|ignored by|deprecated|exceed\w+|too (?:many|few|long|large)|timed out|at (?:most|least)|conflicts?|exclude|no|not|nothing|\w+n't)\b/i;
+  /\b(?:requires?|required|needed|already|ignored by|deprecated|replaced|removed|exceed\w+|too (?:many|few|long|large)|timed out|at (?:most|least)|conflicts?|exclude|no|not|nothing|\w+n't)\b/i;
 const TROUBLE = /\b(?:fail(?:s|ed|ure)?|errors?|fatal|panic|broken|abort\w*|crash\w*)\b|^\W*[✗✘✖×❌⚠]/iu;
-/** The report of one test or check that failed. */
-const FAILED = /\b(?:FAIL(?:ED)?|BROKEN)\b|^\s*(?:[✗✘✖✕×❌●] |\(fail\) |not ok\b)/u;
+/** The report of one test or check that failed, or of a crash that ended them all. */
+const FAILED =
+  /\b(?:FAIL(?:ED)?|BROKEN)\b|^\s*(?:[✗✘✖✕×❌●] |\(fail\) |not ok\b)|^(?:FATAL\b|fatal error: |Segmentation fault)/u;
 /** A program's log mentions what it lacks and then goes on without it. */
 export const COPES =
   /\b(?:disabled|skipp(?:ed|ing)|default(?:s|ing)?|fall(?:ing)? ?back|optional|ignored(?! by)|ignoring|retrying)\b/i;
@@ -46,6 +47,9 @@ export const COPES =
 const MENU = /^\s*(?:usage:|(?:available|valid|possible|supported) [\w ]+:$)/i;
 /** The message of a line of JSON or logfmt. */
 const FIELD = /(?:"(?:message|msg|error|detail)": ?|\blevel=(?:error|fatal) msg=)"(?<text>(?:[^"\\]|\\.)+)"/;
+/** The border that Terraform and PowerShell draw beside a message. */
+const BOX = /^\s*[│|] (?=[A-Z])/;
+const EXCEPTION = /^[\w.:$]+(?:Error|Exception): \S/;
 /** How far from the end of an output a line may be that only hints at a reason. */
 const LAST_WORDS = 20;
 
@@ -57,6 +61,7 @@ export const SAYS = { nothing: 0, something: 1, verdict: 2, trouble: 3, hint: 4,
 export function weigh(line: string): number {
   if (!/\p{L}/u.test(line) || isNoise(line)) return SAYS.nothing;
   if (isVerdict(line)) return SAYS.verdict;
+  if (EXCEPTION.test(line)) return SAYS.reason;
   if (TROUBLE.test(line)) return givesReason(line) ? SAYS.reason : SAYS.trouble;
   if (COPES.test(line)) return SAYS.something;
   if (REFUSAL.test(line)) return SAYS.reason;
@@ -84,7 +89,7 @@ export interface Telling {
 export function mostTelling(lines: string[], ranTests: boolean): Telling | undefined {
   let best: Telling | undefined;
   for (const [index, line] of lines.entries()) {
-    const text = FIELD.exec(line)?.groups?.text ?? line;
+    const text = FIELD.exec(line)?.groups?.text ?? line.replace(BOX, "");
     if (MENU.test(line) && !ranTests) return best ?? { index, text, says: SAYS.verdict };
     let says = weigh(text);
     const isStray = ranTests ? !FAILED.test(line) : says === SAYS.hint && index < lines.length - LAST_WORDS;
