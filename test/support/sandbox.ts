@@ -10,6 +10,9 @@ import { Projects } from "../../src/store/projects.ts";
 export const CHECKOUT = resolve(import.meta.dir, "../..");
 export const CLI = join(CHECKOUT, "src/cli/main.ts");
 
+/** Bun keeps transpiled sources below HOME, so each new home would start cold. Entries are named by their content. */
+const WARM_BUN = { BUN_RUNTIME_TRANSPILER_CACHE_PATH: join(CHECKOUT, "node_modules/.cache/transpiled") };
+
 export const tempFolder = () => realpathSync(mkdtempSync(join(tmpdir(), "case-")));
 
 export function writeFiles(folder, files) {
@@ -50,7 +53,7 @@ export function filesIn(folder) {
 /** A user's machine: a home folder, a store and a project of their own, with the real command to type. */
 export function sandbox({ project = repository(), home = join(tempFolder(), "store") } = {}) {
   const user = tempFolder();
-  const env = { PATH: process.env.PATH, TMPDIR: tmpdir(), HOME: user, HARDWON_HOME: home };
+  const env = { PATH: process.env.PATH, TMPDIR: tmpdir(), HOME: user, HARDWON_HOME: home, ...WARM_BUN };
 
   function run(args, options = {}) {
     const settings = { cwd: project, input: "", maxBuffer: 1 << 28, ...options, env: { ...env, ...options.env } };

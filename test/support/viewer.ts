@@ -28,10 +28,26 @@ export async function serveViewer(
   return { url, origin, api, stop, [Symbol.asyncDispose]: () => (child.killed ? undefined : stop()) };
 }
 
+/** Chromium heeds only the last `--disable-features`, so this repeats those of Playwright's that matter here. */
+const FEATURES_OFF = [
+  // Every window would render two pages for its address bar, which doubles the cost of a test.
+  "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,SpareRendererForSitePerProcess",
+  // Playwright's, which would use the network.
+  "AimEnabled,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PreconnectToSearch",
+  // Playwright's, which would disturb its control of a page.
+  "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,PaintHolding",
+];
+
 export const launchBrowser = () =>
   chromium.launch({
     executablePath: Bun.which("chromium"),
-    args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
+    args: [
+      "--disable-gpu",
+      "--disable-quic",
+      "--disable-background-networking",
+      "--disable-component-update",
+      `--disable-features=${FEATURES_OFF.join(",")}`,
+    ],
   });
 
 /** A page in a fresh profile. `problems` collects console errors, and requests that leave the viewer. */
