@@ -95,7 +95,7 @@ export class Context {
     return this.open("write");
   }
 
-  /** Prints a command's outcome: the value with `--json`, and otherwise the lines. */
+  /** Prints a command's result: the value with `--json`, and otherwise the lines. */
   print(value: unknown, lines: () => string | string[]): void {
     const text = this.json ? JSON.stringify(value) : [lines()].flat().join("\n");
     if (text) write(`${text}\n`);

@@ -24,14 +24,14 @@ export function learnFrom(context: Context, paths: string[]): { learned: Learned
   context.settings();
   const project = context.namedDirectory === undefined ? undefined : context.project("write");
   const openStore = context.storeOf.bind(context);
-  const outcome = learn(paths, context.home, {
+  const result = learn(paths, context.home, {
     projects: new Projects(context.home),
     project,
     openStore,
     onProgress: progressBar("Learning"),
   });
-  warnOf(outcome.learned.problems, outcome.learned.read);
-  return outcome;
+  warnOf(result.learned.problems, result.learned.read);
+  return result;
 }
 
 function projectLines(store: ProjectStore): string[] {

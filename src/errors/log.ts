@@ -1,6 +1,7 @@
 import { inspect } from "node:util";
 import { oneLine, shorten } from "../prompt/words.ts";
 import { clean, clip, DETECTOR_VERSION, readToolError } from "../read/index.ts";
+import { withoutRoot } from "../read/paths.ts";
 import { redact, redactAll } from "../redact/secrets.ts";
 import type { Event, Level } from "../store/evidence.ts";
 import { findCheckout, headCommit } from "../store/git.ts";
@@ -34,10 +35,7 @@ const asJson = (value: unknown): string => JSON.stringify(redactAll(plain(value)
 
 /** The line of evidence for something that a program reports. Each process counts as a session. */
 export function reportLine({ level, component, what, context }: Report, root: string): Event {
-  const safe = (text: string): string =>
-    redact(clean(clip(text)))
-      .replaceAll(`file://${root}/`, "")
-      .replaceAll(`${root}/`, "");
+  const safe = (text: string): string => withoutRoot(redact(clean(clip(text))), root);
   const message = safe(what instanceof Error || typeof what === "string" ? String(what) : asJson(what));
   const stack = what instanceof Error ? safe(what.stack ?? "") : "";
   const name = shorten(oneLine(redact(String(component))), 100);

@@ -4,7 +4,7 @@ export type Stage =
   "snapshot" | "probe" | "propose" | "probe-proposals" | "compose" | "probe-composed" | "select" | "adopt" | "reflect";
 
 /** `orphaned` is never stored: it is a run that says `running` while no process holds the lock. */
-export type RunEnding =
+export type RunState =
   | "running"
   | "orphaned"
   | "probed"
@@ -44,7 +44,7 @@ export interface RunLedger {
   /** The checkout that it is about, and the throw-away folder that holds its worktrees. */
   root: string;
   scratch: string;
-  outcome: RunEnding;
+  outcome: RunState;
   /** Why it was stopped, capped or failed. */
   reason?: string | undefined;
   stage: Stage;

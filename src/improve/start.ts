@@ -8,7 +8,7 @@ import { type Briefing, composeBrief, proposeBrief, reflectBrief, selectBrief } 
 import { Halt } from "./children.ts";
 import { Experiment } from "./experiment.ts";
 import { lessonsOfDomain } from "./reflect.ts";
-import type { RunEnding, RunLedger } from "./run-ledger.ts";
+import type { RunLedger, RunState } from "./run-ledger.ts";
 import { type Lab, Supervisor } from "./supervisor.ts";
 import { SurfaceRules } from "./surface.ts";
 
@@ -32,7 +32,7 @@ function checkBudgets(briefing: Briefing): void {
   }
 }
 
-function outcomeOf({ kind, candidates, selection }: RunLedger): RunEnding {
+function finalStateOf({ kind, candidates, selection }: RunLedger): RunState {
   if (kind === "probe") return "probed";
   return candidates.find(({ label }) => label === selection?.label)?.changed.length ? "pending" : "unchanged";
 }
@@ -76,7 +76,7 @@ export function startRun(lab: Lab, { host, task, ...request }: RunRequest): Prom
       const experiment = new Experiment({ lab, ledger, supervisor, briefing, rules, task, verifier: request.verifier });
       await experiment.probeBaseline();
       if (request.kind === "start") await experiment.search();
-      ledger.outcome = outcomeOf(ledger);
+      ledger.outcome = finalStateOf(ledger);
     } catch (error) {
       ledger.outcome = error instanceof Halt ? error.outcome : "failed";
       ledger.reason = redact(messageOf(error));

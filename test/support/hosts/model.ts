@@ -4,8 +4,8 @@ import { type Call, type Reply, type Script, type ToolCall, toResponder } from "
 export const LIMIT = { context: 100_000, output: 4_000 };
 /** Dollars for a million tokens. */
 export const PRICE = { input: 3, output: 15 };
-export const DEFAULT_USAGE = { input: 1_000, output: 100 };
-export const SUMMARY = "## Objective\n- The scripted summary of the session so far.";
+const DEFAULT_USAGE = { input: 1_000, output: 100 };
+const SUMMARY = "## Objective\n- The scripted summary of the session so far.";
 
 const FULL_CONTEXT = { input: 99_000, output: 100 };
 

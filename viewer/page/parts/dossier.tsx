@@ -14,7 +14,7 @@ const AUTHORS = {
   import: "Imported",
 };
 
-export function kindOf({ state, lesson, forgets, target, type }: Reviewed): string {
+function kindOf({ state, lesson, forgets, target, type }: Reviewed): string {
   if (state === "stale") return "stale";
   if (target) return forgets ? "forget" : "change";
   return lesson ? "lesson" : type;
@@ -62,7 +62,7 @@ function WhatChanged({ lesson: { changes, command, worked = "", patch } }: { les
   );
 }
 
-function Evidence({ lesson }: { lesson: Lesson }): JSX.Element {
+function FailureAndFix({ lesson }: { lesson: Lesson }): JSX.Element {
   const { command, dir, excerpt, message, worked, pass, tool } = lesson;
   const prompt = tool ?? "$";
   return (
@@ -143,7 +143,7 @@ export function Dossier({
           <Pre text={delivered} />
         </Card>
       )}
-      {lesson && <Evidence lesson={lesson} />}
+      {lesson && <FailureAndFix lesson={lesson} />}
       {memory.why.length > 0 && (
         <Card title="Why it was drafted">
           <ul class="rows">
