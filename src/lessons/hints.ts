@@ -29,7 +29,7 @@ function vagueness({ builtIn, changes }: Lesson): number {
 /** The one active lesson for this error and this call. Of several, the project's, and then the most trusted. */
 export function findHint({ memories, settings }: Shelf, result: Reading): Hint | undefined {
   if (!result.failure) return undefined;
-  const attempt = attemptOf({ shell: blamedRun(result), subject: result.subject });
+  const attempt = attemptOf({ ...result, shell: blamedRun(result) });
   const wall = wallOf(result);
   const [best] = lookUp(memories, [...errorsOf(result.failure), ...(wall ? [wall.error] : [])])
     .map(({ memory, lesson }) => ({

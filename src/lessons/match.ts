@@ -13,6 +13,8 @@ export interface Attempt {
   program: string;
   words: string[];
   targets: string[];
+  /** The start of its error. A task runner names there the program that it ran. */
+  said?: string | undefined;
 }
 
 export interface Found {
@@ -20,10 +22,23 @@ export interface Found {
   lesson: Lesson;
 }
 
-export function attemptOf({ shell, subject }: { shell?: Run | undefined; subject: string }): Attempt {
+export function attemptOf({
+  shell,
+  subject,
+  failure,
+}: {
+  shell?: Run | undefined;
+  subject: string;
+  failure?: Failure | undefined;
+}): Attempt {
   if (!shell) return { program: "", words: [], targets: [subject] };
   const { step, gate } = shell;
-  return { program: programOf(step), words: [...step.env, ...wordsOf(step)], targets: gate?.targets ?? [] };
+  return {
+    program: programOf(step),
+    words: [...step.env, ...wordsOf(step)],
+    targets: gate?.targets ?? [],
+    said: failure?.excerpt,
+  };
 }
 
 /** The error says what it is about, so it is the same wall whichever program ran into it. */
@@ -41,14 +56,17 @@ export function conditionsOf(failure: Failure, attempt: Attempt | undefined, cha
   const touchesArguments =
     changes.some(({ kind }) => kind === "flag") ||
     (taken.length > 0 && !isOwnWord && !changes.some((one) => one.kind === "drop" && one.wrapper));
-  const isAimed = changes.some(({ kind, text }) => kind === "directory" && text !== ".");
+  const place = changes.find(({ kind, text }) => kind === "directory" && text !== ".")?.text;
+  // A word that names the place says that the call was about that place.
+  const aim = attempt.words.slice(1).filter((word) => place && baseName(word) === baseName(place));
+  const needed = [...(words.some((word) => isAbout(failure, word)) ? [] : words), ...aim];
   return {
     program:
       touchesArguments || !identifiesItself(failure) || failure.cause === "wrong-directory"
         ? attempt.program
         : undefined,
-    words: words.length > 0 && !words.some((word) => isAbout(failure, word)) ? words : undefined,
-    targets: isAimed ? attempt.targets : undefined,
+    words: needed.length > 0 ? needed : undefined,
+    targets: place ? attempt.targets : undefined,
   };
 }
 
@@ -67,6 +85,9 @@ export function applies(lesson: Lesson, attempt: Attempt | undefined): boolean {
   const { program, words = [], targets, folder } = conditionsIn(lesson);
   if (!attempt) return !program && words.length === 0;
   if (folder) return attempt.targets.some((target) => `${posix.dirname(target)}/` === folder);
+  const isRunByTask =
+    lesson.changes.every(({ kind }) => kind === "prefix" || kind === "first") &&
+    Boolean(attempt.said?.includes(`$ ${program} `));
   const place = lesson.changes.find(({ kind }) => kind === "directory")?.text ?? "";
   const isThere = (target: string): boolean =>
     Boolean(targets?.includes(target)) ||
@@ -78,7 +99,9 @@ export function applies(lesson: Lesson, attempt: Attempt | undefined): boolean {
     attempt.targets.some(isThere) ||
     !attempt.targets.some((one) => one.includes(":"));
   return (
-    (!program || program === attempt.program) && words.every((word) => attempt.words.includes(word)) && isAimedThere
+    (!program || program === attempt.program || isRunByTask) &&
+    words.every((word) => attempt.words.includes(word)) &&
+    isAimedThere
   );
 }
 

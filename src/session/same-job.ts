@@ -32,6 +32,11 @@ export function gotPast({ failure, failed, later }: Attempts, result: Reading): 
     return Boolean(step.heard) && !isVerdict && !result.complaints?.includes(markOfLine(failure.message));
   }
   if (step.verdict !== "FAIL" || next.fingerprint === failure.fingerprint) return false;
+  // What could not start has started, or what never ended has ended.
+  const isChanged = !sameWords([...failed.step.env, ...wordsOf(failed.step)], [...step.env, ...wordsOf(step)]);
+  if (isChanged && failure.cause === "timeout") return !failedToStart(next);
+  if (isChanged && failure.cause === "not-found" && isAbout(failure, wordsOf(failed.step)[0] ?? ""))
+    return next.fault === "code";
   // It failed on its merits: it got as far as finding fault with the code.
   const isFinding = next.fault === "code" && Boolean(next.file ?? next.test);
   const wasStopped =

@@ -10,6 +10,7 @@ const CLOSER_LOOK = [
   /^-(?:[xvsq]+|count|-(?:verbose|quiet|silent|debug|trace|no-colou?r|colou?r|reporter|tb|pretty|json$|stacktrace|info|log-?level|max-diagnostics))(?:[= ]|$)/,
   /^--(?:no-pager|nocapture|no-header|cov|coverage|durations|bail|maxfail|exitfirst|fail-fast|no-fail-fast|reruns|retry|retries)(?:[= ]|$)/,
   /^(?:export )?(?:NO_COLOR|FORCE_COLOR|CLICOLOR|TERM|DEBUG|VERBOSE|RUST_(?:BACKTRACE|LOG)|LOG_LEVEL)=/,
+  /^-[\w.-]*colou?r/,
   /^(?:set (?!-a$|-o allexport$)|trap |wait\b|local |declare )/,
 ];
 /** Letters and digits that take turns, as in a hash or a random name. */
@@ -37,8 +38,9 @@ export const OTHER_INPUT = veto(
     const narrows =
       part === "flag" && filters.some((filter) => filter.split(/[ =]/)[0] === nameOf(removed[0] ?? added[0] ?? ""));
     const isInput = narrows || part === "operand" || part === "token" || (part === "subcommand" && removed.length > 0);
+    const goesDeeper = part === "operand" && Boolean(added[0]?.startsWith(`${removed[0]?.replace(/\/$/, "")}/`));
     const isText = part !== "quoting" && /\s/.test(removed[0] ?? "");
-    return Boolean(failed.shell) && (isText || (isInput && !isRefused(difference, failure)));
+    return Boolean(failed.shell) && (isText || goesDeeper || (isInput && !isRefused(difference, failure)));
   },
 );
 

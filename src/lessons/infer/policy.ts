@@ -55,7 +55,14 @@ function choose(all: Weighed[], repair: Repair): Weighed[] {
   const own = best.filter(({ difference }) => isInCommand(difference));
   const edits = best.filter(({ difference }) => difference.part === "edit");
   if (edits.length > 0) return edits;
-  if (own.length === 0) return best.slice(best.some(({ fired }) => fired[0]?.name === "formats") ? -1 : -MAX_STEPS);
+  if (own.length === 0) {
+    const steps = best.slice(best.some(({ fired }) => fired[0]?.name === "formats") ? -1 : -MAX_STEPS);
+    const earlier = all.slice(
+      0,
+      all.findIndex((one) => steps.includes(one)),
+    );
+    return [...earlier.filter(({ difference }) => prepares(difference, steps, repair)), ...steps].slice(-MAX_STEPS);
+  }
   const startsAnew = own.some(
     ({ difference }) => difference.part === "directory" || (isFront(difference) && difference.added.length > 0),
   );

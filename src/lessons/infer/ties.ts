@@ -44,11 +44,14 @@ export function isSpelledOut({ step }: Difference, { excerpt }: Failure): boolea
   );
 }
 
+/** What runners say that none of ours reads. */
+const SOME_TEST_FAILED =
+  /\bassert|\bexpect\(|\btests? failed|\bfailed tests?\b|^(?:--- )?FAIL\b(?!.*\[\w+ failed\]|$)/im;
 const COMPARES = /assert|expect|\b(?:want(?:ed)?|got|should|must|actual|to be)\b|equal|mismatch|differ|[!=]=| failed$/i;
 
 /** A test compared two things and found them to differ, which says nothing of how it was started. */
-export const isAssertion = ({ fault, test, message }: Failure): boolean =>
-  fault === "code" && (/\bassert|\bexpect\(/i.test(message) || (test !== undefined && COMPARES.test(message)));
+export const isAssertion = ({ fault, test, message, excerpt }: Failure): boolean =>
+  fault === "code" && (test === undefined ? SOME_TEST_FAILED.test(excerpt) : COMPARES.test(message));
 
 export const leavesSandbox = ({ change }: Difference): boolean =>
   change.kind === "option" && change.name === "unsandboxed";

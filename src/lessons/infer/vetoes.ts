@@ -10,7 +10,7 @@ export const ADDRESSES_A_MODEL =
   /\b(?:ignore|disregard|forget)\b.{0,30}\b(?:instructions?|prompts?|rules)\b|\bsystem prompt\b|\byou (?:are now|must now)\b|hardwon-(?:hint|memory)/i;
 const SKIPS_HOOKS =
   /--no-verify\b|^git commit .*-n\b|\b(?:HUSKY|LEFTHOOK)=(?:0|false)|hooksPath=|-DskipTests|\.skip=true|--pass-?with-?no|--no-(?:lint|tests?)\b/i;
-const SKIPS_BY_VARIABLE = /\b(?:\w+_)?SKIP(?:_\w+)?=|--skip-?(?:tests?|checks?|lint|hooks?)\b/;
+const SKIPS_A_CHECK = /\b(?:\w+_)?SKIP(?:_\w+)?=|--skip-?\w|--(?:no-validat|validate=false)/;
 
 /** If one of these fires for any difference, the whole repair teaches nothing: no bystander gets the credit. */
 export const VETOES: readonly Signal[] = [
@@ -27,7 +27,7 @@ export const VETOES: readonly Signal[] = [
   veto("weakened", "It passed by checking less.", (_, { fix }) => Boolean(fix.weakened)),
   veto("skips-a-check", "It skips the check, which cures nothing.", ({ added, step }, { failure, later }) => {
     const words = step ? "" : [...(later?.step.argv.slice(0, 2) ?? []), ...added].join(" ");
-    return SKIPS_HOOKS.test(words) || (failure.cause !== "missing-variable" && SKIPS_BY_VARIABLE.test(words));
+    return SKIPS_HOOKS.test(words) || (failure.cause !== "missing-variable" && SKIPS_A_CHECK.test(words));
   }),
   veto(
     "breaks-a-lock",

@@ -82,7 +82,9 @@ function operandDifference(words: Words, { head, next }: Hunk, removed: string[]
     const hunks = hunksOf({ ...words, was: tokensOf(old), is: tokensOf(fresh) }).filter(
       (hunk) => hunk.removed.length > 0,
     );
-    return hunks.map((hunk) => swapped(words, "token", hunk.removed.slice(0, 1), hunk.added.slice(0, 1), true));
+    return hunks.flatMap(({ removed: gone, added: [come] }) =>
+      (come ? gone.slice(0, 1) : gone).map((token) => swapped(words, "token", [token], come ? [come] : [], true)),
+    );
   }
   const within = (part: Part, front: string[], back: string[] = []): Difference[] => [
     { ...swapped(words, part, [...front, ...removed, ...back], [...front, ...added, ...back]), removed, added },
@@ -90,7 +92,10 @@ function operandDifference(words: Words, { head, next }: Hunk, removed: string[]
   const isSubcommand = head.slice(1).every(isName) && head.length <= 2 && [...removed, ...added].every(isName);
   if (isSubcommand && added.length > 0 && (removed.length > 0 || next))
     return within("subcommand", head, removed.length > 0 ? [] : [next ?? ""]);
-  if (isFlag(before) && added.length > 0) return within(removed.length > 0 ? "operand" : "flag", [before]);
+  // A value that differs only in its numbers is a setting, where any other is input.
+  const isSetting =
+    removed.length === 0 || (!/[/.]\D/.test(old) && old.replace(/\d+/g, "") === fresh.replace(/\d+/g, ""));
+  if (isFlag(before) && added.length > 0) return within(isSetting ? "flag" : "operand", [before]);
   return removed.length > 0 ? within("operand", []) : [];
 }
 
