@@ -14,8 +14,12 @@ export interface Sample {
 /** Kept text holds no path of the checkout, so any root will do. */
 const ROOT = "/project";
 
+/** The exit code is not kept. From `grep` or `git diff`, 1 is an answer, and 2 an error. */
+function shellFailure(command: string, output: string): Failure | undefined {
+  const read = (exit: number): Failure | undefined => readShell({ command, output, exit, cwd: ROOT }).failure;
+  return read(1) ?? read(2);
+}
+
 /** What today's detector makes of a kept failure: the one way to derive a fingerprint again. */
 export const readSample = ({ tool, command, output }: Sample): Failure | undefined =>
-  tool
-    ? readToolError(tool, output, ROOT, command || undefined)
-    : (hangIn(output) ?? readShell({ command, output, exit: 1, cwd: ROOT }).failure);
+  tool ? readToolError(tool, output, ROOT, command || undefined) : (hangIn(output) ?? shellFailure(command, output));

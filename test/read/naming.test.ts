@@ -178,3 +178,10 @@ describe("a lint rule", () => {
     expect(family("a.py:1:1: F401 `os` is unused")).not.toBe(family("a.py:1:1: T201 `print` found"));
   });
 });
+
+test("a kept failure is read again even if an exit code of 1 would have been an answer", () => {
+  const [command, output] = ["git diff --no-stat", "usage: git diff [<options>]"];
+  expect(readSample({ command, output })).toMatchObject({
+    fingerprint: read(command, output, 129).failure?.fingerprint,
+  });
+});
