@@ -1,3 +1,4 @@
+import type * as Bash from "unbash";
 import type { Step } from "../types.ts";
 import type { Flow, Leaf } from "./flow.ts";
 import type { View } from "./view.ts";
@@ -32,4 +33,6 @@ export interface CommandLine {
   flow: Flow;
   /** False when the shell's grammar does not allow it, or it is too long to follow. */
   parsed: boolean;
+  /** The tree of a line that was parsed, and the command that each of its simple commands was read as. */
+  syntax?: { script: Bash.Script; nodes: ReadonlyMap<Bash.Command, Command> };
 }

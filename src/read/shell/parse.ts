@@ -30,13 +30,14 @@ export function parseCommandLine(source: string, cwd: string, root: string): Com
     pipefail: false,
     statuses: new Map(),
     commands,
+    nodes: new Map(),
   };
   try {
     const script = parse(source);
     const flow = list(script.commands, shell);
     return script.errors?.length
       ? { commands, flow: hidden(optional(flow)), parsed: false }
-      : { commands, flow, parsed: true };
+      : { commands, flow, parsed: true, syntax: { script, nodes: shell.nodes } };
   } catch {
     // Nested deeper than the stack, or more commands than are worth following.
     return unparsed;
@@ -176,6 +177,7 @@ function simple(node: Bash.Command, shell: Shell): Flow {
     const command = add(shell, [...assignments, ...typed].map((word) => word.text).join(" "), call);
     const quoted = [...assignments, ...typed].filter((word) => word.text !== unquoted(word));
     if (quoted.length > 0) command.quoted = quoted.map((word) => [unquoted(word), word.text]);
+    shell.nodes.set(node, command);
     noteEcho(command, shell.statuses);
     applyBuiltin(command, shell);
     followLog(command, shell.commands);

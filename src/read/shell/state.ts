@@ -1,3 +1,4 @@
+import type * as Bash from "unbash";
 import { programName, relativePath, resolvePath } from "../paths.ts";
 import type { Command } from "./command.ts";
 import type { StatusNames } from "./echo.ts";
@@ -17,6 +18,7 @@ export interface Shell {
   statuses: StatusNames;
   /** Shared by all shells of the command line. */
   commands: Command[];
+  nodes: Map<Bash.Command, Command>;
 }
 
 export const subshell = (shell: Shell): Shell => ({
