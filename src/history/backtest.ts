@@ -4,25 +4,15 @@ import { systemClock } from "../store/clock.ts";
 import { type Project, Projects } from "../store/projects.ts";
 import { type FeedOptions, feedHistory } from "./feed.ts";
 import { History, type Problem } from "./files.ts";
+import type { Answer, Answered } from "./foresight.ts";
 import { scratchFolder } from "./scratch.ts";
-
-/** A call that a lesson would have acted on. */
-export interface Answer {
-  session: string;
-  /** The host's own id. */
-  call: string;
-  how: "hint" | "rewrite" | "stop";
-  /** Whether the call in fact passed. */
-  passed: boolean;
-  content: string;
-}
 
 export interface Backtest {
   sessions: number;
   failures: number;
   /** The failures that a lesson learned before them would have answered. */
   hinted: number;
-  lessons: { content: string; hints: number; project: string; why: string[] }[];
+  lessons: { content: string; hints: number; project: string; why: string[]; delivery: string }[];
   answers: Answer[];
   problems: Problem[];
   /** With `explain`: the fixes that were never drafted. */
@@ -41,27 +31,23 @@ export function backtest(paths: string[], { directory, explain, settingsFor, onP
   using history = new History(paths);
   using scratch = scratchFolder();
   const projects = new Projects(scratch.path);
-  const hints = new Map<string, number>();
-  const answers: Answer[] = [];
+  const answered: Answered[] = [];
   const { sessions, engines } = feedHistory(history.sessions, {
     mode: "backtest",
     projects,
     project: directory === undefined ? undefined : projects.open(directory, { create: true }),
     openStore: (project) =>
       new ProjectStore({ home: scratch.path, project, settings: settingsFor(project), clock: systemClock }),
-    onHint({ memory }, { call }, session) {
-      hints.set(memory.id, (hints.get(memory.id) ?? 0) + 1);
-      // Only a failure gets a hint, even where a pipe gave it the exit code 0.
-      answers.push({ session: session.id, call, how: "hint", passed: false, content: memory.content });
-    },
+    onAnswer: (answer) => answered.push(answer),
     onProgress,
   });
   const lessons = engines.flatMap(({ store: { memories, project } }) =>
-    memories.project.index.list().map(({ id, content, lesson }) => ({
+    memories.project.index.list().map(({ id, content, lesson, prevents }) => ({
       content,
-      hints: hints.get(id) ?? 0,
+      hints: answered.filter(({ memory, failed }) => memory === id && failed).length,
       project: project.name,
       why: lesson?.why ?? [],
+      delivery: prevents?.how ?? "hint",
     })),
   );
   const undrafted = engines.flatMap(({ lessons, store: { project } }) =>
@@ -72,13 +58,14 @@ export function backtest(paths: string[], { directory, explain, settingsFor, onP
       project: project.name,
     })),
   );
+  const unseen = answered.filter(({ how, failed }) => how !== "hint" && failed).length;
   for (const engine of engines) engine.close();
   return {
     sessions,
-    failures: engines.reduce((sum, engine) => sum + engine.failures, 0),
+    failures: engines.reduce((sum, engine) => sum + engine.failures, unseen),
     hinted: lessons.reduce((sum, lesson) => sum + lesson.hints, 0),
     lessons: lessons.toReversed().sort((a, b) => b.hints - a.hints),
-    answers,
+    answers: answered.map(({ session, call, how, passed, content }) => ({ session, call, how, passed, content })),
     problems: history.problems,
     ...(explain && { undrafted }),
   };

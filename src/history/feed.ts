@@ -1,12 +1,13 @@
-import type { Hint } from "../lessons/hints.ts";
 import type { Mode } from "../lessons/lessons.ts";
-import { type SessionEvent, type SessionInfo, subjectOf, type ToolResult } from "../read/call.ts";
-import { Engine, liveMark } from "../runtime/engine.ts";
+import { type SessionEvent, type SessionInfo, subjectOf } from "../read/call.ts";
+import { Engine } from "../runtime/engine.ts";
+import { liveMark } from "../runtime/live-marks.ts";
 import type { ProjectStore } from "../runtime/project-store.ts";
 import type { Project, Projects } from "../store/projects.ts";
 import { markOf } from "../store/seen.ts";
 import type { PastSession } from "./files.ts";
 import { fileSessions, rootAt } from "./filing.ts";
+import { type Answered, playCall } from "./foresight.ts";
 import { timeline } from "./timeline.ts";
 
 export interface FeedOptions {
@@ -15,7 +16,7 @@ export interface FeedOptions {
   /** Files every session in this project. */
   project?: Project | undefined;
   openStore(project: Project): ProjectStore;
-  onHint?(hint: Hint, result: ToolResult, session: SessionInfo): void;
+  onAnswer?(answer: Answered): void;
   onProgress?(done: number, total: number): void;
 }
 
@@ -88,8 +89,11 @@ export function feedHistory(sessions: PastSession[], options: FeedOptions): Fed 
       options.onProgress?.(++done, sessions.length);
     } else if (!isCounted(reader, event)) {
       const root = event.type === "result" ? rootAt(event.result.cwd, info.root) : info.root;
-      const { hint } = engine.handle({ ...event, session: { ...info, root } });
-      if (hint && event.type === "result") options.onHint?.(hint, event.result, info);
+      const session = { ...info, root };
+      if (event.type === "result" && options.mode === "backtest") {
+        const answer = playCall(engine, session, event.result, event.at);
+        if (answer) options.onAnswer?.(answer);
+      } else engine.handle({ ...event, session });
       if (event.type === "result") fed.calls++;
       if (!reader.counted) fed.sessions++;
       Object.assign(reader, { counted: true, busyUntil: event.at });

@@ -89,6 +89,7 @@ function lessonOf(repair: Repair, { fix, fired, weight }: Decision, session: str
     dir: shell?.step.dir ?? ".",
     excerpt: failure.excerpt,
     fault: failure.fault,
+    ms: failed.ms,
     worked: shorten(withoutRoot(worked, root), 600),
     pass: result.failure || repair.elsewhere ? undefined : result.summary,
     patch: isEdit

@@ -54,3 +54,7 @@ export function follows(result: Reading, change: Change, isRetry: boolean): bool
 export const alreadyFollows = (result: Reading, changes: Change[]): boolean =>
   changes.length > 0 &&
   changes.every((change) => !isSeparate(change) && change.kind !== "drop" && follows(result, change, true));
+
+/** A command that has not run yet holds a change that the lesson asks for. */
+export const stepFollows = (step: Step, changes: Change[]): boolean =>
+  changes.some(({ kind, text }) => (kind === "prefix" || kind === "flag") && lineOf(step).includes(bare(text)));

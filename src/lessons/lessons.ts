@@ -41,9 +41,11 @@ export class Lessons {
   /** Drafts the lessons in what a result completed. */
   learn(session: Session, result: Reading, findings: Finding[], root: string): void {
     const { tally } = this.#shelf.memories.project;
+    noteFailingTests(tally, session, result);
+    if (result.rewritten) return;
     noteVariants(tally, session, result, root);
     for (const finding of [...findings, retryFromVariants(tally, session, result)]) {
-      const inferred = finding?.trigger === "t1" && draftOf(finding, result, session.id, root);
+      const inferred = finding?.trigger === "t1" && !finding.failed.rewritten && draftOf(finding, result, session.id, root);
       if (!inferred) continue;
       // A fix that a built-in lesson already gives confirms that lesson, and is no second one.
       const wall = inferred.verdict !== "drop" && wallCovering(inferred.body.lesson, finding, result);
@@ -56,7 +58,6 @@ export class Lessons {
       // What other sessions have shown can answer this very call, if `autoApprove` lets it.
       if (finding.elsewhere && !wall) this.queue.flush();
     }
-    noteFailingTests(tally, session, result);
     this.#recognise(session, result, root);
     if (this.#mode === "live") notePassesWithoutFix(this.#shelf, session, result);
     // History is flushed in batches, but a draft must be in place before the next failure is read.

@@ -4,5 +4,5 @@ import type { Memories } from "../memory/memories.ts";
 export interface Shelf {
   memories: Memories;
   project: { root: string; folder: string };
-  settings: { autoApprove: "none" | "confirmed" | "all"; budgets: { hint: number } };
+  settings: { autoApprove: "none" | "confirmed" | "all"; prevent: boolean; budgets: { hint: number } };
 }

@@ -24,7 +24,7 @@ function wallFor(call: FailedCall): Wall | undefined {
 export function wallOf(result: Reading): Wall | undefined {
   const { failure, output, steps, filters = [] } = result;
   return (
-    failure && wallFor({ ...result, failure, output: output ?? failure.excerpt, commands: [...steps, ...filters] })
+    failure && wallFor({ ...result, failure, ms: result.ended - result.started, output: output ?? failure.excerpt, commands: [...steps, ...filters] })
   );
 }
 
@@ -61,6 +61,7 @@ export function draftOfWall(wall: Wall, session: string, root: string): Draft {
     dir: call.dir ?? ".",
     excerpt,
     fault: "environment",
+    ms: call.ms,
     session,
     calls: [call.call],
     why: ["This lesson comes with hardwon, and its error has struck here.", builtIn.why],

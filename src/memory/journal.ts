@@ -10,7 +10,7 @@ import { MemoryIndex } from "./memory-index.ts";
 import { OperationLog } from "./operation-log.ts";
 import { applyMark, TALLY_SCHEMA, Tally } from "./tally.ts";
 
-const SCHEMA_VERSION = 5;
+const SCHEMA_VERSION = 6;
 
 export interface JournalOptions {
   folder: string;

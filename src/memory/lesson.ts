@@ -76,6 +76,8 @@ const origin = {
   dir: z.string(),
   excerpt: z.string(),
   fault: z.enum(["environment", "code"]).catch("code"),
+  /** A person wrote it, and no calls stand behind it. */
+  taught: z.boolean().optional(),
   /** How long the call took to fail. */
   ms: z.number().optional(),
   /** The command that worked, and a summary of its result. */

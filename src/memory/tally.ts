@@ -10,7 +10,7 @@ export type Outcome = "worked" | "failed" | "ignored";
 export type Mark =
   | { ev: "strike"; error: string; sid: string }
   | { ev: "fix"; key: string; root: string }
-  | { ev: "shown" | "plain" | Outcome; key: string }
+  | { ev: "shown" | "plain" | "matched" | "checked" | Outcome; key: string }
   | { ev: "thread"; key: string; text: string; scope?: string | undefined; gate?: string | undefined }
   | { ev: "variant"; program: string; command: string; front: string; root: string }
   | { ev: "failing"; error: string; root: string; title: string; dir: string; file?: string | undefined }
@@ -23,7 +23,8 @@ export const TALLY_SCHEMA = `
   CREATE TABLE struck (error TEXT, sid TEXT, PRIMARY KEY (error, sid)) WITHOUT ROWID;
   CREATE TABLE fixes (key TEXT, root TEXT, PRIMARY KEY (key, root)) WITHOUT ROWID;
   CREATE TABLE counters (
-    key TEXT PRIMARY KEY, shown DEFAULT 0, worked DEFAULT 0, failed DEFAULT 0, ignored DEFAULT 0, plain_at TEXT
+    key TEXT PRIMARY KEY, shown DEFAULT 0, worked DEFAULT 0, failed DEFAULT 0, ignored DEFAULT 0, plain_at TEXT,
+    matches DEFAULT 0, checked_at TEXT
   ) WITHOUT ROWID;
   CREATE TABLE variants (program TEXT, command TEXT, front TEXT, root TEXT, PRIMARY KEY (program, command, front, root)) WITHOUT ROWID;
   CREATE TABLE failing (error TEXT, root TEXT, ts TEXT, title TEXT, dir TEXT, file TEXT, PRIMARY KEY (error, root)) WITHOUT ROWID;
@@ -84,6 +85,12 @@ export function applyMark(cache: Cache, fields: Fields): boolean {
       counter(`${ev} = ${ev} + 1`);
       if (ev === "worked") cache.run("DELETE FROM misses WHERE key = ?", key);
       if (ev === "failed") cache.run("INSERT INTO misses VALUES (?, ?)", key, ts);
+      break;
+    case "matched":
+      counter("matches = matches + 1");
+      break;
+    case "checked":
+      counter("matches = 0, checked_at = ?", ts);
       break;
     case "plain":
       counter("plain_at = max(coalesce(plain_at, ''), ?)", ts);
@@ -191,6 +198,13 @@ export class Tally {
     const sql =
       "SELECT count(*) AS sessions, min(ts) AS first, max(ts) AS last FROM failing WHERE error = ? AND root != ? AND ts >= ?";
     return this.#cache.get<Omit<Strikes, "count">>(sql, error, except, since) ?? { sessions: 0 };
+  }
+
+  /** When a lesson last let a command run as typed, and how many it has rewritten or stopped since. */
+  sinceCheck(key: string): { matches: number; checkedAt?: string | undefined } {
+    this.flush();
+    const row = this.#cache.get<{ matches: number; checked_at: string | null }>("SELECT matches, checked_at FROM counters WHERE key = ?", key);
+    return { matches: row?.matches ?? 0, checkedAt: row?.checked_at ?? undefined };
   }
 
   /** How often a followed hint has failed since it last worked, counting from a time. */

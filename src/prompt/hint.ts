@@ -1,5 +1,5 @@
 import { assemble } from "./budget.ts";
-import { withoutTags } from "./words.ts";
+import { code, oneLine, withoutTags } from "./words.ts";
 
 const OPEN = "<hardwon-hint>";
 const CLOSE = "</hardwon-hint>";
@@ -42,3 +42,11 @@ export function withoutHints(output: string): string {
   }
   return kept + output.slice(from);
 }
+
+/** Appended to the result of a command that a lesson changed. */
+export const rewriteText = (ran: string, lesson: string): string =>
+  `${OPEN}${withoutTags(`This ran as ${code(ran)}, by an approved lesson: ${oneLine(lesson)}`)}${CLOSE}`;
+
+/** What the model reads in place of a result. */
+export const stopText = (lesson: string): string =>
+  [OPEN, "This command was not run: it is known to hang, or to fail slowly.", withoutTags(lesson), "If you need it as it is, send the same command again.", CLOSE].join("\n");

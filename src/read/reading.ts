@@ -8,6 +8,8 @@ import { readToolCall } from "./tool-call.ts";
 /** A tool result as an engineer would read it. Every text in it is redacted and bounded. */
 export interface Reading extends Details, Pick<ToolResult, "call" | "batch" | "tool" | "started" | "ended"> {
   kind: Action["kind"];
+  /** A lesson changed the command, so it shows nothing of what the agent would do. */
+  rewritten?: boolean | undefined;
 }
 
 /** Both come from a model, which can make them any length. */

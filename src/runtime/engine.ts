@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { Lessons, type Mode } from "../lessons/lessons.ts";
 import type { HintOutcome } from "../lessons/outcomes.ts";
-import { type SessionEvent, subjectOf } from "../read/call.ts";
+import { type SessionEvent } from "../read/call.ts";
 import { type Reading, type Remembered, readResult, shortName } from "../read/reading.ts";
 import type { Finding } from "../session/findings.ts";
 import { type Session, strikesOf } from "../session/session.ts";
@@ -14,11 +14,13 @@ import { findCheckout, headCommit } from "../store/git.ts";
 import { purgeMarker } from "../store/home.ts";
 import { JsonFolder } from "../store/json-folder.ts";
 import { Recent } from "../store/recent.ts";
-import { markOf, Seen } from "../store/seen.ts";
+import { Seen } from "../store/seen.ts";
 import { buildDigest, handoff, sessionDigest } from "./digest.ts";
 import type { HostEvent, Notice, Reply } from "./events.ts";
 import { compactionLine, findingLine, gateLines, type Line, resultLine } from "./evidence-lines.ts";
 import { type SessionState, wasTold } from "./fold.ts";
+import { callMark, liveMark } from "./live-marks.ts";
+import { afterCall, beforeCall } from "./preventing.ts";
 import type { ProjectStore } from "./project-store.ts";
 import type { SessionLog } from "./session-log.ts";
 import { Sessions } from "./sessions.ts";
@@ -26,12 +28,6 @@ import { runTool } from "./tools/index.ts";
 import { noticesAfterTurn, receiveTeamLessons } from "./upkeep.ts";
 
 const REMEMBERED = 300;
-
-/** Names an event that the plugin saw, in terms that the host's history also has. Start times differ between the two. */
-export function liveMark(session: string, event: SessionEvent): number {
-  const what = event.type === "result" ? `${event.result.call} ${subjectOf(event.result.action).slice(0, 500)}` : "";
-  return markOf(`live ${session} ${event.type} ${what}`);
-}
 
 /**
  * One project's engine. An event goes into its session's log at once; the evidence, counts and drafts that follow from
@@ -69,8 +65,7 @@ export class Engine {
     const log = this.sessions.open(session, at);
     switch (event.type) {
       case "start":
-        log.append({ type: "start", at, call: shortName(event.call), batch: event.batch && shortName(event.batch) });
-        return {};
+        return this.#start(log, event);
       case "result":
         return this.#result(log, event);
       case "batch":
@@ -156,6 +151,15 @@ export class Engine {
     if (this.#mode === "live") this.seen.add(liveMark(session, event));
   }
 
+  #start(log: SessionLog, event: Extract<HostEvent, { type: "start" }>): Reply {
+    const { at, call, batch, action, session } = event;
+    log.append({ type: "start", at, call: shortName(call), batch: batch && shortName(batch) });
+    const reply = beforeCall(this.store, log, event);
+    // A host's history may hold the command as it was typed, or a refusal for which no hook is called.
+    if (reply.hint && this.#mode === "live") this.seen.add(callMark(session.id, call, action));
+    return reply;
+  }
+
   #result(log: SessionLog, event: Extract<HostEvent, { type: "result" }>): Reply {
     const {
       at,
@@ -164,13 +168,15 @@ export class Engine {
     } = event;
     // The fold decides this. Looking first keeps a host's repeats out of the log.
     if (ifStarted && !log.catchUp().running.some(({ call }) => call === shortName(event.result.call))) return {};
+    const acted = log.catchUp().acted.findLast(({ call }) => call === shortName(event.result.call));
     const { output, ...reading } = readResult(
-      event.result,
+      acted?.how === "stop" ? { ...event.result, status: "aborted" } : event.result,
       root,
       this.store.settings.gates,
       this.#remembered,
       (failure) => this.lessons.knows(failure),
     );
+    if (acted?.how === "rewrite") reading.rewritten = true;
     const folded = log.append({ type: "result", at, reading, ifStarted });
     if (!folded) return {};
     this.#markLive(id, event);
@@ -183,7 +189,7 @@ export class Engine {
     for (const outcome of settled) this.#count(session, outcome, ended, result.call);
     this.#settleThreads(result, findings);
     this.lessons.learn(session, result, findings, root);
-    return this.#hint(log, result);
+    return (acted && afterCall(this.store, acted, result)) ?? this.#hint(log, result);
   }
 
   /** A gate that passes ends its thread, also the one that was opened under a wrong name or directory. */

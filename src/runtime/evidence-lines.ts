@@ -26,6 +26,7 @@ export function resultLine(result: Reading, root: string): Line {
     exit,
     ms: kind === "shell" ? Math.max(result.ended - result.started, 0) : undefined,
     warning,
+    rewritten: result.rewritten,
   };
   if (!failure) return line;
   const { fingerprint, family, fault, cause, file, line: row } = failure;

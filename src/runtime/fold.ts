@@ -12,10 +12,21 @@ interface Running {
   at: number;
 }
 
+/** What a lesson did to a call before it ran. */
+export interface Acted {
+  call: string;
+  memory: string;
+  how: "rewrite" | "stop" | "check";
+  /** A hash of the line as typed, and the start of the one that ran. */
+  line: string;
+  ran?: string | undefined;
+}
+
 /** What a session's log folds to. */
 export interface SessionState extends Session, Watch {
   /** Calls that have started and have no result yet. */
   running: Running[];
+  acted: Acted[];
   /** The model's replies, where the host gives them no ids. */
   batches: number;
   /** When the user was last told of each topic. */
@@ -23,6 +34,7 @@ export interface SessionState extends Session, Watch {
 }
 
 const MAX_RUNNING = 256;
+const MAX_ACTED = 32;
 
 /** The state in a checkpoint, whichever version wrote it. What it lacks starts empty. */
 export function resumed(stored: Pick<Session, "id" | "started"> & Partial<SessionState>): SessionState {
@@ -30,6 +42,7 @@ export function resumed(stored: Pick<Session, "id" | "started"> & Partial<Sessio
     ...newSession(stored.id, undefined, stored.started),
     hints: [],
     running: [],
+    acted: [],
     batches: 0,
     told: {},
     ...upgraded(stored),
@@ -61,6 +74,8 @@ const STEPS = {
     const findings = observe(state, reading);
     return { reading, slow, findings, settled: outcomes(state, reading, findings) };
   },
+
+  acted: (state: SessionState, { acted }: { acted: Acted }) => keep(state.acted, acted, MAX_ACTED),
 
   hint: (state: SessionState, { shown }: { shown: ShownHint }) => watchHint(state, shown),
 

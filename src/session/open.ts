@@ -68,7 +68,7 @@ export function openFailures(session: Session, result: Reading): void {
   const opened = {
     ...momentOf(session, result),
     kind,
-    tool: result.tool,
+    tool: result.tool, rewritten: result.rewritten, ms: result.ended - result.started,
     subject: subject || result.tool,
     dir,
     failure,

@@ -23,6 +23,9 @@ export interface Run {
 export interface OpenFailure extends Moment {
   kind: Reading["kind"];
   tool?: string | undefined;
+  rewritten?: boolean | undefined;
+  /** How long the call took. */
+  ms?: number | undefined;
   /** The command line as the agent typed it, or the path, pattern or tool. */
   subject: string;
   /** Where a shell call started. */

@@ -1,7 +1,8 @@
+import { preventionFor } from "../../lessons/prevent/choice.ts";
 import { isCurrent, wordingSchema } from "../../memory/memory.ts";
 import type { Action, SessionInfo, ToolResult } from "../../read/call.ts";
 import { Engine } from "../../runtime/engine.ts";
-import type { Happening } from "../../runtime/events.ts";
+import type { Happening, Reply } from "../../runtime/events.ts";
 import { ProjectStore, type StoreOptions } from "../../runtime/project-store.ts";
 import { DAY_MS } from "../../store/clock.ts";
 import { Refusal } from "../../store/refusal.ts";
@@ -70,10 +71,12 @@ export class Player {
   }
 
   /** `what` names the text that the reply may hold for the model, or the call that it is appended to. */
-  #send(happening: Happening, what: string): void {
-    const { text, hint } = this.#engine.handle({ ...happening, session: this.#session, at: this.#now });
-    const label = happening.type === "result" ? `${hint ? "hint" : "notice"} on ${what}` : what;
+  #send(happening: Happening, what: string, how = "hint"): Reply {
+    const reply = this.#engine.handle({ ...happening, session: this.#session, at: this.#now });
+    const { text = reply.stop, hint } = reply;
+    const label = "call" in happening || "result" in happening ? `${hint ? how : "notice"} on ${what}` : what;
     if (text) this.shown.push(`${label} to ${this.#session.id}:\n${text}`);
+    return reply;
   }
 
   #event(step: Extract<ScenarioStep, string>): void {
@@ -84,26 +87,21 @@ export class Player {
     } else this.#send({ type: EVENTS[step] }, step === "compact" ? "handoff" : step);
   }
 
+  /** A step that a lesson rewrites gives what the rewritten command printed. */
   #results(calls: Call[]): void {
-    const [started, batch] = [this.#now, `reply${this.#calls}`];
-    for (const call of calls) {
-      this.#now += 1000 * (("seconds" in call ? call.seconds : undefined) ?? 1);
-      const [tool, action] = toolAndAction(call);
-      const status = call.aborted ? "aborted" : call.error === undefined ? "done" : "thrown";
-      const output = call.error ?? ("output" in call ? call.output : "");
-      const id = `c${++this.#calls}`;
-      const result: ToolResult = {
-        call: id,
-        batch,
-        tool,
-        action,
-        status,
-        output,
-        started,
-        ended: this.#now,
-        cwd: SCENARIO_ROOT,
-      };
-      this.#send({ type: "result", result }, id);
+    const [started, batch, cwd] = [this.#now, `reply${this.#calls}`, SCENARIO_ROOT];
+    const starts = calls.map((step) => {
+      const [[tool, action], call] = [toolAndAction(step), `c${++this.#calls}`];
+      return { step, call, tool, action, reply: this.#send({ type: "start", call, batch, tool, action, cwd }, call, "stop") };
+    });
+    for (const { step, call, tool, action: typed, reply } of starts) {
+      if (reply.stop) continue;
+      this.#now += 1000 * (("seconds" in step ? step.seconds : undefined) ?? 1);
+      const action = typed.kind === "shell" ? { ...typed, command: reply.rewrite ?? typed.command } : typed;
+      const status = step.aborted ? "aborted" : step.error === undefined ? "done" : "thrown";
+      const output = step.error ?? ("output" in step ? step.output : "");
+      const result: ToolResult = { call, batch, tool, action, status, output, started, ended: this.#now, cwd };
+      this.#send({ type: "result", result }, call, reply.rewrite ? "rewrite" : "hint");
     }
   }
 
@@ -121,6 +119,8 @@ export class Player {
       )
       .map(({ id }) => id);
     if (ids.length === 0) throw new Refusal("invalid", `there is no memory to ${step.person}`);
-    memories.apply({ action: step.person, ids }, { actor: "person", reason: "in a scenario" });
+    const { as } = step;
+    const prevents = as && Object.fromEntries(ids.map((id) => [id, preventionFor(memories.get(id), as)]));
+    memories.apply(step.person === "approve" ? { action: "approve", ids, prevents } : { action: step.person, ids }, { actor: "person", reason: "in a scenario" });
   }
 }

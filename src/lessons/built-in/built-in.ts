@@ -7,6 +7,7 @@ import { programOf } from "../../read/steps.ts";
 export interface FailedCall extends Pick<Reading, "call" | "tool" | "kind" | "subject" | "dir" | "options"> {
   failure: Failure;
   output: string;
+  ms?: number | undefined;
   /** The commands of its line, the filters of its pipes last. */
   commands: Step[];
 }
