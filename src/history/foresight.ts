@@ -38,7 +38,10 @@ function approveAsRecommended(engine: Engine, newest: number, at: number): void 
 export function playCall(engine: Engine, session: SessionInfo, result: ToolResult, at: number): Answered | undefined {
   const { call, batch, tool, action, cwd, started } = result;
   const filed = engine.lessons.queue.filed;
-  const before = action.kind === "shell" ? engine.handle({ type: "start", call, batch, tool, action, cwd, at: started, session }) : {};
+  const before =
+    action.kind === "shell"
+      ? engine.handle({ type: "start", call, batch, tool, action, cwd, at: started, session })
+      : {};
   const seen: ToolResult = before.hint ? { ...result, status: "aborted", output: "" } : result;
   const after = engine.handle({ type: "result", result: seen, at, session });
   if (engine.lessons.queue.filed > filed) approveAsRecommended(engine, engine.lessons.queue.filed - filed, at);
@@ -48,6 +51,8 @@ export function playCall(engine: Engine, session: SessionInfo, result: ToolResul
   const answer = { session: session.id, call, memory: memory.id, content: memory.content };
   // Only a failure gets a hint, even where a pipe gave it the exit code 0.
   if (!before.hint) return { ...answer, how: "hint", passed: false, failed: true };
-  const { verdict } = readResult(result, session.root, engine.store.settings.gates, undefined, (one) => engine.lessons.knows(one));
+  const { verdict } = readResult(result, session.root, engine.store.settings.gates, undefined, (one) =>
+    engine.lessons.knows(one),
+  );
   return { ...answer, how: before.stop ? "stop" : "rewrite", passed: verdict === "PASS", failed: verdict === "FAIL" };
 }

@@ -45,7 +45,8 @@ export class Lessons {
     if (result.rewritten) return;
     noteVariants(tally, session, result, root);
     for (const finding of [...findings, retryFromVariants(tally, session, result)]) {
-      const inferred = finding?.trigger === "t1" && !finding.failed.rewritten && draftOf(finding, result, session.id, root);
+      const inferred =
+        finding?.trigger === "t1" && !finding.failed.rewritten && draftOf(finding, result, session.id, root);
       if (!inferred) continue;
       // A fix that a built-in lesson already gives confirms that lesson, and is no second one.
       const wall = inferred.verdict !== "drop" && wallCovering(inferred.body.lesson, finding, result);

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { errorOf, type Lesson } from "../memory/lesson.ts";
+import { errorOf, type Lesson, namesOf } from "../memory/lesson.ts";
 import { lessonsOf, type Memory } from "../memory/memory.ts";
 import { DISPLACED, type Operation } from "../memory/operations.ts";
 import type { Tally } from "../memory/tally.ts";
@@ -27,7 +27,7 @@ const isSameFix = (one: Lesson, other: Lesson): boolean =>
 
 /** How much a lesson is likely to be worth. Drafts are reviewed, and kept in a full queue, in this order. */
 export function strengthOf(lesson: Lesson, tally: Tally): number {
-  const { sessions } = tally.strikes(errorOf(lesson));
+  const { sessions } = tally.strikes(...namesOf(lesson));
   return sessions + 2 * tally.counters(lesson.key).confirmed + (lesson.fault === "environment" ? 1 : 0);
 }
 

@@ -1,4 +1,4 @@
-import { errorOf } from "../memory/lesson.ts";
+import { errorOf, namesOf } from "../memory/lesson.ts";
 import { isCurrent, type Memory } from "../memory/memory.ts";
 import type { Delivery } from "../memory/prevention.ts";
 import { listMemories } from "../memory/recall.ts";
@@ -37,7 +37,7 @@ export function describe({ memories }: Shelf, memory: Memory): Reviewed {
     warnings: forgets ? [] : risksOf(memory),
     why: lesson?.why ?? [],
     delivery: isHint ? (memory.prevents?.how ?? "hint") : undefined,
-    strikes: lesson && tally.strikes(errorOf(lesson)),
+    strikes: lesson && tally.strikes(...namesOf(lesson)),
     counters: lesson && tally.counters(lesson.key),
     target: target ? index.get(target) : undefined,
   };

@@ -24,7 +24,14 @@ function wallFor(call: FailedCall): Wall | undefined {
 export function wallOf(result: Reading): Wall | undefined {
   const { failure, output, steps, filters = [] } = result;
   return (
-    failure && wallFor({ ...result, failure, ms: result.ended - result.started, output: output ?? failure.excerpt, commands: [...steps, ...filters] })
+    failure &&
+    wallFor({
+      ...result,
+      failure,
+      ms: result.ended - result.started,
+      output: output ?? failure.excerpt,
+      commands: [...steps, ...filters],
+    })
   );
 }
 

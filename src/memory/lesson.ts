@@ -106,3 +106,8 @@ export function errorOf(lesson: Lesson): string {
   const failure = readSample({ tool: lesson.tool, command: lesson.command, output: lesson.excerpt });
   return (lesson.family ? failure?.family : failure?.fingerprint) ?? stored;
 }
+
+/** The names under which its error has been counted: today's, and the one that it was stored with. */
+export const namesOf = (lesson: Lesson): string[] => [
+  ...new Set([errorOf(lesson), lesson.family ?? lesson.fingerprint]),
+];

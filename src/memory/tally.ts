@@ -161,11 +161,14 @@ export class Tally {
     this.#lines.flush();
   }
 
-  strikes(error: string): Strikes {
+  /** Give several names to count an error that another detector knew by another one. */
+  strikes(...errors: string[]): Strikes {
     this.flush();
-    const sql =
-      "SELECT count, first, last, (SELECT count(*) FROM struck WHERE error = ?1) AS sessions FROM strikes WHERE error = ?1";
-    return this.#cache.get<Strikes>(sql, error) ?? { count: 0, sessions: 0 };
+    const named = "error IN (SELECT value FROM json_each(?1))";
+    const sql = `SELECT sum(count) AS count, min(first) AS first, max(last) AS last,
+      (SELECT count(DISTINCT sid) FROM struck WHERE ${named}) AS sessions FROM strikes WHERE ${named}`;
+    const row = this.#cache.get<Strikes>(sql, JSON.stringify(errors));
+    return row?.count ? row : { count: 0, sessions: 0 };
   }
 
   counters(key: string): Counters {
@@ -203,7 +206,10 @@ export class Tally {
   /** When a lesson last let a command run as typed, and how many it has rewritten or stopped since. */
   sinceCheck(key: string): { matches: number; checkedAt?: string | undefined } {
     this.flush();
-    const row = this.#cache.get<{ matches: number; checked_at: string | null }>("SELECT matches, checked_at FROM counters WHERE key = ?", key);
+    const row = this.#cache.get<{ matches: number; checked_at: string | null }>(
+      "SELECT matches, checked_at FROM counters WHERE key = ?",
+      key,
+    );
     return { matches: row?.matches ?? 0, checkedAt: row?.checked_at ?? undefined };
   }
 

@@ -49,4 +49,10 @@ export const rewriteText = (ran: string, lesson: string): string =>
 
 /** What the model reads in place of a result. */
 export const stopText = (lesson: string): string =>
-  [OPEN, "This command was not run: it is known to hang, or to fail slowly.", withoutTags(lesson), "If you need it as it is, send the same command again.", CLOSE].join("\n");
+  [
+    OPEN,
+    "This command was not run: it is known to hang, or to fail slowly.",
+    withoutTags(lesson),
+    "If you need it as it is, send the same command again.",
+    CLOSE,
+  ].join("\n");

@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { Lessons, type Mode } from "../lessons/lessons.ts";
 import type { HintOutcome } from "../lessons/outcomes.ts";
-import { type SessionEvent } from "../read/call.ts";
+import type { SessionEvent } from "../read/call.ts";
 import { type Reading, type Remembered, readResult, shortName } from "../read/reading.ts";
 import type { Finding } from "../session/findings.ts";
 import { type Session, strikesOf } from "../session/session.ts";

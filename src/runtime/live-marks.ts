@@ -6,4 +6,6 @@ export const callMark = (session: string, call: string, action: Action): number 
 
 /** Names an event that the plugin saw, in terms that the host's history also has. Start times differ between the two. */
 export const liveMark = (session: string, event: SessionEvent): number =>
-  event.type === "result" ? callMark(session, event.result.call, event.result.action) : markOf(`live ${session} ${event.type} `);
+  event.type === "result"
+    ? callMark(session, event.result.call, event.result.action)
+    : markOf(`live ${session} ${event.type} `);

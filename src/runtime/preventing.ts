@@ -15,7 +15,8 @@ import type { SessionLog } from "./session-log.ts";
 
 const MAX_SHOWN = 200;
 
-const shown = (command: string, root: string): string => shorten(oneLine(withoutRoot(redact(clip(command)), root)), MAX_SHOWN);
+const shown = (command: string, root: string): string =>
+  shorten(oneLine(withoutRoot(redact(clip(command)), root)), MAX_SHOWN);
 
 /** Lets a lesson rewrite or stop a command that is about to run. */
 export function beforeCall(store: ProjectStore, log: SessionLog, event: Extract<HostEvent, { type: "start" }>): Reply {
@@ -33,13 +34,24 @@ export function beforeCall(store: ProjectStore, log: SessionLog, event: Extract<
   log.append({ type: "acted", at, acted: { call, memory: memory.id, how, line, ran } });
   if (how === "check") return {};
   const ev = how === "stop" ? "call_stopped" : "call_rewritten";
-  store.evidence.add(at, { ev, sid: session.id, call, memory: memory.id, cmd: shown(action.command, session.root), to: ran });
+  store.evidence.add(at, {
+    ev,
+    sid: session.id,
+    call,
+    memory: memory.id,
+    cmd: shown(action.command, session.root),
+    to: ran,
+  });
   const hint = { memory, lesson, text: memory.content };
   return how === "stop" ? { hint, stop: stopText(memory.content) } : { hint, rewrite: command };
 }
 
 /** Judges the lesson that acted on a call. Of a rewrite, gives the line that tells the model. */
-export function afterCall(store: ProjectStore, { memory: id, how, ran = "" }: Acted, result: Reading): Reply | undefined {
+export function afterCall(
+  store: ProjectStore,
+  { memory: id, how, ran = "" }: Acted,
+  result: Reading,
+): Reply | undefined {
   const memory = store.memories.find(id);
   const lesson = memory?.lesson;
   if (lesson) judgeIntervention(store, { memory, lesson }, how, result);

@@ -68,7 +68,9 @@ export function openFailures(session: Session, result: Reading): void {
   const opened = {
     ...momentOf(session, result),
     kind,
-    tool: result.tool, rewritten: result.rewritten, ms: result.ended - result.started,
+    tool: result.tool,
+    rewritten: result.rewritten,
+    ms: result.ended - result.started,
     subject: subject || result.tool,
     dir,
     failure,

@@ -39,7 +39,11 @@ const stepSchema = z.union([
   z.strictObject({ session: text, parent: text.optional() }),
   z.strictObject({ days: z.number().min(0).max(10_000) }),
   z.strictObject({ tool: text, args: z.record(z.string(), z.unknown()).default({}) }),
-  z.strictObject({ person: z.enum(["approve", "reject", "delete", "block"]), about: text.default(""), as: z.enum(["rewrite", "stop"]).optional() }),
+  z.strictObject({
+    person: z.enum(["approve", "reject", "delete", "block"]),
+    about: text.default(""),
+    as: z.enum(["rewrite", "stop"]).optional(),
+  }),
   z.strictObject({ person: z.literal("add"), type: text, scope: text, content: text }),
 ]);
 

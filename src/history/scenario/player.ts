@@ -92,7 +92,13 @@ export class Player {
     const [started, batch, cwd] = [this.#now, `reply${this.#calls}`, SCENARIO_ROOT];
     const starts = calls.map((step) => {
       const [[tool, action], call] = [toolAndAction(step), `c${++this.#calls}`];
-      return { step, call, tool, action, reply: this.#send({ type: "start", call, batch, tool, action, cwd }, call, "stop") };
+      return {
+        step,
+        call,
+        tool,
+        action,
+        reply: this.#send({ type: "start", call, batch, tool, action, cwd }, call, "stop"),
+      };
     });
     for (const { step, call, tool, action: typed, reply } of starts) {
       if (reply.stop) continue;
@@ -121,6 +127,9 @@ export class Player {
     if (ids.length === 0) throw new Refusal("invalid", `there is no memory to ${step.person}`);
     const { as } = step;
     const prevents = as && Object.fromEntries(ids.map((id) => [id, preventionFor(memories.get(id), as)]));
-    memories.apply(step.person === "approve" ? { action: "approve", ids, prevents } : { action: step.person, ids }, { actor: "person", reason: "in a scenario" });
+    memories.apply(step.person === "approve" ? { action: "approve", ids, prevents } : { action: step.person, ids }, {
+      actor: "person",
+      reason: "in a scenario",
+    });
   }
 }

@@ -16,8 +16,13 @@ function changeFailed(lesson: Lesson, result: Reading): boolean {
     const kept = "instead" in change ? change.instead.split(" ") : [];
     return change.kind === "drop" ? [] : change.text.split(" ").filter((word) => !kept.includes(word));
   });
-  const isOurStep = steps.some(({ text, verdict }) => verdict === "FAIL" && lesson.changes.some((one) => one.text.includes(`${text} &&`)));
-  return isOurStep || (failure.fault === "environment" && failure.subject !== undefined && added.some((word) => isAbout(failure, word)));
+  const isOurStep = steps.some(
+    ({ text, verdict }) => verdict === "FAIL" && lesson.changes.some((one) => one.text.includes(`${text} &&`)),
+  );
+  return (
+    isOurStep ||
+    (failure.fault === "environment" && failure.subject !== undefined && added.some((word) => isAbout(failure, word)))
+  );
 }
 
 function standDown({ memories }: Shelf, id: string, note: string): void {
@@ -30,7 +35,12 @@ function standDown({ memories }: Shelf, id: string, note: string): void {
 }
 
 /** Judges a lesson by the result of a call that it rewrote or let run as typed. It goes back to hinting if it was wrong. */
-export function judgeIntervention(shelf: Shelf, { memory, lesson }: Found, how: Intervention["how"], result: Reading): void {
+export function judgeIntervention(
+  shelf: Shelf,
+  { memory, lesson }: Found,
+  how: Intervention["how"],
+  result: Reading,
+): void {
   const { tally } = shelf.memories.project;
   if (how === "check" && result.verdict === "PASS")
     standDown(shelf, memory.id, "its command passed as typed, so it has gone back to being a hint");

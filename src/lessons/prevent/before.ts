@@ -43,7 +43,9 @@ export function findIntervention({ memories, settings }: Shelf, line: string, pl
   const journals = settings.prevent ? memories.journals().filter(({ index }) => index.prevents()) : [];
   if (journals.length === 0) return undefined;
   const steps = commandsIn(line, place.cwd, place.root);
-  const cues = [...new Set(steps.flatMap((step) => cuesIn(programOf(step), [...step.env, ...wordsOf(step)].slice(0, MAX_WORDS))))];
+  const cues = [
+    ...new Set(steps.flatMap((step) => cuesIn(programOf(step), [...step.env, ...wordsOf(step)].slice(0, MAX_WORDS)))),
+  ];
   for (const memory of journals.flatMap(({ index }) => index.preventing(cues))) {
     const found = interventionOf(memory, line, steps, place);
     if (found) return found;

@@ -27,18 +27,22 @@ const SLOW_MS = 30_000;
 const LOOKED_AT = 3000;
 const PLACE = "/project";
 
-const isSlow = ({ ms = 0, message, taught }: Lesson): boolean => ms >= SLOW_MS || message.endsWith(" timed out") || Boolean(taught);
+const isSlow = ({ ms = 0, message, taught }: Lesson): boolean =>
+  ms >= SLOW_MS || message.endsWith(" timed out") || Boolean(taught);
 
 /** Why a memory cannot be delivered in some way, if it cannot. */
 function obstacleTo(how: Prevention["how"], memory: Memory): string | undefined {
   const { lesson } = memory;
   if (!lesson) return "it is no lesson";
   if (!triggerOf(lesson)) return "its error cannot be foreseen from a command's text";
-  if (how === "stop") return isSlow(lesson) ? undefined : "its command fails quickly, and a hint then costs no more than a stop";
+  if (how === "stop")
+    return isSlow(lesson) ? undefined : "its command fails quickly, and a hint then costs no more than a stop";
   const [risk] = risksOf(memory);
   if (risk) return `its fix ${risk}`;
   if (lesson.builtIn) return undefined;
-  return lesson.changes.length > 0 && lesson.changes.every(isMechanical) ? undefined : "its fix is no mechanical change to the command";
+  return lesson.changes.length > 0 && lesson.changes.every(isMechanical)
+    ? undefined
+    : "its fix is no mechanical change to the command";
 }
 
 /** What to store for a person's choice. Throws a `Refusal` that says why, if the lesson cannot be delivered that way. */
@@ -56,15 +60,22 @@ type Record = Pick<DeliveryAdvice, "before" | "after" | "passed" | "struck">;
 function recordOf(evidence: EvidenceIndex, lesson: Lesson, trigger: Trigger, canRewrite: boolean): Record {
   const clause = "WHERE ev = 'tool_result' AND instr(fields ->> 'cmd', ?) ORDER BY n DESC LIMIT ?";
   const record: Record = { passed: 0, struck: 0 };
-  const past = evidence.select(clause, trigger.words[0] ?? trigger.program ?? "", LOOKED_AT).filter(({ rewritten }) => !rewritten);
-  for (const { cmd, dir = ".", status, fingerprint } of [...past, { cmd: lesson.command, dir: lesson.dir, status: "", fingerprint: "" }]) {
+  const past = evidence
+    .select(clause, trigger.words[0] ?? trigger.program ?? "", LOOKED_AT)
+    .filter(({ rewritten }) => !rewritten);
+  for (const { cmd, dir = ".", status, fingerprint } of [
+    ...past,
+    { cmd: lesson.command, dir: lesson.dir, status: "", fingerprint: "" },
+  ]) {
     const [line, place] = [String(cmd), { cwd: `${PLACE}/${dir}`, root: PLACE }];
     const after = canRewrite ? commandFor(lesson, trigger, line, place) : undefined;
-    if (canRewrite ? !after : !commandsIn(line, place.cwd, PLACE).some((step) => foreseen(lesson, trigger, step))) continue;
+    if (canRewrite ? !after : !commandsIn(line, place.cwd, PLACE).some((step) => foreseen(lesson, trigger, step)))
+      continue;
     if (status === "PASS") record.passed++;
     const hasStruck = status === "FAIL" && (Boolean(lesson.builtIn) || fingerprint === errorOf(lesson));
     if (hasStruck) record.struck++;
-    if (record.before === undefined || (hasStruck && record.struck === 1)) Object.assign(record, { before: line, after });
+    if (record.before === undefined || (hasStruck && record.struck === 1))
+      Object.assign(record, { before: line, after });
   }
   return record;
 }
@@ -80,10 +91,20 @@ export function adviseDelivery({ evidenceIndex }: { evidenceIndex: EvidenceIndex
     return { recommended: "hint", reason, allowed, passed: 0, struck: 0 };
   }
   const record = recordOf(evidenceIndex, lesson, trigger, best === "rewrite");
-  const advice = (recommended: Delivery, reason: string): DeliveryAdvice => ({ recommended, reason, allowed, ...record });
+  const advice = (recommended: Delivery, reason: string): DeliveryAdvice => ({
+    recommended,
+    reason,
+    allowed,
+    ...record,
+  });
   if (lesson.taught) return advice(best, "You taught it.");
   if (record.before === undefined) return advice("hint", "It could not have been applied to any command here so far.");
-  if (record.passed > 0) return advice("hint", `The command has also passed as typed, ${count(record.passed, "time")}.`);
-  if (lesson.fault === "code" && !isSlow(lesson)) return advice("hint", "The error may be the code's, so the command alone does not foretell it.");
-  return advice(best, `The command has never passed as typed here, and ${best === "stop" ? "is slow to fail" : "the fix is mechanical"}.`);
+  if (record.passed > 0)
+    return advice("hint", `The command has also passed as typed, ${count(record.passed, "time")}.`);
+  if (lesson.fault === "code" && !isSlow(lesson))
+    return advice("hint", "The error may be the code's, so the command alone does not foretell it.");
+  return advice(
+    best,
+    `The command has never passed as typed here, and ${best === "stop" ? "is slow to fail" : "the fix is mechanical"}.`,
+  );
 }

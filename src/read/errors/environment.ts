@@ -154,6 +154,14 @@ const RULES: readonly Rule[] = [
     /no required module provides package (?<subject>[^\s;]+)|missing go\.sum entry for module providing package (?<subject2>\S+)/,
   ),
   anyone("missing-module", /can't find crate for `(?<subject>\w+)`|no matching package named `(?<subject2>[\w-]+)`/),
+  anyone(
+    "missing-module",
+    /^Can't locate (?<subject>\S+) in @INC|\bPackage (?<subject2>\w+) not found in current path/,
+  ),
+  anyone(
+    "missing-module",
+    /there is no package called [‘'](?<subject>[\w.]+)|\bmodule '(?<subject2>[\w.]+)' not found/,
+  ),
   anyone("missing-module", /cannot load such file -- (?<subject>\w\S*)|Could not find gem '(?<subject2>[\w-]+)/),
   anyone(
     "missing-module",

@@ -8,6 +8,7 @@ import { cc } from "./cc.ts";
 import { cmake, ctest } from "./cmake.ts";
 import { dotnetBuild, dotnetFormat, dotnetTest } from "./dotnet.ts";
 import { eslint } from "./eslint.ts";
+import { exunit } from "./exunit.ts";
 import { flake8 } from "./flake8.ts";
 import { goBuild, gofmt, goTest, goVet } from "./go.ts";
 import { golangciLint } from "./golangci-lint.ts";
@@ -25,6 +26,7 @@ import { rspec } from "./rspec.ts";
 import { rubocop } from "./rubocop.ts";
 import { ruff, ruffFormat } from "./ruff.ts";
 import type { Runner } from "./runner.ts";
+import { swiftlint } from "./swiftlint.ts";
 import { tsc } from "./tsc.ts";
 import { unittest } from "./unittest.ts";
 import { vitest } from "./vitest.ts";
@@ -32,9 +34,9 @@ import { vitest } from "./vitest.ts";
 /** Where two runners claim one command or one line of output, the earlier wins. */
 export const RUNNERS: readonly Runner[] = [
   ...[bunTest, vitest, jest, mocha, nodeTest, playwright, pytest, unittest, cargoTest, goTest, ctest],
-  ...[gradleTest, mavenTest, dotnetTest, rspec],
+  ...[gradleTest, mavenTest, dotnetTest, rspec, exunit],
   ...[biome, biomeLint, biomeFormat, eslint, prettier, ruff, ruffFormat, flake8, black, golangciLint, gofmt, rubocop],
-  ...[tsc, mypy, pyright],
+  ...[swiftlint, tsc, mypy, pyright],
   ...[cargoBuild, goBuild, cc, cmake, gradleBuild, mavenBuild, dotnetBuild, bundler],
   ...[cargoCheck, cargoClippy, cargoFmt, goVet, gradleLint, dotnetFormat],
 ];

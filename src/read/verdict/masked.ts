@@ -17,7 +17,7 @@ const USAGE = /^\s*usage:|--help\b/i;
 const SOUNDS_WRONG = /\b(?:not|no such|cannot|can't|unable|invalid|illegal|unknown|denied|failed|error)\b/i;
 const HOOK_FAILED = /\b(?:pre-\w+|commit-msg) (?:hook|script) (?:failed|exited with code [1-9])/;
 /** What a runtime prints when a program dies, and a program that goes on does not. */
-const LAST_BREATH = /^(?:Node\.js v\d[\d.]+$|Bun v\d[\d.]+ \()/;
+const LAST_BREATH = /^(?:Node\.js v\d[\d.]+$|Bun v\d[\d.]+ \(|BEGIN failed--compilation aborted|Execution halted$)/;
 const CRASH = /^(?:goroutine \d+ \[running\]|Exception in thread "main"|thread 'main'.* panicked)/;
 /** A script that prints such a crash is showing another program's. */
 const INTERPRETER = /^(?:python[\d.]*|node|bun|deno|ruby|perl)$/;
