@@ -23,6 +23,8 @@ export interface BuiltIn {
   matches(call: FailedCall): boolean;
   /** The fix for a call that it matches, where that is mechanical. */
   changes?(call: FailedCall): Change[];
+  /** Tells from a command's text alone that it will hit the wall, and how to mend it. */
+  before?(step: Step): Change[] | undefined;
   /** Whether a change that was inferred from such a call only says what the advice says. */
   covers?(change: Change): boolean;
 }
