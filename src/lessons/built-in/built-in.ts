@@ -1,7 +1,8 @@
 import type { Change } from "../../memory/lesson.ts";
+import { shellWord } from "../../prompt/words.ts";
 import type { Failure, Step } from "../../read/index.ts";
 import type { Reading } from "../../read/reading.ts";
-import { programOf } from "../../read/steps.ts";
+import { onlyTimes, programOf, typed, wrappersOf } from "../../read/steps.ts";
 
 /** As much of a failed call as a built-in lesson is tested on. */
 export interface FailedCall extends Pick<Reading, "call" | "tool" | "kind" | "subject" | "dir" | "options"> {
@@ -23,10 +24,27 @@ export interface BuiltIn {
   matches(call: FailedCall): boolean;
   /** The fix for a call that it matches, where that is mechanical. */
   changes?(call: FailedCall): Change[];
-  /** Tells from a command's text alone that it will hit the wall, and how to mend it. */
+  /** The fix for a command whose text alone shows that it will hit the wall. The mended command surely means the same. */
   before?(step: Step): Change[] | undefined;
   /** Whether a change that was inferred from such a call only says what the advice says. */
   covers?(change: Change): boolean;
+}
+
+/** The arguments that a step gives to the machine's own copy of a program, rather than one in a container or a folder. */
+export function argumentsFor(step: Step, program: string): string[] | undefined {
+  const isDirect = wrappersOf(step).every((layer) => onlyTimes(layer) || layer[0] === "xargs");
+  return step.argv[0] === program && isDirect ? step.argv.slice(1) : undefined;
+}
+
+/** Quotes the arguments that are meant as they stand. One with an expansion is left alone, and a list in braces at its end stays outside. */
+export function quoting(step: Step, isLiteral: (word: string, previous: string) => boolean): Change[] | undefined {
+  const changes = step.argv.flatMap((word, at): Change[] => {
+    const [, head, list = ""] = /^([^$`~{}()<>\\'"]+)(\{[\w.]+(?:,[\w.]+)+\})?$/.exec(typed(step, [word])) ?? [];
+    return head && at > 0 && isLiteral(head, step.argv[at - 1] ?? "")
+      ? [{ kind: "quote", text: shellWord(head) + list, instead: word }]
+      : [];
+  });
+  return changes.length > 0 ? changes : undefined;
 }
 
 /** The call's commands that run a program. */

@@ -1,7 +1,11 @@
-import { type BuiltIn, passes, running } from "./built-in.ts";
+import type { Change } from "../../memory/lesson.ts";
+import { commandName } from "../../read/steps.ts";
+import { argumentsFor, type BuiltIn, passes, running } from "./built-in.ts";
 
 const EDITOR =
   /^(?:Vim: Warning: Output is not to a terminal|error: (?:Terminal is dumb, but EDITOR unset|[Tt]here was a problem with the editor)|hint: Waiting for your editor)/m;
+
+const FIX: Change = { kind: "prefix", text: "GIT_EDITOR=true" };
 
 export const gitEditor: BuiltIn = {
   name: "git-editor",
@@ -12,6 +16,12 @@ export const gitEditor: BuiltIn = {
   matches: (call) =>
     running(call, "git").some(({ env }) => !env.some((one) => one.startsWith("GIT_EDITOR="))) &&
     EDITOR.test(call.output),
-  changes: (call) => (passes(call, "git", /^--continue$/) ? [{ kind: "prefix", text: "GIT_EDITOR=true" }] : []),
+  changes: (call) => (passes(call, "git", /^--continue$/) ? [FIX] : []),
+  before: (step) =>
+    /^git (?:rebase|merge|cherry-pick|revert)$/.test(commandName(step)) &&
+    argumentsFor(step, "git")?.includes("--continue") &&
+    !/editor=|--no-edit/i.test(step.text)
+      ? [FIX]
+      : undefined,
   covers: ({ text }) => /^(?:GIT_)?EDITOR=|^--no-edit$/.test(text),
 };

@@ -1,4 +1,5 @@
-import { type BuiltIn, type FailedCall, notFound } from "./built-in.ts";
+import { isFlag } from "../../read/steps.ts";
+import { argumentsFor, type BuiltIn, type FailedCall, notFound } from "./built-in.ts";
 
 const STAND_INS = {
   tac: "tail -r",
@@ -19,5 +20,18 @@ export const noCoreutils: BuiltIn = {
   why: "These are among GNU's coreutils, which macOS lacks.",
   matches: (call) => missing(call).length > 0,
   changes: (call) => missing(call).map(([instead, text]) => ({ kind: "replace", text, instead })),
+  before: (step) => {
+    // The stand-ins take other flags, and treat several files differently. Those of the other two print something else.
+    const tool = (["tac", "nproc", "sha256sum"] as const).find((name) => {
+      const args = argumentsFor(step, name);
+      return (
+        args &&
+        step.wrapper.length === 0 &&
+        args.length <= 1 &&
+        !args.some((word) => isFlag(word) || /[*?$]/.test(word))
+      );
+    });
+    return tool && [{ kind: "replace", text: STAND_INS[tool], instead: tool }];
+  },
   covers: ({ text }) => Object.values(STAND_INS).includes(text),
 };

@@ -1,5 +1,5 @@
 import { shellWord } from "../../prompt/words.ts";
-import { type BuiltIn, type FailedCall, zshSays } from "./built-in.ts";
+import { type BuiltIn, type FailedCall, quoting, zshSays } from "./built-in.ts";
 
 const refused = (call: FailedCall): string[] =>
   zshSays(call).flatMap((said) => {
@@ -15,5 +15,6 @@ export const zshEquals: BuiltIn = {
   why: "zsh expands `=name` to the path of a program, and gives up on the line if there is none.",
   matches: (call) => refused(call).length > 0,
   changes: (call) => refused(call).map((word) => ({ kind: "quote", text: shellWord(word), instead: word })),
+  before: (step) => quoting(step, (word) => word.startsWith("==")),
   covers: ({ kind }) => kind === "quote",
 };

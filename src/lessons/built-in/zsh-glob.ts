@@ -1,8 +1,19 @@
 import { shellWord } from "../../prompt/words.ts";
-import { type BuiltIn, type FailedCall, zshSays } from "./built-in.ts";
+import { programOf } from "../../read/steps.ts";
+import { type BuiltIn, type FailedCall, quoting, zshSays } from "./built-in.ts";
 
 /** A flag's value, a query or a name in brackets. Quoting `logs/*.txt` would only move the error. */
 const NO_PATTERN = /^--?[\w-]+=|\?\w+=|^[^*]*\[[^*]*$/;
+
+const FLAG_OR_URL = /^--?[\w-]+=.*[*?[]|^https?:\/\/.*[*?[]|^[^*]+\?\w+=/;
+const ROUTE = /^[^*?]*\/\[{1,2}((?:\.{3})?[a-z]\w+)\]{1,2}(?:[/.][^*?]*)?$/i;
+const EXTRAS = /^[\w.-]+\[[a-z][\w,-]+\]$/i;
+
+/** `app/[id]/page.tsx`. A set of characters, as in `logs/[abc]`, is written in order. */
+function isRoute(word: string): boolean {
+  const [, name = ""] = ROUTE.exec(word) ?? [];
+  return name.startsWith(".") || name !== [...name].sort().join("");
+}
 
 const refused = (call: FailedCall): string[] =>
   zshSays(call).flatMap((said) => /^(?:no matches found|bad pattern): (.+)/.exec(said)?.[1] ?? []);
@@ -20,5 +31,14 @@ export const zshGlob: BuiltIn = {
     refused(call)
       .filter((word) => NO_PATTERN.test(word))
       .map((word) => ({ kind: "quote", text: shellWord(word), instead: word })),
+  before: (step) =>
+    quoting(
+      step,
+      (word, previous) =>
+        FLAG_OR_URL.test(word) ||
+        isRoute(word) ||
+        (EXTRAS.test(word) && /^(?:pip[3x]?|uv|poetry)$/.test(programOf(step))) ||
+        (/[*?]/.test(word) && programOf(step) === "find" && /^-i?(?:name|path)$/.test(previous)),
+    ),
   covers: ({ kind }) => kind === "quote",
 };

@@ -128,7 +128,9 @@ export function rewritten(
       (one, change) => one && changed(one, change, sites.slice(0, at)),
       { site, words: site.words, setup: [] },
     );
-    if (!mended) return undefined;
+    // In `curl host?a=1&b=2` the shell has cut a word in two, and mending one half would run the wrong command.
+    if (!mended || (mended.words !== site.words && /^&[^&>\s]/.test(line.slice(site.end, site.end + 2))))
+      return undefined;
     all.push(mended);
   }
   const edits = all.flatMap(({ site, words }): Edit[] =>
