@@ -13,6 +13,7 @@ const GROUPS: [names: string[], load: () => Promise<AddCommands>][] = [
   [["learn", "backtest"], async () => (await import("./history.ts")).addHistoryCommands],
   [["viewer", "start"], async () => (await import("./viewer.ts")).addViewerCommands],
   [["memory"], async () => (await import("./memory.ts")).addMemoryCommands],
+  [["teach"], async () => (await import("./teach.ts")).addTeachCommand],
   [["errors", "ledger", "log"], async () => (await import("./errors.ts")).addErrorCommands],
   [["skills"], async () => (await import("./skills.ts")).addSkillCommands],
   [["improve"], async () => (await import("./improve.ts")).addImproveCommands],

@@ -1,9 +1,14 @@
 import { type Command, Option } from "commander";
+import { approve, type Choice, edit, type Narrowing } from "../lessons/decisions.ts";
+import { adviseDelivery } from "../lessons/prevent/choice.ts";
 import type { Done, Origin } from "../memory/memories.ts";
 import { MEMORY_TYPES, type Wording } from "../memory/memory.ts";
 import type { Operation } from "../memory/operations.ts";
+import { DELIVERIES } from "../memory/prevention.ts";
 import { commaList, count } from "../prompt/words.ts";
+import type { ProjectStore } from "../runtime/project-store.ts";
 import { type Context, subcommand, UsageError } from "./context.ts";
+import { previewLines } from "./memory-text.ts";
 import { dim } from "./print.ts";
 
 export type Why = Pick<Origin, "reason" | "global">;
@@ -20,8 +25,29 @@ export function act(
   context.print(done, () => `${said(done)} ${dim(`To undo: ${context.suggest(`memory undo ${done.op}`)}`)}`);
 }
 
+/** The same for an approval or an edit, which also shows what a rewrite or a stop that it chose will do. */
+function choose(
+  context: Context,
+  { as, global }: Choice,
+  decide: (store: ProjectStore) => Done,
+  said: (done: Done) => string,
+): void {
+  using store = context.openAsPerson();
+  const done = decide(store);
+  context.print(done, () => [
+    ...(as && as !== "hint" ? previewLines(adviseDelivery(store, store.memories.get(done.id ?? ""))) : []),
+    `${said(done)}${as ? ` as a ${as}` : ""}${global ? ", for every project" : ""}. ${dim(`To undo: ${context.suggest(`memory undo ${done.op}`)}`)}`,
+  ]);
+}
+
+const withChoices = (command: Command): Command =>
+  command
+    .addOption(new Option("--as <delivery>", "how a lesson is delivered").choices(DELIVERIES))
+    .option("--global", "for every project");
+
+const named = (ids: string[]): string => (ids.length > 1 ? count(ids.length, "memory", "memories") : (ids[0] ?? ""));
+
 const DECISIONS = [
-  { action: "approve", said: "Approved", about: "approve proposals, so that the agent gets them", reason: undefined },
   { action: "reject", said: "Rejected", about: "reject proposals; they are not proposed again", reason: undefined },
   { action: "delete", said: "Deleted", about: "hide memories", reason: "no longer true" },
   { action: "block", said: "Blocked", about: "hide memories, and refuse any that repeat them", reason: "bad advice" },
@@ -53,6 +79,24 @@ export function addChangeCommands(memory: Command, context: Context): void {
       act(context, { action: "add", body: { type, scope, content, tags } }, why, ({ id }) => `Added ${id}.`),
     );
 
+  withChoices(
+    subcommand(
+      memory,
+      "approve <id...>",
+      "approve proposals, so that the agent gets them",
+      "memory approve k3m9x2ab7c --as rewrite",
+    ),
+  )
+    .addOption(reasonOption(false))
+    .action((ids: string[], choice: Choice) =>
+      choose(
+        context,
+        choice,
+        (store) => approve(store, ids, choice),
+        () => `Approved ${named(ids)}`,
+      ),
+    );
+
   for (const { action, said, about, reason } of DECISIONS) {
     subcommand(
       memory,
@@ -61,32 +105,42 @@ export function addChangeCommands(memory: Command, context: Context): void {
       `memory ${action} k3m9x2ab7c${reason ? ` --reason "${reason}"` : ""}`,
     )
       .addOption(reasonOption(Boolean(reason)))
-      .action((ids: string[], why: Why) =>
-        act(
-          context,
-          { action, ids },
-          why,
-          () => `${said} ${ids.length > 1 ? count(ids.length, "memory", "memories") : ids[0]}.`,
-        ),
-      );
+      .action((ids: string[], why: Why) => act(context, { action, ids }, why, () => `${said} ${named(ids)}.`));
   }
 
-  subcommand(
-    memory,
-    "edit <id>",
-    "supersede a memory with a new version",
-    `memory edit k3m9x2ab7c --content "Use pnpm 10" --reason upgraded`,
+  withChoices(
+    subcommand(
+      memory,
+      "edit <id>",
+      "supersede a memory with a new version",
+      `memory edit k3m9x2ab7c --content "Use pnpm 10" --reason upgraded`,
+    ),
   )
     .option("--content <text>", "the new wording")
     .addOption(typeOption())
     .option("--scope <scope>", "the new topic")
     .option("--tags <a,b>", "the new tags", commaList)
+    .option("--program <name>", 'let a lesson answer only this program; "" for any')
+    .option(
+      "--words <words>",
+      'let a lesson answer only commands that hold these words; "" for any',
+      (text) => text.match(/\S+/g) ?? [],
+    )
     .option("--approve", "approve the new version too")
     .addOption(reasonOption(true))
-    .action((id: string, { reason, approve, ...wording }: Partial<Wording> & Why & { approve?: boolean }) => {
-      if (Object.keys(wording).length === 0)
-        throw new UsageError("Give at least one of --content, --type, --scope and --tags.");
-      act(context, { action: "edit", id, wording, approve }, { reason }, (done) => `${done.id} supersedes ${id}.`);
+    .action((id: string, flags: Partial<Wording> & Choice & Narrowing & { approve?: boolean }) => {
+      const { reason, as, global, approve, program, words, ...wording } = flags;
+      const when = (program ?? words) === undefined ? undefined : { program, words };
+      if (Object.keys(wording).length === 0 && !when && !as && !global)
+        throw new UsageError(
+          "Give at least one of --content, --type, --scope and --tags, or of --program, --words, --as and --global.",
+        );
+      choose(
+        context,
+        flags,
+        (store) => edit(store, { id, wording, when, approve }, flags),
+        (done) => `${done.id} supersedes ${id}`,
+      );
     });
 
   subcommand(

@@ -1,4 +1,6 @@
-import type { Reviewed } from "../lessons/review.ts";
+import type { DeliveryAdvice } from "../lessons/prevent/choice.ts";
+import type { Advice, Reviewed } from "../lessons/review.ts";
+import type { Conditions } from "../memory/lesson.ts";
 import type { Memory } from "../memory/memory.ts";
 import type { LogRow, Version } from "../memory/versions.ts";
 import { count, minute, oneLine } from "../prompt/words.ts";
@@ -10,6 +12,7 @@ function headline(memory: Reviewed): string {
     state + (auto ? " (auto)" : ""),
     `${type}, ${harmless(scope)}`,
     global && "global",
+    memory.prevents?.how,
     target && `${forgets ? "forgets" : "replaces"} ${target.id}`,
     strikes?.count && `struck ${count(strikes.count, "time")} in ${count(strikes.sessions, "session")}`,
   ];
@@ -26,7 +29,38 @@ export function memoryLines(memory: Reviewed): string[] {
 const section = (title: string, body: string | undefined): string[] =>
   body ? ["", bold(title), indent(harmless(body))] : [];
 
-export function detailLines(memory: Reviewed, near: Memory[]): string[] {
+/** What a rewrite or a stop would do, from the project's own history. */
+export function previewLines({ before, after, passed, struck }: DeliveryAdvice): string[] {
+  if (before === undefined) return [];
+  return [
+    ...(after === undefined ? [`Stops:  ${before}`] : [`Before: ${before}`, `After:  ${after}`]).map(harmless),
+    `As typed, such a command has passed ${count(passed, "time")} here${struck > 0 ? `, and failed this way ${count(struck, "time")}` : ""}.`,
+  ];
+}
+
+function adviceText({ id, delivery, global, state }: Reviewed, advice: Advice): string {
+  const { recommended, reason, reach } = advice;
+  const widens = reach === "machine" && !global;
+  const flags = [recommended !== delivery && `--as ${recommended}`, widens && "--global"].filter(Boolean);
+  return [
+    `Now: ${delivery}. Recommended: ${recommended}. ${reason}`,
+    ...previewLines(advice),
+    ...(widens ? ["The fault is the machine's or a tool's, so the lesson is recommended for every project."] : []),
+    ...(flags.length > 0 || state !== "active" ? [["hardwon memory approve", id, ...flags].join(" ")] : []),
+  ].join("\n");
+}
+
+function conditionsText({ text, program, words }: Conditions = {}): string {
+  return [
+    text && `The failure says: ${text}`,
+    program && `The program is ${program}`,
+    words && `The command holds: ${words.join(" ")}`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+export function detailLines(memory: Reviewed, near: Memory[], advice: Advice | undefined): string[] {
   const { lesson, counters, author, created, tags, supersededBy, delivered } = memory;
   const facts = [
     `Written by ${author === "import" ? "an import" : `the ${author}`}, ${minute(created)}`,
@@ -39,10 +73,15 @@ export function detailLines(memory: Reviewed, near: Memory[]): string[] {
     ...memoryLines(memory),
     ...section("About", facts.filter(Boolean).join("\n")),
     ...section("Why it was drafted", memory.why.join("\n")),
-    ...section("What failed", lesson && `$ ${lesson.command}\n${lesson.excerpt}`),
+    ...section(
+      "What failed",
+      lesson?.taught && !lesson.excerpt ? undefined : lesson && `$ ${lesson.command}\n${lesson.excerpt}`,
+    ),
+    ...section("Only when", conditionsText(lesson?.when)),
     ...section("What was edited", lesson?.patch),
     ...section("What worked", lesson?.worked && `$ ${lesson.worked}\n${lesson.pass ?? ""}`.trimEnd()),
     ...section("What the agent gets", lesson && delivered),
+    ...section("Delivery", advice && adviceText(memory, advice)),
     ...section(
       "Near duplicates",
       near.map(({ id, state, content }) => `${id} (${state}) ${oneLine(content)}`).join("\n"),

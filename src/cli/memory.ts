@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import { createPatch } from "diff";
-import { bestFirst, describe, nearDuplicates } from "../lessons/review.ts";
+import { retireTwins } from "../lessons/reach.ts";
+import { advise, bestFirst, describe, nearDuplicates } from "../lessons/review.ts";
 import { MEMORY_TYPES, type Memory, STATES, type State } from "../memory/memory.ts";
 import { listMemories, listScopes } from "../memory/recall.ts";
 import { versionsOf } from "../memory/versions.ts";
@@ -45,6 +46,7 @@ export function addMemoryCommands(program: Command, context: Context): void {
     .addOption(new Option("--state <state>", "only this state").choices([...STATES, "all"]).default("active"))
     .action(({ state, limit, ...filter }: RecallFilter & { state: State | "all" }) => {
       using store = context.open();
+      retireTwins(store);
       const states = state === "all" ? undefined : [state];
       if (state === "proposed") {
         const queue = bestFirst(store, listMemories(store.memories, { ...filter, states })).slice(0, limit);
@@ -79,7 +81,8 @@ export function addMemoryCommands(program: Command, context: Context): void {
     using store = context.open();
     const found = describe(store, store.memories.get(id));
     const near = nearDuplicates(store, found);
-    context.print({ ...found, near: near.map((one) => one.id) }, () => detailLines(found, near));
+    const advice = advise(store, found);
+    context.print({ ...found, advice, near: near.map((one) => one.id) }, () => detailLines(found, near, advice));
   });
 
   subcommand(memory, "history <id>", "show every version of a memory, with diffs", "memory history k3m9x2ab7c").action(

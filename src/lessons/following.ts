@@ -1,6 +1,7 @@
 import type { Change } from "../memory/lesson.ts";
 import { oneLine } from "../prompt/words.ts";
-import { isFormatter, type Step } from "../read/index.ts";
+import { mentions } from "../read/errors/about.ts";
+import { isFormatter, isInspection, type Step } from "../read/index.ts";
 import type { Reading } from "../read/reading.ts";
 
 /** Without quotes, and with a space at each end, so that `includes` finds whole words however they were quoted. */
@@ -58,3 +59,17 @@ export const alreadyFollows = (result: Reading, changes: Change[]): boolean =>
 /** A command that has not run yet holds a change that the lesson asks for. */
 export const stepFollows = (step: Step, changes: Change[]): boolean =>
   changes.some(({ kind, text }) => (kind === "prefix" || kind === "flag") && lineOf(step).includes(bare(text)));
+
+export const wordsIn = ({ env, wrapper, argv }: Step): string[] => [...env, ...wrapper, ...argv];
+
+/** A call does what someone's own words advise: it edits a file that they name, or all that is new in one of its commands stands in them. */
+export function heeds({ steps, edit }: Reading, advice: string, typed: string[]): boolean {
+  const isAdvised = (step: Step): boolean => {
+    const fresh = wordsIn(step).filter((word) => !typed.includes(word));
+    return fresh.length > 0 && fresh.every((word) => mentions(advice, word));
+  };
+  return (
+    steps.some((step) => !isInspection(step) && isAdvised(step)) ||
+    Boolean(edit?.files.some((file) => mentions(advice, file)))
+  );
+}

@@ -8,7 +8,7 @@ import { blamedRun } from "../session/open.ts";
 import { type Session, strikesOf } from "../session/session.ts";
 import { Refusal } from "../store/refusal.ts";
 import { alreadyFollows } from "./following.ts";
-import { applies, attemptOf, errorsOf, type Found, lookUp, trustIn } from "./match.ts";
+import { applies, attemptOf, errorsOf, type Found, lookUp, textsIn, trustIn } from "./match.ts";
 import type { HintOutcome } from "./outcomes.ts";
 import type { Shelf } from "./shelf.ts";
 import { fitted, wallOf } from "./walls.ts";
@@ -26,12 +26,15 @@ function vagueness({ builtIn, changes }: Lesson): number {
   return changes.length > 0 && changes.every(({ kind }) => kind === "edit") ? 2 : 0;
 }
 
-/** The one active lesson for this error and this call. Of several, the project's, and then the most trusted. */
+/** The one active lesson for this error and this call. Of several, the project's, then a taught one, then the most trusted. */
 export function findHint({ memories, settings }: Shelf, result: Reading): Hint | undefined {
   if (!result.failure) return undefined;
   const attempt = attemptOf({ ...result, shell: blamedRun(result) });
   const wall = wallOf(result);
-  const [best] = lookUp(memories, [...errorsOf(result.failure), ...(wall ? [wall.error] : [])])
+  const { failure, output } = result;
+  const errors = [...errorsOf(failure), ...(wall ? [wall.error] : []), ...textsIn(memories, failure, output)];
+  const aboutRule = lookUp(memories, failure.rule ? [failure.rule.family] : []).filter(({ lesson }) => lesson.taught);
+  const [best] = [...lookUp(memories, errors), ...aboutRule]
     .map(({ memory, lesson }) => ({
       memory,
       lesson: lesson.fingerprint === wall?.error ? fitted(lesson, wall) : lesson,
@@ -46,11 +49,15 @@ export function findHint({ memories, settings }: Shelf, result: Reading): Hint |
       (a, b) =>
         vagueness(a.lesson) - vagueness(b.lesson) ||
         Number(a.memory.global) - Number(b.memory.global) ||
+        Number(Boolean(b.lesson.taught)) - Number(Boolean(a.lesson.taught)) ||
         trustIn(memories, b.lesson) - trustIn(memories, a.lesson),
     );
   try {
     return (
-      best && { ...best, text: hintText(best.memory.content, settings.budgets.hint, Boolean(best.lesson.builtIn)) }
+      best && {
+        ...best,
+        text: hintText(best.memory.content, settings.budgets.hint, Boolean(best.lesson.builtIn || best.lesson.taught)),
+      }
     );
   } catch (error) {
     // The budget was lowered after this lesson was approved.

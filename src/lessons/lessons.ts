@@ -6,7 +6,7 @@ import { alreadyFailing, noteFailingTests } from "./already-failing.ts";
 import { noteConvention } from "./conventions.ts";
 import { type Draft, draftOf } from "./drafting.ts";
 import { countOutcome, findHint, type Hint, notePassesWithoutFix } from "./hints.ts";
-import { lookUp } from "./match.ts";
+import { lookUp, textsIn } from "./match.ts";
 import { type HintOutcome, type ShownHint, shownHint } from "./outcomes.ts";
 import { DraftQueue } from "./queue.ts";
 import type { Shelf } from "./shelf.ts";
@@ -77,8 +77,10 @@ export class Lessons {
   }
 
   /** Whether an approved lesson was learned from this very error. One that only has its shape does not count. */
-  knows({ fingerprint, family = fingerprint }: Failure): boolean {
-    return lookUp(this.#shelf.memories, [...new Set([fingerprint, family])]).some(
+  knows(failure: Failure): boolean {
+    const { memories } = this.#shelf;
+    const { fingerprint, family = fingerprint } = failure;
+    return lookUp(memories, [...new Set([fingerprint, family]), ...textsIn(memories, failure)]).some(
       ({ memory }) => memory.state === "active",
     );
   }
@@ -92,7 +94,7 @@ export class Lessons {
     if (!hint || isOwn) return undefined;
     if (this.#mode === "live")
       this.#shelf.memories.project.tally.add(result.ended, { ev: "shown", key: hint.lesson.key });
-    return { ...hint, shown: shownHint(session, result, hint.memory.id, hint.lesson) };
+    return { ...hint, shown: shownHint(session, result, hint.memory.id, hint.lesson, hint.memory.content) };
   }
 
   /** What counts and dates alone can say to a result that no lesson answers. */

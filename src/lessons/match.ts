@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { type Change, type Conditions, errorOf, type Lesson } from "../memory/lesson.ts";
+import { type Change, type Conditions, errorOf, folded, type Lesson, SAYS, textNameOf } from "../memory/lesson.ts";
 import type { Memories } from "../memory/memories.ts";
 import { lessonsOf, type Memory } from "../memory/memory.ts";
 import { isAbout, shapeOf } from "../read/errors/about.ts";
@@ -71,7 +71,7 @@ export function conditionsOf(failure: Failure, attempt: Attempt | undefined, cha
 }
 
 /** A lesson of format 1 has no conditions of its own. They follow from the call that it keeps. */
-function conditionsIn({ when, tool, command, excerpt, changes }: Lesson): Conditions {
+export function conditionsIn({ when, tool, command, excerpt, changes }: Lesson): Conditions {
   if (when || tool || !excerpt) return when ?? {};
   const { failure, steps, gates } = readShell({ command, output: excerpt, exit: 1, cwd: "/project" });
   const [step] = steps;
@@ -109,12 +109,24 @@ export function applies(lesson: Lesson, attempt: Attempt | undefined): boolean {
 export const errorsOf = (failure: Failure): string[] =>
   [failure.fingerprint, failure.family, shapeOf(failure)].filter((error) => error !== undefined);
 
+/** The names of the taught texts that a failure holds, the longest first. */
+export function textsIn(memories: Memories, { message, excerpt }: Failure, output = ""): string[] {
+  const texts = memories.journals().flatMap(({ index }) => index.texts());
+  const said = texts.length > 0 ? folded([message, excerpt, output].join("\0")) : "";
+  return texts
+    .filter((text) => said.includes(text))
+    .sort((a, b) => b.length - a.length)
+    .map((text) => SAYS + text);
+}
+
 /** The one lookup: the lessons, in any state, that answer one of these errors. The project's come before the machine's. */
 export function lookUp(memories: Memories, errors: string[]): Found[] {
   const found = memories.journals().flatMap(({ index }) => errors.flatMap((error) => index.answering(error)));
   return [...new Map(found.map((memory) => [memory.id, memory])).values()].flatMap((memory) =>
     lessonsOf(memory)
-      .filter((lesson) => errors.includes(errorOf(lesson)) || errors.includes(lesson.when?.shape ?? ""))
+      .filter((lesson) =>
+        [errorOf(lesson), lesson.when?.shape, textNameOf(lesson)].some((name) => name && errors.includes(name)),
+      )
       .map((lesson) => ({ memory, lesson })),
   );
 }

@@ -6,7 +6,7 @@ import { programOf } from "../read/steps.ts";
 import type { Finding, Retry } from "../session/findings.ts";
 import { blamedRun } from "../session/open.ts";
 import { comesAfter, keep, type Moment, momentOf, type Session } from "../session/session.ts";
-import { follows, isSeparate } from "./following.ts";
+import { follows, heeds, isSeparate, wordsIn } from "./following.ts";
 
 /** A hint whose outcome is not known yet. */
 export interface ShownHint extends Moment {
@@ -17,6 +17,8 @@ export interface ShownHint extends Moment {
   /** What failed, by which the next try is known. */
   attempt: string;
   followed: boolean;
+  /** Of a taught lesson, which has no changes to look for: its wording, and the words of the call that failed. */
+  advice?: { text: string; typed: string[] } | undefined;
 }
 
 export interface HintOutcome {
@@ -32,7 +34,7 @@ export interface Watch {
 const MAX_WATCHED = 8;
 
 /** What must be remembered of a hint on a failed call, to tell later what came of it. */
-export function shownHint(session: Session, result: Reading, memory: string, lesson: Lesson): ShownHint {
+export function shownHint(session: Session, result: Reading, memory: string, lesson: Lesson, text = ""): ShownHint {
   const { key, changes } = lesson;
   const shell = blamedRun(result);
   // The runner, program or tool is all that a try with the fix applied still has in common with this one.
@@ -45,6 +47,7 @@ export function shownHint(session: Session, result: Reading, memory: string, les
     attempt,
     error: lesson.family ? errorOf(lesson) : (result.failure?.fingerprint ?? ""),
     followed: false,
+    advice: lesson.taught && changes.length === 0 ? { text, typed: result.steps.flatMap(wordsIn) } : undefined,
   };
 }
 
@@ -67,7 +70,7 @@ const answers = ({ error }: ShownHint, failure: Failure | undefined): boolean =>
 function judge(hint: ShownHint, result: Reading, retried: Retry[]): HintOutcome["outcome"] | undefined {
   const isRetry = triesAgain(result, hint);
   const followed = hint.changes.filter((change) => follows(result, change, isRetry));
-  hint.followed ||= followed.length > 0;
+  hint.followed ||= followed.length > 0 || Boolean(hint.advice && heeds(result, hint.advice.text, hint.advice.typed));
   if (retried.some(({ failed }) => answers(hint, failed.failure))) return hint.followed ? "worked" : "ignored";
   // A separate step is judged by the next try; a change to the command, by the try that has it.
   const isTested = hint.changes.every(isSeparate) ? isRetry : followed.some((change) => !isSeparate(change));

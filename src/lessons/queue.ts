@@ -1,12 +1,14 @@
 import { join } from "node:path";
 import { errorOf, type Lesson, namesOf } from "../memory/lesson.ts";
 import { lessonsOf, type Memory } from "../memory/memory.ts";
+import { forEveryProject } from "../memory/moving.ts";
 import { DISPLACED, type Operation } from "../memory/operations.ts";
 import type { Tally } from "../memory/tally.ts";
 import { JsonFolder } from "../store/json-folder.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { Draft } from "./drafting.ts";
 import { applies, type Found, lookUp, trustIn } from "./match.ts";
+import { isTheMachines } from "./reach.ts";
 import { risksOf } from "./risk.ts";
 import type { Shelf } from "./shelf.ts";
 
@@ -82,8 +84,17 @@ export class DraftQueue {
   #file(draft: Draft): void {
     const { memories } = this.#store;
     // Most drafts are repeats, which need no lock. The rest are decided again under it.
-    if (!this.#operation(draft)) return;
-    const done = memories.decide({ actor: "trigger", reason: this.#reason(draft) }, () => this.#operation(draft));
+    const planned = this.#operation(draft);
+    if (!planned) return;
+    const { lesson } = draft.body;
+    // A wall of the machine that a second project meets is offered once, for all. Only a person widens a lesson's reach.
+    const global =
+      planned.action === "propose" && !planned.auto && isTheMachines(lesson) && memories.draftedElsewhere(lesson.key);
+    const done = memories.decide({ actor: "trigger", reason: this.#reason(draft), global }, () => {
+      const operation = this.#operation(draft);
+      if (!global) return operation;
+      return operation?.action === "propose" ? { action: "propose", body: forEveryProject(operation.body) } : undefined;
+    });
     if (done?.action === "propose") this.filed++;
   }
 

@@ -7,9 +7,12 @@ import { twinsOf } from "../memory/write-checks.ts";
 import { digestLine } from "../prompt/digest.ts";
 import { hintText } from "../prompt/hint.ts";
 import { lookUp } from "./match.ts";
+import { adviseDelivery, type DeliveryAdvice } from "./prevent/choice.ts";
 import { strengthOf } from "./queue.ts";
+import { adviseReach, type Reach } from "./reach.ts";
 import { risksOf } from "./risk.ts";
 import type { Shelf } from "./shelf.ts";
+import type { Teachable } from "./teach.ts";
 
 /** A memory with all that a person needs to judge it. */
 export interface Reviewed extends Memory {
@@ -33,7 +36,9 @@ export function describe({ memories }: Shelf, memory: Memory): Reviewed {
   const isHint = lesson && !lesson.convention;
   return {
     ...memory,
-    delivered: isHint ? hintText(content, Number.POSITIVE_INFINITY, Boolean(lesson.builtIn)) : digestLine(content),
+    delivered: isHint
+      ? hintText(content, Number.POSITIVE_INFINITY, Boolean(lesson.builtIn || lesson.taught))
+      : digestLine(content),
     warnings: forgets ? [] : risksOf(memory),
     why: lesson?.why ?? [],
     delivery: isHint ? (memory.prevents?.how ?? "hint") : undefined,
@@ -41,6 +46,21 @@ export function describe({ memories }: Shelf, memory: Memory): Reviewed {
     counters: lesson && tally.counters(lesson.key),
     target: target ? index.get(target) : undefined,
   };
+}
+
+export interface Advice extends DeliveryAdvice {
+  reach: Reach;
+}
+
+/** How review recommends that a lesson be delivered, and where. Too costly for a list. */
+export function advise(store: Teachable, memory: Memory): Advice | undefined {
+  if (!memory.lesson || memory.lesson.convention || !isCurrent(memory.state)) return undefined;
+  const advice = { ...adviseDelivery(store, memory), reach: adviseReach(memory) };
+  // Advice about an error was meant as a hint. A stop is there for whoever wants one.
+  const isAdvice = memory.lesson.taught && memory.lesson.changes.length === 0;
+  return isAdvice
+    ? { ...advice, recommended: "hint", reason: "It is advice about an error, in someone's own words." }
+    : advice;
 }
 
 /** Current memories that say nearly the same, or that answer the same error. */

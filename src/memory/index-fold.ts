@@ -1,6 +1,6 @@
 import type { Cache } from "../store/cache.ts";
 import type { Effect, Entry } from "./journal-format.ts";
-import { errorOf, namesOf } from "./lesson.ts";
+import { errorOf, namesOf, textNameOf } from "./lesson.ts";
 import { type Body, gistOf, lessonsOf } from "./memory.ts";
 import { cueOf } from "./prevention.ts";
 import { indexText } from "./terms.ts";
@@ -61,7 +61,7 @@ function create(cache: Cache, { actor, ts }: Entry, id: string, body: Body): voi
   cache.run("INSERT INTO words (rowid, content, labels) VALUES (?, ?, ?)", n, indexText(body.content), labels);
   for (const lesson of lessonsOf(body)) {
     cache.run("INSERT INTO answers VALUES (?, ?, ?, ?)", errorOf(lesson), id, lesson.key, lesson.plain ?? null);
-    for (const other of [lesson.when?.shape, namesOf(lesson)[1]])
+    for (const other of [lesson.when?.shape, namesOf(lesson)[1], textNameOf(lesson)])
       if (other) cache.run("INSERT INTO answers (error, memory) VALUES (?, ?)", other, id);
   }
   if (body.lesson) cache.run(`${COUNT_STRIKES} WHERE id = ?`, id);

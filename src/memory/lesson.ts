@@ -43,6 +43,8 @@ export const conditionsSchema = z.looseObject({
   folder: z.string().optional(),
   /** Set if the lesson answers the same message about any other name too. See `shapeOf`. */
   shape: z.string().optional(),
+  /** Set if the lesson answers any failure whose message or output holds this text. */
+  text: z.string().optional(),
 });
 export type Conditions = z.infer<typeof conditionsSchema>;
 
@@ -111,3 +113,10 @@ export function errorOf(lesson: Lesson): string {
 export const namesOf = (lesson: Lesson): string[] => [
   ...new Set([errorOf(lesson), lesson.family ?? lesson.fingerprint]),
 ];
+
+/** A text as it is compared: whatever its case, spacing and line breaks. */
+export const folded = (text: string): string => text.normalize("NFC").toLowerCase().replace(/\s+/g, " ");
+
+/** A lesson with a text is also filed under this, followed by the text. */
+export const SAYS = "says:";
+export const textNameOf = ({ when }: Lesson): string | undefined => when?.text && SAYS + folded(when.text);

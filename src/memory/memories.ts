@@ -1,14 +1,17 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { redact } from "../redact/secrets.ts";
 import { type Clock, isoTime } from "../store/clock.ts";
 import type { EvidenceLog } from "../store/evidence.ts";
 import { globalFolder } from "../store/home.ts";
+import { JsonFolder } from "../store/json-folder.ts";
 import type { Project } from "../store/projects.ts";
 import { Refusal } from "../store/refusal.ts";
 import { admit } from "./admit.ts";
 import { Journal } from "./journal.ts";
 import type { Entry } from "./journal-format.ts";
 import { type Actor, type Body, type Memory, noSuchMemory } from "./memory.ts";
+import { MOVE, moved } from "./moving.ts";
 import { type Operation, plan } from "./operations.ts";
 
 export interface MemoriesOptions {
@@ -95,6 +98,34 @@ export class Memories {
     return this.#report(entries, origin);
   }
 
+  /** Approves or edits, and makes the result global. A memory keeps its id as it moves, and it all undoes as one. */
+  applyGlobally(operation: Extract<Operation, { action: "approve" | "edit" }>, origin: Origin): Done {
+    const parts = new Map(this.#split(operation, origin));
+    const [own, theirs] = [parts.get(this.project), parts.get(this.#global)];
+    if (!own) return this.apply(operation, origin);
+    const op = this.#options.clock.id();
+    let arriving: Entry;
+    const leave = (): Entry => {
+      const entry = this.#entry(this.project, op, own.action === "approve" ? { ...own, again: true } : own, origin);
+      const { project, global } = moved(entry.effects, this.project.index);
+      arriving = { ...entry, action: MOVE, effects: global };
+      return { ...entry, effects: project };
+    };
+    const arrive = (): Entry => {
+      const there =
+        theirs?.action === "approve" ? this.#entry(this.#global, op, { ...theirs, again: true }, origin).effects : [];
+      return { ...arriving, effects: [...arriving.effects, ...there] };
+    };
+    const entries = Journal.commit(this.#patience(origin), [
+      [this.project, leave],
+      [this.#global, arrive],
+    ]);
+    return this.#report(
+      entries.toReversed().map((entry) => ({ ...entry, action: operation.action })),
+      origin,
+    );
+  }
+
   /** For a caller whose choice depends on the memories as they stand: `decide` runs under the lock. */
   decide(origin: Origin, decide: () => Operation | undefined): Done | undefined {
     const journal = this.journal(origin.global);
@@ -112,6 +143,15 @@ export class Memories {
     return admit(body, hintBudget, global ? undefined : project.root);
   }
 
+  /** Notes that this project has drafted a lesson, and tells whether another one did so first. */
+  draftedElsewhere(key: string): boolean {
+    const { home, project } = this.#options;
+    const drafted = new JsonFolder<string>(join(home, "drafted"));
+    const first = drafted.read(key);
+    if (!first) drafted.write(key, project.id);
+    return Boolean(first) && first !== project.id;
+  }
+
   close(): void {
     this.project.cache.close();
     this.#global.cache.close();
@@ -125,6 +165,11 @@ export class Memories {
     if (operation.action === "edit") return [[this.journal(this.get(operation.id).global), operation]];
     if (operation.action === "undo") {
       const holders = this.journals().filter((journal) => journal.operations.get(operation.target));
+      // Half of a move, undone, would leave the memory in neither journal.
+      if (holders[0]?.operations.get(operation.target)?.action === MOVE) {
+        const problem = `Operation ${operation.target} made another project's memory global.`;
+        throw new Refusal("conflict", `${problem} Undo it in that project, or delete the memory.`);
+      }
       return (holders.length > 0 ? holders : [this.project]).map((journal) => [journal, operation]);
     }
     if (!("ids" in operation)) return [[this.journal(origin.global), operation]];

@@ -1,5 +1,6 @@
 import type { Cache } from "../store/cache.ts";
 import { TIERS } from "./index-fold.ts";
+import { SAYS } from "./lesson.ts";
 import { type Actor, gistOf, type Memory, type MemoryType, STATES, type State } from "./memory.ts";
 import { matchQuery, similarity } from "./terms.ts";
 
@@ -105,6 +106,13 @@ export class MemoryIndex {
   answering(error: string): Memory[] {
     const answers = "SELECT memory FROM answers WHERE error = ?";
     return this.#select(`WHERE id IN (${answers}) AND +state != 'gone' ORDER BY n DESC`, error);
+  }
+
+  /** The texts that lessons are filed under. */
+  texts(): string[] {
+    const sql = "SELECT json_group_array(error) AS json FROM answers WHERE error > ?1 AND error < ?1 || char(1114111)";
+    const names: string[] = JSON.parse(this.#cache.get<{ json: string }>(sql, SAYS)?.json ?? "[]");
+    return names.map((name) => name.slice(SAYS.length));
   }
 
   /** The active lessons whose failing invocation is this one. */

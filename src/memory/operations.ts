@@ -1,6 +1,7 @@
 import { Refusal } from "../store/refusal.ts";
 import type { Journal } from "./journal.ts";
 import type { Effect } from "./journal-format.ts";
+import type { Lesson } from "./lesson.ts";
 import {
   type Body,
   bodyOf,
@@ -20,7 +21,13 @@ export type Operation =
   | { action: "propose"; body: Body; auto?: boolean; displaces?: string | undefined }
   | { action: "import"; bodies: Body[]; approve: boolean }
   /** `prevents` gives the delivery of those that it names, active ones too; `null` is a hint. */
-  | { action: "approve"; ids: string[]; auto?: boolean; prevents?: Record<string, Prevention | null> | undefined }
+  | {
+      action: "approve";
+      ids: string[];
+      auto?: boolean /** Gives an effect for one that is already active too. */;
+      again?: boolean;
+      prevents?: Record<string, Prevention | null> | undefined;
+    }
   | { action: "relax"; ids: string[]; note: string }
   | { action: "reject" | "delete" | "block" | "unblock"; ids: string[] }
   | { action: "stale"; ids: string[]; note: string }
@@ -28,6 +35,7 @@ export type Operation =
       action: "edit";
       id: string;
       wording: Partial<Wording>;
+      lesson?: Lesson | undefined;
       approve?: boolean | undefined;
       prevents?: Prevention | null | undefined;
     }
@@ -102,11 +110,11 @@ const delivering = (effects: Effect[], prevents: Prevention | null | undefined):
 
 function edit(
   planning: Planning,
-  { id, wording, approve, prevents }: Extract<Operation, { action: "edit" }>,
+  { id, wording, lesson, approve, prevents }: Extract<Operation, { action: "edit" }>,
 ): Effect[] {
   const old = current(planning, id, "edit");
   if (old.forgets) throw new Refusal("invalid", `${id} proposes to forget ${old.forgets}. Approve or reject it.`);
-  const given = Object.fromEntries(Object.entries(wording).filter(([, value]) => value !== undefined));
+  const given = Object.fromEntries(Object.entries({ ...wording, lesson }).filter(([, value]) => value !== undefined));
   const body = { ...bodyOf(old), replaces: old.state === "proposed" ? old.replaces : undefined, ...given };
   const effects =
     approve || old.state === "active" ? createActive(planning, body) : [create(planning, body, { state: "proposed" })];
@@ -179,7 +187,8 @@ export function plan(operation: Operation, planning: Planning): Effect[] {
         const given = operation.prevents?.[memory.id];
         if (memory.state === "active") {
           const isSame = given === undefined || given?.how === memory.prevents?.how;
-          return isSame && !memory.note ? [] : delivering([{ id: memory.id, standing: { state: "active" } }], given);
+          if (isSame && !memory.note && !operation.again) return [];
+          return delivering([{ id: memory.id, standing: { state: "active" } }], isSame ? memory.prevents : given);
         }
         if (![...WAITING, "rejected"].includes(memory.state)) return undefined;
         planning.admit(memory);

@@ -40,6 +40,7 @@ function lessonFields({ content, lesson }: Memory): Values {
     command: isQuoted ? command : undefined,
     message: rederives ? message : undefined,
     program: when?.program && content.includes(when.program) ? when.program : undefined,
+    text: when?.text,
     changes: stated.length > 0 ? JSON.stringify(stated) : undefined,
   };
 }
@@ -72,6 +73,7 @@ const lineSchema = wordingSchema.extend({
   fault: z.enum(["environment", "code"]).catch("code"),
   tool: z.string().max(100).optional(),
   program: z.string().max(100).optional(),
+  text: z.string().min(6).max(300).optional(),
   command: z.string().max(600).default(""),
   message: z.string().max(300).default(""),
   changes: jsonField(z.array(changeSchema).max(8)).default([]),
@@ -82,10 +84,17 @@ function parseLine(text: string, line: number): SharedMemory | string {
   if (!fields) return "it is not a list of key=value fields";
   const { data, error } = lineSchema.safeParse(fields);
   if (!data) return `${error.issues[0]?.path.join(".")}: ${error.issues[0]?.message}`;
-  const { v, id, ts, type, scope, content, tags, key = id, fingerprint, program, ...rest } = data;
+  const { v, id, ts, type, scope, content, tags, key = id, fingerprint, program, text: said, ...rest } = data;
   const answers = fingerprint ?? rest.family;
   const lesson: Lesson | undefined = answers
-    ? { ...rest, key, ...(program && { when: { program } }), fingerprint: answers, dir: ".", excerpt: rest.message }
+    ? {
+        ...rest,
+        key,
+        ...((program || said) && { when: { program, text: said } }),
+        fingerprint: answers,
+        dir: ".",
+        excerpt: rest.message,
+      }
     : undefined;
   return { id, ts, line, body: { type, scope, content, tags, lesson } };
 }

@@ -16,8 +16,8 @@ export interface ShareReport {
 }
 
 /** All of a line that is not an id, a hash or a time. Its command is only ever one that the content quotes. */
-function freeText({ content, scope, tags, tool, message, changes }: Values): string {
-  return [content, scope, tags, tool, message, changes].join("\n");
+function freeText({ content, scope, tags, tool, message, changes, text }: Values): string {
+  return [content, scope, tags, tool, message, changes, text].join("\n");
 }
 
 /** Writes active memories to the repository's lessons file, all or none, after the scan that skills get. */

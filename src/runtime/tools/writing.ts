@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { risksOf } from "../../lessons/risk.ts";
+import { adviceLesson } from "../../lessons/teach.ts";
 import { type Body, bodyOf, MEMORY_TYPES, type Memory } from "../../memory/memory.ts";
 import type { Thread } from "../../memory/tally.ts";
 import { type Check, checkWrite } from "../../memory/write-checks.ts";
@@ -95,9 +96,12 @@ export const remember = defineTool({
     scope: z.string().optional().describe("Topic, such as auth"),
     tags: z.array(z.string()).optional(),
     status: z.enum(["open", "settled"]).optional(),
+    error: z.string().optional().describe("Text of the error that content fixes"),
   }),
-  run({ content, type = "context", scope = "general", tags = [], status }, context) {
+  run({ content, type = "context", scope = "general", tags = [], status, error }, context) {
     const body = { content, type, scope, tags };
+    if (error?.trim() && !status)
+      return checkAndPropose(context, { ...adviceLesson(context.store, content, error), scope, tags });
     if (status === "open") return leaveThread(context, body);
     if (status !== "settled") return checkAndPropose(context, body);
     const notes = openThreads(context.store).filter(({ gate }) => !gate);

@@ -1,0 +1,159 @@
+import type { ErrorRecords } from "../errors/classes.ts";
+import { leastSample, samplesOf } from "../errors/classes.ts";
+import { findError, type TrackedError, trackErrors } from "../errors/tracker.ts";
+import { folded, type Lesson } from "../memory/lesson.ts";
+import type { Body } from "../memory/memory.ts";
+import { code, oneLine, quoted, shorten } from "../prompt/words.ts";
+import { clean, DETECTOR_VERSION, readShell } from "../read/index.ts";
+import { withoutRoot } from "../read/paths.ts";
+import { readSample } from "../read/sample.ts";
+import { isWork } from "../read/steps.ts";
+import { redact } from "../redact/secrets.ts";
+import { readSpill } from "../store/evidence.ts";
+import { shortHash } from "../store/hash.ts";
+import { Refusal } from "../store/refusal.ts";
+import type { Shelf } from "./shelf.ts";
+
+export type Teachable = Shelf & ErrorRecords;
+export type Taught = Body & { lesson: Lesson };
+
+const TEXT = { least: 6, most: 300, telling: 4 };
+/** Words that nearly any failure has. */
+const GENERIC =
+  /\b(?:err(?:ors?)?|fail(?:s|ed|ure)?|warn(?:ing)?|exception|fatal|exit(?:ed)?|code|status|command|with|the)\b/g;
+const FINGERPRINT_LENGTH = 12;
+
+const BLANK = {
+  detector: DETECTOR_VERSION,
+  taught: true,
+  changes: [],
+  message: "",
+  command: "",
+  dir: ".",
+  excerpt: "",
+};
+
+/** The error that a name stands for. Undefined if the name is a piece of text. */
+function errorNamed(store: Teachable, name: string): TrackedError | undefined {
+  if (!/^[0-9a-f]{4,}$/.test(name)) return undefined;
+  const tracked = trackErrors(store, store.project.root);
+  const isKnown = tracked.errors.some(({ fingerprint, aliases }) =>
+    [fingerprint, ...aliases].some((one) => one.startsWith(name)),
+  );
+  return isKnown || name.length === FINGERPRINT_LENGTH ? findError(tracked, name) : undefined;
+}
+
+/** A call that had the error, from which a later detector can name it again. */
+function sampleOf({ evidenceIndex }: Teachable, fingerprint: string): Partial<Lesson> {
+  const [line] = samplesOf(evidenceIndex, fingerprint);
+  const least = line && leastSample(line, fingerprint);
+  if (!least) return {};
+  const [whole, output] = [String(line.cmd ?? ""), String(line.excerpt)];
+  const { steps, failure } = readShell({ command: whole, output, exit: 1, cwd: "/project" });
+  const step = steps[failure?.step ?? -1] ?? steps.findLast(isWork);
+  const command = least.tool ? least.command : (step?.text ?? "");
+  // A lint rule's class is no one failure's fingerprint, so no excerpt stands for it.
+  const excerpt = [output, least.output].find(
+    (one) => readSample({ tool: least.tool, command, output: one })?.fingerprint === fingerprint,
+  );
+  return {
+    tool: least.tool,
+    command,
+    excerpt: excerpt ?? "",
+    dir: String(line.dir ?? "."),
+    ms: Number(line.ms) || undefined,
+  };
+}
+
+function textOf(given: string, root: string): string {
+  const text = oneLine(withoutRoot(redact(clean(given)), root));
+  const telling =
+    folded(text)
+      .replace(GENERIC, "")
+      .match(/[\p{L}\p{N}]/gu) ?? [];
+  if (text.length < TEXT.least || telling.length < TEXT.telling) {
+    const problem = `${quoted(text)} is too short to tell one error from another, and would match nearly any failure.`;
+    throw new Refusal("invalid", `${problem} Give more of the error's text.`);
+  }
+  if (text.length > TEXT.most)
+    throw new Refusal("invalid", `The error's text is over ${TEXT.most} characters. Give the part that never changes.`);
+  return text;
+}
+
+/** A lesson that answers an error, named by its fingerprint or by a piece of its text, with someone's own advice. */
+export function adviceLesson(store: Teachable, advice: string, error: string): Taught {
+  if (!advice.trim()) throw new Refusal("invalid", "The advice is empty.");
+  const known = errorNamed(store, error.trim());
+  const message = known?.message ?? textOf(error, store.project.root);
+  const fingerprint = known?.fingerprint ?? shortHash("text", folded(message)).slice(0, FINGERPRINT_LENGTH);
+  const lesson: Lesson = {
+    ...BLANK,
+    ...(known && sampleOf(store, fingerprint)),
+    key: shortHash("taught", fingerprint, advice),
+    fingerprint,
+    when: known ? {} : { text: message },
+    message,
+    fault: "environment",
+  };
+  // The digest gives a lesson away from its error, so the wording must name that too.
+  const content = `When a call fails with ${quoted(shorten(message, 120))}: ${advice.trim()}`;
+  return { type: "learning", scope: "errors", content, tags: [], lesson };
+}
+
+function oneCommand(given: string, name: string): string {
+  const words = given.trim();
+  const { steps, filters } = readShell({ command: words, output: "", exit: null, cwd: "/" });
+  if (steps.length === 1 && filters.length === 0 && steps[0]?.text === words && steps[0].argv.length > 0) return words;
+  throw new Refusal(
+    "invalid",
+    `${name} must be the start of one command, such as "npm install", with no pipe, list or redirection.`,
+  );
+}
+
+/** A lesson that puts some words in the place of a command's first ones, whether or not that command fails. */
+export function replacementLesson(replace: string, by: string): Taught {
+  const [instead, text] = [oneCommand(replace, "The words to replace"), oneCommand(by, "The replacement")];
+  if (oneLine(instead) === oneLine(text))
+    throw new Refusal("invalid", "The replacement is the same as the words to replace.");
+  const fingerprint = shortHash("replace", oneLine(instead)).slice(0, FINGERPRINT_LENGTH);
+  const lesson: Lesson = {
+    ...BLANK,
+    key: shortHash("taught", fingerprint, text),
+    fingerprint,
+    when: {},
+    changes: [{ kind: "replace", text, instead }],
+    command: instead,
+    fault: "environment",
+  };
+  return {
+    type: "learning",
+    scope: "shell",
+    content: `Use ${code(text)} instead of ${code(instead)}.`,
+    tags: [],
+    lesson,
+  };
+}
+
+/** How many of the failures in the project's evidence a taught lesson would have answered. */
+export function pastMatches({ evidenceIndex, project }: Teachable, { when, fingerprint }: Lesson): number {
+  const { cache } = evidenceIndex;
+  if (!when?.text) return cache.count("lines WHERE fingerprint = ?", fingerprint);
+  const text = folded(when.text);
+  const kinds = cache.all<
+    Record<"error" | "sid", string> & Record<"said" | "excerpt" | "spill", string | null> & { n: number }
+  >(
+    `SELECT fingerprint AS error, sid, fields ->> 'output_summary' AS said, fields ->> 'excerpt' AS excerpt,
+       fields ->> 'spill' AS spill, count(*) AS n FROM lines WHERE fingerprint IS NOT NULL GROUP BY 1, 2, 3, 4, 5`,
+  );
+  const holds = (one: string | null | undefined): boolean => folded(one ?? "").includes(text);
+  const hits = new Set(
+    kinds.filter(
+      ({ said, excerpt, spill }) => holds(said) || holds(excerpt) || holds(spill && readSpill(project.folder, spill)),
+    ),
+  );
+  // A session keeps the output of an error's first strikes only. The later ones go with those.
+  const struck = new Set([...hits].map(({ error, sid }) => `${error} ${sid}`));
+  return kinds
+    .filter((one) => hits.has(one) || (!one.excerpt && struck.has(`${one.error} ${one.sid}`)))
+    .reduce((sum, { n }) => sum + n, 0);
+}
