@@ -6,6 +6,7 @@ import { scratchFolder } from "../src/history/scratch.ts";
 import { inHost } from "./in-host.ts";
 import { learning } from "./learning.ts";
 import { type Figure, rowOf } from "./measure.ts";
+import { preventing } from "./preventing.ts";
 import { heap, hooks, recalling } from "./stores.ts";
 
 const { positionals, values } = parseArgs({
@@ -17,6 +18,7 @@ const history = positionals[0] && resolve(positionals[0]);
 const PARTS: Record<string, (scratch: string) => Figure[] | Promise<Figure[]>> = {
   host: inHost,
   hooks,
+  prevent: preventing,
   recall: recalling,
   learn: (scratch) => learning(scratch, history),
   heap,

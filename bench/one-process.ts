@@ -29,7 +29,30 @@ function playSession(): { digest: number; results: number[] } {
   return { digest, results };
 }
 
+function start(session: { id: string }, command: string): { ms: number; isRewritten: boolean } {
+  const action = { kind: "shell", command, exit: null } as const;
+  let isRewritten = false;
+  const ms = timed(() => {
+    const reply = bridge.handle(session, {
+      type: "start",
+      call: `call_${++now}`,
+      tool: "bash",
+      action,
+      cwd: directory,
+    });
+    isRewritten = reply.rewrite !== undefined;
+  });
+  return { ms, isRewritten };
+}
+
+function startSession(): ReturnType<typeof start>[] {
+  const session = newSession();
+  return Array.from({ length: CALLS_A_SESSION }, () => start(session, synthetic.command()));
+}
+
 function run(): object {
+  if (task === "first-start") return [start(newSession(), "npm run job0")];
+  if (task === "starts") return Array.from({ length: Number(sessions) }, startSession).flat();
   if (task === "first-digest") return { load, ms: timed(() => bridge.handle(newSession(), { type: "digest" }).text) };
   if (task === "first-result") {
     // A failure, since only that looks for a lesson.

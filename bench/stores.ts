@@ -12,7 +12,7 @@ import { Synthetic } from "./synthetic.ts";
 
 const CALLS_A_SESSION = 100;
 
-function open(home: string): ProjectStore {
+export function open(home: string): ProjectStore {
   const directory = join(home, "project");
   mkdirSync(directory, { recursive: true });
   const project = new Projects(join(home, "store")).open(directory, { create: true });
@@ -51,11 +51,11 @@ function bytesIn(folder: string): number {
   return files.reduce((sum, { parentPath, name }) => sum + statSync(join(parentPath, name)).size, 0);
 }
 
-const inFresh = (home: string, task: string, sessions = 0) =>
+export const inFresh = (home: string, task: string, sessions = 0) =>
   JSON.parse(fresh("one-process.ts", [task, join(home, "project"), String(sessions)], home).stdout);
 
 type Played = { digest: number; results: number[] }[];
-const mean = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
+export const mean = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
 
 export async function hooks(scratch: string): Promise<Figure[]> {
   const [large = "", small = ""] = ["large", "small"].map((name) => join(scratch, name));

@@ -39,6 +39,18 @@ export class Synthetic {
     return { type, scope: `area${this.below(40)}`, content: this.words(8 + this.below(12)), tags: [] };
   }
 
+  /** A command line. Most are for a program that has lessons, and one in five is for the job of the first lesson. */
+  command(): string {
+    const lines = [
+      `npm run job0 -- ${this.word()}`,
+      `npm run ${this.word()} 2>&1 | tail -20`,
+      `cd src && git diff -- ${this.word()}.ts`,
+      `pytest -q tests/${this.word()}.py`,
+      `grep -rn "${this.words(2)}" src | head`,
+    ];
+    return lines[this.below(lines.length)] ?? "";
+  }
+
   result(at: number, cwd: string): ToolResult {
     const [tool, action, output] = this.#call();
     return { call: `call_${++this.#calls}`, tool, action, output, status: "done", started: at, ended: at, cwd };

@@ -27,7 +27,7 @@ const CHECK = { every: 20, afterMs: 7 * DAY_MS };
 const MAX_WORDS = 24;
 
 export const commandFor = (lesson: Lesson, trigger: Trigger, line: string, place: Place): string | undefined =>
-  rewritten(line, place, (step) => foreseen(lesson, trigger, step));
+  rewritten(line, place, (step) => foreseen(lesson, trigger, step), lesson.worked);
 
 function interventionOf(memory: Memory, line: string, steps: Step[], place: Place): Intervention | undefined {
   const { lesson, prevents } = memory;

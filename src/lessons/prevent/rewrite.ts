@@ -45,7 +45,7 @@ function partsOf(text: string): { setup: string[]; words: TypedWord[] } | undefi
   return words && { setup, words };
 }
 
-function changed(mended: Mended, change: Change, earlier: Site[]): Mended | undefined {
+function changed(mended: Mended, change: Change, earlier: Site[], worked?: string): Mended | undefined {
   if (!isMechanical(change)) return undefined;
   const maySetUp = change.kind === "prefix" || (change.kind === "replace" && change.text.endsWith("&&"));
   const { setup, words: fresh } = (maySetUp && partsOf(change.text)) || { setup: [], words: wordsIn(change.text) };
@@ -57,7 +57,7 @@ function changed(mended: Mended, change: Change, earlier: Site[]): Mended | unde
     drop: () => withDropped(mended.words, fresh),
     replace: () => withReplaced(mended.words, old, fresh),
     quote: () => withQuoted(mended.words, old, fresh),
-    flag: () => withFlag(mended.words, fresh),
+    flag: () => withFlag(mended.words, fresh, worked),
   };
   const words = apply[change.kind]?.();
   const hasRun = (text: string): boolean => {
@@ -100,11 +100,13 @@ const textsOf = (all: Array<{ words: TypedWord[] }> = []): string =>
 /**
  * The line with the changes that `changesFor` gives for each of its commands, and every other byte as it was.
  * Undefined if nothing changes, if the line cannot be read for sure, or if any change cannot be made exactly.
+ * `worked` is the line that the changes were learned from, which shows where a flag belongs.
  */
 export function rewritten(
   line: string,
   place: { cwd: string; root: string },
   changesFor: (step: Step) => Change[] | undefined,
+  worked?: string,
 ): string | undefined {
   const sites = POWERSHELL.test(line) ? undefined : sitesOf(line, normalPath(place.cwd), normalPath(place.root));
   if (!sites || sites.some(({ command: { program } }) => CMDLET.test(program) || REDEFINES.test(program)))
@@ -125,7 +127,7 @@ export function rewritten(
       verdict: "UNKNOWN",
     };
     const mended = ((argv.length > 0 && changesFor(step)) || []).reduce<Mended | undefined>(
-      (one, change) => one && changed(one, change, sites.slice(0, at)),
+      (one, change) => one && changed(one, change, sites.slice(0, at), worked),
       { site, words: site.words, setup: [] },
     );
     // In `curl host?a=1&b=2` the shell has cut a word in two, and mending one half would run the wrong command.

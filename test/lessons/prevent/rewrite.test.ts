@@ -88,3 +88,21 @@ test("a change is mechanical only if it says exactly what to type", () => {
   const vague = [{ ...PNPM, loose: true }, prefix("KEY=[REDACTED]"), flag("<files>"), { kind: "first", text: "make" }];
   expect(vague.filter(isMechanical)).toEqual([]);
 });
+
+test.each(
+  [
+    ["--with x", "uv run --with x pytest a", "uv run pytest b", "uv run --with x pytest b"],
+    ["--with x", "uv run --with x pytest a", "pytest b", undefined],
+    ["--silent", "npm test --silent", "npm test -- a", "npm test --silent -- a"],
+    ["--silent", "npm test -- a --silent", "npm test >log", "npm test -- --silent >log"],
+    ["--nocapture", "cargo test -- --nocapture", "cargo test a", "cargo test a -- --nocapture"],
+    ["-f ci.yml", "docker compose -f ci.yml up", "docker compose up -d", "docker compose -f ci.yml up -d"],
+    ["--system", "uv pip install a --system", "uv pip install b", "uv pip install --system b"],
+    ["--rebase", "git -C a pull --rebase", "git -C b pull", "git -C b pull --rebase"],
+    ["-tags unit", "go test -run A -tags unit", "go test -run B", "go test -tags unit -run B"],
+    ["--no-warnings", "node --no-warnings a.js", "node b.js", "node --no-warnings b.js"],
+    ["--ci", "node a.js --ci", "node b.js", undefined],
+  ].map(([text, worked, line, result]) => ({ text, worked, line, result })),
+)("$text goes where it stood in $worked: $line", ({ text, worked, line, result }) => {
+  expect(rewritten(line, place, () => [flag(text)], worked)).toBe(result);
+});
