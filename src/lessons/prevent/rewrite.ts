@@ -2,7 +2,6 @@ import type { Change } from "../../memory/lesson.ts";
 import type { Step } from "../../read/index.ts";
 import { normalPath } from "../../read/paths.ts";
 import { type Site, sitesOf, type TypedWord, wordsIn } from "../../read/shell/sites.ts";
-import { sameWords } from "../../read/steps.ts";
 import { withFlag } from "./rewrite/flag.ts";
 import { withDropped, withPrefix, withQuoted, withReplaced } from "./rewrite/words.ts";
 
@@ -39,14 +38,22 @@ function partsOf(text: string): { setup: string[]; words: TypedWord[] } | undefi
     at === 0 ? gap === "" : /^(?: +[\d&]?> ?(?:\/dev\/null|&\d))* *&& *$/.test(gap),
   );
   if (!last || last.end !== line.length || !isChain || POWERSHELL.test(text)) return undefined;
+  // It would move the rest of the line too.
+  if (sites.some(({ command }) => /^(?:cd|pushd|popd)$/.test(command.program))) return undefined;
   const rest = line.slice(last.pos, -1);
   const words = rest === "" ? [] : wordsIn(rest);
   const setup = sites.slice(0, -1).map(({ pos }, at) => line.slice(pos, sites[at + 1]?.pos).replace(/ *&& *$/, ""));
   return words && { setup, words };
 }
 
+const meaningOf = ({ words }: Site): string =>
+  words.map(({ value }, at) => (at === 0 && value === "source" ? "." : value)).join("\0");
+const isContained = ({ command }: Site): boolean => command.wrapper.some((word) => /^docker(?:-compose)?$/.test(word));
+
 function changed(mended: Mended, change: Change, earlier: Site[], worked?: string): Mended | undefined {
-  if (!isMechanical(change)) return undefined;
+  // What is true of this machine's programs says nothing about a container's. Quoting is the shell's matter.
+  const isElsewhere = change.kind !== "quote" && isContained(mended.site) && !sitesOf(worked ?? "")?.some(isContained);
+  if (!isMechanical(change) || isElsewhere) return undefined;
   const maySetUp = change.kind === "prefix" || (change.kind === "replace" && change.text.endsWith("&&"));
   const { setup, words: fresh } = (maySetUp && partsOf(change.text)) || { setup: [], words: wordsIn(change.text) };
   const old = "instead" in change ? wordsIn(change.instead) : [];
@@ -60,12 +67,8 @@ function changed(mended: Mended, change: Change, earlier: Site[], worked?: strin
     flag: () => withFlag(mended.words, fresh, worked),
   };
   const words = apply[change.kind]?.();
-  const hasRun = (text: string): boolean => {
-    const argv = sitesOf(text)?.[0]?.command.argv.map((word, at) => (at === 0 && word === "source" ? "." : word)) ?? [];
-    return earlier.some(({ command }) =>
-      sameWords([command.program.replace(/^source$/, "."), ...command.argv.slice(1)], argv),
-    );
-  };
+  const hasRun = (text: string): boolean =>
+    earlier.some((site) => meaningOf(site) === sitesOf(text)?.map(meaningOf)[0]);
   return words && { ...mended, words, setup: [...mended.setup, ...setup.filter((text) => !hasRun(text))] };
 }
 
@@ -75,11 +78,11 @@ function setupEdits(line: string, all: Mended[]): Edit[] | undefined {
   const placed = new Set<string>();
   // `set -e` would pass over a set-up that fails, and go on without the command.
   const exitsOnError = all.some(
-    ({ site: { command } }) => command.program === "set" && /[-]\w*e|errexit/.test(command.text),
+    ({ site: { command } }) => command.program === "set" && /-\w*e|errexit/.test(command.text),
   );
   for (const { site, setup } of all.filter((one) => one.setup.length > 0)) {
     const { opening } = site;
-    if (!opening || exitsOnError || /\$\{?(?:\?|_\b|PIPESTATUS)/i.test(line.slice(opening.pos, site.end)))
+    if (!opening || exitsOnError || /\$\{?(?:\?|_\b|PIPESTATUS)/i.test(line.slice(opening.pos, opening.end)))
       return undefined;
     for (const text of setup) {
       if (!placed.has(`${opening.list} ${text}`)) edits.push([opening.pos, opening.pos, `${text} && `]);

@@ -11,7 +11,9 @@ export interface TypedWord {
 
 /** Where `SET-UP && ` can be put so that it runs just before a command and changes nothing else. */
 interface Opening {
+  /** The span of the command's pipeline. */
   pos: number;
+  end: number;
   /** The start of the `&&` list. Whatever is put at one opening of a list has run by the later ones. */
   list: number;
 }
@@ -40,7 +42,11 @@ function commandsIn(node: Node | undefined, isFree: boolean, opening?: Opening):
       // `a || SET-UP && b` would run `b` after `a` has passed.
       return node.commands.flatMap((part, at) => {
         const list = node.operators.slice(0, at).includes("||") ? part.pos : node.pos;
-        return commandsIn(part, isFree, node.operators[at - 1] === "||" ? undefined : { pos: part.pos, list });
+        return commandsIn(
+          part,
+          isFree,
+          node.operators[at - 1] === "||" ? undefined : { pos: part.pos, end: part.end, list },
+        );
       });
     case "Pipeline":
       return node.commands.flatMap((part) => commandsIn(part, isFree && part.type === "Command", opening));
@@ -65,7 +71,7 @@ function commandsIn(node: Node | undefined, isFree: boolean, opening?: Opening):
 
 const statementsIn = (statements: readonly Bash.Statement[], isFree: boolean): Found[] =>
   statements.flatMap(({ command, background }) =>
-    commandsIn(command, isFree && !background, { pos: command.pos, list: command.pos }),
+    commandsIn(command, isFree && !background, { pos: command.pos, end: command.end, list: command.pos }),
   );
 
 function siteOf(line: string, [node, opening]: Found, command: Command): Site {
