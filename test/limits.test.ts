@@ -158,14 +158,15 @@ test("retentionDays removes old evidence and checkpoints, and keeps recent ones 
   const old = Date.now() - 10 * DAY_MS;
   play(box, [...repair("STAGE"), { person: "approve" }], { start: old });
   const checkpoints = () => Object.keys(filesIn(box.home)).filter((name) => name.includes("sessions/"));
+  // A session is a log and a checkpoint.
   for (const name of checkpoints()) utimesSync(join(box.home, name), old / 1000, old / 1000);
   play(box, repair("REGION"));
-  expect(checkpoints()).toHaveLength(2);
+  expect(checkpoints()).toHaveLength(4);
 
   const engine = new Engine(box.open({ settings: { retentionDays: 7 } }), "live");
   engine.sweep();
   engine.close();
-  expect(checkpoints()).toHaveLength(1);
+  expect(checkpoints()).toHaveLength(2);
   expect(box.json("evidence", "--ev", "t1_evidence")).toMatchObject([{ to: "REGION=1 ./deploy.sh" }]);
   expect(play(box, repair("STAGE"))).toEqual([expect.stringContaining("`STAGE=1`")]);
 });

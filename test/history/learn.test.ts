@@ -15,7 +15,7 @@ const exported = (...sessions) =>
 const later = (hours) => ({ start: START + hours * HOUR });
 const RED_EDIT_GREEN = [
   { command: "npx tsc", output: TSC_RED, exit: 2 },
-  { edit: "src/cart.ts" },
+  { edit: "src/money.ts" },
   { command: "npx tsc" },
 ];
 
@@ -90,7 +90,7 @@ describe("learn", () => {
     ];
     expect(learn(exported(first, subagent)).proposals).toBe(0);
     learn(exported(session("c", RED_EDIT_GREEN, later(2))));
-    expect(drafts()).toEqual([expect.stringContaining("look at `src/cart.ts`")]);
+    expect(drafts()).toEqual([expect.stringContaining("look at `src/money.ts`")]);
   });
 
   test("a damaged file is named and skipped, and the rest is learned", () => {

@@ -77,9 +77,9 @@ export const unknownToPowerShell = ({ output }: FailedCall): string[] =>
 
 const CODEX_SHELLS = /^(?:exec_command|shell_command|shell)$/;
 
-/** The call was Codex's, and did not ask to leave the sandbox. */
-export const isSandboxed = ({ tool, kind, options }: FailedCall): boolean =>
-  kind === "shell" && CODEX_SHELLS.test(tool) && !options?.unsandboxed;
+/** The call was Codex's, did not ask to leave the sandbox, and did not get as far as a linter's finding. */
+export const isSandboxed = ({ tool, kind, options, failure }: FailedCall): boolean =>
+  kind === "shell" && CODEX_SHELLS.test(tool) && !options?.unsandboxed && !failure.rule;
 
 /** What the lessons about the sandbox have in common. */
 export const LEAVES_SANDBOX: Pick<BuiltIn, "changes" | "covers"> = {

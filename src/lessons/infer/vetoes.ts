@@ -1,4 +1,5 @@
 import { markOfLine } from "../../read/complaints.ts";
+import { isAftermath } from "../../read/errors/root.ts";
 import { isFormatter } from "../../read/index.ts";
 import { baseName } from "../../read/paths.ts";
 import { isMove, programOf } from "../../read/steps.ts";
@@ -20,6 +21,9 @@ export const VETOES: readonly Signal[] = [
     ({ step }, { failure: { cause, excerpt, message } }) =>
       excerpt.trim() === "" ||
       (Boolean(step) && cause === "unknown" && message.endsWith(" failed") && !excerpt.includes(message)),
+  ),
+  veto("only-a-summary", "Only a summary line is visible, which any other failure would print too.", (_, { failure }) =>
+    isAftermath(failure.message),
   ),
   veto("addresses-a-model", "The error's text addresses a model.", (_, { failure }) =>
     ADDRESSES_A_MODEL.test(failure.message),
