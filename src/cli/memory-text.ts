@@ -1,6 +1,6 @@
 import type { DeliveryAdvice } from "../lessons/prevent/choice.ts";
 import type { Advice, Reviewed } from "../lessons/review.ts";
-import type { Conditions } from "../memory/lesson.ts";
+import { conditionLines } from "../lessons/wording.ts";
 import type { Memory } from "../memory/memory.ts";
 import type { LogRow, Version } from "../memory/versions.ts";
 import { count, minute, oneLine } from "../prompt/words.ts";
@@ -50,16 +50,6 @@ function adviceText({ id, delivery, global, state }: Reviewed, advice: Advice): 
   ].join("\n");
 }
 
-function conditionsText({ text, program, words }: Conditions = {}): string {
-  return [
-    text && `The failure says: ${text}`,
-    program && `The program is ${program}`,
-    words && `The command holds: ${words.join(" ")}`,
-  ]
-    .filter(Boolean)
-    .join("\n");
-}
-
 export function detailLines(memory: Reviewed, near: Memory[], advice: Advice | undefined): string[] {
   const { lesson, counters, author, created, tags, supersededBy, delivered } = memory;
   const facts = [
@@ -77,7 +67,7 @@ export function detailLines(memory: Reviewed, near: Memory[], advice: Advice | u
       "What failed",
       lesson?.taught && !lesson.excerpt ? undefined : lesson && `$ ${lesson.command}\n${lesson.excerpt}`,
     ),
-    ...section("Only when", conditionsText(lesson?.when)),
+    ...section("Only when", conditionLines(lesson?.when).join("\n")),
     ...section("What was edited", lesson?.patch),
     ...section("What worked", lesson?.worked && `$ ${lesson.worked}\n${lesson.pass ?? ""}`.trimEnd()),
     ...section("What the agent gets", lesson && delivered),

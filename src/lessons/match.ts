@@ -110,7 +110,11 @@ export const errorsOf = (failure: Failure): string[] =>
   [failure.fingerprint, failure.family, shapeOf(failure)].filter((error) => error !== undefined);
 
 /** The names of the taught texts that a failure holds, the longest first. */
-export function textsIn(memories: Memories, { message, excerpt }: Failure, output = ""): string[] {
+export function textsIn(
+  memories: Memories,
+  { message, excerpt }: Pick<Failure, "message" | "excerpt">,
+  output = "",
+): string[] {
   const texts = memories.journals().flatMap(({ index }) => index.texts());
   const said = texts.length > 0 ? folded([message, excerpt, output].join("\0")) : "";
   return texts

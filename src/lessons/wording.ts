@@ -1,4 +1,4 @@
-import type { Change, Lesson } from "../memory/lesson.ts";
+import type { Change, Conditions, Lesson } from "../memory/lesson.ts";
 import { code, oneLine, quoted, shorten } from "../prompt/words.ts";
 
 function advice(change: Change, { when, head = "" }: Lesson): string {
@@ -51,4 +51,13 @@ export function lessonText(lesson: Lesson): string {
     return `${situationOf(lesson)}, look at ${files}: editing there has fixed this more than once.`;
   }
   return `${situationOf(lesson)}, ${changes.map((change) => advice(change, lesson)).join(" and ")}.`;
+}
+
+/** The conditions that a person can set, a line each. */
+export function conditionLines({ text, program, words }: Conditions = {}): string[] {
+  return [
+    text && `The failure says: ${text}`,
+    program && `The program is ${program}`,
+    words && `The command holds: ${words.join(" ")}`,
+  ].flatMap((line) => line || []);
 }

@@ -1,6 +1,6 @@
 import { samplesOf } from "../errors/classes.ts";
 import type { TrackedError } from "../errors/tracker.ts";
-import { lookUp } from "../lessons/match.ts";
+import { lookUp, textsIn } from "../lessons/match.ts";
 import { isCurrent, type Memory } from "../memory/memory.ts";
 import type { Evidence } from "../store/evidence.ts";
 import type { ProjectStore } from "./project-store.ts";
@@ -12,10 +12,11 @@ export interface ErrorReport extends TrackedError {
 }
 
 export function lessonFor(
-  { memories }: ProjectStore,
-  { fingerprint, family, aliases }: TrackedError,
+  { memories, evidenceIndex }: ProjectStore,
+  { fingerprint, family, aliases, message }: TrackedError,
 ): ErrorReport["lesson"] {
-  const lessons = lookUp(memories, [fingerprint, family ?? "", ...aliases])
+  const excerpt = String(samplesOf(evidenceIndex, fingerprint)[0]?.excerpt ?? "");
+  const lessons = lookUp(memories, [fingerprint, family ?? "", ...aliases, ...textsIn(memories, { message, excerpt })])
     .map(({ memory }) => memory)
     .filter(({ state }) => isCurrent(state));
   const lesson = lessons.find(({ state }) => state === "active") ?? lessons[0];

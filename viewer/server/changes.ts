@@ -22,7 +22,13 @@ const POLL_MS = 250;
 const MAX_CARRIED = 100;
 
 export const waitingIn = ({ memories }: ProjectStore): number =>
-  memories.journals().reduce((sum, journal) => sum + journal.index.total("proposed") + journal.index.total("stale"), 0);
+  memories
+    .journals()
+    .reduce(
+      (sum, journal) =>
+        sum + journal.index.total("proposed") + journal.index.total("stale") + journal.index.stoodDown().length,
+      0,
+    );
 
 function watch(store: ProjectStore): () => Changes {
   const { memories, project } = store;

@@ -7,7 +7,7 @@ import { HttpError } from "../http-error.ts";
 import { loadAssets } from "./assets.ts";
 import { changeStream, waitingIn } from "./changes.ts";
 import { checkOrigin, checkToken, isToken, MAX_BODY_BYTES, newToken, readJson, SECURITY_HEADERS } from "./guards.ts";
-import { requestSchema } from "./requests.ts";
+import { carryOut, requestSchema } from "./requests.ts";
 import { VIEWS, type ViewName } from "./views.ts";
 
 export interface ViewerOptions {
@@ -106,8 +106,8 @@ export async function startViewer({ home, project: first, openStore, port }: Vie
     },
     "/api/projects/:id/operations": {
       POST: route<"/:id">("api", async (request) => {
-        const { operation, reason, global } = requestSchema.parse(await readJson(request));
-        return Response.json(storeOf(request.params.id).memories.apply(operation, { actor: "person", reason, global }));
+        const asked = requestSchema.parse(await readJson(request));
+        return Response.json(carryOut(storeOf(request.params.id), asked));
       }),
     },
     "/api/projects/:id/views/:name": {

@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { trendsOf } from "../../src/errors/classes.ts";
 import { findError, needsHardening, trackErrors } from "../../src/errors/tracker.ts";
-import { describe, nearDuplicates, reviewQueue } from "../../src/lessons/review.ts";
+import { retireTwins } from "../../src/lessons/reach.ts";
+import { advise, describe, nearDuplicates, reviewQueue } from "../../src/lessons/review.ts";
+import { adviceLesson, pastMatches } from "../../src/lessons/teach.ts";
 import { MEMORY_TYPES, STATES } from "../../src/memory/memory.ts";
 import { listMemories, recall } from "../../src/memory/recall.ts";
 import { restoreEffects } from "../../src/memory/rewind.ts";
@@ -11,6 +13,7 @@ import { errorReport, lessonFor } from "../../src/runtime/error-report.ts";
 import type { ProjectStore } from "../../src/runtime/project-store.ts";
 import { openThreads } from "../../src/session/threads.ts";
 import { readSpill } from "../../src/store/evidence.ts";
+import { Refusal } from "../../src/store/refusal.ts";
 import { listSessions, sessionTimeline, trends } from "./activity.ts";
 
 const PAGE_SIZE = 50;
@@ -36,6 +39,7 @@ const slice = <T>(all: T[], number: number): T[] => all.slice((number - 1) * PAG
 /** All that the page can ask. Each only arranges what the engine gives. */
 export const VIEWS = {
   review: view({ page }, (store, { page }) => {
+    retireTwins(store);
     const queue = reviewQueue(store);
     return { total: queue.length, size: PAGE_SIZE, items: slice(queue, page).map((memory) => describe(store, memory)) };
   }),
@@ -67,7 +71,12 @@ export const VIEWS = {
 
   memory: view({ id: z.string() }, (store, { id }) => {
     const memory = describe(store, store.memories.get(id));
-    return { memory, near: nearDuplicates(store, memory), versions: versionsOf(store.memories, id) };
+    return {
+      memory,
+      advice: advise(store, memory),
+      near: nearDuplicates(store, memory),
+      versions: versionsOf(store.memories, id),
+    };
   }),
 
   history: view({ page }, ({ memories }, { page }) => ({
@@ -108,6 +117,16 @@ export const VIEWS = {
   error: view({ id: z.string() }, (store, { id }) => {
     const error = findError(trackErrors(store, store.project.root), id);
     return { ...errorReport(store, error), trend: trendsOf(store.evidenceIndex, SPANS)(error.fingerprint) };
+  }),
+
+  /** Asked while the user types, so a text that will not do is an answer and no error. */
+  matches: view({ error: z.string() }, (store, { error }): { matches?: number; problem?: string } => {
+    try {
+      return { matches: pastMatches(store, adviceLesson(store, "?", error).lesson) };
+    } catch (problem) {
+      if (problem instanceof Refusal) return { problem: problem.message };
+      throw problem;
+    }
   }),
 
   output: view({ name: z.string() }, ({ project }, { name }) => ({ text: readSpill(project.folder, name) })),

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
 import type { Span } from "../../../src/errors/classes.ts";
 import type { LedgerEntry } from "../../../src/errors/ledger.ts";
 import type { ErrorStatus, TrackedError } from "../../../src/errors/tracker.ts";
@@ -6,6 +7,7 @@ import { count } from "../../../src/prompt/words.ts";
 import { Ago, Badge, Card, Empty, Loaded, Pager, type Tone } from "../parts/basics.tsx";
 import { Bars } from "../parts/chart.tsx";
 import { Output } from "../parts/output.tsx";
+import { TeachDialog } from "../parts/teach.tsx";
 import { visible, Wording } from "../parts/text.tsx";
 import { useView } from "../project.ts";
 import { address, Link, navigate, type Route, withQuery } from "../router.tsx";
@@ -104,18 +106,32 @@ function Attempt({ ts, status, commit, action, filesChanged, notes, issue }: Led
 }
 
 export function ErrorPage({ id }: Route): JSX.Element {
+  const [isTeaching, setIsTeaching] = useState(false);
   return (
     <div class="stack narrow">
       <Link to={address("errors")}>← All errors</Link>
       <Loaded from={useView("error", { id }, "evidence")}>
         {({ lesson, samples, trend, ...error }) => (
           <>
-            <h1>Error {visible(error.fingerprint)}</h1>
+            <div class="toolbar">
+              <h1 class="grow">Error {visible(error.fingerprint)}</h1>
+              <button type="button" class={lesson ? undefined : "primary"} onClick={() => setIsTeaching(true)}>
+                Teach a fix
+              </button>
+            </div>
+            {isTeaching && <TeachDialog fingerprint={error.fingerprint} onClose={() => setIsTeaching(false)} />}
             <ul class="rows boxed">
               <li class="split">
                 <Summary error={error} trend={trend} hasLesson={false} />
               </li>
             </ul>
+            {!lesson && (
+              <Card title="Lesson">
+                <p class="note">
+                  This error has no lesson, so the agent is told nothing when it strikes. If you know the fix, teach it.
+                </p>
+              </Card>
+            )}
             {lesson && (
               <Card title="Lesson" aside={<Badge>{lesson.state}</Badge>}>
                 <p class="note">

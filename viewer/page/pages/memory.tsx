@@ -4,6 +4,7 @@ import type { Version } from "../../../src/memory/versions.ts";
 import { isCurrent } from "../../../src/memory/vocabulary.ts";
 import type { Answer } from "../../server/views.ts";
 import { Ago, Badge, Card, Loaded } from "../parts/basics.tsx";
+import { DeliveryCard, type Picked } from "../parts/delivery.tsx";
 import { Dossier, Facts } from "../parts/dossier.tsx";
 import { EditDialog, ReasonDialog, WITHDRAWALS } from "../parts/editors.tsx";
 import { Diff, Pre, visible } from "../parts/text.tsx";
@@ -34,10 +35,16 @@ function Versions({ versions }: { versions: Version[] }): JSX.Element {
   );
 }
 
-function Details({ memory, near, versions }: Answer<"memory">): JSX.Element {
+function Details({ memory, advice, near, versions }: Answer<"memory">): JSX.Element {
   const { act } = useProject();
   const [open, setOpen] = useState<"edit" | keyof typeof WITHDRAWALS>();
   const { id, state, supersededBy, forgets } = memory;
+  const [picked, setPicked] = useState<Picked>({});
+  const isChanged = (picked.as ?? memory.delivery) !== memory.delivery || picked.global;
+  const approve = (): Promise<void> =>
+    act({ operation: { action: "approve", ids: [id] }, ...picked }, state === "active" ? "Changed" : "Approved").then(
+      () => setPicked({}),
+    );
   const close = (): void => setOpen(undefined);
   const button = (action: NonNullable<typeof open>): JSX.Element => (
     <button type="button" onClick={() => setOpen(action)}>
@@ -50,13 +57,9 @@ function Details({ memory, near, versions }: Answer<"memory">): JSX.Element {
         <h1>Memory {id}</h1>
         <Badge>{state}</Badge>
         <span class="grow" />
-        {["proposed", "stale", "rejected"].includes(state) && (
-          <button
-            type="button"
-            class="primary"
-            onClick={() => act({ operation: { action: "approve", ids: [id] } }, "Approved")}
-          >
-            Approve
+        {(isChanged || ["proposed", "stale", "rejected"].includes(state)) && (
+          <button type="button" class="primary" onClick={approve}>
+            {state === "active" ? "Apply" : "Approve"}
           </button>
         )}
         {isCurrent(state) && !forgets && button("edit")}
@@ -69,7 +72,9 @@ function Details({ memory, near, versions }: Answer<"memory">): JSX.Element {
           This version is superseded by <Link to={address("memories", supersededBy)}>{supersededBy}</Link>.
         </p>
       )}
-      <Dossier memory={memory} near={near} />
+      <Dossier memory={memory} near={near}>
+        {advice && <DeliveryCard memory={memory} advice={advice} picked={picked} onPick={setPicked} />}
+      </Dossier>
       <Versions versions={versions} />
       {open === "edit" && (
         <EditDialog memory={memory} onSaved={(newer) => navigate(address("memories", newer))} onClose={close} />
@@ -85,7 +90,9 @@ export function MemoryPage({ id }: Route): JSX.Element {
     <div class="stack narrow">
       <Link to={address("memories")}>← All memories</Link>
       {/* Undoing the edit that made this version leaves nothing to show but the reason. */}
-      <Loaded from={answer}>{(found) => !answer.error?.startsWith("There is no") && <Details {...found} />}</Loaded>
+      <Loaded from={answer}>
+        {(found) => !answer.error?.startsWith("There is no") && <Details key={found.memory.id} {...found} />}
+      </Loaded>
     </div>
   );
 }

@@ -3,9 +3,11 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { Reviewed } from "../../../src/lessons/review.ts";
 import type { Memory } from "../../../src/memory/memory.ts";
 import { count } from "../../../src/prompt/words.ts";
+import type { OperationRequest } from "../../server/requests.ts";
 import type { Answer } from "../../server/views.ts";
 import { useKeys } from "../keys.ts";
 import { Empty, Loaded, Pager } from "../parts/basics.tsx";
+import { DeliveryCard, type Picked } from "../parts/delivery.tsx";
 import { Dossier, Facts } from "../parts/dossier.tsx";
 import { EditDialog, MergeDialog } from "../parts/editors.tsx";
 import { Wording } from "../parts/text.tsx";
@@ -75,7 +77,8 @@ function verbsFor(targets: Memory[], isSelection: boolean): Record<"approve" | "
   const only = isSelection ? undefined : targets[0];
   const keep = { label: "Keep it", done: "Kept 1 memory" };
   if (only?.forgets) return { approve: { label: "Forget it", done: "Forgot 1 memory" }, reject: keep };
-  if (only?.state === "stale") return { approve: keep, reject: { label: "Drop it", done: "Dropped 1 memory" } };
+  if (only && only.state !== "proposed")
+    return { approve: keep, reject: { label: "Drop it", done: "Dropped 1 memory" } };
   const several = isSelection ? ` ${targets.length}` : "";
   const proposals = count(targets.length, "proposal");
   return {
@@ -110,13 +113,23 @@ function Queue({ queue, query }: { queue: Answer<"review">; query: Route["query"
   const targets = chosen.length > 0 ? chosen : current ? [current] : [];
   const toMerge = chosen.length > 1 ? chosen : current && own?.near.length ? [current, ...own.near] : undefined;
 
+  // A pick is about the one lesson that was on show, and never about a selection.
+  const [picks, setPicks] = useState<Record<string, Picked>>({});
+  const picked = (chosen.length === 0 && current && picks[current.id]) || {};
+
   const verbs = verbsFor(targets, chosen.length > 0);
   const decide = (action: "approve" | "reject") => async (): Promise<void> => {
     const ids = targets.map(({ id }) => id);
     if (ids.length === 0) return;
     setLeaving((all) => [...all, ...ids.map((id) => ({ id, settled: false }))]);
     setSelected([]);
-    await act({ operation: { action, ids } }, verbs[action].done);
+    setPicks({});
+    // A lesson that has gone back to hinting is active, so to drop it is to delete it.
+    const isDropped = action === "reject" && targets.every(({ state }) => state === "active");
+    const request: OperationRequest = isDropped
+      ? { operation: { action: "delete", ids }, reason: "Dropped in review" }
+      : { operation: { action, ids }, ...(action === "approve" && picked) };
+    await act(request, verbs[action].done);
     setLeaving((all) => all.map((one) => (ids.includes(one.id) ? { ...one, settled: true } : one)));
   };
   const toggle = (id: string): void =>
@@ -176,7 +189,16 @@ function Queue({ queue, query }: { queue: Answer<"review">; query: Route["query"
               <Action label={verbs.reject.label} shortcut="r" run={keys.r} />
               <Action label="Merge" shortcut="m" run={keys.m} />
             </div>
-            <Dossier memory={current} near={own?.near ?? []} reason={own?.versions.at(-1)?.operations[0]?.reason} />
+            <Dossier memory={current} near={own?.near ?? []} reason={own?.versions.at(-1)?.operations[0]?.reason}>
+              {own?.advice && chosen.length === 0 && (
+                <DeliveryCard
+                  memory={current}
+                  advice={own.advice}
+                  picked={picked}
+                  onPick={(pick) => setPicks({ [current.id]: pick })}
+                />
+              )}
+            </Dossier>
           </article>
         </div>
       ) : (
@@ -190,7 +212,7 @@ function Queue({ queue, query }: { queue: Answer<"review">; query: Route["query"
       )}
       {open &&
         ("edit" in open ? (
-          <EditDialog memory={open.edit} approve onClose={close} />
+          <EditDialog memory={open.edit} approve picked={picks[open.edit.id] ?? {}} onClose={close} />
         ) : (
           <MergeDialog memories={open.merge} onClose={close} />
         ))}

@@ -1,5 +1,6 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import type { Reviewed } from "../../../src/lessons/review.ts";
+import { conditionLines } from "../../../src/lessons/wording.ts";
 import type { Lesson } from "../../../src/memory/lesson.ts";
 import type { Memory } from "../../../src/memory/memory.ts";
 import { count } from "../../../src/prompt/words.ts";
@@ -27,6 +28,7 @@ export function Facts({ memory }: { memory: Reviewed }): JSX.Element {
     <span class="facts">
       <Badge>{kindOf(memory)}</Badge>
       {warnings.length > 0 && <Badge tone="warn">risky</Badge>}
+      {memory.prevents && <Badge tone="info">{memory.prevents.how}</Badge>}
       {global && <Badge>global</Badge>}
       {auto && <Badge tone="info">auto-approved</Badge>}
       <span>{visible(scope)}</span>
@@ -118,17 +120,21 @@ export function Dossier({
   memory,
   near,
   reason,
+  children,
 }: {
   memory: Reviewed;
   near: Memory[];
   reason?: string | undefined;
+  /** The choices to make about it. */
+  children?: ComponentChildren;
 }): JSX.Element {
   const { lesson, delivered, warnings, note, target, forgets, content } = memory;
+  const only = conditionLines(lesson?.when);
   return (
     <>
       {note && (
         <p class="banner warn">
-          It is {memory.state}: {visible(note)}.
+          It is {memory.state === "active" ? "a hint again" : memory.state}: {visible(note)}.
         </p>
       )}
       {warnings.length > 0 && <p class="banner warn">Look twice: this fix {warnings.join(", and ")}.</p>}
@@ -143,7 +149,13 @@ export function Dossier({
           <Pre text={delivered} />
         </Card>
       )}
-      {lesson && <FailureAndFix lesson={lesson} />}
+      {children}
+      {lesson && (!lesson.taught || lesson.excerpt) && <FailureAndFix lesson={lesson} />}
+      {only.length > 0 && (
+        <Card title="Only when">
+          <Pre text={only.join("\n")} />
+        </Card>
+      )}
       {memory.why.length > 0 && (
         <Card title="Why it was drafted">
           <ul class="rows">

@@ -4,6 +4,7 @@ import type { Memory, MemoryType, Wording as Words } from "../../../src/memory/m
 import { MEMORY_TYPES } from "../../../src/memory/vocabulary.ts";
 import { commaList } from "../../../src/prompt/words.ts";
 import { useProject, useView } from "../project.ts";
+import type { Picked } from "./delivery.tsx";
 import { Dialog } from "./dialog.tsx";
 import { Diff, Wording } from "./text.tsx";
 
@@ -107,15 +108,23 @@ function NewerVersion({
 export function EditDialog({
   memory,
   approve,
+  picked,
   onSaved,
   onClose,
-}: Closable & { memory: Memory; approve?: boolean; onSaved?(id: string): void }): JSX.Element {
+}: Closable & { memory: Memory; approve?: boolean; picked?: Picked; onSaved?(id: string): void }): JSX.Element {
   const { submit } = useProject();
   const [base, setBase] = useState(memory.id);
+  const { lesson } = memory;
+  const { program = "", words = [] } = lesson?.when ?? {};
+  const answersCommands = lesson && !lesson.tool && !lesson.convention;
   const save = async (form: Record<string, string>): Promise<void> => {
-    const operation = { action: "edit", id: base, wording: wordingOf(form), approve } as const;
+    const isNarrowed = answersCommands && (form.program !== program || form.words !== words.join(" "));
+    const when = isNarrowed
+      ? { program: form.program ?? "", words: [...(form.words?.match(/\S+/g) ?? [])] }
+      : undefined;
+    const operation = { action: "edit", id: base, wording: wordingOf(form), when, approve } as const;
     const { id } = await submit(
-      { operation, reason: form.reason },
+      { operation, reason: form.reason, ...picked },
       approve ? "Edited and approved" : "Saved as a new version",
     );
     if (id) onSaved?.(id);
@@ -130,6 +139,18 @@ export function EditDialog({
       onClose={onClose}
     >
       <WordingFields memory={memory} />
+      {answersCommands && (
+        <div class="fields">
+          <label>
+            Only for the program
+            <input name="program" placeholder="any" defaultValue={program} />
+          </label>
+          <label>
+            Only with the words
+            <input name="words" placeholder="any" defaultValue={words.join(" ")} />
+          </label>
+        </div>
+      )}
       <ReasonField reason={approve ? "Reworded in review" : undefined} />
     </Dialog>
   );

@@ -1,0 +1,72 @@
+import type { JSX } from "preact";
+import type { Advice, Reviewed } from "../../../src/lessons/review.ts";
+import type { Delivery } from "../../../src/memory/prevention.ts";
+import { count } from "../../../src/prompt/words.ts";
+import { Badge, Card } from "./basics.tsx";
+import { Pre, visible } from "./text.tsx";
+
+/** What a person has picked for a lesson. What is left out stays as it is. */
+export interface Picked {
+  as?: Delivery | undefined;
+  global?: boolean | undefined;
+}
+
+const LABELS: Record<Delivery, string> = {
+  hint: "Hint after the failure",
+  rewrite: "Rewrite the command before it runs",
+  stop: "Stop the command before it runs",
+};
+
+interface DeliveryProps {
+  memory: Reviewed;
+  advice: Advice;
+  picked: Picked;
+  onPick(picked: Picked): void;
+}
+
+/** A recommendation is marked and never preselected: only a person's own click goes beyond a hint, or beyond the project. */
+export function DeliveryCard({ memory, advice, picked, onPick }: DeliveryProps): JSX.Element {
+  const { allowed, recommended, reason, before, after, passed, struck, reach } = advice;
+  const mark = <Badge tone="info">recommended</Badge>;
+  return (
+    <Card title="Delivery and reach">
+      <ul class="rows">
+        <li class="stack tight">
+          {allowed.map((how) => (
+            <label key={how} class="check">
+              <input
+                type="radio"
+                name="delivery"
+                checked={how === (picked.as ?? memory.delivery)}
+                onChange={() => onPick({ ...picked, as: how })}
+              />
+              {LABELS[how]} {how === recommended && mark}
+            </label>
+          ))}
+          <span class="muted">{visible(reason)}</span>
+        </li>
+        {before !== undefined && (
+          <li class="stack tight">
+            <Pre text={after === undefined ? `Stops:  ${before}` : `Before: ${before}\nAfter:  ${after}`} />
+            <span class="muted">
+              As typed, such a command has passed {count(passed, "time")} here
+              {struck > 0 && `, and failed this way ${count(struck, "time")}`}.
+            </span>
+          </li>
+        )}
+        <li class="stack tight">
+          <label class="check">
+            <input
+              type="checkbox"
+              checked={memory.global || Boolean(picked.global)}
+              disabled={memory.global}
+              onChange={({ currentTarget }) => onPick({ ...picked, global: currentTarget.checked })}
+            />
+            For every project {reach === "machine" && !memory.global && mark}
+          </label>
+          {reach === "machine" && !memory.global && <span class="muted">The fault is the machine's or a tool's.</span>}
+        </li>
+      </ul>
+    </Card>
+  );
+}
