@@ -7,6 +7,7 @@ import { Refusal, writeFailure } from "../store/refusal.ts";
 import { applyEntry, JOURNAL_SCHEMA } from "./index-fold.ts";
 import { type Entry, encodeEntry, foldEntries } from "./journal-format.ts";
 import { MemoryIndex } from "./memory-index.ts";
+import { MOVE } from "./moving.ts";
 import { OperationLog } from "./operation-log.ts";
 import { applyMark, TALLY_SCHEMA, Tally } from "./tally.ts";
 
@@ -67,7 +68,9 @@ export class Journal {
       });
       const takeBacks: (() => void)[] = [];
       try {
-        for (const { journal, text } of decided) takeBacks.push(journal.#append(text));
+        // A memory that moves arrives before it leaves, so that a kill in between cannot lose it.
+        const inOrder = decided.some(({ entry }) => entry.action === MOVE) ? decided.toReversed() : decided;
+        for (const { journal, text } of inOrder) takeBacks.push(journal.#append(text));
       } catch (error) {
         for (const takeBack of takeBacks) takeBack();
         throw error;

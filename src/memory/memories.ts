@@ -198,10 +198,15 @@ export class Memories {
       journal,
       newId: clock.id,
       admit: (body) => this.admit(body, journal === this.#global),
-    });
+    }).filter(({ id }) => action !== "restore" || !this.#hasMoved(journal, id));
     if (actor !== "person" && effects.some(({ standing }) => standing.prevents))
       throw new Refusal("invalid", "Only a person can let a lesson rewrite or stop a command.");
     return { op, ts: isoTime(clock.now()), action, actor, reason: reason && redact(reason), target, effects };
+  }
+
+  /** Such a memory is no longer its project's to restore, or it would be there twice. */
+  #hasMoved(from: Journal, id: string): boolean {
+    return from === this.project && Boolean(this.find(id)?.global);
   }
 
   #report(entries: Entry[], { actor, session = "" }: Origin): Done {

@@ -70,3 +70,13 @@ test("the machine's wall is offered once for all projects, and a project's own i
   expect(queues.map((queue) => queue.map(({ global }) => global).sort())).toEqual(Array(3).fill([false, true]));
   expect(new Set(queues.flat().map(({ id }) => id)).size).toBe(4);
 });
+
+test("a project's snapshot does not bring back a second copy of what has become global", () => {
+  const box = sandbox();
+  feed(box, PYTHON);
+  const [{ id }] = waiting(box);
+  box.json("memory", "snapshot", "before");
+  box.json("memory", "approve", id, "--global");
+  box.json("memory", "restore", "before");
+  expect(box.json("memory", "list", "--state", "all")).toMatchObject([{ id, global: true }]);
+});

@@ -62,9 +62,8 @@ describe.skipIf(lacks("chromium"))("teaching and choosing in Chromium", () => {
     await visit(box, async ({ page, click, see }) => {
       await see("After: STAGE=1 ./deploy.sh");
       expect(await page.getByLabel("Hint after the failure").isChecked()).toBe(true);
-      await page.getByLabel("Rewrite the command before it runs recommended").check();
+      await page.getByLabel("Rewrite the command before it runs").check();
       await page.getByLabel("For every project").check();
-      await page.screenshot({ path: "/tmp/wt/teach-shot.png" });
       await page.keyboard.press("a");
       await see("Approved 1 proposal");
       expect(box.json("memory", "list")).toMatchObject([{ id, delivery: "rewrite", global: true }]);

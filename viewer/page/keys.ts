@@ -1,7 +1,7 @@
 import { useLayoutEffect } from "preact/hooks";
 
 const isTyping = (target: EventTarget | null): boolean =>
-  target instanceof Element && target.matches("textarea, select, input:not([type=checkbox])");
+  target instanceof Element && target.matches("textarea, select, input:not([type=checkbox], [type=radio])");
 
 /** Single-key shortcuts. They rest while the user types, or while a dialog is open. */
 export function useKeys(actions: Record<string, (() => void) | undefined>): void {
