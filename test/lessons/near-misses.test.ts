@@ -15,6 +15,7 @@ const refused = fails("curl -sf localhost:3000/health", "curl: (7) Failed to con
 const NO_LESSON = {
   "an edit, and then a formatter": [redTsc, edit("src/cart.ts"), "npx prettier --write src/cart.ts", "npx tsc"],
   "an edit by sed": [redTsc, "sed -i 's/string/number/' src/cart.ts", "npx tsc"],
+  "a failure of which only the summary shows": [fails("go test ./...", "FAIL\texample.com/shop\t0.001s"), "go test -c ./..."],
   "a flake": [redJest, jest()],
   "a flake rerun verbosely": [redPytest, pytest("pytest -vv --tb=short")],
   "a flake rerun to stop at the first failure": [redPytest, pytest("pytest -x")],

@@ -22,8 +22,10 @@ export const VETOES: readonly Signal[] = [
       excerpt.trim() === "" ||
       (Boolean(step) && cause === "unknown" && message.endsWith(" failed") && !excerpt.includes(message)),
   ),
-  veto("only-a-summary", "Only a summary line is visible, which any other failure would print too.", (_, { failure }) =>
-    isAftermath(failure.message),
+  veto(
+    "only-a-summary",
+    "Only a summary line is visible, which any other failure would print too.",
+    (_, { failure }) => failure.fault === "code" && isAftermath(failure.message),
   ),
   veto("addresses-a-model", "The error's text addresses a model.", (_, { failure }) =>
     ADDRESSES_A_MODEL.test(failure.message),
