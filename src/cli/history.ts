@@ -1,13 +1,14 @@
 import type { Command } from "commander";
 import { errorClasses } from "../errors/classes.ts";
 import { type Backtest, backtest } from "../history/backtest.ts";
-import type { Problem } from "../history/files.ts";
+import { History, type Problem } from "../history/files.ts";
 import { type Learned, learn } from "../history/learn.ts";
 import { anyHostWith, historyPaths } from "../hosts/list.ts";
 import { describe, reviewQueue } from "../lessons/review.ts";
 import { count } from "../prompt/words.ts";
 import type { ProjectStore } from "../runtime/project-store.ts";
 import { Projects } from "../store/projects.ts";
+import { canAsk, confirm } from "./asking.ts";
 import { type Context, subcommand } from "./context.ts";
 import { memoryLines } from "./memory-text.ts";
 import { bold, dim, harmless, indent, next, progressBar, table, warn } from "./print.ts";
@@ -86,25 +87,37 @@ function explanation({ lessons, undrafted = [] }: Backtest): string[] {
   ]);
 }
 
+/** With --project and no path, every session on the machine goes into one project. False if the person declines. */
+export async function mayFileAll(context: Context, paths: string[]): Promise<boolean> {
+  if (context.namedDirectory === undefined || paths.length === 0) return true;
+  using history = new History(paths);
+  const all = count(history.sessions.length, "session");
+  warn(
+    `--project files all ${all} on this machine in this one project, which cannot be undone. Without it, each goes to its own.`,
+  );
+  return !canAsk(context) || Boolean(await confirm(context, "Go on?"));
+}
+
 export function addHistoryCommands(program: Command, context: Context): void {
   const pathsOr = (paths: string[]): string[] => (paths.length > 0 ? paths : historyPaths(process.env));
 
-  subcommand(
-    program,
-    "learn [path...]",
-    `draft lessons from past sessions of ${anyHostWith("history")}`,
-    "learn",
-  ).action((paths: string[]) => {
-    const { learned, stores } = learnFrom(context, pathsOr(paths));
-    context.print(learned, () => {
-      const [first] = busiestFirst(stores);
-      if (!first) return learned.skipped > 0 ? "No session could be read." : NO_HISTORY;
-      const hasDrafts = waiting(first) > 0;
-      const directory = first.project.id === context.project("read").id ? context.namedDirectory : first.project.root;
-      return [...learnedLines(learned, stores), next(context.suggest(hasDrafts ? "viewer" : "status", directory))];
+  subcommand(program, "learn [path...]", `draft lessons from past sessions of ${anyHostWith("history")}`, "learn")
+    .addHelpText(
+      "after",
+      "\nEach session goes to its own project. With --project, all that are read go to that one, and nothing undoes it.",
+    )
+    .action(async (paths: string[]) => {
+      if (paths.length === 0 && !(await mayFileAll(context, pathsOr(paths)))) return;
+      const { learned, stores } = learnFrom(context, pathsOr(paths));
+      context.print(learned, () => {
+        const [first] = busiestFirst(stores);
+        if (!first) return learned.skipped > 0 ? "No session could be read." : NO_HISTORY;
+        const hasDrafts = waiting(first) > 0;
+        const directory = first.project.id === context.project("read").id ? context.namedDirectory : first.project.root;
+        return [...learnedLines(learned, stores), next(context.suggest(hasDrafts ? "viewer" : "status", directory))];
+      });
+      for (const store of stores) store.close();
     });
-    for (const store of stores) store.close();
-  });
 
   const about = "count the past failures that each lesson would have answered; the store is not touched";
   subcommand(program, "backtest [path...]", about, "backtest ~/.claude/projects")

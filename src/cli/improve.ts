@@ -10,8 +10,9 @@ import type { Lab } from "../improve/supervisor.ts";
 import { count } from "../prompt/words.ts";
 import type { ProjectStore } from "../runtime/project-store.ts";
 import { Refusal } from "../store/refusal.ts";
+import { canAsk, confirm } from "./asking.ts";
 import { type Context, subcommand, UsageError, wholeNumber } from "./context.ts";
-import { canAsk, chooseVerifier, confirm, type VerifierOptions } from "./improve-consent.ts";
+import { chooseVerifier, type VerifierOptions } from "./improve-consent.ts";
 import { headline, latestOutput, listLines, nextFor, offerLines, runLines } from "./improve-text.ts";
 import { bold, harmless, indent, next, table, warn, write } from "./print.ts";
 

@@ -13,7 +13,7 @@ function headline(memory: Reviewed): string {
     `${type}, ${harmless(scope)}`,
     global && "global",
     memory.prevents?.how,
-    target && `${forgets ? "forgets" : "replaces"} ${target.id}`,
+    target && `${forgets ? "forgets" : "replaces"} ${[target.id, ...(memory.alsoReplaces ?? [])].join(", ")}`,
     strikes?.count && `struck ${count(strikes.count, "time")} in ${count(strikes.sessions, "session")}`,
   ];
   return `${bold(id)}  ${dim(facts.filter(Boolean).join(" · "))}`;

@@ -3,8 +3,10 @@ import { createPatch } from "diff";
 import type { ConfigChange, Scope } from "../hosts/host.ts";
 import { anyHostWith, hostsWith } from "../hosts/list.ts";
 import { isPresent } from "../hosts/setup/programs.ts";
+import { repair } from "../hosts/setup/repair.ts";
 import { readStatus } from "../hosts/setup/status.ts";
 import { statusText } from "../hosts/setup/status-text.ts";
+import { count } from "../prompt/words.ts";
 import { Refusal } from "../store/refusal.ts";
 import { type Context, subcommand, UsageError } from "./context.ts";
 import { harmless, indent, next } from "./print.ts";
@@ -85,6 +87,26 @@ export function addSetupCommands(program: Command, context: Context): void {
       if (unknown) throw new UsageError(`There is no command "${unknown}". \`hardwon --help\` lists them.`);
       printStatus({});
     });
+
+  subcommand(
+    program,
+    "repair",
+    "after a full disk or a crash, clear the faults whose cause is gone; nothing is deleted",
+    "repair",
+  ).action(() => {
+    using store = context.open();
+    const repaired = repair(store);
+    context.print(repaired, () => [
+      ...repaired.damaged.map(
+        ({ file, lines }) =>
+          `${file} keeps its ${count(lines, "damaged line")}, which will be skipped without a warning.`,
+      ),
+      ...repaired.cleared.map((host) => `Cleared the last fault in ${host}.`),
+      repaired.damaged.length + repaired.cleared.length > 0
+        ? next(context.suggest("status --check"))
+        : "Nothing needed repair.",
+    ]);
+  });
 
   withSetupOptions(
     subcommand(program, "install", "add the plugin to a host's config", "install opencode --global"),

@@ -6,7 +6,7 @@ import { scratchFolder } from "../history/scratch.ts";
 import { anyHostWith, historyPaths } from "../hosts/list.ts";
 import { type Project, Projects } from "../store/projects.ts";
 import { type Context, subcommand, wholeNumber } from "./context.ts";
-import { busiestFirst, learnedLines, learnFrom } from "./history.ts";
+import { busiestFirst, learnedLines, learnFrom, mayFileAll } from "./history.ts";
 import { bold, warn } from "./print.ts";
 
 const DEFAULT_PORT = 4747;
@@ -76,6 +76,7 @@ export function addViewerCommands(program: Command, context: Context): void {
   withServeOptions(subcommand(program, "start", about, "start")).action(async (options: ServeOptions) => {
     context.requirePerson();
     const paths = historyPaths(process.env);
+    if (!(await mayFileAll(context, paths))) return;
     const { learned, stores = [] } = paths.length > 0 ? learnFrom(context, paths) : {};
     const [busiest] = busiestFirst(stores);
     if (learned && busiest) {

@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import type { ProjectStore } from "../runtime/project-store.ts";
 import { withLock } from "../store/lock.ts";
+import type { Project } from "../store/projects.ts";
+import { Written } from "../store/written.ts";
 import { type FeedOptions, feedHistory } from "./feed.ts";
 import { History, type Problem } from "./files.ts";
 
@@ -27,9 +29,18 @@ export function learn(
 ): { learned: Learned; stores: ProjectStore[] } {
   using history = new History(paths);
   // Two at once would each count what the other has not written yet.
-  const { sessions, calls, engines } = withLock(join(home, "learn-lock.sqlite"), OTHER_LEARN_MS, () =>
-    feedHistory(history.sessions, { ...options, mode: "learn" }),
-  );
+  const { sessions, calls, engines } = withLock(join(home, "learn-lock.sqlite"), OTHER_LEARN_MS, () => {
+    const runs: Written[] = [];
+    const openStore = (project: Project): ProjectStore => {
+      const [store, written] = [options.openStore(project), new Written(project.folder)];
+      store.evidence.isWritten = store.memories.project.tally.isWritten = written.has;
+      runs.push(written);
+      return store;
+    };
+    const fed = feedHistory(history.sessions, { ...options, openStore, mode: "learn" });
+    for (const written of runs) written.finish();
+    return fed;
+  });
   for (const engine of engines) engine.sweep();
   const { problems } = history;
   const failures = engines.reduce((sum, engine) => sum + engine.failures, 0);

@@ -44,7 +44,18 @@ function effectFields({ id, standing, body }: Effect): Values {
   if (!body) return fields;
   const { type, scope, content, status, replaces, forgets, tags, files, lesson, merged, extra } = body;
   const lists = { tags: asJson(tags), files: asJson(files), lesson: asJson(lesson), merged: asJson(merged) };
-  return { ...fields, type, scope, content, status, replaces, forgets, ...lists, extra: asJson(extra) };
+  return {
+    ...fields,
+    type,
+    scope,
+    content,
+    status,
+    replaces,
+    forgets,
+    ...lists,
+    also_replaces: asJson(body.alsoReplaces),
+    extra: asJson(extra),
+  };
 }
 
 /** One line an effect. Several are numbered `part=2/5`, and count only once the last exists. */
@@ -80,6 +91,7 @@ const lineSchema = z.object({
   status: z.literal("open").optional(),
   replaces: text,
   forgets: text,
+  also_replaces: jsonField(z.array(z.string())).optional(),
   tags: jsonField(z.array(z.string())).optional(),
   files: jsonField(z.array(z.string())).optional(),
   lesson: jsonField(lessonSchema).optional(),
@@ -101,7 +113,20 @@ function effectOf(line: Line, fields: Fields): Effect[] {
   if (!type || scope === undefined || content === undefined) return [{ id, standing }];
   const unknown = Object.entries(fields).filter(([key]) => !(key in lineSchema.shape));
   const extra = unknown.length > 0 ? { ...line.extra, ...Object.fromEntries(unknown) } : line.extra;
-  const body = { type, scope, content, tags, status, replaces, forgets, files, lesson, merged, extra };
+  const body = {
+    type,
+    scope,
+    content,
+    tags,
+    status,
+    replaces,
+    forgets,
+    files,
+    lesson,
+    merged,
+    extra,
+    alsoReplaces: line.also_replaces,
+  };
   return [{ id, standing, body }];
 }
 

@@ -38,6 +38,8 @@ export interface Body extends Wording {
   /** On a proposal: the memory that approving it supersedes, or deletes. */
   replaces?: string | undefined;
   forgets?: string | undefined;
+  /** On a merge of proposals: the other memories that they would have superseded. */
+  alsoReplaces?: string[] | undefined;
   /** Fields from a later release or another tool, kept as they came. */
   extra?: Record<string, string> | undefined;
 }

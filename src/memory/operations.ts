@@ -77,13 +77,25 @@ const create = (planning: Planning, body: Body, standing: Standing): Effect => (
 const supersede = (id: string, by: string): Effect => ({ id, standing: { state: "superseded", supersededBy: by } });
 
 /** The memories that a proposal takes the place of. One that rewords another proposal also takes over its aim. */
-function replacedBy(planning: Planning, id: string, { replaces }: Body): string[] {
-  const old = replaces ? planning.journal.index.get(replaces) : undefined;
-  // The second case is a memory that has been active before, and went stale.
-  if (!old || old.supersededBy === id) return [];
-  if (old.state === "rejected") return replacedBy(planning, id, old);
-  if (!isCurrent(old.state)) throw conflict(old, "replace");
-  return [old.id, ...(old.state === "proposed" ? replacedBy(planning, id, old) : [])];
+function replacedBy(planning: Planning, id: string, body: Body): string[] {
+  const all = aimsOf(body).flatMap((aim) => {
+    const old = planning.journal.index.get(aim);
+    // The second case is a memory that has been active before, and went stale.
+    if (!old || old.supersededBy === id) return [];
+    if (old.state === "rejected") return replacedBy(planning, id, old);
+    if (!isCurrent(old.state)) throw conflict(old, "replace");
+    return [old.id, ...(old.state === "proposed" ? replacedBy(planning, id, old) : [])];
+  });
+  return [...new Set(all)];
+}
+
+const aimsOf = ({ replaces, alsoReplaces = [] }: Body): string[] => (replaces ? [replaces, ...alsoReplaces] : []);
+
+/** What some memories still propose to replace, for the one that takes their place. */
+function takenOver(memories: Memory[]): Pick<Body, "replaces" | "alsoReplaces"> {
+  const aims = new Set(memories.flatMap((one) => (one.state === "proposed" ? aimsOf(one) : [])));
+  const [replaces, ...others] = [...aims].filter((aim) => !memories.some(({ id }) => id === aim));
+  return { replaces, alsoReplaces: others.length > 0 ? others : undefined };
 }
 
 /** Activates a memory, and carries out the change to another one that it proposes. */
@@ -115,7 +127,7 @@ function edit(
   const old = current(planning, id, "edit");
   if (old.forgets) throw new Refusal("invalid", `${id} proposes to forget ${old.forgets}. Approve or reject it.`);
   const given = Object.fromEntries(Object.entries({ ...wording, lesson }).filter(([, value]) => value !== undefined));
-  const body = { ...bodyOf(old), replaces: old.state === "proposed" ? old.replaces : undefined, ...given };
+  const body = { ...bodyOf(old), ...takenOver([old]), ...given };
   const effects =
     approve || old.state === "active" ? createActive(planning, body) : [create(planning, body, { state: "proposed" })];
   return [
@@ -132,9 +144,11 @@ function merge(planning: Planning, { ids, content }: Extract<Operation, { action
   if (request) throw new Refusal("invalid", `${request.id} proposes to forget a memory, and cannot be merged.`);
   const [lesson, ...merged] = new Map(all.flatMap(lessonsOf).map((one) => [one.key, one])).values();
   const tags = [...new Set(all.flatMap((memory) => memory.tags))];
-  const body = { ...bodyOf(first), content: content ?? first.content, tags, lesson, merged };
-  const joined = create(planning, body, { state: all.some(({ state }) => state === "active") ? "active" : "proposed" });
-  return [joined, ...all.map(({ id }) => supersede(id, joined.id))];
+  const body = { ...bodyOf(first), ...takenOver(all), content: content ?? first.content, tags, lesson, merged };
+  const isActive = all.some(({ state }) => state === "active");
+  const effects = isActive ? createActive(planning, body) : [create(planning, body, { state: "proposed" })];
+  const others = effects.filter(({ id }) => !ids.includes(id));
+  return [...others, ...all.map(({ id }) => supersede(id, effects[0]?.id ?? ""))];
 }
 
 /** Applies a rule to each memory. One that is already there is passed over, unless all are. */

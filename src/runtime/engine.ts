@@ -101,7 +101,8 @@ export class Engine {
   flush(): void {
     const { evidence, memories } = this.store;
     const faults: unknown[] = [];
-    const writes = [evidence, this.seen, memories.project.tally, this.lessons.queue, this.sessions];
+    // A call is marked as counted only once all that it brought about is on disk.
+    const writes = [evidence, memories.project.tally, this.lessons.queue, this.seen, this.sessions];
     for (const write of writes) {
       try {
         write.flush();
@@ -119,7 +120,7 @@ export class Engine {
     if (marks.read("swept") === isoDay(clock.now())) return;
     marks.write("swept", isoDay(clock.now()));
     if (evidence.expire(settings.retentionDays)) this.store.evidenceIndex.cache.delete();
-    this.sessions.expire(clock.now() - settings.retentionDays * DAY_MS);
+    this.sessions.expire(evidence.trustedNow() - settings.retentionDays * DAY_MS);
   }
 
   close(): void {

@@ -2,6 +2,7 @@ import type { DraftQueue } from "../lessons/queue.ts";
 import { receiveShared } from "../lessons/team/receive.ts";
 import { count } from "../prompt/words.ts";
 import { Refusal } from "../store/refusal.ts";
+import { damageToMemories } from "./damage.ts";
 import type { Notice } from "./events.ts";
 import type { ProjectStore } from "./project-store.ts";
 
@@ -21,14 +22,14 @@ export function receiveTeamLessons(store: ProjectStore): void {
 }
 
 /** What is worth a word to the user when a turn ends. */
-export function noticesAfterTurn({ memories }: ProjectStore, queue: DraftQueue, isSubagent: boolean): Notice[] {
+export function noticesAfterTurn(store: ProjectStore, queue: DraftQueue, isSubagent: boolean): Notice[] {
   const notices: Notice[] = [];
   // Neither a held lock nor damage loses anything or throws, and both matter if they last a whole turn.
   queue.flush();
-  const [damage] = memories.project.cache.damage();
+  const [damage] = damageToMemories(store);
   if (queue.isHeldUp) notices.push(faultNotice("another process holds the store's lock, so a draft is filed later"));
-  if (damage) notices.push(faultNotice(`${damage.name} has ${count(damage.damaged, "damaged line")}`));
-  const waiting = isSubagent ? 0 : memories.project.index.total("proposed");
+  if (damage) notices.push(faultNotice(`${damage.name} has ${count(damage.lines, "damaged line")}`));
+  const waiting = isSubagent ? 0 : store.memories.project.index.total("proposed");
   const text = `${count(waiting, "draft")} waiting for review. Run: hardwon viewer`;
   return waiting > 0 ? [...notices, { topic: "drafts", text, level: "info" }] : notices;
 }

@@ -29,6 +29,7 @@ export function toEvidence(fields: Fields): Evidence {
 /** How many of an error's strikes in a session keep their output. */
 export const KEPT_OUTPUTS = 3;
 
+const LONG_GAP_MS = 30 * DAY_MS;
 const DAY_FILE = /^\d{4}-\d\d-\d\d\.logfmt$/;
 const SPILL_NAME = /^\d{4}-\d\d-\d\d\/[0-9a-f]+$/;
 
@@ -45,6 +46,8 @@ export function readSpill(folder: string, name: string): string | undefined {
 
 /** Writes a project's evidence. Everything that it is given has been redacted. */
 export class EvidenceLog {
+  /** Set by `learn`. See `Written`. */
+  isWritten: ((line: Values) => boolean) | undefined;
   readonly #folder: string;
   readonly #clock: Clock;
   readonly #lines: Appender;
@@ -62,7 +65,8 @@ export class EvidenceLog {
 
   /** Buffers a line until `flush`. `at` is the event's own time. */
   add(at: number, event: Event): void {
-    this.#lines.add(encodeLine({ ts: isoTime(at), ...event }));
+    const line = { ts: isoTime(at), ...event };
+    if (!this.isWritten?.(line)) this.#lines.add(encodeLine(line));
   }
 
   flush(): void {
@@ -82,9 +86,17 @@ export class EvidenceLog {
     return name;
   }
 
+  /** The time to expire things by. After a long gap the clock may be wrong, so it is believed only on a second day. */
+  trustedNow(): number {
+    const now = this.#clock.now();
+    const last = namesIn(join(this.#folder, "evidence")).findLast((name) => DAY_FILE.test(name) && name < isoDay(now));
+    const then = last ? Date.parse(last.slice(0, 10)) : now;
+    return now - then > LONG_GAP_MS ? then : now;
+  }
+
   /** Removes the evidence and spill files that were written more than `days` ago. True if there were any. */
   expire(days: number): boolean {
-    const oldest = isoDay(this.#clock.now() - days * DAY_MS);
+    const oldest = isoDay(this.trustedNow() - days * DAY_MS);
     const expired = ["evidence", "spill"].flatMap((kind) =>
       namesIn(join(this.#folder, kind))
         .filter((name) => /^\d{4}-\d\d-\d\d/.test(name) && name < oldest)

@@ -12,8 +12,12 @@ export interface SessionSummary {
   compactions: number;
 }
 
+/** The failed call that a line shows as fixed: the first that it refers to. A search that missed has no fingerprint, and is no failure. */
+const REFS = "coalesce(fields ->> 'evidence_refs', fields ->> 'evidence_chain') || ','";
+const FIXED = `iif(ev IN ('t1_evidence', 't4_learning') AND fields ->> 'fingerprint' IS NOT NULL, substr(${REFS}, 1, instr(${REFS}, ',')), NULL)`;
+
 const SUMMARY = `sid AS id, min(ts) AS started, max(ts) AS ended, sum(ev = 'tool_result') AS calls,
-  count(fingerprint) AS failures, count(DISTINCT iif(ev IN ('t1_evidence', 't4_learning'), fields ->> 'call', NULL)) AS fixes,
+  count(fingerprint) AS failures, min(count(DISTINCT ${FIXED}), count(fingerprint)) AS fixes,
   sum(ev = 'hint_shown') AS hints, sum(ev = 't2_compaction') AS compactions`;
 
 /** The sessions in the evidence, the latest first. */

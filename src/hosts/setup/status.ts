@@ -1,11 +1,12 @@
 import { join } from "node:path";
 import { count } from "../../prompt/words.ts";
+import { allDamage } from "../../runtime/damage.ts";
 import { ProjectStore } from "../../runtime/project-store.ts";
 import { loadSettings } from "../../runtime/settings.ts";
 import { openThreads } from "../../session/threads.ts";
 import { systemClock } from "../../store/clock.ts";
 import { findCheckout } from "../../store/git.ts";
-import { type Env, globalFolder, storeHome } from "../../store/home.ts";
+import { type Env, storeHome } from "../../store/home.ts";
 import { type Project, Projects } from "../../store/projects.ts";
 import { messageOf } from "../../store/refusal.ts";
 import { historyPaths } from "../list.ts";
@@ -27,18 +28,13 @@ export interface Status {
 }
 
 function readStore(store: ProjectStore): Pick<Status, "counts" | "damaged"> {
-  const { memories, evidenceIndex, project, home } = store;
+  const { memories, evidenceIndex } = store;
   const journals = memories.journals();
   const total = (state: "active" | "proposed" | "stale"): number =>
     journals.reduce((sum, journal) => sum + journal.index.total(state), 0);
   const sql = "SELECT count(DISTINCT sid) AS sessions, count(*) AS calls FROM lines WHERE ev = 'tool_result'";
   const { sessions = 0, calls = 0 } = evidenceIndex.cache.get<Partial<Counts>>(sql) ?? {};
-  const caches = [evidenceIndex.cache, ...journals.map(({ cache }) => cache)];
-  const damaged = caches.flatMap((cache, at) =>
-    cache
-      .damage()
-      .map(({ name, damaged }) => ({ file: join(at < 2 ? project.folder : globalFolder(home), name), lines: damaged })),
-  );
+  const damaged = allDamage(store).map(({ file, lines }) => ({ file, lines }));
   const threads = openThreads(store).length;
   return {
     damaged,
@@ -46,10 +42,13 @@ function readStore(store: ProjectStore): Pick<Status, "counts" | "damaged"> {
   };
 }
 
-function nextCommand({ problems, hosts, counts }: Omit<Status, "next">, env: Env): string {
+function nextCommand({ problems, hosts, counts, damaged }: Omit<Status, "next">, env: Env): string {
   const unused = hosts.find(({ path, loaded }) => path && !loaded);
   const mend = hosts.find(({ broken }) => broken)?.broken?.mend;
   if (mend) return mend;
+  // Other problems say themselves what to mend, and come first.
+  const over = damaged.length + hosts.filter(({ fault }) => fault).length;
+  if (over > 0 && over === problems.length) return "hardwon repair";
   if (problems.length > 0) return "hardwon status --check";
   if (counts.proposed + counts.stale > 0) return "hardwon viewer";
   if (unused && !unused.config) return "hardwon install --global";

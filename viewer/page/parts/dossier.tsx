@@ -141,6 +141,11 @@ export function Dossier({
       {target && (
         <Card title={forgets ? "The agent asks to forget this" : "Proposed change"}>
           <Diff before={target.content} after={forgets ? "" : content} />
+          {memory.alsoReplaces?.map((id) => (
+            <p key={id} class="note">
+              It also replaces <Link to={address("memories", id)}>{id}</Link>.
+            </p>
+          ))}
           {reason && <p class="note">Reason: {visible(reason)}</p>}
         </Card>
       )}
