@@ -55,12 +55,7 @@ export interface Advice extends DeliveryAdvice {
 /** How review recommends that a lesson be delivered, and where. Too costly for a list. */
 export function advise(store: Teachable, memory: Memory): Advice | undefined {
   if (!memory.lesson || memory.lesson.convention || !isCurrent(memory.state)) return undefined;
-  const advice = { ...adviseDelivery(store, memory), reach: adviseReach(memory) };
-  // Advice about an error was meant as a hint. A stop is there for whoever wants one.
-  const isAdvice = memory.lesson.taught && memory.lesson.changes.length === 0;
-  return isAdvice
-    ? { ...advice, recommended: "hint", reason: "It is advice about an error, in someone's own words." }
-    : advice;
+  return { ...adviseDelivery(store, memory), reach: adviseReach(memory) };
 }
 
 /** Current memories that say nearly the same, or that answer the same error. */

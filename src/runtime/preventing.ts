@@ -25,6 +25,8 @@ export function beforeCall(store: ProjectStore, log: SessionLog, event: Extract<
   const place = { cwd: resolvePath(event.cwd, action.workdir ?? "."), root: normalPath(session.root) };
   const match = findIntervention(store, action.command, place);
   // In a history, a lesson can come from a call that ended while this one ran.
+  // A rewrite is written for a POSIX shell.
+  if (match?.how === "rewrite" && /^powershell$/i.test(event.tool)) return {};
   if (!match || (store.memories.project.tally.sinceCheck(match.lesson.key).checkedAt ?? "") > isoTime(at)) return {};
   const line = shortHash(place.cwd, action.command.trim());
   if (match.how === "stop" && log.state.acted.some((one) => one.how === "stop" && one.line === line)) return {};

@@ -144,3 +144,24 @@ test("a backtest does not learn from how a command went that it would have rewri
   expect(answers).toHaveLength(19);
   expect(answers.every(({ how, passed }) => how === "rewrite" && passed)).toBe(true);
 });
+
+test("a taught replacement of a wrapper applies whatever it wraps, and to no argument", () => {
+  const box = sandbox();
+  box.json("teach", "--replace", "npx", "--with", "pnpm dlx");
+  using live = liveEngine({ box });
+  const rewriteOf = (command) =>
+    live.engine.handle({
+      type: "start",
+      call: command,
+      tool: "bash",
+      action: { kind: "shell", command, exit: null },
+      cwd: "/project",
+      session,
+      at: Date.now(),
+    }).rewrite;
+  expect(["npx cowsay hi", "npx tsc", "echo npx"].map(rewriteOf)).toEqual([
+    "pnpm dlx cowsay hi",
+    "pnpm dlx tsc",
+    undefined,
+  ]);
+});

@@ -53,13 +53,15 @@ export function findIntervention({ memories, settings }: Shelf, line: string, pl
   return undefined;
 }
 
-/** Counts a match, and makes it a check if one is due. What a person taught is their choice, and needs none. */
+/** Counts a match, and makes it a check if one is due. A replacement that a person taught is their choice, and needs none. */
 export function counted({ memories }: Shelf, found: Intervention, at: number): Intervention {
   const { tally } = memories.project;
   const { lesson, memory } = found;
   const { matches, checkedAt = "" } = tally.sinceCheck(lesson.key);
   const last = memory.updated > checkedAt && memory.updated <= isoTime(at) ? memory.updated : checkedAt;
-  const isDue = !lesson.taught && (matches + 1 >= CHECK.every || (last !== "" && last <= isoTime(at - CHECK.afterMs)));
+  const isDue =
+    !(lesson.taught && found.how === "rewrite") &&
+    (matches + 1 >= CHECK.every || (last !== "" && last <= isoTime(at - CHECK.afterMs)));
   tally.add(at, { ev: isDue ? "checked" : "matched", key: lesson.key });
   return isDue ? { memory, lesson, how: "check" } : found;
 }

@@ -24,6 +24,8 @@ export interface DeliveryAdvice {
 
 /** A failure that takes this long costs more than a refusal and a second try. */
 const SLOW_MS = 30_000;
+/** The weight of a change that its error names. */
+const NAMED = 3;
 const LOOKED_AT = 3000;
 const PLACE = "/project";
 
@@ -34,15 +36,17 @@ const isSlow = ({ ms = 0, message, taught }: Lesson): boolean =>
 function obstacleTo(how: Prevention["how"], memory: Memory): string | undefined {
   const { lesson } = memory;
   if (!lesson) return "it is no lesson";
-  if (!triggerOf(lesson)) return "its error cannot be foreseen from a command's text";
+  const trigger = triggerOf(lesson);
+  if (!trigger) return "its error cannot be foreseen from a command's text";
   if (how === "stop")
     return isSlow(lesson) ? undefined : "its command fails quickly, and a hint then costs no more than a stop";
   const [risk] = risksOf(memory);
   if (risk) return `its fix ${risk}`;
   if (lesson.builtIn) return undefined;
-  return lesson.changes.length > 0 && lesson.changes.every(isMechanical)
-    ? undefined
-    : "its fix is no mechanical change to the command";
+  const isExact = lesson.changes.length > 0 && lesson.changes.every(isMechanical);
+  const place = { cwd: `${PLACE}/${lesson.dir}`, root: PLACE };
+  const mendsItsOwn = (): boolean => Boolean(lesson.taught || commandFor(lesson, trigger, lesson.command, place));
+  return isExact && mendsItsOwn() ? undefined : "its fix is no mechanical change to the command";
 }
 
 /** What to store for a person's choice. Throws a `Refusal` that says why, if the lesson cannot be delivered that way. */
@@ -97,11 +101,11 @@ export function adviseDelivery({ evidenceIndex }: { evidenceIndex: EvidenceIndex
     allowed,
     ...record,
   });
-  if (lesson.taught) return advice(best, "You taught it.");
+  if (lesson.taught) return advice(best === "rewrite" ? best : "hint", "It was taught that way.");
   if (record.before === undefined) return advice("hint", "It could not have been applied to any command here so far.");
   if (record.passed > 0)
     return advice("hint", `The command has also passed as typed, ${count(record.passed, "time")}.`);
-  if (lesson.fault === "code" && !isSlow(lesson))
+  if (lesson.fault === "code" && !isSlow(lesson) && (lesson.weight ?? 0) < NAMED)
     return advice("hint", "The error may be the code's, so the command alone does not foretell it.");
   return advice(
     best,

@@ -36,6 +36,9 @@ export function triggerOf(lesson: Lesson): Trigger | undefined {
   const [program, subcommands] = [programOf(step), subcommandsOf(step)];
   const taken = lesson.changes.flatMap(takenBy).filter((word) => word !== step.argv[0]);
   const words = [...new Set([...taken, ...(lesson.when?.words ?? []).filter((word) => word !== step.argv[0])])];
+  // One word by itself may be a wrapper of other programs, such as `npx`.
+  if (!failure && wordsOf(step).length === 1 && lesson.changes.length > 0)
+    return { subcommands: [], words: wordsOf(step) };
   if (!failure) return { program, subcommands, words };
   const isRefused = (word: string): boolean => failure.fault === "environment" && isAbout(failure, word);
   if (step.wrapper[0] && isRefused(step.wrapper[0]) && failure.cause === "not-found")
