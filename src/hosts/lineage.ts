@@ -1,7 +1,6 @@
 import { Recent } from "../store/recent.ts";
 import type { Bridge } from "./bridge.ts";
-
-const LOOKUP_MS = 1000;
+import { unlessLate } from "./unless-late.ts";
 
 /** Tells the runtime which session started a subagent. A resumed session is not announced, so the host may have to be asked. */
 export class Lineage {
@@ -23,11 +22,6 @@ export class Lineage {
   /** Asks the host about a session that is new here, but does not wait long. */
   async learn(id: string): Promise<void> {
     if (this.#known.has(id)) return;
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    const late = new Promise<undefined>((resolve) => {
-      timer = setTimeout(() => resolve(undefined), LOOKUP_MS);
-    });
-    this.note(id, await Promise.race([this.#ask(id).catch(() => undefined), late]));
-    clearTimeout(timer);
+    this.note(id, await unlessLate(this.#ask(id)));
   }
 }

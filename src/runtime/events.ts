@@ -10,8 +10,19 @@ export interface Notice {
 }
 
 export type Happening =
-  /** A call is about to run. Its result takes its start time from here, and its batch if it names none. */
-  | { type: "start"; call: string; batch?: string | undefined; tool: string; action: Action; cwd: string }
+  /**
+   * A call is about to run. Its result takes its start time from here, and its batch if it names none.
+   * With `asTyped` no lesson acts on it, because the host's rules have something to say about it.
+   */
+  | {
+      type: "start";
+      call: string;
+      batch?: string | undefined;
+      tool: string;
+      action: Action;
+      cwd: string;
+      asTyped?: boolean;
+    }
   /** With `ifStarted`, only the first result after the call's start counts: for a host that reports calls again. */
   | { type: "result"; result: ToolResult; ifStarted?: boolean }
   /** The model starts a reply, whose calls are siblings. For a host that gives its replies no ids. */

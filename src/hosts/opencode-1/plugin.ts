@@ -2,11 +2,14 @@ import type { Hooks, PluginInput } from "@opencode-ai/plugin";
 import { z } from "zod";
 import { TOOLS } from "../../runtime/tools/index.ts";
 import { Recent } from "../../store/recent.ts";
-import { startOf, textOf } from "../actions.ts";
+import { textOf } from "../actions.ts";
 import { Bridge } from "../bridge.ts";
 import { Lineage } from "../lineage.ts";
+import { beforeTool } from "../opencode/before.ts";
+import { Rules } from "../opencode/rules.ts";
 import { AGENT_MARKER } from "../signs-of-life.ts";
 import { resultOf, type ToolPart, toolPartSchema } from "./parts.ts";
+import { rulesIn } from "./rules.ts";
 
 /** Title and compaction requests pass the same hook as the agent's own. */
 const SIDE_REQUEST = /^You are a (?:title generator|context summarization agent)/;
@@ -29,6 +32,9 @@ export function opencode1({ client, directory }: PluginInput, options?: unknown)
       ]),
   });
   const lineage = new Lineage(bridge, async (id) => (await client.session.get({ path: { id } })).data?.parentID);
+  const rules = new Rules((session, agent) => rulesIn(client, session, agent));
+  /** The agent of each session's turn, which a call's hooks do not name. */
+  const agents = new Recent<string>();
   /** The reply that each call is part of, which an event names and the call's own hooks do not. */
   const replies = new Recent<string>();
   /** Hints for thrown errors, by part. The host does not store them, so they are added again on every request. */
@@ -81,18 +87,26 @@ export function opencode1({ client, directory }: PluginInput, options?: unknown)
     }),
 
     "chat.message": bridge.hook("chat.message", async ({ sessionID }) => {
+      rules.forget(sessionID);
       await lineage.learn(sessionID);
       bridge.handle({ id: sessionID }, { type: "turn" });
     }),
+
+    "chat.params": bridge.hook("chat.params", ({ sessionID, message }) => void agents.set(sessionID, message.agent)),
 
     "shell.env": bridge.hook("shell.env", ({ callID }, { env }) => {
       // Without a call, it is the user's own terminal.
       if (callID) env[AGENT_MARKER] = "1";
     }),
 
-    "tool.execute.before": bridge.hook("tool.execute.before", ({ tool, sessionID, callID }, call) => {
-      bridge.handle({ id: sessionID }, startOf(callID, tool, call?.args, directory));
-    }),
+    "tool.execute.before": beforeTool(bridge, rules, ({ tool, sessionID: session, callID: id }, call) => ({
+      session,
+      agent: agents.get(session),
+      id,
+      tool,
+      input: call?.args,
+      cwd: directory,
+    })),
 
     "tool.execute.after": bridge.hook("tool.execute.after", ({ tool, sessionID, callID, args }, reply) => {
       // An MCP tool's result has `content`, and neither `output` nor `metadata`.

@@ -12,6 +12,7 @@ export interface ToolEvent extends InSession {
   tool: string;
   id: string;
   messageID?: string;
+  agent?: string;
   input: unknown;
   result?: { content?: unknown; metadata?: unknown };
   error?: { message: string; error?: { message: string } };
@@ -27,6 +28,7 @@ export interface PluginContext {
   app?: { version?: string };
   options?: unknown;
   location: { directory: string };
+  agent: { get(agent: { agentID: string | undefined }): Promise<unknown> };
   session: {
     hook: Hook<{ prompt: InSession; context: Request; compaction: Request; "experimental.idle": InSession }>;
     get(session: InSession): Promise<{ parentID?: string }>;

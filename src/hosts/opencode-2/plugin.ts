@@ -1,12 +1,14 @@
 import { z } from "zod";
 import { toolDefinitions } from "../../runtime/tools/index.ts";
 import { Recent } from "../../store/recent.ts";
-import { startOf } from "../actions.ts";
 import { Bridge } from "../bridge.ts";
 import { Lineage } from "../lineage.ts";
+import { beforeTool } from "../opencode/before.ts";
+import { Rules } from "../opencode/rules.ts";
 import { AGENT_MARKER } from "../signs-of-life.ts";
 import type { Hook, InSession, PluginContext, ToolEvent } from "./api.ts";
 import { Background, noticeSchema, outcomeSchema, resultOf } from "./calls.ts";
+import { rulesIn } from "./rules.ts";
 
 const enqueuedSchema = z.object({ item: z.object({ payload: noticeSchema }) });
 const inSession = z.object({ sessionID: z.string() });
@@ -58,6 +60,7 @@ export async function opencode2(context: PluginContext): Promise<() => void> {
   const bridge = new Bridge({ host: "opencode-2", directory: cwd, options, notify });
   bridge.setVersion(context.app?.version);
   const lineage = new Lineage(bridge, async (sessionID) => (await session.get({ sessionID })).parentID);
+  const rules = new Rules((sessionID, agent) => rulesIn(context, sessionID, agent));
   const background = new Background<string>();
   /** The sessions in mid-turn. Events come for every project's sessions, and hooks only for this one's. */
   const busy = new Recent<true>();
@@ -100,6 +103,7 @@ export async function opencode2(context: PluginContext): Promise<() => void> {
   const [onSession, onTool, onShell] = [guarded(() => session), guarded(() => tool), guarded(() => context.shell)];
 
   await onSession("prompt", async ({ sessionID }) => {
+    rules.forget(sessionID);
     await lineage.learn(sessionID);
     bridge.handle({ id: sessionID }, { type: "turn" });
   });
@@ -114,9 +118,15 @@ export async function opencode2(context: PluginContext): Promise<() => void> {
     if (text) system.push({ type: "text", text });
   });
   await onSession("experimental.idle", endTurn);
-  await onTool("execute.before", ({ sessionID, id, tool: name, input }) => {
-    bridge.handle({ id: sessionID }, startOf(id, name, input, cwd));
-  });
+  const before = beforeTool(bridge, rules, ({ sessionID, agent, id, tool: name, input }: ToolEvent) => ({
+    session: sessionID,
+    agent,
+    id,
+    tool: name,
+    input,
+    cwd,
+  }));
+  await register(() => tool.hook("execute.before", before));
   await onTool("execute.after", afterTool);
   await onShell("create.before", ({ env }) => void Object.assign(env, { [AGENT_MARKER]: "1" }));
   await register(() => addTools(context, bridge));

@@ -17,6 +17,8 @@ export interface Events {
   turn_start: unknown;
   agent_end: unknown;
   tool_execution_start: { toolCallId: string; toolName: string; args: unknown };
+  tool_call: { toolCallId: string };
+  tool_execution_end: { toolCallId: string };
   tool_result: {
     toolCallId: string;
     toolName: string;

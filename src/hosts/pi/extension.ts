@@ -1,4 +1,5 @@
 import { toolDefinitions } from "../../runtime/tools/index.ts";
+import { Recent } from "../../store/recent.ts";
 import { messageOf } from "../../store/refusal.ts";
 import { startOf } from "../actions.ts";
 import { Bridge, type SessionRef } from "../bridge.ts";
@@ -34,6 +35,10 @@ function register(pi: ExtensionApi): void {
     });
   }
 
+  const stops = new Recent<string>();
+  /** A call's arguments are part of the model's own message, which must go back to it as it was written. */
+  const undos = new Recent<() => void>();
+
   // pi has no hook for a shell's environment, and its shells inherit this process's.
   process.env[AGENT_MARKER] = "1";
 
@@ -51,7 +56,22 @@ function register(pi: ExtensionApi): void {
   // What pi calls a turn is one reply of the model.
   on("turn_start", (_, bridge, context) => void bridge.handle(sessionOf(context), { type: "batch" }));
   on("tool_execution_start", ({ toolCallId, toolName, args }, bridge, context) => {
-    bridge.handle(sessionOf(context), startOf(toolCallId, toolName, inMilliseconds(args), context.cwd));
+    const start = startOf(toolCallId, toolName, inMilliseconds(args), context.cwd);
+    const { rewrite, stop } = bridge.handle(sessionOf(context), start);
+    if (stop) stops.set(toolCallId, stop);
+    if (!rewrite || start.action.kind !== "shell") return;
+    // Not in `tool_call`, where a permission extension that was loaded before this one would judge the old command.
+    const { command } = start.action;
+    Object.assign(args as object, { command: rewrite });
+    undos.set(toolCallId, () => Object.assign(args as object, { command }));
+  });
+  on("tool_call", ({ toolCallId }) => {
+    const reason = stops.get(toolCallId);
+    return reason ? { block: true, reason } : undefined;
+  });
+  on("tool_execution_end", ({ toolCallId }) => {
+    stops.take(toolCallId);
+    undos.take(toolCallId)?.();
   });
   on("tool_result", (event, bridge, context) => {
     const { toolCallId: call, toolName: tool, content, structuredContent } = event;
