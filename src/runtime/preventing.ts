@@ -21,7 +21,7 @@ const shown = (command: string, root: string): string =>
 /** Lets a lesson rewrite or stop a command that is about to run. */
 export function beforeCall(store: ProjectStore, log: SessionLog, event: Extract<HostEvent, { type: "start" }>): Reply {
   const { action, at, session } = event;
-  if (action.kind !== "shell") return {};
+  if (action.kind !== "shell" || event.asTyped) return {};
   const place = { cwd: resolvePath(event.cwd, action.workdir ?? "."), root: normalPath(session.root) };
   const match = findIntervention(store, action.command, place);
   // In a history, a lesson can come from a call that ended while this one ran.
