@@ -57,7 +57,8 @@ export function afterCall(
   const memory = store.memories.find(id);
   const lesson = memory?.lesson;
   if (lesson) judgeIntervention(store, { memory, lesson }, how, result);
-  if (how !== "rewrite") return undefined;
+  // A command that the host denied did not run at all.
+  if (how !== "rewrite" || result.summary === "aborted") return undefined;
   const text = rewriteText(ran, memory?.content ?? "");
   return { text, hint: lesson && { memory, lesson, text } };
 }
