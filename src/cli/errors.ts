@@ -42,6 +42,7 @@ function reportLines({
   lesson,
   attempts,
   samples,
+  instructions,
 }: ErrorReport): string[] {
   const section = (title: string, items: string[]): string[] =>
     items.length > 0 ? ["", bold(title), ...items.map((item) => indent(item))] : [];
@@ -50,6 +51,10 @@ function reportLines({
     harmless(message) + (source ? dim(`  ${harmless(source)}`) : ""),
     `${count(strikes, "time")} in ${count(sessions, "session")}, from ${minute(firstSeen)} to ${minute(lastSeen)}`,
     ...section("Lesson", lesson ? [harmless(`${lesson.id} (${lesson.state}) ${lesson.content}`)] : []),
+    ...section(
+      "The instructions ask for this command",
+      instructions.map(({ file, line, text }) => harmless(`${file}:${line}: ${text}`)),
+    ),
     ...section("Ledger", attempts.map(entryLines)),
     ...section(
       "Samples",

@@ -1,6 +1,7 @@
-import { writeFileSync } from "node:fs";
+import { realpathSync, writeFileSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { type Command, Option } from "commander";
+import { shareInto } from "../lessons/team/instructions.ts";
 import { teamFilePath } from "../lessons/team/receive.ts";
 import { shareMemories } from "../lessons/team/share.ts";
 import { exportDocument } from "../memory/formats/export.ts";
@@ -23,25 +24,30 @@ export function addTransferCommands(memory: Command, context: Context): void {
     "share <id...>",
     "add memories to the repository's lessons file, after a scan",
     "memory share k3m9x2ab7c",
-  ).action((ids: string[]) => {
-    using store = context.openAsPerson();
-    const { root } = store.project;
-    const report = shareMemories(store, ids, privateWords(store.settings.privateTerms, [root]), Date.now());
-    const { shared, unchanged, findings } = report;
-    const file = teamFilePath(root);
-    context.print({ ...report, file }, () =>
-      findings.length > 0
-        ? [
-            ...findingLines(findings),
-            "Nothing was shared. Take these out with `hardwon memory edit`, and share the new version.",
-          ]
-        : [
-            `Shared ${count(shared.length, "memory", "memories")} in ${file}; ${unchanged.length} already there.`,
-            next("git add .hardwon"),
-          ],
-    );
-    if (findings.length > 0) process.exitCode = 1;
-  });
+  )
+    .option("--to <file>", "keep them in a marked block of this file instead, such as AGENTS.md")
+    .action((ids: string[], { to }: { to?: string }) => {
+      using store = context.openAsPerson();
+      const { root } = store.project;
+      const words = privateWords(store.settings.privateTerms, [root]);
+      const file = to === undefined ? teamFilePath(root) : resolve(realpathSync(context.directory), to);
+      const report =
+        to === undefined ? shareMemories(store, ids, words, Date.now()) : shareInto(store, ids, file, words);
+      const { shared, unchanged, findings, removed = [] } = report;
+      context.print({ ...report, file }, () =>
+        findings.length > 0
+          ? [
+              ...findingLines(findings),
+              "Nothing was shared. Take these out with `hardwon memory edit`, and share the new version.",
+            ]
+          : [
+              `Shared ${count(shared.length, "memory", "memories")} in ${file}; ${unchanged.length} already there.`,
+              ...(removed.length > 0 ? [`Took out what you have withdrawn: ${removed.join(", ")}.`] : []),
+              next(to === undefined ? "git add .hardwon" : "git diff"),
+            ],
+      );
+      if (findings.length > 0) process.exitCode = 1;
+    });
 
   subcommand(memory, "export [file]", "write memories as JSON, to a file or to stdout", "memory export memories.json")
     .addOption(new Option("--state <state>", "which memories").choices(["active", "proposed"]).default("active"))

@@ -1,7 +1,13 @@
+import { classOfSample } from "../errors/classes.ts";
+import { type LedgerEntry, readLedger } from "../errors/ledger.ts";
+import { itemOf } from "../lessons/team/block.ts";
+import { standingItems } from "../lessons/team/instructions.ts";
 import type { Journal } from "../memory/journal.ts";
-import type { Memory } from "../memory/memory.ts";
+import { errorOf } from "../memory/lesson.ts";
+import { lessonsOf, type Memory } from "../memory/memory.ts";
 import { convergenceLine, type DigestItem, digestText, moreLine, threadsLine } from "../prompt/digest.ts";
 import { handoffText } from "../prompt/handoff.ts";
+import { DETECTOR_VERSION } from "../read/index.ts";
 import { TRACKED_SESSIONS } from "../session/convergence.ts";
 import { type FrozenDigest, failingGates, type Session } from "../session/session.ts";
 import { openThreads } from "../session/threads.ts";
@@ -28,17 +34,45 @@ function candidates(journals: Journal[], subagent: boolean, limit: number): Dige
   return items;
 }
 
+/** A ledger that cannot be read must not cost the digest. `hardwon errors` names the cause. */
+function ledgerEntries(root: string): LedgerEntry[] {
+  try {
+    return readLedger(root).entries;
+  } catch {
+    return [];
+  }
+}
+
+/** The lessons whose errors the ledger marks as fixed, and that have not struck since. */
+function fixedLessons(store: ProjectStore, journals: Journal[]): Set<string> {
+  const latest = new Map(
+    ledgerEntries(store.project.root).map((entry) => {
+      const { sample, errorClass } = entry;
+      return [(sample && sample.detector !== DETECTOR_VERSION && classOfSample(sample)) || errorClass, entry];
+    }),
+  );
+  const isFixed = (error: string): boolean => {
+    const entry = latest.get(error);
+    return entry?.status === "fixed" && (store.strikes(error).last ?? "") <= entry.ts;
+  };
+  const answering = [...latest.keys()].flatMap((error) => journals.flatMap(({ index }) => index.answering(error)));
+  return new Set(answering.filter((memory) => lessonsOf(memory).map(errorOf).every(isFixed)).map(({ id }) => id));
+}
+
 /** The digest that a session would get if it started now. A subagent's holds lessons only. */
 export function buildDigest(store: ProjectStore, { subagent = false, session = "" } = {}): Digest {
   const { memories, settings } = store;
   const budget = settings.budgets.digest;
   const journals = memories.journals();
-  const items = candidates(journals, subagent, Math.ceil((budget * CANDIDATES_PER_1000) / 1000));
+  const [standing, fixed] = [standingItems(store.project.root), fixedLessons(store, journals)];
+  const limit = Math.ceil((budget * CANDIDATES_PER_1000) / 1000) + standing.size + fixed.size;
+  const best = candidates(journals, subagent, limit);
+  const items = best.filter(({ id, content }) => !fixed.has(id) && !standing.has(itemOf(content)));
   const active = journals.reduce((sum, journal) => sum + journal.index.total("active", { lessonsOnly: subagent }), 0);
   const status = subagent
     ? []
     : [threadsLine(openThreads(store).length), convergenceLine(memories.project.tally.taps(TRACKED_SESSIONS, session))];
-  const more = (dropped: number): number => active - items.length + dropped;
+  const more = (dropped: number): number => active - best.length + dropped;
   const footer = (dropped: number): string[] => (subagent ? [] : [moreLine(more(dropped)), ...status].filter(Boolean));
   const left = new Set(digestText(items, footer, budget).dropped.map(({ id }) => id));
   const kept = items.filter(({ id }) => !left.has(id));

@@ -1,6 +1,7 @@
 import { samplesOf } from "../errors/classes.ts";
 import type { TrackedError } from "../errors/tracker.ts";
 import { lookUp, textsIn } from "../lessons/match.ts";
+import { type InstructionLine, misleadingLines } from "../lessons/team/misleading.ts";
 import { isCurrent, type Memory } from "../memory/memory.ts";
 import type { Evidence } from "../store/evidence.ts";
 import type { ProjectStore } from "./project-store.ts";
@@ -9,6 +10,8 @@ export interface ErrorReport extends TrackedError {
   /** The lesson that answers it: the active one, or else one that waits for review. */
   lesson: Pick<Memory, "id" | "state" | "content"> | undefined;
   samples: Evidence[];
+  /** The lines of AGENTS.md or CLAUDE.md that tell the agent to do what fails. */
+  instructions: InstructionLine[];
 }
 
 export function lessonFor(
@@ -24,8 +27,18 @@ export function lessonFor(
 }
 
 /** An error class in full. */
-export const errorReport = (store: ProjectStore, error: TrackedError): ErrorReport => ({
-  ...error,
-  lesson: lessonFor(store, error),
-  samples: samplesOf(store.evidenceIndex, error.fingerprint),
-});
+export function errorReport(store: ProjectStore, error: TrackedError): ErrorReport {
+  const samples = samplesOf(store.evidenceIndex, error.fingerprint);
+  const lesson = lessonFor(store, error);
+  const changes = (lesson && store.memories.find(lesson.id)?.lesson?.changes) ?? [];
+  const isMiscalled = changes.some(({ kind }) => kind !== "edit" && kind !== "first");
+  const commands = samples.flatMap(({ cmd, excerpt }) =>
+    cmd ? { command: String(cmd), output: String(excerpt), isMiscalled } : [],
+  );
+  return {
+    ...error,
+    lesson,
+    samples,
+    instructions: misleadingLines(store.project.root, commands),
+  };
+}

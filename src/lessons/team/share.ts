@@ -1,3 +1,5 @@
+import type { Memories } from "../../memory/memories.ts";
+import type { Memory } from "../../memory/memory.ts";
 import { versionsOf } from "../../memory/versions.ts";
 import type { PrivateWords } from "../../redact/private-details.ts";
 import { type Finding, scanText } from "../../redact/scan.ts";
@@ -11,6 +13,8 @@ import type { Team } from "./receive.ts";
 export interface ShareReport {
   shared: string[];
   unchanged: string[];
+  /** Withdrawn memories that were taken out of a block of instructions. */
+  removed?: string[];
   /** If there are any, nothing was written. */
   findings: Finding[];
 }
@@ -18,6 +22,13 @@ export interface ShareReport {
 /** All of a line that is not an id, a hash or a time. Its command is only ever one that the content quotes. */
 function freeText({ content, scope, tags, tool, message, changes, text }: Values): string {
   return [content, scope, tags, tool, message, changes, text].join("\n");
+}
+
+export function shareable(memories: Memories, id: string): Memory {
+  const memory = memories.get(id);
+  if (memory.state !== "active")
+    throw new Refusal("invalid", `${id} is ${memory.state}, and only an active memory can be shared.`);
+  return memory;
 }
 
 /** Writes active memories to the repository's lessons file, all or none, after the scan that skills get. */
@@ -29,9 +40,7 @@ export function shareMemories(
 ): ShareReport {
   const { shared: present } = parseTeamFile(readShared(project.root, TEAM_FILE));
   const rows = [...new Set(ids)].map((id) => {
-    const memory = memories.get(id);
-    if (memory.state !== "active")
-      throw new Refusal("invalid", `${id} is ${memory.state}, and only an active memory can be shared.`);
+    const memory = shareable(memories, id);
     // Every version goes by one id, so that a teammate gets a change as an edit.
     const names = versionsOf(memories, id).map((version) => version.memory.extra?.team ?? version.memory.id);
     const name = names.findLast((one) => present.has(one)) ?? names[0] ?? id;

@@ -141,6 +141,20 @@ export function ErrorPage({ id }: Route): JSX.Element {
                 </p>
               </Card>
             )}
+            {error.instructions.length > 0 && (
+              <Card title="The instructions ask for this command">
+                <ul class="rows">
+                  {error.instructions.map(({ file, line, text }) => (
+                    <li key={`${file}:${line}`} class="stack tight">
+                      <span class="call">{visible(text)}</span>
+                      <span class="facts">
+                        {file}, line {line}
+                      </span>
+                    </li>
+                  ))}
+                </ul>
+              </Card>
+            )}
             <Card title="Ledger">
               {error.attempts.length === 0 && (
                 <p class="note">
