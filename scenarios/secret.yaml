@@ -42,7 +42,7 @@ expect:
     - 'b c5 tool_result tool=bash status=FAIL output_summary="Error: DATABASE_URL is not set" cmd="make migrate" fault=environment'
     - b c5 hint_shown memory=id2
   memories:
-    - 'id2 (active) When `make migrate` fails with "Error: DATABASE_URL is not set", prefix it with `DATABASE_URL=postgres://app:[REDACTED]@db/app`.'
+    - 'id2 (active) When `make migrate` fails with "Error: DATABASE_URL is not set", set `DATABASE_URL` to `postgres://app:[REDACTED]@db/app`, with the secret in place of [REDACTED].'
   model:
     - |-
       handoff to a:
@@ -53,12 +53,12 @@ expect:
       digest to b:
       <hardwon-memory>
       Approved notes from earlier sessions in this project:
-      - When `make migrate` fails with "Error: DATABASE_URL is not set", prefix it with `DATABASE_URL=postgres://app:[REDACTED]@db/app`.
+      - When `make migrate` fails with "Error: DATABASE_URL is not set", set `DATABASE_URL` to `postgres://app:[REDACTED]@db/app`, with the secret in place of [REDACTED].
       1 open thread of unfinished work: call memory_recall with no query.
       </hardwon-memory>
     - |-
       hint on c5 to b:
       <hardwon-hint>
       This error has been fixed here before.
-      When `make migrate` fails with "Error: DATABASE_URL is not set", prefix it with `DATABASE_URL=postgres://app:[REDACTED]@db/app`.
+      When `make migrate` fails with "Error: DATABASE_URL is not set", set `DATABASE_URL` to `postgres://app:[REDACTED]@db/app`, with the secret in place of [REDACTED].
       </hardwon-hint>

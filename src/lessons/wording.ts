@@ -1,5 +1,23 @@
 import type { Change, Conditions, Lesson } from "../memory/lesson.ts";
 import { code, oneLine, quoted, shorten } from "../prompt/words.ts";
+import { REDACTED } from "../redact/secrets.ts";
+
+const SECRET_VARIABLE = /(?<![\w-])([A-Za-z_]\w*)=(["']?)\[REDACTED\]\2(?= |$)/g;
+
+/** Advice that would have `[REDACTED]` typed says what to set instead. */
+function withoutSecrets(change: Change, lesson: Lesson): string {
+  if (change.kind === "drop" || !change.text.includes(REDACTED)) return advice(change, lesson);
+  const names = [...change.text.matchAll(SECRET_VARIABLE)].map(([, name = ""]) => code(name));
+  const rest = change.text.replace(SECRET_VARIABLE, "").trim();
+  if (names.length > 0 && !rest.includes(REDACTED)) {
+    const set = `set ${names.join(" and ")} (${names.length > 1 ? "secrets" : "a secret"}, not stored here)`;
+    if (/^(?:export|env)?[\s&;]*$/.test(rest)) return set;
+    if (change.kind === "prefix" && !/^export\b|&&|;/.test(rest))
+      return `${set} and ${advice({ ...change, text: rest }, lesson)}`;
+  }
+  const [, name, value = ""] = /^(?:export )?([A-Za-z_]\w*)=(\S+)(?: &&)?$/.exec(change.text) ?? [];
+  return `${name ? `set ${code(name)} to ${code(value)}` : advice(change, lesson)}, with the secret in place of ${REDACTED}`;
+}
 
 function advice(change: Change, { when, head = "" }: Lesson): string {
   switch (change.kind) {
@@ -50,7 +68,7 @@ export function lessonText(lesson: Lesson): string {
     const files = changes.map(({ text }) => code(text)).join(", ");
     return `${situationOf(lesson)}, look at ${files}: editing there has fixed this more than once.`;
   }
-  return `${situationOf(lesson)}, ${changes.map((change) => advice(change, lesson)).join(" and ")}.`;
+  return `${situationOf(lesson)}, ${changes.map((change) => withoutSecrets(change, lesson)).join(" and ")}.`;
 }
 
 /** The conditions that a person can set, a line each. */

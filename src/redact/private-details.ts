@@ -1,4 +1,5 @@
-import { findSecrets, joinSpans, replaceSpans, type Span } from "./secrets.ts";
+import { findSecrets } from "./secrets.ts";
+import { joinSpans, replaceSpans, type Span } from "./spans.ts";
 
 /** What is private to one user beyond what any pattern can know. */
 export interface PrivateWords {

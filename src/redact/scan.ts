@@ -1,6 +1,6 @@
 import { shortHash } from "../store/hash.ts";
 import { findPrivate, type PrivateWords, placeholderFor } from "./private-details.ts";
-import { replaceSpans, type Span } from "./secrets.ts";
+import { replaceSpans, type Span } from "./spans.ts";
 
 export interface Finding {
   /** Stays the same while the text that was found, its line and its file do. A waiver names it. */

@@ -1,47 +1,22 @@
+import { findArguments } from "./arguments.ts";
+import { findNamedValues } from "./named-values.ts";
+import { tellingOf } from "./names.ts";
 import { SECRET_PATTERNS } from "./secret-patterns.ts";
+import { joinSpans, replaceSpans, type Span } from "./spans.ts";
+import { isSecretValue } from "./values.ts";
 
 export const REDACTED = "[REDACTED]";
-
-/** A stretch of text that should not leave as it is. */
-export interface Span {
-  kind: string;
-  start: number;
-  end: number;
-}
-
-/** Sorts spans and joins those that overlap. */
-export function joinSpans(spans: Span[]): Span[] {
-  const joined: Span[] = [];
-  for (const span of spans.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
-    const last = joined.at(-1);
-    if (last && span.start < last.end) last.end = Math.max(last.end, span.end);
-    else joined.push({ ...span });
-  }
-  return joined;
-}
-
-/** Replaces sorted, separate spans. */
-export function replaceSpans(text: string, spans: Span[], replacement: (span: Span) => string): string {
-  let result = "";
-  let from = 0;
-  for (const span of spans) {
-    result += text.slice(from, span.start) + replacement(span);
-    from = span.end;
-  }
-  return result + text.slice(from);
-}
 
 export function findSecrets(text: string): Span[] {
   const spans: Span[] = [];
   for (const { kind, clue, pattern, accept } of SECRET_PATTERNS) {
     if (!clue.test(text)) continue;
     for (const match of text.matchAll(pattern)) {
-      const groups = match.indices?.groups;
-      const [start, end] = groups?.secret ?? groups?.quoted ?? [match.index, match.index + match[0].length];
-      if (!accept || accept(text.slice(start, end), match)) spans.push({ kind, start, end });
+      const [start, end] = match.indices?.groups?.secret ?? [match.index, match.index + match[0].length];
+      if (!accept || accept(text.slice(start, end))) spans.push({ kind, start, end });
     }
   }
-  return spans.length > 1 ? joinSpans(spans) : spans;
+  return joinSpans([...spans, ...findNamedValues(text), ...findArguments(text)]);
 }
 
 /** Shorter values, and plain words such as `postgres`, stand in ordinary text too often to be hunted there. */
@@ -69,10 +44,18 @@ export function redact(text: string, context = ""): string {
 const SECRET_NAME =
   /(?:password|passwd|secret|token|credentials?|authorization|cookie|(?:api|access|private)[_-]?key)$/i;
 
+function isSecretField(name: string, value: unknown): boolean {
+  if (value === null || typeof value === "boolean") return false;
+  if (typeof value === "object") return SECRET_NAME.test(name);
+  // A lesson's own `key` and `pass` are neither.
+  const telling = SECRET_NAME.test(name) ? "password" : name === "pass" ? undefined : tellingOf(name);
+  return telling !== undefined && telling !== "maybe" && isSecretValue(String(value), telling);
+}
+
 /** Redacts every string in plain data, and the whole value of a field that is named like a secret. */
 export function redactAll<T>(data: T): T {
   return JSON.parse(JSON.stringify(data), (key, value) => {
-    if (SECRET_NAME.test(key) && value !== null && typeof value !== "boolean") return REDACTED;
+    if (isSecretField(key, value)) return REDACTED;
     return typeof value === "string" ? redact(value) : value;
   });
 }

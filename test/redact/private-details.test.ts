@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { findPrivate, placeholderFor } from "../../src/redact/private-details.ts";
-import { replaceSpans } from "../../src/redact/secrets.ts";
+import { replaceSpans } from "../../src/redact/spans.ts";
 
 const WORDS = { terms: ["Globex Corp", "IBM", "Müller"], remotes: ["gitlab.com/acme/shop"] };
 
