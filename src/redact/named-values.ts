@@ -101,6 +101,8 @@ function secretAfter(text: string, start: number, end: number): Span | undefined
   const linked = linkAt(text, start, end);
   if (!linked) return undefined;
   const { way, link, at } = linked;
+  // A chain of short names is a task or a place: `auth:build:web`, `token:12:5`.
+  if (link === ":" && /^\w*:/.test(text.slice(at, at + 7))) return undefined;
   const [name, before] = [text.slice(start, end), text.slice(Math.max(0, start - 80), start)];
   const telling = tellingOf(name, /^key$/i.test(name) ? /(\w+) $/.exec(before.slice(-16))?.[1] : "");
   if (!telling) return undefined;

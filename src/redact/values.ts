@@ -13,6 +13,7 @@ const STAND_IN =
 const PLACE = /^(?:\.{0,2}\/|~\/|\$\w+\/|[A-Za-z]:\\|\.\\|[a-z][a-z\d+]*:\/\/|(?:file|sqlite|arn):)/;
 const FILE =
   /^[\w@./\\-]+\.(?:json|ya?ml|toml|ini|conf|cfg|env|txt|pem|key|pub|crt|p8|p12|pfx|jks|gpg|asc|db|sqlite3?|sh|[jt]sx?|py|go|rs|rb|java)(?::\d+)*$/;
+const CODE = /^-|[\s([<{]|::/;
 /** A word, a number or both, as people write them: `users`, `SHA256`, `x64`, `30d`, `nextPage2`. */
 const WRITTEN =
   /^(?:(?:[A-Z]?[a-z]{1,19}|[A-Z]{1,19})(?:[A-Z][a-z]{2,19})*(?:[A-Z]{2,5})?\d*|\d+[A-Za-z]{0,2}|\d+T\d+Z?)$/;
@@ -26,7 +27,7 @@ const isPlace = (value: string): boolean =>
 
 /** Whether it would pass for a secret with little else to go by: generated, or a word with digits or signs in it. */
 export function looksSecret(value: string): boolean {
-  if (value.length < 7 || isReference(value) || isPlace(value) || /[\s([<{]|::|^-/.test(value)) return false;
+  if (value.length < 7 || isReference(value) || isPlace(value) || CODE.test(value)) return false;
   return (
     isGenerated(value) ||
     /^[A-Za-z]{4,}\d+$/.test(value) ||
