@@ -12,8 +12,9 @@ const FILES = {
   ...Object.fromEntries(["deploy", "publish", "wipe"].map((name) => [`${name}.sh`, needsStage(name)])),
   "check.sh": '#!/bin/sh\necho run >> runs.txt\n[ -n "$CI" ] || { echo "check started"; sleep 60; }\necho checked\n',
 };
-const approveAs = ({ json }, how) =>
-  json("memory", "approve", ...json("memory", "list", "--state", "proposed").map(({ id }) => id), "--as", how);
+function approveAs({ json }, how) {
+  for (const { id } of json("memory", "list", "--state", "proposed")) json("memory", "approve", id, "--as", how);
+}
 const learnAgain = (box, host) => JSON.parse(box.run(["learn", "--json"], { env: { HOME: host.home } }).stdout);
 
 /** pi has no rules of its own. This extension stands for a user's, and is loaded before hardwon. */
