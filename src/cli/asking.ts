@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline/promises";
 import type { Context } from "./context.ts";
-import { write } from "./print.ts";
+import { terminalSafe, write } from "./print.ts";
 
 const TYPE_AHEAD_MS = 100;
 
@@ -14,7 +14,7 @@ export async function confirm(context: Context, question: string): Promise<boole
   // Ctrl-C and Ctrl-D close the prompt, and decide nothing.
   const closed = new Promise<undefined>((resolve) => terminal.once("close", () => resolve(undefined)));
   // A line that was typed during a long run is no answer to a diff that has only now been shown.
-  const asked = Bun.sleep(TYPE_AHEAD_MS).then(() => terminal.question(`${question} [y/N] `));
+  const asked = Bun.sleep(TYPE_AHEAD_MS).then(() => terminal.question(terminalSafe(`${question} [y/N] `)));
   const answer = await Promise.race([asked.catch(() => undefined), closed]);
   terminal.close();
   if (answer === undefined) write("\n");

@@ -3,7 +3,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { agentVariableIn } from "../hosts/list.ts";
 import { TEAM_FILE } from "../lessons/team/file.ts";
 import { receiveShared, teamFilePath } from "../lessons/team/receive.ts";
-import { shellWord } from "../prompt/words.ts";
+import { commandLine } from "../prompt/words.ts";
 import { ProjectStore } from "../runtime/project-store.ts";
 import { loadSettings, type Settings } from "../runtime/settings.ts";
 import { systemClock } from "../store/clock.ts";
@@ -101,9 +101,10 @@ export class Context {
     if (text) write(`${text}\n`);
   }
 
-  /** A command for the user to type, for the same project. */
-  suggest(words: string, directory = this.namedDirectory): string {
-    return `hardwon ${words}${directory ? ` --project ${shellWord(directory)}` : ""}`;
+  /** A command for the user to type, for the same project. Words that hold a value come as a list. */
+  suggest(words: string | string[], directory = this.namedDirectory): string {
+    const all = typeof words === "string" ? words.split(" ") : words;
+    return commandLine(...all, ...(directory ? ["--project", directory] : []));
   }
 }
 

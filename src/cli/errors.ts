@@ -2,22 +2,22 @@ import { Argument, type Command, Option } from "commander";
 import { type FixRecord, LEDGER, type LedgerEntry, readLedger } from "../errors/ledger.ts";
 import { reporter } from "../errors/library.ts";
 import { findError, needsHardening, recordFix, type TrackedError, trackErrors } from "../errors/tracker.ts";
-import { count, minute, oneLine } from "../prompt/words.ts";
+import { count, minute, oneLine, unbroken } from "../prompt/words.ts";
 import { type ErrorReport, errorReport, lessonFor } from "../runtime/error-report.ts";
 import type { ProjectStore } from "../runtime/project-store.ts";
 import { LEVELS, type Level } from "../store/evidence.ts";
 import { parseJson } from "../store/files.ts";
 import { type Context, subcommand, UsageError, warnOfLines } from "./context.ts";
-import { bold, dim, harmless, indent, next, red, table } from "./print.ts";
+import { bold, dim, indent, next, red, table } from "./print.ts";
 
 function errorRows(errors: TrackedError[]): string[] {
   const rows = errors.map(({ fingerprint, status, sessions, count, lastSeen, message }) => [
-    harmless(fingerprint),
+    fingerprint,
     status === "regressed" ? red(status) : status,
     String(sessions),
     String(count),
     lastSeen.slice(0, 10),
-    harmless(message),
+    message,
   ]);
   return table([["fingerprint", "status", "sessions", "count", "last seen", "message"].map(bold), ...rows]);
 }
@@ -25,8 +25,8 @@ function errorRows(errors: TrackedError[]): string[] {
 function entryLines({ ts, status, commit, action, filesChanged, notes, issue }: LedgerEntry): string {
   const head = `${minute(ts)}  ${status}${commit ? ` by ${commit.slice(0, 12)}` : ""}: ${oneLine(action)}`;
   return [
-    harmless(head),
-    ...[filesChanged.join(", "), notes, issue].filter(Boolean).map((text = "") => indent(dim(harmless(text)))),
+    head,
+    ...[unbroken(filesChanged.join(", ")), notes, issue].filter(Boolean).map((text = "") => indent(dim(text))),
   ].join("\n");
 }
 
@@ -47,20 +47,20 @@ function reportLines({
   const section = (title: string, items: string[]): string[] =>
     items.length > 0 ? ["", bold(title), ...items.map((item) => indent(item))] : [];
   return [
-    `${bold(harmless(fingerprint))}  ${status}`,
-    harmless(message) + (source ? dim(`  ${harmless(source)}`) : ""),
+    `${bold(unbroken(fingerprint))}  ${status}`,
+    unbroken(message) + (source ? dim(`  ${unbroken(source)}`) : ""),
     `${count(strikes, "time")} in ${count(sessions, "session")}, from ${minute(firstSeen)} to ${minute(lastSeen)}`,
-    ...section("Lesson", lesson ? [harmless(`${lesson.id} (${lesson.state}) ${lesson.content}`)] : []),
+    ...section("Lesson", lesson ? [`${lesson.id} (${lesson.state}) ${lesson.content}`] : []),
     ...section(
       "The instructions ask for this command",
-      instructions.map(({ file, line, text }) => harmless(`${file}:${line}: ${text}`)),
+      instructions.map(({ file, line, text }) => unbroken(`${file}:${line}: ${text}`)),
     ),
     ...section("Ledger", attempts.map(entryLines)),
     ...section(
       "Samples",
       samples.map(
         ({ ts, cmd, input, component, excerpt }) =>
-          `${dim(minute(ts))}  ${harmless(`${cmd ?? input ?? component ?? ""}\n${indent(String(excerpt))}`)}`,
+          `${dim(minute(ts))}  ${cmd ?? input ?? component ?? ""}\n${indent(String(excerpt))}`,
       ),
     ),
   ];
@@ -92,7 +92,7 @@ function addErrors(program: Command, context: Context): void {
           : "";
       context.print(shown, () =>
         shown[0]
-          ? [...errorRows(shown), next(context.suggest(`errors show ${shown[0].fingerprint}`))]
+          ? [...errorRows(shown), next(context.suggest(["errors", "show", shown[0].fingerprint]))]
           : `No error needs hardening.${others}`,
       );
     });
@@ -140,7 +140,7 @@ function addLedger(program: Command, context: Context): void {
     const { entries, problems } = readLedger(context.project("read").root);
     warnOfLines(LEDGER, problems);
     const lines = entries.flatMap((entry) => [
-      bold(harmless(`${entry.errorClass}  ${entry.errorPattern}`)),
+      bold(unbroken(`${entry.errorClass}  ${entry.errorPattern}`)),
       indent(entryLines(entry)),
     ]);
     context.print(entries, () => (lines.length > 0 ? lines : "The ledger is empty."));

@@ -5,13 +5,13 @@ import { History, type Problem } from "../history/files.ts";
 import { type Learned, learn } from "../history/learn.ts";
 import { anyHostWith, historyPaths } from "../hosts/list.ts";
 import { describe, reviewQueue } from "../lessons/review.ts";
-import { count } from "../prompt/words.ts";
+import { count, unbroken } from "../prompt/words.ts";
 import type { ProjectStore } from "../runtime/project-store.ts";
 import { Projects } from "../store/projects.ts";
 import { canAsk, confirm } from "./asking.ts";
 import { type Context, subcommand } from "./context.ts";
 import { memoryLines } from "./memory-text.ts";
-import { bold, dim, harmless, indent, next, progressBar, table, warn } from "./print.ts";
+import { bold, dim, indent, next, progressBar, table, warn } from "./print.ts";
 
 const TOP = 5;
 const NO_HISTORY = `No history of ${anyHostWith("history")} was found. Give the path of a session file or a folder of them.`;
@@ -41,10 +41,10 @@ function projectLines(store: ProjectStore): string[] {
     .slice(0, TOP);
   const drafts = reviewQueue(store);
   if (errors.length + drafts.length === 0) return [];
-  const errorRows = errors.map((error) => [count(error.sessions, "session"), harmless(error.message)]);
+  const errorRows = errors.map((error) => [count(error.sessions, "session"), error.message]);
   const draftLines = drafts.slice(0, TOP).flatMap((draft) => memoryLines(describe(store, draft)));
   return [
-    `\n${bold(harmless(store.project.name))}  ${dim(harmless(store.project.root))}`,
+    `\n${bold(unbroken(store.project.name))}  ${dim(unbroken(store.project.root))}`,
     ...(errors.length > 0
       ? ["  Errors that keep coming back:", ...table(errorRows).map((line) => indent(line, "    "))]
       : []),
@@ -80,10 +80,7 @@ function explanation({ lessons, undrafted = [] }: Backtest): string[] {
   };
   return Object.entries(groups).flatMap(([title, fixes]) => [
     ...(fixes.length > 0 ? ["", bold(title)] : []),
-    ...fixes.flatMap(({ content, why }) => [
-      indent(harmless(content), "  "),
-      ...why.map((one) => indent(dim(one), "    ")),
-    ]),
+    ...fixes.flatMap(({ content, why }) => [indent(content, "  "), ...why.map((one) => indent(dim(one), "    "))]),
   ]);
 }
 
@@ -135,11 +132,7 @@ export function addHistoryCommands(program: Command, context: Context): void {
       warnOf(problems, sessions);
       context.print({ ...report, note }, () => {
         if (sessions === 0) return NO_HISTORY;
-        const rows = lessons.map(({ hints, project, content }) => [
-          String(hints).padStart(5),
-          harmless(project),
-          harmless(content),
-        ]);
+        const rows = lessons.map(({ hints, project, content }) => [String(hints).padStart(5), project, content]);
         return [
           `Had each draft been approved at once, ${hinted} of ${count(failures, "failure")} in ${count(sessions, "session")} would have got a hint.`,
           note,

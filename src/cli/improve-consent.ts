@@ -5,7 +5,7 @@ import { JsonFolder } from "../store/json-folder.ts";
 import { Refusal } from "../store/refusal.ts";
 import { confirm } from "./asking.ts";
 import type { Context } from "./context.ts";
-import { harmless, warn } from "./print.ts";
+import { warn } from "./print.ts";
 
 export interface VerifierOptions {
   verifier?: string;
@@ -33,7 +33,7 @@ export async function chooseVerifier(
   if (trust || yes) {
     context.requirePerson();
     warn(`${said}, which is now trusted`);
-  } else if (!(await confirm(context, `${harmless(said)}. It will run on this machine. Trust it?`))) {
+  } else if (!(await confirm(context, `${said}. It will run on this machine. Trust it?`))) {
     throw new Refusal("invalid", `${said}, which you have not confirmed. Read it, then add --trust.`);
   }
   trusted.write("verifier", shortHash(offered));

@@ -3,9 +3,9 @@ import type { Offer } from "../improve/adopt.ts";
 import { dollars, type ProbeSummary } from "../improve/probe-summary.ts";
 import type { RunLedger } from "../improve/run-ledger.ts";
 import type { Runs } from "../improve/runs.ts";
-import { count, minute, oneLine, shellWord, shorten } from "../prompt/words.ts";
+import { count, minute, oneLine, shorten } from "../prompt/words.ts";
 import { ifPresent, namesIn } from "../store/files.ts";
-import { bold, dim, green, harmless, indent, red, table, yellow } from "./print.ts";
+import { bold, dim, green, indent, red, table, yellow } from "./print.ts";
 
 function summaryTable(columns: [string, ProbeSummary | undefined][]): string[] {
   const measures: [string, (summary: ProbeSummary) => string | number][] = [
@@ -29,16 +29,13 @@ const baselineColumns = ({ baselines }: RunLedger): [string, ProbeSummary][] =>
   baselines.map((summary, index) => [baselines.length > 1 ? `before ${index + 1}` : "before", summary]);
 
 export function offerLines({ run, candidate, diff, scripts, alwaysOn: { before, after } }: Offer): string[] {
-  const coloured = harmless(diff.replaceAll("\r\n", "\n")).replace(/^\+.*/gm, green).replace(/^-.*/gm, red);
+  const coloured = diff.replaceAll("\r\n", "\n").replace(/^\+.*/gm, green).replace(/^-.*/gm, red);
   return [
-    bold(`Candidate ${candidate.label}`) + (candidate.notes ? `: ${harmless(oneLine(candidate.notes))}` : ""),
+    bold(`Candidate ${candidate.label}`) + (candidate.notes ? `: ${oneLine(candidate.notes)}` : ""),
     "",
     coloured,
-    ...Object.entries(scripts).flatMap(([path, text]) => [
-      bold(`The script ${harmless(path)}, in full:`),
-      indent(harmless(text)),
-    ]),
-    ...candidate.warnings.map((warning) => yellow(`! ${harmless(warning)}`)),
+    ...Object.entries(scripts).flatMap(([path, text]) => [bold(`The script ${path}, in full:`), indent(text)]),
+    ...candidate.warnings.map((warning) => yellow(`! ${warning}`)),
     `Always-on characters: ${before} before, ${after} after (${after >= before ? "+" : ""}${after - before}).`,
     "",
     ...summaryTable([...baselineColumns(run), ["after", candidate.digest]]),
@@ -49,7 +46,7 @@ export function offerLines({ run, candidate, diff, scripts, alwaysOn: { before, 
 export function headline({ id, outcome, stage, reason, started, ended, usd, counts }: RunLedger): string {
   const seconds = Math.round(((ended ? Date.parse(ended) : Date.now()) - Date.parse(started)) / 1000);
   const state = outcome === "running" || outcome === "orphaned" ? `${outcome}, in stage ${stage}` : outcome;
-  return `Run ${bold(id)}: ${state}${reason ? ` (${harmless(reason)})` : ""}. ${seconds} s, ${dollars(usd)}, R = ${counts.solver}, P = ${counts.editor}.`;
+  return `Run ${bold(id)}: ${state}${reason ? ` (${reason})` : ""}. ${seconds} s, ${dollars(usd)}, R = ${counts.solver}, P = ${counts.editor}.`;
 }
 
 export function runLines(run: RunLedger, folder: string): string[] {
@@ -57,22 +54,22 @@ export function runLines(run: RunLedger, folder: string): string[] {
   const rows = candidates.map(({ label, digest: summary, changed, fallback }) => [
     label,
     summary?.verifier.verdict ?? "-",
-    fallback ? yellow(`fell back: ${harmless(fallback)}`) : harmless(changed.join(", ")) || "no change",
+    fallback ? yellow(`fell back: ${fallback}`) : changed.join(", ") || "no change",
   ]);
   const lines = [
     headline(run),
-    `Task: ${harmless(shorten(oneLine(task), 200))}`,
+    `Task: ${shorten(oneLine(task), 200)}`,
     ...(run.kind === "probe" && baselines.length > 0
       ? summaryTable(baselineColumns(run))
       : table(rows).map((row) => indent(row))),
     counts.retries > 0 &&
       `Invalid answers: ${count(counts.retries, "retry", "retries")}, ${count(counts.fallbacks, "fallback")}.`,
-    selection && `Selected ${selection.label}: ${harmless(oneLine(selection.reason))}`,
+    selection && `Selected ${selection.label}: ${oneLine(selection.reason)}`,
     adoption && `Adopted ${adoption.label} as ${adoption.entry}.`,
     reflection &&
       ("memory" in reflection
         ? `Its lesson waits for review, as ${reflection.memory}.`
-        : `No lesson was drawn: ${harmless(reflection.error)}`),
+        : `No lesson was drawn: ${reflection.error}`),
     dim(`Ledger, briefs and summaries: ${folder}`),
   ];
   return lines.filter((line) => typeof line === "string");
@@ -85,7 +82,7 @@ export const listLines = (runs: RunLedger[]): string[] =>
       minute(started),
       outcome,
       dollars(usd),
-      harmless(shorten(oneLine(task), 60)),
+      shorten(oneLine(task), 60),
     ]),
   );
 
@@ -101,18 +98,18 @@ export function latestOutput(runs: Runs, { id, active }: RunLedger, lines: numbe
 }
 
 /** The words after `hardwon` of the one command that makes sense next. */
-export function nextFor(run: RunLedger | undefined): string {
+export function nextFor(run: RunLedger | undefined): string | string[] {
   switch (run?.outcome) {
     case "running":
       return "improve watch";
     case "orphaned":
       return "improve stop";
     case "pending":
-      return `improve adopt --run ${run.id}${process.stdin.isTTY ? "" : " --yes"}`;
+      return ["improve", "adopt", "--run", run.id, ...(process.stdin.isTTY ? [] : ["--yes"])];
     case "adopted":
       return run.reflection && "memory" in run.reflection ? "viewer" : "improve library";
     case "probed":
-      return ["improve", "start", oneLine(run.task), ...run.flags].map(harmless).map(shellWord).join(" ");
+      return ["improve", "start", oneLine(run.task), ...run.flags];
     case undefined:
       return "improve probe TASK";
     default:

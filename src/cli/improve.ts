@@ -14,7 +14,7 @@ import { canAsk, confirm } from "./asking.ts";
 import { type Context, subcommand, UsageError, wholeNumber } from "./context.ts";
 import { chooseVerifier, type VerifierOptions } from "./improve-consent.ts";
 import { headline, latestOutput, listLines, nextFor, offerLines, runLines } from "./improve-text.ts";
-import { bold, harmless, indent, next, table, warn, write } from "./print.ts";
+import { bold, indent, next, table, warn, write } from "./print.ts";
 
 const WATCH_MS = 500;
 const FORCE = ["--force", "go ahead in a dirty tree"] as const;
@@ -148,10 +148,7 @@ function addRunVerbs(improve: Command, context: Context): void {
       const lab = labOf(store);
       const entry = await lab.runs.exclusively(() => revert(lab, name, force));
       const command = context.suggest("improve library");
-      context.print({ ...entry, next: command }, () => [
-        `Reverted ${name}: ${harmless(entry.paths.join(", "))}.`,
-        next(command),
-      ]);
+      context.print({ ...entry, next: command }, () => [`Reverted ${name}: ${entry.paths.join(", ")}.`, next(command)]);
     });
 }
 
@@ -191,7 +188,7 @@ function addReadingVerbs(improve: Command, context: Context): void {
         const state = { id, outcome, stage, started, usd, counts, output: latestOutput(runs, run, lines) };
         const children = Object.entries(state.output).flatMap(([name, tail]) => [
           bold(name),
-          ...tail.map((line) => indent(harmless(line))),
+          ...tail.map((line) => indent(line)),
         ]);
         if (JSON.stringify(state) !== shown) context.print(state, () => [headline(run), ...children, ""]);
         shown = JSON.stringify(state);
@@ -206,7 +203,7 @@ function addReadingVerbs(improve: Command, context: Context): void {
         bold(`${domain}/${slug}`),
         adopted.slice(0, 10),
         reverted ? "reverted" : "in use",
-        harmless(lesson?.lesson ?? ""),
+        lesson?.lesson ?? "",
       ]);
       context.print(entries, () => (rows.length > 0 ? table(rows) : "Nothing has been adopted."));
     },

@@ -3,7 +3,7 @@ import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { messageOf } from "../store/refusal.ts";
 import { Context, UsageError } from "./context.ts";
-import { warn, write } from "./print.ts";
+import { warn, write, writeError } from "./print.ts";
 
 type AddCommands = (program: Command, context: Context) => void;
 
@@ -28,6 +28,7 @@ const program = new Command("hardwon")
   .version(manifest.version)
   .option("--project <dir>", "the project (default: the current directory)")
   .option("--json", "print one JSON value, and nothing else, on stdout")
+  .configureOutput({ writeOut: write, writeErr: writeError })
   .configureHelp({ showGlobalOptions: true })
   .showHelpAfterError("Add --help for the options and an example.")
   .addHelpText("after", "\nExample:\n  hardwon learn")

@@ -22,7 +22,7 @@ export function act(
 ): void {
   using store = context.openAsPerson();
   const done = store.memories.apply(operation, { actor: "person", reason, global });
-  context.print(done, () => `${said(done)} ${dim(`To undo: ${context.suggest(`memory undo ${done.op}`)}`)}`);
+  context.print(done, () => `${said(done)} ${dim(`To undo: ${context.suggest(["memory", "undo", done.op])}`)}`);
 }
 
 /** The same for an approval or an edit, which also shows what a rewrite or a stop that it chose will do. */
@@ -36,7 +36,7 @@ function choose(
   const done = decide(store);
   context.print(done, () => [
     ...(as && as !== "hint" ? previewLines(adviseDelivery(store, store.memories.get(done.id ?? ""))) : []),
-    `${said(done)}${as ? ` as a ${as}` : ""}${global ? ", for every project" : ""}. ${dim(`To undo: ${context.suggest(`memory undo ${done.op}`)}`)}`,
+    `${said(done)}${as ? ` as a ${as}` : ""}${global ? ", for every project" : ""}. ${dim(`To undo: ${context.suggest(["memory", "undo", done.op])}`)}`,
   ]);
 }
 

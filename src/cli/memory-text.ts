@@ -3,14 +3,14 @@ import type { Advice, Reviewed } from "../lessons/review.ts";
 import { conditionLines } from "../lessons/wording.ts";
 import type { Memory } from "../memory/memory.ts";
 import type { LogRow, Version } from "../memory/versions.ts";
-import { count, minute, oneLine } from "../prompt/words.ts";
-import { bold, dim, harmless, indent, table, wordDiff, yellow } from "./print.ts";
+import { commandLine, count, minute, oneLine, unbroken } from "../prompt/words.ts";
+import { bold, dim, indent, table, wordDiff, yellow } from "./print.ts";
 
 function headline(memory: Reviewed): string {
   const { id, state, type, scope, global, auto, strikes, forgets, target } = memory;
   const facts = [
     state + (auto ? " (auto)" : ""),
-    `${type}, ${harmless(scope)}`,
+    `${type}, ${unbroken(scope)}`,
     global && "global",
     memory.prevents?.how,
     target && `${forgets ? "forgets" : "replaces"} ${[target.id, ...(memory.alsoReplaces ?? [])].join(", ")}`,
@@ -21,19 +21,18 @@ function headline(memory: Reviewed): string {
 
 export function memoryLines(memory: Reviewed): string[] {
   const { content, warnings, note, target, replaces } = memory;
-  const text = target && replaces ? wordDiff(target.content, content) : harmless(content);
-  const cautions = [...warnings.map((warning) => `the fix ${warning}`), ...(note ? [harmless(note)] : [])];
+  const text = target && replaces ? wordDiff(target.content, content) : content;
+  const cautions = [...warnings.map((warning) => `the fix ${warning}`), ...(note ? [note] : [])];
   return [headline(memory), indent(text), ...cautions.map((caution) => indent(yellow(`! ${caution}`)))];
 }
 
-const section = (title: string, body: string | undefined): string[] =>
-  body ? ["", bold(title), indent(harmless(body))] : [];
+const section = (title: string, body: string | undefined): string[] => (body ? ["", bold(title), indent(body)] : []);
 
 /** What a rewrite or a stop would do, from the project's own history. */
 export function previewLines({ before, after, passed, struck }: DeliveryAdvice): string[] {
   if (before === undefined) return [];
   return [
-    ...(after === undefined ? [`Stops:  ${before}`] : [`Before: ${before}`, `After:  ${after}`]).map(harmless),
+    ...(after === undefined ? [`Stops:  ${before}`] : [`Before: ${before}`, `After:  ${after}`]),
     `As typed, such a command has passed ${count(passed, "time")} here${struck > 0 ? `, and failed this way ${count(struck, "time")}` : ""}.`,
   ];
 }
@@ -41,12 +40,12 @@ export function previewLines({ before, after, passed, struck }: DeliveryAdvice):
 function adviceText({ id, delivery, global, state }: Reviewed, advice: Advice): string {
   const { recommended, reason, reach } = advice;
   const widens = reach === "machine" && !global;
-  const flags = [recommended !== delivery && `--as ${recommended}`, widens && "--global"].filter(Boolean);
+  const flags = [recommended !== delivery && ["--as", recommended], widens && "--global"].flatMap((flag) => flag || []);
   return [
     `Now: ${delivery}. Recommended: ${recommended}. ${reason}`,
     ...previewLines(advice),
     ...(widens ? ["The fault is the machine's or a tool's, so the lesson is recommended for every project."] : []),
-    ...(flags.length > 0 || state !== "active" ? [["hardwon memory approve", id, ...flags].join(" ")] : []),
+    ...(flags.length > 0 || state !== "active" ? [commandLine("memory", "approve", id, ...flags)] : []),
   ].join("\n");
 }
 
@@ -84,8 +83,8 @@ export function logLines(rows: LogRow[]): string[] {
     rows.map(({ op, ts, action, actor, reason, target, undone, changed, memories }) => {
       const subject =
         target ?? (changed > 2 ? count(changed, "memory", "memories") : memories.map(({ id }) => id).join(", "));
-      const why = reason ? dim(`  "${harmless(oneLine(reason))}"`) : "";
-      return [bold(op), minute(ts), actor, `${action} ${harmless(subject)}${undone ? yellow(" (undone)") : ""}${why}`];
+      const why = reason ? dim(`  "${oneLine(reason)}"`) : "";
+      return [bold(op), minute(ts), actor, `${action} ${subject}${undone ? yellow(" (undone)") : ""}${why}`];
     }),
   );
 }
@@ -93,10 +92,10 @@ export function logLines(rows: LogRow[]): string[] {
 export function historyLines(versions: Version[]): string[] {
   return versions.flatMap(({ memory, before, operations }) => [
     `${bold(memory.id)}  ${dim(memory.state)}`,
-    indent(before === undefined ? harmless(memory.content) : wordDiff(before, memory.content)),
+    indent(before === undefined ? memory.content : wordDiff(before, memory.content)),
     ...operations.map(({ op, ts, action, actor, reason, undone }) =>
       dim(
-        `    ${minute(ts)}  ${action} by ${actor} (${op}${undone ? ", undone" : ""})${reason ? `: ${harmless(oneLine(reason))}` : ""}`,
+        `    ${minute(ts)}  ${action} by ${actor} (${op}${undone ? ", undone" : ""})${reason ? `: ${oneLine(reason)}` : ""}`,
       ),
     ),
   ]);

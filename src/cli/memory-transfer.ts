@@ -12,11 +12,11 @@ import { count, shorten } from "../prompt/words.ts";
 import { privateWords } from "../skills/scan.ts";
 import { FILE_MODE } from "../store/files.ts";
 import { type Context, subcommand } from "./context.ts";
-import { harmless, next } from "./print.ts";
+import { next } from "./print.ts";
 import { findingLines } from "./skills.ts";
 
 const remarkLines = (label: string, remarks: Remark[]): string[] =>
-  remarks.map(({ file, line, reason }) => harmless(`  ${label} ${file}:${line}: ${reason}`));
+  remarks.map(({ file, line, reason }) => `  ${label} ${file}:${line}: ${reason}`);
 
 export function addTransferCommands(memory: Command, context: Context): void {
   subcommand(

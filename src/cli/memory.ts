@@ -5,6 +5,7 @@ import { advise, bestFirst, describe, nearDuplicates } from "../lessons/review.t
 import { MEMORY_TYPES, type Memory, STATES, type State } from "../memory/memory.ts";
 import { listMemories, listScopes } from "../memory/recall.ts";
 import { versionsOf } from "../memory/versions.ts";
+import { unbroken } from "../prompt/words.ts";
 import type { ProjectStore } from "../runtime/project-store.ts";
 import { type RecallFilter, recallActive } from "../runtime/recalling.ts";
 import { openThreads } from "../session/threads.ts";
@@ -13,7 +14,7 @@ import { addChangeCommands } from "./memory-changes.ts";
 import { addRewindCommands } from "./memory-rewind.ts";
 import { detailLines, historyLines, memoryLines } from "./memory-text.ts";
 import { addTransferCommands } from "./memory-transfer.ts";
-import { bold, dim, harmless, next } from "./print.ts";
+import { bold, dim, next } from "./print.ts";
 
 const withFilters = (command: Command): Command =>
   command
@@ -23,9 +24,9 @@ const withFilters = (command: Command): Command =>
     .option("--limit <n>", "at most this many", wholeNumber(1));
 
 function overviewLines(store: ProjectStore): string[] {
-  const scopes = listScopes(store.memories).map(({ scope, count }) => `${harmless(scope)} (${count})`);
+  const scopes = listScopes(store.memories).map(({ scope, count }) => `${unbroken(scope)} (${count})`);
   const threads = openThreads(store).map(
-    ({ key, ts, text }) => `${bold(key)}  ${dim(ts.slice(0, 10))}  ${harmless(text)}`,
+    ({ key, ts, text }) => `${bold(key)}  ${dim(ts.slice(0, 10))}  ${unbroken(text)}`,
   );
   return [
     `Scopes: ${scopes.join(", ") || "none"}`,
@@ -50,7 +51,9 @@ export function addMemoryCommands(program: Command, context: Context): void {
       const states = state === "all" ? undefined : [state];
       if (state === "proposed") {
         const queue = bestFirst(store, listMemories(store.memories, { ...filter, states })).slice(0, limit);
-        printList(store, queue, "Nothing waits for review.", [next(context.suggest(`memory approve ${queue[0]?.id}`))]);
+        printList(store, queue, "Nothing waits for review.", [
+          next(context.suggest(["memory", "approve", queue[0]?.id ?? "ID"])),
+        ]);
         return;
       }
       const hint =

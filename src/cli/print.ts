@@ -1,31 +1,38 @@
+import { randomInt } from "node:crypto";
 import { writeSync } from "node:fs";
-import { styleText } from "node:util";
 import { diffWordsWithSpace } from "diff";
+import { replaceInvisible } from "../prompt/invisible.ts";
+import { unbroken } from "../prompt/words.ts";
 import { hasCode } from "../store/refusal.ts";
 
 const hasColour = (): boolean => Boolean(process.stdout.isTTY) && !process.env.NO_COLOR && process.env.TERM !== "dumb";
 
+/** Opens a colour code of our own. No stored text can know the number, so `terminalSafe` lets only these through. */
+const OURS = `\x1b[${randomInt(2 ** 47)};`;
+
 const paint =
-  (style: Parameters<typeof styleText>[0]) =>
+  (on: number, off: number) =>
   (text: string): string =>
-    hasColour() ? styleText(style, text, { validateStream: false }) : text;
+    hasColour() ? `${OURS}${on}m${text}${OURS}${off}m` : text;
 
-export const bold = paint("bold");
-export const dim = paint("dim");
-export const red = paint("red");
-export const green = paint("green");
-export const yellow = paint("yellow");
+export const bold = paint(1, 22);
+export const dim = paint(2, 22);
+export const red = paint(31, 39);
+export const green = paint(32, 39);
+export const yellow = paint(33, 39);
 
-/** Stored text comes from programs and models, and must not be able to steer the terminal or hide a part of itself. */
-export const harmless = (text: string): string =>
-  text.replace(
-    /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu,
-    (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`,
+/** Spelled as JSON spells it, so that JSON output parses to the same value. */
+const spelledOut = (text: string): string =>
+  replaceInvisible(text, (mark) =>
+    mark.replace(/[\s\S]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`),
   );
+
+/** All that is printed passes here: text from programs and models must not steer the terminal or hide a part of itself. */
+export const terminalSafe = (text: string): string => text.split(OURS).map(spelledOut).join("\x1b[");
 
 /** Writes all of a text before it returns, however slow the reader. A reader that has gone ends the program quietly. */
 export function write(text: string): void {
-  const bytes = Buffer.from(text);
+  const bytes = Buffer.from(terminalSafe(text));
   for (let done = 0; done < bytes.length; ) {
     try {
       done += writeSync(1, bytes, done);
@@ -37,12 +44,16 @@ export function write(text: string): void {
   }
 }
 
-export function warn(message: string): void {
-  process.stderr.write(`hardwon: ${harmless(message)}\n`);
+export function writeError(text: string): void {
+  process.stderr.write(terminalSafe(text));
 }
 
+export const warn = (message: string): void => writeError(`hardwon: ${message}\n`);
+
 /** Lines of aligned columns. The last column is not padded. */
-export function table(rows: string[][]): string[] {
+export function table(cells: string[][]): string[] {
+  // Measured as they will be printed.
+  const rows = cells.map((row) => row.map((cell) => unbroken(cell).split(OURS).map(spelledOut).join(OURS)));
   const widths: number[] = [];
   for (const row of rows)
     for (const [at, cell] of row.entries()) widths[at] = Math.max(widths[at] ?? 0, Bun.stringWidth(cell));
@@ -59,7 +70,7 @@ export const indent = (text: string, by = "  "): string => text.replace(/^(?=.)/
 
 /** The changed words, marked as git marks them. */
 export function wordDiff(before: string, after: string): string {
-  return diffWordsWithSpace(harmless(before), harmless(after))
+  return diffWordsWithSpace(spelledOut(before), spelledOut(after))
     .map(({ value, added, removed }) => (added ? green(`{+${value}+}`) : removed ? red(`[-${value}-]`) : value))
     .join("");
 }
@@ -78,6 +89,6 @@ export function progressBar(label: string): ((done: number, total: number) => vo
     drawn = Date.now();
     const filled = Math.round((BAR_WIDTH * done) / total);
     const bar = `${label} [${"#".repeat(filled)}${" ".repeat(BAR_WIDTH - filled)}] ${done}/${total}`;
-    process.stderr.write(`\r\x1b[K${done < total ? bar : ""}`);
+    process.stderr.write(`\r\x1b[K${done < total ? terminalSafe(bar) : ""}`);
   };
 }

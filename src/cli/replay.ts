@@ -7,7 +7,7 @@ import { type Replayed, replay, scenarioFiles } from "../history/scenario/replay
 import { readText } from "../store/files.ts";
 import { Refusal } from "../store/refusal.ts";
 import { type Context, subcommand, UsageError } from "./context.ts";
-import { green, harmless, indent, red } from "./print.ts";
+import { green, indent, red } from "./print.ts";
 
 function filesAt(path: string): string[] {
   const stats = statSync(path, { throwIfNoEntry: false });
@@ -64,7 +64,7 @@ export function addReplayCommand(program: Command, context: Context): void {
       context.print({ passed: results.length - failed, failed, scenarios: results }, () => [
         ...results.flatMap(({ file, ok, updated, faults, diff }) => [
           `${ok ? green(updated ? "updated" : "ok") : red("FAILED")} ${file}`,
-          ...[...faults, diff].filter(Boolean).map((text) => indent(harmless(text))),
+          ...[...faults, diff].filter(Boolean).map((text) => indent(text)),
         ]),
         `${results.length - failed} passed, ${failed} failed`,
       ]);

@@ -6,10 +6,10 @@ import { isPresent } from "../hosts/setup/programs.ts";
 import { repair } from "../hosts/setup/repair.ts";
 import { readStatus } from "../hosts/setup/status.ts";
 import { statusText } from "../hosts/setup/status-text.ts";
-import { count } from "../prompt/words.ts";
+import { commandLine, count } from "../prompt/words.ts";
 import { Refusal } from "../store/refusal.ts";
 import { type Context, subcommand, UsageError } from "./context.ts";
-import { harmless, indent, next } from "./print.ts";
+import { indent, next } from "./print.ts";
 
 interface SetupOptions {
   global?: boolean;
@@ -57,7 +57,7 @@ function carryOut(
     ...changes.flatMap((change) => {
       if (change.after === change.before) return `${change.host}: already in ${change.path}`;
       const line = `${change.host}: ${verbs[dryRun ? 1 : 0]} ${change.path}`;
-      return dryRun ? [line, indent(harmless(diffOf(change)))] : line;
+      return dryRun ? [line, indent(diffOf(change))] : line;
     }),
     ...last,
   ]);
@@ -68,7 +68,7 @@ export function addSetupCommands(program: Command, context: Context): void {
     const status = readStatus(process.env, context.directory, { askVersions: true });
     const isOurs = status.next.startsWith("hardwon ") && !status.next.includes("--global");
     const shown = { ...status, next: isOurs ? context.suggest(status.next.slice("hardwon ".length)) : status.next };
-    context.print(shown, () => harmless(statusText(shown)));
+    context.print(shown, () => statusText(shown));
     if (check && status.problems.length > 0) process.exitCode = 1;
   }
 
@@ -115,7 +115,7 @@ export function addSetupCommands(program: Command, context: Context): void {
     if (hosts.length === 0) {
       throw new Refusal(
         "not-found",
-        `No host (${anyHostWith("installer")}) was found on the PATH. Install one, or name it: hardwon install ${NAMES[0]}`,
+        `No host (${anyHostWith("installer")}) was found on the PATH. Install one, or name it: ${commandLine("install", NAMES[0] ?? "HOST")}`,
       );
     }
     const scope = scopeOf(context, global);

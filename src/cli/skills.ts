@@ -2,7 +2,7 @@ import { userInfo } from "node:os";
 import { join, resolve } from "node:path";
 import type { Command } from "commander";
 import { listMemories } from "../memory/recall.ts";
-import { count, shellWord } from "../prompt/words.ts";
+import { commandLine, count } from "../prompt/words.ts";
 import type { Finding } from "../redact/scan.ts";
 import { draftSkill } from "../skills/draft.ts";
 import { exportSkill } from "../skills/export.ts";
@@ -14,17 +14,10 @@ import { type SyncOptions, syncSkills } from "../skills/sync.ts";
 import { isoTime } from "../store/clock.ts";
 import { git } from "../store/git.ts";
 import { type Context, subcommand, UsageError } from "./context.ts";
-import { bold, dim, harmless, next, table, yellow } from "./print.ts";
+import { bold, dim, next, table, yellow } from "./print.ts";
 
 export const findingLines = (findings: Finding[]): string[] =>
-  table(
-    findings.map(({ id, file, line, kind, text }) => [
-      dim(id),
-      harmless(`${file}:${line}`),
-      yellow(kind),
-      harmless(text),
-    ]),
-  );
+  table(findings.map(({ id, file, line, kind, text }) => [dim(id), `${file}:${line}`, yellow(kind), text]));
 
 const shelfOf = (context: Context): Shelf => new Shelf(context.home, process.env);
 
@@ -46,14 +39,7 @@ function addSourceCommands(skills: Command, context: Context): void {
   subcommand(skills, "list", "list the skills, each with its stage and any drift", "skills list").action(() => {
     const found = listSkills(shelfOf(context), context.settings().skillPaths);
     context.print(found, () =>
-      table(
-        found.map(({ name, origin, stage, drift }) => [
-          bold(harmless(name)),
-          origin,
-          stage,
-          yellow(harmless(drift.join("; "))),
-        ]),
-      ),
+      table(found.map(({ name, origin, stage, drift }) => [bold(name), origin, stage, yellow(drift.join("; "))])),
     );
   });
 
@@ -70,7 +56,7 @@ function addSourceCommands(skills: Command, context: Context): void {
       const root = resolve(source ?? shelfOf(context).defaultRoot);
       const memories = listMemories(store.memories, { states: ["active"], scope }).toReversed();
       const path = draftSkill(root, name, scope, memories);
-      const add = `hardwon skills add ${shellWord(name)}${source ? ` --source ${shellWord(source)}` : ""}`;
+      const add = commandLine("skills", "add", name, ...(source ? ["--source", source] : []));
       context.print({ name, path, root, memories: memories.length }, () => [
         `Wrote ${path} from ${count(memories.length, "memory", "memories")}.`,
         next(add),
@@ -101,7 +87,7 @@ function addSourceCommands(skills: Command, context: Context): void {
       const manifest = shelf.manifest.path;
       context.print({ ...listing, manifest }, () => [
         `Listed ${join(root, name)} in ${manifest}.`,
-        next(`hardwon skills sync --skill ${listing.target}`),
+        next(commandLine("skills", "sync", "--skill", listing.target)),
       ]);
     });
 
@@ -131,9 +117,9 @@ function addSourceCommands(skills: Command, context: Context): void {
         );
         const first = report.results.find(({ status }) => status === "synced");
         context.print(report, () => [
-          ...table(report.results.map(({ name, status, detail = "" }) => [bold(name), status, harmless(detail)])),
+          ...table(report.results.map(({ name, status, detail = "" }) => [bold(name), status, detail])),
           `${totals.join(", ") || "No skills are listed"}. ${report.report ? `Report: ${report.report}` : "Nothing was written."}`,
-          ...(first && report.report ? [next(`hardwon skills scan ${first.name}`)] : []),
+          ...(first && report.report ? [next(commandLine("skills", "scan", first.name))] : []),
         ]);
         if (!report.ok) process.exitCode = 1;
       },
@@ -157,7 +143,7 @@ function addReviewCommands(skills: Command, context: Context): void {
       sourceChanged
         ? "The source has changed since it was staged."
         : "A scan cannot catch everything, so read the files too.",
-      next(`hardwon skills ${step} ${shellWord(name)}`),
+      next(commandLine("skills", step, name)),
     ]);
     if (findings.length > 0) process.exitCode = 1;
   });
@@ -175,15 +161,15 @@ function addReviewCommands(skills: Command, context: Context): void {
     const left =
       findings.length > 0
         ? [
-            `Left to edit there, or to waive with \`hardwon skills waive ${shellWord(name)} ID --reason TEXT\`:`,
+            `Left to edit there, or to waive with \`${commandLine("skills", "waive", name, "ID", "--reason", "TEXT")}\`:`,
             ...findingLines(findings),
           ]
         : [];
     context.print({ name, path, diff, findings }, () => [
-      harmless(diff.replaceAll("\r", "")),
+      diff.replaceAll("\r", ""),
       `The candidate is in ${path}.`,
       ...left,
-      next(`hardwon skills scan ${shellWord(name)}`),
+      next(commandLine("skills", "scan", name)),
     ]);
   });
 
@@ -200,7 +186,7 @@ function addReviewCommands(skills: Command, context: Context): void {
       const finding = subject.shelf.change(() => waive(subject, id, reason, signature(context)));
       context.print({ name, waived: finding }, () => [
         `Waived ${id} (${finding.kind}).`,
-        next(`hardwon skills scan ${shellWord(name)}`),
+        next(commandLine("skills", "scan", name)),
       ]);
     });
 
@@ -215,7 +201,7 @@ function addReviewCommands(skills: Command, context: Context): void {
     const approval = subject.shelf.change(() => approve(subject, signature(context)));
     context.print({ name, ...approval }, () => [
       `${approval.by} approved ${name} at ${approval.hash.slice(0, 12)}.`,
-      next(`hardwon skills export ${shellWord(name)} --to DIR`),
+      next(commandLine("skills", "export", name, "--to", "DIR")),
     ]);
   });
 

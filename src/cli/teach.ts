@@ -5,7 +5,7 @@ import { adviceLesson, pastMatches, replacementLesson, type Taught, type Teachab
 import { count } from "../prompt/words.ts";
 import { type Context, subcommand, UsageError } from "./context.ts";
 import { previewLines } from "./memory-text.ts";
-import { dim, harmless, indent } from "./print.ts";
+import { dim, indent } from "./print.ts";
 
 interface Flags {
   error?: string;
@@ -43,11 +43,11 @@ export function addTeachCommand(program: Command, context: Context): void {
         const memory = store.memories.get(done.id ?? "");
         return [
           `Taught ${memory.id}${flags.global ? ", for every project" : ""}${done.replaced ? `, in the place of ${done.replaced}` : ""}:`,
-          indent(harmless(memory.content)),
+          indent(memory.content),
           ...(matches === undefined
             ? previewLines(adviseDelivery(store, memory))
             : [`It would have matched ${count(matches, "past failure")} in this project.`]),
-          dim(`To undo: ${context.suggest(`memory undo ${done.op}`)}`),
+          dim(`To undo: ${context.suggest(["memory", "undo", done.op])}`),
         ];
       });
     });

@@ -109,6 +109,8 @@ export class DraftQueue {
     if (this.#approveAll) return true;
     const { settings, memories } = this.#store;
     if (settings.autoApprove === "none" || !body.lesson || risksOf(body).length > 0) return false;
+    // A convention is only for the digest, which takes nothing that no person has read.
+    if (body.lesson.convention) return false;
     return settings.autoApprove === "all" || memories.project.tally.counters(body.lesson.key).confirmed >= 2;
   }
 

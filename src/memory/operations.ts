@@ -201,7 +201,7 @@ export function plan(operation: Operation, planning: Planning): Effect[] {
         const given = operation.prevents?.[memory.id];
         if (memory.state === "active") {
           const isSame = given === undefined || given?.how === memory.prevents?.how;
-          if (isSame && !memory.note && !operation.again) return [];
+          if (isSame && !memory.note && !memory.auto && !operation.again) return [];
           return delivering([{ id: memory.id, standing: { state: "active" } }], isSame ? memory.prevents : given);
         }
         if (![...WAITING, "rejected"].includes(memory.state)) return undefined;

@@ -1,3 +1,4 @@
+import { commandLine } from "../prompt/words.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { Effect } from "./journal-format.ts";
 import type { Standing } from "./memory.ts";
@@ -11,7 +12,7 @@ export function undoEffects(log: OperationLog, op: string): Effect[] {
   const dependents = log.dependents(target);
   if (dependents[0]) {
     const names = dependents.map((later) => `${later.op} (${later.action})`).join(", ");
-    const next = `Undo that first: hardwon memory undo ${dependents[0].op}`;
+    const next = `Undo that first: ${commandLine("memory", "undo", dependents[0].op)}`;
     throw new Refusal("conflict", `Cannot undo ${op}: a later operation changed the same memory: ${names}. ${next}`);
   }
   return log.effects(target).map(({ id, before }) => ({ id, standing: before }));

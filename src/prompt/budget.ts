@@ -1,3 +1,5 @@
+import { withoutInvisible } from "./invisible.ts";
+
 /** A piece of text for a model. It goes in whole or not at all. */
 export interface Part {
   text: string;
@@ -30,12 +32,12 @@ export interface Budget {
 
 const defaultNotice = (dropped: number): string => (dropped ? `(${dropped} more left out for length)` : "");
 
-/** Joins parts, one a line and in their order, within a budget in characters. Every text for a model passes here. */
+/** Joins parts, one a line and in their order, within a budget in characters. Every text for a model passes here, and loses what is invisible. */
 export function assemble(parts: Part[], { what, limit, notice = defaultNotice }: Budget): Assembled {
   const cost = (text: string): number => (text ? text.length + 1 : 0);
   const total = (some: Part[]): number => some.reduce((sum, part) => sum + cost(part.text), -1);
   const join = (some: Part[], dropped: number): string =>
-    [...some.map((part) => part.text), notice(dropped)].filter(Boolean).join("\n");
+    withoutInvisible([...some.map((part) => part.text), notice(dropped)].filter(Boolean).join("\n"));
   if (total(parts) + cost(notice(0)) <= limit) return { text: join(parts, 0), dropped: [] };
 
   const optional = parts.filter((part) => part.optional);

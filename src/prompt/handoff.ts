@@ -1,5 +1,5 @@
 import { assemble, type Part } from "./budget.ts";
-import { code, count } from "./words.ts";
+import { code, count, withoutTags } from "./words.ts";
 
 export interface TypedCommand {
   command: string;
@@ -7,7 +7,7 @@ export interface TypedCommand {
 }
 
 const line = (label: string, { command, dir }: TypedCommand): Part => ({
-  text: `- ${label}: ${code(command)}${dir === "." ? "" : ` in ${code(`${dir}/`)}`}`,
+  text: withoutTags(`- ${label}: ${code(command)}${dir === "." ? "" : ` in ${code(`${dir}/`)}`}`),
   optional: true,
 });
 

@@ -88,10 +88,11 @@ export function buildDigest(store: ProjectStore, { subagent = false, session = "
   };
 }
 
-/** A memory stays in a session's digest when it is edited or goes stale, but not once a person has withdrawn it. */
+/** A memory stays in a session's digest when it is edited or goes stale, but not once a person has withdrawn it, or their approval. */
 function stillAllowed(journals: Journal[], id: string): DigestItem | undefined {
   const find = (one: string): Memory | undefined => journals.map((journal) => journal.index.get(one)).find(Boolean);
   const memory = find(id);
+  if (memory?.auto) return undefined;
   let latest = memory;
   while (latest?.supersededBy) latest = find(latest.supersededBy);
   return latest?.state === "active" || latest?.state === "stale" ? memory : undefined;

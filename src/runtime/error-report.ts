@@ -8,7 +8,7 @@ import type { ProjectStore } from "./project-store.ts";
 
 export interface ErrorReport extends TrackedError {
   /** The lesson that answers it: the active one, or else one that waits for review. */
-  lesson: Pick<Memory, "id" | "state" | "content"> | undefined;
+  lesson: Pick<Memory, "id" | "state" | "content" | "auto"> | undefined;
   samples: Evidence[];
   /** The lines of AGENTS.md or CLAUDE.md that tell the agent to do what fails. */
   instructions: InstructionLine[];
@@ -23,7 +23,7 @@ export function lessonFor(
     .map(({ memory }) => memory)
     .filter(({ state }) => isCurrent(state));
   const lesson = lessons.find(({ state }) => state === "active") ?? lessons[0];
-  return lesson && { id: lesson.id, state: lesson.state, content: lesson.content };
+  return lesson && { id: lesson.id, state: lesson.state, content: lesson.content, auto: lesson.auto };
 }
 
 /** An error class in full. */

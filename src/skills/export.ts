@@ -1,6 +1,7 @@
 import { lstatSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { z } from "zod";
+import { commandLine } from "../prompt/words.ts";
 import { isWithin } from "../read/paths.ts";
 import { appendLines, encodeLine } from "../store/log.ts";
 import { Refusal } from "../store/refusal.ts";
@@ -52,7 +53,7 @@ export function exportSkill(
   const { tree, review, approved } = cleared(subject);
   if (!approved) {
     const why = review.approval ? "has changed since it was approved, which voids the approval" : "is not approved";
-    throw new Refusal("invalid", `${name} ${why}. Read it, then run: hardwon skills approve ${name}`);
+    throw new Refusal("invalid", `${name} ${why}. Read it, then run: ${commandLine("skills", "approve", name)}`);
   }
   const path = join(to, name);
   const index = new IndexFile(join(to, "skills-index.json"), publicSchema, 0o644);

@@ -1,3 +1,4 @@
+import { commandLine } from "../prompt/words.ts";
 import { Refusal } from "../store/refusal.ts";
 import { SKILL_FILE } from "./folders.ts";
 import { textOf } from "./scan.ts";
@@ -56,6 +57,6 @@ export function outgoingOf(shelf: Shelf, listing: Listing): Outgoing {
   if (outgoing) return outgoing;
   throw new Refusal(
     "not-found",
-    `${listing.target} has not been staged. Run: hardwon skills sync --skill ${listing.target}`,
+    `${listing.target} has not been staged. Run: ${commandLine("skills", "sync", "--skill", listing.target)}`,
   );
 }

@@ -1,6 +1,6 @@
 import { renameSync, rmSync } from "node:fs";
 import { createPatch } from "diff";
-import { count } from "../prompt/words.ts";
+import { commandLine, count } from "../prompt/words.ts";
 import { findPrivate, type PrivateWords, placeholderFor } from "../redact/private-details.ts";
 import { type Finding, masked, scanText } from "../redact/scan.ts";
 import { redact } from "../redact/secrets.ts";
@@ -71,7 +71,7 @@ export function waive(subject: Subject, id: string, reason: string, signature: S
   if (!finding)
     throw new Refusal(
       "not-found",
-      `There is no open finding ${id}. \`hardwon skills scan ${review.name}\` lists them.`,
+      `There is no open finding ${id}. \`${commandLine("skills", "scan", review.name)}\` lists them.`,
     );
   if (finding.kind === FRONT_MATTER)
     throw new Refusal("invalid", "Invalid front matter cannot be waived: no host would load the skill.");
@@ -97,12 +97,12 @@ export function cleared(subject: Subject): Scanned {
   if (findings.length > 0)
     throw new Refusal(
       "invalid",
-      `The scan of ${target} has ${count(findings.length, "finding")}. Run: hardwon skills scan ${target}`,
+      `The scan of ${target} has ${count(findings.length, "finding")}. Run: ${commandLine("skills", "scan", target)}`,
     );
   if (sourceChanged)
     throw new Refusal(
       "conflict",
-      `The source and the staged copy of ${target} differ: one has changed. Run: hardwon skills sync --skill ${target}`,
+      `The source and the staged copy of ${target} differ: one has changed. Run: ${commandLine("skills", "sync", "--skill", target)}`,
     );
   return scanned;
 }

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import { z } from "zod";
-import { shellWord } from "../prompt/words.ts";
+import { commandLine } from "../prompt/words.ts";
 import { isWithin } from "../read/paths.ts";
 import { replaceFile } from "../store/files.ts";
 import type { Env } from "../store/home.ts";
@@ -85,7 +85,7 @@ export class Shelf {
     if (!listing)
       throw new Refusal(
         "not-found",
-        `The skill ${name} is not listed in ${this.manifest.path}. List it: hardwon skills add ${shellWord(name)} --source ROOT`,
+        `The skill ${name} is not listed in ${this.manifest.path}. List it: ${commandLine("skills", "add", name, "--source", "ROOT")}`,
       );
     return listing;
   }

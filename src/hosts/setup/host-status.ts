@@ -1,3 +1,4 @@
+import { commandLine } from "../../prompt/words.ts";
 import { type Env, storeHome } from "../../store/home.ts";
 import type { Host } from "../host.ts";
 import { hostsWith } from "../list.ts";
@@ -29,7 +30,7 @@ function configOf(
   for (const config of [...installer.configs({ env, root }), ...globals]) {
     const entry = attempt(`${name}'s config`, () => installer.entryIn(config));
     if (!entry) continue;
-    const mend = `hardwon install ${name}${globals.includes(config) ? " --global" : ""}`;
+    const mend = commandLine("install", name, ...(globals.includes(config) ? ["--global"] : []));
     return entry.broken ? { config, broken: { spec: entry.spec, mend } } : { config };
   }
   return {};

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { assemble } from "../../prompt/budget.ts";
-import { shorten } from "../../prompt/words.ts";
+import { shorten, withoutTags } from "../../prompt/words.ts";
 import { redact } from "../../redact/secrets.ts";
 import { Refusal } from "../../store/refusal.ts";
 import { harden } from "./harden.ts";
@@ -46,7 +46,7 @@ export function runTool(name: string, input: unknown, context: Pick<ToolContext,
     const parts = tool.run(data, { ...context, session: context.log.catchUp(), root: context.store.project.root });
     return assemble(parts, { what: "reply", limit: settings.budgets.reply }).text;
   } catch (refusal) {
-    if (refusal instanceof Refusal) return shorten(redact(refusal.message), 600);
+    if (refusal instanceof Refusal) return shorten(redact(withoutTags(refusal.message)), 600);
     throw refusal;
   }
 }

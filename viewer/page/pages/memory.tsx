@@ -42,9 +42,10 @@ function Details({ memory, advice, near, versions }: Answer<"memory">): JSX.Elem
   const [picked, setPicked] = useState<Picked>({});
   const isChanged = (picked.as ?? memory.delivery) !== memory.delivery || picked.global;
   const approve = (): Promise<void> =>
-    act({ operation: { action: "approve", ids: [id] }, ...picked }, state === "active" ? "Changed" : "Approved").then(
-      () => setPicked({}),
-    );
+    act(
+      { operation: { action: "approve", ids: [id] }, ...picked },
+      state === "active" && !memory.auto ? "Changed" : "Approved",
+    ).then(() => setPicked({}));
   const close = (): void => setOpen(undefined);
   const button = (action: NonNullable<typeof open>): JSX.Element => (
     <button type="button" onClick={() => setOpen(action)}>
@@ -57,9 +58,9 @@ function Details({ memory, advice, near, versions }: Answer<"memory">): JSX.Elem
         <h1>Memory {id}</h1>
         <Badge>{state}</Badge>
         <span class="grow" />
-        {(isChanged || ["proposed", "stale", "rejected"].includes(state)) && (
+        {(isChanged || (state === "active" && memory.auto) || ["proposed", "stale", "rejected"].includes(state)) && (
           <button type="button" class="primary" onClick={approve}>
-            {state === "active" ? "Apply" : "Approve"}
+            {state === "active" && !memory.auto ? "Apply" : "Approve"}
           </button>
         )}
         {isCurrent(state) && !forgets && button("edit")}

@@ -1,14 +1,23 @@
 import { type ChangeObject, diffArrays } from "diff";
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX, VNode } from "preact";
+import { replaceInvisible } from "../../../src/prompt/invisible.ts";
 
 /*
  * Stored text only ever becomes text nodes. Characters that would hide or reorder a part of it are spelled out,
  * because a reviewer must see all that the agent will get.
  */
-const INVISIBLE = /[^\P{Cc}\n\t]|[\u200b\u202a-\u202e\u2060-\u2069\ufeff\u{e0000}-\u{e007f}]/gu;
-
 export const visible = (text: string | number | undefined): string =>
-  String(text ?? "").replace(INVISIBLE, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`);
+  replaceInvisible(String(text ?? ""), (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`);
+
+function spelled(children: ComponentChildren): ComponentChildren {
+  if (typeof children === "string") return visible(children);
+  return Array.isArray(children) ? children.map(spelled) : children;
+}
+
+/** Run on every element as it is made, so that no page can forget `visible`. */
+export function spellOut({ props }: VNode): void {
+  if (props.children) props.children = spelled(props.children);
+}
 
 /** A memory's wording, with what it marks as code set apart. */
 export function Wording({ text }: { text: string }): JSX.Element {
