@@ -22,6 +22,8 @@ const LINKS = (
     ["element", ">", "<"],
     ["fallback", ":?[-=]", "${"],
     ["fallback", String.raw`(?:=|: )"?\$\{\w{1,100}:?[-=]`],
+    // A user and a password, as in `auth=("me", "…")`.
+    ["pair", String.raw`(?:=| = )\(["'][^"'\n]{1,60}["'], ?(?=["'])`],
     ["block", String.raw`:[ \t]+[|>]-?\r?\n[ \t]{1,80}`],
     [
       "sign",
@@ -30,7 +32,7 @@ const LINKS = (
     ["argument", `${QUOTE}, ?(?=${QUOTE})`],
     [
       "beside",
-      String.raw`${QUOTE}?(?: (?:is|was|provided|given|used|set|to|for \S{0,60}[^\s:])){0,3}(?::|[ \t]{1,80}[|│])?${GAP}`,
+      String.raw`${QUOTE}?(?: (?:is|was|provided|given|used|generated|set|to|for \S{0,60}[^\s:])){0,3}(?::|[ \t]{1,80}[|│])?${GAP}`,
     ],
   ] satisfies Array<[Way, string, string?]>
 ).map(([way, source, opening = ""]) => ({ way, pattern: new RegExp(source, "iy"), opening }));
@@ -84,10 +86,11 @@ function isSecret(named: Named): boolean {
   const value = isQuoted ? named.value : named.value.slice(0, -4) + named.value.slice(-4).replace(/[.,:)\]}]+$/, "");
   if (!isSecretValue(value, telling)) return false;
   // A test runner's verdict.
-  if (/^(?:PASS|Pass)$/.test(name) && link !== "=") return false;
+  if (/^pass$/i.test(name) && link !== "=" && (name !== "pass" || way === "beside" || /\s/.test(value))) return false;
   // Alone, these are everyday words.
   if (/^(?:keys?|session|auth|signature|seed|licen[cs]e)$/i.test(name) && telling === "maybe")
-    if (way === "beside" || (!name.startsWith("KEY") && value.length < 16 && !value.includes(":"))) return false;
+    if (way === "beside" || (!name.startsWith("KEY") && value.length < 20 && way !== "pair" && !value.includes(":")))
+      return false;
   if (way === "sign") return isSignedSecret(named, link, value);
   if (way !== "beside" && way !== "argument") return true;
   if (name.startsWith("-") && /^[\s\\]+$/.test(link))

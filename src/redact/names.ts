@@ -31,6 +31,13 @@ const COPY = oneOf(String.raw`
 const wordsOf = (name: string): string[] =>
   (name.match(/[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+/g) ?? []).map((word) => word.toLowerCase());
 
+/** Whether a name says that its value, however random, opens nothing. */
+export const isPublicName = (name: string): boolean =>
+  wordsOf(name).some(
+    (word) =>
+      EVERYDAY.test(word) || ABOUT.test(word) || /^(?:hash|sha\d*|digest|checksum|integrity|cursor)$/.test(word),
+  );
+
 function tellingWord(word: string, before: string): Telling | undefined {
   if (PASSWORD.test(word)) return "password";
   if (EVERYDAY.test(before)) return undefined;

@@ -1,4 +1,5 @@
-import { isReference, looksSecret } from "./values.ts";
+import { isPublicName } from "./names.ts";
+import { isRandom, isReference, looksSecret } from "./values.ts";
 
 /** One shape of secret. The group named `secret` is what gets replaced; without one, the whole match. */
 export interface SecretPattern {
@@ -7,7 +8,7 @@ export interface SecretPattern {
   clue: RegExp;
   pattern: RegExp;
   /** Tells a real value from a harmless one, where the shape alone cannot. */
-  accept?: (secret: string) => boolean;
+  accept?: (secret: string, match: RegExpMatchArray) => boolean;
 }
 
 const TOKENS = [
@@ -101,6 +102,13 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
     clue: /machine /,
     pattern: /\bmachine \S{1,200}\s{1,8}login \S{1,200}\s{1,8}password (?<secret>[^\s"'`]+)/dg,
     accept: (value) => !isReference(value),
+  },
+  {
+    // A variable whose name says nothing, and whose value says enough.
+    kind: "credential",
+    clue: /=["']?[\w+/-]{24}/,
+    pattern: /\b(?<name>[A-Z][A-Z\d_]{1,60})=["']?(?<secret>[A-Za-z\d][\w+/-]{23,}={0,2})/dg,
+    accept: (value, { groups }) => isRandom(value) && !isPublicName(groups?.name ?? ""),
   },
   {
     // A line of .pgpass.

@@ -22,6 +22,12 @@ const WRITTEN =
 export const isGenerated = (value: string): boolean =>
   value.length >= 8 && (value.match(/[A-Za-z\d]{6,}/g) ?? []).some((part) => !WRITTEN.test(part));
 
+/** Whether it holds a long run of digits and letters of both cases, which neither a name nor a hexadecimal hash does. */
+export const isRandom = (value: string): boolean =>
+  (value.match(/[A-Za-z\d]{16,}/g) ?? []).some(
+    (part) => [/[a-z]/, /[A-Z]/, /\d\D+\d/].every((kind) => kind.test(part)) && !WRITTEN.test(part),
+  );
+
 const isPlace = (value: string): boolean =>
   (value.includes(".") && FILE.test(value)) || (PLACE.test(value) && !isGenerated(value));
 

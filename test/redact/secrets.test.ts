@@ -119,6 +119,8 @@ const SECRETS = [
     "aws_secret_access_key = §",
     "aws configure set aws_secret_access_key §",
     "STRIPE_KEY=§",
+    "MAILER=§ make",
+    "get(url, auth=('me', '§'))",
     "SECRET_KEY_BASE=§",
     "//registry.example/:_authToken=§",
     "https://§@git.example/acme/shop.git",
