@@ -88,7 +88,7 @@ function isSecret(named: Named): boolean {
   // A test runner's verdict.
   if (/^pass$/i.test(name) && link !== "=" && (name !== "pass" || way === "beside" || /\s/.test(value))) return false;
   // Alone, these are everyday words.
-  if (/^(?:keys?|session|auth|signature|seed|licen[cs]e)$/i.test(name) && telling === "maybe")
+  if (/^(?:key|session|auth|signature|seed|licen[cs]e)$/i.test(name) && telling === "maybe")
     if (way === "beside" || (!name.startsWith("KEY") && value.length < 20 && way !== "pair" && !value.includes(":")))
       return false;
   if (way === "sign") return isSignedSecret(named, link, value);

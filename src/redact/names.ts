@@ -12,7 +12,7 @@ const PASSWORD = oneOf(`
   pswd? masterauth mnemonic`);
 const TOKEN = oneOf(".*(?:secret|token) credentials? creds? pat .*(?:api|access|secret|private|auth|app)key");
 const MAYBE = oneOf(`
-  keys? passwords secrets auth authorization dsn salt pepper session .*sess(?:ion)?id cookie signature hmac licen[cs]e jwt otp sk seed`);
+  key passwords secrets auth authorization dsn salt pepper session .*sess(?:ion)?id cookie signature hmac licen[cs]e jwt otp sk seed`);
 const SECRET_KEY = oneOf(`
   api access private secret signing encryption licen[cs]e master account auth client app service role admin shared subscription`);
 /** Before a telling word, these make it an everyday one: `cache_key`, `next_token`, `SKIP_AUTH`. */
@@ -41,7 +41,7 @@ export const isPublicName = (name: string): boolean =>
 function tellingWord(word: string, before: string): Telling | undefined {
   if (PASSWORD.test(word)) return "password";
   if (EVERYDAY.test(before)) return undefined;
-  if (TOKEN.test(word) || (word === "key" && SECRET_KEY.test(before))) return "token";
+  if (TOKEN.test(word) || (/^keys?$/.test(word) && SECRET_KEY.test(before))) return "token";
   if (word === "pin") return /^(?:user|card|admin|sim|token|hsm|key)$/.test(before) ? "password" : undefined;
   return MAYBE.test(word) ? "maybe" : undefined;
 }

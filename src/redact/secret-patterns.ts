@@ -111,6 +111,13 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
     accept: (value, { groups }) => isRandom(value) && !isPublicName(groups?.name ?? ""),
   },
   {
+    // The letters that stand for a key, a password or a token, in a program that is not known. A hash is none of them.
+    kind: "credential",
+    clue: / -[kKpPt] /,
+    pattern: / -[kKpPt] ["']?(?<secret>[A-Za-z\d]{20,200})(?![\w./:-])/dg,
+    accept: (value) => /[g-z]/i.test(value) && value.split(/\d+/).length > 3,
+  },
+  {
     // A line of .pgpass.
     kind: "password",
     clue: /:(?:[56]43\d|\*):/,

@@ -1,10 +1,11 @@
 import { expect, test } from "bun:test";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { parse } from "yaml";
 import { TEAM_FILE } from "../../src/lessons/team/file.ts";
 import { scanText } from "../../src/redact/scan.ts";
 import { play } from "../support/play.ts";
-import { sandbox } from "../support/sandbox.ts";
+import { repository, sandbox } from "../support/sandbox.ts";
 
 const SECRET = ["hunt", "er2", "Zq"].join("");
 const FAILURE = { shell: "./deploy.sh", exit: 1, output: "Error: API_KEY_STAGING is not set" };
@@ -60,4 +61,30 @@ test("no file of the store holds a secret of a command's words, whether it passe
 test("the scan before sharing finds a secret that is already in a memory", () => {
   const findings = scanText("id", `prefix it with \`API_KEY_STAGING=${SECRET}\`.`, { terms: [], remotes: [] });
   expect(findings).toMatchObject([{ kind: "credential", text: "prefix it with `API_KEY_STAGING=********`." }]);
+});
+
+const CASES = parse(readFileSync(join(import.meta.dir, "../fixtures/redaction.yaml"), "utf8"));
+const project = repository();
+
+function storedAfter({ command = "./run.sh", output = "Error: it failed" }, secret = "") {
+  const box = sandbox({ project });
+  const [shell, printed] = [command, output].map((text) => text.replace("§", () => secret));
+  play(box, [{ shell, exit: 1, output: printed }]);
+  return stored(box);
+}
+
+test.each(CASES.secret.map((one) => [one.command ?? one.output, one]))(
+  "no part of the secret in %j is stored",
+  (_, one) => {
+    const secret = one.pieces.join("");
+    const files = storedAfter(one, secret);
+    expect(files).toContain("[REDACTED]");
+    expect([secret.slice(0, 8), secret.slice(-8)].filter((part) => files.includes(part))).toEqual([]);
+  },
+);
+
+test.each(CASES.harmless.map((one) => [one.command ?? one.output, one]))("%j is stored whole", (_, one) => {
+  const files = storedAfter(one);
+  expect(files).toContain("status=FAIL");
+  expect(files).not.toContain("[REDACTED]");
 });
