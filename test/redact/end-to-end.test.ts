@@ -85,6 +85,6 @@ test.each(CASES.secret.map((one) => [one.command ?? one.output, one]))(
 
 test.each(CASES.harmless.map((one) => [one.command ?? one.output, one]))("%j is stored whole", (_, one) => {
   const files = storedAfter(one);
-  expect(files).toContain("status=FAIL");
+  expect(files).toContain("ev=tool_result");
   expect(files).not.toContain("[REDACTED]");
 });
