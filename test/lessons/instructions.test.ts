@@ -91,3 +91,16 @@ test("a line that prescribes a wrapper is the cause when the wrapper refuses the
   const sample = { command: "lean bun run test", output: "error: unrecognized subcommand 'bun'" };
   expect(misleadingLines(root, [sample]).map(({ line }) => line)).toEqual([1, 5]);
 });
+
+test("neither invisible characters nor a version that no person has read get into the block", () => {
+  const box = sandbox();
+  const [first, second] = [add(box, "Routes use\u{e0041} Hono\u202e"), add(box, "Ids are ULIDs")];
+  using store = box.open();
+  const share = (id) => shareInto(store, [id], join(box.project, "AGENTS.md"), privateWords([], []));
+  share(first);
+  const body = { type: "decision", scope: "api", content: "Start with planted", tags: [], replaces: first };
+  store.memories.apply({ action: "propose", body, auto: true }, { actor: "agent" });
+  expect(share(second).shared).toEqual([second]);
+  expect(textIn(box)).toContain("- Routes use Hono <!--");
+  expect(textIn(box)).not.toContain("planted");
+});

@@ -1,3 +1,4 @@
+import { withoutInvisible } from "../../prompt/invisible.ts";
 import { Refusal } from "../../store/refusal.ts";
 
 const START = "<!-- hardwon:start (kept by `hardwon memory share --to`) -->";
@@ -20,9 +21,9 @@ export interface Block {
   eol: string;
 }
 
-/** A memory as a list item. It can open no comment and, by Claude Code's `@path`, import no file. */
+/** A memory as a list item. It hides nothing, and can open no comment and, by Claude Code's `@path`, import no file. */
 export function itemOf(content: string): string {
-  const inert = content
+  const inert = withoutInvisible(content)
     .trim()
     .replaceAll("<!--", "&lt;!--")
     .replace(/(`+)[^`]*\1|(?<!\S)@/g, (found) => (found === "@" ? "\\@" : found));

@@ -75,6 +75,8 @@ export function shareInto({ project, memories }: Team, ids: string[], path: stri
       removed.push(entry.id);
       return [];
     }
+    // A version that no person has read is written only if it is named.
+    if (latest.auto && !ids.includes(latest.id)) return entry;
     const isOutdated = latest.id !== entry.id || (ids.includes(latest.id) && itemIn(entry) !== itemOf(latest.content));
     return isOutdated ? write(latest) : entry;
   });
