@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { ProjectStore } from "../runtime/project-store.ts";
+import { keepUp } from "../runtime/upkeep.ts";
 import { withLock } from "../store/lock.ts";
 import type { Project } from "../store/projects.ts";
 import { Written } from "../store/written.ts";
@@ -41,7 +42,10 @@ export function learn(
     for (const written of runs) written.finish();
     return fed;
   });
-  for (const engine of engines) engine.sweep();
+  for (const engine of engines) {
+    engine.sweep();
+    keepUp(engine.store);
+  }
   const { problems } = history;
   const failures = engines.reduce((sum, engine) => sum + engine.failures, 0);
   const proposals = engines.reduce((sum, engine) => sum + engine.lessons.queue.filed, 0);

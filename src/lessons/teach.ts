@@ -33,9 +33,11 @@ const BLANK = {
   excerpt: "",
 };
 
+export const mayBeFingerprint = (name: string): boolean => /^[0-9a-f]{4,}$/.test(name);
+
 /** The error that a name stands for. Undefined if the name is a piece of text. */
 function errorNamed(store: Teachable, name: string): TrackedError | undefined {
-  if (!/^[0-9a-f]{4,}$/.test(name)) return undefined;
+  if (!mayBeFingerprint(name)) return undefined;
   const tracked = trackErrors(store, store.project.root);
   const isKnown = tracked.errors.some(({ fingerprint, aliases }) =>
     [fingerprint, ...aliases].some((one) => one.startsWith(name)),

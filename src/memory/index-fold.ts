@@ -5,6 +5,8 @@ import { type Body, gistOf, lessonsOf } from "./memory.ts";
 import { cueOf } from "./prevention.ts";
 import { indexText } from "./terms.ts";
 
+export const JOURNAL_FILE = "journal.logfmt";
+
 export const JOURNAL_SCHEMA = `
   CREATE TABLE operations (
     seq INTEGER PRIMARY KEY, op TEXT UNIQUE, ts, action, actor, reason, target, undone DEFAULT 0
@@ -101,11 +103,13 @@ function markUndone(cache: Cache, op: string | undefined, undone: boolean): void
 }
 
 /** The one fold: every state that a memory has comes from applying the journal's entries here, in order. */
-export function applyEntry(cache: Cache, entry: Entry): void {
+export function applyEntry(cache: Cache, entry: Entry, isContinued: boolean): boolean {
   const { op, ts, action, actor, reason = null, target } = entry;
-  if (cache.get("SELECT 1 FROM operations WHERE op = ?", op)) return;
+  const known = cache.get<{ seq: number }>("SELECT seq FROM operations WHERE op = ?", op);
+  if (known && !isContinued) return false;
   const insert = "INSERT INTO operations (op, ts, action, actor, reason, target) VALUES (?, ?, ?, ?, ?, ?)";
-  const seq = cache.run(insert, op, ts, action, actor, reason, target ?? null);
+  const seq = known?.seq ?? cache.run(insert, op, ts, action, actor, reason, target ?? null);
   for (const effect of entry.effects) applyEffect(cache, entry, seq, effect);
-  if (action === "undo") markUndone(cache, target, true);
+  if (action === "undo" && !known) markUndone(cache, target, true);
+  return true;
 }

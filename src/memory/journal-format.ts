@@ -1,7 +1,9 @@
 import { z } from "zod";
+import type { Folded } from "../store/catch-up.ts";
 import { parseJson } from "../store/files.ts";
 import { encodeLine, type LogRecord } from "../store/log.ts";
 import type { Fields, Values } from "../store/logfmt.ts";
+import type { Progress } from "../store/progress.ts";
 import { lessonSchema } from "./lesson.ts";
 import { ACTORS, type Actor, type Body, MEMORY_TYPES, STATES, type Standing } from "./memory.ts";
 import { preventionSchema } from "./prevention.ts";
@@ -130,31 +132,56 @@ function effectOf(line: Line, fields: Fields): Effect[] {
   return [{ id, standing, body }];
 }
 
-/** Applies each complete operation. The offset stops before one whose last line is still to come. */
+/** An operation of several lines that a fold stopped in. */
+interface Open {
+  op: string;
+  /** The offset of its first line. */
+  start: number;
+  parts: number;
+  /** All its lines have been seen, and are being applied one by one. */
+  isWhole?: boolean;
+}
+
+/**
+ * Applies each complete operation. One that is longer than the records given is read twice, so that no fold has to hold
+ * it all: first to see that it is whole, and then to apply it. `apply` gives false for an operation that it already has.
+ */
 export function foldEntries(
   records: Iterable<LogRecord>,
-  apply: (entry: Entry) => void,
-): { offset: number | undefined; damaged: number } {
-  let open: Entry | undefined;
-  let offset: number | undefined;
+  from: Pick<Progress, "offset" | "carry">,
+  apply: (entry: Entry, isContinued: boolean) => boolean,
+): Folded {
+  let open: Open | undefined = from.carry ? JSON.parse(from.carry) : undefined;
+  /** Of the open operation, if this fold has seen it from its start. */
+  let effects: Effect[] | undefined;
+  let { offset } = from;
   let damaged = 0;
   for (const { fields, end } of records) {
+    const start = offset;
+    offset = end;
     const line = lineSchema.safeParse(fields).data;
     if (!fields || !line) {
       damaged++;
       open = undefined;
-    } else {
-      const { ts, op, action, actor, reason, target } = line;
-      const [part = 1, parts = 1] = line.part?.split("/").map(Number) ?? [];
-      if (part === 1) open = { ts, op, action, actor, reason, target, effects: [] };
-      if (open?.op === op && open.effects.length === part - 1) open.effects.push(...effectOf(line, fields));
-      else open = undefined;
-      if (open && part === parts) {
-        apply(open);
-        open = undefined;
-      }
+      continue;
     }
-    if (!open) offset = end;
+    const { ts, op, action, actor, reason, target } = line;
+    const head = { ts, op, action, actor, reason, target };
+    const [part = 1, parts = 1] = line.part?.split("/").map(Number) ?? [];
+    if (open?.isWhole) {
+      if (!apply({ ...head, effects: effectOf(line, fields) }, part > 1) || part === parts) open = undefined;
+      continue;
+    }
+    if (part === 1) [open, effects] = [{ op, start, parts: 0 }, []];
+    if (open?.op !== op || ++open.parts !== part) {
+      open = undefined;
+      continue;
+    }
+    effects?.push(...effectOf(line, fields));
+    if (part !== parts) continue;
+    if (!effects) return { offset: open.start, damaged, carry: JSON.stringify({ ...open, isWhole: true }) };
+    apply({ ...head, effects }, false);
+    open = undefined;
   }
-  return { offset, damaged };
+  return { offset, damaged, carry: open && JSON.stringify(open) };
 }

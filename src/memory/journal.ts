@@ -4,14 +4,17 @@ import { Cache, foldEach, type Source } from "../store/cache.ts";
 import { journalLock, withLocks } from "../store/lock.ts";
 import { appendDurably } from "../store/log.ts";
 import { Refusal, writeFailure } from "../store/refusal.ts";
-import { applyEntry, JOURNAL_SCHEMA } from "./index-fold.ts";
+import { applyEntry, JOURNAL_FILE, JOURNAL_SCHEMA } from "./index-fold.ts";
 import { type Entry, encodeEntry, foldEntries } from "./journal-format.ts";
 import { MemoryIndex } from "./memory-index.ts";
 import { MOVE } from "./moving.ts";
 import { OperationLog } from "./operation-log.ts";
 import { applyMark, TALLY_SCHEMA, Tally } from "./tally.ts";
+import { TALLY_FILE, tallyFiles } from "./tally-files.ts";
 
-const SCHEMA_VERSION = 6;
+const SCHEMA_VERSION = 7;
+/** A line of the journal takes as long to index as this many of the tally. */
+const JOURNAL_WEIGHT = 5;
 
 export interface JournalOptions {
   folder: string;
@@ -32,26 +35,26 @@ export class Journal {
   constructor(options: JournalOptions) {
     const { folder, global, waitMs } = options;
     this.#options = options;
-    this.#path = join(folder, "journal.logfmt");
-    const tallyPath = join(folder, "tally.logfmt");
-    const sources: Source[] = [
-      {
-        name: "journal.logfmt",
-        path: this.#path,
-        fold: (all) => foldEntries(all, (one) => applyEntry(this.cache, one)),
-      },
-      { name: "tally.logfmt", path: tallyPath, fold: foldEach((fields) => applyMark(this.cache, fields)) },
-    ];
+    this.#path = join(folder, JOURNAL_FILE);
+    const journal: Source = {
+      name: JOURNAL_FILE,
+      path: this.#path,
+      weight: JOURNAL_WEIGHT,
+      fold: (records, from) =>
+        foldEntries(records, from, (one, isContinued) => applyEntry(this.cache, one, isContinued)),
+    };
+    const fold = foldEach((fields) => applyMark(this.cache, fields));
     this.cache = new Cache({
       path: join(folder, "index.sqlite"),
       version: SCHEMA_VERSION * 1000 + DETECTOR_VERSION,
       schema: `${JOURNAL_SCHEMA}; ${TALLY_SCHEMA}`,
-      sources: () => sources,
+      // The journal comes first: a digest or a hint can do without counts, but not without memories.
+      sources: () => [journal, ...tallyFiles(folder).map((file) => ({ ...file, fold }))],
       waitMs,
     });
     this.index = new MemoryIndex(this.cache, global);
     this.operations = new OperationLog(this.cache, global);
-    this.tally = new Tally(this.cache, tallyPath);
+    this.tally = new Tally(this.cache, join(folder, TALLY_FILE));
   }
 
   /**
@@ -60,6 +63,8 @@ export class Journal {
    */
   static commit(waitMs: number, parts: [Journal, () => Entry | undefined][]): Entry[] {
     const locks = parts.map(([journal]) => journalLock(journal.#options.folder));
+    // A rebuild is done before the lock is taken, so that it holds up no other writer.
+    for (const [journal] of parts) journal.cache.sync();
     return withLocks(locks, waitMs, () => {
       const decided = parts.flatMap(([journal, decide]) => {
         journal.#catchUp(waitMs);
@@ -93,6 +98,8 @@ export class Journal {
       if (performance.now() < deadline) continue;
       throw new Refusal("busy", `The index in ${this.#options.folder} is in use. Try again.`);
     }
+    if (!this.index.isReady())
+      throw new Refusal("busy", `The index in ${this.#options.folder} is being built. Try again.`);
   }
 
   #append(text: string): () => void {

@@ -46,7 +46,9 @@ const NEED_A_REASON = ["edit", "delete", "block", "unblock"];
 const MAX_REASON = 500;
 const LOCK_WAIT_MS = 10_000;
 /** Another process holds the index for about a millisecond at a time, which even a hook can sit out. */
-const HOSTED_INDEX_WAIT_MS = 50;
+export const HOSTED_INDEX_WAIT_MS = 50;
+/** An agent's tool runs in the host's own thread, so it sits out another writer and no more. */
+const TOOL_WAIT_MS = 500;
 
 /** A project's memories with the global ones beside them, and the one door through which they change. */
 export class Memories {
@@ -65,6 +67,13 @@ export class Memories {
   /** The journals to read, the project's first. */
   journals(): Journal[] {
     return existsSync(globalFolder(this.#options.home)) ? [this.project, this.#global] : [this.project];
+  }
+
+  /** Whether the indexes hold every memory. Only inside a host can they be behind. */
+  isReady(): boolean {
+    return this.journals()
+      .map(({ index }) => index.isReady())
+      .every(Boolean);
   }
 
   journal(global: boolean | undefined): Journal {
@@ -158,7 +167,8 @@ export class Memories {
   }
 
   #patience({ actor }: Origin): number {
-    return this.#options.hosted && actor !== "agent" ? 0 : LOCK_WAIT_MS;
+    if (!this.#options.hosted) return LOCK_WAIT_MS;
+    return actor === "agent" ? TOOL_WAIT_MS : 0;
   }
 
   #split(operation: Operation, origin: Origin): [Journal, Operation][] {

@@ -1,5 +1,5 @@
 import type { Cache } from "../store/cache.ts";
-import { TIERS } from "./index-fold.ts";
+import { JOURNAL_FILE, TIERS } from "./index-fold.ts";
 import { SAYS } from "./lesson.ts";
 import { type Actor, gistOf, type Memory, type MemoryType, STATES, type State } from "./memory.ts";
 import { matchQuery, similarity } from "./terms.ts";
@@ -48,6 +48,11 @@ export class MemoryIndex {
     this.#global = global;
   }
 
+  /** While it is not, it knows no memory: one that it has read may be withdrawn in a line that it has not. */
+  isReady(): boolean {
+    return this.#cache.covers(JOURNAL_FILE);
+  }
+
   get(id: string): Memory | undefined {
     return this.#select("WHERE id = ? AND state != 'gone'", id)[0];
   }
@@ -66,6 +71,7 @@ export class MemoryIndex {
 
   /** How many memories are in a state, without counting them. */
   total(state: State, { lessonsOnly = false } = {}): number {
+    if (!this.isReady()) return 0;
     const sql = `SELECT total(total) AS n FROM totals WHERE state = ? AND (? = 0 OR tier = ${TIERS.lesson})`;
     return this.#cache.get<{ n: number }>(sql, state, Number(lessonsOnly))?.n ?? 0;
   }
@@ -73,7 +79,7 @@ export class MemoryIndex {
   /** The best matches for all the words of a query, or for any of them. */
   search(query: string, operator: "AND" | "OR", filter: MemoryFilter): Match[] {
     const match = matchQuery(query, operator);
-    if (!match) return [];
+    if (!match || !this.isReady()) return [];
     const { where, values } = conditions(filter);
     const { limit = -1 } = filter;
     const amongBest = (hits: number) =>
@@ -152,6 +158,7 @@ export class MemoryIndex {
    * last struck is left out. So is all that `autoApprove` activated: any word of it may be a program's, and no person has read it.
    */
   mostUseful(tier: keyof typeof TIERS, limit: number): { id: string; content: string }[] {
+    if (!this.isReady()) return [];
     // Taken as JSON, which keeps the characters that SQLite's own text would not.
     const rows = this.#cache.all<{ id: string; json: string }>(
       `SELECT id, body -> 'content' AS json FROM memories WHERE state = 'active' AND tier = ?
@@ -185,6 +192,7 @@ export class MemoryIndex {
   }
 
   #select(clause: string, ...values: (string | number)[]): Memory[] {
+    if (!this.isReady()) return [];
     return this.#cache.all<Row>(`SELECT ${COLUMNS} FROM memories ${clause}`, ...values).map((row) => this.#memory(row));
   }
 

@@ -41,16 +41,18 @@ export const TALLY_SCHEMA = `
 export function applyMark(cache: Cache, fields: Fields): boolean {
   const { ev, ts, key = "", root = "", error = "" } = fields;
   if (!ts) return false;
-  const counter = (set: string, ...values: string[]): void => {
+  // A compacted line stands for `count` lines, from `first` to `ts`.
+  const [count, first] = [Number(fields.count) || 1, fields.first ?? ts];
+  const counter = (set: string, ...values: (string | number)[]): void => {
     cache.run("INSERT OR IGNORE INTO counters (key) VALUES (?)", key);
     cache.run(`UPDATE counters SET ${set} WHERE key = ?`, ...values, key);
   };
   switch (ev) {
     case "strike":
       cache.run(
-        `INSERT INTO strikes VALUES (?1, 1, ?2, ?2)
-         ON CONFLICT DO UPDATE SET count = count + 1, first = min(first, ?2), last = max(last, ?2)`,
-        ...[error, ts],
+        `INSERT INTO strikes VALUES (?1, ?3, ?4, ?2)
+         ON CONFLICT DO UPDATE SET count = count + ?3, first = min(first, ?4), last = max(last, ?2)`,
+        ...[error, ts, count, first],
       );
       cache.run("INSERT OR IGNORE INTO struck VALUES (?, ?)", error, fields.sid ?? "");
       countStrikes(cache, error);
@@ -82,12 +84,12 @@ export function applyMark(cache: Cache, fields: Fields): boolean {
     case "ignored":
     case "worked":
     case "failed":
-      counter(`${ev} = ${ev} + 1`);
+      counter(`${ev} = ${ev} + ?`, count);
       if (ev === "worked") cache.run("DELETE FROM misses WHERE key = ?", key);
       if (ev === "failed") cache.run("INSERT INTO misses VALUES (?, ?)", key, ts);
       break;
     case "matched":
-      counter("matches = matches + 1");
+      counter("matches = matches + ?", count);
       break;
     case "checked":
       counter("matches = 0, checked_at = ?", ts);
@@ -164,6 +166,11 @@ export class Tally {
     this.#lines.flush();
   }
 
+  /** While the index is being built, counts are too low, and what a later line may end (a thread, a failing test) is left out. */
+  isReady(): boolean {
+    return this.#cache.covers();
+  }
+
   /** Give several names to count an error that another detector knew by another one. */
   strikes(...errors: string[]): Strikes {
     this.flush();
@@ -194,6 +201,7 @@ export class Tally {
   /** The tests that have failed since a time and are not mended, the latest first. */
   failingTests(since: string): FailingTest[] {
     this.flush();
+    if (!this.isReady()) return [];
     const latest = "SELECT error, title, dir, file FROM failing WHERE ts >= ? ORDER BY ts DESC LIMIT 200";
     return this.#cache.all(`SELECT * FROM (${latest}) GROUP BY error`, since);
   }
@@ -201,6 +209,7 @@ export class Tally {
   /** The root sessions but one in which a test that is not mended has failed this way. */
   failedIn(error: string, except: string, since: string): Omit<Strikes, "count"> {
     this.flush();
+    if (!this.isReady()) return { sessions: 0 };
     const sql =
       "SELECT count(*) AS sessions, min(ts) AS first, max(ts) AS last FROM failing WHERE error = ? AND root != ? AND ts >= ?";
     return this.#cache.get<Omit<Strikes, "count">>(sql, error, except, since) ?? { sessions: 0 };
@@ -219,12 +228,13 @@ export class Tally {
   /** How often a followed hint has failed since it last worked, counting from a time. */
   missesSince(key: string, time: string): number {
     this.flush();
-    return this.#cache.count("misses WHERE key = ? AND ts >= ?", key, time);
+    return this.isReady() ? this.#cache.count("misses WHERE key = ? AND ts >= ?", key, time) : 0;
   }
 
   /** The threads opened at or after a time, newest first. */
   threads(since: string): Thread[] {
     if (this.#threadsChanged) this.flush();
+    if (!this.isReady()) return [];
     const sql = "SELECT key, ts, text, scope, gate FROM threads WHERE open AND ts >= ? ORDER BY ts DESC, key LIMIT 200";
     return this.#cache.all(sql, since);
   }
@@ -237,6 +247,7 @@ export class Tally {
   /** For each of the latest root sessions but one, the turns that it took to reach the frontier, or null. */
   taps(sessions: number, except: string): (number | null)[] {
     this.flush();
+    if (!this.isReady()) return [];
     const sql = "SELECT tap FROM sessions WHERE root != ? ORDER BY ts DESC LIMIT ?";
     return this.#cache.all<{ tap: number | null }>(sql, except, sessions).map(({ tap }) => tap);
   }

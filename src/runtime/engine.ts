@@ -25,7 +25,7 @@ import type { ProjectStore } from "./project-store.ts";
 import type { SessionLog } from "./session-log.ts";
 import { Sessions } from "./sessions.ts";
 import { runTool } from "./tools/index.ts";
-import { noticesAfterTurn, receiveTeamLessons } from "./upkeep.ts";
+import { keepUp, noticesAfterTurn, receiveTeamLessons } from "./upkeep.ts";
 
 const REMEMBERED = 300;
 
@@ -61,6 +61,7 @@ export class Engine {
   /** The one way in, for hosts, history and scenarios alike. Any process can handle any event. */
   handle(event: HostEvent): Reply {
     if (this.#mode === "live") this.#dropPurged();
+    this.store.newSlice();
     const { at, session } = event;
     const log = this.sessions.open(session, at);
     switch (event.type) {
@@ -119,7 +120,7 @@ export class Engine {
     const marks = new JsonFolder<string>(join(project.folder, "upkeep"));
     if (marks.read("swept") === isoDay(clock.now())) return;
     marks.write("swept", isoDay(clock.now()));
-    if (evidence.expire(settings.retentionDays)) this.store.evidenceIndex.cache.delete();
+    evidence.expire(settings.retentionDays);
     this.sessions.expire(evidence.trustedNow() - settings.retentionDays * DAY_MS);
   }
 
@@ -241,6 +242,7 @@ export class Engine {
     }
     if (!this.store.hosted) return {};
     this.sweep();
+    keepUp(this.store);
     return this.#tell(log, at, noticesAfterTurn(this.store, this.lessons.queue, Boolean(before.parent)));
   }
 
@@ -255,6 +257,8 @@ export class Engine {
   #digest(log: SessionLog, at: number): string {
     const { id, parent, digest } = log.catchUp();
     if (digest) return sessionDigest(this.store, digest);
+    // A session keeps its digest, so it gets none until every memory can be in it.
+    if (!this.store.memories.isReady()) return "";
     const { ids, footer } = buildDigest(this.store, { subagent: Boolean(parent), session: id });
     return sessionDigest(this.store, log.append({ type: "digest", at, digest: { ids, footer } }));
   }

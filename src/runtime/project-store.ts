@@ -1,5 +1,5 @@
 import { FILING } from "../errors/filing.ts";
-import { Memories } from "../memory/memories.ts";
+import { HOSTED_INDEX_WAIT_MS, Memories } from "../memory/memories.ts";
 import type { Strikes } from "../memory/tally.ts";
 import type { Clock } from "../store/clock.ts";
 import { EvidenceLog } from "../store/evidence.ts";
@@ -34,7 +34,7 @@ export class ProjectStore {
     this.clock = clock;
     this.hosted = hosted;
     this.evidence = new EvidenceLog(project.folder, clock);
-    this.evidenceIndex = new EvidenceIndex(project.folder, FILING);
+    this.evidenceIndex = new EvidenceIndex(project.folder, FILING, hosted ? HOSTED_INDEX_WAIT_MS : undefined);
     const hintBudget = settings.budgets.hint;
     this.memories = new Memories({ home, project, clock, hosted, hintBudget, evidence: this.evidence });
   }
@@ -42,6 +42,12 @@ export class ProjectStore {
   /** The one count of an error, which outlives its evidence. */
   strikes(error: string): Strikes {
     return this.memories.project.tally.strikes(error);
+  }
+
+  /** Inside a host, lets each index catch up by one more slice. */
+  newSlice(): void {
+    if (!this.hosted) return;
+    for (const { cache } of [this.memories.project, this.memories.journal(true), this.evidenceIndex]) cache.newSlice();
   }
 
   close(): void {

@@ -1,6 +1,8 @@
 import type { DraftQueue } from "../lessons/queue.ts";
 import { receiveShared } from "../lessons/team/receive.ts";
+import { compactTally } from "../memory/tally-files.ts";
 import { count } from "../prompt/words.ts";
+import { SLICE_LINES } from "../store/catch-up.ts";
 import { Refusal } from "../store/refusal.ts";
 import { damageToMemories } from "./damage.ts";
 import type { Notice } from "./events.ts";
@@ -14,11 +16,19 @@ export const faultNotice = (problem: string): Notice => ({
 
 export function receiveTeamLessons(store: ProjectStore): void {
   try {
-    receiveShared(store);
+    receiveShared(store, store.hosted);
   } catch (error) {
     // With the lock taken, the team's lessons arrive on a later turn.
     if (!(error instanceof Refusal && error.kind === "busy")) throw error;
   }
+}
+
+/** Work that can wait for the end of a turn. Inside a host it does one slice of each kind. */
+export function keepUp({ evidenceIndex, memories, project, clock, hosted }: ProjectStore): void {
+  evidenceIndex.keepUp();
+  compactTally(memories.project.cache, project.folder, clock.now(), {
+    left: hosted ? SLICE_LINES : Number.POSITIVE_INFINITY,
+  });
 }
 
 /** What is worth a word to the user when a turn ends. */
@@ -27,7 +37,8 @@ export function noticesAfterTurn(store: ProjectStore, queue: DraftQueue, isSubag
   // Neither a held lock nor damage loses anything or throws, and both matter if they last a whole turn.
   queue.flush();
   const [damage] = damageToMemories(store);
-  if (queue.isHeldUp) notices.push(faultNotice("another process holds the store's lock, so a draft is filed later"));
+  if (queue.isHeldUp && store.memories.isReady())
+    notices.push(faultNotice("another process holds the store's lock, so a draft is filed later"));
   if (damage) notices.push(faultNotice(`${damage.name} has ${count(damage.lines, "damaged line")}`));
   const waiting = isSubagent ? 0 : store.memories.project.index.total("proposed");
   const text = `${count(waiting, "draft")} waiting for review. Run: hardwon viewer`;

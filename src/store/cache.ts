@@ -1,25 +1,21 @@
 import { existsSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { DatabaseSync, type SQLInputValue } from "node:sqlite";
-import { type LogRecord, readRecords } from "./log.ts";
-import type { Fields } from "./logfmt.ts";
-import { markAt, PROGRESS_TABLE, type Progress, stateOf, wasRewritten } from "./progress.ts";
+import { catchUp, SLICE_LINES, type Slice, type Source, TAIL_BYTES } from "./catch-up.ts";
+import { type FileState, PROGRESS_TABLE, type Progress, stateOf } from "./progress.ts";
 import { isBusy, isCorrupt, isUnwritable, openDatabase, type Prepared, prepare } from "./sqlite.ts";
 
-/** A log file that a cache mirrors. */
-export interface Source {
-  name: string;
-  path: string;
-  /** Applies new records. Gives the offset up to which they are used, if any, and how many were damaged. */
-  fold(records: Iterable<LogRecord>): { offset: number | undefined; damaged: number };
-}
+export { foldEach, type Source } from "./catch-up.ts";
 
 export interface CacheOptions {
   path: string;
   /** Raised whenever the tables, or what goes into them, change: an older cache is then built again. */
   version: number;
   schema: string;
+  /** What is needed most comes first. */
   sources(): Source[];
+  /** Removes up to `limit` rows of a file that is gone, and gives their number. Without it, the cache is built again. */
+  forget?: (name: string, limit: number) => number;
   /** How long to wait for another process that is catching up. */
   waitMs: number;
 }
@@ -44,6 +40,8 @@ export class Cache {
   #lagging = false;
   /** The files' sizes and times when the cache last matched them, which makes an idle check cost no query. */
   #matched: string | undefined;
+  #unread = new Set<string>();
+  readonly #slice: Slice = { left: Number.POSITIVE_INFINITY };
 
   constructor(options: CacheOptions) {
     this.#options = options;
@@ -68,6 +66,42 @@ export class Cache {
     return Number(statement.run(...bind(values)).lastInsertRowid);
   }
 
+  /** From now on it indexes one slice and no more, until this is called again. */
+  newSlice(): void {
+    this.#slice.left = SLICE_LINES;
+  }
+
+  /** Catches up as far as it may, and tells whether answers now cover a file, or all of them. */
+  covers(name?: string): boolean {
+    if (!this.#folding) this.#lagging = !this.sync(this.#lagging ? 0 : undefined);
+    return name ? !this.#unread.has(name) : this.#unread.size === 0;
+  }
+
+  /**
+   * Lets `move` put the file `to`, which says the same, in the place of `from`, without the cache being built again.
+   * Does nothing, and gives false, if another process holds the cache. A kill in between costs only a rebuild.
+   */
+  follow(from: string, to: string, move: (progress: Progress | undefined) => Partial<Progress> | undefined): boolean {
+    if (!this.sync(0)) return false;
+    const database = this.#open();
+    this.#folding = true;
+    try {
+      database.exec("PRAGMA busy_timeout = 0; BEGIN IMMEDIATE");
+      const moved = move(this.#progress().get(from));
+      if (!moved) return false;
+      for (const [column, value] of Object.entries({ ...moved, name: to }))
+        this.run(`UPDATE OR REPLACE progress SET ${column} = ? WHERE name = ?`, value, from);
+      database.exec("COMMIT");
+      return true;
+    } catch (error) {
+      if (isBusy(error)) return false;
+      throw error;
+    } finally {
+      this.#folding = false;
+      if (database.isTransaction) database.exec("ROLLBACK");
+    }
+  }
+
   /** How many damaged lines each file has, for the files that have any. */
   damage(): { name: string; damaged: number }[] {
     return this.all("SELECT name, damaged FROM progress WHERE damaged > 0 ORDER BY name");
@@ -90,12 +124,6 @@ export class Cache {
     this.#statements.clear();
     this.#database?.close();
     this.#database = this.#inode = this.#matched = undefined;
-  }
-
-  /** Removes the file, with whatever it still holds of lines that are gone. */
-  delete(): void {
-    this.close();
-    deleteCache(this.#options.path);
   }
 
   #query<T>(sql: string, ask: (prepared: Prepared) => T): T {
@@ -172,25 +200,24 @@ export class Cache {
   }
 
   #catchUp(waitMs: number): void {
-    const sources = this.#options.sources().map((source) => ({ source, ...stateOf(source.path) }));
-    const signature = sources.map(({ source, size, modified }) => `${source.name} ${size} ${modified}`).join();
-    if (signature === this.#matched) return;
+    const files = this.#files();
+    const signature = files.map(({ name, size, modified }) => `${name} ${size} ${modified}`).join();
+    if (signature === this.#matched && (this.#unread.size === 0 || this.#slice.left <= 0)) return;
     if (this.#database && this.#isDetached()) this.close();
     const database = this.#open();
     this.#folding = true;
     try {
+      this.#matched = undefined;
+      // Stands if another process holds the index: the last few lines are a moment's lag, and more is a rebuild.
+      this.#unread = this.#unreadOf(files, TAIL_BYTES);
       const known = this.#progress();
-      const isBehind = sources.some(({ source, size, modified }) => {
-        const progress = known.get(source.name);
-        return size !== (progress?.size ?? 0) || modified !== (progress?.modified ?? 0);
-      });
-      if (isBehind || known.size > sources.length) {
+      const isChanged = ({ name, size, modified }: FileState & { name: string }): boolean =>
+        size !== (known.get(name)?.size ?? 0) || modified !== (known.get(name)?.modified ?? 0);
+      if (this.#unread.size > 0 || files.some(isChanged)) {
         database.exec(`PRAGMA busy_timeout = ${waitMs}; BEGIN IMMEDIATE`);
-        this.#foldAll(
-          database,
-          sources.map(({ source }) => source),
-        );
+        this.#foldAll(database);
         database.exec("COMMIT");
+        this.#unread = this.#slice.left > 0 ? new Set() : this.#unreadOf(files, 0);
       }
       this.#matched = signature;
     } finally {
@@ -199,40 +226,45 @@ export class Cache {
     }
   }
 
+  #files(): (FileState & { name: string })[] {
+    return this.#options.sources().map(({ name, path }) => ({ name, ...stateOf(path) }));
+  }
+
+  /** The files of which more than `lag` bytes are unread, and those that are gone but still have rows. */
+  #unreadOf(files: (FileState & { name: string })[], lag: number): Set<string> {
+    const known = this.#progress();
+    const unread = files.filter(({ name, size }) => {
+      const progress = known.get(name);
+      known.delete(name);
+      return progress ? progress.cut || size - progress.size > lag : size > 0;
+    });
+    return new Set([...unread.map(({ name }) => name), ...known.keys()]);
+  }
+
   #progress(): Map<string, Progress> {
     return new Map(this.all<Progress>("SELECT * FROM progress").map((row) => [row.name, row]));
   }
 
-  #foldAll(database: DatabaseSync, sources: Source[]): void {
-    const known = this.#progress();
-    const isOutdated = (progress: Progress): boolean => {
-      const source = sources.find(({ name }) => name === progress.name);
-      return !source || wasRewritten(source.path, progress);
+  #foldAll(database: DatabaseSync): void {
+    const save = ({ name, offset, size, modified, mark, damaged, cut, carry }: Progress): number =>
+      this.run(
+        "REPLACE INTO progress VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        name,
+        offset,
+        size,
+        modified,
+        mark,
+        damaged,
+        cut,
+        carry,
+      );
+    const mirror = {
+      progress: () => this.#progress(),
+      save,
+      reset: () => this.#reset(database),
+      forget: this.#options.forget,
+      drop: (name: string) => this.run("DELETE FROM progress WHERE name = ?", name),
     };
-    if ([...known.values()].some(isOutdated)) {
-      this.#reset(database);
-      known.clear();
-    }
-    for (const { name, path, fold } of sources) {
-      const before = known.get(name) ?? { offset: 0, size: 0, damaged: 0 };
-      const { size, modified } = stateOf(path);
-      if (size === before.size) continue;
-      const { offset = before.offset, damaged } = fold(readRecords(path, before.offset));
-      const row = [name, offset, size, modified, markAt(path, offset), before.damaged + damaged];
-      this.run("INSERT OR REPLACE INTO progress VALUES (?, ?, ?, ?, ?, ?)", ...row);
-    }
+    catchUp(mirror, this.#options.sources(), this.#slice);
   }
-}
-
-/** A `fold` for files whose every line stands alone. `apply` gives false for a record that it cannot use. */
-export function foldEach(apply: (fields: Fields) => boolean): Source["fold"] {
-  return (records) => {
-    let offset: number | undefined;
-    let damaged = 0;
-    for (const { fields, end } of records) {
-      if (!fields || !apply(fields)) damaged++;
-      offset = end;
-    }
-    return { offset, damaged };
-  };
 }

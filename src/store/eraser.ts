@@ -22,16 +22,30 @@ function formsOf(secret: string): string[] {
   return [...new Set(forms)].sort((a, b) => b.length - a.length);
 }
 
+/** The longest stretch of a form's opening that no escaping changes. It is empty if there is none. */
+function clueOf(form: string): string {
+  const stretches = form.slice(0, MIN_STUB).split(/[^ -~]|["\\]/);
+  return stretches.reduce((longest, one) => (one.length > longest.length ? one : longest));
+}
+
 /** Puts stars in the place of a secret. Nothing gets longer, and what hardwon wrote keeps its shape. */
 export class Eraser {
   occurrences = 0;
   readonly #forms: string[];
   /** The same, as the bytes of their UTF-8. */
   readonly #byteForms: string[];
+  /** Bytes of which any text that it would erase holds one, however often that was escaped. */
+  readonly #clues: string[];
 
   constructor(secret: string) {
     this.#forms = formsOf(secret);
     this.#byteForms = this.#forms.map((form) => Buffer.from(form).toString("latin1"));
+    this.#clues = [...new Set(this.#byteForms.map(clueOf))];
+  }
+
+  /** A quick look, which spares nearly every file and line from being parsed. */
+  mayHold(bytes: Buffer): boolean {
+    return this.#clues.some((clue) => bytes.includes(clue));
   }
 
   fields(fields: Fields): Fields {

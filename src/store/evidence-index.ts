@@ -1,14 +1,16 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Cache, foldEach } from "./cache.ts";
 import { type Evidence, evidenceFiles, LEVELS, type Level, toEvidence } from "./evidence.ts";
 import type { Offsets } from "./evidence-tail.ts";
 import type { Fields } from "./logfmt.ts";
 
-const SCHEMA_VERSION = 2;
+const SCHEMA_VERSION = 3;
 const SCHEMA = `
   CREATE TABLE lines (
-    n INTEGER PRIMARY KEY, ts TEXT, ev TEXT, sid TEXT, level INTEGER, fingerprint TEXT, recorded TEXT, fields TEXT
+    n INTEGER PRIMARY KEY, ts TEXT, ev TEXT, sid TEXT, level INTEGER, fingerprint TEXT, recorded TEXT, fields TEXT, file TEXT
   );
+  CREATE INDEX lines_by_file ON lines (file);
   CREATE INDEX lines_by_time ON lines (ts);
   CREATE INDEX lines_by_session ON lines (sid, ts);
   CREATE INDEX lines_by_event ON lines (ev, ts) WHERE ev != 'tool_result';
@@ -41,21 +43,34 @@ export function matches(line: Evidence, { ev, session, level, since }: EvidenceF
 
 const PAGE = 2000;
 
-/** Answers questions about evidence, for the CLI, the viewer and the agent's tools. A hook never opens it. */
+/** Answers questions about evidence, for the CLI, the viewer and the agent's tools. A hook never asks it. */
 export class EvidenceIndex {
   readonly cache: Cache;
   readonly #filing: Filing;
+  readonly #path: string;
 
-  constructor(folder: string, filing: Filing) {
+  constructor(folder: string, filing: Filing, waitMs = 60_000) {
     this.#filing = filing;
-    const fold = foldEach((fields) => this.#insert(fields));
+    this.#path = join(folder, "evidence.sqlite");
     this.cache = new Cache({
-      path: join(folder, "evidence.sqlite"),
+      path: this.#path,
       version: SCHEMA_VERSION * 1000 + filing.version,
       schema: SCHEMA,
-      sources: () => evidenceFiles(folder).map((file) => ({ ...file, fold })),
-      waitMs: 60_000,
+      sources: () =>
+        evidenceFiles(folder).map((file) => ({ ...file, fold: foldEach((fields) => this.#insert(fields, file.name)) })),
+      forget: (name, limit) =>
+        this.cache.all(
+          "DELETE FROM lines WHERE n IN (SELECT n FROM lines WHERE file = ? LIMIT ?) RETURNING n",
+          name,
+          limit,
+        ).length,
+      waitMs,
     });
+  }
+
+  /** Adds new lines and removes those of expired files, if anything has made the index. */
+  keepUp(): void {
+    if (existsSync(this.#path)) this.cache.sync();
   }
 
   /** The lines that `clause` (SQL, from `WHERE` on) selects. */
@@ -84,15 +99,15 @@ export class EvidenceIndex {
     }
   }
 
-  #insert(fields: Fields): boolean {
+  #insert(fields: Fields, file: string): boolean {
     const { ts, ev, sid } = fields;
     if (!ts || !ev || sid === undefined) return false;
     const level = Math.max(0, LEVELS.indexOf(fields.level as Level));
     // Only the line of a failure itself counts towards an error class, not the triggers and hints that name it.
     const recorded = (fields.level === "error" && fields.fingerprint) || null;
     const fingerprint = recorded && (this.#filing.classOf(fields) ?? this.#filedBefore(sid, recorded));
-    const row = [ts, ev, sid, level, fingerprint, recorded, JSON.stringify(fields)];
-    this.cache.run("INSERT INTO lines VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", ...row);
+    const row = [ts, ev, sid, level, fingerprint, recorded, JSON.stringify(fields), file];
+    this.cache.run("INSERT INTO lines VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", ...row);
     return true;
   }
 

@@ -5,6 +5,8 @@ import { Refusal, writeFailure } from "./refusal.ts";
 import { isBusy, isCorrupt, isUnwritable, openDatabase } from "./sqlite.ts";
 
 export const journalLock = (folder: string): string => join(folder, "lock.sqlite");
+/** Keeps a compaction of the tally apart from another, and from a purge. Appenders never take it. */
+export const tallyLock = (folder: string): string => join(folder, "tally-lock.sqlite");
 
 function begin(path: string, waitMs: number): DatabaseSync {
   const database = openDatabase(path, waitMs);

@@ -13,9 +13,13 @@ export interface Progress extends FileState {
   /** The bytes before `offset`, by which a file that was replaced is told from one that grew. */
   mark: string;
   damaged: number;
+  /** 1 if the reading stopped short of the file's end. `size` is then the offset. */
+  cut: number;
+  carry: string | null;
 }
 
-export const PROGRESS_TABLE = "CREATE TABLE progress (name TEXT PRIMARY KEY, offset, size, modified, mark, damaged)";
+export const PROGRESS_TABLE =
+  "CREATE TABLE progress (name TEXT PRIMARY KEY, offset, size, modified, mark, damaged, cut, carry)";
 /** Enough for a line's checksum. */
 const MARK_BYTES = 16;
 

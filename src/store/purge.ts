@@ -1,9 +1,9 @@
 import { closeSync, fsyncSync, openSync, readdirSync, readFileSync, rmSync, writeSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative, sep } from "node:path";
 import { Eraser } from "./eraser.ts";
 import { ifPresent, namesIn, parseJson, replaceFile } from "./files.ts";
 import { aliasTable, globalFolder, projectFolder, purgeMarker } from "./home.ts";
-import { journalLock, withLocks } from "./lock.ts";
+import { journalLock, tallyLock, withLock } from "./lock.ts";
 import { decodeLine, FORMAT_VERSION, seal } from "./log.ts";
 import { formatRecord } from "./logfmt.ts";
 import { Refusal } from "./refusal.ts";
@@ -20,7 +20,8 @@ const NEWLINE = 0x0a;
 const SHARED_FOLDERS = ["hosts", "installs", "skills"];
 const PROJECT_ID = /^[0-9a-f]{16}$/;
 const DATABASE = /\.sqlite(?:-\w+)?$/;
-const LOCK = /lock\.sqlite(?:-\w+)?$/;
+const INDEXES = ["index.sqlite", "evidence.sqlite"];
+const JOURNAL = "journal.logfmt";
 
 /** A stretch of a file, and how to give its bytes without the secret. */
 interface Piece {
@@ -45,11 +46,12 @@ function erasedFile(bytes: Buffer, path: string, eraser: Eraser): Buffer {
 }
 
 function* piecesOf(bytes: Buffer, path: string, eraser: Eraser): Generator<Piece> {
+  if (!eraser.mayHold(bytes)) return;
   if (!path.endsWith(".logfmt")) return yield { offset: 0, erase: () => erasedFile(bytes, path, eraser) };
   for (let offset = 0; offset < bytes.length; ) {
     const end = bytes.indexOf(NEWLINE, offset);
     const line = bytes.subarray(offset, end === -1 ? undefined : end);
-    yield { offset, erase: () => erasedLine(line, path, eraser) };
+    if (eraser.mayHold(line)) yield { offset, erase: () => erasedLine(line, path, eraser) };
     offset += line.length + 1;
   }
 }
@@ -75,21 +77,55 @@ function filesBelow(folder: string): string[] {
   return entries.filter((entry) => entry.isFile()).map(({ parentPath, name }) => join(parentPath, name));
 }
 
-function eraseAll(home: string, folders: string[], secret: string, apply: boolean): Purged {
-  // Only what hardwon names: HARDWON_HOME may be a folder that also holds the user's own files.
-  const paths = [
-    aliasTable(home),
-    ...[...folders, ...SHARED_FOLDERS.map((name) => join(home, name))].flatMap(filesBelow),
-  ];
+/** Erases the secret from some files, or only counts. */
+function eraseAll(paths: string[], secret: string, apply: boolean): Purged {
   const eraser = new Eraser(secret);
   let files = 0;
-  for (const path of paths.filter((one) => !DATABASE.test(one))) {
+  for (const path of paths) {
     const before = eraser.occurrences;
     ifPresent(() => eraseFile(path, eraser, apply));
     if (eraser.occurrences > before) files++;
   }
   return { files, occurrences: eraser.occurrences };
 }
+
+const textsBelow = (folder: string): string[] => filesBelow(folder).filter((path) => !DATABASE.test(path));
+const filesOfIndex = (folder: string, name: string): string[] =>
+  ["", "-wal", "-shm"].map((end) => join(folder, name + end));
+
+/** An index can hold what no file does any more: lines that have expired, or that a killed purge erased. */
+const indexesHolding = (folder: string, secret: string): string[] =>
+  INDEXES.filter((name) => eraseAll(filesOfIndex(folder, name), secret, false).files > 0);
+
+/** Only the journal and the tally are erased under a lock, each under its own: nothing else is ever copied or taken back. */
+function eraseFolder(folder: string, secret: string): Purged[] {
+  const below = (prefix: string): string[] =>
+    textsBelow(folder).filter((path) => relative(folder, path).startsWith(prefix));
+  const dropIndex = (name: string): void => {
+    for (const path of filesOfIndex(folder, name)) rmSync(path, { force: true });
+  };
+  const erase = (paths: string[], index: string): Purged => {
+    const purged = eraseAll(paths, secret, true);
+    if (purged.files > 0) dropIndex(index);
+    return purged;
+  };
+  const journal = withLock(journalLock(folder), LOCK_WAIT_MS, () => erase([join(folder, JOURNAL)], "index.sqlite"));
+  const tally = withLock(tallyLock(folder), LOCK_WAIT_MS, () => erase(below("tally"), "index.sqlite"));
+  const evidence = erase(below(`evidence${sep}`), "evidence.sqlite");
+  const done = new Set([join(folder, JOURNAL), ...below("tally"), ...below(`evidence${sep}`)]);
+  const rest = eraseAll(
+    textsBelow(folder).filter((path) => !done.has(path)),
+    secret,
+    true,
+  );
+  indexesHolding(folder, secret).forEach(dropIndex);
+  return [journal, tally, evidence, rest];
+}
+
+const total = (all: Purged[]): Purged => ({
+  files: all.reduce((sum, { files }) => sum + files, 0),
+  occurrences: all.reduce((sum, { occurrences }) => sum + occurrences, 0),
+});
 
 /** Overwrites a text wherever it stands in the store, in every project. Without `apply`, it only counts. */
 export function purge(home: string, secret: string, { apply }: { apply: boolean }): Purged {
@@ -100,18 +136,19 @@ export function purge(home: string, secret: string, { apply }: { apply: boolean 
   const ids = namesIn(join(home, "projects")).filter((name) => PROJECT_ID.test(name));
   const all = [...ids.map((id) => projectFolder(home, id)), globalFolder(home)];
   const folders = all.filter((folder) => namesIn(folder).length > 0);
-  if (!apply) return eraseAll(home, folders, secret, false);
-  return withLocks(folders.map(journalLock), LOCK_WAIT_MS, () => {
-    // Running plugins are told before, so that they stop writing the secret back, and after, since they may have
-    // read a checkpoint again in between.
+  // Only what hardwon names: HARDWON_HOME may be a folder that also holds the user's own files.
+  const shared = [aliasTable(home), ...SHARED_FOLDERS.flatMap((name) => textsBelow(join(home, name)))];
+  const counts = folders.map((folder) => eraseAll(textsBelow(folder), secret, false));
+  const found = total([eraseAll(shared, secret, false), ...counts]);
+  if (!apply) return found;
+  const holding = folders.filter((folder, at) => counts[at]?.files || indexesHolding(folder, secret).length > 0);
+  if (found.files === 0 && holding.length === 0) return found;
+  // Running plugins are told before, so that they stop writing the secret back, and after, since they may have
+  // read a checkpoint again in between.
+  replaceFile(purgeMarker(home), "");
+  try {
+    return total([eraseAll(shared, secret, true), ...holding.flatMap((folder) => eraseFolder(folder, secret))]);
+  } finally {
     replaceFile(purgeMarker(home), "");
-    try {
-      return eraseAll(home, folders, secret, true);
-    } finally {
-      for (const path of folders.flatMap(filesBelow)) {
-        if (DATABASE.test(path) && !LOCK.test(path)) rmSync(path, { force: true });
-      }
-      replaceFile(purgeMarker(home), "");
-    }
-  });
+  }
 }

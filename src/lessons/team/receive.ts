@@ -43,28 +43,46 @@ function proposalFor(memories: Memories, shared: SharedMemory, problems: LinePro
   }
 }
 
+/** What a turn may spend on the file. A command has no such limits. */
+const IN_A_TURN = { lines: 1000, bytes: 512 * 1024, arrivals: 100 };
+
+const tooLong = (): Refusal =>
+  new Refusal(
+    "invalid",
+    `.hardwon/${TEAM_FILE} is over 1,000 lines or 512 KiB, so its lessons arrive only when you run a hardwon command`,
+  );
+
 /**
  * Proposes what is new in the repository's lessons file. Each version arrives once, whatever a person then does with it.
  * While the file stays as it is, this costs one `stat` and one small read.
  */
-export function receiveShared({ project, memories }: Team): { arrived: number; problems: LineProblem[] } {
+export function receiveShared(
+  { project, memories }: Team,
+  inTurn = false,
+): { arrived: number; problems: LineProblem[] } {
   const stats = statSync(teamFilePath(project.root), { throwIfNoEntry: false });
   const folder = join(project.folder, "team");
   const [stamps, received] = [new JsonFolder<string>(folder), new JsonFolder<string[]>(folder)];
   const stamp = `${stats?.size} ${stats?.mtimeMs}`;
-  if (!stats || stamps.read(project.root) === stamp) return { arrived: 0, problems: [] };
+  if (!stats || stamps.read(project.root) === stamp || !memories.isReady()) return { arrived: 0, problems: [] };
 
-  const { shared, problems } = parseTeamFile(readShared(project.root, TEAM_FILE));
+  if (inTurn && stats.size > IN_A_TURN.bytes) throw tooLong();
+  const text = readShared(project.root, TEAM_FILE);
+  if (inTurn && text.trim().split(/[\r\n]+/).length > IN_A_TURN.lines) throw tooLong();
+  const { shared, problems } = parseTeamFile(text);
   const versionOf = ({ id, body }: SharedMemory): string => `${id} ${revisionOf(body)}`;
-  const known = new Set<string>();
+  let known: string[] = [];
+  let isAll = true;
   const done = memories.decide({ actor: "import", reason: `shared in .hardwon/${TEAM_FILE}` }, () => {
-    for (const version of received.read("received") ?? []) known.add(version);
-    const bodies = [...shared.values()].flatMap((one) =>
-      known.has(versionOf(one)) ? [] : (proposalFor(memories, one, problems) ?? []),
-    );
+    const before = new Set(received.read("received"));
+    const fresh = [...shared.values()].filter((one) => !before.has(versionOf(one)));
+    const taken = inTurn ? fresh.slice(0, IN_A_TURN.arrivals) : fresh;
+    known = [...before, ...taken.map(versionOf)];
+    isAll = taken.length === fresh.length;
+    const bodies = taken.flatMap((one) => proposalFor(memories, one, problems) ?? []);
     return bodies.length > 0 ? { action: "import", bodies, approve: false } : undefined;
   });
-  received.write("received", [...new Set([...known, ...[...shared.values()].map(versionOf)])]);
-  stamps.write(project.root, stamp);
+  received.write("received", known);
+  if (isAll) stamps.write(project.root, stamp);
   return { arrived: done?.changed ?? 0, problems };
 }

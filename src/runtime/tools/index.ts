@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { assemble } from "../../prompt/budget.ts";
+import { assemble, type Part } from "../../prompt/budget.ts";
 import { shorten, withoutTags } from "../../prompt/words.ts";
 import { redact } from "../../redact/secrets.ts";
 import { Refusal } from "../../store/refusal.ts";
 import { harden } from "./harden.ts";
 import { recall } from "./recall.ts";
-import type { Tool, ToolContext } from "./tool.ts";
+import { CATCHING_UP, type Tool, type ToolContext } from "./tool.ts";
 import { forget, remember, update } from "./writing.ts";
 
 export const TOOLS: readonly Tool[] = [remember, recall, update, forget, harden];
@@ -39,14 +39,18 @@ function given(input: unknown): unknown {
 export function runTool(name: string, input: unknown, context: Pick<ToolContext, "store" | "log" | "record">): string {
   const tool = TOOLS.find((one) => one.name === name);
   if (!tool) throw new Refusal("not-found", `There is no tool ${name}.`);
-  const { settings } = context.store;
+  const { settings, memories } = context.store;
   const { data, error } = tool.input.safeParse(given(input));
   if (!data) return `Nothing was done. ${shorten(z.prettifyError(error), 600)}`;
+  const caveat: Part[] = [];
   try {
+    if (!memories.isReady()) return `Nothing was read or stored. ${CATCHING_UP}`;
+    if (!memories.project.tally.isReady()) caveat.push({ text: `Counts may be too low, and open threads are left out. ${CATCHING_UP}` });
     const parts = tool.run(data, { ...context, session: context.log.catchUp(), root: context.store.project.root });
-    return assemble(parts, { what: "reply", limit: settings.budgets.reply }).text;
+    return assemble([...caveat, ...parts], { what: "reply", limit: settings.budgets.reply }).text;
   } catch (refusal) {
-    if (refusal instanceof Refusal) return shorten(redact(withoutTags(refusal.message)), 600);
+    if (refusal instanceof Refusal)
+      return [...caveat.map(({ text }) => text), shorten(redact(withoutTags(refusal.message)), 600)].join("\n");
     throw refusal;
   }
 }

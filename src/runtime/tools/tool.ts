@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { Part } from "../../prompt/budget.ts";
+import { Refusal } from "../../store/refusal.ts";
 import type { Line } from "../evidence-lines.ts";
 import type { SessionState } from "../fold.ts";
 import type { ProjectStore } from "../project-store.ts";
@@ -25,6 +26,14 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
 }
 
 export const defineTool = <Input extends z.ZodObject>(tool: Tool<Input>): Tool => tool;
+
+export const CATCHING_UP =
+  "hardwon is still indexing this project's history, a part with each call. Try again later, or run `hardwon status`, which finishes it.";
+
+/** For a tool that looks an error up: in a part of the evidence, it could miss the error or take a regressed one for fixed. */
+export function requireEvidence({ evidenceIndex }: ProjectStore): void {
+  if (!evidenceIndex.cache.covers()) throw new Refusal("busy", `Nothing was read or stored. ${CATCHING_UP}`);
+}
 
 export const say = (...lines: string[]): Part[] => lines.map((text) => ({ text }));
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { risksOf } from "../../lessons/risk.ts";
-import { adviceLesson } from "../../lessons/teach.ts";
+import { adviceLesson, mayBeFingerprint } from "../../lessons/teach.ts";
 import { type Body, bodyOf, MEMORY_TYPES, type Memory } from "../../memory/memory.ts";
 import type { Thread } from "../../memory/tally.ts";
 import { type Check, checkWrite } from "../../memory/write-checks.ts";
@@ -9,7 +9,7 @@ import { count } from "../../prompt/words.ts";
 import { redact } from "../../redact/secrets.ts";
 import { openThreads, THREAD_DAYS, threadKey } from "../../session/threads.ts";
 import { Refusal } from "../../store/refusal.ts";
-import { defineTool, say, type ToolContext } from "./tool.ts";
+import { defineTool, requireEvidence, say, type ToolContext } from "./tool.ts";
 
 const MAX_THREAD = 1000;
 const PROPOSAL = "It is a proposal: nothing changes until the user approves it.";
@@ -100,6 +100,7 @@ export const remember = defineTool({
   }),
   run({ content, type = "context", scope = "general", tags = [], status, error }, context) {
     const body = { content, type, scope, tags };
+    if (error && !status && mayBeFingerprint(error.trim())) requireEvidence(context.store);
     if (error?.trim() && !status)
       return checkAndPropose(context, { ...adviceLesson(context.store, content, error), scope, tags });
     if (status === "open") return leaveThread(context, body);
