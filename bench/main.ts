@@ -7,6 +7,7 @@ import { inHost } from "./in-host.ts";
 import { learning } from "./learning.ts";
 import { type Figure, rowOf } from "./measure.ts";
 import { preventing } from "./preventing.ts";
+import { stalls } from "./stalls.ts";
 import { heap, hooks, recalling } from "./stores.ts";
 
 const { positionals, values } = parseArgs({
@@ -22,6 +23,7 @@ const PARTS: Record<string, (scratch: string) => Figure[] | Promise<Figure[]>> =
   recall: recalling,
   learn: (scratch) => learning(scratch, history),
   heap,
+  stalls,
 };
 
 const chosen = values.only?.split(",") ?? Object.keys(PARTS);

@@ -9,6 +9,7 @@ import { tallyLock, withLock } from "../store/lock.ts";
 import { appendDurably, appendLines } from "../store/log.ts";
 import { markAt, stateOf } from "../store/progress.ts";
 import { Refusal } from "../store/refusal.ts";
+import { isLearning } from "../store/written.ts";
 import { mergeMarks } from "./tally-merge.ts";
 
 export const TALLY_FILE = "tally.logfmt";
@@ -45,6 +46,10 @@ function close(cache: Cache, folder: string, now: number): void {
   cache.follow(TALLY_FILE, name, () => {
     utimesSync(join(folder, TALLY_FILE), new Date(now), new Date(now));
     renameSync(join(folder, TALLY_FILE), path);
+    // Damage that a person has acknowledged goes with the file.
+    const notes = new JsonFolder<Record<string, number>>(join(folder, "upkeep"));
+    const { [TALLY_FILE]: lines, ...others } = notes.read("damage") ?? {};
+    if (lines) notes.write("damage", { ...others, [name]: lines });
     return { modified: stateOf(path).modified };
   });
 }
@@ -57,6 +62,7 @@ function advance(cache: Cache, folder: string, name: string, slice: Slice): bool
   // After a kill, the draft may have more than the cursor knows of, or be in its place already.
   const isValid = saved?.name === name && sizeOf(draft) >= saved.written;
   let { read, written } = isValid ? saved : { read: 0, written: 0 };
+  if (!isValid) cursors.write("compacted", { name, read, written });
   if (existsSync(draft)) truncateSync(draft, written);
   // Ends a torn last line, which is kept like any other.
   if (sizeOf(path) > 0 && !markAt(path, sizeOf(path)).endsWith("0a")) appendLines(path, "");
@@ -89,7 +95,7 @@ function advance(cache: Cache, folder: string, name: string, slice: Slice): bool
  * only after a day without a write, when no appender can still have it open, and one rename replaces it.
  */
 export function compactTally(cache: Cache, folder: string, now: number, slice: Slice): void {
-  const isFull = (): boolean => sizeOf(join(folder, TALLY_FILE)) >= CLOSED_AT_BYTES;
+  const isFull = (): boolean => sizeOf(join(folder, TALLY_FILE)) >= CLOSED_AT_BYTES && !isLearning(folder);
   const due = (): string | undefined => {
     const next = new JsonFolder<Cursor>(join(folder, "upkeep")).read("compacted")?.name ?? "";
     const name = closedNames(folder).find((one) => one >= next);

@@ -126,6 +126,12 @@ export class Cache {
     this.#database = this.#inode = this.#matched = undefined;
   }
 
+  /** Removes the file, with whatever it still holds of lines that are gone. */
+  delete(): void {
+    this.close();
+    deleteCache(this.#options.path);
+  }
+
   #query<T>(sql: string, ask: (prepared: Prepared) => T): T {
     const query = (): T => ask(this.#prepare(sql));
     if (this.#folding) return query();

@@ -94,8 +94,8 @@ export class EvidenceLog {
     return now - then > LONG_GAP_MS ? then : now;
   }
 
-  /** Removes the evidence and spill files that were written more than `days` ago. True if there were any. */
-  expire(days: number): boolean {
+  /** Removes the evidence and spill files that were written more than `days` ago. */
+  expire(days: number): void {
     const oldest = isoDay(this.trustedNow() - days * DAY_MS);
     const expired = ["evidence", "spill"].flatMap((kind) =>
       namesIn(join(this.#folder, kind))
@@ -103,6 +103,5 @@ export class EvidenceLog {
         .map((name) => join(this.#folder, kind, name)),
     );
     for (const path of expired) rmSync(path, { recursive: true, force: true });
-    return expired.length > 0;
   }
 }

@@ -13,6 +13,9 @@ const TALLY = "tally.logfmt";
 const identityOf = ({ ts, ev, sid, call, error, key, root }: Values): number =>
   markOf([ts, ev, sid, call, error, key, root].join());
 
+/** Whether a `learn` is running or was killed. Its note holds offsets, so the logs must stay where they are. */
+export const isLearning = (folder: string): boolean => new JsonFolder(join(folder, "upkeep")).read(NOTE) !== undefined;
+
 /**
  * A `learn` writes its lines first and marks their calls as counted afterwards. One that is killed in between leaves
  * lines that the next run would write again, so each run notes where the logs ended when it began.

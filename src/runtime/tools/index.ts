@@ -45,7 +45,8 @@ export function runTool(name: string, input: unknown, context: Pick<ToolContext,
   const caveat: Part[] = [];
   try {
     if (!memories.isReady()) return `Nothing was read or stored. ${CATCHING_UP}`;
-    if (!memories.project.tally.isReady()) caveat.push({ text: `Counts may be too low, and open threads are left out. ${CATCHING_UP}` });
+    if (!memories.project.tally.isReady())
+      caveat.push({ text: `Counts may be too low, and open threads are left out. ${CATCHING_UP}` });
     const parts = tool.run(data, { ...context, session: context.log.catchUp(), root: context.store.project.root });
     return assemble([...caveat, ...parts], { what: "reply", limit: settings.budgets.reply }).text;
   } catch (refusal) {
