@@ -28,7 +28,7 @@ function playDay(home: string): Day {
     if (call % 10 === 9) engine.handle({ type: "idle", at, session });
   }
   engine.close();
-  const read = (path: string): Fields[] => [...readRecords(path)].flatMap(({ fields }) => fields ?? []);
+  const read = (path: string): Fields[] => [...readRecords(path)].map(({ fields = {} }) => fields);
   const { folder } = store.project;
   return {
     tally: read(join(folder, "tally.logfmt")),
