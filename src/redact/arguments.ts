@@ -133,7 +133,7 @@ function takenBy({ option, lead, isAttached, operand }: Taker, words: Word[]): A
     if (secret.value === "" && looksSecret(name.slice(0, -1))) return { ...given, value: name.slice(0, -1) };
     const isPreference =
       name.endsWith("=") && !tellingOf(name) && !/;/.test(secret.value) && !looksSecret(secret.value);
-    return isPreference && name !== "sid=" ? undefined : secret;
+    return isPreference && !/sid=|sess/i.test(name) ? undefined : secret;
   });
 }
 

@@ -29,7 +29,7 @@ const LINKS = (
       "sign",
       String.raw`${QUOTE}?\]?(?:: ?(?:string|&?str)(?= ?=))?([ \t]{0,80}(?::=|\?=|=>|=(?!=)|:(?!:))[ \t]{0,80})`,
     ],
-    ["argument", `${QUOTE}, ?(?=${QUOTE})`],
+    ["argument", `["'], ?(?=["'])`],
     [
       "beside",
       String.raw`${QUOTE}?(?: (?:is|was|provided|given|used|generated|set|to|for \S{0,60}[^\s:])){0,3}(?::|[ \t]{1,80}[|│])?${GAP}`,
@@ -73,7 +73,9 @@ function isSetting({ value, after }: Named): boolean {
 function isSignedSecret(named: Named, sign: string, value: string): boolean {
   const { name, isQuoted, before } = named;
   if (sign !== "=" && /(?:unexpected|invalid|expected|bad|unknown) $/i.test(before)) return looksSecret(value);
-  if (isQuoted) return true;
+  // After "`Password:`", the quote closes one and opens none.
+  if (isQuoted) return !(sign === ":" && value.startsWith(" "));
+  if (/^[a-z_][A-Za-z_.]*\((?:[\w.]*[(),]|$)/.test(named.value)) return false;
   // An argument that passes a variable of its own name: `password=password)`, `api_key=settings.api_key,`.
   if (/^(?:[\w.]+\.)?(\w+)[,)]+$/.exec(named.value)?.[1]?.endsWith(name)) return false;
   if (sign === "=") return true;
@@ -88,7 +90,7 @@ function isSecret(named: Named): boolean {
   // A test runner's verdict.
   if (/^pass$/i.test(name) && link !== "=" && (name !== "pass" || way === "beside" || /\s/.test(value))) return false;
   // Alone, these are everyday words.
-  if (/^(?:key|session|auth|signature|seed|licen[cs]e)$/i.test(name) && telling === "maybe")
+  if (/^(?:key|auth|signature|seed|licen[cs]e)$/i.test(name) && telling === "maybe")
     if (way === "beside" || (!name.startsWith("KEY") && value.length < 20 && way !== "pair" && !value.includes(":")))
       return false;
   if (way === "sign") return isSignedSecret(named, link, value);

@@ -12,7 +12,7 @@ const PASSWORD = oneOf(`
   pswd? masterauth mnemonic`);
 const TOKEN = oneOf(".*(?:secret|token) credentials? creds? pat .*(?:api|access|secret|private|auth|app)key");
 const MAYBE = oneOf(`
-  key passwords secrets auth authorization dsn salt pepper session .*sess(?:ion)?id cookie signature hmac licen[cs]e jwt otp sk seed`);
+  key passwords secrets auth authorization dsn salt pepper .*sess(?:ion)?id cookie signature hmac licen[cs]e jwt otp sk seed`);
 const SECRET_KEY = oneOf(`
   api access private secret signing encryption licen[cs]e master account auth client app service role admin shared subscription`);
 /** Before a telling word, these make it an everyday one: `cache_key`, `next_token`, `SKIP_AUTH`. */
@@ -50,8 +50,8 @@ function tellingWord(word: string, before: string): Telling | undefined {
 export function tellingOf(name: string, before = ""): Telling | undefined {
   const words = wordsOf(name);
   const last = words.at(-1) ?? "";
-  // Whoever holds one of these two ids is let in.
-  if (last === "id" && /^(?:secret|session)$/.test(words.at(-2) ?? "")) return "maybe";
+  // Vault lets in whoever holds this id.
+  if (last === "id" && words.at(-2) === "secret") return "maybe";
   // `DB_PASSWORD_TEST` is a password, and `password_test` is a file.
   if (ABOUT.test(last) && !name.endsWith("_TEST")) return undefined;
   let found: Telling | undefined;

@@ -11,12 +11,13 @@ const KEYWORD =
 const STAND_IN =
   /^(?:(?:test|testing|dummy|fake|mock|stub|example|placeholder|unused|local|dev|foo|bar|x)(?:[_-](?:api|key|token|secret|value))*|your[_-][a-z_-]+)$/i;
 const PLACE = /^(?:\.{0,2}\/|~\/|\$\w+\/|[A-Za-z]:\\|\.\\|[a-z][a-z\d+]*:\/\/|(?:file|sqlite|arn):)/;
+const FOLDER = /^(?:\.{1,2}|~|\/(?:[a-z]{3,}|Users))\//;
 const FILE =
   /^[\w@./\\-]+\.(?:json|ya?ml|toml|ini|conf|cfg|env|txt|pem|key|pub|crt|p8|p12|pfx|jks|gpg|asc|db|sqlite3?|sh|[jt]sx?|py|go|rs|rb|java)(?::\d+)*$/;
 const CODE = /^-|[\s([<{]|::/;
 /** A word, a number or both, as people write them: `users`, `SHA256`, `x64`, `30d`, `nextPage2`. */
 const WRITTEN =
-  /^(?:(?:[A-Z]?[a-z]{1,19}|[A-Z]{1,19})(?:[A-Z][a-z]{2,19})*(?:[A-Z]{2,5})?\d*|\d+[A-Za-z]{0,2}|\d+T\d+Z?)$/;
+  /^(?:(?:[A-Z]?[a-z]{1,19}|[A-Z]{1,19})(?:(?:8|16|32|64)?[A-Z][a-z]{2,19})*(?:[A-Z]{2,5})?\d*|\d+[A-Za-z]{0,2}|\d+T\d+Z?)$/;
 
 /** Whether some part of it is neither a word nor a number. */
 export const isGenerated = (value: string): boolean =>
@@ -29,7 +30,7 @@ export const isRandom = (value: string): boolean =>
   );
 
 const isPlace = (value: string): boolean =>
-  (value.includes(".") && FILE.test(value)) || (PLACE.test(value) && !isGenerated(value));
+  (value.includes(".") && FILE.test(value)) || FOLDER.test(value) || (PLACE.test(value) && !isGenerated(value));
 
 /** Whether it would pass for a secret with little else to go by: generated, or a word with digits or signs in it. */
 export function looksSecret(value: string): boolean {
