@@ -64,15 +64,25 @@ const PROGRAM = new RegExp(
 );
 
 /** A command that reads a secret from its input, from the start of its words. */
-const READS_SECRET =
-  /--(?:pass(?:word|phrase)?|token|secret)[-_](?:stdin|fd)|--with-token|^sudo (?:-\w+ )*(?:-\w*S|--stdin)|\b(?:chpasswd|passwd|smbpasswd|kinit|cryptsetup)\b|\bsecrets? (?:set|put|create|versions add)\b|\blogin\b/;
+const READS_SECRET = [
+  /--(?:pass(?:word|phrase)?|token|secret)[-_](?:stdin|fd)|--with-token/,
+  /^sudo (?:-\w+ )*(?:-\w*S|--stdin)/,
+  /\b(?:chpasswd|passwd|smbpasswd|kinit|cryptsetup|login)(?![\w./-])/,
+  /\bsecrets? (?:set|put|create|versions add)\b/,
+];
+const readsSecret = (command: string): boolean => READS_SECRET.some((pattern) => pattern.test(command));
 
+const WORD_PARTS = [
+  /[^\s"'`\\|;&<>()]+|\\[^\r\n]/,
+  /(?<=[\s=:]|\s-\w|\s\$)(?:'[^']*(?:'|$)|"[^"\\]*(?:\\[\s\S][^"\\]*)*(?:"|$))/,
+  /'[^\s']*'|"[^\s"]*"/,
+  /(?<=\$)\([^()\n]{0,200}\)/,
+];
 /**
  * The shell's parser wants a whole script, and these commands also stand in traces, in sentences and in another
  * command's quotes. So words are read from the program's name on, and end at a quote that it did not open.
  */
-const WORD =
-  /(?:[ \t]|\\\r?\n)+((?:[^\s"'`\\|;&<>()]+|\\[^\r\n]|(?<=[\s=:]|\s-\w|\s\$)(?:'[^']*(?:'|$)|"[^"\\]*(?:\\[\s\S][^"\\]*)*(?:"|$))|'[^\s']*'|"[^\s"]*"|(?<=\$)\([^()\n]{0,200}\))+)/y;
+const WORD = new RegExp(String.raw`(?:[ \t]|\\\r?\n)+((?:${WORD_PARTS.map(({ source }) => source).join("|")})+)`, "y");
 const MAX_WORDS = 200;
 const MAX_READER = 300;
 
@@ -142,14 +152,14 @@ function piped(text: string, words: Word[], end: number): Word[] {
   const reader = /^(?:\s|\\\r?\n)*\|(?!\|)(?:\s|\\\r?\n)*((?:[^\n|;&\\]|\\[\s\S])*)/.exec(
     text.slice(end, end + MAX_READER),
   )?.[1];
-  if (!reader || !READS_SECRET.test(reader) || /^(?:e?grep|rg|tee|sed|awk|jq)\b/.test(reader)) return [];
+  if (!reader || !readsSecret(reader) || /^(?:e?grep|rg|tee|sed|awk|jq)\b/.test(reader)) return [];
   return words.filter(({ value }) => !/^(?:-[neE]+|(?:%s|\\n)+|[yn])$/.test(value));
 }
 
 function hereStrings(text: string): Word[] {
   return [...text.matchAll(/<<< ?('[^'\n]*'|"[^"\n]*"|[^\s"'`;|&<]+)/g)].flatMap(({ 0: all, 1: word = "", index }) => {
     const command = text.slice(Math.max(0, index - MAX_READER), index).split(/[\n|;&] */);
-    return READS_SECRET.test(command.at(-1) ?? "") ? unquoted(word, index + all.length - word.length) : [];
+    return readsSecret(command.at(-1) ?? "") ? unquoted(word, index + all.length - word.length) : [];
   });
 }
 

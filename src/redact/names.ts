@@ -5,7 +5,7 @@ export type Telling = "password" | "token" | "maybe";
 export const STEM =
   /pass|pw|psw|secret|token|cred|key|auth|dsn|salt|pepper|sess|cookie|signature|hmac|mnemonic|licen[cs]e|jwt|(?:\b|_)(?:pat|pin|otp|sk|seed)(?![a-z])/gi;
 
-const oneOf = (words: string): RegExp => new RegExp(`^(?:${words.trim().replace(/\s+/g, "|")})$`);
+export const oneOf = (words: string): RegExp => new RegExp(`^(?:${words.trim().replace(/\s+/g, "|")})$`, "i");
 
 const PASSWORD = oneOf(`
   .*pass(?:wo?r?d|phrase|code) (?:db|pg|ssh|store|key|require|root|admin|user|bind|smtp|sql|mysql)?(?:pass|pwd?)

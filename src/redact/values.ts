@@ -1,4 +1,4 @@
-import type { Telling } from "./names.ts";
+import { oneOf, type Telling } from "./names.ts";
 
 /** A reference, a placeholder or a mask: it names a secret without being one. */
 export const isReference = (value: string): boolean =>
@@ -6,8 +6,9 @@ export const isReference = (value: string): boolean =>
     value,
   );
 
-const KEYWORD =
-  /^(?:true|false|yes|no|on|off|null|nil|none|undefined|unset|empty|string|str|number|boolean|any|unknown|required|optional|missing|invalid|expired|ok|passed|failed|skipped|(?:en|dis)abled?|auto|always|never|include|omit|same-origin|\d{1,3}|\d+\.\d+|\d+[smhd]|\W*)$/i;
+const KEYWORD = oneOf(String.raw`
+  true false yes no on off null nil none undefined unset empty string str number boolean any unknown required optional missing
+  invalid expired ok passed failed skipped (?:en|dis)abled? auto always never include omit same-origin \d{1,3} \d+\.\d+ \d+[smhd] \W*`);
 const STAND_IN =
   /^(?:(?:test|testing|dummy|fake|mock|stub|example|placeholder|unused|local|dev|foo|bar|x)(?:[_-](?:api|key|token|secret|value))*|your[_-][a-z_-]+)$/i;
 const PLACE = /^(?:\.{0,2}\/|~\/|\$\w+\/|[A-Za-z]:\\|\.\\|[a-z][a-z\d+]*:\/\/|(?:file|sqlite|arn):)/;
