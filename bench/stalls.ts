@@ -1,10 +1,11 @@
 import { appendFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { encodeEntry } from "../src/memory/journal-format.ts";
+import { compactTally, tallyFiles } from "../src/memory/tally-files.ts";
 import { Engine } from "../src/runtime/engine.ts";
 import { DAY_MS, isoDay, isoTime } from "../src/store/clock.ts";
 import { evidenceFiles } from "../src/store/evidence.ts";
-import { namesIn } from "../src/store/files.ts";
+import { namesIn, sizeOf } from "../src/store/files.ts";
 import { encodeLine, readRecords } from "../src/store/log.ts";
 import type { Fields } from "../src/store/logfmt.ts";
 import { type Figure, fresh, inPairs, median, ratio } from "./measure.ts";
@@ -71,11 +72,22 @@ function fill(home: string, day: Day, years: number): void {
   for (let ago = years * 365; ago > 0; ago--) appendFileSync(join(folder, "tally.logfmt"), moved(day.tally, ago));
   for (let ago = RETENTION_DAYS - 1; ago > 0; ago--) writeEvidence(folder, day, ago);
   store.memories.project.cache.sync();
+  // Closed two days ago, so that the end of every turn has a slice of it to compact.
+  compactTally(store.memories.project.cache, folder, Date.now() - 2 * DAY_MS, { left: 0 });
   store.evidenceIndex.cache.sync();
 }
 
 function slowest(home: string, secret = ""): Slowest {
   return JSON.parse(fresh("slowest.ts", [join(home, "project"), secret], home).stdout);
+}
+
+function compaction(home: string): Figure {
+  using store = open(home);
+  const { folder } = store.project;
+  const mib = (): number => tallyFiles(folder).reduce((sum, { path }) => sum + sizeOf(path), 0) / 2 ** 20;
+  const before = mib();
+  compactTally(store.memories.project.cache, folder, Date.now() + 2 * DAY_MS, { left: Number.POSITIVE_INFINITY });
+  return ratio("a year's tally: compacted / as written", [[mib(), before]], "MiB", {});
 }
 
 export async function stalls(scratch: string): Promise<Figure[]> {
@@ -127,5 +139,5 @@ export async function stalls(scratch: string): Promise<Figure[]> {
       },
     );
   }
-  return figures;
+  return [...figures, compaction(one)];
 }
