@@ -9,11 +9,15 @@ import { fileURLToPath } from "node:url";
 const root = fileURLToPath(new URL("..", import.meta.url));
 const hosts = join(root, "test/support/hosts/pinned");
 
-const works = (program) => spawnSync(program, ["--version"], { stdio: "ignore" }).status === 0;
+/** On Windows npm is a `.cmd` file, which only a shell can start. Its arguments here are all fixed words. */
+const start = (program, args, options) =>
+  spawnSync(program, args, { ...options, shell: process.platform === "win32" && program === "npm" });
+
+const works = (program) => start(program, ["--version"], { stdio: "ignore" }).status === 0;
 
 function run(folder, program, ...args) {
   // Progress goes to stderr, so that the stdout of `npm start` is the product's alone.
-  const { status, error } = spawnSync(program, args, { cwd: folder, stdio: ["ignore", 2, 2] });
+  const { status, error } = start(program, args, { cwd: folder, stdio: ["ignore", 2, 2] });
   if (status !== 0) throw new Error(`\`${program} ${args.join(" ")}\` failed in ${folder}`, { cause: error });
 }
 
@@ -49,7 +53,8 @@ function install(folder, what, npmCommand) {
 
 /** The `bun` package ships a placeholder, which only its install script replaces with the real binary. */
 function finishBun() {
-  if (!works(join(root, "node_modules/.bin/bun"))) run(join(root, "node_modules/bun"), process.execPath, "install.js");
+  if (!works(join(root, "node_modules/bun/bin/bun.exe")))
+    run(join(root, "node_modules/bun"), process.execPath, "install.js");
 }
 
 function installHosts() {

@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import { findHeadless, HEADLESS_HOSTS } from "../hosts/find-headless.ts";
 import { adopt, checkClean, type Offer, offerOf, revert } from "../improve/adopt.ts";
 import { checkName, Library, slugOf } from "../improve/library.ts";
+import { checkPlatform } from "../improve/processes.ts";
 import { reflect } from "../improve/reflect.ts";
 import type { RunLedger } from "../improve/run-ledger.ts";
 import { Runs } from "../improve/runs.ts";
@@ -72,6 +73,7 @@ function addRunVerbs(improve: Command, context: Context): void {
 
   const begin = (kind: RunLedger["kind"]) => async (task: string, options: StartOptions) => {
     if (!task.trim()) throw new UsageError("The task is empty.");
+    checkPlatform();
     if (options.yes) context.requirePerson();
     using store = context.open("write");
     const lab = labOf(store);

@@ -87,7 +87,7 @@ export function trendsOf({ cache }: EvidenceIndex, spans: number): (fingerprint:
   const length = Math.max(Date.parse(newest) - first, DAY_MS) / spans;
   return (fingerprint) => {
     const rows = cache.all<{ span: number; count: number }>(
-      `SELECT min(?, cast((unixepoch(ts, 'subsec') * 1000 - ?) / ? AS INTEGER)) AS span, count(*) AS count
+      `SELECT min(?, cast((round((julianday(ts) - julianday(0, 'unixepoch')) * 86400000) - ?) / ? AS INTEGER)) AS span, count(*) AS count
        FROM lines WHERE fingerprint = ? GROUP BY span`,
       ...[spans - 1, first, length, fingerprint],
     );

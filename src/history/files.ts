@@ -1,11 +1,13 @@
-import { closeSync, openSync, readdirSync, readSync, realpathSync, statSync } from "node:fs";
+import { closeSync, existsSync, openSync, readdirSync, readSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { DatabaseSync } from "node:sqlite";
+import { pathToFileURL } from "node:url";
 import { anyHostWith, HISTORY_READERS } from "../hosts/list.ts";
 import type { RecordedSession, SessionHead } from "../hosts/recorded.ts";
 import { count } from "../prompt/words.ts";
 import type { SessionEvent } from "../read/call.ts";
 import { clip } from "../read/index.ts";
+import { toSlashes } from "../read/paths.ts";
 import { sizeOf } from "../store/files.ts";
 import { IMPROVE_SCRATCH } from "../store/home.ts";
 import { messageOf, Refusal } from "../store/refusal.ts";
@@ -94,7 +96,9 @@ export class History {
   }
 
   #readDatabase(path: string): boolean {
-    const database = new DatabaseSync(path, { readOnly: true });
+    // Without a `-wal` file nobody is writing, and Apple's SQLite opens the database read-only in no other way.
+    const address = existsSync(`${path}-wal`) ? path : `${pathToFileURL(path).href}?immutable=1`;
+    const database = new DatabaseSync(address, { readOnly: true });
     this.#databases.push(database);
     database.exec("PRAGMA busy_timeout = 5000");
     const found = HISTORY_READERS.map((reader) => reader.fromDatabase?.(database));
@@ -122,7 +126,7 @@ export class History {
   }
 
   #add(path: string, { events, ...head }: RecordedSession, load: () => RecordedSession | undefined): void {
-    if (head.directory.includes(`/${IMPROVE_SCRATCH}`)) return;
+    if (toSlashes(head.directory).includes(`/${IMPROVE_SCRATCH}`)) return;
     this.sessions.push({ ...head, events: () => this.#events(path, head.id, load) });
   }
 

@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Env } from "../store/home.ts";
+import { Refusal } from "../store/refusal.ts";
 
 /**
  * Every child carries this variable and hands it down. Hosts start shells in process groups of their own, and a
@@ -47,6 +48,15 @@ export async function endProcesses(mark: string): Promise<void> {
     for (const pid of pids) signal(pid, name);
     for (let waited = 0; waited < GRACE_MS && processesOf(mark).length > 0; waited += POLL_MS) await sleep(POLL_MS);
   }
+}
+
+/** A run needs a POSIX shell for its verifier, and process groups to end what its probes have started. */
+export function checkPlatform(platform: string = process.platform): void {
+  if (platform === "win32")
+    throw new Refusal(
+      "invalid",
+      "`improve` cannot run on Windows, since it could not end its probes there. Run it in WSL.",
+    );
 }
 
 export interface ProcessOptions {

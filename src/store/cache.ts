@@ -1,7 +1,8 @@
-import { existsSync, rmSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { DatabaseSync, type SQLInputValue } from "node:sqlite";
 import { catchUp, SLICE_LINES, type Slice, type Source, TAIL_BYTES } from "./catch-up.ts";
+import { discardDatabase } from "./discard.ts";
 import { type FileState, PROGRESS_TABLE, type Progress, stateOf } from "./progress.ts";
 import { isBusy, isCorrupt, isUnwritable, openDatabase, type Prepared, prepare } from "./sqlite.ts";
 
@@ -18,10 +19,6 @@ export interface CacheOptions {
   forget?: (name: string, limit: number) => number;
   /** How long to wait for another process that is catching up. */
   waitMs: number;
-}
-
-function deleteCache(path: string): void {
-  for (const suffix of ["", "-wal", "-shm"]) rmSync(path + suffix, { force: true });
 }
 
 /**
@@ -129,7 +126,7 @@ export class Cache {
   /** Removes the file, with whatever it still holds of lines that are gone. */
   delete(): void {
     this.close();
-    deleteCache(this.#options.path);
+    discardDatabase(this.#options.path);
   }
 
   #query<T>(sql: string, ask: (prepared: Prepared) => T): T {
@@ -153,7 +150,7 @@ export class Cache {
     if (isBusy(error)) {
       // Two processes that switch a new file to WAL at once fail without waiting.
       if (attempt > 0) this.#unwritable = true;
-    } else if (isCorrupt(error) && attempt === 0) deleteCache(path);
+    } else if (isCorrupt(error) && attempt === 0) discardDatabase(path);
     else this.#unwritable = true;
   }
 
@@ -172,7 +169,7 @@ export class Cache {
     // Reading a project that has no folder yet must not make one.
     const onDisk = !this.#unwritable && existsSync(dirname(path));
     // The write-ahead log of a file that was deleted may still be in use, and is no part of the new one.
-    if (onDisk && !existsSync(path) && existsSync(`${path}-shm`)) deleteCache(path);
+    if (onDisk && !existsSync(path) && existsSync(`${path}-shm`)) discardDatabase(path);
     const database = onDisk ? openDatabase(path, waitMs) : new DatabaseSync(":memory:");
     const isCurrent = (): boolean => database.prepare("PRAGMA user_version").get()?.user_version === version;
     try {

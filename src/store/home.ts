@@ -3,7 +3,9 @@ import { join, resolve } from "node:path";
 
 export type Env = Record<string, string | undefined>;
 
-export const userHome = (env: Env): string => env.HOME || homedir();
+/** On Windows the hosts go by USERPROFILE, even where a shell such as Git Bash sets HOME. */
+export const userHome = (env: Env, platform: string = process.platform): string =>
+  (platform === "win32" && env.USERPROFILE) || env.HOME || homedir();
 export const dataHome = (env: Env): string => env.XDG_DATA_HOME || join(userHome(env), ".local", "share");
 export const configHome = (env: Env): string => env.XDG_CONFIG_HOME || join(userHome(env), ".config");
 

@@ -1,13 +1,4 @@
-import {
-  closeSync,
-  fstatSync,
-  fsyncSync,
-  ftruncateSync,
-  openSync,
-  readSync,
-  truncateSync,
-  writeFileSync,
-} from "node:fs";
+import { closeSync, fstatSync, fsyncSync, openSync, readSync, truncateSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { crc32 } from "node:zlib";
 import { FILE_MODE, inFolder, sizeOf } from "./files.ts";
@@ -61,7 +52,8 @@ function append(path: string, text: string, durable: boolean): number {
       if (durable) fsyncSync(file);
       if (durable && size === 0) syncFolder(dirname(path));
     } catch (error) {
-      if (durable && fstatSync(file).size > size) ftruncateSync(file, size);
+      // By its path: Windows cannot truncate through a handle that appends.
+      if (durable && fstatSync(file).size > size) truncateSync(path, size);
       throw error;
     }
     return size;

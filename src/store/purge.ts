@@ -1,5 +1,6 @@
-import { closeSync, fsyncSync, openSync, readdirSync, readFileSync, rmSync, writeSync } from "node:fs";
+import { closeSync, fsyncSync, openSync, readdirSync, readFileSync, writeSync } from "node:fs";
 import { join, relative, sep } from "node:path";
+import { discardDatabase } from "./discard.ts";
 import { Eraser } from "./eraser.ts";
 import { ifPresent, namesIn, parseJson, replaceFile } from "./files.ts";
 import { aliasTable, globalFolder, projectFolder, purgeMarker } from "./home.ts";
@@ -101,9 +102,7 @@ const indexesHolding = (folder: string, secret: string): string[] =>
 function eraseFolder(folder: string, secret: string): Purged[] {
   const below = (prefix: string): string[] =>
     textsBelow(folder).filter((path) => relative(folder, path).startsWith(prefix));
-  const dropIndex = (name: string): void => {
-    for (const path of filesOfIndex(folder, name)) rmSync(path, { force: true });
-  };
+  const dropIndex = (name: string): void => discardDatabase(join(folder, name));
   const erase = (paths: string[], index: string): Purged => {
     const purged = eraseAll(paths, secret, true);
     if (purged.files > 0) dropIndex(index);

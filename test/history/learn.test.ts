@@ -135,8 +135,8 @@ describe("backtest", () => {
     const report = json("backtest", history);
     expect(report).toMatchObject({ sessions: 3, failures: 4, hinted: 2, lessons: [{ content: LESSON, hints: 2 }] });
     expect(report.answers).toEqual([
-      { session: "long", call: "long-call1", how: "hint", passed: false, content: LESSON },
-      { session: "z-after", call: "z-after-call0", how: "hint", passed: false, content: LESSON },
+      { session: "long", call: "long-call1", how: "rewrite", passed: false, content: LESSON },
+      { session: "z-after", call: "z-after-call0", how: "rewrite", passed: false, content: LESSON },
     ]);
     expect(existsSync(home) ? readdirSync(home) : []).toEqual([]);
   });

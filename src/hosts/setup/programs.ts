@@ -1,6 +1,6 @@
-import { spawnSync } from "node:child_process";
 import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import spawn from "cross-spawn";
 import type { Env } from "../../store/home.ts";
 import type { Host } from "../host.ts";
 
@@ -26,7 +26,7 @@ export const isPresent = (host: Host, env: Env): boolean =>
   Boolean(findProgram(host, env) || host.installer?.configs({ env }).some((path) => existsSync(path)));
 
 export function versionOf({ program }: Host, path: string, env: Env): string | undefined {
-  const { stdout, stderr } = spawnSync(path, ["--version"], {
+  const { stdout, stderr } = spawn.sync(path, ["--version"], {
     env: { ...env, ...program?.offline },
     encoding: "utf8",
     timeout: 20_000,
