@@ -2,7 +2,7 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { messageOf } from "../store/refusal.ts";
-import { Context, UsageError } from "./context.ts";
+import type { Context } from "./context.ts";
 import { warn, write, writeError } from "./print.ts";
 
 type AddCommands = (program: Command, context: Context) => void;
@@ -33,18 +33,20 @@ const program = new Command("hardwon")
   .showHelpAfterError("Add --help for the options and an example.")
   .addHelpText("after", "\nExample:\n  hardwon learn")
   .exitOverride();
-const context = new Context(program);
-const called = GROUPS.filter(([names]) => names.includes(process.argv[2] ?? ""));
-for (const [, load] of called.length > 0 ? called : GROUPS) (await load())(program, context);
 
 try {
+  // This answers `--version` before any command is loaded, and finds the command behind a global option.
+  const [name = ""] = program.parseOptions(process.argv.slice(2)).operands;
+  const called = GROUPS.filter(([names]) => names.includes(name));
+  const context = new (await import("./context.ts")).Context(program);
+  for (const [, load] of called.length > 0 ? called : GROUPS) (await load())(program, context);
   await program.parseAsync();
 } catch (error) {
   // Commander has already printed its own errors, and it also throws after showing help.
   const isCommanders = error instanceof CommanderError;
   if (!isCommanders) warn(messageOf(error));
   if (!isCommanders || error.exitCode !== 0) {
-    if (context.json) write(`${JSON.stringify({ error: messageOf(error) })}\n`);
-    process.exitCode = isCommanders || error instanceof UsageError ? 2 : 1;
+    if (program.opts().json) write(`${JSON.stringify({ error: messageOf(error) })}\n`);
+    process.exitCode = isCommanders || (error instanceof Error && error.name === "UsageError") ? 2 : 1;
   }
 }

@@ -33,7 +33,8 @@ async function serve(
 ): Promise<void> {
   context.settings(project.root);
   const ended = new Promise((resolve) => {
-    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, resolve);
+    // A Ctrl-C comes twice: from the terminal, and from the launcher.
+    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, resolve);
   });
   const viewer = await startViewer({ home: context.home, project, port, openStore: (one) => context.storeOf(one) });
   if (port !== 0 && viewer.port !== port) warn(`port ${port} is taken, so the viewer is on port ${viewer.port}`);

@@ -18,6 +18,7 @@ describe.each(["tarball", "git"])("installed from a %s, outside the checkout", (
       expect(readdirSync(dir).sort()).toEqual([
         "LICENSE",
         "README.md",
+        "bin",
         "package.json",
         "scenarios",
         "skills",
