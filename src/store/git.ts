@@ -26,7 +26,7 @@ export function findCheckout(directory: string): Checkout | undefined {
   }
 }
 
-/** The main worktree's folder, which stands for all linked ones. */
+/** What identifies a repository on this machine: its main worktree, or git's own folder where that lies apart. */
 export const mainPath = ({ commonDir }: Checkout): string =>
   basename(commonDir) === ".git" ? dirname(commonDir) : commonDir;
 

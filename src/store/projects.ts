@@ -5,6 +5,7 @@ import { shortHash } from "./hash.ts";
 import { aliasTable, projectFolder } from "./home.ts";
 import { appendLines, encodeLine, readRecords } from "./log.ts";
 import { Refusal } from "./refusal.ts";
+import { workingTreeOf } from "./working-tree.ts";
 
 export interface Project {
   id: string;
@@ -16,11 +17,14 @@ export interface Project {
   folder: string;
 }
 
-const ALIAS_KINDS = ["remote", "path", "commit", "host"] as const;
+const ALIAS_KINDS = ["remote", "path", "commit", "host", "checkout"] as const;
 type AliasKind = (typeof ALIAS_KINDS)[number];
 type Aliases = Partial<Record<AliasKind, string | undefined>>;
 /** Every name that a project has been known by, oldest first. */
 type Known = { id: string } & Record<AliasKind, string[]>;
+
+/** As in `shop.git` and `shop/.bare`. */
+const BARE_ENDING = /\.(?:git|bare)$/;
 
 /** The alias table: which remotes, paths, root commits and hosts' ids mean which project. */
 export class Projects {
@@ -34,22 +38,23 @@ export class Projects {
     for (const { fields } of readRecords(this.#path)) if (fields?.project) this.#add(fields.project, fields);
   }
 
-  /** Every project, each opened from its newest path that still exists. */
+  /** Every project, each opened from its newest working tree that still exists. */
   all(): Project[] {
-    return [...this.#known.values()].map(({ id, path }) =>
-      this.#project(id, path.findLast((one) => existsSync(one)) ?? path.at(-1) ?? id),
-    );
+    return [...this.#known.values()].map(({ id, path, checkout }) => {
+      const present = path.map(workingTreeOf).findLast(Boolean) ?? checkout.findLast((one) => existsSync(one));
+      return this.#project(id, present ?? checkout.at(-1) ?? path.at(-1) ?? id);
+    });
   }
 
   paths(): string[] {
-    return [...this.#known.values()].flatMap(({ path }) => path);
+    return [...this.#known.values()].flatMap(({ path, checkout }) => [...path, ...checkout]);
   }
 
   /** The project of a directory. With `create` off, one that is new is not written down. */
   open(directory: string, { create, host }: { create: boolean; host?: string | undefined }): Project {
     const asked = resolve(directory);
     if (!statSync(asked, { throwIfNoEntry: false })?.isDirectory()) {
-      const known = this.#find((project) => project.path.includes(asked));
+      const known = this.#find(({ path, checkout }) => path.includes(asked) || checkout.includes(asked));
       if (known) return this.#project(known.id, asked);
       throw new Refusal("not-found", `${asked} is not a directory.`);
     }
@@ -57,7 +62,9 @@ export class Projects {
     const checkout = findCheckout(real);
     const { known, aliases } = this.#identify(checkout, checkout ? mainPath(checkout) : real);
     const id = known?.id ?? this.#newId(aliases);
-    if (known || create) this.#record(id, { ...aliases, host }, create);
+    // Where git's folder lies apart from the main worktree, it need not say where that is.
+    const isApart = checkout && checkout.root !== aliases.path && realpathSync(checkout.gitDir) === checkout.commonDir;
+    if (known || create) this.#record(id, { ...aliases, host, checkout: isApart ? checkout.root : undefined }, create);
     return this.#project(id, checkout?.root ?? real);
   }
 
@@ -67,7 +74,9 @@ export class Projects {
     const known =
       this.#find((project) => host !== undefined && project.host.includes(host)) ??
       (byCommit.length === 1 ? byCommit[0] : undefined) ??
-      this.#find((project) => project.path.includes(path) && (!host || project.host.length === 0));
+      this.#find(
+        (project) => [...project.path, ...project.checkout].includes(path) && (!host || project.host.length === 0),
+      );
     const id = known?.id ?? shortHash(host ?? `${path} gone`);
     const commit = !known && host && /^[0-9a-f]{40}$/.test(host) ? host : undefined;
     this.#record(id, { path, host, commit }, true);
@@ -112,7 +121,7 @@ export class Projects {
   }
 
   #add(id: string, aliases: Aliases): boolean {
-    const known = this.#known.get(id) ?? { id, remote: [], path: [], commit: [], host: [] };
+    const known = this.#known.get(id) ?? { id, remote: [], path: [], commit: [], host: [], checkout: [] };
     this.#known.set(id, known);
     const fresh = ALIAS_KINDS.filter((kind) => aliases[kind] && !known[kind].includes(aliases[kind]));
     for (const kind of fresh) known[kind].push(aliases[kind] ?? "");
@@ -131,7 +140,8 @@ export class Projects {
 
   #project(id: string, root: string): Project {
     const known = this.#known.get(id);
-    const name = (known?.remote.at(-1) ?? known?.path[0] ?? root).split(/[\\/]/).findLast(Boolean) ?? root;
+    const source = known?.remote.at(-1) ?? known?.checkout[0] ?? known?.path[0]?.replace(BARE_ENDING, "") ?? root;
+    const name = source.split(/[\\/]/).findLast(Boolean) ?? root;
     return { id, name, root, folder: projectFolder(this.#home, id) };
   }
 }

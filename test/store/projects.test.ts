@@ -1,7 +1,8 @@
 import { expect, test } from "bun:test";
-import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { normaliseRemote } from "../../src/store/git.ts";
+import { encodeLine } from "../../src/store/log.ts";
 import { Projects } from "../../src/store/projects.ts";
 import { filesIn, git, repository, tempFolder } from "../support/sandbox.ts";
 
@@ -98,6 +99,66 @@ test("a folder keeps its project through git init and a move, and a new folder i
   expect([idOf(repository({}, folder)), idOf(move(folder))]).toEqual([id, id]);
   mkdirSync(folder);
   expect(idOf(folder)).not.toBe(id);
+});
+
+function submodule() {
+  const outer = repository();
+  git(outer, "-c", "protocol.file.allow=always", "submodule", "add", "--name", "lib", repository(), "vendor/my lib");
+  return { root: join(outer, "vendor/my lib"), stored: join(outer, ".git/modules/lib") };
+}
+
+function bareClone(name) {
+  const top = newPath("shop");
+  const bare = join(top, name);
+  git(tempFolder(), "clone", "--bare", repository(), bare);
+  git(bare, "remote", "remove", "origin");
+  for (const branch of ["a-gone", "feature"]) git(bare, "worktree", "add", join(top, branch));
+  git(bare, "worktree", "add", join(top, "main"), "main");
+  rmSync(join(top, "a-gone"), { recursive: true });
+  return { root: join(top, "main"), from: join(top, "feature"), stored: name === ".git" ? top : bare, name: "shop" };
+}
+
+const APART = {
+  "a submodule": submodule,
+  "a sparse submodule": () => {
+    const made = submodule();
+    git(made.root, "sparse-checkout", "init");
+    return made;
+  },
+  "a submodule's linked worktree": () => {
+    const made = { ...submodule(), from: newPath() };
+    git(made.root, "worktree", "add", made.from);
+    return made;
+  },
+  "a bare clone in shop.git": () => bareClone("shop.git"),
+  "a bare clone in .bare": () => bareClone(".bare"),
+  "a bare clone in .git": () => bareClone(".git"),
+};
+
+test.each(Object.keys(APART))(
+  "%s is listed by its working tree, and keeps the project that format 1 stored",
+  (kind) => {
+    const { root, from = root, stored, name = expect.any(String) } = APART[kind]();
+    const fresh = machine();
+    const id = fresh.idOf(from);
+    expect(new Projects(fresh.home).all()).toMatchObject([{ id, root, name }]);
+
+    const home = tempFolder();
+    const line = encodeLine({ project: "old", path: stored, commit: git(root, "rev-parse", "HEAD") });
+    writeFileSync(join(home, "projects.logfmt"), line);
+    expect(new Projects(home).all()).toMatchObject([{ id: "old", root }]);
+    expect(new Projects(home).open(from, { create: true })).toMatchObject({ id: "old", root: from });
+  },
+);
+
+test("a checkout with a separate git folder is listed and found by its own path, even once it is gone", () => {
+  const { home, idOf } = machine();
+  const root = repository({}, newPath("shop"));
+  git(root, "init", "--separate-git-dir", newPath("elsewhere"));
+  const id = idOf(root);
+  expect(new Projects(home).all()).toMatchObject([{ id, root, name: "shop" }]);
+  rmSync(root, { recursive: true });
+  expect([idOf(root), new Projects(home).all()[0].root]).toEqual([id, root]);
 });
 
 test("reading a new project leaves no trace", () => {
