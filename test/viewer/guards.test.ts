@@ -1,4 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "bun:test";
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
 import { sandbox } from "../support/sandbox.ts";
 import { serveViewer } from "../support/viewer.ts";
 
@@ -19,6 +21,8 @@ test.each([
   ["no token", { headers: { authorization: "" } }, 401],
   ["a wrong token", { headers: { authorization: `Bearer ${"0".repeat(48)}` } }, 401],
   ["a foreign Host", { headers: { host: "rebound.example" } }, 403],
+  ["a Host that only starts like ours", { headers: { host: "localhost.rebound.example:4747" } }, 403],
+  ["the Origin of another local port", { headers: { origin: "http://127.0.0.1:1" } }, 403],
   ["a foreign Origin", { headers: { origin: "https://page.example" } }, 403],
   ["the Origin of a sandboxed page", { headers: { origin: "null" } }, 403],
   ["a form's content type", { headers: { "content-type": "text/plain" } }, 415],
@@ -49,6 +53,31 @@ test("the page has a strict content security policy, holds no token, and answers
   expect(response.headers.get("content-security-policy")).toStartWith("default-src 'none'; script-src 'self';");
   expect(await response.text()).not.toContain(new URL(viewer.url).searchParams.get("token"));
   expect((await fetch(viewer.origin, { headers: { host: "rebound.example" } })).status).toBe(403);
+});
+
+test("through a tunnel on another local port the page's requests work, and the guards hold", async () => {
+  const tunnel = createServer((near) => {
+    const far = connect(Number(new URL(viewer.origin).port), "127.0.0.1");
+    for (const end of [near, far]) end.on("error", () => end.destroy());
+    near.pipe(far).pipe(near);
+  }).listen(0, "127.0.0.1");
+  await once(tunnel, "listening");
+  const origin = `http://127.0.0.1:${tunnel.address().port}`;
+  const authorization = `Bearer ${new URL(viewer.url).searchParams.get("token")}`;
+  const post = async (headers) => {
+    const all = { origin, authorization, "content-type": "application/json", ...headers };
+    const init = { method: "POST", body: JSON.stringify(add()), headers: all };
+    return (await fetch(`${origin}/api/${project}/operations`, init)).status;
+  };
+  try {
+    expect((await fetch(origin)).status).toBe(200);
+    expect(await post({ authorization: "" })).toBe(401);
+    expect(await post({ origin: viewer.origin })).toBe(403);
+    expect(await post({ host: "rebound.example", origin: "http://rebound.example" })).toBe(403);
+    expect(await post({})).toBe(200);
+  } finally {
+    tunnel.close();
+  }
 });
 
 test("a spill name cannot lead to another file", async () => {

@@ -20,11 +20,14 @@ export function isToken(given: string, token: string): boolean {
   return a.length === b.length && timingSafeEqual(a, b);
 }
 
+/** On any port: through a tunnel such as `ssh -L`, the browser names the tunnel's. It is the name that another site cannot have. */
+const LOOPBACK = /^(?:127\.0\.0\.1|localhost|\[::1\])(?::\d+)?$/;
+
 /** Keeps out other web pages, also those that point their own name at this address. */
-export function checkOrigin({ headers }: Request, port: number | undefined): void {
-  const host = headers.get("host");
-  if (host !== `127.0.0.1:${port}` && host !== `localhost:${port}`)
-    throw new HttpError(403, "The viewer answers only on its own address.");
+export function checkOrigin({ headers }: Request): void {
+  const host = headers.get("host") ?? "";
+  if (!LOOPBACK.test(host))
+    throw new HttpError(403, "The viewer answers only as 127.0.0.1 or localhost. From another machine, use `ssh -L`.");
   const origin = headers.get("origin");
   if (origin !== null && origin !== `http://${host}`) throw new HttpError(403, "The viewer answers only its own page.");
 }

@@ -87,7 +87,7 @@ export async function startViewer({ home, project: first, openStore, port }: Vie
   function route<Path extends string>(access: "page" | "api", handle: Handler<Path>): Handler<Path> {
     return async (request, server) => {
       const response = await (async () => {
-        checkOrigin(request, server.port);
+        checkOrigin(request);
         if (access === "api") checkToken(request, token);
         return handle(request, server);
       })().catch(failure);
