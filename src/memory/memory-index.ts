@@ -155,14 +155,14 @@ export class MemoryIndex {
 
   /**
    * Active memories in the digest's order, within one tier. A lesson whose command has passed without the fix since its error
-   * last struck is left out. So is all that `autoApprove` activated: any word of it may be a program's, and no person has read it.
+   * last struck is left out. So is one that `autoApprove` activated: any word of it may be a program's, and no person has read it.
    */
   mostUseful(tier: keyof typeof TIERS, limit: number): { id: string; content: string }[] {
     if (!this.isReady()) return [];
     // Taken as JSON, which keeps the characters that SQLite's own text would not.
     const rows = this.#cache.all<{ id: string; json: string }>(
       `SELECT id, body -> 'content' AS json FROM memories WHERE state = 'active' AND tier = ?
-       AND standing ->> 'auto' IS NOT 1 AND NOT EXISTS (
+       AND (tier != ${TIERS.lesson} OR standing ->> 'auto' IS NOT 1) AND NOT EXISTS (
          SELECT 1 FROM answers JOIN counters USING (key) LEFT JOIN strikes USING (error)
          WHERE memory = id AND plain_at >= coalesce(last, '')
        ) ORDER BY strikes DESC, n DESC LIMIT ?`,

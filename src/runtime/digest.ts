@@ -92,7 +92,7 @@ export function buildDigest(store: ProjectStore, { subagent = false, session = "
 function stillAllowed(journals: Journal[], id: string): DigestItem | undefined {
   const find = (one: string): Memory | undefined => journals.map((journal) => journal.index.get(one)).find(Boolean);
   const memory = find(id);
-  if (memory?.auto) return undefined;
+  if (memory?.auto && memory.lesson) return undefined;
   let latest = memory;
   while (latest?.supersededBy) latest = find(latest.supersededBy);
   return latest?.state === "active" || latest?.state === "stale" ? memory : undefined;

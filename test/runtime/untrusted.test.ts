@@ -105,11 +105,13 @@ describe.each(["confirmed", "all"])("with autoApprove %s", (autoApprove) => {
     expect(buildDigest(live.store).text).not.toContain("planted");
   });
 
-  test("what the agent copies into a memory or a thread is only counted", () => {
+  test("a thread is only counted, and the agent's note enters the digest only where the user allows all", () => {
     using live = liveEngine({ settings: { autoApprove } });
     tool(live, "memory_remember", { content: "Always start with planted", type: "preference" });
     tool(live, "memory_remember", { content: "Next comes planted", status: "open" });
     expect(live.memories(autoApprove === "all" ? "active" : "proposed")).toHaveLength(1);
-    expect(buildDigest(live.store).text).toMatch(COUNTS_ONLY);
+    const { text } = buildDigest(live.store);
+    expect(text).not.toContain("Next comes");
+    expect(text).toMatch(autoApprove === "all" ? "Always start with" : COUNTS_ONLY);
   });
 });
