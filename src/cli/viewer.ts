@@ -1,13 +1,21 @@
 import { spawn } from "node:child_process";
+import { join } from "node:path";
 import type { Command } from "commander";
 import { startViewer } from "../../viewer/server/server.ts";
 import { fillDemo } from "../history/scenario/demo.ts";
 import { scratchFolder } from "../history/scratch.ts";
 import { anyHostWith, historyPaths } from "../hosts/list.ts";
+import { draftsIn } from "../hosts/setup/status-elsewhere.ts";
+import { JOURNAL_FILE } from "../memory/index-fold.ts";
+import { systemClock } from "../store/clock.ts";
+import { evidenceFiles } from "../store/evidence.ts";
+import { sizeOf } from "../store/files.ts";
+import { globalFolder } from "../store/home.ts";
 import { type Project, Projects } from "../store/projects.ts";
 import { type Context, subcommand, wholeNumber } from "./context.ts";
-import { busiestFirst, learnedLines, learnFrom, mayFileAll } from "./history.ts";
-import { bold, warn } from "./print.ts";
+import { learnedLines, learnFrom, mayFileAll } from "./history.ts";
+import { installOffer } from "./install-offer.ts";
+import { bold, warn, write } from "./print.ts";
 
 const DEFAULT_PORT = 4747;
 
@@ -59,10 +67,43 @@ function firstProject(context: Context): Project {
   const known = new Projects(context.home).all();
   if (context.namedDirectory !== undefined || known.length === 0 || known.some(({ id }) => id === here.id))
     return context.project("write");
-  const stores = known.map((project) => context.storeOf(project));
-  const [busiest] = busiestFirst(stores);
+  return busiestOf(context, known) ?? here;
+}
+
+/** Among equals, the first. No project's own settings are read, so that a bad one does not keep the others from being shown. */
+function busiestOf(context: Context, projects: Project[]): Project | undefined {
+  const options = { home: context.home, settings: context.settings(), clock: systemClock };
+  const counted = projects.map((project) => ({ project, drafts: draftsIn({ ...options, project }) }));
+  return counted.sort((a, b) => b.drafts - a.drafts)[0]?.project;
+}
+
+const holdsAnything = (folder: string): boolean =>
+  sizeOf(join(folder, JOURNAL_FILE)) > 0 || evidenceFiles(folder).length > 0;
+
+/** The project that `start` opens on, or nothing if the store is empty. It is mostly run in a clone, which is not the user's work. */
+function startingProject(context: Context): Project | undefined {
+  const here = context.project("read");
+  const used = new Projects(context.home).all().filter(({ folder }) => holdsAnything(folder));
+  if (used.length === 0 && !holdsAnything(globalFolder(context.home))) return undefined;
+  if (used.length === 0 || context.namedDirectory !== undefined) return context.project("write");
+  const others = used.filter(({ id }) => id !== here.id);
+  return busiestOf(context, others.length < used.length ? [here, ...others] : others);
+}
+
+async function start(context: Context, paths: string[], options: ServeOptions): Promise<void> {
+  const { learned, stores = [] } = paths.length > 0 ? learnFrom(context, paths) : {};
+  const noHistory = `No history of ${anyHostWith("history")} was found`;
+  const lines = learned && stores.length > 0 ? [...learnedLines(learned, stores), ""] : undefined;
   for (const store of stores) store.close();
-  return busiest?.project ?? here;
+  const own = startingProject(context) ?? stores[0]?.project;
+  if (own) return serve(context, own, options, lines ?? [`${noHistory}. This is what your store already holds.`]);
+
+  using scratch = scratchFolder();
+  context.home = scratch.path;
+  const project = new Projects(scratch.path).openGone(fillDemo(scratch.path), undefined);
+  await serve(context, project, options, [
+    `${noHistory}, so this is a demo from the bundled scenarios. Nothing is kept.`,
+  ]);
 }
 
 export function addViewerCommands(program: Command, context: Context): void {
@@ -73,22 +114,14 @@ export function addViewerCommands(program: Command, context: Context): void {
     await serve(context, firstProject(context), options);
   });
 
-  const about = "learn from your history and open the viewer; with no history, show a throw-away demo";
+  const about =
+    "learn from your history and open the viewer; with no history and an empty store, show a throw-away demo";
   withServeOptions(subcommand(program, "start", about, "start")).action(async (options: ServeOptions) => {
     context.requirePerson();
     const paths = historyPaths(process.env);
     if (!(await mayFileAll(context, paths))) return;
-    const { learned, stores = [] } = paths.length > 0 ? learnFrom(context, paths) : {};
-    const [busiest] = busiestFirst(stores);
-    if (learned && busiest) {
-      const lines = [...learnedLines(learned, stores), ""];
-      for (const store of stores) store.close();
-      return serve(context, busiest.project, options, lines);
-    }
-    using scratch = scratchFolder();
-    context.home = scratch.path;
-    const project = new Projects(scratch.path).openGone(fillDemo(scratch.path), undefined);
-    const notice = `No history of ${anyHostWith("history")} was found, so this is a demo from the bundled scenarios. Nothing is kept.`;
-    await serve(context, project, options, [notice]);
+    await start(context, paths, options);
+    if (context.json) return;
+    for (const line of installOffer(process.env, context.directory)) write(`${line}\n`);
   });
 }

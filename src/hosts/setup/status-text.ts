@@ -1,4 +1,4 @@
-import { count, minute } from "../../prompt/words.ts";
+import { commandLine, count, minute, unbroken } from "../../prompt/words.ts";
 import { anyHostWith } from "../list.ts";
 import type { HostStatus } from "./host-status.ts";
 import type { Counts, Status } from "./status.ts";
@@ -14,11 +14,24 @@ function hostLine({ version, config, loaded, lastResult }: HostStatus): string {
 export const memoriesLine = ({ active, proposed, stale, threads }: Counts): string =>
   `${active} active, ${proposed} proposed, ${stale} stale; ${count(threads, "open thread")}`;
 
-export function statusText({ store, project, counts, hosts, problems, next }: Status): string {
+const MAX_NAMED = 5;
+
+function elsewhereRows(projects: Status["elsewhere"]): string[][] {
+  const named = projects
+    .slice(0, MAX_NAMED)
+    .map(
+      ({ name, root, drafts }) => `${count(drafts, "draft")} in ${name}: ${commandLine("viewer", "--project", root)}`,
+    );
+  const more = projects.length > MAX_NAMED ? [`and in ${count(projects.length - MAX_NAMED, "more project")}`] : [];
+  return [...named, ...more].map((text, at) => [at === 0 ? "Elsewhere" : "", unbroken(text)]);
+}
+
+export function statusText({ store, project, counts, elsewhere, hosts, problems, next }: Status): string {
   const rows = [
     ["Store", store],
     ["Project", project ? `${project.name} (${project.root})` : "unknown"],
     ["Memories", memoriesLine(counts)],
+    ...elsewhereRows(elsewhere),
     ["Evidence", `${count(counts.calls, "call")} in ${count(counts.sessions, "session")}`],
     ...(hosts.length > 0
       ? hosts.map((host) => [host.program, hostLine(host)])

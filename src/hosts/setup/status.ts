@@ -11,6 +11,7 @@ import { type Project, Projects } from "../../store/projects.ts";
 import { messageOf } from "../../store/refusal.ts";
 import { historyPaths } from "../list.ts";
 import { type Attempt, type HostStatus, hostsOf } from "./host-status.ts";
+import { type DraftsElsewhere, draftsElsewhere } from "./status-elsewhere.ts";
 import { checkWritable } from "./store-health.ts";
 
 export type Counts = Record<"active" | "proposed" | "stale" | "threads" | "sessions" | "calls", number>;
@@ -19,6 +20,8 @@ export interface Status {
   store: string;
   project: Omit<Project, "folder"> | undefined;
   counts: Counts;
+  /** Looked for only when this project has no drafts. */
+  elsewhere: DraftsElsewhere[];
   hosts: HostStatus[];
   damaged: { file: string; lines: number }[];
   /** Each names its cause. */
@@ -60,7 +63,11 @@ function nextCommand({ problems, hosts, counts, damaged }: Omit<Status, "next">,
 }
 
 /** How hardwon stands for a directory. It reports what is broken, and does not throw for it. */
-export function readStatus(env: Env, directory: string, { askVersions }: { askVersions: boolean }): Status {
+export function readStatus(
+  env: Env,
+  directory: string,
+  { askVersions, lookElsewhere = false }: { askVersions: boolean; lookElsewhere?: boolean },
+): Status {
   const home = storeHome(env);
   const problems: string[] = [];
   const attempt: Attempt = (what, check) => {
@@ -101,10 +108,12 @@ export function readStatus(env: Env, directory: string, { askVersions }: { askVe
       fault ? `A hook (${fault.hook}) failed in ${host} at ${fault.ts}: ${fault.message}` : [],
     ),
   );
+  const isIdle = lookElsewhere && project && read && counts.proposed === 0;
   const status = {
     store: home,
     project: project && { id: project.id, name: project.name, root },
     counts,
+    elsewhere: isIdle ? draftsElsewhere({ home, project, settings, clock: systemClock }) : [],
     hosts,
     damaged,
     problems,

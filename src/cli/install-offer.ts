@@ -1,0 +1,22 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { readStatus } from "../hosts/setup/status.ts";
+import { commandLine, shellWord } from "../prompt/words.ts";
+import type { Env } from "../store/home.ts";
+import { bold, indent } from "./print.ts";
+
+const PACKAGE = resolve(import.meta.dir, "../..");
+
+/** What someone who is trying hardwon has still to type before it watches their sessions. Nothing, once it does. */
+export function installOffer(env: Env, directory: string): string[] {
+  const { hosts } = readStatus(env, directory, { askVersions: false });
+  const isClone = existsSync(join(PACKAGE, "package-lock.json"));
+  // npm runs a script in the clone, and INIT_CWD is where the user's shell is.
+  const clone = (env.INIT_CWD ?? process.cwd()) === PACKAGE ? "." : shellWord(PACKAGE);
+  const commands = [
+    ...(isClone && !Bun.which("hardwon", { PATH: env.PATH ?? "" }) ? [`npm install -g --install-links ${clone}`] : []),
+    ...(hosts.some(({ config }) => config) ? [] : [commandLine("install", "--global")]),
+  ];
+  if (commands.length === 0) return [];
+  return ["", "To use hardwon in your own sessions, run:", ...commands.map((command) => indent(bold(command)))];
+}
