@@ -1,4 +1,4 @@
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -34,6 +34,19 @@ async function install(source: PackageSource): Promise<InstalledPackage> {
   await run(prefix, "npm", "install", "--prefer-offline", "--no-audit", "--no-fund", spec);
   const { name } = JSON.parse(readFileSync(join(checkout, "package.json"), "utf8"));
   return { dir: join(prefix, "node_modules", name), bin: join(prefix, "node_modules/.bin", name), spec };
+}
+
+/** Runs `npm install -g` as the docs give it, into a new prefix and with the given PATH. Gives the folder of its commands. */
+export async function installGlobally(source: PackageSource | "clone", PATH: string): Promise<string> {
+  const folder = mkdtempSync(join(tmpdir(), `global-${source}-`));
+  const [repository, prefix] = [join(folder, "repository"), join(folder, "prefix")];
+  const spec = await (source === "tarball" ? pack(folder) : commit(repository));
+  const [cwd, ...what] = source === "clone" ? [repository, "--install-links", "."] : [folder, spec];
+  const quiet = ["--prefer-offline", "--no-audit", "--no-fund"];
+  await run(cwd, "env", `PATH=${PATH}`, "npm", "install", "-g", "--prefix", prefix, ...quiet, ...what);
+  // What it was installed from may be deleted, so nothing may point back at it.
+  rmSync(source === "tarball" ? spec : repository, { recursive: true });
+  return join(prefix, "bin");
 }
 
 async function pack(folder: string): Promise<string> {

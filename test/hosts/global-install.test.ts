@@ -1,0 +1,77 @@
+import { afterAll, beforeAll, describe, expect, test } from "bun:test";
+import { spawnSync } from "node:child_process";
+import { rmSync, symlinkSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import manifest from "../../package.json" with { type: "json" };
+import { lacksHost, openHost } from "../support/hosts/host.ts";
+import { installGlobally } from "../support/hosts/package.ts";
+import { lacks } from "../support/programs.ts";
+import { sandbox, tempFolder } from "../support/sandbox.ts";
+import { launchBrowser, openPage, serveViewer } from "../support/viewer.ts";
+
+const SLOW = 300_000;
+const PROGRAMS = ["node", "npm", "git", "rg", "sh", "bash", "env"];
+
+/** Links to the programs that are needed, since their own folders may hold Bun too, and the system's tools. */
+function pathWithoutBun() {
+  const links = tempFolder();
+  for (const name of PROGRAMS) symlinkSync(Bun.which(name), join(links, name));
+  const isClean = (PATH) => !Bun.which("bun", { PATH }) && !Bun.which("hardwon", { PATH });
+  return [links, ...["/usr/bin", "/bin"].filter(isClean)].join(delimiter);
+}
+
+describe.skipIf(lacks(...PROGRAMS)).each([
+  ["tarball", "opencode-1"],
+  ["git", "pi-node"],
+  ["clone", "opencode-2"],
+])("after `npm install -g` of a %s, with Node and no Bun", (source, name) => {
+  let bin = "";
+  let PATH = "";
+  beforeAll(async () => {
+    const machine = pathWithoutBun();
+    bin = await installGlobally(source, machine);
+    PATH = [bin, machine].join(delimiter);
+  }, SLOW);
+  afterAll(() => bin && rmSync(dirname(bin), { recursive: true }));
+
+  test.skipIf(lacks("chromium"))(
+    "`hardwon` runs, and its viewer approves a draft",
+    async () => {
+      const box = sandbox();
+      const env = { ...box.env, PATH };
+      const shell = (line) => spawnSync("sh", ["-c", line], { cwd: box.project, env, encoding: "utf8" }).stdout;
+      expect(shell("command -v bun; hardwon --version")).toBe(`${manifest.version}\n`);
+      expect(shell("hardwon")).toContain("Problems  none");
+
+      await using viewer = await serveViewer({ ...box, env }, ["start", "--port", "0"], [join(bin, "hardwon")]);
+      await using browser = await launchBrowser();
+      await using tab = await openPage(browser, viewer.url);
+      await tab.page.getByRole("button", { name: "Approve" }).click();
+      await tab.page.getByText("Approved 1 proposal").waitFor();
+      expect(tab.problems).toEqual([]);
+    },
+    SLOW,
+  );
+
+  test.skipIf(lacksHost(name))(
+    `\`hardwon install --global\` finds ${name}, whose next session drafts a lesson`,
+    async () => {
+      const { project, home } = sandbox();
+      await Bun.write(join(project, "deploy.sh"), '[ -n "$STAGE" ] || { echo "Error: STAGE is not set"; exit 1; }\n');
+      await using host = await openHost(name, { plugin: "none", env: { HARDWON_HOME: home } });
+      rmSync(join(dirname(host.bin), "bun"));
+      const env = { ...host.env, PATH: [dirname(host.bin), PATH].join(delimiter) };
+      const hardwon = (...args) =>
+        JSON.parse(
+          spawnSync(join(bin, "hardwon"), [...args, "--json"], { cwd: project, env, encoding: "utf8" }).stdout,
+        );
+
+      expect(hardwon("install", "--global").changed).toBe(true);
+      await host.run(project, [{ shell: "sh deploy.sh" }, { shell: "STAGE=dev sh deploy.sh" }], { env });
+      const { hosts, counts, problems } = hardwon("status");
+      expect(hosts.filter(({ loaded }) => loaded)).toMatchObject([{ host: name.replace("-node", "") }]);
+      expect([counts.calls, counts.proposed, problems]).toEqual([2, 1, []]);
+    },
+    SLOW,
+  );
+});
