@@ -96,7 +96,9 @@ test("no files import each other in a cycle, types included", () => {
   expect(cycles).toEqual([]);
 });
 
-test.each([manifest.exports["."], manifest.exports["./server"], ...manifest.pi.extensions])(
+const BUNDLED = ["src/hosts/opencode/plugins.ts", "src/hosts/pi/plugin.ts"];
+
+test.each([manifest.exports["."], manifest.exports["./server"], ...manifest.pi.extensions, ...BUNDLED])(
   "%s, which a host loads, needs neither Bun nor anything of the command line or the viewer",
   (entry) => {
     const loaded = loadedBy([entry]);

@@ -1,4 +1,3 @@
-import { inspect } from "node:util";
 import { oneLine, shorten } from "../prompt/words.ts";
 import { clean, clip, DETECTOR_VERSION, readToolError } from "../read/index.ts";
 import { withoutRoot } from "../read/paths.ts";
@@ -31,7 +30,8 @@ function plain(value: unknown): unknown {
   return text === undefined ? undefined : JSON.parse(text);
 }
 
-const asJson = (value: unknown): string => JSON.stringify(redactAll(plain(value) ?? inspect(value)));
+const asJson = (value: unknown): string =>
+  JSON.stringify(redactAll(plain(value) ?? process.getBuiltinModule("node:util").inspect(value)));
 
 /** The line of evidence for something that a program reports. Each process counts as a session. */
 export function reportLine({ level, component, what, context }: Report, root: string): Event {

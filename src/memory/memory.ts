@@ -20,7 +20,9 @@ export const wordingSchema = z.object({
   scope: z.string().trim().min(1, "the scope is empty").max(100, "the scope is over 100 characters"),
   content: z
     .string()
-    .max(MAX_CONTENT, `the content is over the limit of ${MAX_CONTENT.toLocaleString("en")} characters`)
+    .max(MAX_CONTENT, {
+      error: () => `the content is over the limit of ${MAX_CONTENT.toLocaleString("en")} characters`,
+    })
     .regex(/\S/, "the content is empty"),
   tags: z.array(z.string().trim().min(1).max(60, "a tag is over 60 characters")).max(20, "there are over 20 tags"),
 });

@@ -11,11 +11,7 @@ function alternativesOf(source: string): string[] {
   return alternatives;
 }
 
-/**
- * A quick test of whether any of some patterns matches a line. Most lines match none, and most patterns are anchored,
- * so one look at a line's start finds that out several times faster than a pass for each.
- */
-export function anyOf(patterns: RegExp[]): (line: string) => boolean {
+function joined(patterns: RegExp[]): RegExp[] {
   const { joinable = [], apart = [] } = Object.groupBy(new Set(patterns), ({ flags, source }) =>
     flags || /\\k<|\\[1-9]/.test(source) ? "apart" : "joinable",
   );
@@ -24,6 +20,18 @@ export function anyOf(patterns: RegExp[]): (line: string) => boolean {
     (source) => (source.startsWith("^") ? "anchored" : "floating"),
   );
   const starts = new RegExp(`^(?:${anchored.map((source) => source.slice(1)).join("|")})`);
-  const all = [starts, ...apart, ...floating.map((source) => new RegExp(source))];
-  return (line) => all.some((pattern) => pattern.test(line));
+  return [starts, ...apart, ...floating.map((source) => new RegExp(source))];
+}
+
+/**
+ * A quick test of whether any of some patterns matches a line. Most lines match none, and most patterns are anchored,
+ * so one look at a line's start finds that out several times faster than a pass for each.
+ */
+export function anyOf(patterns: RegExp[]): (line: string) => boolean {
+  // Joined at the first use, which in most processes never comes.
+  let all: RegExp[] | undefined;
+  return (line) => {
+    all ??= joined(patterns);
+    return all.some((pattern) => pattern.test(line));
+  };
 }

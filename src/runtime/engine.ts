@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { Lessons, type Mode } from "../lessons/lessons.ts";
@@ -51,7 +50,7 @@ export class Engine {
     this.#remembered = mode === "live" ? undefined : new Recent(REMEMBERED);
     this.sessions = new Sessions(store.project.folder, store.clock, {
       // Only hosts share a session, and a replay must give the same bytes.
-      writer: store.hosted ? randomBytes(4).toString("hex") : undefined,
+      writer: store.hosted ? crypto.randomUUID().slice(0, 8) : undefined,
       inMemory: mode !== "live",
     });
     this.lessons = new Lessons(store, mode);

@@ -1,10 +1,9 @@
 import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
 import { namesIn } from "../store/files.ts";
 
 export const SKILL_FILE = "SKILL.md";
-export const BUNDLED_SKILLS = resolve(fileURLToPath(import.meta.url), "../../../skills");
+export const BUNDLED_SKILLS = resolve(import.meta.dirname, "../../skills");
 
 /** The skills at a path: the folder itself if it is one, or else each of its subfolders that is. */
 export function skillsAt(path: string): string[] {

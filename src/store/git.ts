@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { ifPresent } from "./files.ts";
@@ -81,7 +80,9 @@ export function git(directory: string, args: string[], timeout = 60_000, variabl
     timeout,
     maxBuffer: 256 * 1024 * 1024,
   } as const;
-  const { status, stdout, stderr, error } = spawnSync("git", args, { ...options, stdio: ["ignore", "pipe", "pipe"] });
+  const { status, stdout, stderr, error } = process
+    .getBuiltinModule("node:child_process")
+    .spawnSync("git", args, { ...options, stdio: ["ignore", "pipe", "pipe"] });
   return { status: status ?? null, stdout: stdout ?? "", stderr: error?.message ?? stderr ?? "" };
 }
 

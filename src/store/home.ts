@@ -1,13 +1,14 @@
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 
 export type Env = Record<string, string | undefined>;
 
 /** On Windows the hosts go by USERPROFILE, even where a shell such as Git Bash sets HOME. */
 export const userHome = (env: Env, platform: string = process.platform): string =>
-  (platform === "win32" && env.USERPROFILE) || env.HOME || homedir();
+  (platform === "win32" && env.USERPROFILE) || env.HOME || process.getBuiltinModule("node:os").homedir();
 export const dataHome = (env: Env): string => env.XDG_DATA_HOME || join(userHome(env), ".local", "share");
 export const configHome = (env: Env): string => env.XDG_CONFIG_HOME || join(userHome(env), ".config");
+
+export const cacheHome = (env: Env): string => env.XDG_CACHE_HOME || join(userHome(env), ".cache");
 
 /** The folder that holds everything that hardwon stores. */
 export const storeHome = (env: Env): string => resolve(env.HARDWON_HOME || join(dataHome(env), "hardwon"));

@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, fsyncSync, openSync, readSync, truncateSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { crc32 } from "node:zlib";
 import { FILE_MODE, inFolder, sizeOf } from "./files.ts";
+import { crc32 } from "./hash.ts";
 import { type Fields, formatRecord, parseRecord, type Values } from "./logfmt.ts";
 import { Refusal } from "./refusal.ts";
 

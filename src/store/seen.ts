@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { crc32 } from "node:zlib";
+import { crc32 } from "./hash.ts";
 import { Appender, encodeLine, readRecords } from "./log.ts";
 
 /** 52 bits of two independent hashes. History has millions of calls, and a number is the cheapest key to hold. */

@@ -68,6 +68,10 @@ export async function openHost(name: HostName, options: HostOptions): Promise<Ho
   const driver = DRIVERS[name];
   const plugin = await resolvePlugin(options);
   const home = mkdtempSync(join(tmpdir(), `${name}-`));
+  // All homes share the plugin's bundles, so that each is built once.
+  const bundles = join(tmpdir(), "bundles");
+  for (const folder of [bundles, join(home, ".cache")]) mkdirSync(folder, { recursive: true });
+  symlinkSync(bundles, join(home, ".cache/hardwon"));
   const bin = writeLauncher(driver, join(home, "bin"));
   const env = { ...isolatedEnv(home, dirname(bin)), ...driver.env, ...options.env };
 

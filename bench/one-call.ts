@@ -1,0 +1,15 @@
+/* Loads a version's plugin as opencode 1 does, and gives it one passing call: `bun one-call.ts ENTRY DIRECTORY TOOL`. */
+import type { Hooks, Plugin, PluginInput } from "@opencode-ai/plugin";
+
+const [entry = "", directory = "", tool = "bash"] = process.argv.slice(2);
+const call = { tool, sessionID: crypto.randomUUID(), callID: "call_1" };
+const args = tool === "bash" ? { command: "git status --short" } : { filePath: `${directory}/a.ts` };
+
+const started = performance.now();
+const { server }: { server: Plugin } = (await import(entry)).default;
+const loaded = performance.now();
+const hooks: Hooks = await server({ directory, client: {} } as PluginInput);
+await hooks["tool.execute.before"]?.(call, { args });
+await hooks["tool.execute.after"]?.({ ...call, args }, { title: "", output: " M a.ts\n", metadata: { exit: 0 } });
+await hooks.dispose?.();
+console.log(JSON.stringify({ load: loaded - started, ms: performance.now() - started }));

@@ -1,0 +1,106 @@
+import { toolDefinitions } from "../../runtime/tools/index.ts";
+import { Recent } from "../../store/recent.ts";
+import { startOf } from "../actions.ts";
+import { Bridge, type SessionRef } from "../bridge.ts";
+import { AGENT_MARKER } from "../signs-of-life.ts";
+import type { Context, Events, ExtensionApi } from "./api.ts";
+import { inMilliseconds, resultOf } from "./calls.ts";
+
+/** Without a terminal UI, pi drops a notification. Its stdout may be JSON, so the text goes to stderr. */
+function show({ hasUI, ui }: Context, message: string, level: "info" | "warning"): void {
+  if (hasUI) ui.notify(message, level);
+  else console.error(message);
+}
+
+export function register(pi: ExtensionApi, version: string | undefined): void {
+  const bridges = new Map<string, Bridge>();
+  /** The directory is known only once a session exists, and can change with it. */
+  function bridgeOf(context: Context): Bridge {
+    const notify = (message: string, level: "info" | "warning"): unknown =>
+      (context.hasUI || level === "warning") && show(context, message, level);
+    const bridge = bridges.get(context.cwd) ?? new Bridge({ host: "pi", directory: context.cwd, notify });
+    bridges.set(context.cwd, bridge);
+    return bridge;
+  }
+  const sessionOf = (context: Context): SessionRef => ({ id: context.sessionManager.getSessionId() });
+
+  function on<Name extends keyof Events>(
+    name: Name,
+    handle: (event: Events[Name], bridge: Bridge, context: Context) => unknown,
+  ): void {
+    pi.on(name, (event, context) => {
+      const bridge = bridgeOf(context);
+      return bridge.hook(name, handle)(event, bridge, context);
+    });
+  }
+
+  const stops = new Recent<string>();
+  /** A call's arguments are part of the model's own message, which must go back to it as it was written. */
+  const undos = new Recent<() => void>();
+
+  // pi has no hook for a shell's environment, and its shells inherit this process's.
+  process.env[AGENT_MARKER] = "1";
+
+  on("session_start", (_, bridge) => bridge.setVersion(version));
+  on("resources_discover", (_, bridge) => ({ skillPaths: bridge.skills() }));
+  on("before_agent_start", ({ systemPromptOptions: { sections } }, bridge, context) => {
+    bridge.handle(sessionOf(context), { type: "turn" });
+    const digest = bridge.handle(sessionOf(context), { type: "digest" }).text;
+    if (digest) sections.hardwon = digest;
+    else delete sections.hardwon;
+  });
+  // What pi calls a turn is one reply of the model.
+  on("turn_start", (_, bridge, context) => void bridge.handle(sessionOf(context), { type: "batch" }));
+  on("tool_execution_start", ({ toolCallId, toolName, args }, bridge, context) => {
+    const start = startOf(toolCallId, toolName, inMilliseconds(args), context.cwd);
+    const { rewrite, stop } = bridge.handle(sessionOf(context), start);
+    if (stop) stops.set(toolCallId, stop);
+    if (!rewrite || start.action.kind !== "shell") return;
+    // Not in `tool_call`, where a permission extension that was loaded before this one would judge the old command.
+    const { command } = start.action;
+    Object.assign(args as object, { command: rewrite });
+    undos.set(toolCallId, () => Object.assign(args as object, { command }));
+  });
+  on("tool_call", ({ toolCallId }) => {
+    const reason = stops.get(toolCallId);
+    return reason ? { block: true, reason } : undefined;
+  });
+  on("tool_execution_end", ({ toolCallId }) => {
+    stops.take(toolCallId);
+    undos.take(toolCallId)?.();
+  });
+  on("tool_result", (event, bridge, context) => {
+    const { toolCallId: call, toolName: tool, content, structuredContent } = event;
+    const ended = Date.now();
+    const result = resultOf({ call, tool, started: ended, ended, cwd: context.cwd }, event);
+    const { text } = bridge.handle(sessionOf(context), { type: "result", result });
+    return text ? { content: [...content, { type: "text", text }], structuredContent } : undefined;
+  });
+  on("session_before_compact", ({ preparation }, bridge, context) => {
+    const text = bridge.handle(sessionOf(context), { type: "compaction" }).text;
+    const messages = preparation.isSplitTurn ? preparation.turnPrefixMessages : preparation.messagesToSummarize;
+    if (text) messages.push({ role: "user", content: [{ type: "text", text }], timestamp: Date.now() });
+  });
+  on("agent_end", (_, bridge, context) => void bridge.handle(sessionOf(context), { type: "idle" }));
+  on("session_shutdown", () => {
+    for (const bridge of bridges.values()) bridge.close();
+    bridges.clear();
+  });
+
+  for (const { name, description, parameters } of toolDefinitions()) {
+    pi.registerTool({
+      name,
+      label: name,
+      description,
+      parameters,
+      execute: async (_id, input, _signal, _onUpdate, context) => ({
+        content: [{ type: "text", text: bridgeOf(context).tool(sessionOf(context), name, input) }],
+        details: {},
+      }),
+    });
+  }
+  pi.registerCommand("hardwon", {
+    description: "Show hardwon's status",
+    handler: async (_, context) => show(context, (await bridgeOf(context).status()).text, "info"),
+  });
+}
