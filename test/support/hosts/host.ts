@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { lacks } from "../programs.ts";
 import { type Driver, PROVIDER } from "./drivers/driver.ts";
-import { opencode1 } from "./drivers/opencode-1.ts";
+import { opencode1, opencodeOldest } from "./drivers/opencode-1.ts";
 import { opencode2 } from "./drivers/opencode-2.ts";
 import { piOnBun, piOnNode } from "./drivers/pi.ts";
 import { startModel, type Transcript } from "./model.ts";
@@ -11,11 +11,13 @@ import { installedPackage, type PackageSource } from "./package.ts";
 import { type Child, type Env, type Exit, start } from "./process.ts";
 import type { Script } from "./script.ts";
 
-const DRIVERS = { "opencode-1": opencode1, "opencode-2": opencode2, "pi-node": piOnNode, "pi-bun": piOnBun };
+const CURRENT = { "opencode-1": opencode1, "opencode-2": opencode2, "pi-node": piOnNode, "pi-bun": piOnBun };
+const DRIVERS = { ...CURRENT, "opencode-oldest": opencodeOldest };
 const MAX_PARALLEL_RUNS = 4;
 
 export type HostName = keyof typeof DRIVERS;
-export const HOST_NAMES = Object.keys(DRIVERS) as HostName[];
+/** The hosts that go through every test. */
+export const HOST_NAMES = Object.keys(CURRENT) as HostName[];
 
 export interface HostOptions {
   /** This checkout installed one way or the other, a package folder, or a spec for the host itself to resolve. */

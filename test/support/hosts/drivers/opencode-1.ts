@@ -56,3 +56,9 @@ export const opencode1: Driver = {
     };
   },
 };
+
+/** The oldest release that hardwon supports. Its Bun has no `node:sqlite`. */
+export const opencodeOldest: Driver = {
+  ...opencode1,
+  command: () => ({ "the oldest opencode": binary("opencode-oldest/node_modules/opencode") }),
+};
