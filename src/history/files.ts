@@ -1,7 +1,5 @@
-import { closeSync, existsSync, openSync, readdirSync, readSync, realpathSync, statSync } from "node:fs";
+import { closeSync, openSync, readdirSync, readSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { DatabaseSync } from "node:sqlite";
-import { pathToFileURL } from "node:url";
 import { anyHostWith, HISTORY_READERS } from "../hosts/list.ts";
 import type { RecordedSession, SessionHead } from "../hosts/recorded.ts";
 import { count } from "../prompt/words.ts";
@@ -11,6 +9,7 @@ import { toSlashes } from "../read/paths.ts";
 import { sizeOf } from "../store/files.ts";
 import { IMPROVE_SCRATCH } from "../store/home.ts";
 import { messageOf, Refusal } from "../store/refusal.ts";
+import { type Database, openReadOnly } from "../store/sqlite.ts";
 import { parseFile } from "./parse-file.ts";
 
 /** Files up to this much in all stay parsed. The rest are read again when their turn comes, to keep memory flat. */
@@ -56,7 +55,7 @@ function trimmed(event: SessionEvent): SessionEvent {
 export class History {
   readonly sessions: PastSession[] = [];
   readonly problems: Problem[] = [];
-  readonly #databases: DatabaseSync[] = [];
+  readonly #databases: Database[] = [];
   readonly #visited = new Set<string>();
   #kept = 0;
 
@@ -96,11 +95,8 @@ export class History {
   }
 
   #readDatabase(path: string): boolean {
-    // Without a `-wal` file nobody is writing, and Apple's SQLite opens the database read-only in no other way.
-    const address = existsSync(`${path}-wal`) ? path : `${pathToFileURL(path).href}?immutable=1`;
-    const database = new DatabaseSync(address, { readOnly: true });
+    const database = openReadOnly(path);
     this.#databases.push(database);
-    database.exec("PRAGMA busy_timeout = 5000");
     const found = HISTORY_READERS.map((reader) => reader.fromDatabase?.(database));
     // Of a session that two readers find, the first one's is kept.
     const unique = new Map(

@@ -1,6 +1,6 @@
-import type { DatabaseSync } from "node:sqlite";
 import { z } from "zod";
 import type { SessionEvent, ToolResult } from "../read/call.ts";
+import type { Database } from "../store/sqlite.ts";
 
 /** What is known of a past session without reading all of it. */
 export interface SessionHead {
@@ -21,7 +21,7 @@ export interface RecordedSession extends SessionHead {
 export interface HistoryReader {
   fromExport?(document: unknown): RecordedSession | undefined;
   fromLines?(lines: unknown[]): RecordedSession[] | undefined;
-  fromDatabase?(database: DatabaseSync): RecordedSession[] | undefined;
+  fromDatabase?(database: Database): RecordedSession[] | undefined;
 }
 
 export const resultEvent = (result: ToolResult): SessionEvent => ({ type: "result", at: result.ended, result });

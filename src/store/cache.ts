@@ -1,10 +1,19 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { DatabaseSync, type SQLInputValue } from "node:sqlite";
+import type { SQLInputValue } from "node:sqlite";
 import { catchUp, SLICE_LINES, type Slice, type Source, TAIL_BYTES } from "./catch-up.ts";
 import { discardDatabase } from "./discard.ts";
 import { type FileState, PROGRESS_TABLE, type Progress, stateOf } from "./progress.ts";
-import { isBusy, isCorrupt, isUnwritable, openDatabase, type Prepared, prepare } from "./sqlite.ts";
+import {
+  connect,
+  type Database,
+  isBusy,
+  isCorrupt,
+  isUnwritable,
+  openDatabase,
+  type Prepared,
+  prepare,
+} from "./sqlite.ts";
 
 export { foldEach, type Source } from "./catch-up.ts";
 
@@ -28,7 +37,7 @@ export interface CacheOptions {
 export class Cache {
   readonly #options: CacheOptions;
   readonly #statements = new Map<string, Prepared>();
-  #database: DatabaseSync | undefined;
+  #database: Database | undefined;
   /** Of the open file; undefined in memory. */
   #inode: number | undefined;
   #unwritable = false;
@@ -163,14 +172,14 @@ export class Cache {
     return prepared;
   }
 
-  #open(): DatabaseSync {
+  #open(): Database {
     if (this.#database) return this.#database;
     const { path, version, waitMs } = this.#options;
     // Reading a project that has no folder yet must not make one.
     const onDisk = !this.#unwritable && existsSync(dirname(path));
     // The write-ahead log of a file that was deleted may still be in use, and is no part of the new one.
     if (onDisk && !existsSync(path) && existsSync(`${path}-shm`)) discardDatabase(path);
-    const database = onDisk ? openDatabase(path, waitMs) : new DatabaseSync(":memory:");
+    const database = onDisk ? openDatabase(path, waitMs) : connect(":memory:");
     const isCurrent = (): boolean => database.prepare("PRAGMA user_version").get()?.user_version === version;
     try {
       database.exec("PRAGMA synchronous = NORMAL");
@@ -188,7 +197,7 @@ export class Cache {
     return database;
   }
 
-  #reset(database: DatabaseSync): void {
+  #reset(database: Database): void {
     this.#statements.clear();
     // Virtual tables go first, and take their shadow tables with them.
     const tables = database.prepare("SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY rootpage").all();
@@ -248,7 +257,7 @@ export class Cache {
     return new Map(this.all<Progress>("SELECT * FROM progress").map((row) => [row.name, row]));
   }
 
-  #foldAll(database: DatabaseSync): void {
+  #foldAll(database: Database): void {
     const save = ({ name, offset, size, modified, mark, damaged, cut, carry }: Progress): number =>
       this.run(
         "REPLACE INTO progress VALUES (?, ?, ?, ?, ?, ?, ?, ?)",

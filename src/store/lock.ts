@@ -1,14 +1,13 @@
 import { truncateSync } from "node:fs";
 import { join } from "node:path";
-import type { DatabaseSync } from "node:sqlite";
 import { Refusal, writeFailure } from "./refusal.ts";
-import { isBusy, isCorrupt, isUnwritable, openDatabase } from "./sqlite.ts";
+import { type Database, isBusy, isCorrupt, isUnwritable, openDatabase } from "./sqlite.ts";
 
 export const journalLock = (folder: string): string => join(folder, "lock.sqlite");
 /** Keeps a compaction of the tally apart from another, and from a purge. Appenders never take it. */
 export const tallyLock = (folder: string): string => join(folder, "tally-lock.sqlite");
 
-function begin(path: string, waitMs: number): DatabaseSync {
+function begin(path: string, waitMs: number): Database {
   const database = openDatabase(path, waitMs);
   try {
     database.exec("PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE");
@@ -25,7 +24,7 @@ function begin(path: string, waitMs: number): DatabaseSync {
  * SQLite file, which the system ends at once if its holder is killed; a lock file would have to time out or be stolen.
  */
 export function takeLock(path: string, waitMs: number): () => void {
-  let database: DatabaseSync;
+  let database: Database;
   try {
     database = begin(path, waitMs);
   } catch (error) {

@@ -1,24 +1,56 @@
 import { existsSync, writeFileSync } from "node:fs";
-import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
+import type { SQLInputValue, SQLOutputValue } from "node:sqlite";
+import { pathToFileURL } from "node:url";
+import { connectInBun } from "./bun-sqlite.ts";
 import { FILE_MODE, inFolder } from "./files.ts";
 
+type Row = Record<string, SQLOutputValue>;
+
+export interface Statement {
+  all(...values: SQLInputValue[]): Row[];
+  get(...values: SQLInputValue[]): Row | undefined;
+  run(...values: SQLInputValue[]): { lastInsertRowid: number | bigint };
+}
+
+/** The part of `node:sqlite` that hardwon uses. */
+export interface Database {
+  readonly isTransaction: boolean;
+  exec(sql: string): void;
+  prepare(sql: string): Statement;
+  close(): void;
+}
+
+/** No file imports `node:sqlite` but for its types: where it is missing, the plugin would fail to load. */
+export function connect(address: string, readOnly = false): Database {
+  const sqlite = process.getBuiltinModule("node:sqlite");
+  return sqlite ? new sqlite.DatabaseSync(address, { readOnly }) : connectInBun(address, readOnly);
+}
+
+/** Opens a host's database, which is only ever read. */
+export function openReadOnly(path: string): Database {
+  // Without a `-wal` file nobody is writing, and Apple's SQLite opens the database read-only in no other way.
+  const database = connect(existsSync(`${path}-wal`) ? path : `${pathToFileURL(path).href}?immutable=1`, true);
+  database.exec("PRAGMA busy_timeout = 5000");
+  return database;
+}
+
 /** Opens one of the store's own databases, owner-only. */
-export function openDatabase(path: string, waitMs: number): DatabaseSync {
+export function openDatabase(path: string, waitMs: number): Database {
   // Only a missing file is touched through `fs`: closing a descriptor drops every lock that this process has on it.
   if (!existsSync(path)) inFolder(path, () => writeFileSync(path, "", { flag: "a", mode: FILE_MODE }));
-  const database = new DatabaseSync(path);
+  const database = connect(path);
   database.exec(`PRAGMA busy_timeout = ${waitMs}`);
   return database;
 }
 
 export interface Prepared {
-  statement: StatementSync;
+  statement: Statement;
   /** Puts a caller's values in the order of the statement's parameters. */
   bind(values: SQLInputValue[]): SQLInputValue[];
 }
 
 /** Node 22.19 cannot bind numbered parameters, so each `?1` becomes a plain `?`. The two kinds cannot be mixed. */
-export function prepare(database: DatabaseSync, sql: string): Prepared {
+export function prepare(database: Database, sql: string): Prepared {
   const order = [...sql.matchAll(/\?(\d+)/g)].map(([, number]) => Number(number) - 1);
   return {
     statement: database.prepare(sql.replace(/\?\d+/g, "?")),

@@ -1,8 +1,8 @@
-import type { DatabaseSync } from "node:sqlite";
 import { z } from "zod";
+import type { Database } from "../../store/sqlite.ts";
 import type { SessionHead } from "../recorded.ts";
 
-export const hasTable = (database: DatabaseSync, name: string): boolean =>
+export const hasTable = (database: Database, name: string): boolean =>
   Boolean(database.prepare("SELECT 1 FROM sqlite_schema WHERE type = 'table' AND name = ?").get(name));
 
 /** opencode calls every directory outside git `global`, which is no project. */
@@ -18,7 +18,7 @@ const rowSchema = z.object({
 });
 
 /** The sessions of either opencode, which share one file. It also holds credentials: no other table is ever read. */
-export function sessionRows(database: DatabaseSync, table: "session" | "session_v2"): SessionHead[] {
+export function sessionRows(database: Database, table: "session" | "session_v2"): SessionHead[] {
   const rows = database.prepare(`SELECT id, parent_id, project_id, directory, time_created FROM ${table}`).all();
   return rows.map((raw) => {
     const { id, parent_id, project_id, directory, time_created } = rowSchema.parse(raw);
