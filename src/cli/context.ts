@@ -126,3 +126,9 @@ export const wholeNumber =
 export function warnOfLines(file: string, problems: LineProblem[]): void {
   for (const { line, reason } of problems) warn(`line ${line} of .hardwon/${file} was not read: ${reason}`);
 }
+
+export function isoArgument(text: string): string {
+  if (!/^\d{4}-\d\d-\d\d/.test(text) || Number.isNaN(Date.parse(text)))
+    throw new InvalidArgumentError("Give a date such as 2026-01-31.");
+  return new Date(text).toISOString();
+}

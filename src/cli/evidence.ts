@@ -1,19 +1,13 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import { buildDigest } from "../runtime/digest.ts";
 import { type Evidence, LEVELS } from "../store/evidence.ts";
 import { type EvidenceFilter, matches } from "../store/evidence-index.ts";
 import { tailEvidence } from "../store/evidence-tail.ts";
 import { formatRecord } from "../store/logfmt.ts";
-import { type Context, subcommand } from "./context.ts";
+import { type Context, isoArgument, subcommand } from "./context.ts";
 import { red, warn, write, yellow } from "./print.ts";
 
 const FOLLOW_MS = 200;
-
-function isoArgument(text: string): string {
-  if (!/^\d{4}-\d\d-\d\d/.test(text) || Number.isNaN(Date.parse(text)))
-    throw new InvalidArgumentError("Give a date such as 2026-01-31.");
-  return new Date(text).toISOString();
-}
 
 function lineOf({ excerpt, ...evidence }: Evidence): string {
   const line = formatRecord(evidence as Evidence);

@@ -1,5 +1,4 @@
 import type { Command } from "commander";
-import { errorClasses } from "../errors/classes.ts";
 import { type Backtest, backtest } from "../history/backtest.ts";
 import { History, type Problem } from "../history/files.ts";
 import { type Learned, learn } from "../history/learn.ts";
@@ -7,13 +6,15 @@ import { anyHostWith, historyPaths } from "../hosts/list.ts";
 import { describe, reviewQueue } from "../lessons/review.ts";
 import { count, unbroken } from "../prompt/words.ts";
 import type { ProjectStore } from "../runtime/project-store.ts";
+import { joinReports, reportOf } from "../runtime/report.ts";
 import { Projects } from "../store/projects.ts";
 import { canAsk, confirm } from "./asking.ts";
 import { type Context, subcommand } from "./context.ts";
 import { memoryLines } from "./memory-text.ts";
 import { bold, dim, indent, next, progressBar, table, warn } from "./print.ts";
+import { reportLines } from "./report.ts";
 
-const TOP = 5;
+const TOP = 3;
 const NO_HISTORY = `No history of ${anyHostWith("history")} was found. Give the path of a session file or a folder of them.`;
 
 function warnOf(problems: Problem[], sessions: number): void {
@@ -36,21 +37,13 @@ export function learnFrom(context: Context, paths: string[]): { learned: Learned
 }
 
 function projectLines(store: ProjectStore): string[] {
-  const errors = errorClasses(store)
-    .filter(({ sessions }) => sessions > 1)
-    .slice(0, TOP);
   const drafts = reviewQueue(store);
-  if (errors.length + drafts.length === 0) return [];
-  const errorRows = errors.map((error) => [count(error.sessions, "session"), error.message]);
+  if (drafts.length === 0) return [];
   const draftLines = drafts.slice(0, TOP).flatMap((draft) => memoryLines(describe(store, draft)));
   return [
     `\n${bold(unbroken(store.project.name))}  ${dim(unbroken(store.project.root))}`,
-    ...(errors.length > 0
-      ? ["  Errors that keep coming back:", ...table(errorRows).map((line) => indent(line, "    "))]
-      : []),
-    ...(drafts.length > 0
-      ? [`  ${count(drafts.length, "draft")} to review:`, ...draftLines.map((line) => indent(line, "    "))]
-      : []),
+    `  ${count(drafts.length, "draft")} to review:`,
+    ...draftLines.map((line) => indent(line, "    ")),
   ];
 }
 
@@ -61,6 +54,7 @@ export const busiestFirst = (stores: ProjectStore[]): ProjectStore[] =>
   stores.toSorted((a, b) => waiting(b) - waiting(a));
 
 export function learnedLines(
+  context: Context,
   { read, sessions, calls, failures, proposals, skipped }: Learned,
   stores: ProjectStore[],
 ): string[] {
@@ -69,6 +63,8 @@ export function learnedLines(
   return [
     `Read ${count(read, "session")}, ${sessions} with something new: ${found}.${left}`,
     ...busiestFirst(stores).slice(0, TOP).flatMap(projectLines),
+    "",
+    ...reportLines(context, joinReports(stores.map((store) => reportOf(store)))),
   ];
 }
 
@@ -111,7 +107,10 @@ export function addHistoryCommands(program: Command, context: Context): void {
         if (!first) return learned.skipped > 0 ? "No session could be read." : NO_HISTORY;
         const hasDrafts = waiting(first) > 0;
         const directory = first.project.id === context.project("read").id ? context.namedDirectory : first.project.root;
-        return [...learnedLines(learned, stores), next(context.suggest(hasDrafts ? "viewer" : "status", directory))];
+        return [
+          ...learnedLines(context, learned, stores),
+          next(context.suggest(hasDrafts ? "viewer" : "status", directory)),
+        ];
       });
       for (const store of stores) store.close();
     });

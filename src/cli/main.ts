@@ -9,9 +9,10 @@ type AddCommands = (program: Command, context: Context) => void;
 
 /** Each group of commands, in the order of the help. Only the one that is called is loaded. */
 const GROUPS: [names: string[], load: () => Promise<AddCommands>][] = [
-  [["status", "install", "uninstall"], async () => (await import("./setup.ts")).addSetupCommands],
+  [["status", "repair", "install", "uninstall"], async () => (await import("./setup.ts")).addSetupCommands],
   [["learn", "backtest"], async () => (await import("./history.ts")).addHistoryCommands],
   [["viewer", "start"], async () => (await import("./viewer.ts")).addViewerCommands],
+  [["report"], async () => (await import("./report.ts")).addReportCommand],
   [["memory"], async () => (await import("./memory.ts")).addMemoryCommands],
   [["teach"], async () => (await import("./teach.ts")).addTeachCommand],
   [["errors", "ledger", "log"], async () => (await import("./errors.ts")).addErrorCommands],

@@ -93,7 +93,7 @@ function startingProject(context: Context): Project | undefined {
 async function start(context: Context, paths: string[], options: ServeOptions): Promise<void> {
   const { learned, stores = [] } = paths.length > 0 ? learnFrom(context, paths) : {};
   const noHistory = `No history of ${anyHostWith("history")} was found`;
-  const lines = learned && stores.length > 0 ? [...learnedLines(learned, stores), ""] : undefined;
+  const lines = learned && stores.length > 0 ? [...learnedLines(context, learned, stores), ""] : undefined;
   for (const store of stores) store.close();
   const own = startingProject(context) ?? stores[0]?.project;
   if (own) return serve(context, own, options, lines ?? [`${noHistory}. This is what your store already holds.`]);

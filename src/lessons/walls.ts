@@ -1,8 +1,10 @@
 import type { Lesson } from "../memory/lesson.ts";
-import { DETECTOR_VERSION } from "../read/index.ts";
+import { DETECTOR_VERSION, readShell } from "../read/index.ts";
 import { withoutRoot } from "../read/paths.ts";
 import type { Reading } from "../read/reading.ts";
+import { readSample } from "../read/sample.ts";
 import type { Retry } from "../session/findings.ts";
+import type { Evidence } from "../store/evidence.ts";
 import { shortHash } from "../store/hash.ts";
 import type { BuiltIn, FailedCall } from "./built-in/built-in.ts";
 import { BUILT_INS } from "./built-in/list.ts";
@@ -75,4 +77,17 @@ export function draftOfWall(wall: Wall, session: string, root: string): Draft {
   };
   const scope = call.kind === "shell" ? "shell" : "tools";
   return { verdict: "draft", body: { type: "learning", scope, content: builtIn.advice, tags: [], lesson } };
+}
+
+/** The wall of a failure that is known only by its line of evidence. */
+export function wallOfEvidence({ call, tool, cmd, input, dir, excerpt }: Evidence): Wall | undefined {
+  const [subject, output] = [String(cmd ?? input ?? ""), String(excerpt)];
+  const shell =
+    cmd === undefined
+      ? undefined
+      : readShell({ command: subject, output, exit: 1, cwd: `/project/${dir ?? "."}`, root: "/project" });
+  const failure = shell ? shell.failure : readSample({ tool: String(tool), command: subject, output });
+  const commands = shell ? [...shell.steps, ...shell.filters] : [];
+  const failed = { call: String(call), tool: String(tool), subject, dir: String(dir ?? "."), output, commands };
+  return failure && wallFor({ ...failed, kind: shell ? "shell" : "search", failure });
 }

@@ -2,6 +2,7 @@ import { samplesOf } from "../errors/classes.ts";
 import type { TrackedError } from "../errors/tracker.ts";
 import { lookUp, textsIn } from "../lessons/match.ts";
 import { type InstructionLine, misleadingLines } from "../lessons/team/misleading.ts";
+import { wallOfEvidence } from "../lessons/walls.ts";
 import { isCurrent, type Memory } from "../memory/memory.ts";
 import type { Evidence } from "../store/evidence.ts";
 import type { ProjectStore } from "./project-store.ts";
@@ -18,8 +19,15 @@ export function lessonFor(
   { memories, evidenceIndex }: ProjectStore,
   { fingerprint, family, aliases, message }: TrackedError,
 ): ErrorReport["lesson"] {
-  const excerpt = String(samplesOf(evidenceIndex, fingerprint)[0]?.excerpt ?? "");
-  const lessons = lookUp(memories, [fingerprint, family ?? "", ...aliases, ...textsIn(memories, { message, excerpt })])
+  const [sample] = samplesOf(evidenceIndex, fingerprint);
+  const [excerpt, wall] = [String(sample?.excerpt ?? ""), sample && wallOfEvidence(sample)];
+  const lessons = lookUp(memories, [
+    fingerprint,
+    family ?? "",
+    wall?.error ?? "",
+    ...aliases,
+    ...textsIn(memories, { message, excerpt }),
+  ])
     .map(({ memory }) => memory)
     .filter(({ state }) => isCurrent(state));
   const lesson = lessons.find(({ state }) => state === "active") ?? lessons[0];

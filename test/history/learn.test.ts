@@ -40,7 +40,7 @@ describe("learn", () => {
     const { status, stdout } = run(["learn"]);
     expect(status).toBe(0);
     expect(stdout).toContain("Read 4 sessions, 4 with something new: 8 calls, 4 failures, 1 new draft.");
-    expect(stdout).toMatch(/4 sessions +Error: STAGE is not set/);
+    expect(stdout).toMatch(/3 +repeats/);
     expect(stdout).toContain(LESSON);
     expect(stdout.trim().split("\n").at(-1)).toContain("viewer");
     expect(json("evidence", "--ev", "t1_evidence").map(({ sid }) => sid)).toEqual(["a", "b", "c", "d"]);
