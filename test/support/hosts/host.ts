@@ -2,17 +2,19 @@ import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { lacks } from "../programs.ts";
-import { type Driver, PROVIDER } from "./drivers/driver.ts";
+import { claudeCode } from "./drivers/claude-code.ts";
+import { type Driver, PROVIDER, type Setup } from "./drivers/driver.ts";
 import { opencode1, opencodeOldest } from "./drivers/opencode-1.ts";
 import { opencode2 } from "./drivers/opencode-2.ts";
 import { piOnBun, piOnNode } from "./drivers/pi.ts";
 import { startModel, type Transcript } from "./model.ts";
 import { installedPackage, type PackageSource } from "./package.ts";
 import { type Child, type Env, type Exit, start } from "./process.ts";
+import { startProxy } from "./proxy.ts";
 import type { Script } from "./script.ts";
 
 const CURRENT = { "opencode-1": opencode1, "opencode-2": opencode2, "pi-node": piOnNode, "pi-bun": piOnBun };
-const DRIVERS = { ...CURRENT, "opencode-oldest": opencodeOldest };
+const DRIVERS = { ...CURRENT, "opencode-oldest": opencodeOldest, "claude-code": claudeCode };
 const MAX_PARALLEL_RUNS = 4;
 
 export type HostName = keyof typeof DRIVERS;
@@ -48,6 +50,8 @@ export interface Host {
   /** The whole environment of the host. Its PATH starts with this host and Bun. */
   env: Env;
   bin: string;
+  /** What Claude Code or Codex tried to reach beyond loopback. */
+  refused: string[];
   /** Runs one headless turn, in which the model follows `script`. Runs may overlap. */
   run(directory: string, script: Script, options?: RunOptions): Promise<Run>;
   /** Scripts the default model, for a host that something other than `run` starts in `directory`. */
@@ -75,19 +79,23 @@ export async function openHost(name: HostName, options: HostOptions): Promise<Ho
   for (const folder of [bundles, join(home, ".cache")]) mkdirSync(folder, { recursive: true });
   symlinkSync(bundles, join(home, ".cache/hardwon"));
   const bin = writeLauncher(driver, join(home, "bin"));
-  const env = { ...isolatedEnv(home, dirname(bin)), ...driver.env, ...options.env };
 
   // Each run in flight has a model id to itself, which is how the model tells their requests apart.
   const defaultId = options.model ?? "model";
   const freeIds = Array.from({ length: MAX_PARALLEL_RUNS }, (_, index) => `${defaultId}-run${index}`);
-  const model = startModel();
-  const files = driver.files({
-    modelUrl: model.url,
-    modelIds: [defaultId, ...freeIds],
-    plugin,
-    config: options.config,
-  });
-  for (const [path, json] of Object.entries(files)) await Bun.write(join(home, path), JSON.stringify(json, null, 2));
+  const model = startModel(driver.wire);
+  const proxy = startProxy();
+  const setup: Setup = { modelUrl: model.url, modelIds: [defaultId, ...freeIds], plugin, config: options.config };
+  const env = {
+    ...isolatedEnv(home, dirname(bin)),
+    ...(driver.installAs && sealedEnv(home, dirname(bin), proxy.env)),
+    ...driver.env,
+    ...driver.envIn?.(home, setup),
+    ...options.env,
+  };
+  for (const [path, content] of Object.entries(driver.files(setup, home)))
+    await Bun.write(join(home, path), typeof content === "string" ? content : JSON.stringify(content, null, 2));
+  if (plugin && driver.installAs) await install(plugin.spec, driver.installAs, home, env);
 
   const children: Child[] = [];
   let serverUrl: string | undefined;
@@ -125,6 +133,7 @@ export async function openHost(name: HostName, options: HostOptions): Promise<Ho
   async function close() {
     await Promise.all(children.map((child) => child.stop()));
     await model.stop();
+    proxy.stop();
     rmSync(home, { recursive: true, force: true, maxRetries: 3 });
     model.rethrow();
   }
@@ -133,6 +142,7 @@ export async function openHost(name: HostName, options: HostOptions): Promise<Ho
     home,
     env,
     bin,
+    refused: proxy.refused,
     run,
     script: (directory, script) => play(defaultId, directory, script),
     exec: (directory, args, env) => launch(directory, args, env).exited,
@@ -146,6 +156,12 @@ async function resolvePlugin({ plugin, options }: HostOptions) {
   if (plugin === "none") return undefined;
   const source = typeof plugin === "string" ? await installedPackage(plugin) : plugin;
   return { spec: "dir" in source ? source.dir : source.spec, options };
+}
+
+async function install(packageDir: string, host: string, home: string, env: Env) {
+  const command = join(packageDir, "bin/hardwon.cjs");
+  const { exitCode, stdout, stderr } = await start(["node", command, "install", host, "--global"], home, env).exited;
+  if (exitCode !== 0) throw new Error(`\`hardwon install ${host}\` failed:\n${stdout}${stderr}`);
 }
 
 /** Puts the host in `folder` under the name that a user types, with Bun beside it for the product's own command. */
@@ -174,4 +190,12 @@ function isolatedEnv(home: string, binFolder: string): Env {
     SHELL: Bun.which("bash") ?? "/bin/sh",
     NO_COLOR: "1",
   };
+}
+
+/** For the hosts that come with a provider of their own: no way out but a proxy that refuses, and nothing of the user's PATH but Node. */
+function sealedEnv(home: string, binFolder: string, proxy: Env): Env {
+  const node = Bun.which("node");
+  if (node) symlinkSync(node, join(binFolder, "node"));
+  mkdirSync(join(home, "tmp"));
+  return { ...proxy, PATH: [binFolder, "/usr/bin", "/bin"].join(delimiter), TMPDIR: join(home, "tmp") };
 }

@@ -1,5 +1,6 @@
-import { type ChatBody, lastSeen, type ModelRequest, readRequest } from "./request.ts";
+import { lastSeen, type ModelRequest, readRequest } from "./request.ts";
 import { type Call, type Reply, type Script, type ToolCall, toResponder } from "./script.ts";
+import { chatWire, type Wire } from "./wire.ts";
 
 export const LIMIT = { context: 100_000, output: 4_000 };
 /** Dollars for a million tokens. */
@@ -27,8 +28,8 @@ export interface ScriptedModel {
   stop(): Promise<void>;
 }
 
-/** Starts an OpenAI-compatible streaming endpoint on loopback. */
-export function startModel(): ScriptedModel {
+/** Starts a streaming endpoint on loopback that speaks the given API. */
+export function startModel(wire: Wire = chatWire): ScriptedModel {
   const players = new Map<string, (request: ModelRequest) => Promise<Response>>();
   const errors: unknown[] = [];
   let calls = 0;
@@ -38,7 +39,9 @@ export function startModel(): ScriptedModel {
     port: 0,
     idleTimeout: 0,
     async fetch(http) {
-      const request = readRequest((await http.json()) as ChatBody);
+      const body = await wire.read(http);
+      if (!body) return new Response(null, { status: 404 });
+      const request = readRequest(body);
       const player = players.get(request.body.model);
       if (!player) throw new Error(`The model "${request.body.model}" has no script. Call host.script() first.`);
       return player(request);
@@ -64,20 +67,23 @@ export function startModel(): ScriptedModel {
         return (await respond(request, index++)) ?? { say: "Done." };
       }
 
-      function encode(call: Call, position: number) {
-        const { tool, args } = translate(call);
+      function identify(call: Call) {
         const id = `call_${++calls}`;
         callIds.push(id);
-        return { index: position, id, type: "function", function: { name: tool, arguments: JSON.stringify(args) } };
+        return { ...translate(call), id };
       }
 
       players.set(modelId, async (request) => {
         requests.push(request);
         const reply = await replyTo(request);
         if (reply.delayMs) await Bun.sleep(reply.delayMs);
-        if ("say" in reply) return stream(modelId, reply, { content: reply.say }, "stop");
-        const toolCalls = ("parallel" in reply ? reply.parallel : [reply]).map(encode);
-        return stream(modelId, reply, { tool_calls: toolCalls }, "tool_calls");
+        const usage = reply.thenCompact ? FULL_CONTEXT : (reply.usage ?? DEFAULT_USAGE);
+        const content =
+          "say" in reply
+            ? { text: reply.say, calls: [] }
+            : { calls: ("parallel" in reply ? reply.parallel : [reply]).map(identify) };
+        const events = wire.write({ model: modelId, usage, ...content });
+        return new Response(events, { headers: { "content-type": "text/event-stream" } });
       });
 
       return {
@@ -95,19 +101,4 @@ export function startModel(): ScriptedModel {
     },
     stop: () => server.stop(true),
   };
-}
-
-function stream(model: string, reply: Reply, delta: object, finishReason: string): Response {
-  const { input, output } = reply.thenCompact ? FULL_CONTEXT : (reply.usage ?? DEFAULT_USAGE);
-  const head = { id: crypto.randomUUID(), object: "chat.completion.chunk", created: 0, model };
-  const chunks = [
-    { ...head, choices: [{ index: 0, delta: { role: "assistant", ...delta }, finish_reason: null }] },
-    {
-      ...head,
-      choices: [{ index: 0, delta: {}, finish_reason: finishReason }],
-      usage: { prompt_tokens: input, completion_tokens: output, total_tokens: input + output },
-    },
-  ];
-  const events = [...chunks.map((chunk) => JSON.stringify(chunk)), "[DONE]"].map((data) => `data: ${data}\n\n`);
-  return new Response(events.join(""), { headers: { "content-type": "text/event-stream" } });
 }

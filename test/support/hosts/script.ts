@@ -4,7 +4,7 @@ export interface ShellCall {
   shell: string;
   timeoutMs?: number;
   workdir?: string;
-  /** Only opencode 2 has background commands; the other hosts wait for the command. */
+  /** Only opencode 2 and Claude Code have background commands; the other hosts wait for the command. */
   background?: boolean;
 }
 

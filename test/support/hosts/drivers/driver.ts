@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Needs } from "../../programs.ts";
 import type { Env } from "../process.ts";
 import type { Call, ToolCall } from "../script.ts";
+import type { Wire } from "../wire.ts";
 
 /** The provider under which every host knows the scripted model. */
 export const PROVIDER = "scripted";
@@ -34,8 +35,14 @@ export interface Driver {
   needs: string[];
   /** Switches off whatever the host would otherwise fetch or send. */
   env: Env;
-  /** JSON files to write before the first run, by their path under HOME. */
-  files(setup: Setup): Record<string, unknown>;
+  /** The variables that depend on its home or on the model's address. */
+  envIn?(home: string, setup: Setup): Env;
+  /** The API that it speaks to a model, if not Chat Completions. */
+  wire?: Wire;
+  /** For a host whose config cannot name a package: its name in `hardwon install NAME --global`, which sets it up. */
+  installAs?: string;
+  /** Files to write before the first run, by their path under HOME. What is no string is written as JSON. */
+  files(setup: Setup, home: string): Record<string, unknown>;
   /** The arguments of a headless turn, but for the prompt. */
   runArgs(turn: Turn): string[];
   /** The arguments that start a server on loopback, for a host that has one. */
