@@ -20,6 +20,8 @@ export interface BridgeOptions {
   directory: string;
   /** The plugin's options from the host's config. */
   options?: unknown;
+  /** The process handles one event. It is no new load, so the last fault stays on record. */
+  oneShot?: boolean;
   /** Shows the user a line, without involving the model. */
   notify(message: string, level: "info" | "warning"): unknown;
 }
@@ -47,7 +49,8 @@ export class Bridge {
 
   constructor(options: BridgeOptions) {
     this.#options = options;
-    this.guard("load", () => this.#beat());
+    if (options.oneShot) this.#signs = {};
+    else this.guard("load", () => this.#beat());
   }
 
   /** Runs part of a hook, and gives `undefined` if it throws. */

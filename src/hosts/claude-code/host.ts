@@ -15,4 +15,5 @@ export const claudeCode: Host = {
     readers: [claudeCodeHistory],
     resembles: (value) => message.safeParse(value).success,
   },
+  agentVariable: "CLAUDECODE",
 };

@@ -15,4 +15,5 @@ export const codex: Host = {
     readers: [codexHistory],
     resembles: (value) => record.safeParse(value).success,
   },
+  agentVariable: "CODEX_THREAD_ID",
 };

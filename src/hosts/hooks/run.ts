@@ -1,0 +1,18 @@
+import { readFileSync } from "node:fs";
+import { Hooks } from "./hooks.ts";
+import type { Mode } from "./launch.ts";
+import type { HookHost } from "./translation.ts";
+
+/** Answers the one event on stdin. */
+async function answerOnce(host: HookHost): Promise<void> {
+  const payload: unknown = JSON.parse(readFileSync(0, "utf8"));
+  const hooks = new Hooks(host, { oneShot: true });
+  console.log(await hooks.answer(payload));
+  hooks.close();
+}
+
+/** What a host's `plugin.ts` exports as `run`. Only the server pays for loading the SDK. */
+export const runner =
+  (host: HookHost) =>
+  async (mode: Mode): Promise<void> =>
+    mode === "serve" ? (await import("./server.ts")).serve(host) : answerOnce(host);

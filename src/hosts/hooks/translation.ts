@@ -1,0 +1,41 @@
+import type { Bridge, SessionRef } from "../bridge.ts";
+import type { HostName } from "../signs-of-life.ts";
+
+/** What a hook tells the host. Claude Code and Codex read the same JSON. */
+export interface HookOutput {
+  /** A line for the user, which no model sees. */
+  systemMessage?: string | undefined;
+  hookSpecificOutput?: {
+    hookEventName: string;
+    additionalContext?: string;
+    permissionDecision?: string;
+    permissionDecisionReason?: string;
+    updatedInput?: Record<string, unknown>;
+  };
+}
+
+/** The `_meta` of an MCP request. */
+export type Meta = Record<string, unknown>;
+
+/** One host's reading of its hooks. It lives as long as its process: a session for the server, one event for a command. */
+export interface Translation {
+  /** Answers a command hook's payload, or the arguments of an `mcp_tool` hook. What it throws is recorded as a fault. */
+  hook(payload: unknown): HookOutput | undefined | Promise<HookOutput | undefined>;
+  /** Whether the host has marked a request as one that the model made. */
+  isFromModel(meta: Meta): boolean;
+  /** Who calls one of the agent's tools. */
+  caller(meta: Meta): { session: SessionRef; directory: string };
+}
+
+/** A host that runs hooks and MCP servers as processes of their own. */
+export interface HookHost {
+  name: HostName;
+  /** `bridgeAt` gives the bridge to a directory's project. Its notices are added to the hook's `systemMessage`. */
+  translation(bridgeAt: (directory: string) => Bridge): Translation;
+  /** Added to each tool's definition. */
+  toolExtras?(tool: string): { _meta?: Meta; annotations?: { readOnlyHint?: boolean } };
+}
+
+/** Text for the model, as a message of its own. */
+export const contextFor = (hookEventName: string, text: string | undefined): HookOutput =>
+  text ? { hookSpecificOutput: { hookEventName, additionalContext: text } } : {};
