@@ -92,6 +92,7 @@ export function actionOf(tool: string, input: unknown, output: string, exit: num
   const other: Action = { kind: "other" };
   switch (tool.toLowerCase()) {
     case "bash":
+    case "powershell":
     case "shell": {
       const shell = shellInput.safeParse(input).data;
       return shell ? { kind: "shell", ...shell, exit, ...optionsOf(input) } : other;

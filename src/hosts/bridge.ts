@@ -156,12 +156,12 @@ export class Bridge {
     if (type === "result") this.#signs.lastResult = isoTime(at);
     const isDue = type === "result" && at - this.#signsAt > SIGNS_MS;
     if (isDue) this.#signsAt = at;
-    if (isDue || type === "idle") this.#beat();
+    if (isDue || type === "turn" || type === "idle") this.#beat();
   }
 
   #beat(): void {
     const all = signsOfLife(this.#home);
-    all.write(this.#options.host, { ...all.read(this.#options.host), ...this.#signs });
+    all.write(this.#options.host, { ...all.read(this.#options.host), ...this.#signs, seen: isoTime(Date.now()) });
   }
 
   #show({ topic, text, level }: Notice): void {

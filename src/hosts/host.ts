@@ -17,7 +17,12 @@ export interface Host {
   /** For `install` and `uninstall`. */
   installer?: Installer;
   /** For `status`: the names under which its plugins leave signs of life, oldest first, and the one that a version loads. */
-  plugins?: { names: string[]; forVersion(version: string): string };
+  plugins?: {
+    names: string[];
+    forVersion(version: string): string;
+    /** By name, the oldest version of the host in which each is known to work. */
+    oldest: Record<string, string>;
+  };
   /** For `improve`, which also needs `program`. */
   headless?: {
     /** Globs for the files in its `folder` that go into its prompt. */

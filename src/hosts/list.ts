@@ -26,7 +26,7 @@ export const HISTORY_READERS = HISTORIES.flatMap(({ readers }) => readers);
 
 /** Where the hosts on this machine keep their history. */
 export const historyPaths = (env: Env): string[] =>
-  HISTORIES.flatMap((history) => history.paths(env)).filter((path) => existsSync(path));
+  [...new Set(HISTORIES.flatMap((history) => history.paths(env)))].filter((path) => existsSync(path));
 
 /** The variable that shows this to be an agent's shell, if it is one. */
 export const agentVariableIn = (env: Env): string | undefined =>

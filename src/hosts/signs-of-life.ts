@@ -11,6 +11,8 @@ export const AGENT_MARKER = "HARDWON_AGENT";
 export interface SignsOfLife {
   version?: string | undefined;
   loaded?: string | undefined;
+  /** When it last wrote these. A session that started later has not had the plugin. */
+  seen?: string | undefined;
   lastResult?: string | undefined;
   /** The latest error in a hook since the plugin was loaded. */
   fault?: { ts: string; hook: string; message: string } | undefined;

@@ -1,5 +1,5 @@
 import type { SQLInputValue } from "node:sqlite";
-import type { Database, Statement } from "./sqlite.ts";
+import type { Database, Statement } from "./sqlite-api.ts";
 
 interface BunStatement extends Omit<Statement, "get"> {
   get(...values: SQLInputValue[]): ReturnType<Statement["get"]> | null;

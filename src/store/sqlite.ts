@@ -1,24 +1,11 @@
 import { existsSync, writeFileSync } from "node:fs";
-import type { SQLInputValue, SQLOutputValue } from "node:sqlite";
+import type { SQLInputValue } from "node:sqlite";
 import { pathToFileURL } from "node:url";
 import { connectInBun } from "./bun-sqlite.ts";
 import { FILE_MODE, inFolder } from "./files.ts";
+import type { Database, Statement } from "./sqlite-api.ts";
 
-type Row = Record<string, SQLOutputValue>;
-
-export interface Statement {
-  all(...values: SQLInputValue[]): Row[];
-  get(...values: SQLInputValue[]): Row | undefined;
-  run(...values: SQLInputValue[]): { lastInsertRowid: number | bigint };
-}
-
-/** The part of `node:sqlite` that hardwon uses. */
-export interface Database {
-  readonly isTransaction: boolean;
-  exec(sql: string): void;
-  prepare(sql: string): Statement;
-  close(): void;
-}
+export type { Database };
 
 /** No file imports `node:sqlite` but for its types: where it is missing, the plugin would fail to load. */
 export function connect(address: string, readOnly = false): Database {

@@ -1,21 +1,26 @@
-import { join } from "node:path";
 import { z } from "zod";
-import { namesIn } from "../../store/files.ts";
-import { configHome, dataHome } from "../../store/home.ts";
+import type { Env } from "../../store/home.ts";
 import type { Host } from "../host.ts";
 import { opencode1Headless } from "../opencode-1/headless.ts";
 import { opencode1History } from "../opencode-1/history.ts";
 import { opencode2Headless } from "../opencode-2/headless.ts";
 import { opencode2History } from "../opencode-2/history.ts";
 import { pluginList } from "../setup/plugin-list.ts";
+import { findProgram, versionOf } from "../setup/programs.ts";
 import { AGENT_MARKER } from "../signs-of-life.ts";
+import { configs, databases, PLUGIN_KEYS, targets } from "./locations.ts";
 
 const isVersion1 = (version: string): boolean => /^[01]\./.test(version);
-const configsIn = (folder: string): string[] => [join(folder, "opencode.jsonc"), join(folder, "opencode.json")];
 const partOfExport = z.union([
   z.object({ messages: z.array(z.object({ info: z.object({}) })).min(1) }),
   z.object({ info: z.object({ id: z.string().startsWith("ses_") }) }),
 ]);
+
+function hasVersion2(env: Env): boolean {
+  const path = findProgram(opencode, env);
+  const version = path && versionOf(opencode, path, env);
+  return Boolean(version && !isVersion1(version));
+}
 
 /** Both versions, which have one command, one config and one database. */
 export const opencode: Host = {
@@ -23,10 +28,7 @@ export const opencode: Host = {
   title: "opencode",
   folder: ".opencode",
   history: {
-    paths(env) {
-      const folder = join(dataHome(env), "opencode");
-      return namesIn(folder).flatMap((name) => (/^opencode[\w.-]*\.db$/.test(name) ? join(folder, name) : []));
-    },
+    paths: databases,
     // Version 2 copies version 1's sessions into its own tables.
     readers: [opencode2History, opencode1History],
     banner: /^Exporting session.*?(?=\s*\{)/,
@@ -34,14 +36,14 @@ export const opencode: Host = {
   },
   program: { command: "opencode", offline: { OPENCODE_DISABLE_AUTOUPDATE: "1", OPENCODE_DISABLE_MODELS_FETCH: "1" } },
   installer: pluginList({
-    // Both versions read `plugin`; only version 2 reads `plugins`.
-    keys: ["plugin", "plugins"],
-    configs: ({ env, root }) =>
-      (root ? [join(root, ".opencode"), root] : [join(configHome(env), "opencode")]).flatMap(configsIn),
+    keys: PLUGIN_KEYS,
+    configs,
+    targets: (scope) => targets(scope, () => hasVersion2(scope.env)),
   }),
   plugins: {
     names: ["opencode-1", "opencode-2"],
     forVersion: (version) => (isVersion1(version) ? "opencode-1" : "opencode-2"),
+    oldest: { "opencode-1": "1.18.33", "opencode-2": "2.2.5" },
   },
   headless: {
     promptFiles: [".opencode/{agent,agents,prompt,prompts}/*.{md,txt}"],

@@ -9,6 +9,12 @@ export interface Context {
 
 type Text = { type: "text"; text: string };
 
+export interface Call {
+  toolCallId: string;
+  /** Set if another tool made the call, as a codemode script does. */
+  parentToolCallId?: string;
+}
+
 export interface Events {
   session_start: unknown;
   session_shutdown: unknown;
@@ -17,10 +23,9 @@ export interface Events {
   turn_start: unknown;
   agent_end: unknown;
   tool_execution_start: { toolCallId: string; toolName: string; args: unknown };
-  tool_call: { toolCallId: string };
+  tool_call: Call;
   tool_execution_end: { toolCallId: string };
-  tool_result: {
-    toolCallId: string;
+  tool_result: Call & {
     toolName: string;
     input: unknown;
     content: unknown[];

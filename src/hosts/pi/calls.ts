@@ -12,6 +12,7 @@ export interface HostResult {
 const EXITED = /\n*^Command exited with code (\d+)$(?![\s\S]*^Command exited with code)/m;
 const TIMED_OUT = /^Command timed out after /m;
 const TAIL = 2000;
+const SHELL_TOOLS = new Set(["bash", "powershell"]);
 
 const timed = z.looseObject({ timeout: z.number() });
 
@@ -26,7 +27,7 @@ export function resultOf(
   { input, content, isError }: HostResult,
 ): ToolResult {
   const text = textOf(content);
-  const tail = call.tool === "bash" && isError ? text.slice(-TAIL) : "";
+  const tail = SHELL_TOOLS.has(call.tool) && isError ? text.slice(-TAIL) : "";
   const code = EXITED.exec(tail)?.[1];
   const output = code ? text.slice(0, text.length - tail.length) + tail.replace(EXITED, "\n") : text;
   let status: ToolResult["status"] = !isError || code || TIMED_OUT.test(tail) ? "done" : statusOfError(text);

@@ -1,13 +1,11 @@
-import { join } from "node:path";
 import { z } from "zod";
-import { type Env, userHome } from "../../store/home.ts";
 import type { Host } from "../host.ts";
 import { pluginList } from "../setup/plugin-list.ts";
 import { AGENT_MARKER } from "../signs-of-life.ts";
 import { piHeadless } from "./headless.ts";
 import { piHistory } from "./history.ts";
+import { sessionFolders, settingsFile } from "./locations.ts";
 
-const piHome = (env: Env): string => env.PI_CODING_AGENT_DIR || join(userHome(env), ".pi", "agent");
 const message = z.object({ type: z.literal("message"), message: z.object({}) });
 
 export const pi: Host = {
@@ -15,7 +13,7 @@ export const pi: Host = {
   title: "pi",
   folder: ".pi",
   history: {
-    paths: (env) => [join(piHome(env), "sessions")],
+    paths: sessionFolders,
     readers: [piHistory],
     resembles: (value) => message.safeParse(value).success,
   },
@@ -23,12 +21,18 @@ export const pi: Host = {
   installer: {
     ...pluginList({
       keys: ["packages"],
-      configs: ({ env, root }) => [join(root ? join(root, ".pi") : piHome(env), "settings.json")],
+      configs: (scope) => [settingsFile(scope)],
       madeFolder: ".pi",
     }),
-    advice: ({ root }) => (root ? ["pi reads a project's settings once you have trusted the project."] : []),
+    advice: ({ root }) =>
+      root
+        ? [
+            "pi reads a project's settings once you have trusted the project.",
+            `In pi this works from the root only: start it in ${root}, or install with --global.`,
+          ]
+        : [],
   },
-  plugins: { names: ["pi"], forVersion: () => "pi" },
+  plugins: { names: ["pi"], forVersion: () => "pi", oldest: { pi: "0.99.1" } },
   headless: { promptFiles: [".pi/{SYSTEM,APPEND_SYSTEM}.md", ".pi/prompts/*.md"], runner: () => piHeadless },
   agentVariable: AGENT_MARKER,
 };

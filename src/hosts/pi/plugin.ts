@@ -5,6 +5,7 @@ import { Bridge, type SessionRef } from "../bridge.ts";
 import { AGENT_MARKER } from "../signs-of-life.ts";
 import type { Context, Events, ExtensionApi } from "./api.ts";
 import { inMilliseconds, resultOf } from "./calls.ts";
+import { Relay } from "./relay.ts";
 
 /** Without a terminal UI, pi drops a notification. Its stdout may be JSON, so the text goes to stderr. */
 function show({ hasUI, ui }: Context, message: string, level: "info" | "warning"): void {
@@ -34,6 +35,7 @@ export function register(pi: ExtensionApi, version: string | undefined): void {
     });
   }
 
+  const relay = new Relay();
   const stops = new Recent<string>();
   /** A call's arguments are part of the model's own message, which must go back to it as it was written. */
   const undos = new Recent<() => void>();
@@ -61,8 +63,9 @@ export function register(pi: ExtensionApi, version: string | undefined): void {
     Object.assign(args as object, { command: rewrite });
     undos.set(toolCallId, () => Object.assign(args as object, { command }));
   });
-  on("tool_call", ({ toolCallId }) => {
-    const reason = stops.get(toolCallId);
+  on("tool_call", (call) => {
+    const reason = stops.get(call.toolCallId);
+    relay.hold(call, reason);
     return reason ? { block: true, reason } : undefined;
   });
   on("tool_execution_end", ({ toolCallId }) => {
@@ -74,7 +77,8 @@ export function register(pi: ExtensionApi, version: string | undefined): void {
     const ended = Date.now();
     const result = resultOf({ call, tool, started: ended, ended, cwd: context.cwd }, event);
     const { text } = bridge.handle(sessionOf(context), { type: "result", result });
-    return text ? { content: [...content, { type: "text", text }], structuredContent } : undefined;
+    const added = relay.deliver(event, result.output, text).map((one) => ({ type: "text", text: one }));
+    return added.length > 0 ? { content: [...content, ...added], structuredContent } : undefined;
   });
   on("session_before_compact", ({ preparation }, bridge, context) => {
     const text = bridge.handle(sessionOf(context), { type: "compaction" }).text;

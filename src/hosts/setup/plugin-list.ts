@@ -15,8 +15,10 @@ const PACKAGE_ROOT = resolve(fileURLToPath(import.meta.url), "../../../..");
 interface ListConfig {
   /** The lists that can name the plugin. It is added to the first. */
   keys: [string, ...string[]];
-  /** The files that the host reads. Of those that exist the first is edited, and if none does the last is made. */
+  /** The files that can name the plugin. */
   configs(scope: Scope): string[];
+  /** Those in which an entry is safe and takes effect, if not all. The first that exists is edited, or else the last is made. */
+  targets?(scope: Scope): string[];
   /** The name of a folder that `install` makes for the file, and that goes with it if it is then empty. */
   madeFolder?: string;
 }
@@ -88,7 +90,7 @@ export function pluginList(config: ListConfig): Installer {
   return {
     configs: config.configs,
     entryIn: (path) => entriesIn(config.keys, path, readConfig(path) ?? "")[0],
-    planInstall: (scope, home) => planned([addition(config, config.configs(scope))], home),
+    planInstall: (scope, home) => planned([addition(config, (config.targets ?? config.configs)(scope))], home),
     planUninstall: (scope, home) => planned(removals(config, config.configs(scope), home), home),
   };
 }

@@ -6,8 +6,9 @@ import type { Counts, Status } from "./status.ts";
 const when = (time: string | undefined): string => (time ? `${minute(time)} UTC` : "never");
 
 function hostLine({ version, config, loaded, lastResult }: HostStatus): string {
-  const state =
-    config || loaded ? `last loaded ${when(loaded)}, last result ${when(lastResult)}` : "the plugin is not installed";
+  const state = config
+    ? `last loaded ${when(loaded)}, last result ${when(lastResult)}`
+    : `the plugin is not installed${loaded ? `; it last loaded ${when(loaded)}` : ""}`;
   return `${version ?? "unknown version"}; ${state}`;
 }
 

@@ -10,7 +10,7 @@ import { type Env, storeHome } from "../../store/home.ts";
 import { type Project, Projects } from "../../store/projects.ts";
 import { messageOf } from "../../store/refusal.ts";
 import { historyPaths } from "../list.ts";
-import { type Attempt, type HostStatus, hostsOf } from "./host-status.ts";
+import { type Attempt, type HostStatus, hostProblems, hostsOf } from "./host-status.ts";
 import { type DraftsElsewhere, draftsElsewhere } from "./status-elsewhere.ts";
 import { checkWritable } from "./store-health.ts";
 
@@ -46,7 +46,7 @@ function readStore(store: ProjectStore): Pick<Status, "counts" | "damaged"> {
 }
 
 function nextCommand({ problems, hosts, counts, damaged }: Omit<Status, "next">, env: Env): string {
-  const unused = hosts.find(({ path, loaded }) => path && !loaded);
+  const unused = hosts.find(({ path, loaded, config }) => path && !(loaded && config));
   const mend = hosts.find(({ broken }) => broken)?.broken?.mend;
   if (mend) return mend;
   // Other problems say themselves what to mend, and come first.
@@ -101,9 +101,7 @@ export function readStatus(
   problems.push(
     ...badSettings,
     ...damaged.map(({ file, lines }) => `${file} has ${count(lines, "damaged line")}. The rest is read.`),
-    ...new Set(
-      hosts.flatMap(({ config, broken }) => (broken ? `${config} names ${broken.spec}, which does not exist.` : [])),
-    ),
+    ...hostProblems(hosts),
     ...hosts.flatMap(({ host, fault }) =>
       fault ? `A hook (${fault.hook}) failed in ${host} at ${fault.ts}: ${fault.message}` : [],
     ),
