@@ -59,7 +59,7 @@ function finishBun() {
 
 function installHosts() {
   try {
-    // `npm ci` rejects this lockfile, which lacks the builds for some platforms; `install --no-save` still obeys it.
+    // Not `npm ci`, which would delete the Node that CI keeps in this node_modules for pi.
     // Both opencodes claim the bin name `opencode`; the drivers run each one's own binary instead.
     install(hosts, "the hosts that the tests drive (about 1 GB, once)", ["install", "--no-save", "--no-bin-links"]);
   } catch (error) {
