@@ -15,11 +15,20 @@ function callOf({ action, output }: ToolResult, file: string, passage: string) {
       return { name: "Bash", input: { command: action.command }, shown, account, isError: Boolean(action.exit) };
     }
     case "edit": {
-      const input = { file_path: `${CWD}/${action.files[0]}`, old_string: passage, new_string: `${passage}\n${action.patch}` };
+      const input = {
+        file_path: `${CWD}/${action.files[0]}`,
+        old_string: passage,
+        new_string: `${passage}\n${action.patch}`,
+      };
       return { name: "Edit", input, shown: "The file has been updated.", account: { ...input, originalFile: file } };
     }
     case "read":
-      return { name: "Read", input: { file_path: `${CWD}/${action.path}` }, shown: file, account: { file: { content: file } } };
+      return {
+        name: "Read",
+        input: { file_path: `${CWD}/${action.path}` },
+        shown: file,
+        account: { file: { content: file } },
+      };
     default:
       return { name: "Grep", input: { pattern: "total" }, shown: passage, account: { content: passage } };
   }
@@ -42,18 +51,30 @@ export function writeTranscripts(folder: string, sessions: number): void {
       const ids = { parentUuid: `${sessionId}-${log.length - 1}`, uuid: `${sessionId}-${log.length}`, sessionId };
       const place = { isSidechain: false, userType: "external", cwd: CWD, version: "2.1.0", gitBranch: "main" };
       const timestamp = new Date(at).toISOString();
-      log.push(JSON.stringify({ ...ids, ...place, type: role, timestamp, message: { role, ...message }, toolUseResult }));
+      log.push(
+        JSON.stringify({ ...ids, ...place, type: role, timestamp, message: { role, ...message }, toolUseResult }),
+      );
     };
     for (let index = 0; index < CALLS_A_SESSION; index++) {
       if (index % 15 === 0) add("user", { content: synthetic.words(30) });
       const result = synthetic.result(at, CWD);
       const { name, input, shown, account, isError } = callOf(result, lines(20 + synthetic.below(300)), lines(8));
-      const usage = { input_tokens: 3, cache_creation_input_tokens: 900, cache_read_input_tokens: 60_000, output_tokens: 200 };
-      const say = (block: object): void => add("assistant", { id: `msg_${result.call}`, model: "model", content: [block], usage });
+      const usage = {
+        input_tokens: 3,
+        cache_creation_input_tokens: 900,
+        cache_read_input_tokens: 60_000,
+        output_tokens: 200,
+      };
+      const say = (block: object): void =>
+        add("assistant", { id: `msg_${result.call}`, model: "model", content: [block], usage });
       say({ type: "thinking", thinking: `${synthetic.words(100)} →`, signature: btoa(synthetic.words(150)) });
       say({ type: "text", text: synthetic.words(30) });
       say({ type: "tool_use", id: result.call, name, input });
-      add("user", { content: [{ type: "tool_result", tool_use_id: result.call, content: shown, is_error: isError }] }, account);
+      add(
+        "user",
+        { content: [{ type: "tool_result", tool_use_id: result.call, content: shown, is_error: isError }] },
+        account,
+      );
     }
     writeFileSync(join(folder, `${sessionId}.jsonl`), `${log.join("\n")}\n`);
   }

@@ -39,6 +39,7 @@ interface Reader {
 }
 
 const BATCH_LINES = 4000;
+const GROWTH_BYTES = 32 * 2 ** 20;
 /** A host may date a session a moment after its first prompt. */
 const FORK_MS = 10_000;
 
@@ -63,6 +64,7 @@ export function feedHistory(sessions: PastSession[], options: FeedOptions): Fed 
   const engines = new Map<string, Engine>();
   const fed = { sessions: 0, calls: 0 };
   let done = 0;
+  let collectedAt = process.memoryUsage.rss();
 
   function open(session: PastSession): { owner: Reader; events: SessionEvent[] } {
     const { project, root } = file(session);
@@ -101,7 +103,9 @@ export function feedHistory(sessions: PastSession[], options: FeedOptions): Fed 
     if (engine.store.evidence.pending < BATCH_LINES) continue;
     engine.flush();
     // Left to itself, the collector lets the heap grow to several times what is in use.
+    if (process.memoryUsage.rss() < collectedAt + GROWTH_BYTES) continue;
     Bun.gc(true);
+    collectedAt = process.memoryUsage.rss();
   }
   for (const engine of engines.values()) engine.flush();
   return { ...fed, engines: [...engines.values()] };

@@ -6,14 +6,15 @@ import { count } from "../prompt/words.ts";
 import type { SessionEvent } from "../read/call.ts";
 import { clip } from "../read/index.ts";
 import { toSlashes } from "../read/paths.ts";
-import { sizeOf } from "../store/files.ts";
 import { IMPROVE_SCRATCH } from "../store/home.ts";
 import { messageOf, Refusal } from "../store/refusal.ts";
 import { type Database, openReadOnly } from "../store/sqlite.ts";
 import { parseFile } from "./parse-file.ts";
 
-/** Files up to this much in all stay parsed. The rest are read again when their turn comes, to keep memory flat. */
-const KEPT_BYTES = 16 * 1024 * 1024;
+/** Trimmed events up to this much in all are kept. Other files are read again when their turn comes, to keep memory flat. */
+const KEPT_BYTES = 48 * 1024 * 1024;
+/** About what an event takes beside its output and its action. */
+const EVENT_BYTES = 600;
 const LAST_TIME = Date.UTC(9999, 0);
 const HISTORY_NAME = /\.(?:jsonl?|ndjson|db)$/i;
 
@@ -50,6 +51,14 @@ function trimmed(event: SessionEvent): SessionEvent {
   if (kept.length < output.length) event.result.output = Buffer.from(kept).toString();
   return event;
 }
+
+function bytesOf(event: SessionEvent): number {
+  if (event.type !== "result") return EVENT_BYTES;
+  const { action, output } = event.result;
+  return EVENT_BYTES + output.length + JSON.stringify(action).length;
+}
+
+const isHistory = ({ directory }: SessionHead): boolean => !toSlashes(directory).includes(`/${IMPROVE_SCRATCH}`);
 
 /** The sessions in some files and folders. They are only ever read. */
 export class History {
@@ -105,7 +114,8 @@ export class History {
         .toReversed()
         .map((one) => [one.id, one]),
     );
-    for (const session of unique.values()) this.#add(path, session, () => session);
+    for (const session of [...unique.values()].filter(isHistory))
+      this.sessions.push({ ...session, events: () => this.#events(path, session.id, () => session) });
     return found.some(Boolean);
   }
 
@@ -115,15 +125,21 @@ export class History {
       const reason = `${count(broken.length, "line")} could not be read (line ${broken.slice(0, 5).join(", ")})`;
       this.problems.push({ path, reason: damage ? `${reason}; the file is ${damage}` : reason, skipped: false });
     }
-    this.#kept += sizeOf(path);
-    for (const session of sessions)
-      this.#add(path, session, this.#kept <= KEPT_BYTES ? once(session) : reread(path, session.id));
+    for (const session of sessions.filter(isHistory)) {
+      const events = this.#kept < KEPT_BYTES ? this.#keep(path, session) : this.#reread(path, session.id);
+      this.sessions.push({ ...session, events });
+    }
     return sessions.length > 0;
   }
 
-  #add(path: string, { events, ...head }: RecordedSession, load: () => RecordedSession | undefined): void {
-    if (toSlashes(head.directory).includes(`/${IMPROVE_SCRATCH}`)) return;
-    this.sessions.push({ ...head, events: () => this.#events(path, head.id, load) });
+  #keep(path: string, session: RecordedSession): PastSession["events"] {
+    const events = this.#events(path, session.id, () => session);
+    for (const event of events) this.#kept += bytesOf(event);
+    return once(events);
+  }
+
+  #reread(path: string, id: string): PastSession["events"] {
+    return () => this.#events(path, id, () => parseFile(path).sessions.find((session) => session.id === id));
   }
 
   #events(path: string, id: string, load: () => RecordedSession | undefined): SessionEvent[] {
@@ -142,15 +158,5 @@ export class History {
   }
 }
 
-/** Lets go of a parsed session once it has been used. */
-function once(session: RecordedSession | undefined): () => RecordedSession | undefined {
-  let held = session;
-  return () => {
-    const given = held;
-    held = undefined;
-    return given;
-  };
-}
-
-const reread = (path: string, id: string) => (): RecordedSession | undefined =>
-  parseFile(path).sessions.find((session) => session.id === id);
+/** Lets go of a session's events once they have been given. */
+const once = (events: SessionEvent[]) => (): SessionEvent[] => events.splice(0);

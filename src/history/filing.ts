@@ -18,6 +18,7 @@ const holds = (outer: string, inner: string): boolean => isWithin(toSlashes(oute
 
 /** The checkout of one call. A session may move into a worktree of its repository, and out again. */
 export function rootAt(cwd: string, root: string): string {
+  if (cwd === root) return root;
   const [entered, own] = [worktreeOf(cwd), worktreeOf(root)];
   const repository = own?.repository ?? root;
   if (entered && !entered.name && entered.root !== own?.root && [root, repository].includes(entered.repository))

@@ -27,7 +27,7 @@ function sessionsIn(values: unknown[]): RecordedSession[] {
 
 function parseLines(text: string): { values: unknown[]; broken: number[] } {
   const broken: number[] = [];
-  const values = text.split(/\r\n?|\n/).flatMap((line, index) => {
+  const values = text.split(text.includes("\r") ? /\r\n?|\n/ : "\n").flatMap((line, index) => {
     const value = line.trim() ? parseJson(line) : null;
     if (value === undefined) broken.push(index + 1);
     return typeof value === "object" && value !== null ? [value] : [];

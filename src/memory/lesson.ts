@@ -3,49 +3,53 @@ import { DETECTOR_VERSION } from "../read/index.ts";
 import { readSample } from "../read/sample.ts";
 
 /** One reusable difference between the call that failed and the one that worked. Each word is quoted as it was typed. */
-export const changeSchema = z.discriminatedUnion("kind", [
-  /** Words in front of the command: a variable, a wrapper, or commands that set up the same shell. */
-  z.object({ kind: z.literal("prefix"), text: z.string() }),
-  z.object({
-    kind: z.literal("drop"),
-    text: z.string(),
-    wrapper: z.boolean().optional(),
-    loose: z.boolean().optional(),
-  }),
-  /** `loose` is set if the rest of the command had to be adapted as well. */
-  z.object({ kind: z.literal("replace"), text: z.string(), instead: z.string(), loose: z.boolean().optional() }),
-  z.object({ kind: z.literal("quote"), text: z.string(), instead: z.string() }),
-  z.object({ kind: z.literal("flag"), text: z.string() }),
-  z.object({ kind: z.literal("directory"), text: z.string() }),
-  /** A separate command to run first. `atRoot` is set if it ran at the project's root and the failing one did not. */
-  z.object({
-    kind: z.literal("first"),
-    text: z.string(),
-    formats: z.boolean().optional(),
-    atRoot: z.boolean().optional(),
-  }),
-  z.object({ kind: z.literal("edit"), text: z.string() }),
-  /** What the call asks of the host. The text of a timeout is its seconds. */
-  z.object({ kind: z.literal("option"), name: z.enum(["timeout", "unsandboxed"]), text: z.string() }),
-  /** A shell command that does the job of a host's tool. */
-  z.object({ kind: z.literal("shell"), text: z.string() }),
-]);
+export const changeSchema = z.lazy(() =>
+  z.discriminatedUnion("kind", [
+    /** Words in front of the command: a variable, a wrapper, or commands that set up the same shell. */
+    z.object({ kind: z.literal("prefix"), text: z.string() }),
+    z.object({
+      kind: z.literal("drop"),
+      text: z.string(),
+      wrapper: z.boolean().optional(),
+      loose: z.boolean().optional(),
+    }),
+    /** `loose` is set if the rest of the command had to be adapted as well. */
+    z.object({ kind: z.literal("replace"), text: z.string(), instead: z.string(), loose: z.boolean().optional() }),
+    z.object({ kind: z.literal("quote"), text: z.string(), instead: z.string() }),
+    z.object({ kind: z.literal("flag"), text: z.string() }),
+    z.object({ kind: z.literal("directory"), text: z.string() }),
+    /** A separate command to run first. `atRoot` is set if it ran at the project's root and the failing one did not. */
+    z.object({
+      kind: z.literal("first"),
+      text: z.string(),
+      formats: z.boolean().optional(),
+      atRoot: z.boolean().optional(),
+    }),
+    z.object({ kind: z.literal("edit"), text: z.string() }),
+    /** What the call asks of the host. The text of a timeout is its seconds. */
+    z.object({ kind: z.literal("option"), name: z.enum(["timeout", "unsandboxed"]), text: z.string() }),
+    /** A shell command that does the job of a host's tool. */
+    z.object({ kind: z.literal("shell"), text: z.string() }),
+  ]),
+);
 export type Change = z.infer<typeof changeSchema>;
 
 /** As much of a call as tells a lesson's error from its look-alikes. What is left out matches anything. */
-export const conditionsSchema = z.looseObject({
-  program: z.string().optional(),
-  /** Words that the command must hold. */
-  words: z.array(z.string()).optional(),
-  /** The packages and paths that it may be limited to. */
-  targets: z.array(z.string()).optional(),
-  /** The folder that a missing path must lie in. */
-  folder: z.string().optional(),
-  /** Set if the lesson answers the same message about any other name too. See `shapeOf`. */
-  shape: z.string().optional(),
-  /** Set if the lesson answers any failure whose message or output holds this text. */
-  text: z.string().optional(),
-});
+export const conditionsSchema = z.lazy(() =>
+  z.looseObject({
+    program: z.string().optional(),
+    /** Words that the command must hold. */
+    words: z.array(z.string()).optional(),
+    /** The packages and paths that it may be limited to. */
+    targets: z.array(z.string()).optional(),
+    /** The folder that a missing path must lie in. */
+    folder: z.string().optional(),
+    /** Set if the lesson answers the same message about any other name too. See `shapeOf`. */
+    shape: z.string().optional(),
+    /** Set if the lesson answers any failure whose message or output holds this text. */
+    text: z.string().optional(),
+  }),
+);
 export type Conditions = z.infer<typeof conditionsSchema>;
 
 const when = {

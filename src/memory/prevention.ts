@@ -7,15 +7,17 @@ export type Delivery = (typeof DELIVERIES)[number];
  * A person's choice that a lesson acts before a command runs, and on which commands. It belongs to a memory's standing
  * and not to its body, so that no import, team file or draft can bring one along.
  */
-export const preventionSchema = z.object({
-  how: z.enum(["rewrite", "stop"]),
-  /** Left out, any program. A built-in lesson has none of these: its own test decides. */
-  program: z.string().optional(),
-  subcommands: z.array(z.string()).default([]),
-  /** Words that the command must hold, unquoted. */
-  words: z.array(z.string()).default([]),
-  dir: z.string().optional(),
-});
+export const preventionSchema = z.lazy(() =>
+  z.object({
+    how: z.enum(["rewrite", "stop"]),
+    /** Left out, any program. A built-in lesson has none of these: its own test decides. */
+    program: z.string().optional(),
+    subcommands: z.array(z.string()).default([]),
+    /** Words that the command must hold, unquoted. */
+    words: z.array(z.string()).default([]),
+    dir: z.string().optional(),
+  }),
+);
 export type Prevention = z.infer<typeof preventionSchema>;
 
 /** A flag is the same flag whatever its value. */

@@ -146,7 +146,8 @@ export class Tally {
   isWritten: ((line: Values) => boolean) | undefined;
   readonly #cache: Cache;
   readonly #lines: Appender;
-  #threadsChanged = false;
+  /** The kinds of the lines that wait to be written. */
+  readonly #waiting = new Set<Mark["ev"]>();
 
   constructor(cache: Cache, path: string) {
     this.#cache = cache;
@@ -156,14 +157,19 @@ export class Tally {
   add(at: number, mark: Mark): void {
     const line = { ts: isoTime(at), ...mark };
     if (!this.isWritten?.(line)) this.#lines.add(encodeLine(line));
-    if (mark.ev === "thread" || mark.ev === "settled") this.#threadsChanged = true;
+    this.#waiting.add(mark.ev);
   }
 
   /** Writes what was added. */
   flush(): void {
     if (this.#lines.pending === 0) return;
-    this.#threadsChanged = false;
+    this.#waiting.clear();
     this.#lines.flush();
+  }
+
+  /** For a question that every call asks: a write makes the index catch up, which only some kinds of line are worth. */
+  #flushFor(...kinds: Mark["ev"][]): void {
+    if (kinds.some((kind) => this.#waiting.has(kind))) this.flush();
   }
 
   /** While the index is being built, counts are too low, and what a later line may end (a thread, a failing test) is left out. */
@@ -192,7 +198,7 @@ export class Tally {
 
   /** The ways in which a program has been started and has passed, the commonest first. */
   variants(program: string): { command: string; front: string; sessions: number }[] {
-    this.flush();
+    this.#flushFor("variant");
     const sql =
       "SELECT command, front, count(*) AS sessions FROM (SELECT * FROM variants WHERE program = ? LIMIT 200) GROUP BY 1, 2 ORDER BY 3 DESC";
     return this.#cache.all(sql, program);
@@ -200,7 +206,7 @@ export class Tally {
 
   /** The tests that have failed since a time and are not mended, the latest first. */
   failingTests(since: string): FailingTest[] {
-    this.flush();
+    this.#flushFor("failing", "mended");
     if (!this.isReady()) return [];
     const latest = "SELECT error, title, dir, file FROM failing WHERE ts >= ? ORDER BY ts DESC LIMIT 200";
     return this.#cache.all(`SELECT * FROM (${latest}) GROUP BY error`, since);
@@ -233,7 +239,7 @@ export class Tally {
 
   /** The threads opened at or after a time, newest first. */
   threads(since: string): Thread[] {
-    if (this.#threadsChanged) this.flush();
+    this.#flushFor("thread", "settled");
     if (!this.isReady()) return [];
     const sql = "SELECT key, ts, text, scope, gate FROM threads WHERE open AND ts >= ? ORDER BY ts DESC, key LIMIT 200";
     return this.#cache.all(sql, since);

@@ -70,12 +70,16 @@ function* eventsOf(lines: Line[], damaged: () => void): Generator<SessionEvent> 
   }
 }
 
+/** Compiled with the first transcript: it reads four lines for every call. */
+let quickLine: typeof lineSchema | undefined;
+
 export const claudeCodeHistory: HistoryReader = {
   fromLines(raw) {
     const sessions = new Map<string, Line[]>();
     let unreadable = 0;
+    quickLine ??= z.compile(lineSchema);
     for (const one of raw) {
-      const line = lineSchema.safeParse(one).data;
+      const line = quickLine.safeParse(one).data;
       if (!line) {
         if (isMessage.safeParse(one).success) unreadable++;
         continue;
