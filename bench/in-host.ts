@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Host, openHost } from "../test/support/hosts/host.ts";
+import { type Host, type HostName, openHost } from "../test/support/hosts/host.ts";
 import type { Step } from "../test/support/hosts/script.ts";
-import { type Figure, inPairs, ratio } from "./measure.ts";
+import { bundleBuilt, type Figure, inPairs, ratio } from "./measure.ts";
 
 const PAIRS = 31;
 const ROUND: Step[] = [
@@ -23,15 +23,21 @@ export async function inHost(scratch: string): Promise<Figure[]> {
   writeFileSync(join(project, "Makefile"), "test:\n\t@grep -q fixed state.txt\n");
   writeFileSync(join(project, "state.txt"), "fixed\n");
   execFileSync("git", ["init", "--quiet"], { cwd: project });
-  await using withPlugin = await openHost("opencode-1", { plugin: "tarball" });
-  await using without = await openHost("opencode-1", { plugin: "none" });
+  return [await compare("opencode-1", "opencode 1", project), await compare("pi-node", "pi", project)];
+}
+
+async function compare(name: HostName, label: string, project: string): Promise<Figure> {
+  await using withPlugin = await openHost(name, { plugin: "tarball" });
+  await using without = await openHost(name, { plugin: "none" });
   const session = (host: Host) => async (): Promise<number> => {
     const started = performance.now();
     const { toolResults, stderr } = await host.run(project, SESSION);
     if (toolResults.length !== SESSION.length) throw new Error(`The session ended early: ${stderr}`);
     return performance.now() - started;
   };
-  // A host's first run makes its database.
-  const [, ...pairs] = await inPairs(PAIRS + 1, session(withPlugin), session(without));
-  return [ratio("a 30-call session in opencode 1: with the plugin / without", pairs, "ms", { atMost: 1.05 })];
+  // A host's first run makes its database, and the plugin's its bundle.
+  await inPairs(1, session(withPlugin), session(without));
+  await bundleBuilt(withPlugin.home);
+  const pairs = await inPairs(PAIRS, session(withPlugin), session(without));
+  return ratio(`a 30-call session in ${label}: with the plugin / without`, pairs, "ms", { atMost: 1.05 });
 }

@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSyn
 import { join } from "node:path";
 import { type Figure, type Finished, fresh, inPairs, ratio } from "./measure.ts";
 import { writeHistory } from "./synthetic.ts";
+import { writeTranscripts } from "./transcripts.ts";
 
 /** The ids of sessions and of calls, in every format that `learn` reads. */
 const ID = /"(?:id|sessionI[dD]|parentID|callID|tool_use_id|toolCallId)": ?"/g;
@@ -26,19 +27,18 @@ export async function learning(scratch: string, given: string | undefined): Prom
     rmSync(join(scratch, "store"), { recursive: true, force: true });
     return fresh("../src/cli/main.ts", ["learn", folder, "--json"], scratch);
   };
-  const againstParsing = await inPairs(7, learn(history), () => fresh("only-parse.ts", [history], scratch));
+  const transcripts = mkdtempSync(join(scratch, "transcripts-"));
+  writeTranscripts(transcripts, 250);
+  const againstParsing = await inPairs(7, learn(transcripts), () => fresh("only-parse.ts", [transcripts], scratch));
   const scaled = await inPairs(3, learn(tenfold), learn(history));
   const [more, less] = (scaled[0] ?? []).map(({ stdout }) => JSON.parse(stdout).calls);
   if (more !== 10 * less) throw new Error(`Ten times the history gave ${more} calls, and the history ${less}.`);
   const of = (pairs: [Finished, Finished][], key: "ms" | "peakMiB"): [number, number][] =>
     pairs.map(([a, b]) => [a[key], b[key]]);
   return [
-    ratio(
-      `\`learn\` / reading and parsing the same ${less.toLocaleString("en")} calls`,
-      of(againstParsing, "ms"),
-      "ms",
-      { atMost: 15 },
-    ),
+    ratio("`learn` / only reading and parsing, on transcripts of real size", of(againstParsing, "ms"), "ms", {
+      atMost: 6,
+    }),
     ratio("`learn` on ten times the history: time", of(scaled, "ms"), "ms", { atMost: 11 }),
     ratio("`learn` on ten times the history: peak memory", of(scaled, "peakMiB"), "MiB", { atMost: 2 }),
   ];

@@ -8,6 +8,7 @@ import { learning } from "./learning.ts";
 import { type Figure, rowOf } from "./measure.ts";
 import { preventing } from "./preventing.ts";
 import { stalls } from "./stalls.ts";
+import { starting } from "./starting.ts";
 import { heap, hooks, recalling } from "./stores.ts";
 
 const { positionals, values } = parseArgs({
@@ -17,6 +18,7 @@ const { positionals, values } = parseArgs({
 const history = positionals[0] && resolve(positionals[0]);
 
 const PARTS: Record<string, (scratch: string) => Figure[] | Promise<Figure[]>> = {
+  start: starting,
   host: inHost,
   hooks,
   prevent: preventing,

@@ -1,4 +1,5 @@
-import { join } from "node:path";
+import { readdirSync } from "node:fs";
+import { join, resolve } from "node:path";
 
 export interface Figure {
   measure: string;
@@ -68,13 +69,22 @@ export interface Finished {
 }
 
 /** Runs a script in a fresh process, with a home and a store that are not the user's. */
-export function fresh(script: string, args: string[], home: string): Finished {
+export function fresh(script: string, args: string[], home: string, runtime = process.execPath): Finished {
   const env = { PATH: process.env.PATH, HOME: home, HARDWON_HOME: join(home, "store") };
   const started = performance.now();
   const { stdout, stderr, success, resourceUsage } = Bun.spawnSync(
-    [process.execPath, join(import.meta.dir, script), ...args],
+    [runtime, resolve(import.meta.dir, script), ...args],
     { env },
   );
   if (!success) throw new Error(`${script} failed: ${stderr}`);
   return { ms: performance.now() - started, peakMiB: resourceUsage.maxRSS / 2 ** 20, stdout: stdout.toString() };
+}
+
+/** Waits for the bundle that the plugin's first start in a home has asked for. */
+export async function bundleBuilt(home: string): Promise<void> {
+  for (let tries = 0; tries < 600; tries++) {
+    if (!readdirSync(join(home, ".cache/hardwon")).some((name) => name.endsWith(".draft"))) return;
+    await Bun.sleep(100);
+  }
+  throw new Error("The plugin's bundle was not built within a minute.");
 }

@@ -1,9 +1,9 @@
-/* Loads a version's plugin as opencode 1 does, and gives it one passing call: `bun one-call.ts ENTRY DIRECTORY TOOL`. */
+/* Loads a version's plugin as opencode 1 does, and gives it one passing call: `bun one-call.ts ENTRY DIRECTORY`. */
 import type { Hooks, Plugin, PluginInput } from "@opencode-ai/plugin";
 
-const [entry = "", directory = "", tool = "bash"] = process.argv.slice(2);
-const call = { tool, sessionID: crypto.randomUUID(), callID: "call_1" };
-const args = tool === "bash" ? { command: "git status --short" } : { filePath: `${directory}/a.ts` };
+const [entry = "", directory = ""] = process.argv.slice(2);
+const call = { tool: "bash", sessionID: crypto.randomUUID(), callID: "call_1" };
+const args = { command: "git status --short" };
 
 const started = performance.now();
 const { server }: { server: Plugin } = (await import(entry)).default;

@@ -1,15 +1,11 @@
 /* The part of the benchmark that runs in a fresh process: `bun one-process.ts TASK DIRECTORY [SESSIONS]`. */
+import { Bridge } from "../src/hosts/bridge.ts";
 import { timed } from "./measure.ts";
 import { Synthetic } from "./synthetic.ts";
 
 const [task, directory = "", sessions = "0"] = process.argv.slice(2);
 const CALLS_A_SESSION = 100;
 
-const loading = performance.now();
-await import("../src/hosts/opencode/server.ts");
-const load = performance.now() - loading;
-
-const { Bridge } = await import("../src/hosts/bridge.ts");
 const bridge = new Bridge({ host: "opencode-1", directory, notify: () => {} });
 const synthetic = new Synthetic(3);
 let now = Date.now();
@@ -53,7 +49,7 @@ function startSession(): ReturnType<typeof start>[] {
 function run(): object {
   if (task === "first-start") return [start(newSession(), "npm run job0")];
   if (task === "starts") return Array.from({ length: Number(sessions) }, startSession).flat();
-  if (task === "first-digest") return { load, ms: timed(() => bridge.handle(newSession(), { type: "digest" }).text) };
+  if (task === "first-digest") return { ms: timed(() => bridge.handle(newSession(), { type: "digest" }).text) };
   if (task === "first-result") {
     // A failure, since only that looks for a lesson.
     const result = {
@@ -61,7 +57,7 @@ function run(): object {
       action: { kind: "shell", command: "./deploy.sh", exit: 1 } as const,
       output: "Error: STAGE_1 is not set",
     };
-    return { load, ms: timed(() => bridge.handle(newSession(), { type: "result", result })) };
+    return { ms: timed(() => bridge.handle(newSession(), { type: "result", result })) };
   }
   if (task === "sessions") return Array.from({ length: Number(sessions) }, playSession);
   for (let played = 0; played < Number(sessions); played++) playSession();

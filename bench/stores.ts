@@ -68,7 +68,7 @@ export async function hooks(scratch: string): Promise<Figure[]> {
       () => measure(large),
       () => measure(small),
     );
-  const first = (task: string) => both(15, (home): { ms: number; load: number } => inFresh(home, task));
+  const first = (task: string) => both(15, (home): { ms: number } => inFresh(home, task));
   const [firstResults, firstDigests] = [await first("first-result"), await first("first-digest")];
   const played = await both(5, (home): Played => inFresh(home, "sessions", 40));
   const figure = <T>(measure: string, pairs: [T, T][], pick: (one: T) => number): Figure =>
@@ -91,12 +91,6 @@ export async function hooks(scratch: string): Promise<Figure[]> {
       value: quantile(hookTimes, 0.99),
       unit: "ms",
       detail: "on the large store",
-    },
-    {
-      measure: "the plugin's load time",
-      value: median(firstResults.flat().map(({ load }) => load)),
-      unit: "ms",
-      detail: "in Bun",
     },
     {
       measure: "stored for each call",

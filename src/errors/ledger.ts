@@ -21,26 +21,28 @@ const time = z
   .transform((text) => isoTime(Date.parse(text)));
 const COMMIT = /^[0-9a-f]{7,64}$/;
 
-const entrySchema = z.looseObject({
-  v: z.int().max(FORMAT_VERSION, "a newer format version; update hardwon").default(FORMAT_VERSION),
-  ts: time,
-  errorClass: z.string().min(1),
-  errorPattern: z.string(),
-  source: z.string().nullish(),
-  occurrences: z.number().default(0),
-  firstSeen: time.optional(),
-  lastSeen: time.optional(),
-  action: z.string(),
-  filesChanged: z.array(z.string()).default([]),
-  commit: z.string().regex(COMMIT, "not a commit id").nullish(),
-  status: z.enum(["fixed", "wontfix"]),
-  notes: z.string().default(""),
-  issue: z.string().optional(),
-  /** Enough of one failure to derive its fingerprint again with a later detector. */
-  sample: z
-    .object({ detector: z.number(), tool: z.string().optional(), command: z.string(), output: z.string() })
-    .optional(),
-});
+const entrySchema = z.lazy(() =>
+  z.looseObject({
+    v: z.int().max(FORMAT_VERSION, "a newer format version; update hardwon").default(FORMAT_VERSION),
+    ts: time,
+    errorClass: z.string().min(1),
+    errorPattern: z.string(),
+    source: z.string().nullish(),
+    occurrences: z.number().default(0),
+    firstSeen: time.optional(),
+    lastSeen: time.optional(),
+    action: z.string(),
+    filesChanged: z.array(z.string()).default([]),
+    commit: z.string().regex(COMMIT, "not a commit id").nullish(),
+    status: z.enum(["fixed", "wontfix"]),
+    notes: z.string().default(""),
+    issue: z.string().optional(),
+    /** Enough of one failure to derive its fingerprint again with a later detector. */
+    sample: z
+      .object({ detector: z.number(), tool: z.string().optional(), command: z.string(), output: z.string() })
+      .optional(),
+  }),
+);
 export type LedgerEntry = z.infer<typeof entrySchema>;
 
 export interface Ledger {

@@ -52,7 +52,7 @@ export const conditionsSchema = z.lazy(() =>
 );
 export type Conditions = z.infer<typeof conditionsSchema>;
 
-const when = {
+const when = () => ({
   fingerprint: z.string(),
   /** Set when the lesson answers every formatting failure of a tool. */
   family: z.string().optional(),
@@ -62,17 +62,17 @@ const when = {
   builtIn: z.string().optional(),
   /** The name of a lint rule that is often broken. Such a lesson is for the digest, and answers no call. */
   convention: z.string().optional(),
-};
+});
 
-const fix = {
+const fix = () => ({
   /** Empty if the memory's text is all the advice. */
   changes: z.array(changeSchema),
   /** Set if its wall is the machine's rather than the project's, whichever journal holds it. */
   belongsTo: z.literal("machine").optional().catch(undefined),
-};
+});
 
 /** The calls behind it. They keep it reviewable after the log has expired, and let a later detector name its error. */
-const origin = {
+const origin = () => ({
   message: z.string(),
   /** Set when the call that failed was not a shell command; `command` is then its path. */
   tool: z.string().optional(),
@@ -97,10 +97,10 @@ const origin = {
   /** The signals that fired, as sentences, and how much they weigh for it. */
   why: z.array(z.string()).optional(),
   weight: z.number().optional(),
-};
+});
 
 /** What ties a memory to an error. `key` names this fix of this error across edits. Its reach and delivery are its memory's. */
-export const lessonSchema = z.looseObject({ key: z.string(), ...when, ...fix, ...origin });
+export const lessonSchema = z.lazy(() => z.looseObject({ key: z.string(), ...when(), ...fix(), ...origin() }));
 export type Lesson = z.infer<typeof lessonSchema>;
 
 /** The error that a lesson answers, derived again from its own text if another detector named it. */

@@ -6,7 +6,7 @@ import { GATE_KINDS } from "../read/index.ts";
 import { ifPresent, parseJson, readText } from "../store/files.ts";
 import { configHome, type Env, userHome } from "../store/home.ts";
 import { messageOf } from "../store/refusal.ts";
-import { improveSchema, verifierSchema } from "./improve-settings.ts";
+import { IMPROVE_DEFAULTS, improveSchema, verifierSchema } from "./improve-settings.ts";
 
 function compiles(source: string): boolean {
   try {
@@ -16,37 +16,55 @@ function compiles(source: string): boolean {
   }
 }
 
+/** Apart from the schema, which a process that finds no settings never builds. */
+const DEFAULTS = {
+  autoApprove: "none" as const,
+  prevent: true,
+  retentionDays: 90,
+  gates: [],
+  privateTerms: [],
+  skillPaths: [],
+  improve: IMPROVE_DEFAULTS,
+  budgets: { digest: 1200, hint: 500, handoff: 2000, reply: 6000 },
+};
+
 const pattern = z.string().refine(compiles, "not a valid regular expression").optional();
 const plainGate = z.strictObject({ command: z.string().trim().min(1), kind: z.enum(GATE_KINDS) });
 const characters = (standard: number, least: number) => z.int().min(least).max(100_000).default(standard);
 
-const settingsSchema = z.strictObject({
-  $schema: z.string().optional(),
-  autoApprove: z.enum(["none", "confirmed", "all"]).default("none"),
-  prevent: z.boolean().default(true),
-  retentionDays: z.int().min(1).max(36_500).default(90),
-  gates: z.array(plainGate.extend({ pass: pattern, fail: pattern })).default([]),
-  privateTerms: z.array(z.string().trim().min(2)).default([]),
-  skillPaths: z
-    .array(z.string().refine((path) => isAbsolute(path) || path.startsWith("~/"), "must be absolute, or start with ~/"))
-    .default([]),
-  improve: improveSchema.prefault({}),
-  budgets: z
-    .strictObject({
-      digest: characters(1200, 400),
-      hint: characters(500, 150),
-      handoff: characters(2000, 400),
-      reply: characters(6000, 1000),
-    })
-    .prefault({}),
-});
+const settingsSchema = z.lazy(() =>
+  z.strictObject({
+    $schema: z.string().optional(),
+    autoApprove: z.enum(["none", "confirmed", "all"]).default(DEFAULTS.autoApprove),
+    prevent: z.boolean().default(DEFAULTS.prevent),
+    retentionDays: z.int().min(1).max(36_500).default(DEFAULTS.retentionDays),
+    gates: z.array(plainGate.extend({ pass: pattern, fail: pattern })).default([]),
+    privateTerms: z.array(z.string().trim().min(2)).default([]),
+    skillPaths: z
+      .array(
+        z.string().refine((path) => isAbsolute(path) || path.startsWith("~/"), "must be absolute, or start with ~/"),
+      )
+      .default([]),
+    improve: improveSchema.prefault({}),
+    budgets: z
+      .strictObject({
+        digest: characters(DEFAULTS.budgets.digest, 400),
+        hint: characters(DEFAULTS.budgets.hint, 150),
+        handoff: characters(DEFAULTS.budgets.handoff, 400),
+        reply: characters(DEFAULTS.budgets.reply, 1000),
+      })
+      .prefault({}),
+  }),
+);
 
 /** A clone is not trusted: it may name its gates, but may not have a regular expression run. */
-const repositorySchema = z.strictObject({
-  $schema: z.string().optional(),
-  gates: z.array(plainGate).default([]),
-  improve: z.strictObject({ verifier: verifierSchema }).default({}),
-});
+const repositorySchema = z.lazy(() =>
+  z.strictObject({
+    $schema: z.string().optional(),
+    gates: z.array(plainGate).default([]),
+    improve: z.strictObject({ verifier: verifierSchema }).default({}),
+  }),
+);
 
 export interface Settings extends z.infer<typeof settingsSchema> {
   /** Kept apart from the user's own, because it must be confirmed before it is run. */
@@ -63,6 +81,7 @@ const settingsPath = (env: Env): string => join(configHome(env), "hardwon", "con
 
 type Tree = Record<PropertyKey, unknown>;
 const isTree = (value: unknown): value is Tree => typeof value === "object" && value !== null && !Array.isArray(value);
+const isEmpty = (tree: Tree): boolean => Object.keys(tree).length === 0;
 
 /** Parses JSON with comments and trailing commas. An error names the line. */
 export function parseJsonc(text: string): unknown {
@@ -134,12 +153,10 @@ export function loadSettings(env: Env, root?: string, options?: unknown): Loaded
   const fromFile = (path: string, schema: z.ZodType): Tree =>
     validPart(readLayer(path, problems), schema, path, problems);
   const user = fromFile(settingsPath(env), settingsSchema);
-  const settings = settingsSchema.parse(
-    overlay(user, validPart(options, settingsSchema, "the plugin's options", problems)),
-  );
-  const repository = repositorySchema.parse(
-    root ? fromFile(join(root, ".hardwon", "config.json"), repositorySchema) : {},
-  );
+  const given = overlay(user, validPart(options, settingsSchema, "the plugin's options", problems));
+  const settings: Settings = isEmpty(given) ? structuredClone(DEFAULTS) : settingsSchema.parse(given);
+  const declared = root ? fromFile(join(root, ".hardwon", "config.json"), repositorySchema) : {};
+  const repository = isEmpty(declared) ? undefined : repositorySchema.parse(declared);
   const skillPaths = settings.skillPaths.map((path) =>
     path.startsWith("~/") ? join(userHome(env), path.slice(2)) : path,
   );
@@ -147,8 +164,8 @@ export function loadSettings(env: Env, root?: string, options?: unknown): Loaded
     settings: {
       ...settings,
       skillPaths,
-      repositoryVerifier: repository.improve.verifier,
-      gates: [...settings.gates, ...repository.gates],
+      repositoryVerifier: repository?.improve.verifier,
+      gates: [...settings.gates, ...(repository?.gates ?? [])],
     },
     problems,
   };

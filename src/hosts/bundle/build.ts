@@ -52,6 +52,7 @@ const { outputs } = await Bun.build({
   target: target === "bun" ? "bun" : "node",
   bytecode: target === "bun",
   external: ["bun:*"],
+  minify: true,
   plugins: [inPlace],
 });
 // Bytecode that a power cut has torn could crash the host, so it is on the disk before it gets its name.

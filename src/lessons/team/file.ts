@@ -61,23 +61,25 @@ export function sharedFields(id: string, ts: string, memory: Memory): Values {
 
 const hash = z.string().regex(/^\w{1,64}$/);
 
-const lineSchema = wordingSchema.extend({
-  v: z.coerce.number().max(FORMAT_VERSION, "a newer format version; update hardwon"),
-  id: z.string().regex(/^[\w-]{1,64}$/),
-  ts: z.iso.datetime(),
-  tags: jsonField(wordingSchema.shape.tags).default([]),
-  key: hash.optional(),
-  fingerprint: hash.optional(),
-  family: hash.optional(),
-  detector: z.coerce.number().default(DETECTOR_VERSION),
-  fault: z.enum(["environment", "code"]).catch("code"),
-  tool: z.string().max(100).optional(),
-  program: z.string().max(100).optional(),
-  text: z.string().min(6).max(300).optional(),
-  command: z.string().max(600).default(""),
-  message: z.string().max(300).default(""),
-  changes: jsonField(z.array(changeSchema).max(8)).default([]),
-});
+const lineSchema = z.lazy(() =>
+  wordingSchema.extend({
+    v: z.coerce.number().max(FORMAT_VERSION, "a newer format version; update hardwon"),
+    id: z.string().regex(/^[\w-]{1,64}$/),
+    ts: z.iso.datetime(),
+    tags: jsonField(wordingSchema.shape.tags).default([]),
+    key: hash.optional(),
+    fingerprint: hash.optional(),
+    family: hash.optional(),
+    detector: z.coerce.number().default(DETECTOR_VERSION),
+    fault: z.enum(["environment", "code"]).catch("code"),
+    tool: z.string().max(100).optional(),
+    program: z.string().max(100).optional(),
+    text: z.string().min(6).max(300).optional(),
+    command: z.string().max(600).default(""),
+    message: z.string().max(300).default(""),
+    changes: jsonField(z.array(changeSchema).max(8)).default([]),
+  }),
+);
 
 function parseLine(text: string, line: number): SharedMemory | string {
   const fields = parseRecord(text);
