@@ -33,6 +33,10 @@ const editInput = pathInput.extend({
 const namedInput = z.object({ skill: text, subagent_type: text, name: text });
 const patchInput = z.object({ patchText: text, patch: text });
 
+/** Compiling a parser costs more than it saves on inputs as small as these. */
+export const UNCOMPILED = { jitless: true };
+const fitting = <T>(schema: z.ZodType<T>, input: unknown): T | undefined => schema.safeParse(input, UNCOMPILED).data;
+
 const pathOf = ({ filePath, file_path, path }: z.infer<typeof pathInput>): string | undefined =>
   filePath ?? file_path ?? path;
 const MAX_DIFFED = 20_000;
@@ -53,7 +57,7 @@ function changedLines(edit: z.infer<z.ZodObject<typeof replacement>>): string[] 
 }
 
 function editAction(input: unknown): Action | undefined {
-  const edit = editInput.safeParse(input).data;
+  const edit = fitting(editInput, input);
   const path = edit && pathOf(edit);
   return path
     ? { kind: "edit", files: [path], patch: (edit.edits ?? [edit]).flatMap(changedLines).join("\n") }
@@ -61,7 +65,7 @@ function editAction(input: unknown): Action | undefined {
 }
 
 function patchAction(input: unknown): Action | undefined {
-  const { patchText, patch = patchText } = patchInput.safeParse(input).data ?? {};
+  const { patchText, patch = patchText } = fitting(patchInput, input) ?? {};
   if (patch === undefined) return undefined;
   const files = [...patch.matchAll(/^\*\*\* (Add|Update|Delete) File: (.+?)\r?$/gm)];
   return {
@@ -74,7 +78,7 @@ function patchAction(input: unknown): Action | undefined {
 
 /** What a shell call asks of the host, if anything, to spread into its action. */
 export function optionsOf(input: unknown): { options?: CallOptions } {
-  const given = optionsInput.safeParse(input).data ?? {};
+  const given = fitting(optionsInput, input) ?? {};
   const timeoutMs = given.timeout ?? given.timeout_ms;
   const unsandboxed =
     given.dangerouslyDisableSandbox ||
@@ -94,17 +98,17 @@ export function actionOf(tool: string, input: unknown, output: string, exit: num
     case "bash":
     case "powershell":
     case "shell": {
-      const shell = shellInput.safeParse(input).data;
+      const shell = fitting(shellInput, input);
       return shell ? { kind: "shell", ...shell, exit, ...optionsOf(input) } : other;
     }
     case "read": {
-      const path = pathOf(pathInput.safeParse(input).data ?? {});
+      const path = pathOf(fitting(pathInput, input) ?? {});
       return path ? { kind: "read", path } : other;
     }
     case "grep":
     case "glob":
     case "find": {
-      const search = searchInput.safeParse(input).data;
+      const search = fitting(searchInput, input);
       return search ? { kind: "search", ...search, missed: NOTHING_FOUND.test(output) } : other;
     }
     case "edit":
@@ -115,7 +119,7 @@ export function actionOf(tool: string, input: unknown, output: string, exit: num
     case "patch":
       return patchAction(input) ?? other;
     default: {
-      const { skill, subagent_type, name } = namedInput.safeParse(input).data ?? {};
+      const { skill, subagent_type, name } = fitting(namedInput, input) ?? {};
       const asked = skill ?? subagent_type ?? (tool.toLowerCase() === "skill" ? name : undefined);
       return asked ? { kind: "other", name: asked } : other;
     }
@@ -151,5 +155,5 @@ const blocksSchema = z.array(z.object({ text }).catch({}));
 /** The text of a result that is a string or a list of content blocks. */
 export function textOf(content: unknown): string {
   if (typeof content === "string") return content;
-  return (blocksSchema.safeParse(content).data ?? []).flatMap((block) => block.text ?? []).join("\n");
+  return (fitting(blocksSchema, content) ?? []).flatMap((block) => block.text ?? []).join("\n");
 }

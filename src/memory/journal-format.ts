@@ -73,7 +73,7 @@ export function encodeEntry({ effects, ts, op, action, actor, reason, target }: 
 export const jsonField = <T extends z.ZodType>(schema: T) => z.string().transform(parseJson).pipe(schema);
 const text = z.string().optional();
 
-const lineSchema = z.object({
+const lineFields = () => ({
   ts: z.string(),
   op: z.string(),
   action: z.string(),
@@ -100,7 +100,13 @@ const lineSchema = z.object({
   merged: jsonField(z.array(lessonSchema)).optional(),
   extra: jsonField(z.record(z.string(), z.string())).optional(),
 });
-type Line = z.infer<typeof lineSchema>;
+/** Built with the first line that is read, which most hooks never come to. */
+let built: z.ZodObject<ReturnType<typeof lineFields>> | undefined;
+function lineSchema(): NonNullable<typeof built> {
+  built ??= z.object(lineFields());
+  return built;
+}
+type Line = z.infer<ReturnType<typeof lineSchema>>;
 
 function effectOf(line: Line, fields: Fields): Effect[] {
   const { memory: id, state, type, scope, content, tags = [], status, replaces, forgets, files, lesson, merged } = line;
@@ -113,7 +119,7 @@ function effectOf(line: Line, fields: Fields): Effect[] {
     prevents: line.prevents,
   };
   if (!type || scope === undefined || content === undefined) return [{ id, standing }];
-  const unknown = Object.entries(fields).filter(([key]) => !(key in lineSchema.shape));
+  const unknown = Object.entries(fields).filter(([key]) => !(key in lineSchema().shape));
   const extra = unknown.length > 0 ? { ...line.extra, ...Object.fromEntries(unknown) } : line.extra;
   const body = {
     type,
@@ -159,7 +165,7 @@ export function foldEntries(
   for (const { fields, end } of records) {
     const start = offset;
     offset = end;
-    const line = lineSchema.safeParse(fields).data;
+    const line = lineSchema().safeParse(fields).data;
     if (!fields || !line) {
       damaged++;
       open = undefined;

@@ -1,5 +1,6 @@
 /** A set written as one space-separated string, which keeps long tables of names and flags readable. */
-export const words = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/).filter(Boolean));
+export const words = (list: string): ReadonlySet<string> =>
+  new Set(list.replaceAll("\n", " ").split(" ").filter(Boolean));
 
 /** Splits `--flag=value`. A word without a value comes back alone. */
 export function splitFlag(word: string): [flag: string, value?: string] {

@@ -2,7 +2,7 @@ import type { Hooks, PluginInput } from "@opencode-ai/plugin";
 import { z } from "zod";
 import { TOOLS } from "../../runtime/tools/index.ts";
 import { Recent } from "../../store/recent.ts";
-import { textOf } from "../actions.ts";
+import { textOf, UNCOMPILED } from "../actions.ts";
 import { Bridge } from "../bridge.ts";
 import { Lineage } from "../lineage.ts";
 import { beforeTool } from "../opencode/before.ts";
@@ -110,7 +110,7 @@ export function opencode1({ client, directory }: PluginInput, options?: unknown)
 
     "tool.execute.after": bridge.hook("tool.execute.after", ({ tool, sessionID, callID, args }, reply) => {
       // An MCP tool's result has `content`, and neither `output` nor `metadata`.
-      const { output, content, metadata } = afterSchema.parse(reply ?? {});
+      const { output, content, metadata } = afterSchema.parse(reply ?? {}, UNCOMPILED);
       const state = { status: "completed", input: args, output: output ?? textOf(content), metadata };
       const hint = finish(sessionID, { tool, callID, state });
       if (hint && output !== undefined) reply.output += `\n\n${hint}`;
