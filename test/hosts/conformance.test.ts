@@ -1,7 +1,8 @@
-import { afterAll, beforeAll, describe, expect, test } from "bun:test";
+import { afterAll, afterEach, beforeAll, describe, expect, test } from "bun:test";
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { skill } from "../skills/support.ts";
+import { can, SUBAGENT } from "../support/hosts/differences.ts";
 import { HOST_NAMES, type Host, lacksHost, openHost } from "../support/hosts/host.ts";
 import { play, repair } from "../support/play.ts";
 import { repository, sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
@@ -29,7 +30,8 @@ const SCRIPT = [
   { edit: "state.txt", from: "broken", to: "fixed" },
   { shell: "make test" },
   { parallel: [{ shell: "./deploy.sh" }, { shell: "sleep 0.3; STAGE=dev ./deploy.sh" }] },
-  { shell: "sleep 30", timeoutMs: 1000 },
+  // Claude Code lets a command that is out of time run on, and waits for it before it exits.
+  { shell: "sleep 8", timeoutMs: 1000 },
 ];
 const TRIGGERS = [
   { ev: "t1_evidence", from: "./deploy.sh", to: "STAGE=dev ./deploy.sh", fix: "command" },
@@ -51,6 +53,7 @@ describe.each(HOST_NAMES)("%s, with the packed tarball", (name) => {
     });
   }, SLOW);
   afterAll(() => host?.close(), SLOW);
+  afterEach(() => expect(host?.refused ?? []).toEqual([]));
   const run = (box, script, options = {}) =>
     host.run(box.project, script, { env: { HARDWON_HOME: box.home }, ...options });
 
@@ -82,7 +85,9 @@ describe.each(HOST_NAMES)("%s, with the packed tarball", (name) => {
         { shell: "./other.sh" },
         { read: "other.md" },
       ]);
-      expect(third.toolResults[0]).toMatch(/^Error: STAGE is not set\n[\s\S]*prefix it with `STAGE=dev`/);
+      expect(third.toolResults[0]).toMatch(
+        /^(Exit code 1\n)?Error: STAGE is not set\n[\s\S]*prefix it with `STAGE=dev`/,
+      );
       expect(third.toolResults[1].match(/use `site\/docs\/api\.md`/g)).toHaveLength(1);
       expect(third.toolResults.slice(2).join()).not.toContain("hardwon-hint");
       expect(JSON.stringify([first, second, third].map(({ requests }) => requests))).not.toMatch(
@@ -119,8 +124,15 @@ describe.each(HOST_NAMES)("%s, with the packed tarball", (name) => {
       );
       expect(before.map((request) => digestIn(request.text))).toEqual(Array(4).fill(text));
       const compactions = second.requests.filter(({ kind }) => kind === "compaction").map((request) => request.text);
-      expect(compactions.join()).toContain("still failing: `make test`");
-      expect(compactions.join()).not.toContain("hardwon-memory");
+      if (can(name, "keep the digest out of the conversation")) {
+        expect(compactions.join()).toContain("still failing: `make test`");
+        expect(compactions.join()).not.toContain("hardwon-memory");
+      } else {
+        // The digest is compacted away with the rest, so the agent is given it again, with the handoff.
+        const after = second.requests.at(-1).text;
+        expect(after).toContain("still failing: `make test`");
+        expect(after.match(/<hardwon-memory>/g)).toHaveLength(1);
+      }
       expect(box.json("evidence", "--ev", "t2_compaction")).toMatchObject([
         { sid: first.sessionId, captured_calls: 3, pending_gate: "test" },
       ]);
@@ -149,7 +161,8 @@ describe.each(HOST_NAMES)("%s, with the packed tarball", (name) => {
       expect(toolResults[0]).toContain("marker=1");
       expect(toolResults[1]).toContain("Routes use Express");
       for (const reply of toolResults.slice(2)) expect(reply).toContain("proposal");
-      expect(JSON.stringify(requests.filter(({ kind }) => kind === "agent"))).toContain("How to ship.");
+      const offered = JSON.stringify(requests.filter(({ kind }) => kind === "agent"));
+      expect(offered.includes("How to ship.")).toBe(can(name, "offer skills from skillPaths"));
       // With the team's file gone, only the plugin can have brought its lesson in.
       rmSync(join(box.project, ".hardwon/lessons.logfmt"));
       const authors = box.json("memory", "list", "--state", "proposed").map(({ author }) => author);
@@ -179,7 +192,7 @@ describe.each(HOST_NAMES)("%s, with the packed tarball", (name) => {
     SLOW,
   );
 
-  if (name === "opencode-2") {
+  if (can(name, "run a command in the background")) {
     it(
       "a background command counts once, when it ends, and gets its hint",
       async () => {
@@ -225,10 +238,7 @@ describe.each(["opencode-1", "opencode-2"])("one %s server", (name) => {
       personal.json("memory", "add", "--type", "preference", "--scope", "tools", "Personal taste");
       await using host = await openHost(name, { plugin: "tarball", env: { HARDWON_HOME: work.home } });
       const url = await host.serve();
-      const subagent =
-        name === "opencode-1"
-          ? { tool: "task", args: { description: "look", prompt: "look", subagent_type: "general" } }
-          : { tool: "subagent", args: { description: "look", prompt: "look", agent: "general" } };
+      const subagent = SUBAGENT[name];
       const [atWork, atHome] = await Promise.all([
         host.run(work.project, [{ shell: "./deploy.sh" }, { shell: "echo work" }]),
         host.run(personal.project, [{ shell: "./deploy.sh" }, subagent, { shell: "echo child" }, { say: "done" }]),

@@ -1,6 +1,8 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { can, SUBAGENT } from "../support/hosts/differences.ts";
+import { ALLOWED } from "../support/hosts/drivers/claude-code.ts";
 import { HOST_NAMES, type Host, lacksHost, openHost } from "../support/hosts/host.ts";
 import { play } from "../support/play.ts";
 import { repository, sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
@@ -10,7 +12,7 @@ const needsStage = (name) =>
   `#!/bin/sh\n[ -n "$STAGE" ] || { echo "Error: STAGE is not set for ${name}" >&2; exit 1; }\ntouch ${name}.done; echo ${name} done\n`;
 const FILES = {
   ...Object.fromEntries(["deploy", "publish", "wipe"].map((name) => [`${name}.sh`, needsStage(name)])),
-  "check.sh": '#!/bin/sh\necho run >> runs.txt\n[ -n "$CI" ] || { echo "check started"; sleep 60; }\necho checked\n',
+  "check.sh": '#!/bin/sh\necho run >> runs.txt\n[ -n "$CI" ] || { echo "check started"; sleep 8; }\necho checked\n',
 };
 function approveAs({ json }, how) {
   for (const { id } of json("memory", "list", "--state", "proposed")) json("memory", "approve", id, "--as", how);
@@ -26,11 +28,10 @@ const rulesFor = (name) =>
   ({
     "opencode-1": { permission: { bash: Object.fromEntries(DENIED.map((pattern) => [pattern, "deny"])) } },
     "opencode-2": { permissions: DENIED.map((resource) => ({ action: "shell", resource, effect: "deny" })) },
+    "claude-code": {
+      permissions: { defaultMode: "default", allow: ALLOWED, deny: DENIED.map((pattern) => `Bash(${pattern})`) },
+    },
   })[name] ?? { extensions: [join(writeFiles(tempFolder(), { "guard.js": PI_GUARD }), "guard.js")] };
-const SUBAGENTS = {
-  "opencode-1": { tool: "task", args: { description: "look", prompt: "look", subagent_type: "general" } },
-  "opencode-2": { tool: "subagent", args: { description: "look", prompt: "look", agent: "general" } },
-};
 
 describe.each(HOST_NAMES)("before a command, in %s", (name) => {
   const it = (title, body) => test.skipIf(lacksHost(name))(title, body, SLOW);
@@ -96,9 +97,29 @@ describe.each(HOST_NAMES)("before a command, in %s", (name) => {
     here.json("teach", "Ask the release captain for a stage", "--error", "STAGE is not set for deploy", "--global");
     here.json("teach", "--replace", "uname -z", "--with", "uname -s", "--global");
     const calls = [{ shell: "./deploy.sh" }, { shell: "uname -z" }];
-    const inSubagent = name in SUBAGENTS ? [SUBAGENTS[name], ...calls, { say: "done" }] : [];
+    const delegates = can(name, "start a subagent");
+    const inSubagent = delegates ? [SUBAGENT[name], ...calls, { say: "done" }] : [];
     const { toolResults } = await run(there, [...calls, ...inSubagent]);
     const answers = [expect.stringContaining("release captain"), expect.stringContaining("ran as `uname -s`")];
-    expect(toolResults).toEqual(name in SUBAGENTS ? [...answers, expect.any(String), ...answers] : answers);
+    expect(toolResults).toEqual(delegates ? [...answers, expect.any(String), ...answers] : answers);
   });
 });
+
+test.skipIf(lacksHost("claude-code"))(
+  "in Claude Code, a rewritten command that the user's rules do not allow still asks",
+  async () => {
+    const box = sandbox({ project: repository(FILES) });
+    for (const script of ["deploy", "publish"])
+      box.json("teach", "--replace", `./${script}.sh`, "--with", `env STAGE=1 ./${script}.sh`);
+    const allow = ["./deploy.sh", "./publish.sh", "env STAGE=1 ./publish.sh"].map((command) => `Bash(${command})`);
+    const config = { permissions: { defaultMode: "default", allow } };
+    await using host = await openHost("claude-code", { plugin: "tarball", config, env: { HARDWON_HOME: box.home } });
+    const { toolResults } = await host.run(box.project, [{ shell: "./deploy.sh" }, { shell: "./publish.sh" }]);
+    // Headless, there is nobody to ask, so a question ends as a refusal.
+    expect(toolResults).toEqual([expect.stringMatching(/requires? approval/), expect.stringContaining("publish done")]);
+    expect(toolResults[0]).not.toContain("ran as");
+    expect(existsSync(join(box.project, "deploy.done"))).toBe(false);
+    expect(box.json("evidence", "--ev", "call_rewritten")).toHaveLength(2);
+  },
+  SLOW,
+);

@@ -6,7 +6,8 @@ import { join } from "node:path";
 // Every test, and every process that a test starts, gets a throw-away home and temp folder.
 const sandbox = realpathSync(mkdtempSync(join(tmpdir(), "hardwon-test-")));
 for (const name of Object.keys(process.env)) {
-  if (/^(HARDWON_|XDG_|OPENCODE_|PI_|CLAUDE_CONFIG_DIR|CLAUDECODE|CODEX_HOME|CODEX_THREAD_ID|GIT_)/.test(name)) delete process.env[name];
+  if (/^(HARDWON_|XDG_|OPENCODE_|PI_|CLAUDE_CONFIG_DIR|CLAUDECODE|CODEX_HOME|CODEX_THREAD_ID|GIT_)/.test(name))
+    delete process.env[name];
 }
 process.env.TEST_REAL_HOME = process.env.HOME;
 process.env.HOME = join(sandbox, "home");

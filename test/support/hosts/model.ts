@@ -6,7 +6,7 @@ export const LIMIT = { context: 100_000, output: 4_000 };
 /** Dollars for a million tokens. */
 export const PRICE = { input: 3, output: 15 };
 const DEFAULT_USAGE = { input: 1_000, output: 100 };
-const SUMMARY = "## Objective\n- The scripted summary of the session so far.";
+const SUMMARY = "<summary>\n## Objective\n- The scripted summary of the session so far.\n</summary>";
 
 const FULL_CONTEXT = { input: 99_000, output: 100 };
 
