@@ -60,11 +60,11 @@ function fixedLessons(store: ProjectStore, journals: Journal[]): Set<string> {
 }
 
 /** The digest that a session would get if it started now. A subagent's holds lessons only. */
-export function buildDigest(store: ProjectStore, { subagent = false, session = "" } = {}): Digest {
+export function buildDigest(store: ProjectStore, { subagent = false, session = "", reads = "AGENTS.md" } = {}): Digest {
   const { memories, settings } = store;
   const budget = settings.budgets.digest;
   const journals = memories.journals();
-  const [standing, fixed] = [standingItems(store.project.root), fixedLessons(store, journals)];
+  const [standing, fixed] = [standingItems(store.project.root, reads), fixedLessons(store, journals)];
   const limit = Math.ceil((budget * CANDIDATES_PER_1000) / 1000) + standing.size + fixed.size;
   const best = candidates(journals, subagent, limit);
   const items = best.filter(({ id, content }) => !fixed.has(id) && !standing.has(itemOf(content)));

@@ -81,7 +81,7 @@ export class Engine {
       case "compaction":
         return this.#compact(log, at, session.root);
       case "digest":
-        return { text: this.#digest(log, at) };
+        return { text: this.#digest(log, event) };
       case "tool":
         return {
           text: runTool(event.name, event.input, {
@@ -253,12 +253,12 @@ export class Engine {
   }
 
   /** Of two processes that build a session's digest at once, both give the one that reached the log first. */
-  #digest(log: SessionLog, at: number): string {
+  #digest(log: SessionLog, { at, reads }: Extract<HostEvent, { type: "digest" }>): string {
     const { id, parent, digest } = log.catchUp();
     if (digest) return sessionDigest(this.store, digest);
     // A session keeps its digest, so it gets none until every memory can be in it.
     if (!this.store.memories.isReady()) return "";
-    const { ids, footer } = buildDigest(this.store, { subagent: Boolean(parent), session: id });
+    const { ids, footer } = buildDigest(this.store, { subagent: Boolean(parent), session: id, reads });
     return sessionDigest(this.store, log.append({ type: "digest", at, digest: { ids, footer } }));
   }
 

@@ -29,8 +29,8 @@ export type Happening =
   | { type: "batch" }
   /** The user starts a turn, the turn ends, or the host compacts the conversation. */
   | { type: "turn" | "idle" | "compaction" }
-  /** A request to the model is being put together. */
-  | { type: "digest" }
+  /** A request to the model is being put together. `reads` is for a host that reads no AGENTS.md of its own accord. */
+  | { type: "digest"; reads?: "CLAUDE.md" }
   /** The agent calls one of our tools. */
   | { type: "tool"; name: string; input: unknown }
   /** Any event may name its session's parent, and the log keeps it. This one tells nothing else. */

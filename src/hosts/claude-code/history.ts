@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { SessionEvent, ToolResult } from "../../read/call.ts";
 import { textOf } from "../actions.ts";
 import { type HistoryReader, resultEvent, timestamp } from "../recorded.ts";
-import { resultOf } from "./results.ts";
+import { NOT_TYPED, resultOf } from "./results.ts";
 
 const flag = z.boolean().optional().catch(undefined);
 const blockSchema = z.object({
@@ -31,10 +31,6 @@ const lineSchema = z.object({
 const isMessage = z.object({ type: z.enum(["user", "assistant"]) });
 type Line = z.infer<typeof lineSchema>;
 type Asked = Pick<ToolResult, "call" | "batch" | "tool" | "started" | "cwd"> & { input: unknown };
-
-/** What the host writes in the user's name. */
-const NOT_TYPED =
-  /^\s*(?:\[Request interrupted|<(?:local-command-\w+|bash-(?:input|stdout|stderr)|task-notification)>)/;
 
 function isPrompt({ type, isMeta, isCompactSummary, message }: Line): boolean {
   const content = message?.content ?? "";

@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { z } from "zod";
-import { userHome } from "../../store/home.ts";
 import type { Host } from "../host.ts";
 import { claudeCodeHistory } from "./history.ts";
+import { claudeHome } from "./home.ts";
+import { installer } from "./install.ts";
 
 const message = z.object({ type: z.enum(["user", "assistant"]), message: z.object({}) });
 
@@ -11,9 +12,12 @@ export const claudeCode: Host = {
   title: "Claude Code",
   folder: ".claude",
   history: {
-    paths: (env) => [join(env.CLAUDE_CONFIG_DIR || join(userHome(env), ".claude"), "projects")],
+    paths: (env) => [join(claudeHome(env), "projects")],
     readers: [claudeCodeHistory],
     resembles: (value) => message.safeParse(value).success,
   },
+  program: { command: "claude", offline: { CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1" } },
+  installer,
+  plugins: { names: ["claude-code"], forVersion: () => "claude-code", oldest: { "claude-code": "2.1.358" } },
   agentVariable: "CLAUDECODE",
 };

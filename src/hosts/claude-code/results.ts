@@ -25,10 +25,14 @@ const detailsSchema = z
   .catch({});
 const sentToBackground = z.object({ run_in_background: z.literal(true) });
 
+/** What the host writes in the user's name. */
+export const NOT_TYPED =
+  /^\s*(?:\[Request interrupted|<(?:local-command-\w+|bash-(?:input|stdout|stderr)|task-notification)>)/;
+
 const EXITED = /^(?:Error: )?Exit code (\d+)\n?/;
 const BACKGROUND = /^Command (?:running in|was .{0,40}) ?background/;
 const TIMED_OUT = /^Command timed out|(?:^|\n)Command did not complete within .{1,40} moved to the background.*\s*$/;
-const CANCELLED = /^Sibling tool call errored|^Hook \w+:.* denied this tool/;
+const CANCELLED = /^Sibling tool call errored|^Hook \w+:.* denied this tool|^Claude requested permissions/;
 const HOST_NOTES = /^\(Bash completed with no output\)$|(?:^|\n)Shell cwd was reset to .*\s*$/;
 
 function shellEnding({ input, text, isError, details }: HostResult): Ending {

@@ -22,13 +22,14 @@ export class Hooks {
     this.#version = version;
   }
 
-  /** The JSON that answers a hook. After a fault it changes nothing. */
+  /** A hook's output. After a fault it changes nothing. */
   async answer(payload: unknown): Promise<string> {
     const output = await (async () => this.#translation.hook(payload))().catch((error) =>
       (this.#latest ?? this.#bridgeAt(process.cwd())).guard("hook", () => {
         throw error;
       }),
     );
+    if (typeof output === "string") return output;
     const lines = [output?.systemMessage, ...this.#notices.splice(0)].filter(Boolean);
     return JSON.stringify({ ...output, systemMessage: lines.join("\n") || undefined });
   }

@@ -19,8 +19,8 @@ export type Meta = Record<string, unknown>;
 
 /** One host's reading of its hooks. It lives as long as its process: a session for the server, one event for a command. */
 export interface Translation {
-  /** Answers a command hook's payload, or the arguments of an `mcp_tool` hook. What it throws is recorded as a fault. */
-  hook(payload: unknown): HookOutput | undefined | Promise<HookOutput | undefined>;
+  /** Answers a command hook's payload, or the arguments of an `mcp_tool` hook. Text is passed on as it is, and what it throws is a fault. */
+  hook(payload: unknown): HookOutput | string | undefined | Promise<HookOutput | undefined>;
   /** Whether the host has marked a request as one that the model made. */
   isFromModel(meta: Meta): boolean;
   /** Who calls one of the agent's tools. */

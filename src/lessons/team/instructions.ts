@@ -44,11 +44,21 @@ export function instructionsIn(root: string): { name: string; text: string }[] {
   });
 }
 
-/** The items that an agent reads anyway. The hosts read CLAUDE.md only where there is no AGENTS.md. */
-export function standingItems(root: string): Set<string> {
-  const [file] = instructionsIn(root);
+const CODE = /```[\s\S]*?```|`[^`\n]*`|<!--[\s\S]*?-->/g;
+const IMPORTS_AGENTS = /(?:^|\s)@(?:\.\/)?AGENTS\.md(?!\S)/;
+
+/** What Claude Code reads: CLAUDE.md, and AGENTS.md if that imports it. */
+function claudeInstructions(root: string): { name: string; text: string }[] {
+  const file = (name: string) => ({ name, text: read(root, join(root, name)).text });
+  const claude = file("CLAUDE.md");
+  return IMPORTS_AGENTS.test(claude.text.replace(CODE, "")) ? [claude, file("AGENTS.md")] : [claude];
+}
+
+/** The items that an agent reads anyway. A host that `reads` AGENTS.md takes CLAUDE.md only where there is none. */
+export function standingItems(root: string, reads: string): Set<string> {
   try {
-    return new Set(file ? blockIn(file.text, file.name).entries.map(itemIn) : []);
+    const files = reads === "CLAUDE.md" ? claudeInstructions(root) : instructionsIn(root).slice(0, 1);
+    return new Set(files.flatMap(({ text, name }) => blockIn(text, name).entries.map(itemIn)));
   } catch {
     // With damaged markers the digest says a thing twice, rather than not at all.
     return new Set();

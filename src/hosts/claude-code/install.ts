@@ -1,0 +1,80 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { z } from "zod";
+import { ifPresent, namesIn, parseJson, readText } from "../../store/files.ts";
+import { Refusal } from "../../store/refusal.ts";
+import { commandHook, hooksFile, launch, SERVER_NAME, serverHook } from "../hooks/launch.ts";
+import {
+  PLUGIN_MANIFEST,
+  type PluginFiles,
+  planFolder,
+  planFolderRemoval,
+  skillFiles,
+} from "../hooks/plugin-folder.ts";
+import type { Installer, Scope } from "../host.ts";
+import { claudeHome } from "./home.ts";
+import { SERVER_EVENTS } from "./payload.ts";
+
+const HOST = "claude-code";
+const MANIFEST = join(".claude-plugin", "plugin.json");
+const ourManifest = z.object({
+  mcpServers: z.object({ [SERVER_NAME]: z.object({ command: z.string(), args: z.array(z.string()) }) }),
+});
+
+/** Claude Code loads a plugin that lies among the skills, so none of its settings has to change. */
+const folderOf = ({ env, root }: Scope): string =>
+  join(root ? join(root, ".claude") : claudeHome(env), "skills", SERVER_NAME);
+
+function files(): PluginFiles {
+  const server = `plugin:${PLUGIN_MANIFEST.name}:${SERVER_NAME}`;
+  const toServer = Object.entries(SERVER_EVENTS).map(([event, fields]) => [event, serverHook(server, [...fields])]);
+  return {
+    [MANIFEST]: {
+      ...PLUGIN_MANIFEST,
+      mcpServers: { [SERVER_NAME]: launch(HOST, "serve") },
+      ...hooksFile({ SessionStart: commandHook(HOST), ...Object.fromEntries(toServer) }),
+    },
+    ...skillFiles(),
+    ".gitignore": "# Written by `hardwon install`, with paths of this machine.\n*\n",
+  };
+}
+
+function entryIn(manifest: string): ReturnType<Installer["entryIn"]> {
+  const server = ourManifest.safeParse(parseJson(ifPresent(() => readText(manifest)) ?? "")).data?.mcpServers[
+    SERVER_NAME
+  ];
+  const script = server?.args.find((word) => word.endsWith(".ts"));
+  if (!server || !script) return undefined;
+  const gone = [script, server.command].find((path) => !existsSync(path));
+  return { spec: gone ?? script, broken: gone !== undefined };
+}
+
+/** The folder may be a skill of the user's own. */
+const isOurs = (folder: string): boolean =>
+  Boolean(entryIn(join(folder, MANIFEST))) ||
+  ifPresent(() => readText(join(folder, ".gitignore"))) === files()[".gitignore"];
+
+export const installer: Installer = {
+  configs: (scope) => [join(folderOf(scope), MANIFEST)],
+  entryIn,
+  planInstall(scope) {
+    const folder = folderOf(scope);
+    if (
+      isOurs(folder) ||
+      (Object.keys(files()).every((name) => !existsSync(join(folder, name))) && !namesIn(folder).includes("SKILL.md"))
+    )
+      return planFolder(folder, files());
+    throw new Refusal(
+      "invalid",
+      `${folder} holds a skill or plugin that hardwon did not write. It was left as it is. Rename it, and install again.`,
+    );
+  },
+  planUninstall(scope) {
+    const folder = folderOf(scope);
+    return isOurs(folder) ? planFolderRemoval(folder, files(), scope.root ?? dirname(dirname(folder))) : [];
+  },
+  advice: ({ root }) =>
+    root
+      ? ["Claude Code loads a project's plugin once you have trusted the folder, and only when it is started there."]
+      : [],
+};

@@ -1,0 +1,204 @@
+import { appendFileSync } from "node:fs";
+import { code, oneLine, shorten } from "../../prompt/words.ts";
+import type { ToolResult } from "../../read/call.ts";
+import { redact } from "../../redact/secrets.ts";
+import type { Happening, Reply } from "../../runtime/events.ts";
+import { findCheckout, mainPath } from "../../store/git.ts";
+import type { Env } from "../../store/home.ts";
+import { Recent } from "../../store/recent.ts";
+import { actionOf, startOf, textOf } from "../actions.ts";
+import type { Bridge, SessionRef } from "../bridge.ts";
+import { contextFor, type HookOutput, type Meta, type Translation } from "../hooks/translation.ts";
+import { AGENT_MARKER } from "../signs-of-life.ts";
+import { type Call, type Payload, payloadSchema } from "./payload.ts";
+import { backgroundOutput, backgroundPathOf, endedIn, outputOf } from "./responses.ts";
+import { type HostResult, NOT_TYPED, resultOf } from "./results.ts";
+import { isHeldBack, parentArguments } from "./rules.ts";
+
+/** Who acts, and where. */
+interface Place {
+  session: SessionRef;
+  /** The checkout, which gives the project. */
+  directory: string;
+  cwd: string;
+}
+
+const CALL_ID = "claudecode/toolUseId";
+const WORKTREE = /^.*[\\/]\.claude[\\/]worktrees[\\/][^\\/]+/;
+const MAX_CALLS = 512;
+
+const userLine = (text: string): string => `hardwon: ${shorten(oneLine(text), 160)}`;
+
+/** The answer to a hook that has results. The user is told of a hint here, and was told of a rewrite before it ran. */
+function told(event: string, replies: (Reply & { rewritten?: boolean })[]): HookOutput {
+  const hints = replies.flatMap(({ hint, rewritten }) =>
+    hint && !rewritten ? userLine(`hinted: ${hint.memory.content}`) : [],
+  );
+  return {
+    ...contextFor(event, replies.flatMap(({ text }) => text || []).join("\n")),
+    systemMessage: hints.join("\n"),
+  };
+}
+
+/** Claude Code's hooks as events. */
+export class ClaudeCodeHooks implements Translation {
+  readonly #bridgeAt: (directory: string) => Bridge;
+  readonly #env: Env;
+  readonly #launchedIn: string;
+  /** An after-hook's `cwd` is where the command left the shell, so a call's place is kept from its start. */
+  readonly #calls = new Recent<Place & { ended?: boolean; rewritten?: boolean }>(MAX_CALLS);
+  readonly #background = new Recent<{ place: Place; input: unknown; started: number; path: string }>(MAX_CALLS);
+  #latest: Place | undefined;
+  #commandLine: string | undefined;
+
+  constructor(bridgeAt: (directory: string) => Bridge, env: Env) {
+    this.#bridgeAt = bridgeAt;
+    this.#env = env;
+    this.#launchedIn = env.CLAUDE_PROJECT_DIR || process.cwd();
+  }
+
+  isFromModel(meta: Meta): boolean {
+    return CALL_ID in meta;
+  }
+
+  caller(meta: Meta): Pick<Place, "session" | "directory"> {
+    const unknown = { session: { id: `claude-code-${process.pid}` }, directory: this.#launchedIn };
+    return this.#calls.get(String(meta[CALL_ID])) ?? this.#latest ?? unknown;
+  }
+
+  hook(given: unknown): HookOutput | string | undefined {
+    const payload = payloadSchema.parse(given);
+    const { hook_event_name: event, session_id: id, agent_id: agent, cwd, tool_response: response } = payload;
+    // A subagent is named as in the host's history, so that `learn` knows its calls.
+    const session = agent ? { id: `${id}/${agent}`, parent: id } : { id };
+    const place = { session, directory: WORKTREE.exec(cwd)?.[0] ?? this.#launchedIn, cwd };
+    this.#latest = place;
+    switch (event) {
+      case "SessionStart":
+        this.#markShells(place);
+        // A session that goes on has its digest among its messages.
+        return ["resume", "fork"].includes(payload.source) ? undefined : this.#digest(event, place);
+      case "SubagentStart":
+        this.#startTurn(place);
+        return this.#digest(event, place);
+      case "UserPromptSubmit":
+        if (!NOT_TYPED.test(payload.prompt)) return void this.#startTurn(place);
+        return told(
+          event,
+          endedIn(payload.prompt).map((ended) => this.#endBackground(ended)),
+        );
+      case "PreToolUse":
+        return this.#before(place, payload);
+      case "PostToolUse":
+        return told(event, [
+          this.#end(place, payload, { text: outputOf(response), isError: false, details: response }),
+        ]);
+      case "PostToolUseFailure":
+        return told(event, [
+          this.#end(place, payload, { text: payload.error, isError: true }, payload.is_interrupt === true),
+        ]);
+      case "PostToolBatch":
+        return told(event, this.#endBatch(place, payload));
+      case "PreCompact":
+        // The host adds this hook's plain text to the summariser's instructions.
+        return this.#handle(place, { type: "compaction" }).text ?? "";
+      case "SubagentStop":
+        // The summariser stops as a subagent without a type.
+        return payload.agent_type ? void this.#handle(place, { type: "idle" }) : undefined;
+      case "Stop":
+      case "StopFailure":
+        return void this.#handle(place, { type: "idle" });
+      default:
+        return undefined;
+    }
+  }
+
+  #handle({ directory, session }: Place, happening: Happening): Reply {
+    return this.#bridgeAt(directory).handle(session, happening);
+  }
+
+  #markShells({ directory }: Place): void {
+    const file = this.#env.CLAUDE_ENV_FILE;
+    if (file) this.#bridgeAt(directory).guard("SessionStart", () => appendFileSync(file, `export ${AGENT_MARKER}=1\n`));
+  }
+
+  #digest(event: string, place: Place): HookOutput {
+    return contextFor(event, this.#handle(place, { type: "digest", reads: "CLAUDE.md" }).text);
+  }
+
+  #startTurn(place: Place): void {
+    this.#handle(place, { type: "turn" });
+    this.#handle(place, { type: "batch" });
+  }
+
+  #isHeldBack({ directory }: Place, line: string): boolean {
+    const checkout = findCheckout(this.#launchedIn);
+    return isHeldBack(line, {
+      env: this.#env,
+      folders: [this.#launchedIn, directory, ...(checkout ? [checkout.root, mainPath(checkout)] : [])],
+      commandLine: () => (this.#commandLine ??= parentArguments()),
+    });
+  }
+
+  #before(place: Place, { tool_use_id: call, tool_name: tool, tool_input: input }: Call): HookOutput | undefined {
+    const start = startOf(call, tool, input, place.cwd);
+    const asTyped = start.action.kind === "shell" && this.#isHeldBack(place, start.action.command);
+    const { rewrite, stop, hint } = this.#handle(place, { ...start, asTyped });
+    this.#calls.set(call, { ...place, rewritten: Boolean(rewrite) });
+    const hookEventName = "PreToolUse";
+    if (stop) {
+      return {
+        systemMessage: userLine(`stopped the command: ${hint?.memory.content}`),
+        hookSpecificOutput: { hookEventName, permissionDecision: "deny", permissionDecisionReason: stop },
+      };
+    }
+    if (!rewrite) return undefined;
+    // With no decision, the user's rules judge the new command. "allow" would skip their prompt.
+    return {
+      systemMessage: userLine(`rewrote the command as ${code(redact(rewrite))}`),
+      hookSpecificOutput: { hookEventName, updatedInput: { ...(input as object), command: rewrite } },
+    };
+  }
+
+  #end(here: Place, asked: Call, given: Omit<HostResult, "input">, calledOff = false): Reply & { rewritten?: boolean } {
+    const { tool_use_id: call, tool_name: tool, tool_input: input } = asked;
+    const place = { ...here, ...this.#calls.get(call) };
+    this.#calls.set(call, { ...place, ended: true });
+    const now = Date.now();
+    const result = resultOf({ call, tool, started: now, ended: now, cwd: place.cwd }, { ...given, input });
+    const path = backgroundPathOf(given.details);
+    // A command that timed out goes on in the background too, but has been counted as a timeout.
+    if (path && result.action.kind === "other") this.#background.set(call, { place, input, started: now, path });
+    const reply = this.#handle(place, {
+      type: "result",
+      result: calledOff ? { ...result, status: "aborted" } : result,
+    });
+    return { ...reply, rewritten: place.rewritten ?? false };
+  }
+
+  /** Only this event tells of a call that never ran: one that was refused, or whose input was wrong, as in an edit that does not match. */
+  #endBatch(place: Place, { tool_calls }: Payload): Reply[] {
+    const replies = tool_calls.flatMap((asked) => {
+      const { tool_use_id: call, tool_name: tool, tool_input: input } = asked;
+      const known = this.#calls.get(call);
+      if (known?.ended) return [];
+      // A start puts it in this batch.
+      if (!known) this.#handle(place, { ...startOf(call, tool, input, place.cwd), asTyped: true });
+      const text = textOf(asked.tool_response);
+      return this.#end(place, asked, { text, isError: true }, !text.startsWith("<tool_use_error>"));
+    });
+    this.#handle(place, { type: "batch" });
+    return replies;
+  }
+
+  #endBackground({ call, exit }: { call: string; exit: number }): Reply {
+    const running = this.#background.take(call);
+    if (!running) return {};
+    const { place, input, started, path } = running;
+    const output = backgroundOutput(path);
+    const action = actionOf("Bash", input, output, exit);
+    const ending: Pick<ToolResult, "action" | "status" | "output"> = { action, status: "done", output };
+    const result = { call: `${call}/end`, tool: "Bash", started, ended: Date.now(), cwd: place.cwd, ...ending };
+    return this.#handle(place, { type: "result", result });
+  }
+}
