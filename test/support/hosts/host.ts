@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { lacks } from "../programs.ts";
 import { claudeCode } from "./drivers/claude-code.ts";
+import { codex } from "./drivers/codex.ts";
 import { type Driver, PROVIDER, type Setup } from "./drivers/driver.ts";
 import { opencode1, opencodeOldest } from "./drivers/opencode-1.ts";
 import { opencode2 } from "./drivers/opencode-2.ts";
@@ -14,7 +15,7 @@ import { startProxy } from "./proxy.ts";
 import type { Script } from "./script.ts";
 
 const CURRENT = { "opencode-1": opencode1, "opencode-2": opencode2, "pi-node": piOnNode, "pi-bun": piOnBun };
-const DRIVERS = { ...CURRENT, "opencode-oldest": opencodeOldest, "claude-code": claudeCode };
+const DRIVERS = { ...CURRENT, "opencode-oldest": opencodeOldest, "claude-code": claudeCode, codex };
 const MAX_PARALLEL_RUNS = 4;
 
 export type HostName = keyof typeof DRIVERS;
@@ -81,7 +82,7 @@ export async function openHost(name: HostName, options: HostOptions): Promise<Ho
   const bin = writeLauncher(driver, join(home, "bin"));
 
   // Each run in flight has a model id to itself, which is how the model tells their requests apart.
-  const defaultId = options.model ?? "model";
+  const defaultId = options.model ?? driver.defaultModel ?? "model";
   const freeIds = Array.from({ length: MAX_PARALLEL_RUNS }, (_, index) => `${defaultId}-run${index}`);
   const model = startModel(driver.wire);
   const proxy = startProxy();

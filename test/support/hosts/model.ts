@@ -41,6 +41,7 @@ export function startModel(wire: Wire = chatWire): ScriptedModel {
     async fetch(http) {
       const body = await wire.read(http);
       if (!body) return new Response(null, { status: 404 });
+      if (body instanceof Response) return body;
       const request = readRequest(body);
       const player = players.get(request.body.model);
       if (!player) throw new Error(`The model "${request.body.model}" has no script. Call host.script() first.`);

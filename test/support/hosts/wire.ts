@@ -11,8 +11,8 @@ export interface Answer {
 
 /** One provider's API: how its requests read, and how its answers are streamed. */
 export interface Wire {
-  /** Gives the request as Chat Completions would hold it, or nothing if it asks for no answer of the model. */
-  read(http: Request): Promise<ChatBody | undefined>;
+  /** Gives the request as Chat Completions would hold it, or nothing if it asks for no answer of the model. A response is sent as it is. */
+  read(http: Request): Promise<ChatBody | Response | undefined>;
   /** Gives the body of the event stream. */
   write(answer: Answer): string;
 }

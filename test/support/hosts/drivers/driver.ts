@@ -39,6 +39,8 @@ export interface Driver {
   envIn?(home: string, setup: Setup): Env;
   /** The API that it speaks to a model, if not Chat Completions. */
   wire?: Wire;
+  /** For a host that gives its usual tools only to a model that it knows. */
+  defaultModel?: string;
   /** For a host whose config cannot name a package: its name in `hardwon install NAME --global`, which sets it up. */
   installAs?: string;
   /** Files to write before the first run, by their path under HOME. What is no string is written as JSON. */
