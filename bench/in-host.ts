@@ -5,7 +5,12 @@ import { type Host, type HostName, openHost } from "../test/support/hosts/host.t
 import type { Step } from "../test/support/hosts/script.ts";
 import { bundleBuilt, type Figure, inPairs, ratio } from "./measure.ts";
 
-const PAIRS = 31;
+const HOSTS: Partial<Record<HostName, { label: string; atMost: number }>> = {
+  "opencode-1": { label: "opencode 1", atMost: 1.05 },
+  "pi-node": { label: "pi", atMost: 1.05 },
+  "claude-code": { label: "Claude Code", atMost: 1.35 },
+  codex: { label: "Codex", atMost: 1.25 },
+};
 const ROUND: Step[] = [
   { read: "state.txt" },
   { shell: "git status --short" },
@@ -17,16 +22,20 @@ const ROUND: Step[] = [
 const SESSION = Array.from({ length: 5 }, () => ROUND).flat();
 
 /** The scripted model answers at once, so this is the plugin's share at its very largest. */
-export async function inHost(scratch: string): Promise<Figure[]> {
+export async function inHost(scratch: string, names = Object.keys(HOSTS), pairs = 31): Promise<Figure[]> {
   const project = join(scratch, "project");
   mkdirSync(project);
   writeFileSync(join(project, "Makefile"), "test:\n\t@grep -q fixed state.txt\n");
   writeFileSync(join(project, "state.txt"), "fixed\n");
   execFileSync("git", ["init", "--quiet"], { cwd: project });
-  return [await compare("opencode-1", "opencode 1", project), await compare("pi-node", "pi", project)];
+  const figures: Figure[] = [];
+  for (const name of names) figures.push(await compare(name as HostName, project, pairs));
+  return figures;
 }
 
-async function compare(name: HostName, label: string, project: string): Promise<Figure> {
+async function compare(name: HostName, project: string, count: number): Promise<Figure> {
+  if (!HOSTS[name]) throw new Error(`--hosts takes some of ${Object.keys(HOSTS).join(",")}.`);
+  const { label, atMost } = HOSTS[name];
   await using withPlugin = await openHost(name, { plugin: "tarball" });
   await using without = await openHost(name, { plugin: "none" });
   const session = (host: Host) => async (): Promise<number> => {
@@ -38,6 +47,6 @@ async function compare(name: HostName, label: string, project: string): Promise<
   // A host's first run makes its database, and the plugin's its bundle.
   await inPairs(1, session(withPlugin), session(without));
   await bundleBuilt(withPlugin.home);
-  const pairs = await inPairs(PAIRS, session(withPlugin), session(without));
-  return ratio(`a 30-call session in ${label}: with the plugin / without`, pairs, "ms", { atMost: 1.05 });
+  const pairs = await inPairs(count, session(withPlugin), session(without));
+  return ratio(`a 30-call session in ${label}: with the plugin / without`, pairs, "ms", { atMost });
 }

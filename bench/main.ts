@@ -13,13 +13,13 @@ import { heap, hooks, recalling } from "./stores.ts";
 
 const { positionals, values } = parseArgs({
   allowPositionals: true,
-  options: { only: { type: "string" }, rows: { type: "string" } },
+  options: { only: { type: "string" }, hosts: { type: "string" }, pairs: { type: "string" }, rows: { type: "string" } },
 });
 const history = positionals[0] && resolve(positionals[0]);
 
 const PARTS: Record<string, (scratch: string) => Figure[] | Promise<Figure[]>> = {
   start: starting,
-  host: inHost,
+  host: (scratch) => inHost(scratch, values.hosts?.split(","), Number(values.pairs) || undefined),
   hooks,
   prevent: preventing,
   recall: recalling,
@@ -43,5 +43,5 @@ if (values.rows) {
   console.log("| measure | result | target | from |\n|---|---|---|---|");
   // Each part has a process of its own, because a child's peak memory is never reported below its parent's.
   for (const name of chosen)
-    execFileSync(process.execPath, [import.meta.path, "--rows", name, ...positionals], { stdio: "inherit" });
+    execFileSync(process.execPath, [import.meta.path, "--rows", name, ...process.argv.slice(2)], { stdio: "inherit" });
 }

@@ -61,7 +61,7 @@ function installHosts() {
   try {
     // Not `npm ci`, which would delete the Node that CI keeps in this node_modules for pi.
     // Both opencodes claim the bin name `opencode`; the drivers run each one's own binary instead.
-    install(hosts, "the hosts that the tests drive (about 1 GB, once)", ["install", "--no-save", "--no-bin-links"]);
+    install(hosts, "the hosts that the tests drive (2.5 GB, once)", ["install", "--no-save", "--no-bin-links"]);
   } catch (error) {
     if (process.env.CI === "true") throw error;
     console.error(`${error.message}\nThe tests that drive a real host will be skipped.`);
