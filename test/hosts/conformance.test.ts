@@ -124,15 +124,13 @@ describe.each(HOST_NAMES)("%s, with the packed tarball", (name) => {
       );
       expect(before.map((request) => digestIn(request.text))).toEqual(Array(4).fill(text));
       const compactions = second.requests.filter(({ kind }) => kind === "compaction").map((request) => request.text);
-      if (can(name, "keep the digest out of the conversation")) {
-        expect(compactions.join()).toContain("still failing: `make test`");
+      const after = second.requests.at(-1).text;
+      expect(can(name, "give the summariser the handoff") ? compactions.join() : after).toContain(
+        "still failing: `make test`",
+      );
+      if (can(name, "keep the digest out of the conversation"))
         expect(compactions.join()).not.toContain("hardwon-memory");
-      } else {
-        // The digest is compacted away with the rest, so the agent is given it again, with the handoff.
-        const after = second.requests.at(-1).text;
-        expect(after).toContain("still failing: `make test`");
-        expect(after.match(/<hardwon-memory>/g)).toHaveLength(1);
-      }
+      expect(after.match(/<hardwon-memory>/g)).toHaveLength(1);
       expect(box.json("evidence", "--ev", "t2_compaction")).toMatchObject([
         { sid: first.sessionId, captured_calls: 3, pending_gate: "test" },
       ]);

@@ -6,6 +6,7 @@ export const HOOK_HOSTS: HostName[] = ["claude-code", "codex"];
 /** Each thing that the suites ask of every host but these. docs/hosts.md tells users the same. */
 const CANNOT = {
   "keep the digest out of the conversation": ["claude-code", "codex"],
+  "give the summariser the handoff": ["codex"],
   "offer skills from skillPaths": ["claude-code", "codex"],
   "run a command in the background": ["opencode-1", "pi-node", "pi-bun"],
   "start a subagent": ["pi-node", "pi-bun"],

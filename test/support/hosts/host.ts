@@ -14,8 +14,14 @@ import { type Child, type Env, type Exit, start } from "./process.ts";
 import { startProxy } from "./proxy.ts";
 import type { Script } from "./script.ts";
 
-const CURRENT = { "opencode-1": opencode1, "opencode-2": opencode2, "pi-node": piOnNode, "pi-bun": piOnBun };
-const DRIVERS = { ...CURRENT, "opencode-oldest": opencodeOldest, "claude-code": claudeCode, codex };
+const CURRENT = {
+  "opencode-1": opencode1,
+  "opencode-2": opencode2,
+  "pi-node": piOnNode,
+  "pi-bun": piOnBun,
+  "claude-code": claudeCode,
+};
+const DRIVERS = { ...CURRENT, "opencode-oldest": opencodeOldest, codex };
 const MAX_PARALLEL_RUNS = 4;
 
 export type HostName = keyof typeof DRIVERS;
