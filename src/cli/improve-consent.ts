@@ -13,7 +13,7 @@ export interface VerifierOptions {
   yes?: boolean;
 }
 
-/** The command that judges a probe. One that comes with the repository is confirmed first, and again when it changes. */
+/** The command that judges a probe, or "" if there is none. One that comes with the repository is confirmed first, and again when it changes. */
 export async function chooseVerifier(
   context: Context,
   { settings, project }: ProjectStore,
@@ -22,11 +22,10 @@ export async function chooseVerifier(
   const offered = settings.repositoryVerifier;
   const own = verifier ?? (offered === undefined ? settings.improve.verifier : undefined);
   if (own) return own;
-  if (!offered)
-    throw new Refusal(
-      "invalid",
-      'There is no verifier. Give --verifier "npm test", or set improve.verifier in the settings.',
-    );
+  if (!offered) {
+    warn('there is no verifier, so nothing checks that a probe did the task. To add one: --verifier "npm test"');
+    return "";
+  }
   const trusted = new JsonFolder<string>(join(project.folder, "upkeep"));
   if (trusted.read("verifier") === shortHash(offered)) return offered;
   const said = `.hardwon/config.json names the verifier ${JSON.stringify(offered)}`;

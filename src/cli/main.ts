@@ -7,7 +7,7 @@ import { warn, write, writeError } from "./print.ts";
 
 type AddCommands = (program: Command, context: Context) => void;
 
-/** Each group of commands, in the order of the help. Only the one that is called is loaded. */
+/** Each group of commands. Only the one that is called is loaded. */
 const GROUPS: [names: string[], load: () => Promise<AddCommands>][] = [
   [["status", "repair", "install", "uninstall"], async () => (await import("./setup.ts")).addSetupCommands],
   [["learn", "backtest"], async () => (await import("./history.ts")).addHistoryCommands],
@@ -37,11 +37,15 @@ const program = new Command("hardwon")
 
 try {
   // This answers `--version` before any command is loaded, and finds the command behind a global option.
-  const [name = ""] = program.parseOptions(process.argv.slice(2)).operands;
+  const words = process.argv.slice(2);
+  const { operands, unknown } = program.parseOptions(words);
+  if (operands.length + unknown.length === 0) words.push("status");
+  const name = operands[0] ?? (unknown.length > 0 ? "" : "status");
   const called = GROUPS.filter(([names]) => names.includes(name));
   const context = new (await import("./context.ts")).Context(program);
   for (const [, load] of called.length > 0 ? called : GROUPS) (await load())(program, context);
-  await program.parseAsync();
+  if (called.length === 0) (await import("./help.ts")).addHelpCommands(program);
+  await program.parseAsync(words, { from: "user" });
 } catch (error) {
   // Commander has already printed its own errors, and it also throws after showing help.
   const isCommanders = error instanceof CommanderError;

@@ -64,14 +64,9 @@ const reasonOption = (required: boolean): Option =>
 const typeOption = (): Option => new Option("--type <type>", "its type").choices(MEMORY_TYPES);
 
 export function addChangeCommands(memory: Command, context: Context): void {
-  subcommand(
-    memory,
-    "add <content>",
-    "add a memory of your own, active at once",
-    `memory add --type preference --scope tooling "Use pnpm, never npm"`,
-  )
-    .addOption(typeOption().makeOptionMandatory())
-    .requiredOption("--scope <scope>", "its topic")
+  subcommand(memory, "add <content>", "add a memory of your own, active at once", `memory add "Use pnpm, never npm"`)
+    .addOption(typeOption().default("preference"))
+    .option("--scope <scope>", "its topic", "general")
     .option("--tags <a,b>", "tags to find it by", commaList, [])
     .option("--global", "for every project")
     .addOption(reasonOption(false))

@@ -8,7 +8,7 @@ import { readStatus } from "../hosts/setup/status.ts";
 import { statusText } from "../hosts/setup/status-text.ts";
 import { commandLine, count } from "../prompt/words.ts";
 import { Refusal } from "../store/refusal.ts";
-import { type Context, subcommand, UsageError } from "./context.ts";
+import { type Context, subcommand } from "./context.ts";
 import { indent, next } from "./print.ts";
 
 interface SetupOptions {
@@ -80,13 +80,6 @@ export function addSetupCommands(program: Command, context: Context): void {
   )
     .option("--check", "exit with 1 if there is a problem")
     .action(printStatus);
-  program
-    .argument("[command]")
-    .usage("[options] [command]")
-    .action((unknown: string | undefined) => {
-      if (unknown) throw new UsageError(`There is no command "${unknown}". \`hardwon --help\` lists them.`);
-      printStatus({});
-    });
 
   subcommand(
     program,

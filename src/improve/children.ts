@@ -5,7 +5,8 @@ import { AGENT_MARKER } from "../hosts/signs-of-life.ts";
 import { BudgetError } from "../prompt/budget.ts";
 import { oneLine, shorten } from "../prompt/words.ts";
 import type { ToolResult } from "../read/call.ts";
-import { clean, clip } from "../read/index.ts";
+import { isAbout } from "../read/errors/about.ts";
+import { clean, clip, isSetup } from "../read/index.ts";
 import { type Reading, readResult } from "../read/reading.ts";
 import { redact } from "../redact/secrets.ts";
 import type { Settings } from "../runtime/settings.ts";
@@ -103,6 +104,7 @@ export class Children {
   }
 
   async runVerifier(name: string, cwd: string, command: string): Promise<ProbeSummary["verifier"]> {
+    if (!command) return { verdict: "UNKNOWN", exit: null, excerpt: "" };
     const { settings } = this.#options;
     let output = "";
     const exit = await this.#run(name, ["sh", "-c", command], { cwd, env: {}, input: "" }, (line) => {
@@ -118,11 +120,21 @@ export class Children {
       ended: 0,
       cwd,
     };
-    const { failure, verdict: read } = readResult(result, cwd, settings.gates);
+    const { failure, verdict: read, steps } = readResult(result, cwd, settings.gates);
     // Its exit code is the user's own definition of failure, even where the command would be an answer in a session.
     const verdict = exit ? "FAIL" : read;
     this.#log(name, `verifier: ${verdict}`);
-    return { verdict, exit, excerpt: failure?.excerpt ?? "" };
+    const lacksOwnWord =
+      failure?.fault === "environment" && steps.some(({ argv }) => argv.some((word) => word === failure.subject));
+    const lacksSetup = failure && steps.some((step) => isSetup(step) && isAbout(failure, step.argv[1] ?? ""));
+    const couldNotStart =
+      exit === 126 || exit === 127 || failure?.cause === "runtime-version" || lacksOwnWord || lacksSetup;
+    return {
+      verdict,
+      exit,
+      excerpt: failure?.excerpt ?? "",
+      ...(couldNotStart && { unstarted: failure?.message ?? `exit ${exit}` }),
+    };
   }
 
   /** Asks a model that can only read. An invalid answer is retried once with the reason; then that reason is given. */

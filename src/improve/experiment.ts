@@ -45,7 +45,14 @@ export class Experiment {
   async probeBaseline(): Promise<void> {
     const { ledger, supervisor, briefing } = this.#setup;
     const names = Array.from({ length: ledger.k }, (_, index) => `baseline-${index + 1}`);
-    const probed = await supervisor.stage("probe", names, (name) => this.#probe(name, briefing.surface));
+    const probed = await supervisor.stage("probe", names, async (name) => {
+      const one = await this.#probe(name, briefing.surface);
+      const { unstarted } = one.summary.verifier;
+      if (!unstarted) return one;
+      const remedy =
+        "A worktree has no ignored files, such as .venv or node_modules: let the verifier install what it needs.";
+      throw new Refusal("invalid", `The verifier could not start (${unstarted}), so no more was spent. ${remedy}`);
+    });
     ledger.baselines = probed.map(({ summary }) => summary);
   }
 

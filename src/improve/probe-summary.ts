@@ -16,7 +16,8 @@ export interface ProbeSummary {
   repeats: { tool: string; input: string; count: number }[];
   /** `forbidden` lists the tests, CI files and manifests that the solver changed. */
   diff: { files: number; added: number; removed: number; forbidden: string[] };
-  verifier: { verdict: Verdict; exit: number | null; excerpt: string };
+  /** `unstarted` is its error, if it could not even begin to check. */
+  verifier: { verdict: Verdict; exit: number | null; excerpt: string; unstarted?: string };
   /** Set if the host itself did not end well. */
   hostError: string | null;
   seconds: number;
@@ -77,7 +78,9 @@ export function summaryText(summary: ProbeSummary, limit: number): string {
   } = summary;
   const detail = (text: string | false | null): Part[] => (text ? [{ text: `  ${text}`, optional: true }] : []);
   const parts: Part[] = [
-    { text: `Verifier: ${verifier.verdict} (exit ${verifier.exit})` },
+    {
+      text: `Verifier: ${verifier.verdict} (${verifier.exit === null ? "it gave no result" : `exit ${verifier.exit}`})`,
+    },
     ...detail(verifier.excerpt && quoted(verifier.excerpt)),
     ...detail(hostError && `The host ended badly: ${quoted(hostError)}`),
     {

@@ -43,11 +43,11 @@ function scriptedHost(roles, crashes) {
   return host;
 }
 
-async function runWith({ roles = {}, crashes = 0, kind = "start", k = 1 }) {
+async function runWith({ roles = {}, crashes = 0, kind = "start", k = 1, verifier = "./check.sh" }) {
   using store = sandbox({ project: repository(FILES) }).open();
   const host = scriptedHost(roles, crashes);
   const lab = { store, runs: new Runs(store.project), onStage() {} };
-  const request = { kind, k, task: TASK, domain: "shop", mode: "sequential", verifier: "./check.sh", flags: [] };
+  const request = { kind, k, task: TASK, domain: "shop", mode: "sequential", verifier, flags: [] };
   const run = await startRun(lab, { ...request, host });
   const asked = (role) => host.prompts.filter((one) => roleOf(one) === role).map(({ text }) => text);
   return { run, asked, starts: host.starts };
@@ -101,4 +101,18 @@ test("if the judge fails twice, the first candidate is taken and that is recorde
   const { run, asked } = await runWith({ k: 2, roles: { judge: () => ({ say: '{"winner": "Z"}' }) } });
   expect(run.selection).toMatchObject({ label: "composed-1", by: "fallback" });
   expect(asked("judge")).toHaveLength(2);
+});
+
+test.each([".venv/bin/pytest", ". .venv/bin/activate && pytest"])(
+  "a verifier that cannot start ends the run after one probe: %s",
+  async (verifier) => {
+    const { run, starts } = await runWith({ verifier, k: 2 });
+    expect(run).toMatchObject({ outcome: "failed", reason: expect.stringMatching(/could not start.*\.venv/) });
+    expect(starts).toBe(1);
+  },
+);
+
+test("with no verifier the whole loop runs, and no probe is called a pass", async () => {
+  const { run } = await runWith({ verifier: "" });
+  expect(run).toMatchObject({ outcome: "pending", baselines: [{ verifier: { verdict: "UNKNOWN" } }] });
 });
