@@ -109,7 +109,7 @@ export function addHistoryCommands(program: Command, context: Context): void {
         const directory = first.project.id === context.project("read").id ? context.namedDirectory : first.project.root;
         return [
           ...learnedLines(context, learned, stores),
-          next(context.suggest(hasDrafts ? "viewer" : "status", directory)),
+          next(context.suggest(hasDrafts ? "review" : "status", directory)),
         ];
       });
       for (const store of stores) store.close();
@@ -131,11 +131,16 @@ export function addHistoryCommands(program: Command, context: Context): void {
       warnOf(problems, sessions);
       context.print({ ...report, note }, () => {
         if (sessions === 0) return NO_HISTORY;
-        const rows = lessons.map(({ hints, project, content }) => [String(hints).padStart(5), project, content]);
+        const rows = lessons.map(({ hints, delivery, project, content }) => [
+          String(hints).padStart(8),
+          delivery,
+          project,
+          content,
+        ]);
         return [
-          `Had each draft been approved at once, ${hinted} of ${count(failures, "failure")} in ${count(sessions, "session")} would have got a hint.`,
+          `Had each draft been approved at once, ${hinted} of ${count(failures, "failure")} in ${count(sessions, "session")} would have been answered.`,
           note,
-          ...(rows.length > 0 ? ["", ...table([["hints", "project", "lesson"].map(bold), ...rows])] : []),
+          ...(rows.length > 0 ? ["", ...table([["answered", "as", "project", "lesson"].map(bold), ...rows])] : []),
           ...(explain ? explanation(report) : []),
         ];
       });

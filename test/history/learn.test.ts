@@ -42,7 +42,7 @@ describe("learn", () => {
     expect(stdout).toContain("Read 4 sessions, 4 with something new: 8 calls, 4 failures, 1 new draft.");
     expect(stdout).toMatch(/3 +repeats/);
     expect(stdout).toContain(LESSON);
-    expect(stdout.trim().split("\n").at(-1)).toContain("viewer");
+    expect(stdout.trim().split("\n").at(-1)).toContain("review");
     expect(json("evidence", "--ev", "t1_evidence").map(({ sid }) => sid)).toEqual(["a", "b", "c", "d"]);
     expect(histories()).toEqual(before);
   });
