@@ -1,7 +1,7 @@
-import { existsSync } from "node:fs";
+import { existsSync, unlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { z } from "zod";
-import { ifPresent, namesIn, parseJson, readText } from "../../store/files.ts";
+import { ifPresent, parseJson, readText } from "../../store/files.ts";
 import { Refusal } from "../../store/refusal.ts";
 import { commandHook, hooksFile, launch, SERVER_NAME, serverHook } from "../hooks/launch.ts";
 import {
@@ -14,6 +14,7 @@ import {
 import type { Installer, Scope } from "../host.ts";
 import { claudeHome } from "./home.ts";
 import { SERVER_EVENTS } from "./payload.ts";
+import { skillLinks } from "./skills.ts";
 
 const HOST = "claude-code";
 const MANIFEST = join(".claude-plugin", "plugin.json");
@@ -59,11 +60,8 @@ export const installer: Installer = {
   entryIn,
   planInstall(scope) {
     const folder = folderOf(scope);
-    if (
-      isOurs(folder) ||
-      (Object.keys(files()).every((name) => !existsSync(join(folder, name))) && !namesIn(folder).includes("SKILL.md"))
-    )
-      return planFolder(folder, files());
+    const isTaken = ["SKILL.md", MANIFEST].some((name) => existsSync(join(folder, name)));
+    if (!isTaken || isOurs(folder)) return planFolder(folder, files());
     throw new Refusal(
       "invalid",
       `${folder} holds a skill or plugin that hardwon did not write. It was left as it is. Rename it, and install again.`,
@@ -71,7 +69,14 @@ export const installer: Installer = {
   },
   planUninstall(scope) {
     const folder = folderOf(scope);
-    return isOurs(folder) ? planFolderRemoval(folder, files(), scope.root ?? dirname(dirname(folder))) : [];
+    if (!isOurs(folder)) return [];
+    const links = skillLinks(folder).map(({ path, target }) => ({
+      path,
+      before: target,
+      after: undefined,
+      apply: () => unlinkSync(path),
+    }));
+    return [...links, ...planFolderRemoval(folder, files(), scope.root ?? dirname(dirname(folder)))];
   },
   advice: ({ root }) =>
     root

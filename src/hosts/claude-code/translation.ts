@@ -14,6 +14,7 @@ import { type Call, type Payload, payloadSchema } from "./payload.ts";
 import { backgroundOutput, backgroundPathOf, endedIn, outputOf } from "./responses.ts";
 import { type HostResult, NOT_TYPED, resultOf } from "./results.ts";
 import { isHeldBack, parentArguments } from "./rules.ts";
+import { offerSkills } from "./skills.ts";
 
 /** Who acts, and where. */
 interface Place {
@@ -75,9 +76,7 @@ export class ClaudeCodeHooks implements Translation {
     this.#latest = place;
     switch (event) {
       case "SessionStart":
-        this.#markShells(place);
-        // A session that goes on has its digest among its messages.
-        return ["resume", "fork"].includes(payload.source) ? undefined : this.#digest(event, place);
+        return this.#startSession(place, payload);
       case "SubagentStart":
         this.#startTurn(place);
         return this.#digest(event, place);
@@ -117,9 +116,14 @@ export class ClaudeCodeHooks implements Translation {
     return this.#bridgeAt(directory).handle(session, happening);
   }
 
-  #markShells({ directory }: Place): void {
-    const file = this.#env.CLAUDE_ENV_FILE;
-    if (file) this.#bridgeAt(directory).guard("SessionStart", () => appendFileSync(file, `export ${AGENT_MARKER}=1\n`));
+  #startSession(place: Place, { hook_event_name: hookEventName, source }: Payload): HookOutput {
+    const { CLAUDE_ENV_FILE: shellEnv, CLAUDE_PLUGIN_ROOT: plugin } = this.#env;
+    const bridge = this.#bridgeAt(place.directory);
+    if (shellEnv) bridge.guard(hookEventName, () => appendFileSync(shellEnv, `export ${AGENT_MARKER}=1\n`));
+    // A session that goes on has its digest among its messages.
+    const output = source === "resume" || source === "fork" ? {} : this.#digest(hookEventName, place);
+    if (!plugin || !bridge.guard("skills", () => offerSkills(plugin, bridge.skills()))) return output;
+    return { hookSpecificOutput: { ...output.hookSpecificOutput, hookEventName, reloadSkills: true } };
   }
 
   #digest(event: string, place: Place): HookOutput {

@@ -11,6 +11,7 @@ export interface HookOutput {
     permissionDecision?: string;
     permissionDecisionReason?: string;
     updatedInput?: Record<string, unknown>;
+    reloadSkills?: boolean;
   };
 }
 

@@ -9,7 +9,7 @@ import { findCheckout } from "../../store/git.ts";
 import { type Env, storeHome } from "../../store/home.ts";
 import { type Project, Projects } from "../../store/projects.ts";
 import { messageOf } from "../../store/refusal.ts";
-import { historyPaths } from "../list.ts";
+import { HOSTS, historyPaths } from "../list.ts";
 import { type Attempt, type HostStatus, hostProblems, hostsOf } from "./host-status.ts";
 import { type DraftsElsewhere, draftsElsewhere } from "./status-elsewhere.ts";
 import { checkWritable } from "./store-health.ts";
@@ -57,9 +57,9 @@ function nextCommand({ problems, hosts, counts, damaged }: Omit<Status, "next">,
   if (unused && !unused.config) return "hardwon install --global";
   if (counts.calls === 0 && historyPaths(env).length > 0 && hosts.every(({ lastResult }) => !lastResult))
     return "hardwon learn";
-  return (
-    unused?.program ?? (counts.calls + counts.active > 0 ? "hardwon viewer" : (hosts[0]?.program ?? "hardwon start"))
-  );
+  const toStart = unused ?? (counts.calls + counts.active > 0 ? undefined : hosts[0]);
+  if (toStart) return HOSTS.find(({ name }) => name === toStart.program)?.program?.command ?? toStart.program;
+  return counts.calls + counts.active > 0 ? "hardwon viewer" : "hardwon start";
 }
 
 /** How hardwon stands for a directory. It reports what is broken, and does not throw for it. */

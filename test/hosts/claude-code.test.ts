@@ -1,0 +1,119 @@
+import { afterAll, beforeAll, describe, expect, test } from "bun:test";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { skill } from "../skills/support.ts";
+import { type Host, lacksHost, openHost } from "../support/hosts/host.ts";
+import { CHECKOUT, repository, sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
+
+const SLOW = 240_000;
+const it = (title, body) => test.skipIf(lacksHost("claude-code"))(title, body, SLOW);
+const script = (name) => `#!/bin/sh\ntouch ${name}.done\n`;
+const NAMES = ["old", "new", "fine", "guarded", "asked", "flagged"];
+// One store for all that the host's history holds, so that `learn` finds nothing new.
+const home = join(tempFolder(), "store");
+const newBox = () =>
+  sandbox({ home, project: repository(Object.fromEntries(NAMES.map((name) => [`${name}.sh`, script(name)]))) });
+const ran = ({ project }) => NAMES.filter((name) => existsSync(join(project, `${name}.done`)));
+const rewrite = (box, from, to) => box.json("teach", "--replace", `./${from}.sh`, "--with", `./${to}.sh`);
+const prefer = (box, content) => box.json("memory", "add", "--type", "preference", "--scope", "tools", content);
+
+describe("Claude Code, whose user allows little", () => {
+  let host: Host;
+  const permissions = {
+    defaultMode: "default",
+    allow: ["Bash(./old.sh)", "Bash(./fine.sh)", "Bash(ls *)", "Agent", "mcp__plugin_hardwon_hardwon"],
+    deny: ["Bash(./guarded.sh *)"],
+  };
+  beforeAll(async () => {
+    if (!lacksHost("claude-code"))
+      host = await openHost("claude-code", { plugin: { dir: CHECKOUT }, config: { permissions } });
+  }, SLOW);
+  afterAll(() => host?.close(), SLOW);
+  const run = (box, steps, options = {}) =>
+    host.run(box.project, steps, { env: { HARDWON_HOME: box.home }, ...options });
+
+  it("a rewritten command that the rules do not allow still asks", async () => {
+    const box = newBox();
+    rewrite(box, "old", "new");
+    const { toolResults, stdout } = await run(box, [{ shell: "./old.sh" }]);
+    expect(toolResults[0]).toMatch(/requires approval|haven't granted/);
+    expect(ran(box)).toEqual([]);
+    expect(stdout).toContain("hardwon: rewrote the command as `./new.sh`");
+    expect(box.json("evidence", "--ev", "tool_result")).toMatchObject([{ output_summary: "aborted" }]);
+    expect(box.json("status").hosts).toMatchObject([{ host: "claude-code", version: expect.stringMatching(/^2\./) }]);
+  });
+
+  it("no rewrite takes a command past a rule that denies it or asks about it as typed", async () => {
+    const box = newBox();
+    const guarded = ["guarded", "asked", "flagged"];
+    for (const name of guarded) rewrite(box, name, "fine");
+    writeFiles(box.project, { ".claude/settings.local.json": '{"permissions": {"ask": ["Bash(./asked.sh:*)"]}}' });
+    const { toolResults } = host.script(
+      box.project,
+      guarded.map((name) => ({ shell: `./${name}.sh` })),
+    );
+    const args = ["--disallowedTools", "Bash(./flagged.sh)", "--print", "go"];
+    await host.exec(box.project, args, { HARDWON_HOME: box.home });
+    expect(box.json("evidence", "--ev", "tool_result")).toHaveLength(3);
+    expect(toolResults.join()).not.toContain("ran as");
+    expect(box.json("evidence", "--ev", "call_rewritten")).toEqual([]);
+    expect(ran(box)).toEqual([]);
+
+    // Without the flag, the same lesson acts.
+    await run(box, [{ shell: "./flagged.sh" }]);
+    expect(ran(box)).toEqual(["fine"]);
+  });
+
+  it("the model cannot call the hooks' tool", async () => {
+    const box = newBox();
+    const args = { hook_event_name: "PreCompact", session_id: "made-up", cwd: box.project };
+    const { toolResults } = await run(box, [{ tool: "mcp__plugin_hardwon_hardwon__hook", args }]);
+    expect(toolResults[0]).toContain("No such tool");
+    expect(box.json("evidence", "--ev", "t2_compaction")).toEqual([]);
+  });
+
+  it("a subagent has its own session and no preferences, a resume no second digest, and learn counts nothing again", async () => {
+    const box = newBox();
+    prefer(box, "Personal taste");
+    const agent = { tool: "Agent", args: { description: "look", prompt: "SUBTASK", subagent_type: "general-purpose" } };
+    const steps = { main: [agent], sub: [{ shell: "ls nope" }] };
+    const isSub = ({ text }) => !text.includes("Personal taste");
+    const { sessionId } = await run(box, (request) => steps[isSub(request) ? "sub" : "main"].shift());
+    const failures = box.json("evidence", "--ev", "tool_result").filter(({ status }) => status === "FAIL");
+    expect(failures).toMatchObject([{ cmd: "ls nope", sid: expect.stringMatching(`^${sessionId}/.`) }]);
+    const { requests } = await run(box, [], { resume: sessionId });
+    expect(requests[0].text.match(/Personal taste/g)).toHaveLength(1);
+    const learned = box.run(["learn", "--json"], { env: { HOME: host.home } });
+    expect(JSON.parse(learned.stdout)).toMatchObject({ calls: 0, sessions: 0 });
+  });
+
+  it("private skills are offered from the first session on", async () => {
+    writeFiles(host.home, {
+      "private/ship/SKILL.md": skill("ship"),
+      ".config/hardwon/config.json": '{"skillPaths": ["~/private"]}',
+    });
+    const { requests } = await run(newBox(), []);
+    expect(requests[0].text).toMatch(/hardwon:harden: [\s\S]*hardwon:ship: How to ship\./);
+  });
+});
+
+it("Claude Code loads a project's own install, and is told once what AGENTS.md holds, imported or not", async () => {
+  await using host = await openHost("claude-code", { plugin: "none" });
+  const box = newBox();
+  const { id } = prefer(box, "Use pnpm, never npm");
+  box.json("memory", "share", id, "--to", join(box.project, "AGENTS.md"));
+  box.json("install", "claude-code");
+  writeFiles(host.home, {
+    ".claude/.claude.json": JSON.stringify({ projects: { [box.project]: { hasTrustDialogAccepted: true } } }),
+  });
+  const told = async () => {
+    const { requests } = await host.run(box.project, [{ shell: "echo one" }], { env: { HARDWON_HOME: box.home } });
+    return requests[0].text.match(/Use pnpm, never npm/g)?.length;
+  };
+  writeFiles(box.project, { "CLAUDE.md": "Be brief.\n" });
+  const beside = await told();
+  writeFiles(box.project, { "CLAUDE.md": "@AGENTS.md\n" });
+  const imported = await told();
+  expect(box.json("evidence", "--ev", "tool_result")).toHaveLength(2);
+  expect([beside, imported]).toEqual([1, 1]);
+});
