@@ -50,7 +50,8 @@ export function parentArguments(): string {
 
 /** The rules of `--disallowedTools` and `--settings`. Of settings that are given inline, the allowed ones count too. */
 function patternsOfFlags(commandLine: string, directory: string): string[] {
-  return commandLine.split(/\s(?=--(?![^(]*\)))/).flatMap((flag) => {
+  // A rule can hold flags of its own.
+  return commandLine.split(/\s(?=--)(?<!Bash\([^)]*)/).flatMap((flag) => {
     const [, name, value = ""] = /^--(disallowed-?tools|settings)[=\s]+(.*)/is.exec(flag) ?? [];
     if (name !== "settings" || value.startsWith("{"))
       return [...value.matchAll(/Bash\(([^)]+)/g)].map(([, rule = ""]) => rule);
