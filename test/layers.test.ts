@@ -19,7 +19,8 @@ const LAYERS = [
   ["src/redact/"],
   ["src/store/"],
 ];
-const NOT_IN_A_HOST = /^(?:src\/(?:cli|history|improve)\/|viewer\/|commander$|preact\b|@opencode-ai\/|bun\b)/;
+const NOT_IN_A_HOST =
+  /^(?:src\/(?:cli|history|improve)\/|viewer\/|commander$|preact\b|@opencode-ai\/|@modelcontextprotocol\/|bun\b)/;
 const DESCRIPTORS = /^src\/hosts\/(?:list|[\w-]+\/host)\.ts$/;
 const BUN_ONLY = /\bBun\.\w|\bimport\.meta\.(?:dir|file|path|env)\b/;
 const IMPORT = /^(?:import|export)\s+(type\s)?(?:[\w\s{},*$]*?\bfrom\s+)?"([^"]+)"|\bimport\(\s*"([^"]+)"/gm;

@@ -16,6 +16,10 @@ const newBox = () =>
 const ran = ({ project }) => NAMES.filter((name) => existsSync(join(project, `${name}.done`)));
 const rewrite = (box, from, to) => box.json("teach", "--replace", `./${from}.sh`, "--with", `./${to}.sh`);
 const prefer = (box, content) => box.json("memory", "add", "--type", "preference", "--scope", "tools", content);
+const trust = (host, box) =>
+  writeFiles(host.home, {
+    ".claude/.claude.json": JSON.stringify({ projects: { [box.project]: { hasTrustDialogAccepted: true } } }),
+  });
 
 describe("Claude Code, whose user allows little", () => {
   let host: Host;
@@ -87,6 +91,14 @@ describe("Claude Code, whose user allows little", () => {
     expect(JSON.parse(learned.stdout)).toMatchObject({ calls: 0, sessions: 0 });
   });
 
+  it("a project's install beside the global one counts each call once", async () => {
+    const box = newBox();
+    box.json("install", "claude-code");
+    trust(host, box);
+    await run(box, [{ shell: "./fine.sh" }]);
+    expect(box.json("evidence", "--ev", "tool_result")).toHaveLength(1);
+  });
+
   it("private skills are offered from the first session on", async () => {
     writeFiles(host.home, {
       "private/ship/SKILL.md": skill("ship"),
@@ -103,9 +115,7 @@ it("Claude Code loads a project's own install, and is told once what AGENTS.md h
   const { id } = prefer(box, "Use pnpm, never npm");
   box.json("memory", "share", id, "--to", join(box.project, "AGENTS.md"));
   box.json("install", "claude-code");
-  writeFiles(host.home, {
-    ".claude/.claude.json": JSON.stringify({ projects: { [box.project]: { hasTrustDialogAccepted: true } } }),
-  });
+  trust(host, box);
   const told = async () => {
     const { requests } = await host.run(box.project, [{ shell: "echo one" }], { env: { HARDWON_HOME: box.home } });
     return requests[0].text.match(/Use pnpm, never npm/g)?.length;
