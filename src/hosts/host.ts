@@ -22,6 +22,8 @@ export interface Host {
     forVersion(version: string): string;
     /** By name, the oldest version of the host in which each is known to work. */
     oldest: Record<string, string>;
+    /** What to do when it is installed and did not load, if installing again is not the likeliest cure. */
+    cure?: string;
   };
   /** For `improve`, which also needs `program`. */
   headless?: {

@@ -167,6 +167,7 @@ export class Engine {
       ifStarted,
       session: { id, root },
     } = event;
+    if (event.recordedAs) this.seen.add(callMark(id, event.recordedAs, event.result.action));
     // The fold decides this. Looking first keeps a host's repeats out of the log.
     if (ifStarted && !log.catchUp().running.some(({ call }) => call === shortName(event.result.call))) return {};
     const acted = log.catchUp().acted.findLast(({ call }) => call === shortName(event.result.call));
@@ -190,7 +191,7 @@ export class Engine {
     for (const outcome of settled) this.#count(session, outcome, ended, result.call);
     this.#settleThreads(result, findings);
     this.lessons.learn(session, result, findings, root);
-    return (acted && afterCall(this.store, acted, result)) ?? this.#hint(log, result);
+    return (acted && afterCall(this.store, acted, result)) ?? (event.unheard ? {} : this.#hint(log, result));
   }
 
   /** A gate that passes ends its thread, also the one that was opened under a wrong name or directory. */

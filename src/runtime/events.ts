@@ -23,8 +23,11 @@ export type Happening =
       cwd: string;
       asTyped?: boolean;
     }
-  /** With `ifStarted`, only the first result after the call's start counts: for a host that reports calls again. */
-  | { type: "result"; result: ToolResult; ifStarted?: boolean }
+  /**
+   * With `ifStarted`, only the first result after the call's start counts: for a host that reports calls again.
+   * `recordedAs` is the call's id in the host's history, where that is another. With `unheard`, no hint could reach the model.
+   */
+  | { type: "result"; result: ToolResult; ifStarted?: boolean; recordedAs?: string | undefined; unheard?: boolean }
   /** The model starts a reply, whose calls are siblings. For a host that gives its replies no ids. */
   | { type: "batch" }
   /** The user starts a turn, the turn ends, or the host compacts the conversation. */

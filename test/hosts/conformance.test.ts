@@ -19,6 +19,9 @@ const digestIn = (text) => text.match(/<hardwon-memory>[\s\S]*?<\/hardwon-memory
 const approveAll = ({ json }) =>
   json("memory", "approve", ...json("memory", "list", "--state", "proposed").map(({ id }) => id));
 
+/** Codex has no tool that reads a file, and runs `cat`. */
+const reading = (path) => expect.stringMatching(new RegExp(`^(cat )?${path}$`));
+
 /** One script, and the triggers that every host must give for it. */
 const SCRIPT = [
   { shell: "./deploy.sh" },
@@ -35,7 +38,7 @@ const SCRIPT = [
 ];
 const TRIGGERS = [
   { ev: "t1_evidence", from: "./deploy.sh", to: "STAGE=dev ./deploy.sh", fix: "command" },
-  { ev: "t1_evidence", from: "docs/api.md", to: "site/docs/api.md", fix: "command" },
+  { ev: "t1_evidence", from: reading("docs/api.md"), to: reading("site/docs/api.md"), fix: "command" },
   { ev: "t1_evidence", from: "state.txt", to: "state.txt", fix: "edit" },
   { ev: "t4_learning", gate: "test", from: "FAIL", to: "PASS", fix: "edit" },
 ];
@@ -150,7 +153,7 @@ describe.each(HOST_NAMES)("%s, with the packed tarball", (name) => {
       approveAll(teammate);
       teammate.json("memory", "share", teammate.json("memory", "list")[0].id);
       const { toolResults, requests } = await run(box, [
-        { shell: "echo marker=$HARDWON_AGENT" },
+        { shell: `echo marker=${name === "codex" ? "$(printenv CODEX_THREAD_ID | wc -l | xargs)" : "$HARDWON_AGENT"}` },
         { tool: "memory_recall", args: { query: "routes" } },
         { tool: "memory_remember", args: { type: "decision", scope: "db", content: "Orders live in Postgres" } },
         { tool: "memory_update", args: { id: changed, content: "Routes use Hono", reason: "we moved" } },

@@ -24,6 +24,8 @@ const PI_GUARD = `export default (pi) => pi.on("tool_call", ({ input }) =>
   /^STAGE=1 .*publish/.test(input.command) ? { block: true, reason: "Denied by a rule" } : undefined);`;
 /** One rule names only a rewritten command, and one only a command as typed. */
 const DENIED = ["STAGE=1 ./publish.sh*", "./wipe.sh*"];
+const CODEX_RULES = `prefix_rule(pattern = [["/bin/bash", "/usr/bin/bash"], "-c", "STAGE=1 ./publish.sh"], decision = "forbidden", justification = "denied")
+prefix_rule(pattern = ["./wipe.sh"], decision = "forbidden", justification = "denied")`;
 const rulesFor = (name) =>
   ({
     "opencode-1": { permission: { bash: Object.fromEntries(DENIED.map((pattern) => [pattern, "deny"])) } },
@@ -31,6 +33,7 @@ const rulesFor = (name) =>
     "claude-code": {
       permissions: { defaultMode: "default", allow: ALLOWED, deny: DENIED.map((pattern) => `Bash(${pattern})`) },
     },
+    codex: {},
   })[name] ?? { extensions: [join(writeFiles(tempFolder(), { "guard.js": PI_GUARD }), "guard.js")] };
 
 describe.each(HOST_NAMES)("before a command, in %s", (name) => {
@@ -41,6 +44,7 @@ describe.each(HOST_NAMES)("before a command, in %s", (name) => {
   const newBox = () => sandbox({ project: repository(FILES), home });
   beforeAll(async () => {
     if (!lacksHost(name)) host = await openHost(name, { plugin: "tarball", config: rulesFor(name) });
+    if (host && name === "codex") writeFiles(host.home, { ".codex/rules/default.rules": CODEX_RULES });
   }, SLOW);
   afterAll(() => host?.close(), SLOW);
   const run = (box, script) => host.run(box.project, script, { env: { HARDWON_HOME: box.home } });

@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { z } from "zod";
-import { userHome } from "../../store/home.ts";
 import type { Host } from "../host.ts";
 import { codexHistory } from "./history.ts";
+import { codexHome } from "./home.ts";
+import { installer } from "./install.ts";
 
 const record = z.object({ type: z.enum(["session_meta", "response_item"]), payload: z.object({}) });
 
@@ -10,10 +11,17 @@ export const codex: Host = {
   name: "codex",
   title: "Codex",
   history: {
-    paths: (env) =>
-      ["sessions", "archived_sessions"].map((name) => join(env.CODEX_HOME || join(userHome(env), ".codex"), name)),
+    paths: (env) => ["sessions", "archived_sessions"].map((name) => join(codexHome(env), name)),
     readers: [codexHistory],
     resembles: (value) => record.safeParse(value).success,
+  },
+  program: { command: "codex", offline: {} },
+  installer,
+  plugins: {
+    names: ["codex"],
+    forVersion: () => "codex",
+    oldest: { codex: "0.177.3" },
+    cure: "Codex skips hooks that you have not trusted: start `codex` in a terminal, and trust hardwon's under /hooks.",
   },
   agentVariable: "CODEX_THREAD_ID",
 };

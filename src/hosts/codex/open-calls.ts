@@ -21,6 +21,7 @@ const CTRL_C = "\u0003";
 export class OpenCalls {
   readonly results: ToolResult[] = [];
   cwd: string;
+  isSandboxed = true;
   readonly #open = new Map<string, Open>();
   readonly #finished = new Set<string>();
   /** A rollout does not mark the model's replies. The calls before any output are one reply's. */
@@ -71,7 +72,8 @@ export class OpenCalls {
       record.aggregated_output ?? "",
       asked.running?.interrupted ? null : (record.exit_code ?? null),
     );
-    if (record.status === "declined") outcome.status = "aborted";
+    // -1 is what Codex records of a command that it ends with the session.
+    if (record.status === "declined" || (asked.running && outcome.exit === -1)) outcome.status = "aborted";
     const requested = codexAction(asked, null);
     const options = requested.kind === "shell" ? requested.options : undefined;
     const action: Action = { kind: "shell", command, workdir: directoryOf(record), options, exit: outcome.exit };
@@ -97,9 +99,15 @@ export class OpenCalls {
   }
 
   #fromScript(call: string, tool: string, at: number, isSame: (request: Request) => boolean): Open {
-    const script = [...this.#open.values()].findLast(({ inner, running }) => inner && !running);
+    // Scripts may run side by side, and a record does not name its own.
+    const scripts = [...this.#open.values()].filter(({ inner, running }) => inner && !running);
+    const asking = scripts.filter(({ inner }) => inner?.some((one) => one.tool === tool && isSame(one)));
+    const likely = asking.length > 0 ? asking : scripts;
+    const script = likely.findLast(({ recorded }) => !recorded) ?? likely.at(-1);
     if (!script) return { call, tool, input: undefined, started: at, cwd: this.cwd };
-    const request = script.inner?.find((one) => one.tool === tool && isSame(one));
+    const candidates = script.inner?.filter((one) => one.tool === tool) ?? [];
+    // A command that a hook has rewritten is not the same as any.
+    const request = candidates.length === 1 ? candidates[0] : candidates.find(isSame);
     script.recorded = true;
     return { call, tool, input: request?.input, batch: script.batch, started: script.started, cwd: script.cwd };
   }
@@ -132,6 +140,7 @@ export class OpenCalls {
     const { call, batch, tool, started, cwd } = asked;
     this.#open.delete(call);
     this.#finished.add(call);
+    if (action.kind === "shell" && !this.isSandboxed) action.options = { ...action.options, unsandboxed: true };
     this.results.push({ call, batch, tool, action, status, output, started, ended, cwd });
   }
 }

@@ -93,7 +93,8 @@ export function hostProblems(hosts: HostStatus[]): string[] {
       return `${program} ${version} is too old: hardwon needs ${needs} or newer. Upgrade ${program}.`;
     if (!missed) return [];
     const session = `${program}'s session of ${minute(missed.started)} UTC in ${unbroken(missed.directory)}`;
-    return `${config} names the plugin, but it did not load in ${session}. Run \`${missed.mend}\`, and start ${program} again.`;
+    const cure = hostsWith("plugins").find(({ name }) => name === program)?.plugins.cure;
+    return `${config} names the plugin, but it did not load in ${session}. ${cure ?? `Run \`${missed.mend}\`, and start ${program} again.`}`;
   });
   return [...new Set(problems)];
 }

@@ -7,7 +7,7 @@ export const HOOK_HOSTS: HostName[] = ["claude-code", "codex"];
 const CANNOT = {
   "keep the digest out of the conversation": ["claude-code", "codex"],
   "give the summariser the handoff": ["codex"],
-  "offer skills from skillPaths": ["claude-code", "codex"],
+  "offer skills from skillPaths": ["claude-code"],
   "run a command in the background": ["opencode-1", "pi-node", "pi-bun"],
   "start a subagent": ["pi-node", "pi-bun"],
 } satisfies Record<string, HostName[]>;
@@ -20,4 +20,8 @@ export const SUBAGENT = {
   "opencode-1": { tool: "task", args: { ...task, subagent_type: "general" } },
   "opencode-2": { tool: "subagent", args: { ...task, agent: "general" } },
   "claude-code": { tool: "Agent", args: { ...task, subagent_type: "general-purpose", run_in_background: false } },
+  codex: {
+    tool: "collaboration.spawn_agent",
+    args: { task_name: "look", message: "look", fork_turns: "none", whenSlow: "wait" },
+  },
 };

@@ -20,8 +20,9 @@ const CURRENT = {
   "pi-node": piOnNode,
   "pi-bun": piOnBun,
   "claude-code": claudeCode,
+  codex,
 };
-const DRIVERS = { ...CURRENT, "opencode-oldest": opencodeOldest, codex };
+const DRIVERS = { ...CURRENT, "opencode-oldest": opencodeOldest };
 const MAX_PARALLEL_RUNS = 4;
 
 export type HostName = keyof typeof DRIVERS;

@@ -94,15 +94,17 @@ function write({ model, text, calls, usage: { input, output } }: Answer): string
   return namedEvents(events);
 }
 
-/** Codex sets a command no time limit. One that outlives its call is waited for or interrupted, with no step of the script. */
+/** Codex sets no time limit. A command or subagent that outlives its call is waited for or interrupted, with no step of the script. */
 function followUp({ model, input }: Body): Response | undefined {
   const { call_id = "", output } = input.findLast((item) => item.output !== undefined) ?? {};
   const [, action, nth] = WHEN_SLOW.exec(call_id) ?? [];
   const session = STILL_RUNNING.exec(textOf(output))?.[1];
-  if (!action || !session) return undefined;
+  if (!action || !(session || textOf(output).startsWith('{"task_name"'))) return undefined;
   const id = call_id.replace(WHEN_SLOW, `_${action}${Number(nth) + 1}`);
-  const args = { session_id: Number(session), chars: action === "interrupt" ? "\u0003" : "" };
-  const events = write({ model, calls: [{ id, tool: "write_stdin", args }], usage: { input: 1, output: 1 } });
+  const call = session
+    ? { id, tool: "write_stdin", args: { session_id: Number(session), chars: action === "interrupt" ? "\u0003" : "" } }
+    : { id, tool: "collaboration.wait_agent", args: { timeout_ms: 120_000 } };
+  const events = write({ model, calls: [call], usage: { input: 1, output: 1 } });
   return new Response(events, { headers: { "content-type": "text/event-stream" } });
 }
 

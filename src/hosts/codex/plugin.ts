@@ -1,0 +1,9 @@
+import { runner } from "../hooks/run.ts";
+import { translation } from "./translation.ts";
+
+export const run = runner({
+  name: "codex",
+  translation,
+  // Codex asks the user before any other tool, and hardwon does not answer for them.
+  toolExtras: (tool) => (tool === "memory_recall" ? { annotations: { readOnlyHint: true } } : {}),
+});

@@ -1,0 +1,151 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { code, oneLine, shorten, withoutTags } from "../../prompt/words.ts";
+import { type SessionEvent, subjectOf, type ToolResult } from "../../read/call.ts";
+import { redact } from "../../redact/secrets.ts";
+import type { Reply } from "../../runtime/events.ts";
+import { Recent } from "../../store/recent.ts";
+import type { Bridge, SessionRef } from "../bridge.ts";
+import { Rollout } from "./rollout.ts";
+import { isRestricted, restrictions } from "./rules.ts";
+import { skillList } from "./skills.ts";
+import { Tail } from "./tail.ts";
+
+/** A command, as the hooks before and after it see it. */
+export interface Command {
+  call: string;
+  command: string;
+  cwd: string;
+}
+
+/** What waits for the next answer to a hook. */
+interface News {
+  forModel: string[];
+  forUser: string[];
+}
+
+/** The built-in lessons know Codex's shell by this name. Its hooks call it `Bash`. */
+const SHELL = "exec_command";
+/** By these words Codex takes a quick failure for the sandbox's doing, and then writes no record of the command. */
+const DENIAL =
+  /operation not permitted|permission denied|read-only file system|seccomp|sandbox|landlock|failed to write file/i;
+/** The pauses, in milliseconds, in which a record may still reach the file. */
+const PAUSES = [2, 8, 30, 60];
+
+const shown = (text: string): string => shorten(oneLine(redact(text)), 120);
+
+/**
+ * One conversation in Codex: the user's, or a subagent's. A hook tells neither an exit code nor of every call, so each one
+ * only has the session's file read on, and the results come from there.
+ */
+export class Thread {
+  readonly session: SessionRef;
+  readonly directory: string;
+  readonly #bridge: Bridge;
+  readonly #tail: Tail;
+  readonly #rollout: Rollout;
+  /** The commands whose start this process saw, as typed, until the file has their result. */
+  readonly #started = new Recent<string>(256);
+  readonly #counted = new Recent<true>(256);
+  readonly #rewritten = new Recent<true>(256);
+  #news: News = { forModel: [], forUser: [] };
+  #isFollowing = false;
+
+  constructor(bridge: Bridge, session: SessionRef, directory: string, transcript: string) {
+    this.#bridge = bridge;
+    this.session = session;
+    this.directory = directory;
+    this.#tail = new Tail(transcript);
+    this.#rollout = new Rollout(directory);
+  }
+
+  /** Passes on what the file has gained. `current` is the call that the hook is about. With `unheard`, no hint is due. */
+  catchUp(current?: string, unheard = false): void {
+    const events = this.#tail.next().flatMap((line) => this.#rollout.read(line));
+    // What was there before the first hook is the past of a resumed or forked session, or another process's work.
+    const isNew = (event: SessionEvent): boolean =>
+      this.#isFollowing || (event.type === "result" && event.result.call === current);
+    for (const event of events.filter(isNew)) {
+      if (event.type === "result") this.#recorded(event.result, current, unheard);
+      else this.#tellModel(this.#bridge.handle(this.session, { type: event.type }).text);
+      if (event.type === "compaction") this.introduce();
+    }
+    this.#isFollowing = true;
+  }
+
+  /** Gives the model the digest, and the skills that Codex knows nothing of. */
+  introduce(): void {
+    this.#tellModel(this.#bridge.handle(this.session, { type: "digest" }).text);
+    if (!this.session.parent) this.#tellModel(this.#bridge.guard("skills", () => skillList(this.#bridge.skills())));
+  }
+
+  before({ call, command, cwd }: Command): Pick<Reply, "rewrite" | "stop"> {
+    this.catchUp();
+    // The hooks are both in the user's file and in the project's.
+    if (this.#started.has(call)) return {};
+    this.#started.set(call, command);
+    const asTyped = isRestricted(restrictions(process.env, this.directory), command);
+    const action = { kind: "shell", command, exit: null } as const;
+    const reply = this.#bridge.handle(this.session, { type: "start", call, tool: SHELL, action, cwd, asTyped });
+    if (reply.rewrite) this.#rewritten.set(call, true);
+    if (reply.rewrite) this.#news.forUser.push(`hardwon: a lesson changed the command to ${shown(reply.rewrite)}`);
+    if (reply.stop) this.#news.forUser.push(`hardwon: a lesson stopped ${shown(command)}`);
+    return reply;
+  }
+
+  async after({ call, command, cwd }: Command, output: string): Promise<void> {
+    this.catchUp(call);
+    for (const pause of PAUSES) {
+      if (this.#counted.has(call)) return;
+      await sleep(pause);
+      this.catchUp(call);
+    }
+    // Any other record is only late, and the next hook finds it.
+    if (this.#counted.has(call) || !this.#rollout.isSandboxed || !DENIAL.test(output)) return;
+    const now = Date.now();
+    const action = { kind: "shell", command, workdir: cwd, exit: 1 } as const;
+    const result = { call, tool: SHELL, action, output, started: now, ended: now, cwd: this.directory };
+    this.#counted.set(call, true);
+    this.#answer(
+      call,
+      this.#bridge.handle(this.session, { type: "result", result: { ...result, status: "done" }, ifStarted: true }),
+    );
+  }
+
+  endTurn(): void {
+    this.catchUp(undefined, true);
+    this.#bridge.handle(this.session, { type: "idle" });
+  }
+
+  #tellModel(text: string | undefined): void {
+    if (text) this.#news.forModel.push(text);
+  }
+
+  takeNews(): News {
+    const news = this.#news;
+    this.#news = { forModel: [], forUser: [] };
+    return news;
+  }
+
+  /** A command that left no record is in the file under the id of its script, and as it was typed. */
+  #recorded(result: ToolResult, current: string | undefined, unheard: boolean): void {
+    const subject = subjectOf(result.action);
+    const isKnown = this.#started.has(result.call) || result.action.kind !== "shell";
+    const call =
+      (isKnown ? undefined : [...this.#started].findLast(([, typed]) => typed === subject)?.[0]) ?? result.call;
+    const ifStarted = this.#started.delete(call) || !this.#isFollowing;
+    this.#counted.set(call, true);
+    const recordedAs = call === result.call ? undefined : result.call;
+    const event = { type: "result", result: { ...result, call }, recordedAs, ifStarted, unheard } as const;
+    this.#answer(call, this.#bridge.handle(this.session, event), call === current ? undefined : subject);
+  }
+
+  /** `earlier` names the call, for a hint that does not come with its result. */
+  #answer(call: string, { text, hint }: Reply, earlier?: string): void {
+    if (text && earlier)
+      this.#tellModel(`${text}\nThat is about the earlier call ${withoutTags(code(shown(earlier)))}.`);
+    else this.#tellModel(text);
+    // The user was told of a rewrite before it ran.
+    if (hint && !this.#rewritten.delete(call))
+      this.#news.forUser.push(`hardwon: hinted: ${shown(hint.memory.content)}`);
+  }
+}
