@@ -113,3 +113,28 @@ test("with no path, history is found under CODEX_HOME", () => {
   const { stdout } = sandbox().run(["learn", "--json"], { env: { CODEX_HOME } });
   expect(JSON.parse(stdout)).toMatchObject({ sessions: 1, proposals: 1 });
 }, 30_000);
+
+test("scripts that run side by side each keep their own command", () => {
+  const script = (id, cmd) => custom(id, "exec", `text(await tools.exec_command({"cmd":"${cmd}"}))`);
+  const done = (id) => printed(id, "completed", '{"wall_time_seconds":1,"exit_code":0,"output":""}');
+  const results = read(
+    script("a", "ls"),
+    script("b", "pwd"),
+    ran("x", "ls", 0, ""),
+    ran("y", "pwd", 0, ""),
+    done("a"),
+    done("b"),
+  );
+  expect(results).toMatchObject([{ call: "x" }, { call: "y" }]);
+});
+
+test("a command that Codex ends with the session is no failure", () => {
+  expect(read(...started, ran("a", "make", -1, "one\n"))).toMatchObject([{ status: "aborted" }]);
+});
+
+test("with the sandbox off, no command ran inside it", () => {
+  const off = ["turn_context", { sandbox_policy: { type: "danger-full-access" } }];
+  expect(read(off, ran("a", "make", 1, "Permission denied"))).toMatchObject([
+    { action: { options: { unsandboxed: true } } },
+  ]);
+});

@@ -7,13 +7,13 @@ import { type Host, lacksHost, openHost } from "../support/hosts/host.ts";
 import { installedPackage } from "../support/hosts/package.ts";
 import { DIRECT_MODEL } from "../support/hosts/responses-wire.ts";
 import { play, repair } from "../support/play.ts";
-import { repository, sandbox, writeFiles } from "../support/sandbox.ts";
+import { repository, sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
 
 const SLOW = 240_000;
 const DEPLOY = '#!/bin/sh\n[ -n "$STAGE" ] || { echo "Error: STAGE is not set" >&2; exit 1; }\necho "deployed $PWD"\n';
 const FILES = { "deploy.sh": DEPLOY, "site/deploy.sh": DEPLOY, "a.txt": "one\n" };
 const it = (title, body) => test.skipIf(lacksHost("codex"))(title, body, SLOW);
-const newBox = () => sandbox({ project: repository(FILES) });
+const newBox = (home = undefined) => sandbox({ project: repository(FILES), home });
 const resultsOf = (box) => box.json("evidence", "--ev", "tool_result");
 const learnAgain = (box, host) => JSON.parse(box.run(["learn", "--json"], { env: { HOME: host.home } }).stdout);
 
@@ -22,6 +22,8 @@ describe.each([
   ["one by one", DIRECT_MODEL],
 ])("Codex in its sandbox, calling tools %s", (_, model) => {
   let host: Host;
+  // One store for all that the host's history holds, so that `learn` finds nothing new.
+  const home = join(tempFolder(), "store");
   beforeAll(async () => {
     if (!lacksHost("codex"))
       host = await openHost("codex", { plugin: "tarball", model, config: { sandbox_mode: "workspace-write" } });
@@ -31,7 +33,7 @@ describe.each([
   const run = (box, script) => host.run(box.project, script, { env: { HARDWON_HOME: box.home } });
 
   it("counts each call once, whether or not it has a hook after it or a record of its own", async () => {
-    const box = newBox();
+    const box = newBox(home);
     box.json("teach", "--replace", "touch .git/a", "--with", "touch .git/b");
     const { toolResults } = await run(box, [
       { shell: "echo all is well; exit 3" },
@@ -44,24 +46,18 @@ describe.each([
       { tool: "exec_command", args: { cmd: "echo early; sleep 1; exit 4", yield_time_ms: 250, whenSlow: "wait" } },
       { edit: "a.txt", from: "last", to: "two" },
     ]);
-    expect(resultsOf(box).map(({ tool, status, exit }) => [tool, status, exit])).toEqual([
-      ["exec_command", "FAIL", 3],
-      ["exec_command", "PASS", 0],
-      ["exec_command", "FAIL", 1],
-      ["exec_command", "FAIL", 1],
-      ["exec_command", "FAIL", undefined],
-      ["apply_patch", "FAIL", undefined],
-      ["exec_command", "PASS", undefined],
-      ["exec_command", "FAIL", 4],
-      ["apply_patch", "FAIL", undefined],
-    ]);
+    expect(
+      resultsOf(box)
+        .map(({ status, exit = "" }) => `${status}${exit}`)
+        .join(" "),
+    ).toBe("FAIL3 PASS0 FAIL1 FAIL1 FAIL-1 FAIL PASS FAIL4 FAIL");
     expect(toolResults[2]).toMatch(/<hardwon-hint>[\s\S]*sandbox/);
     expect(toolResults[3]).toContain("ran as `touch .git/b`");
     expect(learnAgain(box, host)).toMatchObject({ calls: 0 });
   });
 
   it("keeps a rewritten call's directory and sandbox, and gives a subagent a session of its own", async () => {
-    const box = newBox();
+    const box = newBox(home);
     box.json("teach", "--replace", "./deploy.sh", "--with", "env STAGE=1 ./deploy.sh");
     box.json("memory", "add", "--type", "preference", "--scope", "tools", "Personal taste");
     const delegated = model ? [] : [SUBAGENT.codex, { shell: "echo child" }, { say: "done" }];

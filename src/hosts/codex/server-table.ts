@@ -73,5 +73,7 @@ export function withServer(path: string, text: string): string {
 }
 
 export function withoutServer(path: string, text: string): string {
-  return serverIn(path, text) ? checked(path, text, text.replace(TABLES, ""), (server) => !server) : text;
+  if (!serverIn(path, text)) return text;
+  const rest = text.replace(TABLES, "");
+  return checked(path, text, text.startsWith(`[${TABLE}]`) ? rest.trimStart() : rest, (server) => !server);
 }

@@ -1,0 +1,48 @@
+import { expect, test } from "bun:test";
+import { join } from "node:path";
+import { isRestricted, restrictedBy, restrictions } from "../../src/hosts/codex/rules.ts";
+import { tempFolder, writeFiles } from "../support/sandbox.ts";
+
+const RULES = `# Don't push (ever): decision = "forbidden"
+prefix_rule(pattern=["npm", "test"], decision="allow")
+prefix_rule(pattern = ["make"])
+prefix_rule(
+    pattern = ['git', ["push", "pull",],],  # both
+    decision = 'prompt',
+    justification = "ask (first) # please",
+    match = [["git", "push"], "git pull"],
+)
+prefix_rule(decision = "forbidden", pattern = ["./deploy.sh"])
+`;
+
+test.each([
+  ["git push origin", true],
+  ["npm test && git pull", true],
+  ["/usr/bin/git 'push'", true],
+  ["bash -lc 'cd x; ./deploy.sh'", true],
+  ["make && rm -rf build", true],
+  ["git status", false],
+  ["git pushy", false],
+  ["npm test", false],
+  ["make && rm build.log", false],
+])("`%s` stays as typed: %p", (line, expected) => {
+  for (const saved of [RULES, `\ufeff${RULES.replaceAll("\n", "\r\n")}`])
+    expect(isRestricted(restrictedBy(saved), line)).toBe(expected);
+});
+
+test.each([
+  'for name in ["a", "b"]:\n    prefix_rule(pattern = [name], decision = "forbidden")',
+  'NO = "forbidden"\nprefix_rule(pattern = ["a"], decision = NO)',
+  'prefix_rule(["a"], "prompt")',
+  'prefix_rule(pattern = "a b".split(" "), decision = "prompt")',
+  'prefix_rule(pattern = ["a"] + MORE, decision = "prompt")',
+])("a rule that takes running Starlark to read keeps every command as typed: %s", (source) => {
+  expect(isRestricted(restrictedBy(source), "ls")).toBe(true);
+});
+
+test("the rules are the user's and those of every .codex folder above the session", () => {
+  const forbid = (word) => `prefix_rule(pattern = ["${word}"], decision = "forbidden")`;
+  const CODEX_HOME = writeFiles(tempFolder(), { "rules/a.rules": forbid("own"), "rules/b.bak": forbid("old") });
+  const project = writeFiles(tempFolder(), { ".codex/rules/team.rules": forbid("team") });
+  expect(restrictions({ CODEX_HOME }, join(project, "site"))).toEqual([[["own"]], [["team"]]]);
+});
