@@ -111,7 +111,7 @@ it("a rule that asks about a command still asks after a rewrite, and an unsaved 
 
   const unsaved = host.script(box.project, [{ shell: "uname -z" }]);
   await host.exec(box.project, ["exec", "--ephemeral", TRUST_HOOKS, "go"]);
-  console.log(unsaved.requests[0].text.includes("More skills"));
+  expect(unsaved.requests[0].text).toContain("- harden: ");
   expect(unsaved.toolResults[0]).toMatch(/^uname: /);
   expect(box.json("status").hosts.flatMap(({ fault }) => fault ?? [])).toEqual([]);
 });
