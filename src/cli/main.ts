@@ -11,6 +11,7 @@ type AddCommands = (program: Command, context: Context) => void;
 const GROUPS: [names: string[], load: () => Promise<AddCommands>][] = [
   [["status", "repair", "install", "uninstall"], async () => (await import("./setup.ts")).addSetupCommands],
   [["learn", "backtest"], async () => (await import("./history.ts")).addHistoryCommands],
+  [["review"], async () => (await import("./review.ts")).addReviewCommand],
   [["viewer", "start"], async () => (await import("./viewer.ts")).addViewerCommands],
   [["report"], async () => (await import("./report.ts")).addReportCommand],
   [["memory"], async () => (await import("./memory.ts")).addMemoryCommands],

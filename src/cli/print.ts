@@ -1,7 +1,7 @@
 import { randomInt } from "node:crypto";
 import { writeSync } from "node:fs";
 import { diffWordsWithSpace } from "diff";
-import { replaceInvisible } from "../prompt/invisible.ts";
+import { spelledOut } from "../prompt/invisible.ts";
 import { unbroken } from "../prompt/words.ts";
 import { hasCode } from "../store/refusal.ts";
 
@@ -21,12 +21,6 @@ export const red = paint(31, 39);
 export const green = paint(32, 39);
 export const yellow = paint(33, 39);
 
-/** Spelled as JSON spells it, so that JSON output parses to the same value. */
-const spelledOut = (text: string): string =>
-  replaceInvisible(text, (mark) =>
-    mark.replace(/[\s\S]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`),
-  );
-
 /** All that is printed passes here: text from programs and models must not steer the terminal or hide a part of itself. */
 export const terminalSafe = (text: string): string => text.split(OURS).map(spelledOut).join("\x1b[");
 
@@ -43,6 +37,9 @@ export function write(text: string): void {
     }
   }
 }
+
+/** Has the terminal put marks around a paste, so that it cannot pass for a key. */
+export const markPastes = (on: boolean): void => void writeSync(1, `\x1b[?2004${on ? "h" : "l"}`);
 
 export function writeError(text: string): void {
   process.stderr.write(terminalSafe(text));

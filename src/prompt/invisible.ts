@@ -22,3 +22,9 @@ export const replaceInvisible = (text: string, by: (mark: string) => string): st
 /** A rare kind of line break becomes a space, so that two words stay two. */
 export const withoutInvisible = (text: string): string =>
   replaceInvisible(text.replaceAll("\r\n", "\n"), (mark) => (/[\r\v\f\x85\u2028\u2029]/.test(mark) ? " " : ""));
+
+/** For a terminal. Spelled as JSON spells it, so that JSON output parses to the same value. */
+export const spelledOut = (text: string): string =>
+  replaceInvisible(text, (mark) =>
+    mark.replace(/[\s\S]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`),
+  );

@@ -1,5 +1,6 @@
 import type { DraftQueue } from "../lessons/queue.ts";
 import { receiveShared } from "../lessons/team/receive.ts";
+import type { Memories } from "../memory/memories.ts";
 import { compactTally } from "../memory/tally-files.ts";
 import { count } from "../prompt/words.ts";
 import { SLICE_LINES } from "../store/catch-up.ts";
@@ -31,6 +32,15 @@ export function keepUp({ evidenceIndex, memories, project, clock, hosted }: Proj
   });
 }
 
+export const WAITING = ["proposed", "stale"] as const;
+
+/** How many drafts review would show. */
+export const waitingCount = (memories: Memories): number =>
+  memories
+    .journals()
+    .flatMap(({ index }) => WAITING.map((state) => index.total(state)))
+    .reduce((sum, total) => sum + total);
+
 /** What is worth a word to the user when a turn ends. */
 export function noticesAfterTurn(store: ProjectStore, queue: DraftQueue, isSubagent: boolean): Notice[] {
   const notices: Notice[] = [];
@@ -40,7 +50,7 @@ export function noticesAfterTurn(store: ProjectStore, queue: DraftQueue, isSubag
   if (queue.isHeldUp && store.memories.isReady())
     notices.push(faultNotice("another process holds the store's lock, so a draft is filed later"));
   if (damage) notices.push(faultNotice(`${damage.name} has ${count(damage.lines, "damaged line")}`));
-  const waiting = isSubagent ? 0 : store.memories.project.index.total("proposed");
-  const text = `${count(waiting, "draft")} waiting for review. Run: hardwon viewer`;
+  const waiting = isSubagent ? 0 : waitingCount(store.memories);
+  const text = `${count(waiting, "draft")} waiting for review. Run: hardwon review`;
   return waiting > 0 ? [...notices, { topic: "drafts", text, level: "info" }] : notices;
 }

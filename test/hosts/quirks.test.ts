@@ -86,7 +86,7 @@ describe.skipIf(lacksHost("opencode-1"))("opencode 1", () => {
       await host.run(box.project, [{ shell: "true" }, { shell: "true" }]);
       expect(await toasts).toMatchObject([
         { variant: "warning", message: expect.stringContaining("autoApprove") },
-        { variant: "info", message: "hardwon: 1 draft waiting for review. Run: hardwon viewer" },
+        { variant: "info", message: "hardwon: 1 draft waiting for review. Run: hardwon review" },
       ]);
     },
     SLOW,

@@ -13,7 +13,7 @@ export function play(box, steps, { start = Date.now() - 60_000 } = {}) {
 }
 
 /** A failure and its repair, which drafts one lesson. */
-export const repair = (variable) => [
-  { shell: "./deploy.sh", exit: 1, output: `Error: ${variable} is not set` },
-  { shell: `${variable}=1 ./deploy.sh` },
+export const repair = (variable, script = "./deploy.sh") => [
+  { shell: script, exit: 1, output: `Error: ${variable} is not set` },
+  { shell: `${variable}=1 ${script}` },
 ];

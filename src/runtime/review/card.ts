@@ -1,0 +1,96 @@
+import type { Choice } from "../../lessons/decisions.ts";
+import { type Advice, advise, describe, nearDuplicates, type Reviewed } from "../../lessons/review.ts";
+import { conditionLines } from "../../lessons/wording.ts";
+import type { Memory } from "../../memory/memory.ts";
+import { count, oneLine, unbroken } from "../../prompt/words.ts";
+import type { ProjectStore } from "../project-store.ts";
+
+export type Tone = "plain" | "bold" | "dim" | "warning";
+export interface Line {
+  text: string;
+  tone: Tone;
+}
+
+export const KEYS = { approve: "a", "hint only": "h", edit: "e", reject: "r", skip: "s", quit: "q" } as const;
+export type Answer = keyof typeof KEYS;
+
+/** One draft, as every terminal shows it. */
+export interface Card {
+  title: string;
+  /** What approving does. All of it must have been on screen before a key decides. */
+  proposal: Line[];
+  evidence: Line[];
+  answers: Answer[];
+  /** What `approve` chooses. */
+  recommended: Choice;
+}
+
+/** Indented, so that no line of a stored text can pass for a heading. */
+const body = (text: string, tone: Tone = "plain"): Line[] =>
+  text.split(/\r?\n/).map((line) => ({ text: `  ${line}`, tone }));
+
+function section(heading: string, text: string | undefined, tone?: Tone): Line[] {
+  return text ? [{ text: heading, tone: "bold" }, ...body(text.trimEnd(), tone)] : [];
+}
+
+function deliveryLines({ global }: Memory, advice: Advice): Line[] {
+  const { recommended, reason, reach, before, after } = advice;
+  const where = reach === "machine" ? "every project" : "this project";
+  const preview = recommended === "stop" ? [`Stops:  ${before}`] : [`Before: ${before}`, `After:  ${after}`];
+  const lines = [
+    ...(recommended === "hint" || before === undefined ? [] : preview),
+    reason,
+    ...(reach === "machine" && !global ? ["The fault is the machine's or a tool's, not this project's."] : []),
+  ];
+  return section(`Approve: as a ${recommended}, for ${where}`, lines.join("\n"));
+}
+
+function proposalLines({ memories }: ProjectStore, draft: Reviewed, advice: Advice | undefined): Line[] {
+  const { content, forgets, target, warnings, note, global, alsoReplaces = [] } = draft;
+  const replaced = [forgets ? undefined : target, ...alsoReplaces.map((id) => memories.find(id))];
+  const cautions = [...warnings.map((warning) => `the fix ${warning}`), ...(note ? [note] : [])];
+  const where = global ? "every project" : "this project";
+  return [
+    ...section(forgets ? "A request to forget" : "The agent is told", content),
+    ...cautions.flatMap((caution) => body(`! ${caution}`, "warning")),
+    ...replaced.flatMap((old) => section(`It replaces ${old?.id}`, old?.content)),
+    ...section("Only when", conditionLines(draft.lesson?.when).join("\n")),
+    ...(forgets ? section(`Approve: delete ${forgets}`, target?.content, "warning") : []),
+    ...(advice ? deliveryLines(draft, advice) : []),
+    ...(advice || forgets ? [] : [{ text: `Approve: as a memory, for ${where}`, tone: "bold" } as const]),
+  ];
+}
+
+function evidenceLines(store: ProjectStore, draft: Reviewed): Line[] {
+  const { lesson, why, strikes, author } = draft;
+  const struck = strikes?.count
+    ? [`It struck ${count(strikes.count, "time")} in ${count(strikes.sessions, "session")}.`]
+    : [];
+  const source = { agent: "The agent proposed it.", import: "It was imported.", person: "You wrote this version." };
+  const near = nearDuplicates(store, draft).map(({ id, state, content }) => `${id} (${state}) ${oneLine(content)}`);
+  return [
+    ...section("Why", [...(author === "trigger" ? [] : [source[author]]), ...why, ...struck].join("\n")),
+    ...section("What failed", lesson?.excerpt && `$ ${lesson.command}\n${lesson.excerpt}`, "dim"),
+    ...section("What was edited", lesson?.patch, "dim"),
+    ...section("What worked", lesson?.worked && `$ ${lesson.worked}\n${lesson.pass ?? ""}`, "dim"),
+    ...section("Near duplicates", near.join("\n"), "dim"),
+  ];
+}
+
+/** `place` is where it stands in the queue, as "2 of 5". */
+export function cardOf(store: ProjectStore, memory: Memory, place: string): Card {
+  const [draft, advice] = [describe(store, memory), advise(store, memory)];
+  const recommended = { as: advice?.recommended, global: advice?.reach === "machine" && !memory.global };
+  const isOffered: Partial<Record<Answer, boolean>> = {
+    "hint only": Boolean(advice && (recommended.as !== "hint" || recommended.global)),
+    edit: !memory.forgets,
+  };
+  const kind = memory.state === "stale" ? "Stale memory" : "Draft";
+  return {
+    title: `${kind} ${place} · ${memory.id} · ${memory.type}, ${unbroken(memory.scope)}`,
+    proposal: proposalLines(store, draft, advice),
+    evidence: evidenceLines(store, draft),
+    answers: (Object.keys(KEYS) as Answer[]).filter((answer) => isOffered[answer] ?? true),
+    recommended,
+  };
+}

@@ -1,0 +1,103 @@
+import { setTimeout as pause } from "node:timers/promises";
+import { approve, edit } from "../../lessons/decisions.ts";
+import { retireTwins } from "../../lessons/reach.ts";
+import { bestFirst } from "../../lessons/review.ts";
+import type { Done } from "../../memory/memories.ts";
+import type { Memory } from "../../memory/memory.ts";
+import { listMemories } from "../../memory/recall.ts";
+import { spelledOut } from "../../prompt/invisible.ts";
+import { commandLine } from "../../prompt/words.ts";
+import { Refusal } from "../../store/refusal.ts";
+import type { ProjectStore } from "../project-store.ts";
+import { WAITING } from "../upkeep.ts";
+import { type Answer, type Card, cardOf } from "./card.ts";
+
+/** What review needs of a terminal: the command line's, or a host's. */
+export interface Dialogs {
+  /** Shows a card in a `Pager` until it is answered. */
+  ask(card: Card): Promise<Answer>;
+  /** Gives `undefined` if the person cancels. */
+  edit(text: string): Promise<string | undefined>;
+  say(line: string, level: "info" | "warning"): void;
+}
+
+/** How many slices of its indexes a host builds for one card. It draws its screen between them. */
+const MAX_SLICES = 20;
+
+/** A recommendation that was made from a part of the evidence could be wrong, so all of it must be indexed. */
+async function catchUp(store: ProjectStore): Promise<void> {
+  if (!store.hosted) return;
+  for (let slice = 0; slice < MAX_SLICES; slice++) {
+    store.newSlice();
+    const caches = [...store.memories.journals(), store.evidenceIndex].map(({ cache }) => cache.covers());
+    if (caches.every(Boolean)) return;
+    await pause(1);
+  }
+  throw new Refusal("busy", "The index is still being built. Try again, or run: hardwon review");
+}
+
+/** A memory's text never changes under its id, but where it stands may have. */
+function checkUnchanged({ memories }: ProjectStore, shown: Memory): void {
+  const now = memories.find(shown.id);
+  if (now?.state === shown.state && now.updated === shown.updated) return;
+  throw new Refusal("conflict", `${shown.id} was changed elsewhere (${now?.state ?? "gone"}), so nothing was done.`);
+}
+
+function decide(store: ProjectStore, shown: Memory, card: Card, answer: Answer): [Done, string] {
+  const { id, forgets } = shown;
+  checkUnchanged(store, shown);
+  if (answer === "reject")
+    return [store.memories.apply({ action: "reject", ids: [id] }, { actor: "person" }), `Rejected ${id}`];
+  const choice = answer === "approve" ? card.recommended : { as: "hint" as const };
+  const how = `${choice.as ? ` as a ${choice.as}` : ""}${choice.global || shown.global ? ", for every project" : ""}`;
+  return [approve(store, [id], choice), forgets ? `Deleted ${forgets}` : `Approved ${id}${how}`];
+}
+
+/** Gives the id of the new version, which is a draft like any other. */
+function reword(store: ProjectStore, shown: Memory, content: string): string {
+  checkUnchanged(store, shown);
+  return edit(store, { id: shown.id, wording: { content } }, { reason: "reworded in review" }).id ?? shown.id;
+}
+
+/** Takes a person through all that waits, best first. Gives false if nothing did. */
+export async function review(store: ProjectStore, dialogs: Dialogs, suggest = commandLine): Promise<boolean> {
+  const say: Dialogs["say"] = (line, level) => dialogs.say(spelledOut(line), level);
+
+  async function waiting(id: string): Promise<Memory | undefined> {
+    await catchUp(store);
+    const memory = store.memories.find(id);
+    return WAITING.some((state) => state === memory?.state) ? memory : undefined;
+  }
+
+  /** Shows one draft, and each version that the person makes of it, until they move on. */
+  async function settle(id: string, place: string): Promise<Answer> {
+    /** Wording that was refused. The editor opens with it again. */
+    let typed: string | undefined;
+    for (let shown = await waiting(id); shown; shown = await waiting(id)) {
+      const card = cardOf(store, shown, place);
+      const answer = await dialogs.ask(card);
+      if (answer === "skip" || answer === "quit") return answer;
+      try {
+        if (answer !== "edit") {
+          const [{ op }, said] = decide(store, shown, card, answer);
+          say(`${said}. To undo: ${suggest("memory", "undo", op)}`, "info");
+          return answer;
+        }
+        const original = spelledOut(shown.content).trim();
+        typed = (await dialogs.edit(typed ? spelledOut(typed) : original))?.replaceAll("\r\n", "\n").trim();
+        if (typed && typed !== original) id = reword(store, shown, typed);
+        typed = undefined;
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        say(`${error.message}${typed && error.kind === "conflict" ? ` You wrote: ${typed}` : ""}`, "warning");
+      }
+    }
+    return "skip";
+  }
+
+  await catchUp(store);
+  retireTwins(store);
+  const queue = bestFirst(store, listMemories(store.memories, { states: WAITING }));
+  for (const [at, { id }] of queue.entries()) if ((await settle(id, `${at + 1} of ${queue.length}`)) === "quit") break;
+  return queue.length > 0;
+}

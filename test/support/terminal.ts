@@ -1,0 +1,46 @@
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { ALONE_MS, READING_MS } from "../../src/runtime/review/steady-keys.ts";
+import { tempFolder } from "./sandbox.ts";
+
+const PATIENCE_MS = 40_000;
+
+/** Runs a command in a real terminal: a tmux server of its own, which has only the given environment. */
+export function terminal(command: string[], cwd: string, env, { columns = 100, rows = 40 } = {}) {
+  const socket = join(tempFolder(), "tmux");
+  const options = { cwd, env: { ...env, PWD: cwd, LANG: "C.UTF-8" }, encoding: "utf8" } as const;
+  const tmux = (...args) => execFileSync("tmux", ["-u", "-f", "/dev/null", "-S", socket, ...args], options);
+  // `cat` keeps the last screen there to be read.
+  const shell = ["sh", "-c", '"$@"; echo "Exit $?"; exec cat', "sh"];
+  tmux("new-session", "-d", "-x", String(columns), "-y", String(rows), ...shell, ...command);
+  const screen = () => tmux("capture-pane", "-p");
+  const keys = (...names) => void tmux("send-keys", ...names);
+
+  /** Waits for a text, and gives the screen that has it. */
+  async function shows(text: string | RegExp) {
+    for (const end = Date.now() + PATIENCE_MS; ; await Bun.sleep(100)) {
+      const now = screen();
+      if (typeof text === "string" ? now.includes(text) : text.test(now)) return now;
+      if (Date.now() > end) throw new Error(`The terminal never showed ${text}:\n${now}`);
+    }
+  }
+
+  const read = () => Bun.sleep(READING_MS + ALONE_MS * 2);
+
+  return {
+    screen,
+    keys,
+    shows,
+    read,
+    /** Presses a key as a person does who has read the screen. */
+    answer: (key) => read().then(() => keys(key)),
+    /** Holds a key: one press, the keyboard's delay, and then repeats. */
+    async hold(key) {
+      keys(key);
+      await Bun.sleep(500);
+      keys(...Array.from({ length: 20 }, () => [key, ";", "run-shell", "-d", "0.04", ";", "send-keys"]).flat(), key);
+    },
+    paste: (text) => void tmux("set-buffer", text, ";", "paste-buffer", "-p"),
+    [Symbol.dispose]: () => void tmux("kill-server"),
+  };
+}
