@@ -55,5 +55,5 @@ expect:
     - |-
       digest to c:
       <hardwon-memory>
-      2 sessions tracked, 1 reached the frontier (first tap ~2 turns)
+      2 sessions tracked, 1 picked up unfinished work (after ~2 turns)
       </hardwon-memory>

@@ -15,6 +15,7 @@ import { addRewindCommands } from "./memory-rewind.ts";
 import { detailLines, historyLines, memoryLines } from "./memory-text.ts";
 import { addTransferCommands } from "./memory-transfer.ts";
 import { bold, dim, next } from "./print.ts";
+import { addCloseCommand } from "./threads.ts";
 
 const withFilters = (command: Command): Command =>
   command
@@ -101,6 +102,7 @@ export function addMemoryCommands(program: Command, context: Context): void {
   );
 
   addChangeCommands(memory, context);
+  addCloseCommand(memory, context);
   addRewindCommands(memory, context);
   addTransferCommands(memory, context);
 }

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { count, shorten, unbroken } from "../prompt/words.ts";
+import { count, duration, shorten, unbroken } from "../prompt/words.ts";
 import { type CostlyWall, joinReports, type Report, reportOf } from "../runtime/report.ts";
 import { Projects } from "../store/projects.ts";
 import { type Context, isoArgument, subcommand } from "./context.ts";
@@ -8,8 +8,6 @@ import { bold, dim, next, table } from "./print.ts";
 const SHOWN = 5;
 
 const number = (amount: number): string => amount.toLocaleString("en");
-const duration = (ms: number): string =>
-  ms < 120_000 ? `${Math.round(ms / 1000)} s` : `${Math.round(ms / 60_000)} min`;
 
 function wallLines(context: Context, { fingerprint, message, calls, sessions, ms, project }: CostlyWall): string[] {
   const directory = project === context.project("read").root ? context.namedDirectory : project;

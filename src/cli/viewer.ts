@@ -22,6 +22,7 @@ const DEFAULT_PORT = 4747;
 interface ServeOptions {
   port: number;
   open: boolean;
+  demo?: boolean;
 }
 
 function openBrowser(url: string): void {
@@ -36,7 +37,7 @@ function openBrowser(url: string): void {
 async function serve(
   context: Context,
   project: Project,
-  { port, open }: ServeOptions,
+  { port, open, demo }: ServeOptions,
   lines: string[] = [],
 ): Promise<void> {
   context.settings(project.root);
@@ -44,7 +45,13 @@ async function serve(
     // A Ctrl-C comes twice: from the terminal, and from the launcher.
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, resolve);
   });
-  const viewer = await startViewer({ home: context.home, project, port, openStore: (one) => context.storeOf(one) });
+  const viewer = await startViewer({
+    home: context.home,
+    project,
+    port,
+    demo,
+    openStore: (one) => context.storeOf(one),
+  });
   if (port !== 0 && viewer.port !== port) warn(`port ${port} is taken, so the viewer is on port ${viewer.port}`);
   context.print({ url: viewer.url }, () => [
     ...lines,
@@ -101,7 +108,7 @@ async function start(context: Context, paths: string[], options: ServeOptions): 
   using scratch = scratchFolder();
   context.home = scratch.path;
   const project = new Projects(scratch.path).openGone(fillDemo(scratch.path), undefined);
-  await serve(context, project, options, [
+  await serve(context, project, { ...options, demo: true }, [
     `${noHistory}, so this is a demo from the bundled scenarios. Nothing is kept.`,
   ]);
 }

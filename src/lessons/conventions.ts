@@ -13,6 +13,9 @@ const SESSIONS_NEEDED = 3;
 /** A strict linter has hundreds of rules, so after the first few conventions only a costly one is worth a review. */
 const CROWDED = { conventions: 5, sessionsNeeded: 10 };
 
+/** What a rule's convention is filed under. No failure goes by this name, so it is never a hint: the linter has just said the same. */
+export const conventionName = (rule: string): string => shortHash("convention", rule).slice(0, 12);
+
 /** Counts a broken lint rule, and gives its draft once enough root sessions have broken it. */
 export function noteConvention(
   { memories }: Shelf,
@@ -24,8 +27,7 @@ export function noteConvention(
   if (!failure?.rule || failure.cause !== "code") return undefined;
   const { index, tally } = memories.project;
   const { rule, message, excerpt } = failure;
-  // No failure goes by this name, so the lesson is never a hint: the linter has just said the same.
-  const error = shortHash("convention", rule.name).slice(0, 12);
+  const error = conventionName(rule.name);
   tally.add(ended, { ev: "strike", error, sid: session.parent ?? session.id });
   const { sessions } = tally.strikes(error);
   if (sessions < SESSIONS_NEEDED || ADDRESSES_A_MODEL.test(message)) return undefined;

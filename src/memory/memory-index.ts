@@ -10,6 +10,8 @@ export interface MemoryFilter {
   type?: MemoryType | undefined;
   scope?: string | undefined;
   tag?: string | undefined;
+  /** Text that stands somewhere in it, in any case. Characters beyond ASCII match anything, so this only narrows a search. */
+  holding?: string | undefined;
   limit?: number | undefined;
   offset?: number | undefined;
 }
@@ -27,11 +29,12 @@ const HITS_A_PLACE = 4;
 const NEAR = 0.6;
 const NEAR_CANDIDATES = 12;
 
-function conditions({ states = STATES, type, scope, tag }: MemoryFilter): { where: string; values: string[] } {
+function conditions({ states = STATES, type, scope, tag, holding }: MemoryFilter): { where: string; values: string[] } {
   const all: [string, string | undefined][] = [
     ["type = ?", type],
     ["scope = ? COLLATE NOCASE", scope],
     ["EXISTS (SELECT 1 FROM json_each(body, '$.tags') WHERE value = ? COLLATE NOCASE)", tag],
+    ["body LIKE ?", holding && `%${holding.replace(/[^a-z\d]+/gi, "%")}%`],
   ];
   const given = all.filter((pair): pair is [string, string] => Boolean(pair[1]));
   const where = [`state IN (${states.map(() => "?").join()})`, ...given.map(([sql]) => sql)].join(" AND ");

@@ -1,6 +1,7 @@
 import type { Memories } from "./memories.ts";
 import type { Memory } from "./memory.ts";
 import type { MemoryFilter } from "./memory-index.ts";
+import { splitTyped, termsOf } from "./terms.ts";
 
 /** The memories of a project and the global ones, newest first. */
 export function listMemories(memories: Memories, { limit, offset = 0, ...filter }: MemoryFilter): Memory[] {
@@ -12,20 +13,43 @@ export function listMemories(memories: Memories, { limit, offset = 0, ...filter 
     .slice(offset, upTo);
 }
 
+function search(memories: Memories, query: string, operator: "AND" | "OR", filter: MemoryFilter): Memory[] {
+  return memories
+    .journals()
+    .flatMap((journal) => journal.index.search(query, operator, filter))
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ memory }) => memory);
+}
+
 /** The best matches for a query: those with all its words, or else those with any. */
 export function recall(
   memories: Memories,
   query: string,
   { limit = 10, offset = 0, ...filter }: MemoryFilter,
 ): Memory[] {
-  const journals = memories.journals();
-  const search = (operator: "AND" | "OR") =>
-    journals.flatMap((journal) => journal.index.search(query, operator, { ...filter, limit: offset + limit }));
-  const exact = search("AND");
-  return (exact.length > 0 ? exact : search("OR"))
-    .sort((a, b) => a.rank - b.rank)
-    .slice(offset, offset + limit)
-    .map(({ memory }) => memory);
+  const upTo = { ...filter, limit: offset + limit };
+  const exact = search(memories, query, "AND", upTo);
+  return (exact.length > 0 ? exact : search(memories, query, "OR", upTo)).slice(offset, offset + limit);
+}
+
+/**
+ * As `recall`, but the last word may be only the start of one. The index cannot answer that: it holds stems, and
+ * "migrati" is not the start of "migrat".
+ */
+export function recallAsTyped(memories: Memories, query: string, filter: MemoryFilter): Memory[] {
+  const typed = splitTyped(query);
+  if (!typed) return recall(memories, query, filter);
+  const narrowed = { ...filter, holding: typed.begun, limit: undefined };
+  const candidates =
+    termsOf(typed.finished).length > 0
+      ? search(memories, typed.finished, "AND", narrowed)
+      : listMemories(memories, narrowed);
+  const begun = candidates.filter(({ content, scope, tags }) =>
+    termsOf([content, scope, ...tags].join(" ")).some((term) => term.startsWith(typed.begun)),
+  );
+  if (begun.length === 0) return recall(memories, query, filter);
+  const found = [...search(memories, query, "AND", filter), ...begun];
+  return [...new Map(found.map((memory) => [memory.id, memory])).values()].slice(0, filter.limit);
 }
 
 export function listScopes(memories: Memories): { scope: string; count: number }[] {

@@ -25,6 +25,13 @@ function wordsOf(text: string): Word[] {
 export const termsOf = (text: string): string[] =>
   wordsOf(text).flatMap(({ whole, parts }) => (whole ? [whole, ...parts] : parts));
 
+/** A query that is still being typed: the words that are finished, and the one that may not be. */
+export function splitTyped(query: string): { finished: string; begun: string } | undefined {
+  const text = query.normalize("NFKC");
+  const last = text.match(WORD)?.at(-1);
+  return last && text.endsWith(last) ? { finished: text.slice(0, -last.length), begun: last.toLowerCase() } : undefined;
+}
+
 /** The text that the full-text index gets. Single CJK characters are added, since one can be a word. */
 export const indexText = (text: string): string =>
   [...termsOf(text), ...(text.match(new RegExp(`[${CJK}]`, "gu")) ?? [])].join(" ");

@@ -19,12 +19,12 @@ export const moreLine = (more: number): string => (more > 0 ? `${more} more: sea
 export const threadsLine = (threads: number): string =>
   threads > 0 ? `${count(threads, "open thread")} of unfinished work: call memory_recall with no query.` : "";
 
-/** `taps` has, for each tracked session, the turns that it took to reach the frontier, or null. */
+/** `taps` has, for each tracked session, the turns that it took to recall an open thread, or null. */
 export function convergenceLine(taps: (number | null)[]): string {
   const reached = taps.filter((turns) => turns !== null);
   if (reached.length === 0) return "";
   const mean = Math.round((10 * reached.reduce((sum, turns) => sum + turns, 0)) / reached.length) / 10;
-  return `${count(taps.length, "session")} tracked, ${reached.length} reached the frontier (first tap ~${count(mean, "turn")})`;
+  return `${count(taps.length, "session")} tracked, ${reached.length} picked up unfinished work (after ~${count(mean, "turn")})`;
 }
 
 /** The digest for as many of `items` as fit. `footer` gives the closing lines, knowing how many did not. */

@@ -4,6 +4,9 @@ import { replaceInvisible, withoutInvisible } from "./invisible.ts";
 export const count = (amount: number, one: string, many = `${one}s`): string =>
   `${amount} ${amount === 1 ? one : many}`;
 
+export const duration = (ms: number): string =>
+  ms < 120_000 ? `${Math.round(ms / 1000)} s` : `${Math.round(ms / 60_000)} min`;
+
 export const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
 
 /** Shortens text that has been redacted, to at most `limit` characters. */

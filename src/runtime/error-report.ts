@@ -1,5 +1,6 @@
 import { samplesOf } from "../errors/classes.ts";
 import type { TrackedError } from "../errors/tracker.ts";
+import { conventionName } from "../lessons/conventions.ts";
 import { lookUp, textsIn } from "../lessons/match.ts";
 import { type InstructionLine, misleadingLines } from "../lessons/team/misleading.ts";
 import { wallOfEvidence } from "../lessons/walls.ts";
@@ -25,6 +26,7 @@ export function lessonFor(
     fingerprint,
     family ?? "",
     wall?.error ?? "",
+    sample?.rule ? conventionName(String(sample.rule)) : "",
     ...aliases,
     ...textsIn(memories, { message, excerpt }),
   ])

@@ -30,7 +30,7 @@ describe.skipIf(lacksHost("opencode-1"))("the frontier in the real opencode 1", 
 
     const third = digestIn(ofKind(await host.run(project, [{ say: "hello" }]), "agent")[0]);
     expect(third).toContain("- Use pnpm\n2 open threads");
-    expect(third).toContain("2 sessions tracked, 1 reached the frontier (first tap ~1 turn)");
+    expect(third).toContain("2 sessions tracked, 1 picked up unfinished work (after ~1 turn)");
   }, 240_000);
 
   test("the summariser gets the handoff, and neither it nor the title request gets the digest", async () => {

@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { describe } from "../../src/lessons/review.ts";
 import { buildDigest } from "../../src/runtime/digest.ts";
+import { reportOf } from "../../src/runtime/report.ts";
 import { play } from "../support/play.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { fails } from "./calls.ts";
@@ -26,6 +27,19 @@ test("a rule that three sessions break is one draft, which goes into the digest 
   live.approveAll();
   expect(buildDigest(live.store).text).toContain(delivered);
   expect(breakIn(live, "e", () => ruff("T201", "c"))).toEqual([]);
+});
+
+test("a rule leaves the report's errors without a lesson once it has a draft", () => {
+  using live = liveEngine();
+  const walls = () => {
+    live.store.evidence.flush();
+    return reportOf(live.store).walls.length;
+  };
+  breakIn(live, "ab", (id) => ruff("T201", id));
+  expect(walls()).toBe(1);
+  breakIn(live, "c", (id) => ruff("T201", id));
+  expect(live.memories("proposed")).toHaveLength(1);
+  expect(walls()).toBe(0);
 });
 
 test("a rejected convention is not drafted again with another message", () => {

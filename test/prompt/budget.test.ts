@@ -32,7 +32,7 @@ test("a memory cannot close the tag that it stands in", () => {
 
 test("the convergence line gives the mean of the sessions that tapped, and nothing if none did", () => {
   expect(convergenceLine([1, 2, null, 1, 2, null])).toBe(
-    "6 sessions tracked, 4 reached the frontier (first tap ~1.5 turns)",
+    "6 sessions tracked, 4 picked up unfinished work (after ~1.5 turns)",
   );
   expect(convergenceLine([null, null])).toBe("");
 });

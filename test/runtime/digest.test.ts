@@ -100,5 +100,5 @@ test("convergence counts the last six root sessions, and a tap after a compactio
   play(store, { id: "e" }, "recall", "recall");
   play(store, { id: "f" }, ["ls", "", 0], "compaction", "idle", "turn", "recall");
   play(store, { id: "sub", parent: "f" }, ["ls", "", 0], "recall");
-  expect(buildDigest(store).text).toContain("6 sessions tracked, 2 reached the frontier (first tap ~1.5 turns)");
+  expect(buildDigest(store).text).toContain("6 sessions tracked, 2 picked up unfinished work (after ~1.5 turns)");
 });

@@ -160,10 +160,10 @@ describe.skipIf(lacks("chromium"))("the viewer in Chromium", () => {
       await page.getByRole("heading", { name: "2 to review" }).waitFor();
       expect(await page.getByRole("article").textContent()).toContain("FIRST_ONE");
       await go("Sessions");
-      await page.getByText("Repeated failures").waitFor();
+      await page.getByText("Failures per 100 calls").waitFor();
       play(box, [{ session: "newcomer" }, { shell: "make test" }]);
       await page.getByRole("link", { name: /newcomer/ }).click();
-      await page.getByText("test PASS").waitFor();
+      await page.getByText("test passed").waitFor();
     });
   });
 
@@ -236,7 +236,7 @@ describe.skipIf(lacks("chromium"))("the viewer in Chromium", () => {
       await page.getByRole("img", { name: /How often it struck/ }).waitFor();
       await page.getByRole("link", { name: /STAGE is not set.*recurring.*2 times in 2 sessions/ }).click();
       await page.getByText("prefix it with").waitFor();
-      expect(await page.getByRole("link", { name: "Open the session" }).count()).toBe(2);
+      expect(await page.getByRole("link", { name: "Open the call in its session" }).count()).toBe(2);
       box.json("ledger", "add", box.json("errors")[0].fingerprint, "--commit", "HEAD", "--action", "Default to dev");
       await page.getByText("Default to dev").waitFor();
     });
@@ -282,11 +282,13 @@ describe.skipIf(lacks("chromium"))("the viewer in Chromium", () => {
     });
   }, 120_000);
 
-  test("with no history, `start` shows the demo and leaves the store alone", async () => {
+  test("with no history, `start` shows the demo, says so, and leaves the store alone", async () => {
     const box = sandbox();
-    await visit(box, ({ page }) => page.getByText("What the agent gets when this error returns").waitFor(), {
-      args: ["start", "--port", "0"],
-    });
+    const use = async ({ page }) => {
+      await page.getByText("What the agent gets when this error returns").waitFor();
+      expect(await page.getByRole("note").textContent()).toStartWith("This is a demo.");
+    };
+    await visit(box, use, { args: ["start", "--port", "0"] });
     expect(existsSync(box.home)).toBe(false);
   });
 });

@@ -9,10 +9,12 @@ import { ErrorPage, ErrorsPage } from "./pages/errors.tsx";
 import { HistoryPage } from "./pages/history.tsx";
 import { MemoriesPage } from "./pages/memories.tsx";
 import { MemoryPage } from "./pages/memory.tsx";
+import { ReportPage } from "./pages/report.tsx";
 import { ReviewPage } from "./pages/review.tsx";
 import { SessionPage } from "./pages/session.tsx";
 import { SessionsPage } from "./pages/sessions.tsx";
 import { Empty } from "./parts/basics.tsx";
+import { DemoBanner } from "./parts/demo-banner.tsx";
 import { Shortcuts } from "./parts/shortcuts.tsx";
 import { type Notice, Toast } from "./parts/toast.tsx";
 import { ProjectContext, type ProjectState, useChanges } from "./project.ts";
@@ -28,6 +30,7 @@ const TABS: { name: string; title: string; list: Page; item?: Page }[] = [
   { name: "history", title: "History", list: HistoryPage },
   { name: "sessions", title: "Sessions", list: SessionsPage, item: SessionPage },
   { name: "context", title: "Context", list: ContextPage },
+  { name: "report", title: "Report", list: ReportPage },
 ];
 
 function Switcher({
@@ -142,5 +145,11 @@ export function App(): JSX.Element | null {
     );
   }
   const isKnown = id && list?.projects.some((project) => project.id === id);
-  return list && isKnown ? <Workspace key={id} id={id} projects={list.projects} route={route} /> : null;
+  if (!list || !isKnown) return null;
+  return (
+    <>
+      {list.demo && <DemoBanner />}
+      <Workspace key={id} id={id} projects={list.projects} route={route} />
+    </>
+  );
 }

@@ -32,6 +32,8 @@ export const requestSchema = z.strictObject({
   as: z.enum(DELIVERIES).optional(),
 });
 
+export const threadsSchema = z.strictObject({ close: ids });
+
 export type OperationRequest = z.infer<typeof requestSchema>;
 
 export function carryOut(store: ProjectStore, { operation, ...choice }: OperationRequest): Done {

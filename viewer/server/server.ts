@@ -1,13 +1,14 @@
 import type { BunRequest, Server } from "bun";
-import { z } from "zod";
 import type { ProjectStore } from "../../src/runtime/project-store.ts";
+import { closeThreads } from "../../src/session/threads.ts";
 import { type Project, Projects } from "../../src/store/projects.ts";
-import { hasCode, messageOf, Refusal } from "../../src/store/refusal.ts";
+import { hasCode } from "../../src/store/refusal.ts";
 import { HttpError } from "../http-error.ts";
 import { loadAssets } from "./assets.ts";
 import { changeStream, waitingIn } from "./changes.ts";
+import { failure } from "./failure.ts";
 import { checkOrigin, checkToken, isToken, MAX_BODY_BYTES, newToken, readJson, SECURITY_HEADERS } from "./guards.ts";
-import { carryOut, requestSchema } from "./requests.ts";
+import { carryOut, requestSchema, threadsSchema } from "./requests.ts";
 import { VIEWS, type ViewName } from "./views.ts";
 
 export interface ViewerOptions {
@@ -17,6 +18,8 @@ export interface ViewerOptions {
   openStore(project: Project): ProjectStore;
   /** If it is taken, the system picks another. */
   port: number;
+  /** The store is a throw-away one, filled from the bundled scenarios. */
+  demo?: boolean | undefined;
 }
 
 export interface Viewer {
@@ -28,31 +31,24 @@ export interface Viewer {
   stop(): Promise<void>;
 }
 
-export type ProjectList = { first: string; projects: (Pick<Project, "id" | "name" | "root"> & { waiting: number })[] };
-
-const STATUS: Record<Refusal["kind"], number> = {
-  invalid: 400,
-  "not-found": 404,
-  conflict: 409,
-  busy: 503,
-  "newer-format": 500,
+export type ProjectList = {
+  first: string;
+  demo: boolean;
+  projects: (Pick<Project, "id" | "name" | "root"> & { waiting: number })[];
 };
-
-function failure(error: unknown): Response {
-  if (error instanceof z.ZodError) {
-    const { path, message } = error.issues[0] ?? {};
-    return Response.json({ error: `Not accepted: ${message} (${path?.join(".") || "body"}).` }, { status: 400 });
-  }
-  const status = error instanceof HttpError ? error.status : error instanceof Refusal ? STATUS[error.kind] : 500;
-  return Response.json({ error: messageOf(error) }, { status });
-}
 
 type Handler<Path extends string> = (
   request: BunRequest<Path>,
   server: Server<undefined>,
 ) => Response | Promise<Response>;
 
-export async function startViewer({ home, project: first, openStore, port }: ViewerOptions): Promise<Viewer> {
+export async function startViewer({
+  home,
+  project: first,
+  openStore,
+  port,
+  demo = false,
+}: ViewerOptions): Promise<Viewer> {
   const assets = await loadAssets();
   const token = newToken();
   const launchCode = newToken();
@@ -79,6 +75,7 @@ export async function startViewer({ home, project: first, openStore, port }: Vie
     };
     return {
       first: first.id,
+      demo,
       projects: allProjects().map(({ id, name, root }) => ({ id, name, root, waiting: waiting(id) })),
     };
   }
@@ -108,6 +105,12 @@ export async function startViewer({ home, project: first, openStore, port }: Vie
       POST: route<"/:id">("api", async (request) => {
         const asked = requestSchema.parse(await readJson(request));
         return Response.json(carryOut(storeOf(request.params.id), asked));
+      }),
+    },
+    "/api/projects/:id/threads": {
+      POST: route<"/:id">("api", async (request) => {
+        const { close } = threadsSchema.parse(await readJson(request));
+        return Response.json({ closed: closeThreads(storeOf(request.params.id), close) });
       }),
     },
     "/api/projects/:id/views/:name": {

@@ -5,16 +5,19 @@ import { retireTwins } from "../../src/lessons/reach.ts";
 import { advise, describe, nearDuplicates, reviewQueue } from "../../src/lessons/review.ts";
 import { adviceLesson, pastMatches } from "../../src/lessons/teach.ts";
 import { MEMORY_TYPES, STATES } from "../../src/memory/memory.ts";
-import { listMemories, recall } from "../../src/memory/recall.ts";
+import { listMemories, recallAsTyped } from "../../src/memory/recall.ts";
 import { restoreEffects } from "../../src/memory/rewind.ts";
 import { operationLog, versionsOf } from "../../src/memory/versions.ts";
 import { buildDigest } from "../../src/runtime/digest.ts";
 import { errorReport, lessonFor } from "../../src/runtime/error-report.ts";
 import type { ProjectStore } from "../../src/runtime/project-store.ts";
+import { reportOf } from "../../src/runtime/report.ts";
 import { openThreads } from "../../src/session/threads.ts";
 import { readSpill } from "../../src/store/evidence.ts";
 import { Refusal } from "../../src/store/refusal.ts";
-import { listSessions, sessionTimeline, trends } from "./activity.ts";
+import { listSessions, sessionSummary } from "./activity.ts";
+import { sessionTimeline } from "./timeline.ts";
+import { convergence, failuresByDay } from "./trends.ts";
 
 const PAGE_SIZE = 50;
 const TIMELINE_PAGE_SIZE = 200;
@@ -23,7 +26,9 @@ const MAX_MATCHES = 500;
 /** The bars of a sparkline. */
 const SPANS = 24;
 
-const page = z.coerce.number().int().min(1).max(1_000_000).default(1);
+const pageNumber = z.coerce.number().int().min(1).max(1_000_000);
+const page = pageNumber.default(1);
+const zone = z.coerce.number().int().min(-1440).max(1440).default(0);
 const flag = z.stringbool().default(false);
 
 /** A question about a project: the query that it takes, and its answer. */
@@ -54,7 +59,7 @@ export const VIEWS = {
     (store, { page, q, state, type }) => {
       const { memories } = store;
       const filter = { states: state === "all" ? undefined : [state], type };
-      const matches = q.trim() ? recall(memories, q, { ...filter, limit: MAX_MATCHES }) : undefined;
+      const matches = q.trim() ? recallAsTyped(memories, q, { ...filter, limit: MAX_MATCHES }) : undefined;
       const total =
         matches?.length ?? memories.journals().reduce((sum, journal) => sum + journal.index.count(filter), 0);
       const items = matches
@@ -91,16 +96,24 @@ export const VIEWS = {
     return { total: effects.length, items: slice(effects, 1) };
   }),
 
-  sessions: view({ page }, ({ evidenceIndex }, { page }) => ({
-    ...listSessions(evidenceIndex, PAGE_SIZE, (page - 1) * PAGE_SIZE),
-    ...trends(evidenceIndex),
+  report: view({ zone }, (store, { zone }) => ({ ...reportOf(store), days: failuresByDay(store.evidenceIndex, zone) })),
+
+  sessions: view({ page, zone, q: z.string().default("") }, (store, { page, zone, q }) => ({
+    ...listSessions(store, q, PAGE_SIZE, (page - 1) * PAGE_SIZE),
+    isEmpty: !store.evidenceIndex.cache.get("SELECT 1 FROM lines WHERE sid != '' LIMIT 1"),
+    failures: failuresByDay(store.evidenceIndex, zone),
+    convergence: convergence(store.evidenceIndex),
     size: PAGE_SIZE,
   })),
 
-  session: view({ id: z.string(), page }, ({ evidenceIndex }, { id, page }) => ({
-    ...sessionTimeline(evidenceIndex, id, TIMELINE_PAGE_SIZE, (page - 1) * TIMELINE_PAGE_SIZE),
-    size: TIMELINE_PAGE_SIZE,
-  })),
+  session: view(
+    { id: z.string(), page: pageNumber.optional(), call: z.string().optional(), failures: flag },
+    (store, query) => ({
+      summary: sessionSummary(store, query.id),
+      ...sessionTimeline(store.evidenceIndex, query, TIMELINE_PAGE_SIZE),
+      size: TIMELINE_PAGE_SIZE,
+    }),
+  ),
 
   errors: view({ page, all: flag }, (store, { page, all }) => {
     const { errors, problems } = trackErrors(store, store.project.root);

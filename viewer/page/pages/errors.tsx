@@ -4,8 +4,11 @@ import type { Span } from "../../../src/errors/classes.ts";
 import type { LedgerEntry } from "../../../src/errors/ledger.ts";
 import type { ErrorStatus, TrackedError } from "../../../src/errors/tracker.ts";
 import { count } from "../../../src/prompt/words.ts";
+import type { ErrorReport } from "../../../src/runtime/error-report.ts";
+import { dayAndTime } from "../dates.ts";
 import { Ago, Badge, Card, Empty, Loaded, Pager, type Tone } from "../parts/basics.tsx";
 import { Bars } from "../parts/chart.tsx";
+import { Command } from "../parts/command.tsx";
 import { Output } from "../parts/output.tsx";
 import { TeachDialog } from "../parts/teach.tsx";
 import { visible, Wording } from "../parts/text.tsx";
@@ -20,29 +23,37 @@ const TONES: Record<ErrorStatus, Tone> = {
   wontfix: "plain",
 };
 
-function Summary({ error, trend, hasLesson }: { error: TrackedError; trend: Span[]; hasLesson: boolean }): JSX.Element {
+function Status({ status }: { status: ErrorStatus }): JSX.Element {
+  return <Badge tone={TONES[status]}>{status === "wontfix" ? "will not be fixed" : status}</Badge>;
+}
+
+/** Only an active lesson reaches the agent. */
+function LessonBadge({ lesson: { state } }: { lesson: NonNullable<ErrorReport["lesson"]> }): JSX.Element {
+  if (state === "active") return <Badge tone="good">has a lesson</Badge>;
+  return <Badge tone="info">{state === "proposed" ? "a draft waits for review" : "its lesson is stale"}</Badge>;
+}
+
+function ErrorFacts({ error, lesson }: { error: TrackedError; lesson?: ErrorReport["lesson"] }): JSX.Element {
   const { message, status, sessions, lastSeen, source } = error;
+  return (
+    <span class="facts">
+      <Status status={status} />
+      {lesson && <LessonBadge lesson={lesson} />}
+      <span>
+        {count(error.count, "time")} in {count(sessions, "session")}
+      </span>
+      <Ago time={lastSeen} />
+      {source && !message.includes(source) && <span>{visible(source)}</span>}
+    </span>
+  );
+}
+
+function Sparkline({ trend, status }: { trend: Span[]; status: ErrorStatus }): JSX.Element {
   const bars = trend.map(({ from, count: value }) => ({
-    label: `From ${new Date(from).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}: ${count(value, "time")}`,
+    label: `From ${dayAndTime(from)}: ${count(value, "time")}`,
     parts: [{ value, tone: TONES[status] }],
   }));
-  return (
-    <>
-      <Link to={address("errors", error.fingerprint)} class="row">
-        <span class="wording mono">{visible(message)}</span>
-        <span class="facts">
-          <Badge tone={TONES[status]}>{status}</Badge>
-          {hasLesson && <Badge tone="info">has a lesson</Badge>}
-          <span>
-            {count(error.count, "time")} in {count(sessions, "session")}
-          </span>
-          <Ago time={lastSeen} />
-          {source && !message.includes(source) && <span>{visible(source)}</span>}
-        </span>
-      </Link>
-      <Bars bars={bars} label="How often it struck, over time" small />
-    </>
-  );
+  return <Bars bars={bars} label="How often it struck, over time" small />;
 }
 
 export function ErrorsPage({ query: { page, all } }: Route): JSX.Element {
@@ -50,7 +61,7 @@ export function ErrorsPage({ query: { page, all } }: Route): JSX.Element {
   return (
     <div class="stack narrow">
       <div class="toolbar">
-        <h1 class="grow">{all ? "Every error" : "Errors that need hardening"}</h1>
+        <h1 class="grow">{all ? "Every error" : "Errors that keep coming back"}</h1>
         <label class="check">
           <input
             type="checkbox"
@@ -72,13 +83,17 @@ export function ErrorsPage({ query: { page, all } }: Route): JSX.Element {
               <ul class="rows boxed" aria-label="Errors">
                 {items.map(({ error, trend, lesson }) => (
                   <li key={error.fingerprint} class="split">
-                    <Summary error={error} trend={trend} hasLesson={Boolean(lesson)} />
+                    <Link to={address("errors", error.fingerprint)} class="row">
+                      <span class="wording mono">{visible(error.message)}</span>
+                      <ErrorFacts error={error} lesson={lesson} />
+                    </Link>
+                    <Sparkline trend={trend} status={error.status} />
                   </li>
                 ))}
               </ul>
             ) : (
-              <Empty title={all ? "No errors yet" : "No error needs hardening"}>
-                An error needs hardening once it has struck two sessions. To read past sessions, run{" "}
+              <Empty title={all ? "No errors yet" : "No error keeps coming back"}>
+                An error is listed here once it has struck two sessions. To read past sessions, run{" "}
                 <code>hardwon learn</code>.
               </Empty>
             )}
@@ -95,7 +110,7 @@ function Attempt({ ts, status, commit, action, filesChanged, notes, issue }: Led
     <li class="stack tight">
       <Wording text={action} />
       <span class="facts">
-        <Badge tone={TONES[status]}>{status}</Badge>
+        <Status status={status} />
         <Ago time={ts} />
         {commit && <code>git show {commit.slice(0, 12)}</code>}
         <span>{visible(filesChanged.join(", "))}</span>
@@ -114,7 +129,7 @@ export function ErrorPage({ id }: Route): JSX.Element {
         {({ lesson, samples, trend, ...error }) => (
           <>
             <div class="toolbar">
-              <h1 class="grow">Error {visible(error.fingerprint)}</h1>
+              <h1 class="grow">{visible(error.message)}</h1>
               <button type="button" class={lesson ? undefined : "primary"} onClick={() => setIsTeaching(true)}>
                 Teach a fix
               </button>
@@ -122,7 +137,8 @@ export function ErrorPage({ id }: Route): JSX.Element {
             {isTeaching && <TeachDialog fingerprint={error.fingerprint} onClose={() => setIsTeaching(false)} />}
             <ul class="rows boxed">
               <li class="split">
-                <Summary error={error} trend={trend} hasLesson={false} />
+                <ErrorFacts error={error} />
+                <Sparkline trend={trend} status={error.status} />
               </li>
             </ul>
             {!lesson && (
@@ -133,7 +149,14 @@ export function ErrorPage({ id }: Route): JSX.Element {
               </Card>
             )}
             {lesson && (
-              <Card title="Lesson" aside={<Badge>{lesson.state}</Badge>}>
+              <Card
+                title={lesson.state === "proposed" ? "Draft" : "Lesson"}
+                aside={
+                  lesson.state !== "active" && (
+                    <Link to={address("review", undefined, { id: lesson.id })}>Not in use until you review it</Link>
+                  )
+                }
+              >
                 <p class="note">
                   <Link to={address("memories", lesson.id)} class="plain">
                     <Wording text={lesson.content} />
@@ -155,7 +178,7 @@ export function ErrorPage({ id }: Route): JSX.Element {
                 </ul>
               </Card>
             )}
-            <Card title="Ledger">
+            <Card title="Fixes of the cause">
               {error.attempts.length === 0 && (
                 <p class="note">
                   No fix is recorded. Ask your agent to use the <code>harden</code> skill, or fix it and run{" "}
@@ -168,12 +191,16 @@ export function ErrorPage({ id }: Route): JSX.Element {
               <Card title="Samples">
                 <ul class="rows">
                   {samples.map((line) => (
-                    <li key={line.sid} class="stack tight">
-                      <span class="call">{visible(line.cmd ?? line.input ?? line.component)}</span>
+                    <li key={`${line.sid} ${line.ts}`} class="stack tight">
+                      <Command text={line.cmd ?? line.input ?? line.component} />
                       <Output line={line} />
                       <span class="facts">
                         <Ago time={line.ts} />
-                        <Link to={address("sessions", line.sid)}>Open the session</Link>
+                        {line.call && (
+                          <Link to={address("sessions", line.sid, { call: line.call })}>
+                            Open the call in its session
+                          </Link>
+                        )}
                       </span>
                     </li>
                   ))}

@@ -1,32 +1,14 @@
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
-import type { Thread } from "../../../src/memory/tally.ts";
 import { MEMORY_TYPES, STATES } from "../../../src/memory/vocabulary.ts";
 import { useKeys } from "../keys.ts";
-import { Ago, Badge, Card, Empty, Loaded, Pager } from "../parts/basics.tsx";
+import { Badge, Empty, Loaded, Pager } from "../parts/basics.tsx";
 import { Facts } from "../parts/dossier.tsx";
 import { AddDialog } from "../parts/editors.tsx";
 import { Wording } from "../parts/text.tsx";
+import { Threads } from "../parts/threads.tsx";
 import { useView } from "../project.ts";
 import { address, Link, navigate, type Route, withQuery } from "../router.tsx";
-
-function Threads({ threads }: { threads: Thread[] }): JSX.Element {
-  return (
-    <Card title="Open threads" aside={<span class="muted">unreviewed; each expires after 14 days</span>}>
-      <ul class="rows capped">
-        {threads.map(({ key, text, ts, gate }) => (
-          <li key={key} class="split">
-            <Wording text={text} />
-            <span class="facts">
-              <Badge tone={gate ? "bad" : "plain"}>{gate ? "failing gate" : "note"}</Badge>
-              <Ago time={ts} />
-            </span>
-          </li>
-        ))}
-      </ul>
-    </Card>
-  );
-}
 
 export function MemoriesPage({ query: { q = "", state = "active", type = "", page } }: Route): JSX.Element {
   const answer = useView("memories", { q, state, type, page });
@@ -89,7 +71,7 @@ export function MemoriesPage({ query: { q = "", state = "active", type = "", pag
               </Empty>
             )}
             <Pager page={page} of={found} />
-            {found.threads.length > 0 && <Threads threads={found.threads} />}
+            <Threads open={found.threads} />
           </>
         )}
       </Loaded>

@@ -13,6 +13,7 @@ import { EditDialog, MergeDialog } from "../parts/editors.tsx";
 import { Wording } from "../parts/text.tsx";
 import { useProject, useView } from "../project.ts";
 import { navigate, type Route, withQuery } from "../router.tsx";
+import { Overview } from "./report.tsx";
 
 function Action({
   label,
@@ -207,6 +208,7 @@ function Queue({ queue, query }: { queue: Answer<"review">; query: Route["query"
             Drafts appear here as your agent fixes things. To draft lessons from past sessions, run{" "}
             <code>hardwon learn</code>.
           </Empty>
+          {queue.total === 0 && <Overview />}
           <Pager page={query.page} of={queue} />
         </>
       )}

@@ -1,113 +1,145 @@
-import type { JSX } from "preact";
-import { count } from "../../../src/prompt/words.ts";
+import { Fragment, type JSX } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import type { Evidence } from "../../../src/store/evidence.ts";
-import type { TimelineEntry } from "../../server/activity.ts";
-import { Badge, Empty, Loaded, Pager, type Tone, toneOf } from "../parts/basics.tsx";
+import type { TimelineEntry } from "../../server/timeline.ts";
+import { fullDay, timeOfDay } from "../dates.ts";
+import { Empty, Loaded, Pager, toneOf } from "../parts/basics.tsx";
+import { Command } from "../parts/command.tsx";
+import { Mark, verdictOf } from "../parts/mark.tsx";
 import { Output } from "../parts/output.tsx";
 import { visible } from "../parts/text.tsx";
 import { useView } from "../project.ts";
-import { address, Link, type Route } from "../router.tsx";
+import { address, Link, navigate, type Route, withQuery } from "../router.tsx";
 import { SessionFacts } from "./sessions.tsx";
 
-const FIXES: Record<string, string> = { edit: "after an edit", command: "by a command", none: "with nothing changed" };
-
-/** A line other than a call, in a few words. */
-function markOf(line: Evidence): [Tone, string] {
-  switch (line.ev) {
-    case "gate_check":
-      return [toneOf(line.status), `${line.kind} ${line.status}`];
-    case "t1_evidence":
-      return ["good", "T1: the retry worked"];
-    case "t4_learning":
-      return [line.level === "warn" ? "warn" : "good", `T4: green ${FIXES[line.fix ?? ""] ?? ""}`];
-    case "t2_compaction":
-      return [
-        "info",
-        `Compaction after ${count(Number(line.captured_calls), "call")}${line.pending_gate ? `, ${line.pending_gate} still failing` : ""}`,
-      ];
-    case "hint_shown":
-      return ["info", "hint shown"];
-    case "hint_outcome":
-      return [line.result === "worked" ? "good" : "warn", `hint ${line.result}`];
-    case "frontier_tapped":
-      return ["good", "Reached the frontier"];
-    case "session_convergence":
-      return ["plain", `End of turn ${line.turns}`];
-    case "write_check":
-      return [line.outcome === "pass" ? "plain" : "warn", `Write check, ${line.check}: ${line.outcome}`];
-    case "memory_change":
-      return ["info", `Memory: ${line.action}`];
-    default:
-      return [line.level === "error" ? "bad" : "plain", visible(line.output_summary ?? line.ev)];
-  }
+function whyNoOutput({ excerpt, status }: Evidence): string {
+  if (status !== "FAIL") return "A check in it failed. The command as a whole did not, so its output was not kept.";
+  return excerpt === undefined
+    ? "Output is kept only for the first few times that an error strikes in a session."
+    : "It printed nothing.";
 }
 
-function Mark({ line }: { line: Evidence }): JSX.Element {
-  const [tone, text] = markOf(line);
-  const badge = <Badge tone={tone}>{text}</Badge>;
-  return line.memory ? <Link to={address("memories", String(line.memory))}>{badge}</Link> : badge;
+/** Every failure opens: on its output, or on the reason why there is none. */
+function Failure({ line, error, isOpen }: Pick<TimelineEntry, "line" | "error"> & { isOpen: boolean }): JSX.Element {
+  return (
+    <details open={isOpen}>
+      <summary>{(line.status === "FAIL" && line.output_summary) || "It failed"}</summary>
+      {line.excerpt ? <Output line={line} /> : <p class="muted">{whyNoOutput(line)}</p>}
+      {error && <Link to={address("errors", error)}>More about this error</Link>}
+    </details>
+  );
 }
 
-function Entry({ line, notes }: TimelineEntry): JSX.Element {
-  const time = <time dateTime={line.ts}>{new Date(line.ts).toLocaleTimeString("en-GB")}</time>;
-  if (line.ev !== "tool_result") {
+function Entry({ entry: { line, notes, error }, isTarget }: { entry: TimelineEntry; isTarget: boolean }): JSX.Element {
+  const row = useRef<HTMLLIElement>(null);
+  useEffect(() => {
+    if (!isTarget) return;
+    row.current?.focus({ preventScroll: true });
+    row.current?.scrollIntoView({ block: "center" });
+  }, [isTarget]);
+  const time = <time dateTime={line.ts}>{timeOfDay(line.ts)}</time>;
+  const all = [line, ...notes];
+  const [rewrite, stop] = ["call_rewritten", "call_stopped"].map((name) => all.find(({ ev }) => ev === name));
+  if (line.ev !== "tool_result" && !rewrite && !stop) {
     return (
       <li class="event">
         {time}
-        <Mark line={line} />
+        <span class="facts">{all.map((one) => Mark({ line: one }))}</span>
       </li>
     );
   }
-  const gate = notes.find(({ ev }) => ev === "gate_check");
-  const summary = visible(line.output_summary);
+  const hasFailed = all.some(({ status }) => status === "FAIL");
+  const marks = all.filter(({ ev }) => ev !== "tool_result");
+  const tone = hasFailed ? "bad" : stop ? "warn" : toneOf(notes.find(({ ev }) => ev === "gate_check")?.status);
   return (
-    <li class={line.status === "FAIL" ? "bad" : toneOf(gate?.status)}>
+    <li ref={row} class={tone} aria-current={isTarget || undefined} tabIndex={isTarget ? -1 : undefined}>
       {time}
       <div class="stack tight">
-        <span class="call">
-          <span class="muted">{visible(line.tool)}</span> {visible(line.cmd ?? line.input)}
-        </span>
-        {line.excerpt ? (
-          <details>
-            <summary>{summary}</summary>
-            <Output line={line} />
-          </details>
-        ) : (
-          line.level !== "info" && <span class="muted">{summary}</span>
-        )}
-        {notes.length > 0 && <span class="facts">{notes.map((note) => Mark({ line: note }))}</span>}
+        <Command tool={line.tool} text={rewrite?.cmd ?? line.cmd ?? line.input} />
+        {rewrite && <Command tool="ran as" text={rewrite.to} />}
+        {hasFailed && <Failure line={line} error={error} isOpen={isTarget} />}
+        {!hasFailed && !stop && line.level !== "info" && <span class="muted">{line.output_summary}</span>}
+        {marks.length > 0 && <span class="facts">{marks.map((one) => Mark({ line: one }))}</span>}
       </div>
     </li>
   );
 }
 
-export function SessionPage({ id, query: { page } }: Route): JSX.Element {
+function Entries({ items, call }: { items: TimelineEntry[]; call: string | undefined }): JSX.Element {
+  // A run of calls, and not a group, so that the order holds even if the clock was set back.
+  const days: { day: string; entries: TimelineEntry[] }[] = [];
+  for (const entry of items) {
+    const day = fullDay(entry.line.ts);
+    if (days.at(-1)?.day !== day) days.push({ day, entries: [] });
+    days.at(-1)?.entries.push(entry);
+  }
+  return (
+    <section class="boxed" aria-label="Timeline">
+      {days.map(({ day, entries }) => (
+        <Fragment key={entries[0]?.number}>
+          <h2 class="day">{day}</h2>
+          <ol class="timeline">
+            {entries.map((entry) => (
+              <Entry key={entry.number} entry={entry} isTarget={call !== undefined && entry.line.call === call} />
+            ))}
+          </ol>
+        </Fragment>
+      ))}
+    </section>
+  );
+}
+
+function Strip({ id, gates }: { id: string; gates: Evidence[] }): JSX.Element {
+  return (
+    <nav class="strip" aria-label="Test, lint and build runs, in order">
+      {gates.map((gate) => (
+        <Link
+          key={`${gate.call} ${gate.cmd}`}
+          to={address("sessions", id, { call: gate.call })}
+          class={toneOf(gate.status)}
+        >
+          <span role="img" title={visible(`${verdictOf(gate)}: ${gate.cmd}`)} />
+        </Link>
+      ))}
+    </nav>
+  );
+}
+
+export function SessionPage({ id, query: { page, call, failures } }: Route): JSX.Element {
+  const filter = (checked: boolean): void =>
+    navigate(withQuery({ failures: checked || undefined, page: undefined, call: undefined }));
   return (
     <div class="stack narrow">
       <Link to={address("sessions")}>← All sessions</Link>
-      <Loaded from={useView("session", { id, page }, "evidence")}>
+      <Loaded from={useView("session", { id, page, call, failures }, "evidence")}>
         {({ summary, gates, items, ...paging }) =>
           summary ? (
             <>
-              <div class="toolbar">
-                <h1 class="mono grow">{visible(id)}</h1>
+              <div class="stack tight">
+                <h1 class="one-line">{summary.title}</h1>
                 <SessionFacts session={summary} />
+                <span class="facts">
+                  <span class="mono">{summary.id}</span>
+                  {summary.parent && <Link to={address("sessions", summary.parent)}>The session that started it</Link>}
+                </span>
               </div>
-              {gates.length > 0 && (
-                <div class="strip" role="img" aria-label={`${count(gates.length, "gate run")}, in order`}>
-                  {gates.map((gate) => (
-                    <span
-                      key={`${gate.ts} ${gate.cmd}`}
-                      class={toneOf(gate.status)}
-                      title={`${gate.status}: ${gate.cmd}`}
-                    />
-                  ))}
-                </div>
-              )}
-              <ol class="timeline boxed" aria-label="Timeline">
-                {items.map((entry) => Entry(entry))}
-              </ol>
-              <Pager page={page} of={paging} />
+              <div class="toolbar">
+                <span class="grow muted">
+                  {gates.length > 0 && "Test, lint and build runs. Click one to go to it."}
+                </span>
+                <label class="check">
+                  <input
+                    type="checkbox"
+                    checked={Boolean(failures)}
+                    onChange={({ currentTarget }) => filter(currentTarget.checked)}
+                  />
+                  Only failures
+                </label>
+              </div>
+              {gates.length > 0 && <Strip id={summary.id} gates={gates} />}
+              {items.length > 0 && <Entries items={items} call={call} />}
+              {paging.total === 0 && <Empty title="No call failed">Untick the box to see all of this session.</Empty>}
+              <Pager page={String(paging.page)} of={paging} />
             </>
           ) : (
             <Empty title="Nothing is kept of this session">

@@ -12,7 +12,7 @@ export function Shortcuts({ tabs, onClose }: { tabs: number; onClose(): void }):
     ["m", "Merge the selected, or the near-duplicates"],
     ["u", "Undo"],
     ["Ctrl Enter", "Send a form"],
-    ["/", "Search memories"],
+    ["/", "Search memories or sessions"],
     [`1–${tabs}`, "Go to a page"],
   ] as const;
   return (
