@@ -18,6 +18,8 @@ import { skillLinks } from "./skills.ts";
 
 const HOST = "claude-code";
 const MANIFEST = join(".claude-plugin", "plugin.json");
+/** Each hook costs the host some milliseconds. Only a command, and the caller of one of our tools, must be known beforehand. */
+const MATCHERS = { PreToolUse: `^(Bash|PowerShell|mcp__plugin_${PLUGIN_MANIFEST.name}_${SERVER_NAME}__.*)$` };
 const ourManifest = z.object({
   mcpServers: z.object({ [SERVER_NAME]: z.object({ command: z.string(), args: z.array(z.string()) }) }),
 });
@@ -33,7 +35,7 @@ function files(): PluginFiles {
     [MANIFEST]: {
       ...PLUGIN_MANIFEST,
       mcpServers: { [SERVER_NAME]: launch(HOST, "serve") },
-      ...hooksFile({ SessionStart: commandHook(HOST), ...Object.fromEntries(toServer) }),
+      ...hooksFile({ SessionStart: commandHook(HOST), ...Object.fromEntries(toServer) }, MATCHERS),
     },
     ...skillFiles(),
     ".gitignore": "# Written by `hardwon install`, with paths of this machine.\n*\n",

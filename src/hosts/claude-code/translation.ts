@@ -166,7 +166,10 @@ export class ClaudeCodeHooks implements Translation {
 
   #end(here: Place, asked: Call, given: Omit<HostResult, "input">, calledOff = false): Reply & { rewritten?: boolean } {
     const { tool_use_id: call, tool_name: tool, tool_input: input } = asked;
-    const place = { ...here, ...this.#calls.get(call) };
+    const known = this.#calls.get(call);
+    // A start puts it in this batch.
+    if (!known) this.#handle(here, { ...startOf(call, tool, input, here.cwd), asTyped: true });
+    const place = { ...here, ...known };
     this.#calls.set(call, { ...place, ended: true });
     const now = Date.now();
     const result = resultOf({ call, tool, started: now, ended: now, cwd: place.cwd }, { ...given, input });
@@ -183,11 +186,7 @@ export class ClaudeCodeHooks implements Translation {
   /** Only this event tells of a call that never ran: one that was refused, or whose input was wrong, as in an edit that does not match. */
   #endBatch(place: Place, { tool_calls }: Payload): Reply[] {
     const replies = tool_calls.flatMap((asked) => {
-      const { tool_use_id: call, tool_name: tool, tool_input: input } = asked;
-      const known = this.#calls.get(call);
-      if (known?.ended) return [];
-      // A start puts it in this batch.
-      if (!known) this.#handle(place, { ...startOf(call, tool, input, place.cwd), asTyped: true });
+      if (this.#calls.get(asked.tool_use_id)?.ended) return [];
       const text = textOf(asked.tool_response);
       return this.#end(place, asked, { text, isError: true }, !text.startsWith("<tool_use_error>"));
     });

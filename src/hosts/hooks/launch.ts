@@ -35,7 +35,9 @@ export const serverHook = (server: string, fields: string[]): object => ({
   timeout: HOOK_TIMEOUT_S,
 });
 
-/** The content of a `hooks.json` with one hook for each event. */
-export const hooksFile = (hooks: Record<string, object>): object => ({
-  hooks: Object.fromEntries(Object.entries(hooks).map(([event, hook]) => [event, [{ hooks: [hook] }]])),
+/** The content of a `hooks.json` with one hook for each event, which a matcher limits to some tools. */
+export const hooksFile = (hooks: Record<string, object>, matchers: Record<string, string> = {}): object => ({
+  hooks: Object.fromEntries(
+    Object.entries(hooks).map(([event, hook]) => [event, [{ matcher: matchers[event], hooks: [hook] }]]),
+  ),
 });
