@@ -162,8 +162,7 @@ describe.each(HOST_NAMES)("%s, with the packed tarball", (name) => {
       expect(toolResults[0]).toContain("marker=1");
       expect(toolResults[1]).toContain("Routes use Express");
       for (const reply of toolResults.slice(2)) expect(reply).toContain("proposal");
-      const offered = JSON.stringify(requests.filter(({ kind }) => kind === "agent"));
-      expect(offered.includes("How to ship.")).toBe(can(name, "offer skills from skillPaths"));
+      expect(JSON.stringify(requests.filter(({ kind }) => kind === "agent"))).toContain("How to ship.");
       // With the team's file gone, only the plugin can have brought its lesson in.
       rmSync(join(box.project, ".hardwon/lessons.logfmt"));
       const authors = box.json("memory", "list", "--state", "proposed").map(({ author }) => author);

@@ -167,8 +167,8 @@ export class ClaudeCodeHooks implements Translation {
   #end(here: Place, asked: Call, given: Omit<HostResult, "input">, calledOff = false): Reply & { rewritten?: boolean } {
     const { tool_use_id: call, tool_name: tool, tool_input: input } = asked;
     const known = this.#calls.get(call);
-    // A start puts it in this batch.
-    if (!known) this.#handle(here, { ...startOf(call, tool, input, here.cwd), asTyped: true });
+    // A command has a hook before it runs. Any other call starts here, which puts it in this batch.
+    if (!known && tool !== "Bash") this.#handle(here, { ...startOf(call, tool, input, here.cwd), asTyped: true });
     const place = { ...here, ...known };
     this.#calls.set(call, { ...place, ended: true });
     const now = Date.now();

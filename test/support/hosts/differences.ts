@@ -7,7 +7,6 @@ export const HOOK_HOSTS: HostName[] = ["claude-code", "codex"];
 const CANNOT = {
   "keep the digest out of the conversation": ["claude-code", "codex"],
   "give the summariser the handoff": ["codex"],
-  "offer skills from skillPaths": ["claude-code"],
   "run a command in the background": ["opencode-1", "pi-node", "pi-bun"],
   "start a subagent": ["pi-node", "pi-bun"],
 } satisfies Record<string, HostName[]>;
