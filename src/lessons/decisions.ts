@@ -10,7 +10,7 @@ import type { Taught } from "./teach.ts";
 
 /* What a person decides about lessons, the same from the command line and from the viewer. */
 
-export interface Choice extends Pick<Origin, "reason" | "global"> {
+export interface Choice extends Pick<Origin, "reason" | "global" | "seen"> {
   as?: Delivery | undefined;
 }
 
@@ -25,18 +25,19 @@ export interface Edit {
   wording: Partial<Wording>;
   when?: Narrowing | undefined;
   approve?: boolean | undefined;
+  aims?: string[] | undefined;
 }
 
 const deliveryFor = (memory: Memory, how: Delivery): Prevention | null =>
   how === "hint" ? null : preventionFor(memory, how);
 
-export function approve({ memories }: Shelf, ids: string[], { as, global, reason }: Choice): Done {
+export function approve({ memories }: Shelf, ids: string[], { as, global, reason, seen }: Choice): Done {
   if (as && as !== "hint" && new Set(ids).size > 1)
     throw new Refusal("invalid", `A ${as} is chosen for one lesson at a time. Name one.`);
   const prevents = as && Object.fromEntries(ids.map((id) => [id, deliveryFor(memories.get(id), as)]));
   const [operation, origin] = [
     { action: "approve", ids, prevents },
-    { actor: "person", reason },
+    { actor: "person", reason, seen },
   ] as const;
   return global ? memories.applyGlobally(operation, origin) : memories.apply(operation, origin);
 }
@@ -55,7 +56,7 @@ function narrowed({ id, lesson }: Memory, { program, words }: Narrowing): Lesson
   return { ...lesson, when };
 }
 
-export function edit({ memories }: Shelf, { when, ...change }: Edit, { as, global, reason }: Choice): Done {
+export function edit({ memories }: Shelf, { when, ...change }: Edit, { as, global, reason, seen }: Choice): Done {
   const old = memories.get(change.id);
   const lesson = when ? narrowed(old, when) : old.lesson;
   if (as && as !== "hint" && old.state !== "active" && !change.approve)
@@ -68,7 +69,7 @@ export function edit({ memories }: Shelf, { when, ...change }: Edit, { as, globa
   const prevents = how && deliveryFor({ ...old, lesson, content: change.wording.content ?? old.content }, how);
   const [operation, origin] = [
     { action: "edit", ...change, lesson, prevents },
-    { actor: "person", reason },
+    { actor: "person", reason, seen },
   ] as const;
   return global ? memories.applyGlobally(operation, origin) : memories.apply(operation, origin);
 }

@@ -32,6 +32,8 @@ export interface Origin {
   session?: string | undefined;
   /** Puts a new memory or a snapshot in the global journal. */
   global?: boolean | undefined;
+  /** The memories that a person was shown, each with its `updated`. If one has changed since, nothing is done. */
+  seen?: Record<string, string> | undefined;
 }
 
 export interface Done {
@@ -194,7 +196,8 @@ export class Memories {
     return parts.map(({ global, ids }) => [this.journal(global), { ...operation, ids }]);
   }
 
-  #entry(journal: Journal, op: string, operation: Operation, { actor, reason }: Origin): Entry {
+  #entry(journal: Journal, op: string, operation: Operation, { actor, reason, seen = {} }: Origin): Entry {
+    for (const [id, updated] of Object.entries(seen)) this.#checkSeen(id, updated);
     const { action } = operation;
     const { clock } = this.#options;
     if (NEED_A_REASON.includes(action) && !reason?.trim()) throw new Refusal("invalid", `Give a reason to ${action}.`);
@@ -212,6 +215,13 @@ export class Memories {
     if (actor !== "person" && effects.some(({ standing }) => standing.prevents))
       throw new Refusal("invalid", "Only a person can let a lesson rewrite or stop a command.");
     return { op, ts: isoTime(clock.now()), action, actor, reason: reason && redact(reason), target, effects };
+  }
+
+  #checkSeen(id: string, updated: string): void {
+    const memory = this.get(id);
+    if (memory.updated === updated) return;
+    const problem = `Conflict: ${id} has changed since it was shown, and is now ${memory.state}.`;
+    throw new Refusal("conflict", `${problem} Nothing was done.`);
   }
 
   /** Such a memory is no longer its project's to restore, or it would be there twice. */

@@ -86,8 +86,13 @@ export class OperationLog {
     return this.#cache.count("effects WHERE seq = ?", seq);
   }
 
+  /** The place of the last operation up to a time, or 0. */
+  placeAt(time: string): number {
+    return this.#select("WHERE ts <= ? ORDER BY seq DESC LIMIT 1", time)[0]?.seq ?? 0;
+  }
+
   /** Each memory that changed after an operation: how it stood then and stands now, and how it first changed. */
-  since({ seq }: Logged): (LoggedEffect & { first: Standing; action: string })[] {
+  since(seq: number): (LoggedEffect & { first: Standing; action: string })[] {
     const sql = `SELECT id, body ->> 'content' AS content, before, standing AS after, after AS first, action, min(seq)
       FROM effects JOIN memories ON id = memory JOIN operations USING (seq) WHERE seq > ? GROUP BY id ORDER BY n`;
     return this.#cache

@@ -38,9 +38,13 @@ export type Operation =
       lesson?: Lesson | undefined;
       approve?: boolean | undefined;
       prevents?: Prevention | null | undefined;
+      /** The memories that it replaces, in place of those that it proposed to. */
+      aims?: string[] | undefined;
     }
   | { action: "merge"; ids: string[]; content?: string | undefined }
-  | { action: "undo" | "snapshot" | "restore"; target: string };
+  | { action: "undo" | "snapshot"; target: string }
+  /** `taken` is the snapshot's time, for the journal that does not hold it. */
+  | { action: "restore"; target: string; taken?: string };
 
 export interface Planning {
   journal: Journal;
@@ -89,13 +93,20 @@ function replacedBy(planning: Planning, id: string, body: Body): string[] {
   return [...new Set(all)];
 }
 
-const aimsOf = ({ replaces, alsoReplaces = [] }: Body): string[] => (replaces ? [replaces, ...alsoReplaces] : []);
+export const aimsOf = ({ replaces, alsoReplaces = [] }: Body): string[] =>
+  replaces ? [replaces, ...alsoReplaces] : [];
+
+type Aims = Pick<Body, "replaces" | "alsoReplaces">;
+
+const aimedAt = ([replaces, ...others]: string[]): Aims => ({
+  replaces,
+  alsoReplaces: others.length > 0 ? others : undefined,
+});
 
 /** What some memories still propose to replace, for the one that takes their place. */
-function takenOver(memories: Memory[]): Pick<Body, "replaces" | "alsoReplaces"> {
+function takenOver(memories: Memory[]): Aims {
   const aims = new Set(memories.flatMap((one) => (one.state === "proposed" ? aimsOf(one) : [])));
-  const [replaces, ...others] = [...aims].filter((aim) => !memories.some(({ id }) => id === aim));
-  return { replaces, alsoReplaces: others.length > 0 ? others : undefined };
+  return aimedAt([...aims].filter((aim) => !memories.some(({ id }) => id === aim)));
 }
 
 /** Activates a memory, and carries out the change to another one that it proposes. */
@@ -122,12 +133,12 @@ const delivering = (effects: Effect[], prevents: Prevention | null | undefined):
 
 function edit(
   planning: Planning,
-  { id, wording, lesson, approve, prevents }: Extract<Operation, { action: "edit" }>,
+  { id, wording, lesson, approve, prevents, aims }: Extract<Operation, { action: "edit" }>,
 ): Effect[] {
   const old = current(planning, id, "edit");
   if (old.forgets) throw new Refusal("invalid", `${id} proposes to forget ${old.forgets}. Approve or reject it.`);
   const given = Object.fromEntries(Object.entries({ ...wording, lesson }).filter(([, value]) => value !== undefined));
-  const body = { ...bodyOf(old), ...takenOver([old]), ...given };
+  const body = { ...bodyOf(old), ...(aims ? aimedAt(aims) : takenOver([old])), ...given };
   const effects =
     approve || old.state === "active" ? createActive(planning, body) : [create(planning, body, { state: "proposed" })];
   return [
@@ -235,7 +246,10 @@ export function plan(operation: Operation, planning: Planning): Effect[] {
     case "undo":
       return undoEffects(journal.operations, operation.target);
     case "restore":
-      return restoreEffects(journal.operations, operation.target).map(({ id, after }) => ({ id, standing: after }));
+      return restoreEffects(journal.operations, operation.target, operation.taken).map(({ id, after }) => ({
+        id,
+        standing: after,
+      }));
     case "snapshot":
       if (journal.operations.snapshots().some(({ target }) => target === operation.target)) {
         throw new Refusal("conflict", `There is already a snapshot named "${operation.target}". Choose another name.`);

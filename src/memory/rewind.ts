@@ -2,7 +2,8 @@ import { commandLine } from "../prompt/words.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { Effect } from "./journal-format.ts";
 import type { Standing } from "./memory.ts";
-import type { LoggedEffect, OperationLog } from "./operation-log.ts";
+import { MOVE } from "./moving.ts";
+import type { Logged, LoggedEffect, OperationLog } from "./operation-log.ts";
 
 /** The effects that reverse one operation and leave later, unrelated ones alone. */
 export function undoEffects(log: OperationLog, op: string): Effect[] {
@@ -18,16 +19,27 @@ export function undoEffects(log: OperationLog, op: string): Effect[] {
   return log.effects(target).map(({ id, before }) => ({ id, standing: before }));
 }
 
-/** What restoring a snapshot would do to each memory. Proposals made since then stay in the queue, or return to it. */
-export function restoreEffects(log: OperationLog, name: string): LoggedEffect[] {
+export function snapshotNamed(log: OperationLog, name: string): Logged {
   const snapshot = log.snapshots().find(({ target }) => target === name);
   if (!snapshot) throw new Refusal("not-found", `There is no snapshot "${name}". \`hardwon memory log\` lists them.`);
-  return log.since(snapshot).flatMap(({ id, content, before: then, after: now, first, action }) => {
+  return snapshot;
+}
+
+/**
+ * What restoring a snapshot would do to each memory. Proposals made since then stay in the queue, or return to it.
+ * With `taken`, the snapshot is a project's and the log is the global one, which goes back to that time.
+ */
+export function restoreEffects(log: OperationLog, name: string, taken?: string): LoggedEffect[] {
+  const seq = taken ? log.placeAt(taken) : snapshotNamed(log, name).seq;
+  return log.since(seq).flatMap(({ id, content, before: then, after: now, first, action }) => {
+    // It has left its project, so it goes back to how it arrived: before that, it would be in neither journal.
+    const hasArrived = Boolean(taken) && action === MOVE && then.state === "gone" && now.state !== "gone";
     const isLaterProposal = action === "propose" || (action === "import" && first.state === "proposed");
     // A person's refusal of a later proposal stands, or it would be proposed to them again.
     if (isLaterProposal && then.state === "gone" && ["rejected", "blocked", "deleted", "gone"].includes(now.state))
       return [];
-    const after: Standing = isLaterProposal && then.state === "gone" ? { state: "proposed" } : then;
+    const after: Standing =
+      isLaterProposal && then.state === "gone" ? { state: "proposed" } : hasArrived ? first : then;
     return JSON.stringify(after) === JSON.stringify(now) ? [] : [{ id, content, before: now, after }];
   });
 }

@@ -1,9 +1,9 @@
-import type { JSX } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
-import type { Done } from "../../src/memory/memories.ts";
+import type { ComponentChildren, JSX } from "preact";
+import { useEffect, useErrorBoundary, useLayoutEffect, useState } from "preact/hooks";
 import type { ProjectList } from "../server/server.ts";
-import { get, post } from "./api.ts";
-import { useKeys } from "./keys.ts";
+import { get } from "./api.ts";
+import { catchFocus, useKeys } from "./keys.ts";
+import { useOperations } from "./operations.ts";
 import { ContextPage } from "./pages/context.tsx";
 import { ErrorPage, ErrorsPage } from "./pages/errors.tsx";
 import { HistoryPage } from "./pages/history.tsx";
@@ -16,8 +16,8 @@ import { SessionsPage } from "./pages/sessions.tsx";
 import { Empty } from "./parts/basics.tsx";
 import { DemoBanner } from "./parts/demo-banner.tsx";
 import { Shortcuts } from "./parts/shortcuts.tsx";
-import { type Notice, Toast } from "./parts/toast.tsx";
-import { ProjectContext, type ProjectState, useChanges } from "./project.ts";
+import { Toast } from "./parts/toast.tsx";
+import { ProjectContext, useChanges } from "./project.ts";
 import { address, Link, navigate, type Route, useRoute, withQuery } from "./router.tsx";
 
 type Page = (route: Route) => JSX.Element;
@@ -38,10 +38,10 @@ function Switcher({
   projects,
   waiting,
   route,
-}: Pick<ProjectList, "projects"> & { id: string; waiting: number; route: Route }): JSX.Element {
+}: Pick<ProjectList, "projects"> & { id: string; waiting: Record<string, number>; route: Route }): JSX.Element {
   const label = (project: ProjectList["projects"][number]): string => {
     const isAmbiguous = projects.some((other) => other !== project && other.name === project.name);
-    const drafts = project.id === id ? waiting : project.waiting;
+    const drafts = project.id === id ? (waiting[id] ?? project.waiting) : project.waiting;
     return `${isAmbiguous ? project.root : project.name}${drafts > 0 ? ` (${drafts})` : ""}`;
   };
   return (
@@ -59,46 +59,36 @@ function Switcher({
   );
 }
 
+/** A page that cannot be drawn says so, and leaves the way to the others. */
+function Contained({ children }: { children: ComponentChildren }): ComponentChildren {
+  const [error] = useErrorBoundary();
+  return error ? <Empty title="This page cannot be shown">{String(error)}</Empty> : children;
+}
+
+/** It stays while the project changes, or the switcher would lose the focus under the user's fingers. */
 function Workspace({ id, projects, route }: Pick<ProjectList, "projects"> & { id: string; route: Route }): JSX.Element {
-  const { revisions, waiting, connected, refresh } = useChanges(id);
-  const [notice, setNotice] = useState<Notice>();
-  /** The operations made on this page that `u` can undo, the latest last. */
-  const [made, setMade] = useState<string[]>([]);
+  const { revisions, waiting: heard, connected, refresh } = useChanges(id);
+  const waiting = heard[id] ?? 0;
+  const { submit, act, refuse, notice, dismiss, undoLast } = useOperations(id, refresh);
   const [helping, setHelping] = useState(false);
 
-  const submit: ProjectState["submit"] = async (request, text) => {
-    const done = await post<Done>(`projects/${id}/operations`, request).finally(refresh);
-    const { operation } = request;
-    setMade((ops) => (operation.action === "undo" ? ops.filter((op) => op !== operation.target) : [...ops, done.op]));
-    setNotice({ text, op: done.op });
-    return done;
-  };
-  const act: ProjectState["act"] = async (request, text) => {
-    await submit(request, text).catch((error: Error) => setNotice({ text: error.message }));
-  };
-  const undo = (target: string | undefined): void =>
-    void (target && act({ operation: { action: "undo", target } }, "Undone"));
-
   const jumps = TABS.map(({ name }, index) => [index + 1, () => navigate(address(name))]);
-  useKeys({ ...Object.fromEntries(jumps), u: () => undo(made.at(-1)), "?": () => setHelping(true) });
+  useKeys({ ...Object.fromEntries(jumps), u: undoLast, "?": () => setHelping(true) });
   const tab = TABS.find(({ name }) => name === route.page);
   const Shown = (route.id && tab?.item) || tab?.list;
   useEffect(() => {
     document.title = `${waiting > 0 ? `(${waiting}) ` : ""}${tab?.title ?? "Not found"} · hardwon`;
   }, [waiting, tab]);
-  const main = useRef<HTMLElement>(null);
-  useEffect(() => {
-    // A link that led here has gone with its page, and would leave a keyboard user nowhere.
-    if (document.activeElement === document.body) main.current?.focus({ preventScroll: true });
-  }, [route.page, route.id]);
+  // A link that led here has gone with its page, and would leave a keyboard user nowhere.
+  useLayoutEffect(() => queueMicrotask(catchFocus), [route.page, route.id]);
 
   return (
-    <ProjectContext.Provider value={{ id, revisions, submit, act }}>
+    <ProjectContext.Provider value={{ id, revisions, submit, act, refuse }}>
       <header class="top">
         <span class="brand">
           <img src="/icon.svg" alt="" width="20" height="20" /> hardwon
         </span>
-        <Switcher id={id} projects={projects} waiting={waiting} route={route} />
+        <Switcher id={id} projects={projects} waiting={heard} route={route} />
         <nav aria-label="Pages">
           {TABS.map(({ name, title }) => (
             <Link key={name} to={address(name)} current={name === route.page}>
@@ -116,10 +106,16 @@ function Workspace({ id, projects, route }: Pick<ProjectList, "projects"> & { id
           Not connected. If the viewer was restarted, open the new address that it printed.
         </p>
       )}
-      <main ref={main} tabIndex={-1}>
-        {Shown ? <Shown key={route.id} {...route} /> : <Empty title="There is no such page">Choose one above.</Empty>}
+      <main tabIndex={-1}>
+        {Shown ? (
+          <Contained key={`${id}/${route.page}/${route.id}`}>
+            <Shown {...route} />
+          </Contained>
+        ) : (
+          <Empty title="There is no such page">Choose one above.</Empty>
+        )}
       </main>
-      <Toast notice={notice} onUndo={undo} onClose={() => setNotice(undefined)} />
+      <Toast notice={notice} onUndo={(target) => act({ operation: { action: "undo", target } })} onClose={dismiss} />
       {helping && <Shortcuts tabs={TABS.length} onClose={() => setHelping(false)} />}
     </ProjectContext.Provider>
   );
@@ -149,7 +145,7 @@ export function App(): JSX.Element | null {
   return (
     <>
       {list.demo && <DemoBanner />}
-      <Workspace key={id} id={id} projects={list.projects} route={route} />
+      <Workspace id={id} projects={list.projects} route={route} />
     </>
   );
 }

@@ -1,10 +1,10 @@
 import { createContext } from "preact";
-import { useContext, useEffect, useState } from "preact/hooks";
+import { useContext, useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Done } from "../../src/memory/memories.ts";
 import type { OperationRequest } from "../server/requests.ts";
 import type { Answer, ViewName } from "../server/views.ts";
 import { get, listen } from "./api.ts";
-import { type Query, queryString } from "./router.tsx";
+import { navigate, type Query, queryString, withQuery } from "./router.tsx";
 
 /** What every page has: its project, how often that has changed, and the way to change it. */
 export interface ProjectState {
@@ -12,9 +12,11 @@ export interface ProjectState {
   /** Counts changes to the memories, and to anything at all. A view is asked for again when its count moves. */
   revisions: Record<"memories" | "evidence", number>;
   /** Carries out an operation and offers to undo it. Rejects if it was refused. */
-  submit(request: OperationRequest, done: string): Promise<Done>;
-  /** The same, for a button: a refusal is shown as a toast. */
-  act(request: OperationRequest, done: string): Promise<void>;
+  submit(request: OperationRequest, done?: string, aside?: string): Promise<Done>;
+  /** The same, for a button: a refusal is shown as a toast, and gives false. */
+  act(request: OperationRequest, done?: string, aside?: string): Promise<boolean>;
+  /** Says why something was not done. */
+  refuse(text: string): void;
 }
 
 export const ProjectContext = createContext<ProjectState | undefined>(undefined);
@@ -31,6 +33,13 @@ export interface Loading<T> {
   error: string | undefined;
 }
 
+/** The page to go to, if the one that was asked for lies past the end of its list. */
+function lastPageBefore(asked: Query[string], answer: object): number | undefined {
+  if (!("total" in answer && "size" in answer)) return undefined;
+  const last = Math.max(Math.ceil(Number(answer.total) / Number(answer.size)), 1);
+  return Number(asked) > last ? last : undefined;
+}
+
 /** Asks the server a question, and again whenever the answer may have changed. Without a name it asks nothing. */
 export function useView<Name extends ViewName>(
   name: Name | undefined,
@@ -40,11 +49,17 @@ export function useView<Name extends ViewName>(
   const { id, revisions } = useProject();
   const [state, setState] = useState<Loading<Answer<Name>>>({ data: undefined, error: undefined });
   const path = `projects/${id}/views/${name}${queryString(query)}`;
-  useEffect(() => {
+  // Its clean-up runs with the render, so that an answer to an older question can never move the address.
+  useLayoutEffect(() => {
     if (!name) return;
     let wanted = true;
     get<Answer<Name>>(path).then(
-      (data) => wanted && setState({ data, error: undefined }),
+      (data) => {
+        if (!wanted) return;
+        const last = lastPageBefore(query.page, data);
+        if (last) navigate(withQuery({ page: last > 1 ? last : undefined }), { replace: true });
+        else setState({ data, error: undefined });
+      },
       (error: Error) => wanted && setState(({ data }) => ({ data, error: error.message })),
     );
     return () => {
@@ -68,18 +83,19 @@ function useIsHidden(): boolean {
 
 interface Live {
   revisions: ProjectState["revisions"];
-  waiting: number;
+  /** By project, as last heard. */
+  waiting: Record<string, number>;
   connected: boolean;
 }
 
 /** Follows a project's changes as the server sends them. */
 export function useChanges(id: string): Live & { refresh(): void } {
   const isHidden = useIsHidden();
-  const [live, setLive] = useState<Live>({ revisions: { memories: 0, evidence: 0 }, waiting: 0, connected: true });
-  const bump = (memories: boolean, rest: Partial<Live> = {}): void =>
+  const [live, setLive] = useState<Live>({ revisions: { memories: 0, evidence: 0 }, waiting: {}, connected: true });
+  const bump = (memories: boolean, waiting?: number): void =>
     setLive(({ revisions, ...before }) => ({
       ...before,
-      ...rest,
+      ...(waiting !== undefined && { waiting: { ...before.waiting, [id]: waiting }, connected: true }),
       revisions: { memories: revisions.memories + Number(memories), evidence: revisions.evidence + 1 },
     }));
   useEffect(() => {
@@ -92,7 +108,7 @@ export function useChanges(id: string): Live & { refresh(): void } {
           // An event that carries nothing greets a new connection, before which anything may have happened.
           const touchesMemories =
             operations.length > 0 || evidence.length === 0 || evidence.some(({ ev }) => ev !== "tool_result");
-          bump(touchesMemories, { waiting, connected: true });
+          bump(touchesMemories, waiting);
         }).catch(() => {});
         if (!leaving.signal.aborted) setLive((before) => ({ ...before, connected: false }));
         await new Promise((resolve) => setTimeout(resolve, RECONNECT_MS));

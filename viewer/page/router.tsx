@@ -10,13 +10,20 @@ export interface Route {
   query: Record<string, string>;
 }
 
+function decoded(part: string): string {
+  try {
+    return decodeURIComponent(part);
+  } catch {
+    // An address that was cut short or mistyped names nothing, which its page then says.
+    return part;
+  }
+}
+
 function currentRoute(): Route {
   const [page, id] = location.pathname.slice(1).split("/");
-  return {
-    page: page || "review",
-    id: id ? decodeURIComponent(id) : undefined,
-    query: Object.fromEntries(new URLSearchParams(location.search)),
-  };
+  const query = new URLSearchParams(location.search);
+  if (!/^[1-9]\d{0,5}$/.test(query.get("page") ?? "")) query.delete("page");
+  return { page: page || "review", id: id ? decoded(id) : undefined, query: Object.fromEntries(query) };
 }
 
 export function queryString(query: Query): string {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { LEDGER } from "../../src/errors/ledger.ts";
 import { receiveShared } from "../../src/lessons/team/receive.ts";
-import { type LogRow, operationLog } from "../../src/memory/versions.ts";
+import { type LogRow, logRow } from "../../src/memory/versions.ts";
 import type { ProjectStore } from "../../src/runtime/project-store.ts";
 import type { Evidence } from "../../src/store/evidence.ts";
 import { endOfEvidence, tailEvidence } from "../../src/store/evidence-tail.ts";
@@ -33,7 +33,9 @@ export const waitingIn = ({ memories }: ProjectStore): number =>
 function watch(store: ProjectStore): () => Changes {
   const { memories, project } = store;
   const freshEvidence = tailEvidence(project.folder, endOfEvidence(project.folder));
-  let latest = operationLog(memories, 1)[0]?.op;
+  // Each journal by its own count: the times of operations are not in order, as `learn` gives those of old sessions.
+  const counts = (): number[] => memories.journals().map(({ operations }) => operations.count());
+  let known = counts();
   const ledgerSize = (): number => sizeOf(join(project.root, ".hardwon", LEDGER));
   let knownSize = ledgerSize();
   return () => {
@@ -42,10 +44,15 @@ function watch(store: ProjectStore): () => Changes {
     knownSize = ledgerSize();
     const evidence: Evidence[] = [];
     for (const line of freshEvidence()) if (evidence.push(line) > MAX_CARRIED) evidence.shift();
-    const rows = operationLog(memories, 1)[0]?.op === latest ? [] : operationLog(memories, MAX_CARRIED);
-    const known = rows.findIndex(({ op }) => op === latest);
-    latest = rows[0]?.op ?? latest;
-    return { operations: known === -1 ? rows : rows.slice(0, known), evidence, ledger, waiting: waitingIn(store) };
+    const before = known;
+    known = counts();
+    const fresh = memories
+      .journals()
+      .flatMap(({ operations }, n) =>
+        operations.list(Math.min(Math.abs((known[n] ?? 0) - (before[n] ?? 0)), MAX_CARRIED)),
+      );
+    const operations = [...new Set(fresh.map(({ op }) => op))].flatMap((op) => logRow(memories, op) ?? []);
+    return { operations, evidence, ledger, waiting: waitingIn(store) };
   };
 }
 

@@ -4,7 +4,10 @@ import { adviceLesson, replacementLesson } from "../../src/lessons/teach.ts";
 import type { Done } from "../../src/memory/memories.ts";
 import { wordingSchema } from "../../src/memory/memory.ts";
 import { DELIVERIES } from "../../src/memory/prevention.ts";
+import { logRow, subjectOf } from "../../src/memory/versions.ts";
 import type { ProjectStore } from "../../src/runtime/project-store.ts";
+import { Refusal } from "../../src/store/refusal.ts";
+import { restore } from "./restore.ts";
 
 const id = z.string().min(1).max(100);
 const ids = z.array(id).min(1).max(10_000);
@@ -21,22 +24,33 @@ export const requestSchema = z.strictObject({
       wording: wordingSchema.partial().strict(),
       when: z.strictObject({ program: z.string(), words: z.array(z.string().min(1)) }).optional(),
       approve: z.boolean().optional(),
+      aims: z.array(id).optional(),
     }),
     z.strictObject({ action: z.literal("teach"), advice: z.string(), error: z.string() }),
     z.strictObject({ action: z.literal("replace"), replace: z.string(), with: z.string() }),
     z.strictObject({ action: z.literal("merge"), ids, content: z.string().optional() }),
-    z.strictObject({ action: z.enum(["undo", "snapshot", "restore"]), target: z.string() }),
+    z.strictObject({ action: z.enum(["undo", "snapshot"]), target: z.string() }),
+    z.strictObject({ action: z.literal("undo-last"), among: z.array(id).max(10_000) }),
+    z.strictObject({
+      action: z.literal("restore"),
+      target: z.string(),
+      withGlobals: z.boolean().optional(),
+      mark: z.string().optional(),
+    }),
   ]),
   reason: z.string().optional(),
   global: z.boolean().optional(),
   as: z.enum(DELIVERIES).optional(),
+  seen: z.record(id, z.string()).optional(),
 });
 
 export const threadsSchema = z.strictObject({ close: ids });
 
 export type OperationRequest = z.infer<typeof requestSchema>;
 
-export function carryOut(store: ProjectStore, { operation, ...choice }: OperationRequest): Done {
+function apply(store: ProjectStore, { operation, ...choice }: OperationRequest): Done {
+  const { memories } = store;
+  const origin = { actor: "person", reason: choice.reason, global: choice.global, seen: choice.seen } as const;
   switch (operation.action) {
     case "approve":
       return approve(store, operation.ids, choice);
@@ -46,7 +60,29 @@ export function carryOut(store: ProjectStore, { operation, ...choice }: Operatio
       return teach(store, adviceLesson(store, operation.advice, operation.error), choice);
     case "replace":
       return teach(store, replacementLesson(operation.replace, operation.with), choice);
+    case "restore":
+      return restore(memories, operation, origin);
+    case "undo-last": {
+      // Only the journal knows which of them still stand: any process can undo or redo one.
+      const target = operation.among.findLast((op) => logRow(memories, op)?.undone === false);
+      if (target) return memories.apply({ action: "undo", target }, origin);
+      throw new Refusal("conflict", "Nothing that you did on this page is left to undo. History has the rest.");
+    }
     default:
-      return store.memories.apply(operation, { actor: "person", reason: choice.reason, global: choice.global });
+      return memories.apply(operation, origin);
   }
+}
+
+export interface Outcome extends Done {
+  /** The operation that this one is, or that it undid or redid, with the text that it was about. */
+  subject: { op: string; action: string; about: string | undefined; stands: boolean };
+}
+
+export function carryOut(store: ProjectStore, request: OperationRequest): Outcome {
+  const done = apply(store, request);
+  const row = logRow(store.memories, done.op);
+  if (!row) return { ...done, subject: { op: done.op, action: done.action, about: undefined, stands: true } };
+  const { subject, stands } = subjectOf(store.memories, row);
+  const { op, action, target, memories } = subject;
+  return { ...done, subject: { op, action, about: target ?? memories[0]?.content, stands } };
 }

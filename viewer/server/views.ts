@@ -2,12 +2,12 @@ import { z } from "zod";
 import { trendsOf } from "../../src/errors/classes.ts";
 import { findError, needsHardening, trackErrors } from "../../src/errors/tracker.ts";
 import { retireTwins } from "../../src/lessons/reach.ts";
-import { advise, describe, nearDuplicates, reviewQueue } from "../../src/lessons/review.ts";
+import { advise, describe, nearDuplicates, type Reviewed, reviewQueue } from "../../src/lessons/review.ts";
 import { adviceLesson, pastMatches } from "../../src/lessons/teach.ts";
-import { MEMORY_TYPES, STATES } from "../../src/memory/memory.ts";
+import { MEMORY_TYPES, type Memory, STATES } from "../../src/memory/memory.ts";
+import { type Outlook, outlookOf } from "../../src/memory/outlook.ts";
 import { listMemories, recallAsTyped } from "../../src/memory/recall.ts";
-import { restoreEffects } from "../../src/memory/rewind.ts";
-import { operationLog, versionsOf } from "../../src/memory/versions.ts";
+import { latestOf, logLength, operationLog, subjectOf, survivorOf, versionsOf } from "../../src/memory/versions.ts";
 import { buildDigest } from "../../src/runtime/digest.ts";
 import { errorReport, lessonFor } from "../../src/runtime/error-report.ts";
 import type { ProjectStore } from "../../src/runtime/project-store.ts";
@@ -16,6 +16,7 @@ import { openThreads } from "../../src/session/threads.ts";
 import { readSpill } from "../../src/store/evidence.ts";
 import { Refusal } from "../../src/store/refusal.ts";
 import { listSessions, sessionSummary } from "./activity.ts";
+import { previewRestore } from "./restore.ts";
 import { sessionTimeline } from "./timeline.ts";
 import { convergence, failuresByDay } from "./trends.ts";
 
@@ -41,12 +42,20 @@ function view<Query extends z.ZodRawShape, Answer>(
 
 const slice = <T>(all: T[], number: number): T[] => all.slice((number - 1) * PAGE_SIZE, number * PAGE_SIZE);
 
+/** A memory as it is put to a person for a decision. */
+export type Case = Reviewed & Outlook;
+
+const caseOf = (store: ProjectStore, memory: Memory): Case => ({
+  ...describe(store, memory),
+  ...outlookOf(store.memories, memory),
+});
+
 /** All that the page can ask. Each only arranges what the engine gives. */
 export const VIEWS = {
   review: view({ page }, (store, { page }) => {
     retireTwins(store);
     const queue = reviewQueue(store);
-    return { total: queue.length, size: PAGE_SIZE, items: slice(queue, page).map((memory) => describe(store, memory)) };
+    return { total: queue.length, size: PAGE_SIZE, items: slice(queue, page).map((memory) => caseOf(store, memory)) };
   }),
 
   memories: view(
@@ -74,27 +83,33 @@ export const VIEWS = {
     },
   ),
 
-  memory: view({ id: z.string() }, (store, { id }) => {
-    const memory = describe(store, store.memories.get(id));
+  /** With `survivor`, a version that was undone gives the one before it. */
+  memory: view({ id: z.string(), survivor: flag }, (store, { id, survivor }) => {
+    const { memories } = store;
+    const memory = caseOf(store, (survivor && survivorOf(memories, id)) || memories.get(id));
     return {
       memory,
       advice: advise(store, memory),
-      near: nearDuplicates(store, memory),
-      versions: versionsOf(store.memories, id),
+      near: nearDuplicates(store, memory).map((one) => ({ ...one, ...outlookOf(memories, one) })),
+      versions: versionsOf(memories, memory.id),
     };
   }),
 
+  latest: view({ id: z.string() }, ({ memories }, { id }) => ({ memory: latestOf(memories, id) })),
+
   history: view({ page }, ({ memories }, { page }) => ({
-    total: memories.journals().reduce((sum, { operations }) => sum + operations.count(), 0),
+    total: logLength(memories),
     size: PAGE_SIZE,
-    items: operationLog(memories, PAGE_SIZE, (page - 1) * PAGE_SIZE),
+    items: operationLog(memories, PAGE_SIZE, (page - 1) * PAGE_SIZE).map((row) => {
+      const { subject, stands } = subjectOf(memories, row);
+      return { ...row, subject: { action: subject.action, stands } };
+    }),
     snapshots: memories.journals().flatMap(({ operations }) => operations.snapshots()),
   })),
 
-  restore: view({ name: z.string(), global: flag }, ({ memories }, { name, global }) => {
-    const effects = restoreEffects(memories.journal(global).operations, name);
-    return { total: effects.length, items: slice(effects, 1) };
-  }),
+  restore: view({ name: z.string(), global: flag }, ({ memories }, { name, global }) =>
+    previewRestore(memories, name, global),
+  ),
 
   report: view({ zone }, (store, { zone }) => ({ ...reportOf(store), days: failuresByDay(store.evidenceIndex, zone) })),
 

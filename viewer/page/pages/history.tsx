@@ -1,20 +1,32 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Logged } from "../../../src/memory/operation-log.ts";
-import type { LogRow } from "../../../src/memory/versions.ts";
+import type { ShownEffect } from "../../../src/memory/versions.ts";
 import { count } from "../../../src/prompt/words.ts";
+import type { Answer } from "../../server/views.ts";
 import { Ago, Badge, Card, Empty, Loaded, Pager } from "../parts/basics.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { visible, Wording } from "../parts/text.tsx";
 import { useProject, useView } from "../project.ts";
 import { address, Link, type Route } from "../router.tsx";
 
-function Effect({ id, content, from, to }: LogRow["memories"][number]): JSX.Element {
+const standing = (state: string, gone: string, delivery: string | undefined): string =>
+  state === "gone" ? gone : (delivery ?? state);
+
+/** A memory that is made global leaves one journal and enters the other, which to a reader is one change. */
+function joined(effects: ShownEffect[]): ShownEffect[] {
+  return [...Map.groupBy(effects, ({ id }) => id).values()].flatMap((same) => {
+    const [left, arrived] = [same.find(({ to }) => to === "gone"), same.find(({ from }) => from === "gone")];
+    return left && arrived ? [{ ...arrived, from: left.from, fromDelivery: left.fromDelivery }] : same;
+  });
+}
+
+function Effect({ id, content, from, to, fromDelivery, toDelivery }: ShownEffect): JSX.Element {
   const wording = <Wording text={content} />;
   return (
     <div class="effect">
       <span class="muted">
-        {from === "gone" ? "new" : from} → {to === "gone" ? "removed" : to}
+        {standing(from, "new", fromDelivery)} → {standing(to, "removed", toDelivery)}
       </span>
       {to === "gone" ? (
         wording
@@ -28,23 +40,28 @@ function Effect({ id, content, from, to }: LogRow["memories"][number]): JSX.Elem
 }
 
 function Operation({
-  row: { op, action, actor, ts, reason, target, undone, changed, memories },
+  row: { op, action, actor, ts, reason, target, undone, global, changed, memories, subject },
 }: {
-  row: LogRow;
+  row: Answer<"history">["items"][number];
 }): JSX.Element {
   const { act } = useProject();
+  const isUndo = action === "undo";
+  const label = subject.stands ? "Undo" : "Redo";
   return (
     <li class="split">
-      <div class={undone ? "stack tight grow faded" : "stack tight grow"}>
+      <div class="stack tight grow">
         <span class="facts">
-          <strong>{action}</strong>
-          {target && <span>{visible(target)}</span>}
+          <strong class={undone ? "undone" : undefined}>
+            {isUndo ? `${subject.stands ? "redo" : "undo"} ${subject.action}` : action}
+          </strong>
+          {global && <Badge tone="info">global</Badge>}
+          {target && !isUndo && <span>{visible(target)}</span>}
           <span>by {actor}</span>
           <Ago time={ts} />
           {reason && <q>{visible(reason)}</q>}
           <code>{op}</code>
         </span>
-        {memories.map((effect) => (
+        {joined(memories).map((effect) => (
           <Effect key={effect.id} {...effect} />
         ))}
         {changed > memories.length && <span class="muted">and {changed - memories.length} more</span>}
@@ -54,13 +71,24 @@ function Operation({
       ) : (
         <button
           type="button"
-          aria-label={`Undo ${action} ${op}`}
-          onClick={() => act({ operation: { action: "undo", target: op } }, "Undone")}
+          aria-label={`${label} ${subject.action} ${op}`}
+          onClick={() => act({ operation: { action: "undo", target: op } })}
         >
-          Undo
+          {label}
         </button>
       )}
     </li>
+  );
+}
+
+function Effects({ total, shown }: { total: number; shown: ShownEffect[] }): JSX.Element {
+  return (
+    <>
+      {shown.map((effect) => (
+        <Effect key={effect.id} {...effect} />
+      ))}
+      {total > shown.length && <p class="muted">and {total - shown.length} more</p>}
+    </>
   );
 }
 
@@ -72,21 +100,43 @@ function RestoreDialog({
   onClose(): void;
 }): JSX.Element {
   const { submit } = useProject();
-  const restore = () => submit({ operation: { action: "restore", target }, global }, `Restored “${target}”`);
+  const preview = useView("restore", { name: target, global });
+  const [withGlobals, setWithGlobals] = useState(false);
+  const { total = 0, globals, mark } = preview.data ?? {};
+  const changes = total + (withGlobals ? (globals?.total ?? 0) : 0);
+  const restore = () =>
+    submit(
+      { operation: { action: "restore", target, withGlobals, mark }, global },
+      `Restored ${count(changes, "memory", "memories")} to the snapshot`,
+    );
   return (
-    <Dialog title={`Restore “${target}”`} confirm="Restore" onSubmit={restore} onClose={onClose}>
-      <Loaded from={useView("restore", { name: target, global })}>
-        {({ total, items }) => (
+    <Dialog
+      title={`Restore “${target}”`}
+      confirm={changes > 0 ? "Restore" : undefined}
+      onSubmit={restore}
+      onClose={onClose}
+    >
+      <Loaded from={preview}>
+        {({ total, shown, globals }) => (
           <>
             <p>
               {total > 0
-                ? `This changes ${count(total, "memory", "memories")}. You can undo it.`
-                : "Nothing has changed since this snapshot."}
+                ? `This changes ${count(total, "memory", "memories")}${global ? ", for every project" : ""}. You can undo it.`
+                : globals.total > 0
+                  ? "This project's own memories are as they were."
+                  : "There is nothing to restore."}
             </p>
-            {items.map(({ id, content, before, after }) => (
-              <Effect key={id} id={id} content={content} from={before.state} to={after.state} />
-            ))}
-            {total > items.length && <p class="muted">and {total - items.length} more</p>}
+            <Effects total={total} shown={shown} />
+            {globals.total > 0 && (
+              <>
+                <label class="check">
+                  <input type="checkbox" checked={withGlobals} onChange={() => setWithGlobals(!withGlobals)} />
+                  Also restore {count(globals.total, "global memory", "global memories")} that changed since, for every
+                  project
+                </label>
+                <Effects {...globals} />
+              </>
+            )}
           </>
         )}
       </Loaded>

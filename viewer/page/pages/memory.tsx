@@ -2,11 +2,13 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Version } from "../../../src/memory/versions.ts";
 import { isCurrent } from "../../../src/memory/vocabulary.ts";
-import type { Answer } from "../../server/views.ts";
-import { Ago, Badge, Card, Loaded } from "../parts/basics.tsx";
+import type { Answer, Case } from "../../server/views.ts";
+import { decideOne } from "../decision.ts";
+import { Ago, Badge, Card, Empty, Loaded } from "../parts/basics.tsx";
 import { DeliveryCard, type Picked } from "../parts/delivery.tsx";
 import { Dossier, Facts } from "../parts/dossier.tsx";
-import { EditDialog, ReasonDialog, WITHDRAWALS } from "../parts/editors.tsx";
+import { EditDialog } from "../parts/edit-dialog.tsx";
+import { ReasonDialog, WITHDRAWALS } from "../parts/editors.tsx";
 import { Diff, Pre, visible } from "../parts/text.tsx";
 import { useProject, useView } from "../project.ts";
 import { address, Link, navigate, type Route } from "../router.tsx";
@@ -35,20 +37,30 @@ function Versions({ versions }: { versions: Version[] }): JSX.Element {
   );
 }
 
-function Details({ memory, advice, near, versions }: Answer<"memory">): JSX.Element {
+/** A dialog keeps the memory that it was opened on, whatever happens to the page behind it. */
+type Open = { action: "edit" | "update" | keyof typeof WITHDRAWALS; memory: Case };
+
+function Details({
+  found: { memory, advice, near, versions },
+  onOpen,
+}: {
+  found: Answer<"memory">;
+  onOpen(open: Open): void;
+}): JSX.Element {
   const { act } = useProject();
-  const [open, setOpen] = useState<"edit" | keyof typeof WITHDRAWALS>();
-  const { id, state, supersededBy, forgets } = memory;
+  const { id, state, supersededBy, forgets, obstacle } = memory;
   const [picked, setPicked] = useState<Picked>({});
   const isChanged = (picked.as ?? memory.delivery) !== memory.delivery || picked.global;
-  const approve = (): Promise<void> =>
-    act(
-      { operation: { action: "approve", ids: [id] }, ...picked },
-      state === "active" && !memory.auto ? "Changed" : "Approved",
-    ).then(() => setPicked({}));
-  const close = (): void => setOpen(undefined);
-  const button = (action: NonNullable<typeof open>): JSX.Element => (
-    <button type="button" onClick={() => setOpen(action)}>
+  const isWaiting =
+    ["proposed", "stale", "rejected"].includes(state) || (state === "active" && (memory.auto || memory.note));
+  const approval = decideOne("approve", memory, picked);
+  const [label, done] = !isWaiting
+    ? ["Apply", "Changed"]
+    : memory.auto
+      ? ["Approve", "Approved"]
+      : [approval.label, approval.done];
+  const button = (action: Exclude<Open["action"], "update">): JSX.Element => (
+    <button type="button" onClick={() => onOpen({ action, memory })}>
       {action === "edit" ? "Edit" : WITHDRAWALS[action].label}
     </button>
   );
@@ -58,9 +70,14 @@ function Details({ memory, advice, near, versions }: Answer<"memory">): JSX.Elem
         <h1>Memory {id}</h1>
         <Badge>{state}</Badge>
         <span class="grow" />
-        {(isChanged || (state === "active" && memory.auto) || ["proposed", "stale", "rejected"].includes(state)) && (
-          <button type="button" class="primary" onClick={approve}>
-            {state === "active" && !memory.auto ? "Apply" : "Approve"}
+        {(isChanged || isWaiting) && !obstacle && (
+          <button type="button" class="primary" onClick={() => act(approval.request, done)}>
+            {label}
+          </button>
+        )}
+        {obstacle && isCurrent(state) && !forgets && (
+          <button type="button" class="primary" onClick={() => onOpen({ action: "update", memory })}>
+            Update and approve
           </button>
         )}
         {isCurrent(state) && !forgets && button("edit")}
@@ -77,23 +94,40 @@ function Details({ memory, advice, near, versions }: Answer<"memory">): JSX.Elem
         {advice && <DeliveryCard memory={memory} advice={advice} picked={picked} onPick={setPicked} />}
       </Dossier>
       <Versions versions={versions} />
-      {open === "edit" && (
-        <EditDialog memory={memory} onSaved={(newer) => navigate(address("memories", newer))} onClose={close} />
-      )}
-      {open && open !== "edit" && <ReasonDialog action={open} id={id} onClose={close} />}
     </>
   );
 }
 
 export function MemoryPage({ id }: Route): JSX.Element {
-  const answer = useView("memory", { id });
+  const answer = useView("memory", { id, survivor: true });
+  const [open, setOpen] = useState<Open>();
+  const close = (): void => setOpen(undefined);
   return (
     <div class="stack narrow">
       <Link to={address("memories")}>← All memories</Link>
-      {/* Undoing the edit that made this version leaves nothing to show but the reason. */}
-      <Loaded from={answer}>
-        {(found) => !answer.error?.startsWith("There is no") && <Details key={found.memory.id} {...found} />}
-      </Loaded>
+      {answer.error?.startsWith("There is no") ? (
+        <Empty title="There is no such memory">If it was undone, History can bring it back.</Empty>
+      ) : (
+        <Loaded from={answer}>
+          {(found) => (
+            <>
+              {found.memory.id !== id && <p class="banner info">Version {id} was undone. This is the one before it.</p>}
+              <Details key={`${found.memory.id} ${found.memory.updated}`} found={found} onOpen={setOpen} />
+            </>
+          )}
+        </Loaded>
+      )}
+      {open &&
+        (open.action === "edit" || open.action === "update" ? (
+          <EditDialog
+            memory={open.memory}
+            approve={open.action === "update"}
+            onSaved={(newer) => navigate(address("memories", newer))}
+            onClose={close}
+          />
+        ) : (
+          <ReasonDialog action={open.action} memory={open.memory} onClose={close} />
+        ))}
     </div>
   );
 }

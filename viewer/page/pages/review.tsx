@@ -1,18 +1,19 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Reviewed } from "../../../src/lessons/review.ts";
 import type { Memory } from "../../../src/memory/memory.ts";
-import { count } from "../../../src/prompt/words.ts";
-import type { OperationRequest } from "../../server/requests.ts";
-import type { Answer } from "../../server/views.ts";
+import type { Outlook } from "../../../src/memory/outlook.ts";
+import type { Answer, Case } from "../../server/views.ts";
+import { useCursor, useRest } from "../cursor.ts";
+import { type Decision, decideMany, decideOne, type Verdict } from "../decision.ts";
 import { useKeys } from "../keys.ts";
 import { Empty, Loaded, Pager } from "../parts/basics.tsx";
 import { DeliveryCard, type Picked } from "../parts/delivery.tsx";
 import { Dossier, Facts } from "../parts/dossier.tsx";
-import { EditDialog, MergeDialog } from "../parts/editors.tsx";
+import { EditDialog } from "../parts/edit-dialog.tsx";
+import { MergeDialog } from "../parts/editors.tsx";
 import { Wording } from "../parts/text.tsx";
 import { useProject, useView } from "../project.ts";
-import { navigate, type Route, withQuery } from "../router.tsx";
+import type { Route } from "../router.tsx";
 import { Overview } from "./report.tsx";
 
 function Action({
@@ -30,7 +31,8 @@ function Action({
     <button
       type="button"
       class={primary ? "primary" : undefined}
-      disabled={!run}
+      // Not `disabled`, which would drop the focus.
+      aria-disabled={!run}
       onClick={run}
       aria-keyshortcuts={shortcut}
     >
@@ -40,7 +42,7 @@ function Action({
 }
 
 interface RowProps {
-  memory: Reviewed;
+  memory: Case;
   isCurrent: boolean;
   isSelected: boolean;
   onOpen(): void;
@@ -68,81 +70,72 @@ function Row({ memory, isCurrent, isSelected, onOpen, onToggle }: RowProps): JSX
   );
 }
 
-interface Verb {
-  label: string;
-  done: string;
-}
+type Open = { edit: Case; picked: Picked } | { merge: (Memory & Outlook)[] } | undefined;
 
-/** "Approve" would be a riddle for a memory that went stale, or for a request to forget one. */
-function verbsFor(targets: Memory[], isSelection: boolean): Record<"approve" | "reject", Verb> {
-  const only = isSelection ? undefined : targets[0];
-  const keep = { label: "Keep it", done: "Kept 1 memory" };
-  if (only?.forgets) return { approve: { label: "Forget it", done: "Forgot 1 memory" }, reject: keep };
-  if (only && only.state !== "proposed")
-    return { approve: keep, reject: { label: "Drop it", done: "Dropped 1 memory" } };
-  const several = isSelection ? ` ${targets.length}` : "";
-  const proposals = count(targets.length, "proposal");
-  return {
-    approve: { label: `Approve${several}`, done: `Approved ${proposals}` },
-    reject: { label: `Reject${several}`, done: `Rejected ${proposals}` },
-  };
-}
-
-type Open = { edit: Memory } | { merge: Memory[] } | undefined;
+/** A memory comes back from an undo under the same id, and is then a new thing to decide. */
+const versionOf = ({ id, updated }: Memory): string => `${id} ${updated}`;
 
 function Queue({ queue, query }: { queue: Answer<"review">; query: Route["query"] }): JSX.Element {
-  const { act } = useProject();
+  const { act, refuse } = useProject();
   const [selected, setSelected] = useState<string[]>([]);
   const [open, setOpen] = useState<Open>();
-  /** Decided here but still in the last answer. They leave at once, so that the next key meets the next proposal. */
-  const [leaving, setLeaving] = useState<{ id: string; settled: boolean }[]>([]);
-  useEffect(() => setLeaving((all) => all.filter(({ settled }) => !settled)), [queue]);
-  const items = queue.items.filter(({ id }) => !leaving.some((one) => one.id === id));
+  /** Decided here, though the last answer may still hold them. They leave at once. */
+  const [decided, setDecided] = useState<string[]>([]);
+  const items = queue.items.filter((one) => !decided.includes(versionOf(one)));
+  const waiting = queue.total - queue.items.length + items.length;
+  const { current, settled, point, move } = useCursor(items, query.id);
 
-  // The cursor follows a proposal and not a position, so that one that arrives never slips under a key press.
-  const place = useRef(0);
-  const found = items.findIndex(({ id }) => id === query.id);
-  place.current = found === -1 ? Math.max(Math.min(place.current, items.length - 1), 0) : found;
-  const current = items[place.current];
-  const point = (memory: Memory | undefined): void =>
-    memory && navigate(withQuery({ id: memory.id }), { replace: true });
-  useEffect(() => point(current), [current?.id]);
-
-  const details = useView(current ? "memory" : undefined, { id: current?.id }).data;
-  const own = details?.memory.id === current?.id ? details : undefined;
-  const chosen = items.filter(({ id }) => selected.includes(id));
+  const details = useView(settled && settled === current?.id ? "memory" : undefined, {
+    id: settled,
+    survivor: true,
+  }).data;
+  const own = details && current && versionOf(details.memory) === versionOf(current) ? details : undefined;
+  const chosen = items.filter((one) => selected.includes(versionOf(one)));
   const targets = chosen.length > 0 ? chosen : current ? [current] : [];
-  const toMerge = chosen.length > 1 ? chosen : current && own?.near.length ? [current, ...own.near] : undefined;
+  const isSingle = targets.length === 1 && targets[0] === current;
+  const toMerge =
+    chosen.length > 1 ? chosen : isSingle && current && own?.near.length ? [current, ...own.near] : undefined;
+  const subject = targets.flatMap((one) => [one, ...one.displaced].map(versionOf)).join();
+  const { isResting, previous, wake } = useRest(subject);
+  // A rejection straight after the user's own approval is another key, so no bounce, and it lets nothing in.
+  const approved = useRef<string>(undefined);
+  const mayReject = !isResting || previous === approved.current;
 
-  // A pick is about the one lesson that was on show, and never about a selection.
-  const [picks, setPicks] = useState<Record<string, Picked>>({});
-  const picked = (chosen.length === 0 && current && picks[current.id]) || {};
+  // A pick counts only while its card is on show.
+  const [pick, setPick] = useState<{ subject: string; picked: Picked }>();
+  const advice = isSingle ? own?.advice : undefined;
+  const picked = (advice && pick?.subject === subject && pick.picked) || {};
 
-  const verbs = verbsFor(targets, chosen.length > 0);
-  const decide = (action: "approve" | "reject") => async (): Promise<void> => {
-    const ids = targets.map(({ id }) => id);
-    if (ids.length === 0) return;
-    setLeaving((all) => [...all, ...ids.map((id) => ({ id, settled: false }))]);
+  const decisionFor = (verdict: Verdict): Decision =>
+    isSingle && current ? decideOne(verdict, current, picked) : decideMany(verdict, targets);
+  const [approval, rejection] = [decisionFor("approve"), decisionFor("reject")];
+  const decide = async ({ taken, request, done, passedOver }: Decision): Promise<void> => {
+    if (taken.length === 0) return passedOver ? refuse(`Nothing was done. ${passedOver}`) : undefined;
+    const versions = taken.map(versionOf);
+    approved.current = request.operation.action === "approve" ? subject : undefined;
+    setDecided((all) => [...all, ...versions]);
     setSelected([]);
-    setPicks({});
-    // A lesson that has gone back to hinting is active, so to drop it is to delete it.
-    const isDropped = action === "reject" && targets.every(({ state }) => state === "active");
-    const request: OperationRequest = isDropped
-      ? { operation: { action: "delete", ids }, reason: "Dropped in review" }
-      : { operation: { action, ids }, ...(action === "approve" && picked) };
-    await act(request, verbs[action].done);
-    setLeaving((all) => all.map((one) => (ids.includes(one.id) ? { ...one, settled: true } : one)));
+    setPick(undefined);
+    if (!(await act(request, done, passedOver))) setDecided((all) => all.filter((one) => !versions.includes(one)));
   };
-  const toggle = (id: string): void =>
-    setSelected((all) => (all.includes(id) ? all.filter((one) => one !== id) : [...all, id]));
+  const edit = isSingle && current && !current.forgets ? () => setOpen({ edit: current, picked }) : undefined;
+  const needsEdit = edit && current?.obstacle !== undefined;
+  const meant = (change: () => void) => (): void => {
+    wake();
+    change();
+  };
+  const toggle = (one: Case): void =>
+    setSelected(
+      chosen.includes(one) ? chosen.filter((other) => other !== one).map(versionOf) : [...selected, versionOf(one)],
+    );
   const keys = {
-    j: () => point(items[place.current + 1]),
-    k: () => point(items[place.current - 1]),
-    x: () => current && toggle(current.id),
-    X: () => setSelected(chosen.length === items.length ? [] : items.map(({ id }) => id)),
-    a: decide("approve"),
-    r: decide("reject"),
-    e: current && !current.forgets && chosen.length === 0 ? () => setOpen({ edit: current }) : undefined,
+    j: meant(() => move(1)),
+    k: meant(() => move(-1)),
+    x: meant(() => current && toggle(current)),
+    X: meant(() => setSelected(chosen.length === items.length ? [] : items.map(versionOf))),
+    a: isResting ? undefined : needsEdit ? edit : () => decide(approval),
+    r: mayReject ? () => decide(rejection) : undefined,
+    e: edit,
     m: toMerge && (() => setOpen({ merge: toMerge })),
   };
   useKeys(keys);
@@ -161,11 +154,7 @@ function Queue({ queue, query }: { queue: Answer<"review">; query: Route["query"
                   onChange={keys.X}
                   aria-label="Select all"
                 />
-                <h1>
-                  {chosen.length > 0
-                    ? `${chosen.length} selected`
-                    : `${queue.total - queue.items.length + items.length} to review`}
-                </h1>
+                <h1>{chosen.length > 0 ? `${chosen.length} selected` : `${waiting} to review`}</h1>
               </label>
               <span class="muted">best first</span>
             </header>
@@ -175,9 +164,9 @@ function Queue({ queue, query }: { queue: Answer<"review">; query: Route["query"
                   key={memory.id}
                   memory={memory}
                   isCurrent={memory === current}
-                  isSelected={selected.includes(memory.id)}
-                  onOpen={() => point(memory)}
-                  onToggle={() => toggle(memory.id)}
+                  isSelected={chosen.includes(memory)}
+                  onOpen={meant(() => point(memory))}
+                  onToggle={meant(() => toggle(memory))}
                 />
               ))}
             </ul>
@@ -185,23 +174,31 @@ function Queue({ queue, query }: { queue: Answer<"review">; query: Route["query"
           </section>
           <article class="stack" aria-label="Proposal">
             <div class="toolbar">
-              <Action label={verbs.approve.label} shortcut="a" run={keys.a} primary />
+              <Action label={needsEdit ? "Update and approve" : approval.label} shortcut="a" run={keys.a} primary />
               <Action label="Edit" shortcut="e" run={keys.e} />
-              <Action label={verbs.reject.label} shortcut="r" run={keys.r} />
+              <Action label={rejection.label} shortcut="r" run={keys.r} />
               <Action label="Merge" shortcut="m" run={keys.m} />
             </div>
+            {!isSingle && (
+              <p class="banner info">
+                These buttons act on the {chosen.length} selected
+                {chosen.includes(current) ? "" : ", and not on the one below"}. {approval.passedOver}
+              </p>
+            )}
             <Dossier memory={current} near={own?.near ?? []} reason={own?.versions.at(-1)?.operations[0]?.reason}>
-              {own?.advice && chosen.length === 0 && (
+              {advice && (
                 <DeliveryCard
                   memory={current}
-                  advice={own.advice}
+                  advice={advice}
                   picked={picked}
-                  onPick={(pick) => setPicks({ [current.id]: pick })}
+                  onPick={(picked) => setPick({ subject, picked })}
                 />
               )}
             </Dossier>
           </article>
         </div>
+      ) : waiting > 0 ? (
+        <p class="loading">Loading…</p>
       ) : (
         <>
           <Empty title="Nothing to review">
@@ -209,12 +206,11 @@ function Queue({ queue, query }: { queue: Answer<"review">; query: Route["query"
             <code>hardwon learn</code>.
           </Empty>
           {queue.total === 0 && <Overview />}
-          <Pager page={query.page} of={queue} />
         </>
       )}
       {open &&
         ("edit" in open ? (
-          <EditDialog memory={open.edit} approve picked={picks[open.edit.id] ?? {}} onClose={close} />
+          <EditDialog memory={open.edit} approve picked={open.picked} onClose={close} />
         ) : (
           <MergeDialog memories={open.merge} onClose={close} />
         ))}

@@ -1,14 +1,15 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { HttpError } from "../../http-error.ts";
+import { catchFocus } from "../keys.ts";
 
 export interface DialogProps {
   title: string;
   /** The button that sends the form. Without one, the dialog only informs. */
-  confirm?: string;
+  confirm?: string | undefined;
   /** If it rejects, the dialog stays open with all that the user typed. */
   onSubmit?(form: Record<string, string>): Promise<unknown>;
-  /** Shown under the message of a conflict. */
+  /** Shown under the message of a conflict, or of a memory that is no longer there. */
   onConflict?: ComponentChildren;
   onClose(): void;
   children: ComponentChildren;
@@ -22,12 +23,15 @@ export function Dialog({ title, confirm, onSubmit, onConflict, onClose, children
     const element = dialog.current;
     element?.showModal();
     // Closed rather than only removed, so that the browser returns the focus to where it was.
-    return () => element?.close();
+    return () => {
+      element?.close();
+      queueMicrotask(catchFocus);
+    };
   }, []);
 
   const send = (event: SubmitEvent & { currentTarget: HTMLFormElement }): void => {
     event.preventDefault();
-    if (busy) return;
+    if (busy || !confirm) return;
     setBusy(true);
     const fields = [...new FormData(event.currentTarget)].map(([name, value]) => [
       name,
@@ -51,7 +55,7 @@ export function Dialog({ title, confirm, onSubmit, onConflict, onClose, children
             {error.message}
           </p>
         )}
-        {error instanceof HttpError && error.status === 409 && onConflict}
+        {error instanceof HttpError && [404, 409].includes(error.status) && onConflict}
         <footer>
           <button type="button" onClick={onClose}>
             {confirm ? "Cancel" : "Close"}

@@ -4,8 +4,10 @@ import { conditionLines } from "../../../src/lessons/wording.ts";
 import type { Lesson } from "../../../src/memory/lesson.ts";
 import type { Memory } from "../../../src/memory/memory.ts";
 import { count } from "../../../src/prompt/words.ts";
+import type { Case } from "../../server/views.ts";
 import { address, Link } from "../router.tsx";
 import { Ago, Badge, Card } from "./basics.tsx";
+import { Displaced } from "./displaced.tsx";
 import { Diff, Patch, Pre, visible, Wording } from "./text.tsx";
 
 const AUTHORS = {
@@ -15,18 +17,21 @@ const AUTHORS = {
   import: "Imported",
 };
 
-function kindOf({ state, lesson, forgets, target, type }: Reviewed): string {
+function kindOf({ state, lesson, forgets, target, type, note }: Reviewed): string {
+  if (state === "active" && note) return "stood down";
   if (state === "stale") return "stale";
-  if (target) return forgets ? "forget" : "change";
+  if (forgets) return "forget";
+  if (target) return "change";
   return lesson ? "lesson" : type;
 }
 
 /** The facts about a memory that fit on one line. */
-export function Facts({ memory }: { memory: Reviewed }): JSX.Element {
+export function Facts({ memory }: { memory: Reviewed & Partial<Case> }): JSX.Element {
   const { scope, global, auto, strikes, counters, warnings } = memory;
   return (
     <span class="facts">
       <Badge>{kindOf(memory)}</Badge>
+      {memory.outdated && <Badge tone="warn">outdated</Badge>}
       {warnings.length > 0 && <Badge tone="warn">risky</Badge>}
       {memory.prevents && <Badge tone="info">{memory.prevents.how}</Badge>}
       {global && <Badge>global</Badge>}
@@ -122,13 +127,13 @@ export function Dossier({
   reason,
   children,
 }: {
-  memory: Reviewed;
+  memory: Case;
   near: Memory[];
   reason?: string | undefined;
   /** The choices to make about it. */
   children?: ComponentChildren;
 }): JSX.Element {
-  const { lesson, delivered, warnings, note, target, forgets, content } = memory;
+  const { lesson, delivered, warnings, note, forgets } = memory;
   const only = conditionLines(lesson?.when);
   return (
     <>
@@ -138,17 +143,7 @@ export function Dossier({
         </p>
       )}
       {warnings.length > 0 && <p class="banner warn">Look twice: this fix {warnings.join(", and ")}.</p>}
-      {target && (
-        <Card title={forgets ? "The agent asks to forget this" : "Proposed change"}>
-          <Diff before={target.content} after={forgets ? "" : content} />
-          {memory.alsoReplaces?.map((id) => (
-            <p key={id} class="note">
-              It also replaces <Link to={address("memories", id)}>{id}</Link>.
-            </p>
-          ))}
-          {reason && <p class="note">Reason: {visible(reason)}</p>}
-        </Card>
-      )}
+      <Displaced memory={memory} reason={reason} />
       {!forgets && (
         <Card title={lesson ? "What the agent gets when this error returns" : "What the agent gets"}>
           <Pre text={delivered} />

@@ -1,33 +1,45 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Memory, MemoryType, Wording as Words } from "../../../src/memory/memory.ts";
+import type { Outlook } from "../../../src/memory/outlook.ts";
 import { MEMORY_TYPES } from "../../../src/memory/vocabulary.ts";
 import { commaList } from "../../../src/prompt/words.ts";
-import { useProject, useView } from "../project.ts";
-import type { Picked } from "./delivery.tsx";
+import { seen } from "../operations.ts";
+import { useProject } from "../project.ts";
 import { Dialog } from "./dialog.tsx";
-import { Diff, Wording } from "./text.tsx";
+import { Replaced } from "./displaced.tsx";
+import { Wording } from "./text.tsx";
 
-/* Fields are uncontrolled, so that nothing that arrives from the server can replace what the user has typed. */
+/** The fields of a form. What the user has typed lies over the values given, so nothing from the server can replace it. */
+export function useFields(given: Record<string, string>) {
+  const [typed, setTyped] = useState<Record<string, string>>({});
+  return (name: string) => ({
+    name,
+    value: typed[name] ?? given[name] ?? "",
+    onInput: ({ currentTarget: { value } }: { currentTarget: { value: string } }) =>
+      setTyped((all) => ({ ...all, [name]: value })),
+  });
+}
 
-function ContentField({ content }: { content?: string | undefined }): JSX.Element {
+type Field = ReturnType<typeof useFields>;
+
+function ContentField({ field }: { field: Field }): JSX.Element {
   return (
     <label>
       Content
-      <textarea name="content" rows={6} required defaultValue={content} />
+      <textarea rows={6} required {...field("content")} />
     </label>
   );
 }
 
-function WordingFields({ memory }: { memory?: Memory }): JSX.Element {
-  const [type, setType] = useState<string>(memory?.type ?? "context");
+export function WordingFields({ field }: { field: Field }): JSX.Element {
   return (
     <>
-      <ContentField content={memory?.content} />
+      <ContentField field={field} />
       <div class="fields">
         <label>
           Type
-          <select name="type" value={type} onChange={({ currentTarget }) => setType(currentTarget.value)}>
+          <select {...field("type")}>
             {MEMORY_TYPES.map((one) => (
               <option key={one}>{one}</option>
             ))}
@@ -35,18 +47,18 @@ function WordingFields({ memory }: { memory?: Memory }): JSX.Element {
         </label>
         <label>
           Scope
-          <input name="scope" required defaultValue={memory?.scope ?? "general"} />
+          <input required {...field("scope")} />
         </label>
         <label>
           Tags
-          <input name="tags" placeholder="a, b" defaultValue={memory?.tags.join(", ")} />
+          <input placeholder="a, b" {...field("tags")} />
         </label>
       </div>
     </>
   );
 }
 
-function ReasonField({ reason }: { reason?: string | undefined }): JSX.Element {
+export function ReasonField({ reason }: { reason?: string | undefined }): JSX.Element {
   return (
     <label>
       Reason
@@ -55,7 +67,7 @@ function ReasonField({ reason }: { reason?: string | undefined }): JSX.Element {
   );
 }
 
-function wordingOf({ content = "", type, scope = "", tags = "" }: Record<string, string>): Words {
+export function wordingOf({ content = "", type, scope = "", tags = "" }: Record<string, string>): Words {
   return { content, type: type as MemoryType, scope, tags: commaList(tags) };
 }
 
@@ -65,11 +77,12 @@ interface Closable {
 
 export function AddDialog({ onClose }: Closable): JSX.Element {
   const { submit } = useProject();
+  const field = useFields({ type: "context", scope: "general" });
   const add = (form: Record<string, string>) =>
     submit({ operation: { action: "add", body: wordingOf(form) }, global: "global" in form }, "Added");
   return (
     <Dialog title="Add a memory" confirm="Add" onSubmit={add} onClose={onClose}>
-      <WordingFields />
+      <WordingFields field={field} />
       <label class="check">
         <input type="checkbox" name="global" /> For every project
       </label>
@@ -77,90 +90,17 @@ export function AddDialog({ onClose }: Closable): JSX.Element {
   );
 }
 
-/** After a conflict: what the other edit changed, and the way to put the user's text on top of it. */
-function NewerVersion({
-  of,
-  base,
-  onRebase,
-}: {
-  of: Memory;
-  base: string;
-  onRebase(id: string): void;
-}): JSX.Element | null {
-  const latest = useView("memory", { id: of.id }).data?.versions.at(-1)?.memory;
-  if (!latest || latest.id === of.id) return null;
-  return (
-    <div class="stack">
-      <p>Your text is kept above. Meanwhile, the memory was changed like this:</p>
-      <Diff before={of.content} after={latest.content} />
-      <label class="check">
-        <input
-          type="checkbox"
-          checked={base === latest.id}
-          onChange={({ currentTarget }) => onRebase(currentTarget.checked ? latest.id : of.id)}
-        />
-        Supersede that version with mine
-      </label>
-    </div>
-  );
-}
-
-export function EditDialog({
-  memory,
-  approve,
-  picked,
-  onSaved,
-  onClose,
-}: Closable & { memory: Memory; approve?: boolean; picked?: Picked; onSaved?(id: string): void }): JSX.Element {
-  const { submit } = useProject();
-  const [base, setBase] = useState(memory.id);
-  const { lesson } = memory;
-  const { program = "", words = [] } = lesson?.when ?? {};
-  const answersCommands = lesson && !lesson.tool && !lesson.convention;
-  const save = async (form: Record<string, string>): Promise<void> => {
-    const isNarrowed = answersCommands && (form.program !== program || form.words !== words.join(" "));
-    const when = isNarrowed
-      ? { program: form.program ?? "", words: [...(form.words?.match(/\S+/g) ?? [])] }
-      : undefined;
-    const operation = { action: "edit", id: base, wording: wordingOf(form), when, approve } as const;
-    const { id } = await submit(
-      { operation, reason: form.reason, ...picked },
-      approve ? "Edited and approved" : "Saved as a new version",
-    );
-    if (id) onSaved?.(id);
-  };
-  const conflict = <NewerVersion of={memory} base={base} onRebase={setBase} />;
-  return (
-    <Dialog
-      title={approve ? "Edit, then approve" : "Edit"}
-      confirm={approve ? "Save and approve" : "Save"}
-      onSubmit={save}
-      onConflict={conflict}
-      onClose={onClose}
-    >
-      <WordingFields memory={memory} />
-      {answersCommands && (
-        <div class="fields">
-          <label>
-            Only for the program
-            <input name="program" placeholder="any" defaultValue={program} />
-          </label>
-          <label>
-            Only with the words
-            <input name="words" placeholder="any" defaultValue={words.join(" ")} />
-          </label>
-        </div>
-      )}
-      <ReasonField reason={approve ? "Reworded in review" : undefined} />
-    </Dialog>
-  );
-}
-
-export function MergeDialog({ memories, onClose }: Closable & { memories: Memory[] }): JSX.Element {
+export function MergeDialog({ memories, onClose }: Closable & { memories: (Memory & Outlook)[] }): JSX.Element {
   const { submit } = useProject();
   const ids = memories.map(({ id }) => id);
+  const aims = new Map(memories.flatMap(({ displaced }) => displaced).map((one) => [one.id, one]));
+  const displaced = [...aims.values()].filter(({ id }) => !ids.includes(id));
+  const field = useFields({ content: memories[0]?.content ?? "" });
   const merge = ({ content }: Record<string, string>) =>
-    submit({ operation: { action: "merge", ids, content } }, `Merged ${ids.length} memories`);
+    submit(
+      { operation: { action: "merge", ids, content }, seen: seen([...memories, ...displaced]) },
+      `Merged ${ids.length} memories`,
+    );
   const isActive = memories.some(({ state }) => state === "active");
   return (
     <Dialog title={`Merge ${ids.length} memories`} confirm="Merge" onSubmit={merge} onClose={onClose}>
@@ -171,11 +111,13 @@ export function MergeDialog({ memories, onClose }: Closable & { memories: Memory
           </li>
         ))}
       </ul>
-      <ContentField content={memories[0]?.content} />
+      <Replaced title={isActive ? "It also replaces" : "Once approved, it also replaces"} memories={displaced} />
+      <ContentField field={field} />
       <p class="muted">
         {isActive
           ? "One of them is active, so the merged memory will be too."
           : "The merged memory stays in the queue."}
+        {memories.some(({ prevents }) => prevents) && " It is a hint until you choose more."}
       </p>
     </Dialog>
   );
@@ -189,15 +131,20 @@ export const WITHDRAWALS = {
 
 export function ReasonDialog({
   action,
-  id,
+  memory,
   onClose,
-}: Closable & { action: keyof typeof WITHDRAWALS; id: string }): JSX.Element {
+}: Closable & { action: keyof typeof WITHDRAWALS; memory: Memory }): JSX.Element {
   const { submit } = useProject();
   const { label, done, effect } = WITHDRAWALS[action];
-  const send = ({ reason }: Record<string, string>) => submit({ operation: { action, ids: [id] }, reason }, done);
+  const send = ({ reason }: Record<string, string>) =>
+    submit({ operation: { action, ids: [memory.id] }, reason, seen: seen([memory]) }, done);
   return (
     <Dialog title={`${label} this memory`} confirm={label} onSubmit={send} onClose={onClose}>
-      <p class="muted">{effect} You can undo this.</p>
+      <Wording text={memory.content} />
+      <p class="muted">
+        {memory.global && "This holds for every project. "}
+        {effect} You can undo this.
+      </p>
       <ReasonField />
     </Dialog>
   );

@@ -10,7 +10,7 @@ export function Shortcuts({ tabs, onClose }: { tabs: number; onClose(): void }):
     ["x", "Select, to act on several at once"],
     ["X", "Select all, or none"],
     ["m", "Merge the selected, or the near-duplicates"],
-    ["u", "Undo"],
+    ["u", "Undo your last change; again for the one before"],
     ["Ctrl Enter", "Send a form"],
     ["/", "Search memories or sessions"],
     [`1–${tabs}`, "Go to a page"],

@@ -5,6 +5,14 @@ export interface Notice {
   text: string;
   /** The operation that it reports. Without one, it reports a refusal, and stays until it is closed. */
   op?: string;
+  /** Of an undo or a redo: what kind of operation it reversed. */
+  action?: string;
+  isUndone?: boolean;
+  /** The text of the memory that it changed, and how many more were named. */
+  about?: string | undefined;
+  others?: number;
+  /** What was left undone, and why. */
+  aside?: string | undefined;
 }
 
 const SHOWN_MS = 12_000;
@@ -19,7 +27,7 @@ export function Toast({
   onClose(): void;
 }): JSX.Element {
   useEffect(() => {
-    const timer = notice?.op ? setTimeout(onClose, SHOWN_MS) : undefined;
+    const timer = notice?.op && !notice.aside ? setTimeout(onClose, SHOWN_MS) : undefined;
     return () => clearTimeout(timer);
   }, [notice]);
   const op = notice?.op;
@@ -27,10 +35,22 @@ export function Toast({
     <div class="toasts" role="status">
       {notice && (
         <div class={op ? "toast" : "toast refused"}>
-          <span>{notice.text}</span>
+          <div class="said">
+            <p>
+              <span>{notice.text}</span>
+              {notice.action && `: ${notice.action}`}
+            </p>
+            {notice.about && (
+              <p class="about">
+                <q>{notice.about}</q>
+                {Boolean(notice.others) && <span>and {notice.others} more</span>}
+              </p>
+            )}
+            {notice.aside && <p>{notice.aside}</p>}
+          </div>
           {op && (
             <button type="button" onClick={() => onUndo(op)}>
-              {notice.text === "Undone" ? "Redo" : "Undo"}
+              {notice.isUndone ? "Redo" : "Undo"}
             </button>
           )}
           <button type="button" aria-label="Dismiss" onClick={onClose}>

@@ -1,0 +1,97 @@
+import type { Memory } from "../../src/memory/memory.ts";
+import { count } from "../../src/prompt/words.ts";
+import type { OperationRequest } from "../server/requests.ts";
+import type { Case } from "../server/views.ts";
+import { seen } from "./operations.ts";
+import type { Picked } from "./parts/delivery.tsx";
+
+export type Verdict = "approve" | "reject";
+
+/** What a verdict on some cases comes to. The button, the request and the toast all come from this, so they cannot differ. */
+export interface Decision {
+  label: string;
+  /** The cases that it applies to. */
+  taken: Case[];
+  request: OperationRequest;
+  done: string;
+  /** Names those that it passes over. */
+  passedOver?: string | undefined;
+}
+
+const QUOTED = 60;
+const NAMED = 3;
+
+const quoted = ({ content }: Memory): string =>
+  `“${content.length > QUOTED ? `${content.slice(0, QUOTED).trimEnd()}…` : content}”`;
+
+/** How a pick reads after a verb. */
+export const pickedWords = ({ as, global }: Picked): string =>
+  `${as ? ` as a ${as}` : ""}${global ? " for every project" : ""}`;
+
+function doneWords(verdict: Verdict, cases: Case[]): string {
+  const proposals = cases.filter(({ state }) => state === "proposed" || state === "rejected").length;
+  const others = cases.length - proposals;
+  const replaced = verdict === "approve" ? cases.flatMap(({ displaced }) => displaced).length : 0;
+  const words = [
+    proposals > 0 && `${verdict === "approve" ? "approved" : "rejected"} ${count(proposals, "proposal")}`,
+    replaced > 0 && `replaced ${count(replaced, "memory", "memories")}`,
+    others > 0 && `${verdict === "approve" ? "kept" : "dropped"} ${count(others, "memory", "memories")}`,
+  ];
+  return words
+    .filter(Boolean)
+    .join(", ")
+    .replace(/^./, (first) => first.toUpperCase());
+}
+
+const requestFor = (action: Verdict, cases: Case[]): OperationRequest => ({
+  operation: { action, ids: cases.map(({ id }) => id) },
+  seen: seen(action === "approve" ? cases.flatMap((one) => [one, ...one.displaced]) : cases),
+});
+
+/** "Approve" would be a riddle for a memory that went stale, or for a request to forget one. */
+export function decideOne(verdict: Verdict, one: Case, picked: Picked): Decision {
+  const plain = { taken: [one], request: requestFor(verdict, [one]), done: doneWords(verdict, [one]) };
+  const isProposal = one.state === "proposed" || one.state === "rejected";
+  if (verdict === "approve") {
+    const label = one.forgets ? "Forget it" : isProposal ? "Approve" : "Keep it";
+    if (one.obstacle)
+      return { ...plain, label, taken: [], passedOver: `${quoted(one)} ${whyAlone(verdict, one, [])}.` };
+    if (one.forgets) return { ...plain, label, done: "Forgot 1 memory" };
+    return { ...plain, label, request: { ...plain.request, ...picked }, done: plain.done + pickedWords(picked) };
+  }
+  if (one.forgets)
+    return one.outdated ? { ...plain, label: "Dismiss" } : { ...plain, label: "Keep it", done: "Kept 1 memory" };
+  if (one.state !== "active") return { ...plain, label: isProposal ? "Reject" : "Drop it" };
+  // A lesson that has gone back to hinting is active, so to drop it is to delete it.
+  const operation = { action: "delete" as const, ids: [one.id] };
+  return { ...plain, label: "Drop it", request: { ...plain.request, operation, reason: "Dropped in review" } };
+}
+
+/** Whatever deletes a memory is decided on its own, and so is whatever would fail the rest. */
+function whyAlone(verdict: Verdict, one: Case, taken: Case[]): string | undefined {
+  if (verdict === "reject") return one.state === "active" ? "would delete a lesson" : undefined;
+  if (one.outdated) return "is outdated";
+  if (one.obstacle) return "cannot be approved as it is";
+  if (one.forgets) return "asks to forget a memory";
+  const touched = (some: Case): string[] => [some, ...some.displaced].map(({ id }) => id);
+  const clashes = taken.flatMap(touched).some((id) => touched(one).includes(id));
+  return clashes ? "changes the same memory as another" : undefined;
+}
+
+export function decideMany(verdict: Verdict, cases: Case[]): Decision {
+  const taken: Case[] = [];
+  const left: string[] = [];
+  for (const one of cases) {
+    const why = whyAlone(verdict, one, taken);
+    if (why) left.push(`${quoted(one)} ${why}`);
+    else taken.push(one);
+  }
+  const named = [...left.slice(0, NAMED), ...(left.length > NAMED ? [`and ${left.length - NAMED} more`] : [])];
+  return {
+    label: `${verdict === "approve" ? "Approve" : "Reject"} ${taken.length}${left.length > 0 ? ` of ${cases.length}` : ""}`,
+    taken,
+    request: requestFor(verdict, taken),
+    done: doneWords(verdict, taken),
+    passedOver: left.length > 0 ? `Left to decide one at a time: ${named.join("; ")}.` : undefined,
+  };
+}
