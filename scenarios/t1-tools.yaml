@@ -1,4 +1,4 @@
-about: T1 fires for a wrong path, a search that missed and an edit that did not apply. None of them is a lesson the first time.
+about: A retry is seen for a wrong path, a search that missed and an edit that did not apply. None of them is a lesson the first time.
 steps:
   - read: src/config.ts
     error: "File not found: /project/src/config.ts"

@@ -62,3 +62,18 @@ export async function openPage(browser, url, options = {}) {
   await page.goto(url);
   return { page, problems, [Symbol.asyncDispose]: () => context.close() };
 }
+
+/** The WCAG contrast of a text against the box that it stands in, with the opacity of all that is around it. */
+export const contrastOf = (text) =>
+  text.evaluate((element) => {
+    const channels = (color) => color.match(/\d+/g).slice(0, 3).map(Number);
+    const linear = (value) => ((value / 255 + 0.055) / 1.055) ** 2.4;
+    const luminance = ([r, g, b]) => 0.2126 * linear(r) + 0.7152 * linear(g) + 0.0722 * linear(b) + 0.05;
+    let opacity = 1;
+    for (let at = element; at; at = at.parentElement) opacity *= getComputedStyle(at).opacity;
+    const ground = channels(getComputedStyle(element.closest(".boxed, .card")).backgroundColor);
+    const ink = channels(getComputedStyle(element).color).map(
+      (value, n) => value * opacity + ground[n] * (1 - opacity),
+    );
+    return Math.max(luminance(ink), luminance(ground)) / Math.min(luminance(ink), luminance(ground));
+  });

@@ -8,7 +8,7 @@ import { startViewer } from "../../viewer/server/server.ts";
 import { play, repair } from "../support/play.ts";
 import { lacks } from "../support/programs.ts";
 import { sandbox, tempFolder } from "../support/sandbox.ts";
-import { launchBrowser, openPage } from "../support/viewer.ts";
+import { contrastOf, launchBrowser, openPage } from "../support/viewer.ts";
 
 const failing = (word) => ({ shell: `./${word}.sh`, exit: 1, output: `Error: ${word} is not set\nabout ${word}` });
 const redTest = { shell: "make test", exit: 2, output: "Error: the database is not running" };
@@ -108,8 +108,7 @@ describe.skipIf(lacks("chromium"))("what the viewer tells, in Chromium", () => {
       const { y } = await page.locator("li[aria-current]").boundingBox();
       expect(y).toBeLessThan(page.viewportSize().height);
     };
-    await link("test failed: make test").click();
-    await isOnTheCall();
+    for (const _ of ["once", "again"]) await link("test failed: make test").click().then(isOnTheCall);
     await go("errors", "&all=true");
     await link("the database is not running").click();
     await link("Open the call").click();
@@ -137,39 +136,31 @@ describe.skipIf(lacks("chromium"))("what the viewer tells, in Chromium", () => {
 
   test("a rewrite and a stop stand on their own calls, and the first page counts them once nothing waits", async () => {
     const { box, page, see, go, openSession } = project();
-    const start = Date.now() - DAY_MS;
-    play(box, [...repair("STAGE"), { person: "approve", as: "rewrite" }, failing("WALL")], { start });
-    const [{ id }] = box.json("memory", "list");
-    {
-      using store = box.open();
-      store.evidence.add(start + 60_000, {
-        ev: "call_stopped",
-        sid: "stopped",
-        call: "c",
-        memory: id,
-        cmd: "npm run dev",
-      });
-      store.evidence.flush();
-    }
-    play(box, [{ read: "a.ts" }, { shell: "./deploy.sh" }, failing("WALL")]);
+    const hang = { shell: "./sync.sh", exit: null, seconds: 120, output: "Continue? [y/N]" };
+    const lessons = [
+      ...repair("STAGE"),
+      { person: "approve", as: "rewrite" },
+      hang,
+      { shell: "./sync.sh --yes" },
+      { person: "approve", as: "stop" },
+    ];
+    play(box, [...lessons, failing("WALL")], { start: Date.now() - DAY_MS });
+    play(box, [{ read: "a.ts" }, { shell: "./deploy.sh" }, hang, failing("WALL")]);
     await openSession();
+    await see("rewritten by a lesson");
     const rewritten = page.getByRole("listitem").filter({ hasText: "rewritten by a lesson" });
     expect(await rewritten.locator(".call").allTextContents()).toEqual([
       expect.stringMatching(/^\w+ \.\/deploy\.sh$/),
       "ran as STAGE=1 ./deploy.sh",
     ]);
-    await go("sessions/stopped");
-    await page
-      .getByRole("listitem")
-      .filter({ hasText: "npm run dev" })
-      .getByRole("link", { name: "stopped by a lesson" })
-      .waitFor();
+    const stopped = page.getByRole("listitem").filter({ hasText: "./sync.sh" });
+    expect(await stopped.locator(".badge").allTextContents()).toEqual(["stopped by a lesson"]);
 
     await go("");
     await see("Nothing to review");
     const counts = page.getByRole("list", { name: "Counts" });
     await counts.waitFor();
-    expect(await counts.locator("strong").allTextContents()).toEqual(["3", "1", "2", "0", "0"]);
+    expect(await counts.locator("strong").allTextContents()).toEqual(["4", "1", "2", "0", "0"]);
     await see("2 failed calls in 2 sessions");
     await page.getByRole("button", { name: "Teach a fix" }).click();
     await page.getByLabel("Advice").fill("Set it first");
@@ -262,19 +253,7 @@ describe.skipIf(lacks("chromium"))("what the viewer tells, in Chromium", () => {
       .locator("time");
     for (const colorScheme of ["dark", "light"]) {
       await page.emulateMedia({ colorScheme });
-      const contrast = await time.evaluate((element) => {
-        const channels = (color) => color.match(/\d+/g).slice(0, 3).map(Number);
-        const linear = (value) => ((value / 255 + 0.055) / 1.055) ** 2.4;
-        const luminance = ([r, g, b]) => 0.2126 * linear(r) + 0.7152 * linear(g) + 0.0722 * linear(b) + 0.05;
-        let opacity = 1;
-        for (let at = element; at; at = at.parentElement) opacity *= getComputedStyle(at).opacity;
-        const ground = channels(getComputedStyle(element.closest(".boxed, .card")).backgroundColor);
-        const ink = channels(getComputedStyle(element).color).map(
-          (value, n) => value * opacity + ground[n] * (1 - opacity),
-        );
-        return Math.max(luminance(ink), luminance(ground)) / Math.min(luminance(ink), luminance(ground));
-      });
-      expect(contrast).toBeGreaterThan(4.5);
+      expect(await contrastOf(time)).toBeGreaterThan(4.5);
     }
   });
 

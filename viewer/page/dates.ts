@@ -12,4 +12,7 @@ export const fullDay = (time: string): string => dateOf(time).toLocaleDateString
 export const dayAndTime = (time: string): string =>
   dateOf(time).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
 
+export const period = (from: string, to: string): string =>
+  new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" }).formatRange(dateOf(from), dateOf(to));
+
 export const timeOfDay = (time: string): string => dateOf(time).toLocaleTimeString("en-GB");

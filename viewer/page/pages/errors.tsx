@@ -153,7 +153,7 @@ export function ErrorPage({ id }: Route): JSX.Element {
                 title={lesson.state === "proposed" ? "Draft" : "Lesson"}
                 aside={
                   lesson.state !== "active" && (
-                    <Link to={address("review", undefined, { id: lesson.id })}>Not in use until you review it</Link>
+                    <Link to={address("memories", lesson.id)}>Not in use until you review it</Link>
                   )
                 }
               >

@@ -33,7 +33,7 @@ function Counts({ report: { calls, failures, repeats, prevented, hinted, worked 
 function Walls({ walls }: { walls: CostlyWall[] }): JSX.Element {
   const [teaching, setTeaching] = useState<string>();
   return (
-    <Card title="The errors that cost most and have no lesson" aside={<Link to={address("errors")}>All errors</Link>}>
+    <Card title="The errors that cost most and have no lesson" aside={<Link to={address("errors")}>More errors</Link>}>
       {walls.length === 0 && <p class="note">No error keeps coming back without a lesson or a draft.</p>}
       <ol class="rows">
         {walls.slice(0, SHOWN_WALLS).map(({ fingerprint, message, calls, sessions, ms }) => (
@@ -58,14 +58,15 @@ function Walls({ walls }: { walls: CostlyWall[] }): JSX.Element {
 
 /** What `hardwon report` prints. Without a recorded call it shows `otherwise`. */
 export function Overview({ otherwise }: { otherwise?: JSX.Element }): JSX.Element {
+  // It reads all the evidence, so it is asked for again after a test run or a turn, and not after every call.
   return (
-    <Loaded from={useView("report", { zone: ZONE }, "evidence")}>
+    <Loaded from={useView("report", { zone: ZONE })}>
       {({ days, ...report }) =>
         report.calls === 0 ? (
           otherwise
         ) : (
           <div class="stack narrow report">
-            <h1>What failed, and what lessons did about it</h1>
+            <h1>What failed, and what lessons did</h1>
             <Counts report={report} />
             <FailureChart days={days} />
             <Walls walls={report.walls} />

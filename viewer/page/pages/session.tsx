@@ -30,13 +30,21 @@ function Failure({ line, error, isOpen }: Pick<TimelineEntry, "line" | "error"> 
   );
 }
 
-function Entry({ entry: { line, notes, error }, isTarget }: { entry: TimelineEntry; isTarget: boolean }): JSX.Element {
+/** `visit` is given to the call that the address names. It is new each time, so that a second click leads there again. */
+function Entry({
+  entry: { line, notes, error },
+  visit,
+}: {
+  entry: TimelineEntry;
+  visit: object | undefined;
+}): JSX.Element {
   const row = useRef<HTMLLIElement>(null);
+  const isTarget = visit !== undefined;
   useEffect(() => {
-    if (!isTarget) return;
+    if (!visit) return;
     row.current?.focus({ preventScroll: true });
     row.current?.scrollIntoView({ block: "center" });
-  }, [isTarget]);
+  }, [visit]);
   const time = <time dateTime={line.ts}>{timeOfDay(line.ts)}</time>;
   const all = [line, ...notes];
   const [rewrite, stop] = ["call_rewritten", "call_stopped"].map((name) => all.find(({ ev }) => ev === name));
@@ -65,7 +73,7 @@ function Entry({ entry: { line, notes, error }, isTarget }: { entry: TimelineEnt
   );
 }
 
-function Entries({ items, call }: { items: TimelineEntry[]; call: string | undefined }): JSX.Element {
+function Entries({ items, query }: { items: TimelineEntry[]; query: Route["query"] }): JSX.Element {
   // A run of calls, and not a group, so that the order holds even if the clock was set back.
   const days: { day: string; entries: TimelineEntry[] }[] = [];
   for (const entry of items) {
@@ -80,7 +88,11 @@ function Entries({ items, call }: { items: TimelineEntry[]; call: string | undef
           <h2 class="day">{day}</h2>
           <ol class="timeline">
             {entries.map((entry) => (
-              <Entry key={entry.number} entry={entry} isTarget={call !== undefined && entry.line.call === call} />
+              <Entry
+                key={entry.number}
+                entry={entry}
+                visit={query.call && entry.line.call === query.call ? query : undefined}
+              />
             ))}
           </ol>
         </Fragment>
@@ -105,7 +117,8 @@ function Strip({ id, gates }: { id: string; gates: Evidence[] }): JSX.Element {
   );
 }
 
-export function SessionPage({ id, query: { page, call, failures } }: Route): JSX.Element {
+export function SessionPage({ id, query }: Route): JSX.Element {
+  const { page, call, failures } = query;
   const filter = (checked: boolean): void =>
     navigate(withQuery({ failures: checked || undefined, page: undefined, call: undefined }));
   return (
@@ -116,7 +129,7 @@ export function SessionPage({ id, query: { page, call, failures } }: Route): JSX
           summary ? (
             <>
               <div class="stack tight">
-                <h1 class="one-line">{summary.title}</h1>
+                <h1 class="title">{summary.title}</h1>
                 <SessionFacts session={summary} />
                 <span class="facts">
                   <span class="mono">{summary.id}</span>
@@ -137,7 +150,7 @@ export function SessionPage({ id, query: { page, call, failures } }: Route): JSX
                 </label>
               </div>
               {gates.length > 0 && <Strip id={summary.id} gates={gates} />}
-              {items.length > 0 && <Entries items={items} call={call} />}
+              {items.length > 0 && <Entries items={items} query={query} />}
               {paging.total === 0 && <Empty title="No call failed">Untick the box to see all of this session.</Empty>}
               <Pager page={String(paging.page)} of={paging} />
             </>

@@ -3,7 +3,7 @@ import { useRef } from "preact/hooks";
 import { count } from "../../../src/prompt/words.ts";
 import type { Evidence } from "../../../src/store/evidence.ts";
 import type { SessionSummary } from "../../server/activity.ts";
-import { dayAndTime, shortDay, ZONE } from "../dates.ts";
+import { dayAndTime, period, shortDay, ZONE } from "../dates.ts";
 import { useKeys } from "../keys.ts";
 import { Badge, Card, Empty, Loaded, Pager } from "../parts/basics.tsx";
 import { type Bar, Chart } from "../parts/chart.tsx";
@@ -12,13 +12,13 @@ import { useView } from "../project.ts";
 import { address, Link, navigate, type Route, withQuery } from "../router.tsx";
 
 export function SessionFacts({
-  session: { started, parent, calls, failures, fixes, hints, prevented, compactions },
+  session: { started, ended, parent, calls, failures, fixes, hints, prevented, compactions },
 }: {
   session: SessionSummary;
 }): JSX.Element {
   return (
     <span class="facts">
-      <time dateTime={started}>{dayAndTime(started)}</time>
+      <time dateTime={started}>{period(started, ended)}</time>
       <span>{count(calls, "call")}</span>
       {parent && <Badge>subagent</Badge>}
       {failures > 0 && <Badge tone="bad">{count(failures, "failure")}</Badge>}
@@ -88,8 +88,8 @@ export function SessionsPage({ query: { page, q = "" } }: Route): JSX.Element {
                   <li key={session.id}>
                     <Link to={address("sessions", session.id)} class="row">
                       <span class="split">
-                        <span class="one-line grow">{session.title}</span>
-                        <span class="one-line mono muted id">{session.id}</span>
+                        <span class="title grow">{session.title}</span>
+                        <span class="mono muted id wide-only">{session.id}</span>
                       </span>
                       <SessionFacts session={session} />
                     </Link>

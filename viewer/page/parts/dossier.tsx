@@ -115,7 +115,9 @@ function Record({ memory: { strikes, counters, author, created, lesson } }: { me
           ignored
         </span>
       )}
-      {lesson?.session && <Link to={address("sessions", lesson.session)}>Open the session</Link>}
+      {lesson?.session && (
+        <Link to={address("sessions", lesson.session, { call: lesson.calls?.[0] })}>Open the session</Link>
+      )}
     </p>
   );
 }
