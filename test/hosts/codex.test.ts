@@ -38,7 +38,7 @@ describe.each([
     const { toolResults } = await run(box, [
       { shell: "echo all is well; exit 3" },
       { shell: "echo 'Error: permission denied, they say'" },
-      { shell: "touch .git/index.lock" },
+      { shell: "git add a.txt" },
       { shell: "touch .git/a" },
       { shell: "pwd", workdir: "gone" },
       { edit: "a.txt", from: "absent", to: "two" },
@@ -46,14 +46,17 @@ describe.each([
       { tool: "exec_command", args: { cmd: "echo early; sleep 1; exit 4", yield_time_ms: 250, whenSlow: "wait" } },
       { edit: "a.txt", from: "last", to: "two" },
     ]);
-    expect(
-      resultsOf(box)
-        .map(({ status, exit = "" }) => `${status}${exit}`)
-        .join(" "),
-    ).toBe("FAIL3 PASS0 FAIL1 FAIL1 FAIL-1 FAIL PASS FAIL4 FAIL");
-    expect(toolResults[2]).toMatch(/<hardwon-hint>[\s\S]*sandbox/);
+    const statuses = resultsOf(box).map(({ status, exit = "" }) => `${status}${exit}`);
+    // Only a denial that is slow has a record, with git's own exit code.
+    expect(statuses.join(" ")).toMatch(/^FAIL3 PASS0 FAIL(1|128) FAIL1 FAIL-1 FAIL PASS FAIL4 FAIL$/);
     expect(toolResults[3]).toContain("ran as `touch .git/b`");
     expect(learnAgain(box, host)).toMatchObject({ calls: 0 });
+
+    // The built-in lesson knows the sandbox, and its hint comes with the denial.
+    const drafts = box.json("memory", "list", "--state", "proposed");
+    box.json("memory", "approve", drafts.find(({ content }) => content.includes("sandbox")).id);
+    const again = await run(box, [{ shell: "git add a.txt" }]);
+    expect(again.toolResults[0]).toMatch(/Read-only file system[\s\S]*<hardwon-hint>[\s\S]*sandbox/);
   });
 
   it("keeps a rewritten call's directory and sandbox, and gives a subagent a session of its own", async () => {
