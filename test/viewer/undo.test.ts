@@ -99,6 +99,22 @@ describe.skipIf(lacks("chromium"))("undoing and editing in Chromium", () => {
     expect(one.active()).toMatchObject([{ content: "Routes use Hono", type: "pattern", scope: "web", tags: ["http"] }]);
   });
 
+  test("a change that goes out of date while it is reworded keeps the text, and names what it now replaces", async () => {
+    const one = project();
+    const id = one.add("Routes use Express");
+    one.propose("Routes use Koa", { replaces: id });
+    await one.visit();
+    await click("Edit");
+    await page().getByLabel("Content").fill("Routes use Hono");
+    one.apply({ action: "edit", id, wording: { content: "Routes use Fastify" } });
+    await click("Save and approve");
+    await page().getByRole("dialog").getByText("Routes use Fastify").waitFor();
+    await page().getByLabel("Go on with").check();
+    await click("Save and approve");
+    await toast("Edited and approved");
+    expect(one.active().map(({ content }) => content)).toEqual(["Routes use Hono"]);
+  });
+
   test.each([
     ["an edit", true, "This is the one before it", "Supersede that version"],
     ["an addition", false, "There is no such memory", "Add mine as a new memory"],

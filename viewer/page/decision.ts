@@ -18,6 +18,12 @@ export interface Decision {
   passedOver?: string | undefined;
 }
 
+/** A memory comes back from an undo under the same id, and is then a new thing to decide. */
+export const versionOf = ({ id, updated }: Memory): string => `${id} ${updated}`;
+
+/** Differs whenever approving a case would do something else. */
+export const stakesOf = (one: Case): string => [one, ...one.displaced].map(versionOf).join();
+
 const QUOTED = 60;
 const NAMED = 3;
 
@@ -32,10 +38,12 @@ function doneWords(verdict: Verdict, cases: Case[]): string {
   const proposals = cases.filter(({ state }) => state === "proposed" || state === "rejected").length;
   const others = cases.length - proposals;
   const replaced = verdict === "approve" ? cases.flatMap(({ displaced }) => displaced).length : 0;
+  const globals = cases.filter(({ global }) => global).length;
   const words = [
     proposals > 0 && `${verdict === "approve" ? "approved" : "rejected"} ${count(proposals, "proposal")}`,
     replaced > 0 && `replaced ${count(replaced, "memory", "memories")}`,
     others > 0 && `${verdict === "approve" ? "kept" : "dropped"} ${count(others, "memory", "memories")}`,
+    globals > 0 && (globals < cases.length ? `${globals} of them for every project` : "for every project"),
   ];
   return words
     .filter(Boolean)
@@ -54,9 +62,7 @@ export function decideOne(verdict: Verdict, one: Case, picked: Picked): Decision
   const isProposal = one.state === "proposed" || one.state === "rejected";
   if (verdict === "approve") {
     const label = one.forgets ? "Forget it" : isProposal ? "Approve" : "Keep it";
-    if (one.obstacle)
-      return { ...plain, label, taken: [], passedOver: `${quoted(one)} ${whyAlone(verdict, one, [])}.` };
-    if (one.forgets) return { ...plain, label, done: "Forgot 1 memory" };
+    if (one.forgets) return { ...plain, label, done: `Forgot 1 memory${pickedWords({ global: one.global })}` };
     return { ...plain, label, request: { ...plain.request, ...picked }, done: plain.done + pickedWords(picked) };
   }
   if (one.forgets)

@@ -90,12 +90,17 @@ export const VIEWS = {
     return {
       memory,
       advice: advise(store, memory),
-      near: nearDuplicates(store, memory).map((one) => ({ ...one, ...outlookOf(memories, one) })),
+      near: nearDuplicates(store, memory)
+        .filter((one) => !memory.displaced.some(({ id }) => id === one.id))
+        .map((one) => ({ ...one, ...outlookOf(memories, one) })),
       versions: versionsOf(memories, memory.id),
     };
   }),
 
-  latest: view({ id: z.string() }, ({ memories }, { id }) => ({ memory: latestOf(memories, id) })),
+  latest: view({ id: z.string() }, (store, { id }) => {
+    const latest = latestOf(store.memories, id);
+    return { memory: latest && caseOf(store, latest) };
+  }),
 
   history: view({ page }, ({ memories }, { page }) => ({
     total: logLength(memories),

@@ -6,6 +6,7 @@ import { count } from "../../../src/prompt/words.ts";
 import type { Answer } from "../../server/views.ts";
 import { Ago, Badge, Card, Empty, Loaded, Pager } from "../parts/basics.tsx";
 import { Dialog } from "../parts/dialog.tsx";
+import { ACTORS } from "../parts/dossier.tsx";
 import { visible, Wording } from "../parts/text.tsx";
 import { useProject, useView } from "../project.ts";
 import { address, Link, type Route } from "../router.tsx";
@@ -56,7 +57,7 @@ function Operation({
           </strong>
           {global && <Badge tone="info">global</Badge>}
           {target && !isUndo && <span>{visible(target)}</span>}
-          <span>by {actor}</span>
+          <span>by {ACTORS[actor]}</span>
           <Ago time={ts} />
           {reason && <q>{visible(reason)}</q>}
           <code>{op}</code>
@@ -81,14 +82,15 @@ function Operation({
   );
 }
 
-function Effects({ total, shown }: { total: number; shown: ShownEffect[] }): JSX.Element {
+function Effects({ total, shown }: { total: number; shown: ShownEffect[] }): JSX.Element | null {
+  if (total === 0) return null;
   return (
-    <>
+    <div class="stack tight boxed effects">
       {shown.map((effect) => (
         <Effect key={effect.id} {...effect} />
       ))}
       {total > shown.length && <p class="muted">and {total - shown.length} more</p>}
-    </>
+    </div>
   );
 }
 

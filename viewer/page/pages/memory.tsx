@@ -3,10 +3,10 @@ import { useState } from "preact/hooks";
 import type { Version } from "../../../src/memory/versions.ts";
 import { isCurrent } from "../../../src/memory/vocabulary.ts";
 import type { Answer, Case } from "../../server/views.ts";
-import { decideOne } from "../decision.ts";
+import { decideOne, versionOf } from "../decision.ts";
 import { Ago, Badge, Card, Empty, Loaded } from "../parts/basics.tsx";
 import { DeliveryCard, type Picked } from "../parts/delivery.tsx";
-import { Dossier, Facts } from "../parts/dossier.tsx";
+import { ACTORS, Dossier, Facts } from "../parts/dossier.tsx";
 import { EditDialog } from "../parts/edit-dialog.tsx";
 import { ReasonDialog, WITHDRAWALS } from "../parts/editors.tsx";
 import { Diff, Pre, visible } from "../parts/text.tsx";
@@ -26,7 +26,7 @@ function Versions({ versions }: { versions: Version[] }): JSX.Element {
             {before === undefined ? <Pre text={memory.content} /> : <Diff before={before} after={memory.content} />}
             {operations.map(({ op, action, actor, ts, reason, undone }) => (
               <span key={op} class={undone ? "muted undone" : "muted"}>
-                {action} by {actor}, <Ago time={ts} />
+                {action} by {ACTORS[actor]}, <Ago time={ts} />
                 {reason && `: ${visible(reason)}`}
               </span>
             ))}
@@ -112,7 +112,7 @@ export function MemoryPage({ id }: Route): JSX.Element {
           {(found) => (
             <>
               {found.memory.id !== id && <p class="banner info">Version {id} was undone. This is the one before it.</p>}
-              <Details key={`${found.memory.id} ${found.memory.updated}`} found={found} onOpen={setOpen} />
+              <Details key={versionOf(found.memory)} found={found} onOpen={setOpen} />
             </>
           )}
         </Loaded>

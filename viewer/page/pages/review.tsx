@@ -4,9 +4,9 @@ import type { Memory } from "../../../src/memory/memory.ts";
 import type { Outlook } from "../../../src/memory/outlook.ts";
 import type { Answer, Case } from "../../server/views.ts";
 import { useCursor, useRest } from "../cursor.ts";
-import { type Decision, decideMany, decideOne, type Verdict } from "../decision.ts";
+import { type Decision, decideMany, decideOne, stakesOf, type Verdict, versionOf } from "../decision.ts";
 import { useKeys } from "../keys.ts";
-import { Empty, Loaded, Pager } from "../parts/basics.tsx";
+import { Card, Empty, Loaded, Pager } from "../parts/basics.tsx";
 import { DeliveryCard, type Picked } from "../parts/delivery.tsx";
 import { Dossier, Facts } from "../parts/dossier.tsx";
 import { EditDialog } from "../parts/edit-dialog.tsx";
@@ -72,9 +72,6 @@ function Row({ memory, isCurrent, isSelected, onOpen, onToggle }: RowProps): JSX
 
 type Open = { edit: Case; picked: Picked } | { merge: (Memory & Outlook)[] } | undefined;
 
-/** A memory comes back from an undo under the same id, and is then a new thing to decide. */
-const versionOf = ({ id, updated }: Memory): string => `${id} ${updated}`;
-
 function Queue({ queue, query }: { queue: Answer<"review">; query: Route["query"] }): JSX.Element {
   const { act, refuse } = useProject();
   const [selected, setSelected] = useState<string[]>([]);
@@ -95,7 +92,7 @@ function Queue({ queue, query }: { queue: Answer<"review">; query: Route["query"
   const isSingle = targets.length === 1 && targets[0] === current;
   const toMerge =
     chosen.length > 1 ? chosen : isSingle && current && own?.near.length ? [current, ...own.near] : undefined;
-  const subject = targets.flatMap((one) => [one, ...one.displaced].map(versionOf)).join();
+  const subject = targets.map(stakesOf).join();
   const { isResting, previous, wake } = useRest(subject);
   // A rejection straight after the user's own approval is another key, so no bounce, and it lets nothing in.
   const approved = useRef<string>(undefined);
@@ -120,6 +117,7 @@ function Queue({ queue, query }: { queue: Answer<"review">; query: Route["query"
   };
   const edit = isSingle && current && !current.forgets ? () => setOpen({ edit: current, picked }) : undefined;
   const needsEdit = edit && current?.obstacle !== undefined;
+  const approve = isSingle && current?.obstacle ? edit : () => decide(approval);
   const meant = (change: () => void) => (): void => {
     wake();
     change();
@@ -133,7 +131,7 @@ function Queue({ queue, query }: { queue: Answer<"review">; query: Route["query"
     k: meant(() => move(-1)),
     x: meant(() => current && toggle(current)),
     X: meant(() => setSelected(chosen.length === items.length ? [] : items.map(versionOf))),
-    a: isResting ? undefined : needsEdit ? edit : () => decide(approval),
+    a: isResting ? undefined : approve,
     r: mayReject ? () => decide(rejection) : undefined,
     e: edit,
     m: toMerge && (() => setOpen({ merge: toMerge })),
@@ -186,6 +184,11 @@ function Queue({ queue, query }: { queue: Answer<"review">; query: Route["query"
               </p>
             )}
             <Dossier memory={current} near={own?.near ?? []} reason={own?.versions.at(-1)?.operations[0]?.reason}>
+              {isSingle && current.delivery && !own && (
+                <Card title="Delivery and reach">
+                  <p class="note">Working out what to recommend…</p>
+                </Card>
+              )}
               {advice && (
                 <DeliveryCard
                   memory={current}

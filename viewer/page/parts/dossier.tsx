@@ -13,9 +13,12 @@ import { Diff, Patch, Pre, visible, Wording } from "./text.tsx";
 const AUTHORS = {
   person: "Written by you",
   agent: "Proposed by the agent",
-  trigger: "Drafted from a fix",
+  trigger: "Drafted by hardwon",
   import: "Imported",
 };
+
+/** Who carried out an operation, to follow "by". */
+export const ACTORS = { person: "you", agent: "the agent", trigger: "hardwon", import: "an import" };
 
 function kindOf({ state, lesson, forgets, target, type, note }: Reviewed): string {
   if (state === "active" && note) return "stood down";
@@ -147,7 +150,7 @@ export function Dossier({
       {warnings.length > 0 && <p class="banner warn">Look twice: this fix {warnings.join(", and ")}.</p>}
       <Displaced memory={memory} reason={reason} />
       {!forgets && (
-        <Card title={lesson ? "What the agent gets when this error returns" : "What the agent gets"}>
+        <Card title={memory.delivery ? "What the agent gets when this error returns" : "What the agent gets"}>
           <Pre text={delivered} />
         </Card>
       )}

@@ -1,9 +1,8 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { Memory } from "../../../src/memory/memory.ts";
 import { isCurrent } from "../../../src/memory/vocabulary.ts";
 import type { Case } from "../../server/views.ts";
-import { pickedWords } from "../decision.ts";
+import { pickedWords, stakesOf, versionOf } from "../decision.ts";
 import { seen } from "../operations.ts";
 import { useProject, useView } from "../project.ts";
 import type { Picked } from "./delivery.tsx";
@@ -12,27 +11,32 @@ import { Difference, Replaced } from "./displaced.tsx";
 import { ReasonField, useFields, WordingFields, wordingOf } from "./editors.tsx";
 
 /** What the user's text is saved over: a version, or nothing. */
-type Base = Memory | "new";
+type Base = Case | "new";
 
 /** After a conflict: what has happened meanwhile, and the way to save the user's text all the same. */
-function WayOut({ of, base, onRebase }: { of: Memory; base: Base; onRebase(base: Base): void }): JSX.Element | null {
+function WayOut({ of, base, onRebase }: { of: Case; base: Base; onRebase(base: Base): void }): JSX.Element | null {
   const answer = useView("latest", { id: of.id }).data;
   const latest = answer?.memory;
-  if (!answer || (latest?.id === of.id && latest.updated === of.updated)) return null;
+  if (!answer || (latest && stakesOf(latest) === stakesOf(of))) return null;
   const heir = latest && isCurrent(latest.state) ? latest : undefined;
-  const isChosen = base === "new" ? !heir : base.id === heir?.id && base.updated === heir.updated;
+  const isChosen = base === "new" ? !heir : heir && stakesOf(base) === stakesOf(heir);
+  const isItself = heir && versionOf(heir) === versionOf(of);
+  const [news, way] = !heir
+    ? [`the memory was ${latest?.state ?? "undone"}.`, "Add mine as a new memory"]
+    : isItself
+      ? ["a memory that it would replace has changed.", "Go on with what it would replace now"]
+      : [
+          `the memory was changed, and is ${heir.state}:`,
+          "Supersede that version with mine. Fields that I left alone take its values.",
+        ];
   return (
     <div class="stack">
-      <p>
-        Your text is kept above. Meanwhile, the memory was{" "}
-        {heir ? `changed, and is ${heir.state}:` : `${latest?.state ?? "undone"}.`}
-      </p>
-      {heir && <Difference before={of} after={heir} />}
+      <p>Your text is kept above. Meanwhile, {news}</p>
+      {heir && !isItself && <Difference before={of} after={heir} />}
+      {isItself && !isChosen && <Replaced title="It would now replace" memories={heir.displaced} />}
       <label class="check">
         <input type="checkbox" checked={isChosen} onChange={() => onRebase(isChosen ? of : (heir ?? "new"))} />
-        {heir
-          ? "Supersede that version with mine. Fields that I left alone take its values."
-          : "Add mine as a new memory"}
+        {way}
       </label>
     </div>
   );
@@ -54,7 +58,7 @@ export function EditDialog({ memory, approve, picked = {}, onSaved, onClose }: E
   const [program, words] = [lesson?.when?.program ?? "", lesson?.when?.words?.join(" ") ?? ""];
   const field = useFields({ content, type, scope, tags: tags.join(", "), program, words });
   const answersCommands = base !== "new" && lesson && !lesson.tool && !lesson.convention;
-  const displaced = base !== "new" && base.id === memory.id && base.state === "proposed" ? memory.displaced : undefined;
+  const displaced = base === "new" ? [] : base.displaced;
 
   const save = async (form: Record<string, string>): Promise<void> => {
     const [wording, reason] = [wordingOf(form), form.reason];
@@ -62,14 +66,14 @@ export function EditDialog({ memory, approve, picked = {}, onSaved, onClose }: E
     const when = isNarrowed
       ? { program: form.program ?? "", words: [...(form.words?.match(/\S+/g) ?? [])] }
       : undefined;
-    const aims = memory.outdated ? displaced?.map(({ id }) => id) : undefined;
+    const aims = base !== "new" && base.outdated ? displaced.map(({ id }) => id) : undefined;
     const { id } = await (base === "new"
       ? submit({ operation: { action: "add", body: wording }, reason, global }, "Added")
       : submit(
           {
             operation: { action: "edit", id: base.id, wording, when, approve, aims },
             reason,
-            seen: seen([base, ...(displaced ?? [])]),
+            seen: seen([base, ...displaced]),
             ...picked,
           },
           approve ? `Edited and approved${pickedWords(picked)}` : "Saved as a new version",
@@ -98,7 +102,7 @@ export function EditDialog({ memory, approve, picked = {}, onSaved, onClose }: E
         </div>
       )}
       <ReasonField reason={approve ? "Reworded in review" : undefined} />
-      <Replaced title={approve ? "It replaces" : "Once approved, it replaces"} memories={displaced ?? []} />
+      <Replaced title={approve ? "It replaces" : "Once approved, it replaces"} memories={displaced} />
     </Dialog>
   );
 }

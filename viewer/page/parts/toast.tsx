@@ -46,7 +46,7 @@ export function Toast({
                 {Boolean(notice.others) && <span>and {notice.others} more</span>}
               </p>
             )}
-            {notice.aside && <p>{notice.aside}</p>}
+            {notice.aside && <p class="aside">{notice.aside}</p>}
           </div>
           {op && (
             <button type="button" onClick={() => onUndo(op)}>
