@@ -97,7 +97,7 @@ test("no files import each other in a cycle, types included", () => {
   expect(cycles).toEqual([]);
 });
 
-const BUNDLED = ["src/hosts/opencode/plugins.ts", "src/hosts/pi/plugin.ts"];
+const BUNDLED = ["src/hosts/opencode/plugins.ts", "src/hosts/opencode/terminals.ts", "src/hosts/pi/plugin.ts"];
 
 test.each([manifest.exports["."], manifest.exports["./server"], ...manifest.pi.extensions, ...BUNDLED])(
   "%s, which a host loads, needs neither Bun nor anything of the command line or the viewer",
@@ -112,3 +112,8 @@ test.each([manifest.exports["."], manifest.exports["./server"], ...manifest.pi.e
     expect([...loaded].filter((file) => BUN_ONLY.test(sourceOf(file)))).toEqual([]);
   },
 );
+
+test("no plain call loads review", () => {
+  const loaded = loadedBy(["src/hosts/opencode/plugins.ts", "src/hosts/pi/plugin.ts"], { atStart: true });
+  expect([...loaded].filter((file) => /\/(?:terminal|review\/)/.test(file))).toEqual([]);
+});

@@ -1,5 +1,6 @@
 import { realpathSync } from "node:fs";
 import { reporter } from "../errors/library.ts";
+import { actedLine } from "../prompt/status-lines.ts";
 import { shorten } from "../prompt/words.ts";
 import type { SessionInfo } from "../read/call.ts";
 import { redact } from "../redact/secrets.ts";
@@ -22,6 +23,8 @@ export interface BridgeOptions {
   options?: unknown;
   /** The process handles one event. It is no new load, so the last fault stays on record. */
   oneShot?: boolean;
+  /** The user gets a line for each hint, rewrite and stop. */
+  showsActions?: boolean;
   /** Shows the user a line, without involving the model. */
   notify(message: string, level: "info" | "warning"): unknown;
 }
@@ -99,6 +102,7 @@ export class Bridge {
       this.guard(hook, () => engine.flush());
       this.guard(hook, () => this.#showLife(happening.type, at));
       for (const notice of reply?.notices ?? []) this.#show(notice);
+      if (reply && this.#options.showsActions) this.guard(hook, () => this.#showAction(reply));
       return reply ?? {};
     } finally {
       this.#session = undefined;
@@ -120,15 +124,10 @@ export class Bridge {
     return this.guard("skills", () => paths().flatMap(skillsAt)) ?? [];
   }
 
-  /** For the `/hardwon` command. `brief` holds counts only, so a model may see it. */
+  /** For the `/hardwon` command. */
   async status(): Promise<{ text: string; brief: string }> {
     // Loaded on demand: no session should pay for it at start.
-    const [{ readStatus }, { statusText, memoriesLine }] = await Promise.all([
-      import("./setup/status.ts"),
-      import("./setup/status-text.ts"),
-    ]);
-    const status = readStatus(process.env, this.#options.directory, { askVersions: false });
-    return { text: statusText(status), brief: `hardwon's memories: ${memoriesLine(status.counts)}` };
+    return (await import("./setup/status-in-host.ts")).statusInHost(this.#options.directory);
   }
 
   close(): void {
@@ -167,8 +166,17 @@ export class Bridge {
   #show({ topic, text, level }: Notice): void {
     if (this.#said.has(topic)) return;
     this.#said.add(topic);
-    // A host's way to notify may throw, reject or never answer. None of that is worth more.
-    void (async () => this.#options.notify(`hardwon: ${text}`, level))().catch(() => {});
+    this.#notify(`hardwon: ${text}`, level);
+  }
+
+  #showAction({ hint, rewrite, stop, isEcho }: Reply): void {
+    if (hint && !isEcho)
+      this.#notify(actedLine(stop ? "stop" : rewrite ? "rewrite" : "hint", hint.memory.content), "info");
+  }
+
+  /** A host's way to notify may throw, reject or never answer. None of that is worth more. */
+  #notify(message: string, level: Notice["level"]): void {
+    void (async () => this.#options.notify(message, level))().catch(() => {});
   }
 
   /** Shows a notice of the bridge's own, unless the session's log says that some process has. */

@@ -53,5 +53,7 @@ export interface Reply {
   rewrite?: string | undefined;
   /** To a call's start: refuse the call, with this text for the model. */
   stop?: string | undefined;
+  /** To a result: the text only tells of the rewrite that its start brought. */
+  isEcho?: boolean;
   notices?: Notice[];
 }

@@ -60,5 +60,5 @@ export function afterCall(
   // A command that the host denied did not run at all.
   if (how !== "rewrite" || result.summary === "aborted") return undefined;
   const text = rewriteText(ran, memory?.content ?? "");
-  return { text, hint: lesson && { memory, lesson, text } };
+  return { text, hint: lesson && { memory, lesson, text }, isEcho: true };
 }

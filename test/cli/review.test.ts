@@ -32,11 +32,9 @@ test.skipIf(lacks("tmux"))("in a terminal, only a key that is meant for the draf
 
   await term.hold("a");
   await term.shows(/Approved \S+ as a rewrite[\s\S]*Draft 2 of 3/);
-  await term.answer("e");
-  await term.shows("Café \\u001b[2J first");
+  await term.answer("e", "Café \\u001b[2J first");
   expect(inState("active")).toMatchObject([{ id: /of 3 · (\S+)/.exec(first)[1], prevents: { how: "rewrite" } }]);
-  await term.answer("r");
-  await term.shows("Draft 3 of 3");
+  await term.answer("r", "Draft 3 of 3");
   term.keys("C-c");
   await term.shows(/1 draft still waiting.\nExit 0/);
   expect(inState("rejected")).toMatchObject([{ content: "Café \x1b[2J first" }]);

@@ -5,6 +5,8 @@ import { tempFolder } from "./sandbox.ts";
 
 const PATIENCE_MS = 40_000;
 
+const has = (screen, text) => (typeof text === "string" ? screen.includes(text) : text.test(screen));
+
 /** Runs a command in a real terminal: a tmux server of its own, which has only the given environment. */
 export function terminal(command: string[], cwd: string, env, { columns = 100, rows = 40 } = {}) {
   const socket = join(tempFolder(), "tmux");
@@ -20,7 +22,7 @@ export function terminal(command: string[], cwd: string, env, { columns = 100, r
   async function shows(text: string | RegExp) {
     for (const end = Date.now() + PATIENCE_MS; ; await Bun.sleep(100)) {
       const now = screen();
-      if (typeof text === "string" ? now.includes(text) : text.test(now)) return now;
+      if (has(now, text)) return now;
       if (Date.now() > end) throw new Error(`The terminal never showed ${text}:\n${now}`);
     }
   }
@@ -32,8 +34,16 @@ export function terminal(command: string[], cwd: string, env, { columns = 100, r
     keys,
     shows,
     read,
-    /** Presses a key as a person does who has read the screen. */
-    answer: (key) => read().then(() => keys(key)),
+    /** Presses a key as a person does who has read the screen. A starved program takes it for type-ahead, and asks again. */
+    async answer(key, then: string | RegExp) {
+      for (let tries = 0; tries < 5; tries++) {
+        await read();
+        keys(key);
+        await read();
+        if (has(screen(), then) || !screen().includes("Nothing was decided")) break;
+      }
+      return shows(then);
+    },
     /** Holds a key: one press, the keyboard's delay, and then repeats. */
     async hold(key) {
       keys(key);

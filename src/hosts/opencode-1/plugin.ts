@@ -25,6 +25,7 @@ export function opencode1({ client, directory }: PluginInput, options?: unknown)
     host: "opencode-1",
     directory,
     options,
+    showsActions: true,
     notify: (message, level) =>
       Promise.all([
         client.tui.showToast({ body: { message, variant: level } }),

@@ -47,7 +47,7 @@ function addCommand({ command, session }: PluginContext, bridge: Bridge): Promis
     await session.synthetic({ sessionID, text: brief, description: text, resume: false });
   });
   return command.transform((commands) =>
-    commands.add({ name: "hardwon", description: "Show hardwon's status", execute }),
+    commands.add({ name: "hardwon", description: "hardwon's drafts and status", execute }),
   );
 }
 

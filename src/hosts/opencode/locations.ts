@@ -40,6 +40,23 @@ export function targets({ env, root }: Scope, isVersion2: () => boolean): string
   return [...extraConfigs(env).filter(hasEntry), ...(isMoved ? movedConfigs(env) : usualTargets(env, isVersion2))];
 }
 
+const tuiFilesIn = (folder: string): string[] => [join(folder, "tui.jsonc"), join(folder, "tui.json")];
+
+/** Where version 1 looks for the plugins of its terminal UI. The lists of all these files add up. */
+export function tuiTargets({ env, root }: Scope): string[] {
+  if (root) return [join(root, ".opencode"), root].flatMap(tuiFilesIn);
+  return tuiFilesIn(resolve(env.OPENCODE_CONFIG_DIR || usualFolder(env)));
+}
+
+/** On its first start, version 2 copies the global `tui.json` into its `cli.json`. */
+export function tuiConfigs(scope: Scope): string[] {
+  if (scope.root) return tuiTargets(scope);
+  const folders = new Set(
+    [scope.env.OPENCODE_CONFIG_DIR || [], usualFolder(scope.env)].flat().map((one) => resolve(one)),
+  );
+  return [...folders].flatMap((folder) => [...tuiFilesIn(folder), join(folder, "cli.json")]);
+}
+
 export function databases(env: Env): string[] {
   const folder = join(dataHome(env), "opencode");
   const names = namesIn(folder).filter((name) => /^opencode[\w.-]*\.db$/.test(name));

@@ -1,9 +1,36 @@
 /* The part of pi's extension API that hardwon uses. */
 
+import type * as Tui from "@earendil-works/pi-tui";
+
+export type PiTui = typeof Tui;
+
+export interface Theme {
+  fg(colour: "muted" | "warning", text: string): string;
+  bold(text: string): string;
+}
+
+interface Component {
+  render(width: number): string[];
+  handleInput(data: string): void;
+  invalidate(): void;
+  dispose(): void;
+}
+
+type Screen = { terminal: { rows: number }; requestRender(): void };
+
 export interface Context {
   cwd: string;
+  /** Also set for a program that drives pi, which cannot show a component. */
   hasUI: boolean;
-  ui: { notify(message: string, level: "info" | "warning"): void };
+  mode?: "tui" | "rpc" | "json" | "print";
+  ui: {
+    notify(message: string, level: "info" | "warning"): void;
+    setStatus(key: string, text: string | undefined): void;
+    editor(title: string, text: string): Promise<string | undefined>;
+    custom<T>(
+      make: (tui: Screen, theme: Theme, keys: unknown, done: (result: T) => void) => Component,
+    ): Promise<T | undefined>;
+  };
   sessionManager: { getSessionId(): string };
 }
 

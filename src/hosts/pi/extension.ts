@@ -9,7 +9,7 @@ export default async function hardwon(pi: ExtensionApi): Promise<void> {
     const { register } = bundled<typeof Plugin>("hosts/pi/plugin.ts") ?? (await import("./plugin.ts"));
     // Only a file that pi's own loader has read can import pi.
     const host = await import("@earendil-works/pi-coding-agent").catch(() => undefined);
-    register(pi, host?.VERSION);
+    register(pi, host?.VERSION, () => import("@earendil-works/pi-tui"));
   } catch (error) {
     // A factory that throws stops pi from starting.
     console.error(`hardwon could not start: ${messageOf(error)}`);

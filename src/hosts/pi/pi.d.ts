@@ -2,3 +2,8 @@
 declare module "@earendil-works/pi-coding-agent" {
   export const VERSION: string;
 }
+
+declare module "@earendil-works/pi-tui" {
+  export function parseKey(data: string): string | undefined;
+  export function wrapTextWithAnsi(text: string, width: number): string[];
+}

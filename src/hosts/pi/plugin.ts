@@ -3,7 +3,7 @@ import { Recent } from "../../store/recent.ts";
 import { startOf } from "../actions.ts";
 import { Bridge, type SessionRef } from "../bridge.ts";
 import { AGENT_MARKER } from "../signs-of-life.ts";
-import type { Context, Events, ExtensionApi } from "./api.ts";
+import type { Context, Events, ExtensionApi, PiTui } from "./api.ts";
 import { inMilliseconds, resultOf } from "./calls.ts";
 import { Relay } from "./relay.ts";
 
@@ -13,13 +13,15 @@ function show({ hasUI, ui }: Context, message: string, level: "info" | "warning"
   else console.error(message);
 }
 
-export function register(pi: ExtensionApi, version: string | undefined): void {
+export function register(pi: ExtensionApi, version: string | undefined, loadTui: () => Promise<PiTui>): void {
   const bridges = new Map<string, Bridge>();
   /** The directory is known only once a session exists, and can change with it. */
   function bridgeOf(context: Context): Bridge {
     const notify = (message: string, level: "info" | "warning"): unknown =>
       (context.hasUI || level === "warning") && show(context, message, level);
-    const bridge = bridges.get(context.cwd) ?? new Bridge({ host: "pi", directory: context.cwd, notify });
+    const bridge =
+      bridges.get(context.cwd) ??
+      new Bridge({ host: "pi", directory: context.cwd, notify, showsActions: context.mode === "tui" });
     bridges.set(context.cwd, bridge);
     return bridge;
   }
@@ -43,7 +45,15 @@ export function register(pi: ExtensionApi, version: string | undefined): void {
   // pi has no hook for a shell's environment, and its shells inherit this process's.
   process.env[AGENT_MARKER] = "1";
 
-  on("session_start", (_, bridge) => bridge.setVersion(version));
+  let stopFooter: (() => void) | undefined;
+  on("session_start", async (_, bridge, context) => {
+    bridge.setVersion(version);
+    if (context.mode !== "tui") return;
+    // Loaded on demand: a headless run should not pay for it.
+    const { keepFooter } = await import("./terminal.ts");
+    stopFooter?.();
+    stopFooter = keepFooter(context);
+  });
   on("resources_discover", (_, bridge) => ({ skillPaths: bridge.skills() }));
   on("before_agent_start", ({ systemPromptOptions: { sections } }, bridge, context) => {
     bridge.handle(sessionOf(context), { type: "turn" });
@@ -87,6 +97,7 @@ export function register(pi: ExtensionApi, version: string | undefined): void {
   });
   on("agent_end", (_, bridge, context) => void bridge.handle(sessionOf(context), { type: "idle" }));
   on("session_shutdown", () => {
+    stopFooter?.();
     for (const bridge of bridges.values()) bridge.close();
     bridges.clear();
   });
@@ -104,7 +115,11 @@ export function register(pi: ExtensionApi, version: string | undefined): void {
     });
   }
   pi.registerCommand("hardwon", {
-    description: "Show hardwon's status",
-    handler: async (_, context) => show(context, (await bridgeOf(context).status()).text, "info"),
+    description: "Review hardwon's drafts; with none, or with `status`, show its status",
+    async handler(args, context) {
+      const isReview = context.mode === "tui" && args.trim() !== "status";
+      if (isReview && (await (await import("./terminal.ts")).review(context, await loadTui()))) return;
+      show(context, (await bridgeOf(context).status()).text, "info");
+    },
   });
 }

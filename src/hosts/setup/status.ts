@@ -53,7 +53,7 @@ function nextCommand({ problems, hosts, counts, damaged }: Omit<Status, "next">,
   const over = damaged.length + hosts.filter(({ fault }) => fault).length;
   if (over > 0 && over === problems.length) return "hardwon repair";
   if (problems.length > 0) return "hardwon status --check";
-  if (counts.proposed + counts.stale > 0) return "hardwon viewer";
+  if (counts.proposed + counts.stale > 0) return "hardwon review";
   if (unused && !unused.config) return "hardwon install --global";
   if (counts.calls === 0 && historyPaths(env).length > 0 && hosts.every(({ lastResult }) => !lastResult))
     return "hardwon learn";
@@ -66,7 +66,11 @@ function nextCommand({ problems, hosts, counts, damaged }: Omit<Status, "next">,
 export function readStatus(
   env: Env,
   directory: string,
-  { askVersions, lookElsewhere = false }: { askVersions: boolean; lookElsewhere?: boolean },
+  {
+    askVersions,
+    lookElsewhere = false,
+    hosted = false,
+  }: { askVersions: boolean; lookElsewhere?: boolean; hosted?: boolean },
 ): Status {
   const home = storeHome(env);
   const problems: string[] = [];
@@ -87,8 +91,11 @@ export function readStatus(
   const read =
     project &&
     attempt("The store", () => {
-      const store = new ProjectStore({ home, project, settings, clock: systemClock });
+      const store = new ProjectStore({ home, project, settings, clock: systemClock, hosted });
       try {
+        store.newSlice();
+        if (hosted && !(store.memories.isReady() && store.evidenceIndex.cache.covers()))
+          problems.push("The index is still being built, so the counts are too low. `hardwon status` finishes it.");
         return readStore(store);
       } finally {
         store.close();

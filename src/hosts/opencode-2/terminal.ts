@@ -1,0 +1,57 @@
+import { COMMAND_TITLE, EDIT_TITLE, type Renderer, type Solid, Terminal } from "../opencode/terminal.ts";
+
+/** The part of opencode 2's terminal API that hardwon uses. */
+export interface TuiContext {
+  renderer: Renderer;
+  location: { directory: string } | undefined;
+  theme: { text: { base: unknown; muted: unknown; feedback: { warning: { base: unknown } } } };
+  data: { session: { root(session: string): string }; location: { default(): { directory: string } } };
+  keymap: { layer(layer: () => { mode: "global"; commands: object[] }): void };
+  ui: {
+    dialog: {
+      show(render: () => object, onClose: () => void): void;
+      set(options: { size: "large" }): void;
+      clear(): void;
+      alert(options: { title: string; message: string }): Promise<void>;
+      prompt(options: { title: string; value: string }): Promise<string | undefined>;
+    };
+    toast: { show(toast: { message: string; variant: string }): void };
+    router: { current(): { sessionID?: string } };
+    slot(claim: { append: string; render(): object }): void;
+  };
+}
+
+export function opencode2Terminal(context: TuiContext, solid: Solid): () => void {
+  const { ui, data } = context;
+  function large<T>(opened: T): T {
+    ui.dialog.set({ size: "large" });
+    return opened;
+  }
+  const terminal = new Terminal(
+    {
+      renderer: context.renderer,
+      directory: () => (context.location ?? data.location.default()).directory,
+      colour(tone) {
+        const { base, muted, feedback } = context.theme.text;
+        return { plain: base, bold: base, dim: muted, warning: feedback.warning.base }[tone];
+      },
+      show: (render, onClose) => large(ui.dialog.show(render, onClose)),
+      hide: () => ui.dialog.clear(),
+      alert: (title, message) => void large(ui.dialog.alert({ title, message })),
+      edit: (value) => large(ui.dialog.prompt({ title: EDIT_TITLE, value })),
+      say: (message, variant) => ui.toast.show({ message, variant }),
+      isShown(session) {
+        const { sessionID } = ui.router.current();
+        return sessionID !== undefined && data.session.root(session) === data.session.root(sessionID);
+      },
+    },
+    solid,
+  );
+  const run = (argument?: string): void => void terminal.run(argument);
+  // Only a command that takes arguments comes before the server's of the same name, which is for other clients.
+  const slash = { name: "hardwon", arguments: true };
+  const command = { id: "hardwon.review", title: COMMAND_TITLE, palette: true, slash, run };
+  context.keymap.layer(() => ({ mode: "global", commands: [command] }));
+  ui.slot({ append: "prompt.footer.status", render: () => terminal.footer() });
+  return () => terminal.close();
+}

@@ -1,0 +1,90 @@
+import { existsSync } from "node:fs";
+import { spelledOut } from "../../prompt/invisible.ts";
+import { actedLine, waitingLine } from "../../prompt/status-lines.ts";
+import { ProjectStore } from "../../runtime/project-store.ts";
+import { type Dialogs, review } from "../../runtime/review/flow.ts";
+import { loadSettings } from "../../runtime/settings.ts";
+import { waitingCount } from "../../runtime/upkeep.ts";
+import { systemClock } from "../../store/clock.ts";
+import { endOfEvidence, type Offsets, tailEvidence } from "../../store/evidence-tail.ts";
+import { sizeOf } from "../../store/files.ts";
+import { aliasTable, storeHome } from "../../store/home.ts";
+import { type Project, Projects } from "../../store/projects.ts";
+import { messageOf } from "../../store/refusal.ts";
+
+const ACTED = new Map<string, Parameters<typeof actedLine>[0]>([
+  ["hint_shown", "hint"],
+  ["call_rewritten", "rewrite"],
+  ["call_stopped", "stop"],
+]);
+/** More new evidence than this is the work of `learn`, and only its end is read. */
+const TAIL_BYTES = 128 * 1024;
+
+/** What a host's terminal UI does with one directory's store. It holds no file open, and indexes a slice at a time. */
+export class Desk {
+  readonly directory: string;
+  readonly #home = storeHome(process.env);
+  #known: { project: Project; aliases: number; read: Offsets } | undefined;
+
+  constructor(directory: string) {
+    this.directory = directory;
+  }
+
+  /** The footer's text, which is empty if nothing waits. A store that fails is for `status` to report. */
+  footer(): string {
+    try {
+      return this.#briefly(({ memories }) => waitingLine(waitingCount(memories)));
+    } catch {
+      return "";
+    }
+  }
+
+  /** A line for each hint, rewrite and stop in some sessions since the last call, whichever process made it. */
+  acted(isShown: (session: string) => boolean): string[] {
+    const { project, read } = this.#find();
+    for (const [name, end] of endOfEvidence(project.folder))
+      read.set(name, Math.max(read.get(name) ?? 0, end - TAIL_BYTES));
+    return [...tailEvidence(project.folder, read)()].flatMap(({ ev, sid, memory }) => {
+      const how = ACTED.get(ev);
+      if (!how || !isShown(sid)) return [];
+      return actedLine(how, this.#briefly(({ memories }) => memories.find(String(memory))?.content) ?? "");
+    });
+  }
+
+  /** Gives false if nothing waits. It never throws. */
+  async review(dialogs: Dialogs): Promise<boolean> {
+    try {
+      const store = this.#open();
+      return await review(store, dialogs).finally(() => store.close());
+    } catch (error) {
+      dialogs.say(spelledOut(messageOf(error)), "warning");
+      return true;
+    }
+  }
+
+  #briefly<T>(ask: (store: ProjectStore) => T): T {
+    const store = this.#open();
+    try {
+      return ask(store);
+    } finally {
+      store.close();
+    }
+  }
+
+  #open(): ProjectStore {
+    const { project } = this.#find();
+    const { settings } = loadSettings(process.env, project.root);
+    const store = new ProjectStore({ home: this.#home, project, settings, clock: systemClock, hosted: true });
+    store.newSlice();
+    return store;
+  }
+
+  /** Finding a project may run git. One that the store does not know yet is looked for again when the store learns of any. */
+  #find(): { project: Project; read: Offsets } {
+    const [known, aliases] = [this.#known, sizeOf(aliasTable(this.#home))];
+    if (known && (known.aliases === aliases || existsSync(known.project.folder))) return known;
+    const project = new Projects(this.#home).open(this.directory, { create: false });
+    this.#known = { project, aliases, read: known ? new Map() : endOfEvidence(project.folder) };
+    return this.#known;
+  }
+}
