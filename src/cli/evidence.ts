@@ -5,6 +5,7 @@ import { type EvidenceFilter, matches } from "../store/evidence-index.ts";
 import { tailEvidence } from "../store/evidence-tail.ts";
 import { formatRecord } from "../store/logfmt.ts";
 import { type Context, isoArgument, subcommand } from "./context.ts";
+import { sessionId } from "./ids.ts";
 import { red, warn, write, yellow } from "./print.ts";
 
 const FOLLOW_MS = 200;
@@ -37,6 +38,7 @@ export function addEvidenceCommands(program: Command, context: Context): void {
     .option("--follow", "keep printing new lines; with --json, one JSON value a line")
     .action(async ({ follow, ...filter }: EvidenceFilter & { follow?: boolean }) => {
       using store = context.open();
+      filter.session &&= sessionId(store, filter.session);
       const print = (line: Evidence): void => write(`${context.json ? JSON.stringify(line) : lineOf(line)}\n`);
       // Started from where the index stops, so that no line is missed or printed twice.
       const { offsets, upTo } = store.evidenceIndex.position();

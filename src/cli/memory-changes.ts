@@ -8,21 +8,29 @@ import { DELIVERIES } from "../memory/prevention.ts";
 import { commaList, count } from "../prompt/words.ts";
 import type { ProjectStore } from "../runtime/project-store.ts";
 import { type Context, subcommand, UsageError } from "./context.ts";
+import { memoryId, memoryIds, operationId } from "./ids.ts";
 import { previewLines } from "./memory-text.ts";
 import { dim } from "./print.ts";
 
 export type Why = Pick<Origin, "reason" | "global">;
+
+function withFullIds(store: ProjectStore, operation: Operation): Operation {
+  if (operation.action === "undo") return { ...operation, target: operationId(store, operation.target) };
+  return "ids" in operation ? { ...operation, ids: memoryIds(store, operation.ids) } : operation;
+}
 
 /** Carries out a person's operation, and prints what happened and how to undo it. */
 export function act(
   context: Context,
   operation: Operation,
   { reason, global }: Why,
-  said: (done: Done) => string,
+  said: (done: Done, target?: string) => string,
 ): void {
   using store = context.openAsPerson();
-  const done = store.memories.apply(operation, { actor: "person", reason, global });
-  context.print(done, () => `${said(done)} ${dim(`To undo: ${context.suggest(["memory", "undo", done.op])}`)}`);
+  const full = withFullIds(store, operation);
+  const done = store.memories.apply(full, { actor: "person", reason, global });
+  const target = "target" in full ? full.target : undefined;
+  context.print(done, () => `${said(done, target)} ${dim(`To undo: ${context.suggest(["memory", "undo", done.op])}`)}`);
 }
 
 /** The same for an approval or an edit, which also shows what a rewrite or a stop that it chose will do. */
@@ -45,7 +53,8 @@ const withChoices = (command: Command): Command =>
     .addOption(new Option("--as <delivery>", "how a lesson is delivered").choices(DELIVERIES))
     .option("--global", "for every project");
 
-const named = (ids: string[]): string => (ids.length > 1 ? count(ids.length, "memory", "memories") : (ids[0] ?? ""));
+const named = (ids: string[], { id }: Done): string =>
+  ids.length > 1 ? count(ids.length, "memory", "memories") : (id ?? "");
 
 const DECISIONS = [
   { action: "reject", said: "Rejected", about: "reject proposals; they are not proposed again", reason: undefined },
@@ -87,8 +96,8 @@ export function addChangeCommands(memory: Command, context: Context): void {
       choose(
         context,
         choice,
-        (store) => approve(store, ids, choice),
-        () => `Approved ${named(ids)}`,
+        (store) => approve(store, memoryIds(store, ids), choice),
+        (done) => `Approved ${named(ids, done)}`,
       ),
     );
 
@@ -100,7 +109,9 @@ export function addChangeCommands(memory: Command, context: Context): void {
       `memory ${action} k3m9x2ab7c${reason ? ` --reason "${reason}"` : ""}`,
     )
       .addOption(reasonOption(Boolean(reason)))
-      .action((ids: string[], why: Why) => act(context, { action, ids }, why, () => `${said} ${named(ids)}.`));
+      .action((ids: string[], why: Why) =>
+        act(context, { action, ids }, why, (done) => `${said} ${named(ids, done)}.`),
+      );
   }
 
   withChoices(
@@ -123,17 +134,21 @@ export function addChangeCommands(memory: Command, context: Context): void {
     )
     .option("--approve", "approve the new version too")
     .addOption(reasonOption(true))
-    .action((id: string, flags: Partial<Wording> & Choice & Narrowing & { approve?: boolean }) => {
+    .action((typed: string, flags: Partial<Wording> & Choice & Narrowing & { approve?: boolean }) => {
       const { reason, as, global, approve, program, words, ...wording } = flags;
       const when = (program ?? words) === undefined ? undefined : { program, words };
       if (Object.keys(wording).length === 0 && !when && !as && !global)
         throw new UsageError(
           "Give at least one of --content, --type, --scope and --tags, or of --program, --words, --as and --global.",
         );
+      let id = typed;
       choose(
         context,
         flags,
-        (store) => edit(store, { id, wording, when, approve }, flags),
+        (store) => {
+          id = memoryId(store, typed);
+          return edit(store, { id, wording, when, approve }, flags);
+        },
         (done) => `${done.id} supersedes ${id}`,
       );
     });

@@ -26,7 +26,7 @@ export function addRewindCommands(memory: Command, context: Context): void {
     .option("--reason <text>", "why, for the log")
     .action((op: string | undefined, why: Why) => {
       const target = op ?? lastOperation(context);
-      act(context, { action: "undo", target }, why, () => `Undid ${target}.`);
+      act(context, { action: "undo", target }, why, (_, undone) => `Undid ${undone}.`);
     });
 
   const GLOBAL = "of the global memories, not the project's";

@@ -12,6 +12,7 @@ import { count, shorten } from "../prompt/words.ts";
 import { privateWords } from "../skills/scan.ts";
 import { FILE_MODE } from "../store/files.ts";
 import { type Context, subcommand } from "./context.ts";
+import { memoryIds } from "./ids.ts";
 import { next } from "./print.ts";
 import { findingLines } from "./skills.ts";
 
@@ -26,8 +27,9 @@ export function addTransferCommands(memory: Command, context: Context): void {
     "memory share k3m9x2ab7c",
   )
     .option("--to <file>", "keep them in a marked block of this file instead, such as AGENTS.md")
-    .action((ids: string[], { to }: { to?: string }) => {
+    .action((typed: string[], { to }: { to?: string }) => {
       using store = context.openAsPerson();
+      const ids = memoryIds(store, typed);
       const { root } = store.project;
       const words = privateWords(store.settings.privateTerms, [root]);
       const file = to === undefined ? teamFilePath(root) : resolve(realpathSync(context.directory), to);

@@ -10,6 +10,7 @@ import type { ProjectStore } from "../runtime/project-store.ts";
 import { type RecallFilter, recallActive } from "../runtime/recalling.ts";
 import { openThreads } from "../session/threads.ts";
 import { type Context, subcommand, wholeNumber } from "./context.ts";
+import { memoryId } from "./ids.ts";
 import { addChangeCommands } from "./memory-changes.ts";
 import { addRewindCommands } from "./memory-rewind.ts";
 import { detailLines, historyLines, memoryLines } from "./memory-text.ts";
@@ -83,7 +84,7 @@ export function addMemoryCommands(program: Command, context: Context): void {
 
   subcommand(memory, "show <id>", "show a memory with its evidence", "memory show k3m9x2ab7c").action((id: string) => {
     using store = context.open();
-    const found = describe(store, store.memories.get(id));
+    const found = describe(store, store.memories.get(memoryId(store, id)));
     const near = nearDuplicates(store, found);
     const advice = advise(store, found);
     context.print({ ...found, advice, near: near.map((one) => one.id) }, () => detailLines(found, near, advice));
@@ -92,7 +93,7 @@ export function addMemoryCommands(program: Command, context: Context): void {
   subcommand(memory, "history <id>", "show every version of a memory, with diffs", "memory history k3m9x2ab7c").action(
     (id: string) => {
       using store = context.open();
-      const versions = versionsOf(store.memories, id);
+      const versions = versionsOf(store.memories, memoryId(store, id));
       const rows = versions.map(({ memory, before, operations }) => {
         const diff = before === undefined ? undefined : createPatch(memory.id, `${before}\n`, `${memory.content}\n`);
         return { ...memory, diff, operations };

@@ -4,6 +4,7 @@ import type { EvidenceIndex } from "../store/evidence-index.ts";
 import { git } from "../store/git.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { LineProblem } from "../store/shared-files.ts";
+import { ambiguous } from "../store/short-ids.ts";
 import {
   classOfSample,
   type ErrorClass,
@@ -120,11 +121,15 @@ export function trackErrors(records: ErrorRecords, root: string): Tracked {
 export function findError({ errors }: Tracked, name: string): TrackedError {
   const isNamed = (fingerprint: string): boolean => name.length >= 4 && fingerprint.startsWith(name);
   const own = errors.filter(({ fingerprint }) => isNamed(fingerprint));
-  const [error, other] = own.length > 0 ? own : errors.filter(({ aliases }) => aliases.some(isNamed));
-  if (error && !other) return error;
-  const problem = error
-    ? `More than one error's fingerprint starts with ${name}.`
-    : `There is no error with the fingerprint ${name}.`;
+  const fitting = own.length > 0 ? own : errors.filter(({ aliases }) => aliases.some(isNamed));
+  if (fitting.length > 1)
+    throw ambiguous(
+      name,
+      "error's fingerprint",
+      fitting.map(({ fingerprint }) => fingerprint),
+    );
+  if (fitting[0]) return fitting[0];
+  const problem = `There is no error with the fingerprint ${name}.`;
   throw new Refusal("not-found", `${problem} \`hardwon errors --all\` lists them.`);
 }
 

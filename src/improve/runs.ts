@@ -6,6 +6,7 @@ import { takeLock } from "../store/lock.ts";
 import { checkVersion, FORMAT_VERSION } from "../store/log.ts";
 import type { Project } from "../store/projects.ts";
 import { Refusal } from "../store/refusal.ts";
+import { fullId } from "../store/short-ids.ts";
 import { endProcesses } from "./processes.ts";
 import type { RunLedger } from "./run-ledger.ts";
 import { removeScratch } from "./workspace.ts";
@@ -55,7 +56,15 @@ export class Runs {
 
   /** The latest one, unless an id is given. */
   get(id?: string): RunLedger {
-    const run = this.list().find((one) => id === undefined || one.id === id);
+    const runs = this.list();
+    const full =
+      id &&
+      fullId(
+        id,
+        "run",
+        runs.map((one) => one.id),
+      );
+    const run = runs.find((one) => full === undefined || one.id === full);
     if (run) return run;
     throw new Refusal(
       "not-found",
