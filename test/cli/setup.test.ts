@@ -45,6 +45,17 @@ describe("install", () => {
     expect(readFileSync(path, "utf8")).toBe(original);
   });
 
+  test("opencode 1 gets an entry in tui.json too, which version 2 does not need", () => {
+    const { user, run, json } = sandbox();
+    const path = join(writeFiles(user, { ".config/opencode/tui.json": '{"theme": "x"}' }), ".config/opencode/tui.json");
+    run(["install", "opencode", "--global"], withHost("opencode", "2.2.5"));
+    expect(readFileSync(path, "utf8")).toBe('{"theme": "x"}');
+    run(["install", "opencode", "--global"], withHost("opencode", "1.19.5"));
+    expect(parse(readFileSync(path, "utf8"))).toEqual({ theme: "x", plugin: [CHECKOUT] });
+    json("uninstall", "opencode", "--global");
+    expect(readFileSync(path, "utf8")).toBe('{"theme": "x"}');
+  });
+
   test("finds the hosts on the PATH, and uninstall removes the files that it made but keeps the data", () => {
     const box = sandbox();
     play(box, repair("STAGE"));
@@ -117,7 +128,7 @@ describe("status", () => {
     expect(box.run(["status"], host).stdout).toContain("2.2.5; last loaded never, last result never");
     expect(next()).toEqual(["Next: opencode"]);
     play(box, repair("STAGE"));
-    expect(next()).toEqual(["Next: hardwon viewer"]);
+    expect(next()).toEqual(["Next: hardwon review"]);
     expect(box.run(["status", "--check"], host).status).toBe(0);
   });
 

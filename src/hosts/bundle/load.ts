@@ -55,12 +55,12 @@ function startBuild(entry: string, folder: string): void {
  * The exports of a file below `src/`, from one cached bundle, which loads several times as fast as its hundreds of
  * modules. Until there is one for today's source, this gives `undefined`, and the caller imports the source.
  */
-export function bundled<Exports>(entry: string): Exports | undefined {
+export function bundled<Exports>(entry: string, read: (bundle: string) => Exports = load): Exports | undefined {
   try {
     const bundle = bundleOf(entry);
     try {
-      const exports = existsSync(bundle) ? load(bundle) : {};
-      if (Object.keys(exports).length > 0) return exports;
+      const exports = existsSync(bundle) ? read(bundle) : undefined;
+      if (Object.keys(exports ?? {}).length > 0) return exports;
     } catch {
       // It is damaged, and is built again.
     }

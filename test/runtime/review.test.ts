@@ -1,0 +1,117 @@
+import { afterEach, expect, jest, test } from "bun:test";
+import { appendFileSync } from "node:fs";
+import { statusInHost } from "../../src/hosts/setup/status-in-host.ts";
+import { review } from "../../src/runtime/review/flow.ts";
+import { Pager } from "../../src/runtime/review/pager.ts";
+import { SLICE_LINES } from "../../src/store/catch-up.ts";
+import { evidenceFiles } from "../../src/store/evidence.ts";
+import { encodeLine } from "../../src/store/log.ts";
+import { play, repair } from "../support/play.ts";
+import { sandbox } from "../support/sandbox.ts";
+
+afterEach(() => jest.useRealTimers());
+
+/** Reviews with scripted answers. One that is a function runs while its card is on screen. */
+async function answering(store, answers, edits = []) {
+  const seen = { cards: [], said: [], opened: [] };
+  await review(store, {
+    async ask(card) {
+      seen.cards.push(card.proposal.map(({ text }) => text).join("\n"));
+      const answer = answers.shift() ?? "quit";
+      return typeof answer === "function" ? answer() : answer;
+    },
+    edit: async (text) => seen.opened.push(text) && edits.shift(),
+    say: (line) => seen.said.push(line),
+  });
+  return seen;
+}
+
+const note = (content, more = {}) => ({ type: "learning", scope: "x", content, tags: [], ...more });
+const propose = (store, body) => store.memories.apply({ action: "propose", body }, { actor: "agent" }).id;
+
+test.each([
+  ["rejected", (id) => ({ action: "reject", ids: [id] })],
+  ["superseded", (id) => ({ action: "edit", id, wording: { content: "Something else" } })],
+])("a draft that was %s while it was on screen is not approved", async (state, change) => {
+  using store = sandbox().open();
+  const id = propose(store, note("Use pnpm"));
+  const elsewhere = () => store.memories.apply(change(id), { actor: "person", reason: "r" }) && "approve";
+  expect((await answering(store, [elsewhere])).said).toEqual([expect.stringContaining(`elsewhere (${state})`)]);
+  expect(store.memories.project.index.total("active")).toBe(0);
+});
+
+test("a request to forget shows what it deletes, and says that it did", async () => {
+  using store = sandbox().open();
+  const { id } = store.memories.apply({ action: "add", body: note("Use pnpm") }, { actor: "person" });
+  propose(store, note("It is outdated", { forgets: id }));
+  const { cards, said } = await answering(store, ["approve"]);
+  expect(cards[0]).toContain(`Approve: delete ${id}\n  Use pnpm`);
+  expect(said[0]).toStartWith(`Deleted ${id}.`);
+});
+
+test("wording that is refused is not lost, and an edit approves nothing", async () => {
+  using store = sandbox().open();
+  propose(store, note("Use pnpm"));
+  const long = "word ".repeat(900).trim();
+  const { opened, said } = await answering(store, ["edit", "edit"], [long, "Use pnpm 10\r\n"]);
+  expect([opened, said]).toEqual([["Use pnpm", long], [expect.stringContaining("4,000")]]);
+  expect(store.memories.project.index.list({ states: ["proposed", "active"] })).toMatchObject([
+    { state: "proposed", content: "Use pnpm 10" },
+  ]);
+});
+
+test.each([
+  ["approve", { global: true, prevents: { how: "rewrite" } }],
+  ["hint only", { global: false }],
+])("%s on a lesson that is the machine's", async (answer, expected) => {
+  const box = sandbox();
+  play(box, [
+    { shell: "python a.py", exit: 127, output: "bash: python: command not found" },
+    { shell: "python3 a.py" },
+  ]);
+  using store = box.open({ hosted: true });
+  const [{ id }] = store.memories.project.index.drafts();
+  expect((await answering(store, [answer])).cards[0]).toContain("as a rewrite, for every project");
+  expect(store.memories.get(id)).toMatchObject({ state: "active", ...expected });
+  expect(Boolean(store.memories.get(id).prevents)).toBe(answer === "approve");
+});
+
+test("inside a host, the status indexes one slice, and review the rest before it recommends", async () => {
+  const box = sandbox();
+  play(box, repair("STAGE"));
+  using store = box.open({ hosted: true });
+  const passed = (cmd) =>
+    encodeLine({ ts: new Date().toISOString(), ev: "tool_result", sid: "s", status: "PASS", cmd });
+  appendFileSync(
+    evidenceFiles(store.project.folder)[0].path,
+    passed("ls").repeat(SLICE_LINES * 3) + passed("./deploy.sh"),
+  );
+  const before = process.env.HARDWON_HOME;
+  process.env.HARDWON_HOME = box.home;
+  try {
+    expect(statusInHost(box.project).text).toContain("still being built");
+  } finally {
+    if (before === undefined) delete process.env.HARDWON_HOME;
+    else process.env.HARDWON_HOME = before;
+  }
+  expect((await answering(store, [])).cards[0]).toContain("also passed as typed");
+});
+
+test("no key decides until the whole proposal has been on screen, where nothing in it is hidden", () => {
+  jest.useFakeTimers();
+  const proposal = ["one\x1b[8m\u202e", "two", "three", "four"].map((text) => ({ text, tone: "plain" }));
+  const done = jest.fn();
+  const pager = new Pager({ title: "t", proposal, evidence: [], answers: ["approve"] }, { redraw() {}, done });
+  const shown = () => pager.rows(80, 5).map(({ text }) => text);
+  const press = (key) => {
+    jest.advanceTimersByTime(1000);
+    pager.press(key);
+    jest.advanceTimersByTime(1000);
+  };
+  expect(shown().slice(1, 3)).toEqual(["one\\u001b[8m\\u202e", "two"]);
+  press("a");
+  expect(done).not.toHaveBeenCalled();
+  expect(shown().slice(1, 3)).toEqual(["three", "four"]);
+  press("a");
+  expect(done.mock.calls).toEqual([["approve"]]);
+});
