@@ -23,6 +23,7 @@ test.each([
   const folder = writeFiles(join(env.XDG_CONFIG_HOME, "opencode"), files);
   expect(opencode.installer.planInstall({ env }, tempFolder()).map(({ path }) => relative(folder, path))).toEqual([
     expected,
+    ...(version.startsWith("1.") ? ["tui.json"] : []),
   ]);
 });
 

@@ -46,8 +46,12 @@ export function keepFooter({ cwd, ui }: Context): () => void {
   let shown = "";
   function count(): void {
     const text = desk.footer();
-    if (text !== shown) ui.setStatus("hardwon", text || undefined);
-    shown = text;
+    try {
+      if (text !== shown) ui.setStatus("hardwon", text || undefined);
+      shown = text;
+    } catch {
+      // What a timer throws would end pi.
+    }
   }
   count();
   const timer = setInterval(count, FOOTER_MS).unref();
