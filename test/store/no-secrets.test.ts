@@ -34,7 +34,7 @@ test("a password in a command, a token in output and a key in a diff reach no fi
     JSON.stringify(filesIn(machine.home)),
   ];
   for (const text of outlets) {
-    expect(text).toContain("DATABASE_URL=");
+    expect(text).toContain("postgres://app:[REDACTED]@db");
     expect(text).not.toContain(SECRET);
   }
 });

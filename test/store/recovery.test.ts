@@ -107,5 +107,5 @@ test("a merge of proposed changes replaces all that they would have replaced", (
 test("a session shows no more fixes than failures: a search that missed is neither", () => {
   using live = liveEngine();
   live.feed("a", search("parseConfig", true), search("parseConfig"), read("a.ts"), absent("pytest"), "uv run pytest");
-  expect(listSessions(live.store.evidenceIndex, 10, 0).items).toMatchObject([{ failures: 1, fixes: 1 }]);
+  expect(listSessions(live.store, "", 10, 0).items).toMatchObject([{ failures: 1, fixes: 1 }]);
 });

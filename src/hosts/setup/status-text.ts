@@ -6,9 +6,8 @@ import type { Counts, Status } from "./status.ts";
 const when = (time: string | undefined): string => (time ? `${minute(time)} UTC` : "never");
 
 function hostLine({ version, config, loaded, lastResult }: HostStatus): string {
-  const state = config
-    ? `last loaded ${when(loaded)}, last result ${when(lastResult)}`
-    : `the plugin is not installed${loaded ? `; it last loaded ${when(loaded)}` : ""}`;
+  const signs = `last loaded ${when(loaded)}, last result ${when(lastResult)}`;
+  const state = config ? signs : `the plugin is not installed${loaded ? `; ${signs}` : ""}`;
   return `${version ?? "unknown version"}; ${state}`;
 }
 
