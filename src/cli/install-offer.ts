@@ -5,7 +5,7 @@ import { commandLine, shellWord } from "../prompt/words.ts";
 import type { Env } from "../store/home.ts";
 import { bold, indent } from "./print.ts";
 
-const PACKAGE = resolve(import.meta.dir, "../..");
+const PACKAGE = resolve(import.meta.dirname, "../..");
 
 /** What someone who is trying hardwon has still to type before it watches their sessions. Nothing, once it does. */
 export function installOffer(env: Env, directory: string): string[] {

@@ -36,7 +36,7 @@ const program = new Command("hardwon")
   .addHelpText("after", "\nExample:\n  hardwon learn")
   .exitOverride();
 
-try {
+async function run(): Promise<void> {
   // This answers `--version` before any command is loaded, and finds the command behind a global option.
   const words = process.argv.slice(2);
   const { operands, unknown } = program.parseOptions(words);
@@ -47,7 +47,9 @@ try {
   for (const [, load] of called.length > 0 ? called : GROUPS) (await load())(program, context);
   if (called.length === 0) (await import("./help.ts")).addHelpCommands(program);
   await program.parseAsync(words, { from: "user" });
-} catch (error) {
+}
+
+run().catch((error: unknown) => {
   // Commander has already printed its own errors, and it also throws after showing help.
   const isCommanders = error instanceof CommanderError;
   if (!isCommanders) warn(messageOf(error));
@@ -55,4 +57,4 @@ try {
     if (program.opts().json) write(`${JSON.stringify({ error: messageOf(error) })}\n`);
     process.exitCode = isCommanders || (error instanceof Error && error.name === "UsageError") ? 2 : 1;
   }
-}
+});

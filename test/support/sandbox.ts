@@ -6,6 +6,7 @@ import { ProjectStore } from "../../src/runtime/project-store.ts";
 import { settingsFrom } from "../../src/runtime/settings.ts";
 import { systemClock } from "../../src/store/clock.ts";
 import { Projects } from "../../src/store/projects.ts";
+import { quickCli } from "./quick-cli.ts";
 
 export const CHECKOUT = resolve(import.meta.dir, "../..");
 export const CLI = join(CHECKOUT, "src/cli/main.ts");
@@ -57,7 +58,10 @@ export function sandbox({ project = repository(), home = join(tempFolder(), "sto
 
   function run(args, options = {}) {
     const settings = { cwd: project, input: "", maxBuffer: 1 << 28, ...options, env: { ...env, ...options.env } };
-    const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...args], { ...settings, encoding: "utf8" });
+    const { status, stdout, stderr } = spawnSync(process.execPath, [quickCli(), ...args], {
+      ...settings,
+      encoding: "utf8",
+    });
     return { status, stdout, stderr };
   }
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 
-const PAGE = join(import.meta.dir, "..", "page");
+const PAGE = join(import.meta.dirname, "..", "page");
 
 /**
  * The page's files, by address. Bun bundles the script in memory at start. Its HTML routes would do the same, but they
