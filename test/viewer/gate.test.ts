@@ -146,6 +146,17 @@ describe.skipIf(lacks("chromium"))("a decision in Chromium", () => {
     expect(one.states([kept, ...ids])).toEqual(["active", "proposed", "proposed", "proposed", "active", "active"]);
   });
 
+  test("a bulk approval leaves out a risky fix, whose warning was not on screen", async () => {
+    const one = project();
+    const ids = one.queue("Tabs", "Commit with --no-verify", "Plain");
+    await one.visit();
+    await left(3);
+    await press("X");
+    await click("Approve 2 of 3");
+    await toast(/Approved 2 proposals.*“Commit with --no-verify” is risky/);
+    expect(one.states(ids)).toEqual(["active", "proposed", "active"]);
+  });
+
   test.each([
     ["changed", (id) => ({ action: "edit", id, wording: { content: "Routes use Fastify" } }), "Fastify"],
     ["deleted", (id) => ({ action: "delete", ids: [id] }), "approve it as a new memory"],

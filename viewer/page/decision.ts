@@ -73,12 +73,13 @@ export function decideOne(verdict: Verdict, one: Case, picked: Picked): Decision
   return { ...plain, label: "Drop it", request: { ...plain.request, operation, reason: "Dropped in review" } };
 }
 
-/** Whatever deletes a memory is decided on its own, and so is whatever would fail the rest. */
+/** Whatever deletes a memory is decided on its own, as is a risky fix, whose warning shows only there, and whatever would fail the rest. */
 function whyAlone(verdict: Verdict, one: Case, taken: Case[]): string | undefined {
   if (verdict === "reject") return one.state === "active" ? "would delete a lesson" : undefined;
   if (one.outdated) return "is outdated";
   if (one.obstacle) return "cannot be approved as it is";
   if (one.forgets) return "asks to forget a memory";
+  if (one.warnings.length > 0) return "is risky";
   const touched = (some: Case): string[] => [some, ...some.displaced].map(({ id }) => id);
   const clashes = taken.flatMap(touched).some((id) => touched(one).includes(id));
   return clashes ? "changes the same memory as another" : undefined;
