@@ -24,13 +24,16 @@ export function act(
   context: Context,
   operation: Operation,
   { reason, global }: Why,
-  said: (done: Done, target?: string) => string,
+  said: (done: Done, target: string | undefined, store: ProjectStore) => string,
 ): void {
   using store = context.openAsPerson();
   const full = withFullIds(store, operation);
   const done = store.memories.apply(full, { actor: "person", reason, global });
   const target = "target" in full ? full.target : undefined;
-  context.print(done, () => `${said(done, target)} ${dim(`To undo: ${context.suggest(["memory", "undo", done.op])}`)}`);
+  context.print(
+    done,
+    () => `${said(done, target, store)} ${dim(`To undo: ${context.suggest(["memory", "undo", done.op])}`)}`,
+  );
 }
 
 /** The same for an approval or an edit, which also shows what a rewrite or a stop that it chose will do. */

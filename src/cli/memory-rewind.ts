@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { globalsSince } from "../memory/rewind.ts";
 import { lastUndoable, operationLog } from "../memory/versions.ts";
 import { count } from "../prompt/words.ts";
 import { Refusal } from "../store/refusal.ts";
@@ -45,11 +46,11 @@ export function addRewindCommands(memory: Command, context: Context): void {
     .option("--global", GLOBAL)
     .option("--reason <text>", "why, for the log")
     .action((target: string, why: Why) =>
-      act(
-        context,
-        { action: "restore", target },
-        why,
-        ({ changed }) => `Restored "${target}", which changed ${count(changed, "memory", "memories")}.`,
-      ),
+      act(context, { action: "restore", target }, why, ({ changed }, _, { memories }) => {
+        const left = why.global ? 0 : globalsSince(memories, target).length;
+        const restored = `Restored "${target}", which changed ${count(changed, "memory", "memories")}.`;
+        if (left === 0) return restored;
+        return `${restored} It left out ${count(left, "global memory", "global memories")} that changed since, which the viewer's History can restore.`;
+      }),
     );
 }

@@ -42,6 +42,15 @@ test("every command gives the JSON of its contract", () => {
   expect(machine.json("digest").text).toContain("- Use npm");
 });
 
+test("a project's restore says that it left out a global memory that was deleted since", () => {
+  const machine = plainSandbox();
+  const { id } = machine.json("memory", "add", "--global", "Use tabs");
+  machine.json("memory", "snapshot", "before");
+  expect(machine.run(["memory", "restore", "before"]).stdout).not.toContain("global");
+  machine.json("memory", "delete", id, ...WHY);
+  expect(machine.run(["memory", "restore", "before"]).stdout).toContain("left out 1 global memory");
+});
+
 test.each([
   ["memory show none", 1],
   ["memory undo", 1],

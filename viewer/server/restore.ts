@@ -1,5 +1,5 @@
 import type { Done, Memories, Origin } from "../../src/memory/memories.ts";
-import { restoreEffects, snapshotNamed } from "../../src/memory/rewind.ts";
+import { globalsSince, restoreEffects, snapshotNamed } from "../../src/memory/rewind.ts";
 import { type ShownEffect, showEffect } from "../../src/memory/versions.ts";
 import { shortHash } from "../../src/store/hash.ts";
 import { Refusal } from "../../src/store/refusal.ts";
@@ -19,8 +19,7 @@ export interface RestorePreview {
 export function previewRestore(memories: Memories, name: string, global: boolean | undefined): RestorePreview {
   const { operations } = memories.journal(global);
   const own = restoreEffects(operations, name).filter(({ id }) => global || !memories.find(id)?.global);
-  const machine = global ? undefined : memories.journals()[1];
-  const others = machine ? restoreEffects(machine.operations, name, snapshotNamed(operations, name).ts) : [];
+  const others = global ? [] : globalsSince(memories, name);
   return {
     total: own.length,
     items: own.slice(0, SHOWN),
