@@ -47,7 +47,7 @@ export function addRewindCommands(memory: Command, context: Context): void {
     .option("--reason <text>", "why, for the log")
     .action((target: string, why: Why) =>
       act(context, { action: "restore", target }, why, ({ changed }, _, { memories }) => {
-        const left = why.global ? 0 : globalsSince(memories, target).length;
+        const left = why.global ? 0 : globalsSince(memories.journals(), target).length;
         const restored = `Restored "${target}", which changed ${count(changed, "memory", "memories")}.`;
         if (left === 0) return restored;
         return `${restored} It left out ${count(left, "global memory", "global memories")} that changed since, which the viewer's History can restore.`;

@@ -1,7 +1,6 @@
 import { commandLine } from "../prompt/words.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { Effect } from "./journal-format.ts";
-import type { Memories } from "./memories.ts";
 import type { Standing } from "./memory.ts";
 import { MOVE } from "./moving.ts";
 import type { Logged, LoggedEffect, OperationLog } from "./operation-log.ts";
@@ -46,7 +45,10 @@ export function restoreEffects(log: OperationLog, name: string, taken?: string):
 }
 
 /** What it would take to bring the global memories back to the time of a project's snapshot, which does not hold them. */
-export function globalsSince(memories: Memories, name: string): LoggedEffect[] {
-  const machine = memories.journals()[1];
-  return machine ? restoreEffects(machine.operations, name, snapshotNamed(memories.project.operations, name).ts) : [];
+export function globalsSince(
+  [project, machine]: readonly { operations: OperationLog }[],
+  name: string,
+): LoggedEffect[] {
+  if (!project || !machine) return [];
+  return restoreEffects(machine.operations, name, snapshotNamed(project.operations, name).ts);
 }

@@ -19,7 +19,7 @@ export interface RestorePreview {
 export function previewRestore(memories: Memories, name: string, global: boolean | undefined): RestorePreview {
   const { operations } = memories.journal(global);
   const own = restoreEffects(operations, name).filter(({ id }) => global || !memories.find(id)?.global);
-  const others = global ? [] : globalsSince(memories, name);
+  const others = global ? [] : globalsSince(memories.journals(), name);
   return {
     total: own.length,
     items: own.slice(0, SHOWN),
