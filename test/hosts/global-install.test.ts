@@ -1,24 +1,16 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
 import { spawnSync } from "node:child_process";
-import { rmSync, symlinkSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
 import { lacksHost, openHost } from "../support/hosts/host.ts";
 import { installGlobally } from "../support/hosts/package.ts";
+import { PROGRAMS, pathWithoutBun } from "../support/hosts/path.ts";
 import { lacks } from "../support/programs.ts";
-import { sandbox, tempFolder } from "../support/sandbox.ts";
+import { sandbox } from "../support/sandbox.ts";
 import { launchBrowser, openPage, serveViewer } from "../support/viewer.ts";
 
 const SLOW = 300_000;
-const PROGRAMS = ["node", "npm", "git", "rg", "sh", "bash", "env"];
-
-/** Links to the programs that are needed, since their own folders may hold Bun too, and the system's tools. */
-function pathWithoutBun() {
-  const links = tempFolder();
-  for (const name of PROGRAMS) symlinkSync(Bun.which(name), join(links, name));
-  const isClean = (PATH) => !Bun.which("bun", { PATH }) && !Bun.which("hardwon", { PATH });
-  return [links, ...["/usr/bin", "/bin"].filter(isClean)].join(delimiter);
-}
 
 describe.skipIf(lacks(...PROGRAMS)).each([
   ["tarball", "opencode-1"],

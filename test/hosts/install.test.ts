@@ -1,9 +1,10 @@
 import { describe, expect, test } from "bun:test";
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, renameSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
 import { lacksHost, openHost } from "../support/hosts/host.ts";
 import { installedPackage } from "../support/hosts/package.ts";
+import { pathWithoutBun } from "../support/hosts/path.ts";
 import { play, repair } from "../support/play.ts";
 import { repository, sandbox, writeFiles } from "../support/sandbox.ts";
 
@@ -17,10 +18,12 @@ const OTHER_PLUGIN = {
     export default { id: "other", server: () => mark().then(() => ({})), setup: mark };`,
 };
 
-/** A real host, and the installed command as its user would run it. */
+/** A real host, and the installed command as its user would run it, with no Bun on the PATH. */
 async function machine(source, name, options = {}, files = {}) {
   const box = sandbox({ project: repository(files) });
   const host = await openHost(name, { plugin: "none", ...options, env: { HARDWON_HOME: box.home } });
+  rmSync(join(dirname(host.bin), "bun"));
+  host.env.PATH = [dirname(host.bin), pathWithoutBun()].join(delimiter);
   const { bin } = await installedPackage(source);
   const run = (args, env) => spawnSync(bin, args, { cwd: box.project, env: { ...host.env, ...env }, encoding: "utf8" });
   const hardwon = (...args) => run(args);
