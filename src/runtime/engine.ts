@@ -168,9 +168,11 @@ export class Engine {
       session: { id, root },
     } = event;
     if (event.recordedAs) this.seen.add(callMark(id, event.recordedAs, event.result.action));
+    const known = log.catchUp();
+    const name = shortName(event.result.call);
     // The fold decides this. Looking first keeps a host's repeats out of the log.
-    if (ifStarted && !log.catchUp().running.some(({ call }) => call === shortName(event.result.call))) return {};
-    const acted = log.catchUp().acted.findLast(({ call }) => call === shortName(event.result.call));
+    if (ifStarted && !known.running.some(({ call }) => call === name)) return {};
+    const acted = known.acted.findLast(({ call }) => call === name);
     const { output, ...reading } = readResult(
       acted?.how === "stop" ? { ...event.result, status: "aborted" } : event.result,
       root,
