@@ -136,19 +136,25 @@ export function startOf(
   return { type: "start", call, tool, action: actionOf(tool, input, "", null), cwd };
 }
 
-const CALLED_OFF =
-  /\b(?:aborted|interrupted|cancell?ed)\b|user (?:rejected|dismissed|denied|doesn't want|has specified a rule)|permission (?:denied:|to use|for this)|was (?:rejected|denied|blocked)|hook (?:error|blocked)|^(?:<tool_use_error>)?Blocked|ChildProcess\.kill/i;
+const CALLED_OFF = [
+  /\b(?:aborted|interrupted|cancell?ed)\b/i,
+  /user (?:rejected|dismissed|denied|doesn't want|has specified a rule)/i,
+  /permission (?:denied:|to use|for this)/i,
+  /was (?:rejected|denied|blocked)/i,
+  /hook (?:error|blocked)/i,
+  /^(?:<tool_use_error>)?Blocked/i,
+  /ChildProcess\.kill/i,
+];
 
 /** Tells a tool's own error from a cancel or a refusal, which only the message shows. */
-export const statusOfError = (message: string): ToolResult["status"] =>
-  CALLED_OFF.test(
+export function statusOfError(message: string): ToolResult["status"] {
+  const opening =
     message
       .slice(0, 300)
       .split("\n")[0]
-      ?.replace(/\S*[\\/]\S*/g, "") ?? "",
-  )
-    ? "aborted"
-    : "thrown";
+      ?.replace(/\S*[\\/]\S*/g, "") ?? "";
+  return CALLED_OFF.some((pattern) => pattern.test(opening)) ? "aborted" : "thrown";
+}
 
 const blocksSchema = z.array(z.object({ text }).catch({}));
 
