@@ -8,7 +8,7 @@ import { installGlobally } from "../support/hosts/package.ts";
 import { PROGRAMS, pathWithoutBun } from "../support/hosts/path.ts";
 import { lacks } from "../support/programs.ts";
 import { sandbox } from "../support/sandbox.ts";
-import { launchBrowser, openPage, serveViewer } from "../support/viewer.ts";
+import { approveInViewer } from "../support/viewer.ts";
 
 const SLOW = 300_000;
 
@@ -35,12 +35,7 @@ describe.skipIf(lacks(...PROGRAMS)).each([
       expect(shell("command -v bun; hardwon --version")).toBe(`${manifest.version}\n`);
       expect(shell("hardwon")).toContain("Problems  none");
 
-      await using viewer = await serveViewer({ ...box, env }, ["start", "--port", "0"], [join(bin, "hardwon")]);
-      await using browser = await launchBrowser();
-      await using tab = await openPage(browser, viewer.url);
-      await tab.page.getByRole("button", { name: "Approve" }).click();
-      await tab.page.getByText("Approved 1 proposal").waitFor();
-      expect(tab.problems).toEqual([]);
+      expect(await approveInViewer({ ...box, env }, join(bin, "hardwon"))).toEqual([]);
     },
     SLOW,
   );

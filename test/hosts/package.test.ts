@@ -6,7 +6,7 @@ import { lacksHost, openHost } from "../support/hosts/host.ts";
 import { installedPackage } from "../support/hosts/package.ts";
 import { lacks } from "../support/programs.ts";
 import { sandbox } from "../support/sandbox.ts";
-import { launchBrowser, openPage, serveViewer } from "../support/viewer.ts";
+import { approveInViewer } from "../support/viewer.ts";
 
 const SLOW = 300_000;
 
@@ -31,12 +31,7 @@ describe.each(["tarball", "git"])("installed from a %s, outside the checkout", (
         /\d+ passed, 0 failed/,
       );
 
-      await using viewer = await serveViewer({ ...box, env }, ["start", "--port", "0"], [bin]);
-      await using browser = await launchBrowser();
-      await using tab = await openPage(browser, viewer.url);
-      await tab.page.getByRole("button", { name: "Approve" }).click();
-      await tab.page.getByText("Approved 1 proposal").waitFor();
-      expect(tab.problems).toEqual([]);
+      expect(await approveInViewer({ ...box, env }, bin)).toEqual([]);
     },
     SLOW,
   );

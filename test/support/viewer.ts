@@ -63,6 +63,16 @@ export async function openPage(browser, url, options = {}) {
   return { page, problems, [Symbol.asyncDispose]: () => context.close() };
 }
 
+/** Runs `start` of an installed command and approves the first draft in a browser. Gives the page's problems. */
+export async function approveInViewer(box, command) {
+  await using viewer = await serveViewer(box, ["start", "--port", "0"], [command]);
+  await using browser = await launchBrowser();
+  await using tab = await openPage(browser, viewer.url);
+  await tab.page.getByRole("button", { name: "Approve" }).click();
+  await tab.page.getByText("Approved 1 proposal").waitFor();
+  return [...tab.problems];
+}
+
 /** The WCAG contrast of a text against the box that it stands in, with the opacity of all that is around it. */
 export const contrastOf = (text) =>
   text.evaluate((element) => {
