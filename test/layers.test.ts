@@ -15,6 +15,7 @@ const LAYERS = [
   ["src/session/"],
   ["src/memory/", "src/errors/"],
   ["src/read/"],
+  ["src/shell/"],
   ["src/prompt/"],
   ["src/redact/"],
   ["src/store/"],

@@ -1,7 +1,7 @@
 import { oneLine, shorten } from "../prompt/words.ts";
 import { clean, clip, DETECTOR_VERSION, readToolError } from "../read/index.ts";
-import { withoutRoot } from "../read/paths.ts";
 import { redact, redactAll } from "../redact/secrets.ts";
+import { withoutRoot } from "../shell/paths.ts";
 import type { Event, Level } from "../store/evidence.ts";
 import { findCheckout, headCommit } from "../store/git.ts";
 

@@ -5,7 +5,7 @@ import type { RecordedSession, SessionHead } from "../hosts/recorded.ts";
 import { count } from "../prompt/words.ts";
 import type { SessionEvent } from "../read/call.ts";
 import { clip } from "../read/index.ts";
-import { toSlashes } from "../read/paths.ts";
+import { toSlashes } from "../shell/paths.ts";
 import { IMPROVE_SCRATCH } from "../store/home.ts";
 import { messageOf, Refusal } from "../store/refusal.ts";
 import { type Database, openReadOnly } from "../store/sqlite.ts";

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import type { SessionHead } from "../hosts/recorded.ts";
-import { baseName, isWithin, toSlashes } from "../read/paths.ts";
+import { baseName, isWithin, toSlashes } from "../shell/paths.ts";
 import { findCheckout } from "../store/git.ts";
 import type { Project, Projects } from "../store/projects.ts";
 import { type Worktree, worktreeOf } from "./worktrees.ts";

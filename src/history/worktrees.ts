@@ -1,4 +1,4 @@
-import { toSlashes } from "../read/paths.ts";
+import { toSlashes } from "../shell/paths.ts";
 
 /** What a directory's path says of the worktree that it lies in. Git can no longer tell once a worktree is deleted. */
 export interface Worktree {

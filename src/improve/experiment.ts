@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { shorten } from "../prompt/words.ts";
-import { withoutRoot } from "../read/paths.ts";
 import { redact } from "../redact/secrets.ts";
+import { withoutRoot } from "../shell/paths.ts";
 import { shortHash } from "../store/hash.ts";
 import { Refusal } from "../store/refusal.ts";
 import { applyAnswer, parseAnswer } from "./answers.ts";

@@ -1,8 +1,8 @@
 import { assemble, type Part } from "../prompt/budget.ts";
 import { count, quoted, shorten } from "../prompt/words.ts";
 import type { Verdict } from "../read/index.ts";
-import { withoutRoot } from "../read/paths.ts";
 import type { Reading } from "../read/reading.ts";
+import { withoutRoot } from "../shell/paths.ts";
 
 /** What happened in one probe, as hardwon's own detectors read it. Every probe's has the same shape. */
 export interface ProbeSummary {

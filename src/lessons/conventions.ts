@@ -1,9 +1,9 @@
 import type { Lesson } from "../memory/lesson.ts";
 import { code, quoted, shorten } from "../prompt/words.ts";
 import { DETECTOR_VERSION } from "../read/index.ts";
-import { withoutRoot } from "../read/paths.ts";
 import type { Reading } from "../read/reading.ts";
 import type { Session } from "../session/session.ts";
+import { withoutRoot } from "../shell/paths.ts";
 import { shortHash } from "../store/hash.ts";
 import type { Draft } from "./drafting.ts";
 import { ADDRESSES_A_MODEL } from "./infer/vetoes.ts";

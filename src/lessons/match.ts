@@ -4,9 +4,9 @@ import type { Memories } from "../memory/memories.ts";
 import { lessonsOf, type Memory } from "../memory/memory.ts";
 import { isAbout, shapeOf } from "../read/errors/about.ts";
 import { type Failure, readShell } from "../read/index.ts";
-import { baseName, isWithin } from "../read/paths.ts";
-import { programOf, wordsOf } from "../read/steps.ts";
 import type { Run } from "../session/session.ts";
+import { baseName, isWithin } from "../shell/paths.ts";
+import { programOf, wordsOf } from "../shell/steps.ts";
 
 /** As much of a failed command as a lesson's conditions ask about. */
 export interface Attempt {

@@ -2,10 +2,10 @@ import { type Change, errorOf, type Lesson } from "../memory/lesson.ts";
 import type { Outcome } from "../memory/tally.ts";
 import type { Failure } from "../read/index.ts";
 import type { Reading } from "../read/reading.ts";
-import { programOf } from "../read/steps.ts";
 import type { Finding, Retry } from "../session/findings.ts";
 import { blamedRun } from "../session/open.ts";
 import { comesAfter, keep, type Moment, momentOf, type Session } from "../session/session.ts";
+import { programOf } from "../shell/steps.ts";
 import { follows, heeds, isSeparate, wordsIn } from "./following.ts";
 
 /** A hint whose outcome is not known yet. */

@@ -1,7 +1,7 @@
 import { errorOf, type Lesson } from "../memory/lesson.ts";
 import type { Memory } from "../memory/memory.ts";
 import { readShell } from "../read/index.ts";
-import { isFlag, isInterpreter, programOf } from "../read/steps.ts";
+import { isFlag, isInterpreter, programOf } from "../shell/steps.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { Shelf } from "./shelf.ts";
 

@@ -1,11 +1,11 @@
 import type { Tally } from "../memory/tally.ts";
 import { readShell } from "../read/index.ts";
-import { withoutRoot } from "../read/paths.ts";
 import type { Reading } from "../read/reading.ts";
-import { commandName, isWork, programOf, setupOf, typed } from "../read/steps.ts";
 import type { Retry } from "../session/findings.ts";
 import { blamedRun, runsOf } from "../session/open.ts";
 import { momentOf, type Run, type Session } from "../session/session.ts";
+import { withoutRoot } from "../shell/paths.ts";
+import { commandName, isWork, programOf, setupOf, typed } from "../shell/steps.ts";
 
 /** One session's way of starting a command may be its own habit. */
 const SESSIONS_NEEDED = 2;

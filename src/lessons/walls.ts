@@ -1,9 +1,9 @@
 import type { Lesson } from "../memory/lesson.ts";
 import { DETECTOR_VERSION, readShell } from "../read/index.ts";
-import { withoutRoot } from "../read/paths.ts";
 import type { Reading } from "../read/reading.ts";
 import { readSample } from "../read/sample.ts";
 import type { Retry } from "../session/findings.ts";
+import { withoutRoot } from "../shell/paths.ts";
 import type { Evidence } from "../store/evidence.ts";
 import { shortHash } from "../store/hash.ts";
 import type { BuiltIn, FailedCall } from "./built-in/built-in.ts";

@@ -1,4 +1,4 @@
-import { baseName } from "../read/paths.ts";
+import { baseName } from "../shell/paths.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { Effect } from "./journal-format.ts";
 import type { Lesson } from "./lesson.ts";

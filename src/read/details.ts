@@ -1,8 +1,8 @@
 import { withoutHints } from "../prompt/hint.ts";
 import { redact } from "../redact/secrets.ts";
+import { withoutRoot } from "../shell/paths.ts";
 import { type CallOptions, subjectOf, type ToolResult } from "./call.ts";
 import { clean, clip, type Failure, type Gate, readToolError, type Step, type Verdict } from "./index.ts";
-import { withoutRoot } from "./paths.ts";
 
 /** The part of a reading that depends on the kind of call. */
 export interface Details {

@@ -1,4 +1,4 @@
-import { toSlashes, withoutRoot } from "./paths.ts";
+import { toSlashes, withoutRoot } from "../shell/paths.ts";
 
 const READ_LIMIT = 32 * 1024;
 /** No pattern sees more of a line than this, which bounds what a slow one can cost. */

@@ -1,11 +1,11 @@
+import type { Command, CommandLine } from "../shell/command.ts";
+import { Statuses } from "../shell/flow.ts";
+import { parseCommandLine } from "../shell/parse.ts";
+import { isRooted, normalPath } from "../shell/paths.ts";
+import { isSetup } from "../shell/roles.ts";
 import { describeFailure } from "./errors/failure.ts";
 import { type GateCommand, identify } from "./gates/identify.ts";
 import { clip, type Output, prepare } from "./output.ts";
-import { isRooted, normalPath } from "./paths.ts";
-import { isSetup } from "./roles.ts";
-import type { Command, CommandLine } from "./shell/command.ts";
-import { Statuses } from "./shell/flow.ts";
-import { parseCommandLine } from "./shell/parse.ts";
 import type { DeclaredGate, Failure, Gate, IsKnown, ShellReading, ShellResult, Step, Verdict } from "./types.ts";
 import { type Blame, isWorker } from "./verdict/blame.ts";
 import { type Judgement, judge } from "./verdict/judge.ts";

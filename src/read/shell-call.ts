@@ -1,5 +1,6 @@
 import { shorten } from "../prompt/words.ts";
 import { redact } from "../redact/secrets.ts";
+import { projectPath, resolvePath, withoutRoot } from "../shell/paths.ts";
 import type { Action, ToolResult } from "./call.ts";
 import { complaintsIn } from "./complaints.ts";
 import { type Details, failedWith, MAX_SUBJECT, readable, thrown } from "./details.ts";
@@ -15,7 +16,6 @@ import {
   type ShellResult,
   type Step,
 } from "./index.ts";
-import { projectPath, resolvePath, withoutRoot } from "./paths.ts";
 import { readHang, TIMED_OUT } from "./verdict/hang.ts";
 
 const MAX_STEP = { text: 600, words: 60, word: 200 } as const;

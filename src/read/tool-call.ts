@@ -1,9 +1,9 @@
 import { count, shorten } from "../prompt/words.ts";
 import { redact } from "../redact/secrets.ts";
+import { projectPath, withoutRoot } from "../shell/paths.ts";
 import type { Action, ToolResult } from "./call.ts";
 import { type Details, MAX_SUBJECT, thrown } from "./details.ts";
 import { clip } from "./index.ts";
-import { projectPath, withoutRoot } from "./paths.ts";
 import { weakensTests } from "./weakening.ts";
 
 const MAX_PATH = 300;

@@ -1,9 +1,9 @@
 import { shorten } from "../prompt/words.ts";
 import { DETECTOR_VERSION } from "../read/index.ts";
-import { withoutRoot } from "../read/paths.ts";
 import type { Reading } from "../read/reading.ts";
 import type { Finding } from "../session/findings.ts";
 import { failingGates, type Session } from "../session/session.ts";
+import { withoutRoot } from "../shell/paths.ts";
 import type { Event } from "../store/evidence.ts";
 
 /** An evidence line, before its session is named. */

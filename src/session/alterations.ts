@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { type Failure, isFormatter, isInspection, type Step } from "../read/index.ts";
 import type { Reading } from "../read/reading.ts";
-import { isInlineScript, isMove, programOf, typed } from "../read/steps.ts";
 import { isTestFile, ranFewer } from "../read/weakening.ts";
+import { isInlineScript, isMove, programOf, typed } from "../shell/steps.ts";
 import type { Fix } from "./findings.ts";
 import type { Alteration, OpenFailure, Run, Session } from "./session.ts";
 

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { covers, gateKey, type Step } from "../read/index.ts";
 import type { Reading } from "../read/reading.ts";
-import { isMove, isWork, sameWords } from "../read/steps.ts";
+import { isMove, isWork, sameWords } from "../shell/steps.ts";
 import { failingGates, LIMITS, momentOf, type OpenFailure, type Run, type Session } from "./session.ts";
 
 const MAX_BEFORE = 12;

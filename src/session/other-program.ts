@@ -1,7 +1,7 @@
 import { failedToStart, isAbout } from "../read/errors/about.ts";
 import { isInspection } from "../read/index.ts";
-import { baseName } from "../read/paths.ts";
-import { isChore, programOf, splitAtTail, wordsOf } from "../read/steps.ts";
+import { baseName } from "../shell/paths.ts";
+import { isChore, programOf, splitAtTail, wordsOf } from "../shell/steps.ts";
 import type { Attempts } from "./findings.ts";
 import { isTypo } from "./likeness.ts";
 

@@ -1,5 +1,5 @@
 import type { Reading } from "../read/reading.ts";
-import { invocationOf, programOf, sameWords } from "../read/steps.ts";
+import { invocationOf, programOf, sameWords } from "../shell/steps.ts";
 import { alterationsSince, editsExplain, fixAmong } from "./alterations.ts";
 import type { Retry } from "./findings.ts";
 import { runsOf } from "./open.ts";

@@ -2,8 +2,8 @@ import { posix } from "node:path";
 import { markOfLine } from "../read/complaints.ts";
 import { failedToStart, isAbout } from "../read/errors/about.ts";
 import { covers, isFormatter, isInspection } from "../read/index.ts";
-import { baseName } from "../read/paths.ts";
 import type { Reading } from "../read/reading.ts";
+import { baseName } from "../shell/paths.ts";
 import {
   isFlag,
   isMove,
@@ -15,7 +15,7 @@ import {
   typed,
   without,
   wordsOf,
-} from "../read/steps.ts";
+} from "../shell/steps.ts";
 import type { Attempts } from "./findings.ts";
 import { namesAlike, pathsAlike } from "./likeness.ts";
 import { isOtherProgram } from "./other-program.ts";

@@ -2,7 +2,7 @@ import type { Memories } from "../memory/memories.ts";
 import type { Thread } from "../memory/tally.ts";
 import { code, oneLine, shorten } from "../prompt/words.ts";
 import { covers, type GateIdentity, gateKey } from "../read/index.ts";
-import { withoutRoot } from "../read/paths.ts";
+import { withoutRoot } from "../shell/paths.ts";
 import { type Clock, DAY_MS, isoTime } from "../store/clock.ts";
 import type { EvidenceLog } from "../store/evidence.ts";
 import { parseJson } from "../store/files.ts";

@@ -1,6 +1,6 @@
 import { mentions } from "../read/errors/about.ts";
 import type { Reading } from "../read/reading.ts";
-import { isChore, isInlineScript, isWork, programOf } from "../read/steps.ts";
+import { isChore, isInlineScript, isWork, programOf } from "../shell/steps.ts";
 import type { Retry } from "./findings.ts";
 import { pathsAlike, searchesAlike } from "./likeness.ts";
 import { runsOf } from "./open.ts";

@@ -2,7 +2,7 @@ import { lstatSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { z } from "zod";
 import { commandLine } from "../prompt/words.ts";
-import { isWithin } from "../read/paths.ts";
+import { isWithin } from "../shell/paths.ts";
 import { appendLines, encodeLine } from "../store/log.ts";
 import { Refusal } from "../store/refusal.ts";
 import { IndexFile } from "./index-file.ts";

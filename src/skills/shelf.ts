@@ -2,7 +2,7 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import { z } from "zod";
 import { commandLine } from "../prompt/words.ts";
-import { isWithin } from "../read/paths.ts";
+import { isWithin } from "../shell/paths.ts";
 import { replaceFile } from "../store/files.ts";
 import type { Env } from "../store/home.ts";
 import { withLock } from "../store/lock.ts";

@@ -11,7 +11,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { isWithin } from "../read/paths.ts";
+import { isWithin } from "../shell/paths.ts";
 import { Refusal } from "../store/refusal.ts";
 
 export interface TreeFile {

@@ -1,5 +1,5 @@
-import { parseCommandLine } from "../../read/shell/parse.ts";
-import { isMove } from "../../read/steps.ts";
+import { parseCommandLine } from "../../shell/parse.ts";
+import { isMove } from "../../shell/steps.ts";
 import { Recent } from "../../store/recent.ts";
 import { unlessLate } from "../unless-late.ts";
 

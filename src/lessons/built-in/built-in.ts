@@ -2,7 +2,7 @@ import type { Change } from "../../memory/lesson.ts";
 import { shellWord } from "../../prompt/words.ts";
 import type { Failure, Step } from "../../read/index.ts";
 import type { Reading } from "../../read/reading.ts";
-import { onlyTimes, programOf, typed, wrappersOf } from "../../read/steps.ts";
+import { onlyTimes, programOf, typed, wrappersOf } from "../../shell/steps.ts";
 
 /** As much of a failed call as a built-in lesson is tested on. */
 export interface FailedCall extends Pick<Reading, "call" | "tool" | "kind" | "subject" | "dir" | "options"> {

@@ -1,5 +1,5 @@
 import type { Change } from "../../memory/lesson.ts";
-import { commandName } from "../../read/steps.ts";
+import { commandName } from "../../shell/steps.ts";
 import { argumentsFor, type BuiltIn, passes, running } from "./built-in.ts";
 
 const EDITOR =

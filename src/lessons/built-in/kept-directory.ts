@@ -1,5 +1,5 @@
 import type { Step } from "../../read/index.ts";
-import { isMove, programOf } from "../../read/steps.ts";
+import { isMove, programOf } from "../../shell/steps.ts";
 import type { BuiltIn, FailedCall } from "./built-in.ts";
 
 /** Claude Code's shell. In other hosts a call starts in a subdirectory only because the agent chose it. */

@@ -1,4 +1,4 @@
-import { isFlag } from "../../read/steps.ts";
+import { isFlag } from "../../shell/steps.ts";
 import { argumentsFor, type BuiltIn, type FailedCall, notFound } from "./built-in.ts";
 
 const STAND_INS = {

@@ -1,4 +1,4 @@
-import { wrappersOf } from "../../read/steps.ts";
+import { wrappersOf } from "../../shell/steps.ts";
 import { type BuiltIn, notFound } from "./built-in.ts";
 
 export const noTimeout: BuiltIn = {

@@ -1,5 +1,5 @@
 import { shellWord } from "../../prompt/words.ts";
-import { programOf } from "../../read/steps.ts";
+import { programOf } from "../../shell/steps.ts";
 import { type BuiltIn, type FailedCall, quoting, zshSays } from "./built-in.ts";
 
 /** A flag's value, a query or a name in brackets. Quoting `logs/*.txt` would only move the error. */

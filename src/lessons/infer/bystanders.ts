@@ -1,7 +1,7 @@
 import { isAbout, nameOf } from "../../read/errors/about.ts";
 import { isFormatter, isInspection, type Step } from "../../read/index.ts";
-import { baseName, isRooted, isScratch } from "../../read/paths.ts";
-import { isChore, isInlineScript, onlyTimes, programOf } from "../../read/steps.ts";
+import { baseName, isRooted, isScratch } from "../../shell/paths.ts";
+import { isChore, isInlineScript, onlyTimes, programOf } from "../../shell/steps.ts";
 import { type Signal, veto } from "./signals.ts";
 import { isAskedFor, isDenial, isNamed, isRefused, leavesSandbox } from "./ties.ts";
 

@@ -3,6 +3,8 @@ import type { Change } from "../../memory/lesson.ts";
 import { shellWord } from "../../prompt/words.ts";
 import { nameOf } from "../../read/errors/about.ts";
 import { isFormatter, type Step } from "../../read/index.ts";
+import type { Retry } from "../../session/findings.ts";
+import type { Alteration, Run } from "../../session/session.ts";
 import {
   isInterpreter,
   onlyTimes,
@@ -14,9 +16,7 @@ import {
   without,
   wordsOf,
   wrappersOf,
-} from "../../read/steps.ts";
-import type { Retry } from "../../session/findings.ts";
-import type { Alteration, Run } from "../../session/session.ts";
+} from "../../shell/steps.ts";
 import type { Difference } from "./repair.ts";
 import { toolDifferences } from "./tool-differences.ts";
 import { swapped, type Words, wordDifferences } from "./word-differences.ts";

@@ -1,9 +1,9 @@
 import { mentions } from "../../read/errors/about.ts";
 import { isFormatter, isInspection, type Step } from "../../read/index.ts";
-import { isRooted, isScratch } from "../../read/paths.ts";
-import { asksServer } from "../../read/roles.ts";
-import { isFlag, isInterpreter } from "../../read/steps.ts";
 import { mayHaveEdited } from "../../session/alterations.ts";
+import { isRooted, isScratch } from "../../shell/paths.ts";
+import { asksServer } from "../../shell/roles.ts";
+import { isFlag, isInterpreter } from "../../shell/steps.ts";
 import { cures, does, GENERATE } from "./cures.ts";
 import type { Difference, Repair } from "./repair.ts";
 import { isAskedFor, isAssertion, isDenial, isEchoed, isNamed, isRefused, leavesSandbox } from "./ties.ts";

@@ -1,6 +1,6 @@
 import { isAbout, mentions, nameOf } from "../../read/errors/about.ts";
 import type { Failure } from "../../read/index.ts";
-import { isFlag } from "../../read/steps.ts";
+import { isFlag } from "../../shell/steps.ts";
 import type { Difference } from "./repair.ts";
 
 /** The error is about a word that the difference takes away. */

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { headOf } from "../../read/steps.ts";
 import type { Retry } from "../../session/findings.ts";
+import { headOf } from "../../shell/steps.ts";
 import type { Difference } from "./repair.ts";
 
 /** A file that is found further up says that the folder was made up, whichever file is looked for in it next. */

@@ -1,8 +1,8 @@
 import { markOfLine } from "../../read/complaints.ts";
 import { isAftermath } from "../../read/errors/root.ts";
 import { isFormatter } from "../../read/index.ts";
-import { baseName } from "../../read/paths.ts";
-import { isMove, programOf } from "../../read/steps.ts";
+import { baseName } from "../../shell/paths.ts";
+import { isMove, programOf } from "../../shell/steps.ts";
 import { type Signal, veto } from "./signals.ts";
 import { isSpelledOut } from "./ties.ts";
 

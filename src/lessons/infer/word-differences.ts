@@ -2,7 +2,7 @@ import { diffArrays } from "diff";
 import type { Change } from "../../memory/lesson.ts";
 import { nameOf } from "../../read/errors/about.ts";
 import type { Step } from "../../read/index.ts";
-import { isFlag, isRewording, tokensOf, typed, without } from "../../read/steps.ts";
+import { isFlag, isRewording, tokensOf, typed, without } from "../../shell/steps.ts";
 import type { Difference, Part } from "./repair.ts";
 
 /** The same stretch of two commands. */

@@ -2,7 +2,7 @@ import type { Lesson } from "../../memory/lesson.ts";
 import type { Memory } from "../../memory/memory.ts";
 import { cuesIn, type Prevention } from "../../memory/prevention.ts";
 import type { Step } from "../../read/index.ts";
-import { programOf, wordsOf } from "../../read/steps.ts";
+import { programOf, wordsOf } from "../../shell/steps.ts";
 import { DAY_MS, isoTime } from "../../store/clock.ts";
 import { stepFollows } from "../following.ts";
 import type { Found } from "../match.ts";

@@ -1,7 +1,7 @@
 import type { Change } from "../../memory/lesson.ts";
 import type { Step } from "../../read/index.ts";
-import { normalPath } from "../../read/paths.ts";
-import { type Site, sitesOf, type TypedWord, wordsIn } from "../../read/shell/sites.ts";
+import { normalPath } from "../../shell/paths.ts";
+import { type Site, sitesOf, type TypedWord, wordsIn } from "../../shell/sites.ts";
 import { withFlag } from "./rewrite/flag.ts";
 import { withDropped, withPrefix, withQuoted, withReplaced } from "./rewrite/words.ts";
 

@@ -3,7 +3,7 @@ import type { Prevention } from "../../memory/prevention.ts";
 import { isAbout, nameOf } from "../../read/errors/about.ts";
 import { readShell, type Step } from "../../read/index.ts";
 import { readSample } from "../../read/sample.ts";
-import { isFlag, programOf, subcommandsOf, typed, wordsOf } from "../../read/steps.ts";
+import { isFlag, programOf, subcommandsOf, typed, wordsOf } from "../../shell/steps.ts";
 import { BUILT_INS } from "../built-in/list.ts";
 
 export type Trigger = Omit<Prevention, "how">;

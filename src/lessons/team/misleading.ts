@@ -1,7 +1,7 @@
 import { isAbout } from "../../read/errors/about.ts";
 import { readShell, type Step } from "../../read/index.ts";
-import { commandName, wordsOf } from "../../read/steps.ts";
 import { redact } from "../../redact/secrets.ts";
+import { commandName, wordsOf } from "../../shell/steps.ts";
 import { instructionsIn } from "./instructions.ts";
 
 export interface InstructionLine {

@@ -1,4 +1,4 @@
-import { baseName } from "../paths.ts";
+import { baseName } from "../../shell/paths.ts";
 import type { Failure } from "../types.ts";
 
 /** What a word is called: a flag or a variable without its value. */

@@ -1,5 +1,5 @@
+import { baseName } from "../../shell/paths.ts";
 import { shortHash } from "../../store/hash.ts";
-import { baseName } from "../paths.ts";
 import type { Cause } from "../types.ts";
 import { nameOf } from "./about.ts";
 import type { Root } from "./root.ts";

@@ -1,5 +1,5 @@
+import { normalPath } from "../../shell/paths.ts";
 import { prepare } from "../output.ts";
-import { normalPath } from "../paths.ts";
 import type { Cause, Failure } from "../types.ts";
 import { environmentFault } from "./environment.ts";
 import { headline } from "./failure.ts";

@@ -1,15 +1,15 @@
+import type { Command } from "../../shell/command.ts";
+import { normalPath } from "../../shell/paths.ts";
+import { asksForHelp } from "../../shell/roles.ts";
+import { promiseOf } from "../../shell/task-names.ts";
+import { findTask, type Task } from "../../shell/tasks.ts";
+import { unwrap } from "../../shell/unwrap.ts";
+import { words } from "../../shell/words.ts";
 import type { Output } from "../output.ts";
-import { normalPath } from "../paths.ts";
-import { asksForHelp } from "../roles.ts";
 import { findRunner, RUNNERS } from "../runners/index.ts";
 import type { Flags, Runner } from "../runners/runner.ts";
-import type { Command } from "../shell/command.ts";
-import { unwrap } from "../shell/unwrap.ts";
 import type { DeclaredGate, GateIdentity, GateKind } from "../types.ts";
-import { words } from "../words.ts";
-import { promiseOf } from "./names.ts";
 import { scopeOf } from "./scope.ts";
-import { findTask, type Task } from "./tasks.ts";
 
 /** A command that is a gate, with what is needed to read its output. */
 export interface GateCommand {

@@ -1,8 +1,8 @@
-import { normalPath, relativePath, resolvePath } from "../paths.ts";
+import type { Command } from "../../shell/command.ts";
+import { normalPath, relativePath, resolvePath } from "../../shell/paths.ts";
+import { isAssignment, splitFlag, words } from "../../shell/words.ts";
 import type { Flags } from "../runners/runner.ts";
-import type { Command } from "../shell/command.ts";
 import type { GateIdentity } from "../types.ts";
-import { isAssignment, splitFlag, words } from "../words.ts";
 
 export const WORKSPACE = "workspace:";
 

@@ -1,4 +1,4 @@
-import { words } from "../words.ts";
+import { words } from "../../shell/words.ts";
 import { needs, type Runner } from "./runner.ts";
 
 /** A diagnostic's heading does not tell an error from a warning; the mark in front of its message does. */

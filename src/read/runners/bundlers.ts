@@ -1,4 +1,4 @@
-import { words } from "../words.ts";
+import { words } from "../../shell/words.ts";
 import { maybe, needs, type Runner } from "./runner.ts";
 
 /** The JavaScript bundlers, which mostly run behind a `build` script and differ only in their wording. */

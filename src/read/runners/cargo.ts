@@ -1,4 +1,4 @@
-import { words } from "../words.ts";
+import { words } from "../../shell/words.ts";
 import { type Flags, MESSAGE, maybe, needs, type Runner } from "./runner.ts";
 
 const flags: Flags = {

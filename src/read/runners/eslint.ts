@@ -1,4 +1,4 @@
-import { words } from "../words.ts";
+import { words } from "../../shell/words.ts";
 import { maybe, needs, type Runner } from "./runner.ts";
 
 const FILE = /^(?<file>[^\s>$].*\.\w+)$/;

@@ -1,4 +1,4 @@
-import { words } from "../words.ts";
+import { words } from "../../shell/words.ts";
 import type { Runner } from "./runner.ts";
 
 /** Its messages have the layout of ruff's concise ones, and are read by that shape. */

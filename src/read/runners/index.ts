@@ -1,4 +1,4 @@
-import { programName } from "../paths.ts";
+import { programName } from "../../shell/paths.ts";
 import { biome, biomeFormat, biomeLint } from "./biome.ts";
 import { black } from "./black.ts";
 import { bunTest } from "./bun.ts";

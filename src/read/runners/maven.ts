@@ -1,4 +1,4 @@
-import { words } from "../words.ts";
+import { words } from "../../shell/words.ts";
 import { MESSAGE, maybe, needs, type Runner } from "./runner.ts";
 
 const PHASES = words("clean compile test-compile test verify integration-test package install");

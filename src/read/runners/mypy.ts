@@ -1,4 +1,4 @@
-import { words } from "../words.ts";
+import { words } from "../../shell/words.ts";
 import type { Runner } from "./runner.ts";
 
 export const mypy: Runner = {

@@ -1,4 +1,4 @@
-import { words } from "../words.ts";
+import { words } from "../../shell/words.ts";
 import { maybe, type Runner } from "./runner.ts";
 
 export const pytest: Runner = {

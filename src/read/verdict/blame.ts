@@ -1,8 +1,8 @@
+import type { Command } from "../../shell/command.ts";
+import type { Statuses } from "../../shell/flow.ts";
+import { baseName } from "../../shell/paths.ts";
+import { isAnswer, isInspection, isSetup } from "../../shell/roles.ts";
 import { findRoot, launcherFaults, type Root } from "../errors/root.ts";
-import { baseName } from "../paths.ts";
-import { isAnswer, isInspection, isSetup } from "../roles.ts";
-import type { Command } from "../shell/command.ts";
-import type { Statuses } from "../shell/flow.ts";
 import type { Section } from "./sections.ts";
 import { showsOtherText } from "./testimony.ts";
 

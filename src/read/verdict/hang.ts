@@ -1,8 +1,8 @@
+import { baseName, programName } from "../../shell/paths.ts";
+import { isInspection, isSetup } from "../../shell/roles.ts";
+import { findTask } from "../../shell/tasks.ts";
 import { fingerprintFrom } from "../errors/fingerprint.ts";
-import { findTask } from "../gates/tasks.ts";
 import { prepare } from "../output.ts";
-import { baseName, programName } from "../paths.ts";
-import { isInspection, isSetup } from "../roles.ts";
 import { findRunner } from "../runners/index.ts";
 import type { Failure, Gate, Step } from "../types.ts";
 

@@ -1,8 +1,8 @@
+import type { Command, CommandLine } from "../../shell/command.ts";
+import { deciders, type Statuses } from "../../shell/flow.ts";
+import { isSetup } from "../../shell/roles.ts";
 import type { GateCommand } from "../gates/identify.ts";
 import type { Output } from "../output.ts";
-import { isSetup } from "../roles.ts";
-import type { Command, CommandLine } from "../shell/command.ts";
-import { deciders, type Statuses } from "../shell/flow.ts";
 import { type Blame, blameExit, isWorker, refusals } from "./blame.ts";
 import { maskedFailure } from "./masked.ts";
 import { bannerOf, type Section, splitSections } from "./sections.ts";

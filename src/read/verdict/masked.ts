@@ -1,13 +1,13 @@
+import type { Command } from "../../shell/command.ts";
+import type { Statuses } from "../../shell/flow.ts";
+import { baseName } from "../../shell/paths.ts";
+import { isDisplay } from "../../shell/roles.ts";
+import { isProxied } from "../../shell/unwrap.ts";
 import { soundsLikeError } from "../complaints.ts";
 import { mentions } from "../errors/about.ts";
 import { environmentFault } from "../errors/environment.ts";
 import { isTrailer } from "../errors/root.ts";
-import { baseName } from "../paths.ts";
-import { isDisplay } from "../roles.ts";
 import { RUNNERS } from "../runners/index.ts";
-import type { Command } from "../shell/command.ts";
-import type { Statuses } from "../shell/flow.ts";
-import { isProxied } from "../shell/unwrap.ts";
 import { type Blame, isWorker } from "./blame.ts";
 import { type Section, splitSections } from "./sections.ts";
 import { summarise } from "./summary.ts";

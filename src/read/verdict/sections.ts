@@ -1,5 +1,5 @@
-import { findTask } from "../gates/tasks.ts";
-import type { Command } from "../shell/command.ts";
+import type { Command } from "../../shell/command.ts";
+import { findTask } from "../../shell/tasks.ts";
 
 /** The part of the output that a command can have printed, and the commands that share it. */
 export interface Section {

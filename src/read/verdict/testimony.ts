@@ -1,13 +1,13 @@
+import type { Command } from "../../shell/command.ts";
+import { isDisplay } from "../../shell/roles.ts";
+import { ALL, SOME, through, type View } from "../../shell/view.ts";
 import { findRoot, isTrailer } from "../errors/root.ts";
 import { findDiagnostics } from "../errors/shapes.ts";
 import type { GateCommand } from "../gates/identify.ts";
 import type { Output } from "../output.ts";
-import { isDisplay } from "../roles.ts";
 import { homeMade } from "../runners/home-made.ts";
 import { RUNNERS } from "../runners/index.ts";
 import type { Runner } from "../runners/runner.ts";
-import type { Command } from "../shell/command.ts";
-import { ALL, SOME, through, type View } from "../shell/view.ts";
 import type { Counts } from "../types.ts";
 import type { Section } from "./sections.ts";
 import { type Summary, summarise } from "./summary.ts";

@@ -1,8 +1,8 @@
-import { findTask, PACKAGE_MANAGERS } from "../../../read/gates/tasks.ts";
-import { programName } from "../../../read/paths.ts";
-import { sitesOf, type TypedWord } from "../../../read/shell/sites.ts";
-import { isFlag, isInterpreter, subcommandsOf } from "../../../read/steps.ts";
-import { words as set, splitFlag } from "../../../read/words.ts";
+import { programName } from "../../../shell/paths.ts";
+import { sitesOf, type TypedWord } from "../../../shell/sites.ts";
+import { isFlag, isInterpreter, subcommandsOf } from "../../../shell/steps.ts";
+import { findTask, PACKAGE_MANAGERS } from "../../../shell/tasks.ts";
+import { words as set, splitFlag } from "../../../shell/words.ts";
 import { type Layer, layoutOf, spliced, stepOf } from "./layout.ts";
 
 /** Flags that a launcher or npm takes for itself, so that they could be meant for either side of it. */

@@ -1,9 +1,9 @@
-import { programName } from "../../../read/paths.ts";
-import type { TypedWord } from "../../../read/shell/sites.ts";
-import { unwrap } from "../../../read/shell/unwrap.ts";
-import { wrappersOf } from "../../../read/steps.ts";
 import type { Step } from "../../../read/types.ts";
-import { isAssignment } from "../../../read/words.ts";
+import { programName } from "../../../shell/paths.ts";
+import type { TypedWord } from "../../../shell/sites.ts";
+import { wrappersOf } from "../../../shell/steps.ts";
+import { unwrap } from "../../../shell/unwrap.ts";
+import { isAssignment } from "../../../shell/words.ts";
 
 /** The words of a wrapper or of the program, unquoted, and the index of the first. */
 export interface Layer {

@@ -1,7 +1,7 @@
-import { findTask, PACKAGE_MANAGERS } from "../../../read/gates/tasks.ts";
-import type { TypedWord } from "../../../read/shell/sites.ts";
-import { isFlag, onlyTimes, sameWords } from "../../../read/steps.ts";
-import { isAssignment, splitFlag } from "../../../read/words.ts";
+import type { TypedWord } from "../../../shell/sites.ts";
+import { isFlag, onlyTimes, sameWords } from "../../../shell/steps.ts";
+import { findTask, PACKAGE_MANAGERS } from "../../../shell/tasks.ts";
+import { isAssignment, splitFlag } from "../../../shell/words.ts";
 import { type Layer, layoutOf, placesOf, spliced } from "./layout.ts";
 
 // Each function gives the words with a change made, the same words if they have it already, or undefined if it does not fit.

@@ -1,5 +1,5 @@
-import type { GateKind } from "../types.ts";
-import { words } from "../words.ts";
+import type { GateKind } from "../read/types.ts";
+import { words } from "./words.ts";
 
 const KINDS: ReadonlyArray<[GateKind, ReadonlySet<string>]> = [
   ["typecheck", words("typecheck typechecks typing tsc mypy pyright")],

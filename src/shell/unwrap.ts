@@ -1,9 +1,9 @@
-import { findTask, PACKAGE_MANAGERS, packageCommand } from "../gates/tasks.ts";
-import { programName } from "../paths.ts";
-import { takesNames } from "../roles.ts";
-import { findRunner, RUNNER_PROGRAMS } from "../runners/index.ts";
-import type { Step } from "../types.ts";
-import { isAssignment, skipFlags, words } from "../words.ts";
+import { findRunner, RUNNER_PROGRAMS } from "../read/runners/index.ts";
+import type { Step } from "../read/types.ts";
+import { programName } from "./paths.ts";
+import { takesNames } from "./roles.ts";
+import { findTask, PACKAGE_MANAGERS, packageCommand } from "./tasks.ts";
+import { isAssignment, skipFlags, words } from "./words.ts";
 
 interface Wrapper {
   /** Flags that take a value. */

@@ -1,5 +1,5 @@
-import { baseName, programName } from "../paths.ts";
-import { isAssignment, skipFlags, words } from "../words.ts";
+import { baseName, programName } from "./paths.ts";
+import { isAssignment, skipFlags, words } from "./words.ts";
 
 /** A package script, a target of a task runner, or a script file: a name for commands that are written elsewhere. */
 export interface Task {

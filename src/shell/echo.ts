@@ -1,6 +1,6 @@
-import { words } from "../words.ts";
 import type { Command } from "./command.ts";
 import type { Flow } from "./flow.ts";
+import { words } from "./words.ts";
 
 /** What `$?`, `PIPESTATUS` and the variables that copied them stand for. */
 export type StatusNames = Map<string, Flow>;

@@ -1,9 +1,9 @@
 import type * as Bash from "unbash";
 import { parse } from "unbash";
-import { programName } from "../paths.ts";
 import type { Command, CommandLine } from "./command.ts";
 import { noteEcho } from "./echo.ts";
 import { type Flow, join } from "./flow.ts";
+import { programName } from "./paths.ts";
 import { add, applyBuiltin, followLog, type Shell, subshell } from "./state.ts";
 import { unwrap } from "./unwrap.ts";
 import { ALL, destinations, isFilter, SOME, through } from "./view.ts";

@@ -1,7 +1,7 @@
-import { nameWords } from "./gates/names.ts";
-import { findTask } from "./gates/tasks.ts";
+import type { Step } from "../read/types.ts";
 import { programName } from "./paths.ts";
-import type { Step } from "./types.ts";
+import { nameWords } from "./task-names.ts";
+import { findTask } from "./tasks.ts";
 import { skipFlags, words } from "./words.ts";
 
 type Call = Pick<Step, "argv">;

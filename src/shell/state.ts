@@ -1,7 +1,7 @@
 import type * as Bash from "unbash";
-import { programName, relativePath, resolvePath } from "../paths.ts";
 import type { Command } from "./command.ts";
 import type { StatusNames } from "./echo.ts";
+import { programName, relativePath, resolvePath } from "./paths.ts";
 import { ALL, isFilter, SOME } from "./view.ts";
 
 const MAX_COMMANDS = 200;

@@ -1,5 +1,5 @@
 import type * as Bash from "unbash";
-import type { Step } from "../types.ts";
+import type { Step } from "../read/types.ts";
 import type { Flow, Leaf } from "./flow.ts";
 import type { View } from "./view.ts";
 

@@ -1,5 +1,5 @@
+import { isInspection, isSetup, type Step } from "../read/index.ts";
 import { shortHash } from "../store/hash.ts";
-import { isInspection, isSetup, type Step } from "./index.ts";
 import { programName } from "./paths.ts";
 import { takesNames } from "./roles.ts";
 

@@ -1,5 +1,5 @@
 import type { Redirection } from "unbash";
-import { words } from "../words.ts";
+import { words } from "./words.ts";
 
 /** How much of a command's output reaches the result. */
 export type View =
