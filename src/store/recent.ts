@@ -21,3 +21,13 @@ export class Recent<Value> extends Map<string, Value> {
     return value;
   }
 }
+
+/** A pure function of a text that remembers its latest answers. */
+export function memoized<T>(work: (text: string) => T, limit = 1000): (text: string) => T {
+  const known = new Recent<T>(limit);
+  return (text) => {
+    const answer = known.get(text) ?? work(text);
+    known.set(text, answer);
+    return answer;
+  };
+}

@@ -1,0 +1,84 @@
+import { blamedStep } from "../read/blamed.ts";
+import { shapeOf } from "../read/errors/about.ts";
+import type { Failure, Step } from "../read/index.ts";
+import { typedWordsOf } from "../shell/layout.ts";
+import { parseCommandLine } from "../shell/parse.ts";
+import { baseName, isWithin } from "../shell/paths.ts";
+import { commandsOf, type FailedCall } from "./call.ts";
+import { asksAboutCommand, meets, passesTests, type Subject } from "./conditions.ts";
+import { type After, listOf } from "./form.ts";
+import { fitsGlob, Haystack, isPattern, type Names } from "./text.ts";
+
+/** hardwon's names for an error, the most exact first. */
+export const namesOfError = (failure: Failure): string[] =>
+  [failure.fingerprint, failure.family, shapeOf(failure), failure.rule?.family, failure.cause].flatMap(
+    (name) => name ?? [],
+  );
+
+/** All that a failed call said. Its output is not always kept, and never holds the message of a hang. */
+export const saidBy = ({
+  failure: { message, excerpt },
+  output = "",
+}: Pick<FailedCall, "failure" | "output">): Haystack => new Haystack([output, excerpt, message].join("\n"));
+
+/** An error belongs to the command that failed, and to those that it says it ran, as a task runner does. */
+export function suspectsOf(call: FailedCall): Subject["step"][] {
+  const blamed = blamedStep(call);
+  if (!blamed) return [];
+  const echoed = [...call.failure.excerpt.matchAll(/(?:^|\] )\$ (.+)/gm)];
+  const ran = echoed.flatMap(([, line = ""]) => parseCommandLine(line, "/", "/").commands);
+  return [blamed, ...ran.map((step) => ({ ...step, dir: blamed.dir }))];
+}
+
+function isAimedAt(packages: string[], call: FailedCall): boolean {
+  const at = call.steps.indexOf(blamedStep(call) as Step);
+  const targets = call.gates.find(({ step }) => step === at)?.targets ?? [];
+  const isThere = (target: string): boolean =>
+    packages.some((one) => isWithin(one, target) || baseName(target.replace("workspace:", "")) === baseName(one));
+  return !targets.some((target) => target.includes(":")) || targets.some(isThere);
+}
+
+/** A failure that a lesson answers. */
+export interface Answered {
+  names: Names;
+  step?: Subject["step"] | undefined;
+  /** An exact name for the error counts for more than a wide one, and that for more than any text. */
+  narrowness: number;
+}
+
+const NAMED = 100_000;
+
+export function answers(after: After, call: FailedCall, said: Haystack, errors: string[]): Answered | undefined {
+  const [wanted, outputs, tools, paths] = [after.error, after.output, after.tool, after.path].map(listOf) as [
+    string[],
+    string[],
+    string[],
+    string[],
+  ];
+  const named = errors.findIndex((error) => wanted.includes(error));
+  if (wanted.length > 0 && named === -1) return undefined;
+  if (tools.length > 0 && !tools.includes(call.kind) && !tools.includes(call.tool)) return undefined;
+  if (paths.length > 0 && !paths.some((glob) => fitsGlob(glob, call.subject))) return undefined;
+  if (after.package && !isAimedAt(listOf(after.package), call)) return undefined;
+
+  // What the command must be is asked first, since a pattern is the costlier test.
+  const suspects = wanted.length > 0 && outputs.length === 0 ? suspectsOf(call) : commandsOf(call);
+  const subjects = suspects.map((step) => ({ call, step, words: typedWordsOf(step) }));
+  const { command, unless, program, words, dir } = after;
+  const isAboutCommand = asksAboutCommand(after) && (call.kind === "shell" || !unless);
+  const likely = isAboutCommand ? subjects.filter((one) => meets({ command, unless, program, words, dir }, one)) : [];
+  if (isAboutCommand && likely.length === 0) return undefined;
+
+  for (const output of outputs.length > 0 ? outputs : [undefined]) {
+    const narrowness = named >= 0 ? NAMED - named : output && !isPattern(output) ? output.length : 0;
+    for (const known of output ? said.find(output) : [{}]) {
+      const names = isAboutCommand ? undefined : passesTests(after, call, known);
+      if (names) return { names, narrowness };
+      for (const subject of likely) {
+        const met = meets(after, subject, known);
+        if (met) return { names: met.names, step: subject.step, narrowness };
+      }
+    }
+  }
+  return undefined;
+}

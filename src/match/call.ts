@@ -1,0 +1,39 @@
+import type { Failure, Step } from "../read/index.ts";
+import type { Reading } from "../read/reading.ts";
+import { normalPath } from "../shell/paths.ts";
+import { type Site, sitesOf } from "../shell/sites.ts";
+
+/** Both are absolute. */
+export interface Place {
+  cwd: string;
+  root: string;
+}
+
+/** A command line that has not run yet, parsed once for all lessons. */
+export interface PendingCall {
+  line: string;
+  /** Empty if the line cannot be read for sure. */
+  sites: Site[];
+}
+
+export const pendingCall = (line: string, { cwd, root }: Place): PendingCall => ({
+  line,
+  sites: sitesOf(line, normalPath(cwd), normalPath(root)) ?? [],
+});
+
+/** As much of a failed call as a lesson can ask about. */
+export interface FailedCall
+  extends Pick<Reading, "tool" | "kind" | "subject" | "dir" | "options" | "steps" | "filters" | "gates" | "output"> {
+  failure: Failure;
+}
+
+export type Call = PendingCall | FailedCall;
+
+export const hasFailed = <T extends { failure?: Failure | undefined }>(call: T): call is T & { failure: Failure } =>
+  call.failure !== undefined;
+
+/** The commands of a line, the filters of its pipes last. */
+export const commandsOf = ({ steps, filters = [] }: Pick<FailedCall, "steps" | "filters">): Step[] => [
+  ...steps,
+  ...filters,
+];

@@ -1,0 +1,67 @@
+import type { Step } from "../read/index.ts";
+import { startsOf } from "../shell/layout.ts";
+import type { TypedWord } from "../shell/sites.ts";
+import { programOf } from "../shell/steps.ts";
+import type { Call } from "./call.ts";
+import { type Before, listOf } from "./form.ts";
+import { NAMED_TESTS } from "./named-tests/index.ts";
+import { type Fit, fitsOf, narrownessOf } from "./pattern.ts";
+import { fitsGlob, Haystack, type Names } from "./text.ts";
+
+/** One command of a call. */
+export interface Subject {
+  call: Call;
+  step: Omit<Step, "verdict">;
+  words: TypedWord[];
+}
+
+/** A command that meets a lesson's conditions. `choice` is the index of the pattern that it fits. */
+export interface Met {
+  names: Names;
+  fit?: Fit | undefined;
+  choice: number;
+  /** How many words the conditions pin down. */
+  narrowness: number;
+}
+
+export const asksAboutCommand = ({ command, unless, program, words, dir }: Before): boolean =>
+  Boolean(command ?? unless ?? program ?? words ?? dir);
+
+/** The conditions that are tested last, since they may need the names that the others found. */
+export function passesTests(
+  { where = {}, line, test }: Before,
+  call: Call,
+  names: Names,
+  subject?: Subject,
+): Names | undefined {
+  const holds = (wanted: string, text = ""): boolean => new Haystack(text).find(wanted, names).length > 0;
+  if (!Object.entries(where).every(([name, wanted]) => !Object.hasOwn(names, name) || holds(wanted, names[name])))
+    return undefined;
+  if (line && !holds(line, "line" in call ? call.line : call.subject)) return undefined;
+  if (!test) return names;
+  const found = NAMED_TESTS.get(test)?.run({ call, step: subject?.step, names });
+  return found ? { ...names, ...(found === true ? {} : found) } : undefined;
+}
+
+/** Tests one command against the conditions that `before` and `after` share. See `Fitting` for `skip`. */
+export function meets(conditions: Before, subject: Subject, known: Names = {}, skip?: number): Met | undefined {
+  const { call, step, words } = subject;
+  const [programs, dirs, needed] = [listOf(conditions.program), listOf(conditions.dir), conditions.words ?? []];
+  if (programs.length > 0 && !programs.includes(programOf(step))) return undefined;
+  if (!needed.every((word) => words.some(({ value }) => value === word))) return undefined;
+  if (dirs.length > 0 && !dirs.some((glob) => fitsGlob(glob, step.dir))) return undefined;
+
+  const starts = startsOf(words, step);
+  const isLeftOut = (): boolean =>
+    listOf(conditions.unless).some((one) => !fitsOf(one, { words, starts, loosely: true }, {}).next().done);
+  const patterns = listOf(conditions.command);
+  for (const [choice, pattern] of (patterns.length > 0 ? patterns : [undefined]).entries()) {
+    const fits = pattern ? fitsOf(pattern, { words, starts, loosely: "failure" in call, skip }, known) : [undefined];
+    for (const fit of fits) {
+      const names = passesTests(conditions, call, fit?.names ?? known, subject);
+      const narrowness = narrownessOf(fit?.tokens ?? []) + Math.min(programs.length, 1) + needed.length;
+      if (names) return isLeftOut() ? undefined : { names, fit, choice, narrowness };
+    }
+  }
+  return undefined;
+}

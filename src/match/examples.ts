@@ -1,0 +1,72 @@
+import { code } from "../prompt/words.ts";
+import type { Action } from "../read/call.ts";
+import { readResult } from "../read/reading.ts";
+import { resolvePath } from "../shell/paths.ts";
+import { type Call, type FailedCall, hasFailed, type Place, pendingCall } from "./call.ts";
+import { type Facts, stated } from "./facts.ts";
+import type { Delivery, Example, Lesson } from "./form.ts";
+import { matchOne } from "./match.ts";
+
+/** An example holds no path of a checkout, so any root will do. */
+const ROOT = "/project";
+
+export const placeAt = (dir = "."): Place => ({ cwd: resolvePath(ROOT, dir), root: ROOT });
+
+function actionOf({ run, tool, path = "", unsandboxed }: Example, exit: number | null): Action {
+  if (run !== undefined) return { kind: "shell", command: run, exit, options: { unsandboxed } };
+  if (tool === "read") return { kind: "read", path };
+  if (tool === "search") return { kind: "search", pattern: path, missed: false };
+  return tool === "edit" ? { kind: "edit", files: [path] } : { kind: "other", name: path };
+}
+
+/** A call that printed something, read as a hook would read it. Undefined if it is no failure. */
+export function failedCall(example: Example, { cwd, root }: Place = placeAt(example.dir)): FailedCall | undefined {
+  const { run, tool = "bash", prints: output = "", exit, hangs } = example;
+  const status = run === undefined ? "thrown" : "done";
+  // From `grep` or `git diff`, 1 is an answer, and 2 an error.
+  for (const code of hangs ? [null] : exit === undefined ? [1, 2] : [exit]) {
+    const action = actionOf(example, code);
+    const reading = readResult({ call: "", tool, action, status, output, started: 0, ended: 0, cwd }, root, []);
+    if (hasFailed(reading)) return reading;
+  }
+  return undefined;
+}
+
+export const hasRun = ({ prints, hangs }: Example): boolean => prints !== undefined || Boolean(hangs);
+
+export const callOf = (example: Example): Call | undefined =>
+  hasRun(example) ? failedCall(example) : pendingCall(example.run ?? "", placeAt(example.dir));
+
+/** The most that a lesson could be granted. */
+export const fullDelivery = (lesson: Lesson): Delivery =>
+  lesson.do === "stop" || !lesson.becomes
+    ? lesson.before
+      ? lesson.after
+        ? "stop"
+        : (lesson.do ?? "hint")
+      : "hint"
+    : "rewrite";
+
+function factsOf(lesson: Lesson, { if: given = true }: Example): Facts {
+  return given === false ? () => undefined : stated(given === true ? undefined : given, lesson.if);
+}
+
+export interface Tried {
+  example: Example;
+  /** What is wrong, if the example does not hold. */
+  problem?: string | undefined;
+}
+
+function problemWith(lesson: Lesson, example: Example): string | undefined {
+  const { acts = true, becomes } = example;
+  const call = callOf(example);
+  const found = call && matchOne(lesson, becomes ? "rewrite" : fullDelivery(lesson), call, factsOf(lesson, example));
+  if (!acts) return found && `the lesson acts on it${found.to ? `, and makes it ${code(found.to)}` : ""}`;
+  if (!found) return call ? "the lesson does not act on it" : "that is not read as a failure";
+  return becomes && found.to !== becomes.trim()
+    ? `it becomes ${code(found.to ?? "")}, not ${code(becomes)}`
+    : undefined;
+}
+
+export const tryExamples = (lesson: Lesson): Tried[] =>
+  (lesson.examples ?? []).map((example) => ({ example, problem: problemWith(lesson, example) }));

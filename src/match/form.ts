@@ -1,0 +1,103 @@
+import { z } from "zod";
+
+export const DELIVERIES = ["hint", "rewrite", "stop"] as const;
+export type Delivery = (typeof DELIVERIES)[number];
+
+export type OneOrMore<T> = T | T[];
+export const listOf = <T>(value: OneOrMore<T> | undefined): T[] =>
+  value === undefined ? [] : Array.isArray(value) ? value : [value];
+/** The shortest way to write a list. */
+export const oneOrMore = <T>(list: T[]): OneOrMore<T> | undefined => (list.length > 1 ? list : list[0]);
+
+const MAX_LIST = 50;
+const MAX_TEXT = 2000;
+
+/** Built on first use, which most hooks never come to. */
+function schemas() {
+  const text = z.string().min(1).max(MAX_TEXT);
+  const several = <T extends z.ZodType>(one: T) => z.union([one, z.array(one).min(1).max(MAX_LIST)]);
+  const texts = (about: string) => several(text).optional().describe(about);
+
+  const conditions = {
+    command: texts("The words of one command of the line. `...` is any words or none, and `<name>` is one."),
+    unless: texts("Commands to leave out, written as `command` is."),
+    program: texts("The program that does the work, behind any launcher."),
+    words: z.array(text).max(MAX_LIST).optional().describe("Words that the command holds, in any order."),
+    where: z.record(z.string(), text).optional().describe("For a `<name>`, the text or /pattern/ that it must hold."),
+    dir: texts("The directory that the command runs in, as a glob from the project's root."),
+    line: text.optional().describe("A text or /pattern/ in the whole command line, as it was typed."),
+    test: text.optional().describe("The name of a test that comes with hardwon."),
+  };
+  const before = z.strictObject(conditions);
+  const after = z.strictObject({
+    output: texts("A piece of the output, whatever its case and spacing, or a /pattern/."),
+    error: texts("hardwon's name for the error: its fingerprint, or its kind, such as `timeout`."),
+    ...conditions,
+    package: texts("If the command is limited to packages of a workspace, one of them must be one of these."),
+    tool: texts("The host's tool that failed: `read`, `search`, `edit`, or its own name."),
+    path: texts("The path that such a tool was given, as a glob from the project's root."),
+  });
+
+  const known = {
+    file: texts("A file that exists, as a glob from the project's root."),
+    program: texts("A program that is on the agent's PATH."),
+    variable: texts("A variable that is set in the agent's shell."),
+    script: texts("A script in the package.json of the command's directory."),
+    port: several(z.int().min(1).max(65_535)).optional().describe("A port that is open on loopback."),
+    os: several(z.enum(["linux", "macos", "darwin", "windows"]))
+      .optional()
+      .describe("The operating system is one of these."),
+    shell: several(z.enum(["bash", "zsh", "sh", "fish", "powershell"]))
+      .optional()
+      .describe("The agent's shell is one of these."),
+  };
+  const facts = z.strictObject({ ...known, not: z.strictObject(known).optional().describe("None of these holds.") });
+
+  const example = z.strictObject({
+    run: text.optional().describe("A command line."),
+    dir: text.optional().describe("Where it starts, from the project's root."),
+    prints: z.string().max(MAX_TEXT).optional().describe("What it prints as it fails. Without this, it has not run."),
+    exit: z.int().optional().describe("Its exit code, if that is not 1."),
+    hangs: z.boolean().optional().describe("It runs into the time limit."),
+    tool: text.optional().describe("The host's tool."),
+    path: text.optional().describe("What a tool other than the shell was given."),
+    unsandboxed: z.boolean().optional().describe("It runs outside the host's sandbox."),
+    if: z.union([z.boolean(), facts]).optional().describe("`false` if the lesson's `if` does not hold, or the facts."),
+    acts: z.boolean().optional().describe("`false` for a near miss."),
+    becomes: text.optional().describe("The line that runs in its place."),
+  });
+
+  const lesson = z.strictObject({
+    id: z
+      .string()
+      .regex(/^\w[\w.-]{0,63}$/, "use up to 64 letters, digits, dots and dashes")
+      .describe("Its name. Adding it again supersedes the lesson."),
+    say: z.string().regex(/\S/, "it is empty").max(4000).describe("All that the model is told."),
+    after: several(after).optional().describe("The failure that it answers with a hint. A list is any of them."),
+    before: before.optional().describe("The command that it acts on before that runs."),
+    if: facts.optional().describe("Facts that must all hold."),
+    do: z.enum(DELIVERIES).optional().describe("The delivery that it asks for. Only a person grants one."),
+    becomes: texts("What the command is rewritten to. A list has one entry for each of `command`."),
+    examples: z.array(example).max(MAX_LIST).optional().describe("Its own tests."),
+    why: texts("The reasons, for the person who reviews it."),
+    from: text.optional().describe("The id of the failed call behind it."),
+  });
+  return { lesson, after, before, facts, example };
+}
+
+let built: ReturnType<typeof schemas> | undefined;
+export function formSchemas(): ReturnType<typeof schemas> {
+  built ??= schemas();
+  return built;
+}
+
+type Part<Name extends keyof ReturnType<typeof schemas>> = z.infer<ReturnType<typeof schemas>[Name]>;
+
+/** A lesson, whoever wrote it. With neither `after` nor `before`, it is a note for the digest. */
+export type Lesson = Part<"lesson">;
+export type After = Part<"after">;
+export type Before = Part<"before">;
+export type Needs = Part<"facts">;
+export type Example = Part<"example">;
+
+export const isNote = ({ after, before }: Pick<Lesson, "after" | "before">): boolean => !after && !before;
