@@ -1,7 +1,8 @@
 import { expect } from "bun:test";
 import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { basename, join } from "node:path";
-import { CLI, filesIn, git, repository, sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
+import { quickCli } from "../support/quick-cli.ts";
+import { filesIn, git, repository, sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
 
 export const TASK = "Make the check pass";
 export const RULE = "Generated files come from ./generate.sh, so run it after each edit.";
@@ -40,7 +41,7 @@ export const MODEL = {
 /** The real `hardwon improve`, which runs beside this process so that the script can answer meanwhile. */
 export function commandsIn(project, env) {
   function begin(...args) {
-    const child = Bun.spawn([process.execPath, CLI, "improve", ...args], {
+    const child = Bun.spawn([process.execPath, quickCli(), "improve", ...args], {
       cwd: project,
       env,
       stdout: "pipe",

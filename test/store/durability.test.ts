@@ -31,6 +31,7 @@ import {
   shell,
 } from "../memory/support.ts";
 import { lacks } from "../support/programs.ts";
+import { quick } from "../support/quick-cli.ts";
 import { CLI, filesIn, tempFolder } from "../support/sandbox.ts";
 
 const WRITER = join(import.meta.dir, "writer.ts");
@@ -39,7 +40,7 @@ const everyPath = (folder) => [folder, ...readdirSync(folder, { recursive: true 
 
 /** Gives what a writer reported as stored. `onReport` gets its process after each report. */
 async function write({ home, project }, name, times, size, onReport = () => {}) {
-  const child = spawn(process.execPath, [WRITER, home, project, name, `${times}`, `${size}`], {
+  const child = spawn(process.execPath, [quick(WRITER), home, project, name, `${times}`, `${size}`], {
     stdio: ["ignore", "pipe", "inherit"],
   });
   let printed = "";

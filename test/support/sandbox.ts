@@ -6,7 +6,9 @@ import { ProjectStore } from "../../src/runtime/project-store.ts";
 import { settingsFrom } from "../../src/runtime/settings.ts";
 import { systemClock } from "../../src/store/clock.ts";
 import { Projects } from "../../src/store/projects.ts";
+import { writeEmptyRepository } from "./empty-repository.ts";
 import { quickCli } from "./quick-cli.ts";
+import { runResident } from "./resident.ts";
 
 export const CHECKOUT = resolve(import.meta.dir, "../..");
 export const CLI = join(CHECKOUT, "src/cli/main.ts");
@@ -26,7 +28,11 @@ export function writeFiles(folder, files) {
 
 export function git(folder, ...args) {
   const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "init.defaultBranch=main"];
-  return execFileSync("git", [...identity, ...args], { cwd: folder, encoding: "utf8", stdio: "pipe" }).trim();
+  return execFileSync("git", [...identity, "-c", "maintenance.auto=false", ...args], {
+    cwd: folder,
+    encoding: "utf8",
+    stdio: "pipe",
+  }).trim();
 }
 
 /** Commits everything, and gives the commit's id. */
@@ -39,8 +45,12 @@ export function commit(folder, message = "Change") {
 /** A git repository with one commit, which no other repository shares. */
 export function repository(files = {}, folder = tempFolder()) {
   mkdirSync(folder, { recursive: true });
-  git(writeFiles(folder, files), "init");
-  commit(folder, `Start ${crypto.randomUUID()}`);
+  const message = `Start ${crypto.randomUUID()}`;
+  if (readdirSync(writeFiles(folder, files)).length === 0) writeEmptyRepository(folder, message);
+  else {
+    git(folder, "init");
+    commit(folder, message);
+  }
   return folder;
 }
 
@@ -51,6 +61,15 @@ export function filesIn(folder) {
   return Object.fromEntries(paths.map((path) => [path.slice(folder.length + 1), readFileSync(path, "latin1")]));
 }
 
+/**
+ * Commands that stream their input or wait for a signal, `log`, for which each process is a session, and settings
+ * that a process takes only at its start.
+ */
+const needsOwnProcess = (args, { cwd: _, env = {}, ...rest }) =>
+  args.some((word) => ["classify", "viewer", "start", "--follow", "log"].includes(word)) ||
+  Object.keys(rest).length > 0 ||
+  Object.keys(env).some((name) => /^(TZ$|LANG$|LC_|BUN_|NODE_)/.test(name));
+
 /** A user's machine: a home folder, a store and a project of their own, with the real command to type. */
 export function sandbox({ project = repository(), home = join(tempFolder(), "store") } = {}) {
   const user = tempFolder();
@@ -58,6 +77,7 @@ export function sandbox({ project = repository(), home = join(tempFolder(), "sto
 
   function run(args, options = {}) {
     const settings = { cwd: project, input: "", maxBuffer: 1 << 28, ...options, env: { ...env, ...options.env } };
+    if (!needsOwnProcess(args, options)) return runResident(args, settings.cwd, settings.env);
     const { status, stdout, stderr } = spawnSync(process.execPath, [quickCli(), ...args], {
       ...settings,
       encoding: "utf8",

@@ -1,11 +1,11 @@
 import { chromium } from "playwright-core";
-import { CLI } from "./sandbox.ts";
+import { quickCli } from "./quick-cli.ts";
 
 /** Starts the real command, and waits for the address that it prints. */
 export async function serveViewer(
   { project, env },
   args = ["viewer", "--port", "0"],
-  command = [process.execPath, CLI],
+  command = [process.execPath, quickCli()],
 ) {
   const child = Bun.spawn([...command, ...args, "--no-open", "--json"], {
     cwd: project,
