@@ -40,9 +40,13 @@ const FEATURES_OFF = [
 
 export const launchBrowser = () =>
   chromium.launch({
-    executablePath: Bun.which("chromium"),
+    // The shell is the same engine, without a window to draw around each page.
+    executablePath: Bun.which("chromium-headless-shell") ?? Bun.which("chromium"),
     args: [
       "--disable-gpu",
+      // These two save a process each, and its messages. The second feature is Playwright's.
+      "--in-process-gpu",
+      "--enable-features=NetworkServiceInProcess2,CDPScreenshotNewSurface",
       "--disable-quic",
       "--disable-background-networking",
       "--disable-component-update",
