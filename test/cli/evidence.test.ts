@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import { DAY_MS } from "../../src/store/clock.ts";
 import { handClock, plainSandbox } from "../memory/support.ts";
-import { CLI } from "../support/sandbox.ts";
+import { quickCli } from "../support/quick-cli.ts";
 
 function record({ evidence }, ...lines) {
   for (const [day, ev, sid, more] of lines) evidence.add(Date.UTC(2026, 0, day), { ev, sid, ...more });
@@ -44,7 +44,7 @@ test("--follow prints what there is, then each new line once, into the next day'
   const clock = handClock();
   using store = machine.open({ clock });
   record(store, [1, "old", "s"]);
-  const args = [CLI, "evidence", "--follow", "--json", "--session", "s"];
+  const args = [quickCli(), "evidence", "--follow", "--json", "--session", "s"];
   const child = spawn(process.execPath, args, { cwd: machine.project, env: machine.env });
   try {
     const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();

@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { spawnSync } from "node:child_process";
-import { CLI, sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
+import { quickCli } from "../support/quick-cli.ts";
+import { sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
 
 const box = sandbox();
 
@@ -42,7 +43,7 @@ for (const [shell, script] of Object.entries(ASK)) {
   test.skipIf(!Bun.which(shell) && process.env.CI !== "true")(
     `completion works in ${shell}, where that is installed`,
     () => {
-      const bin = writeFiles(tempFolder(), { hardwon: `#!/bin/sh\nexec '${process.execPath}' '${CLI}' "$@"\n` });
+      const bin = writeFiles(tempFolder(), { hardwon: `#!/bin/sh\nexec '${process.execPath}' '${quickCli()}' "$@"\n` });
       const { stdout } = spawnSync(shell, ["-c", script], {
         env: { ...box.env, PATH: `${bin}:${box.env.PATH}` },
         encoding: "utf8",

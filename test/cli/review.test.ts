@@ -2,7 +2,8 @@ import { expect, test } from "bun:test";
 import { join } from "node:path";
 import { play, repair } from "../support/play.ts";
 import { lacks } from "../support/programs.ts";
-import { CLI, sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
+import { quickCli } from "../support/quick-cli.ts";
+import { sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
 import { terminal } from "../support/terminal.ts";
 
 test("review refuses with no terminal, and in an agent's shell", () => {
@@ -17,7 +18,10 @@ test.skipIf(lacks("tmux"))("in a terminal, only a key that is meant for the draf
   using store = box.open();
   const inState = (state) => store.memories.project.index.list({ states: [state] });
   const editor = writeFiles(tempFolder(), { edit: "#!/bin/sh\nprintf '\\357\\273\\277Café \\033[2J first\\r\\n' >$1" });
-  using term = terminal([process.execPath, CLI, "review"], box.project, { ...box.env, EDITOR: join(editor, "edit") });
+  using term = terminal([process.execPath, quickCli(), "review"], box.project, {
+    ...box.env,
+    EDITOR: join(editor, "edit"),
+  });
 
   term.keys("a");
   const first = await term.shows("Draft 1 of 3");

@@ -1,7 +1,8 @@
 import { describe, expect, test } from "bun:test";
 import { chmodSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { CLI, commit, filesIn, git, repository, tempFolder, writeFiles } from "../support/sandbox.ts";
+import { quickCli } from "../support/quick-cli.ts";
+import { commit, filesIn, git, repository, tempFolder, writeFiles } from "../support/sandbox.ts";
 import { EDITS, FILES, laboratory, RULE, TASK, treeOf } from "./support.ts";
 
 /** Runs `hardwon improve` in a terminal, and types each answer once its question has been asked. */
@@ -14,7 +15,7 @@ async function inTerminal({ project, env }, args, answers, typedAhead = "") {
       terminal.write(waiting.shift());
   };
   const options = { cwd: project, env: { ...env, NO_COLOR: "1" }, terminal: { cols: 200, data } };
-  const child = Bun.spawn([process.execPath, CLI, "improve", ...args], options);
+  const child = Bun.spawn([process.execPath, quickCli(), "improve", ...args], options);
   child.terminal.write(typedAhead);
   const status = await child.exited;
   child.terminal.close();

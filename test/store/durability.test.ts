@@ -31,8 +31,8 @@ import {
   shell,
 } from "../memory/support.ts";
 import { lacks } from "../support/programs.ts";
-import { quick } from "../support/quick-cli.ts";
-import { CLI, filesIn, tempFolder } from "../support/sandbox.ts";
+import { quick, quickCli } from "../support/quick-cli.ts";
+import { filesIn, tempFolder } from "../support/sandbox.ts";
 
 const WRITER = join(import.meta.dir, "writer.ts");
 const ADD = ["memory", "add", "--type", "context", "--scope", "s"];
@@ -92,7 +92,7 @@ describe("many processes", () => {
 
 describe("a write that fails", () => {
   const runBehind = (wrapper, { env, project }, args) =>
-    spawnSync(wrapper[0], [...wrapper.slice(1), process.execPath, CLI, ...args], {
+    spawnSync(wrapper[0], [...wrapper.slice(1), process.execPath, quickCli(), ...args], {
       env,
       cwd: project,
       encoding: "utf8",

@@ -8,7 +8,8 @@ import { listSessions } from "../../viewer/server/activity.ts";
 import { HOUR, opencode1, pi, REPAIR, START, session } from "../history/sessions.ts";
 import { absent, read, search } from "../lessons/calls.ts";
 import { liveEngine } from "../lessons/live.ts";
-import { CLI, sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
+import { quickCli } from "../support/quick-cli.ts";
+import { sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
 
 setDefaultTimeout(120_000);
 
@@ -24,7 +25,7 @@ const counts = (box) => ({ calls: box.json("status").counts.calls, failures: box
 test("a learn that was killed with -9 and run again counts each call once", async () => {
   const [box, path] = [sandbox(), history(40, 40)];
   using store = box.open();
-  const child = Bun.spawn([process.execPath, CLI, "learn", path, "--project", box.project], {
+  const child = Bun.spawn([process.execPath, quickCli(), "learn", path, "--project", box.project], {
     env: box.env,
     stdout: "ignore",
   });

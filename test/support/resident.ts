@@ -13,14 +13,14 @@ function pipe(path: string) {
   return ends;
 }
 
-function start(env) {
+function start() {
   const folder = mkdtempSync(join(tmpdir(), "resident-"));
   const [requests, replies] = ["requests", "replies"].map((name) => pipe(join(folder, name)));
   const outputs = ["stdout", "stderr"].map((name) => join(folder, name));
   const theirs = [...outputs.map((path) => openSync(path, "a")), requests.read, replies.write];
   spawn(process.execPath, [join(import.meta.dir, "resident-cli.ts")], {
     cwd: folder,
-    env: { ...env, HOME: folder, HARDWON_HOME: folder },
+    env: { ...process.env, HOME: folder },
     stdio: ["ignore", ...theirs],
   }).unref();
   for (const descriptor of theirs) closeSync(descriptor);
@@ -40,19 +40,25 @@ let resident: ReturnType<typeof start> | undefined;
  * process, so a command shares no locks, timers, directory or environment with its test.
  */
 export function runResident(args: string[], cwd: string, env) {
-  resident ??= start(env);
+  const isNew = !resident;
+  resident ??= start();
   const { requests, replies, outputs } = resident;
-  const reply = Buffer.alloc(16);
-  let length = 0;
+  const forget = () => {
+    resident = undefined;
+    for (const descriptor of [requests, replies]) closeSync(descriptor);
+  };
   try {
     writeFileSync(requests, `${JSON.stringify({ args, cwd, env })}\n`);
-    length = readSync(replies, reply);
   } catch (error) {
-    if (error.code !== "EPIPE") throw error;
+    if (error.code !== "EPIPE" || isNew) throw error;
+    // Bun ends the processes that are left when a test times out.
+    forget();
+    return runResident(args, cwd, env);
   }
+  const reply = Buffer.alloc(16);
+  const length = readSync(replies, reply);
   const [stdout, stderr] = outputs.map(take);
   if (length > 0) return { status: Number(reply.toString("utf8", 0, length)), stdout, stderr };
-  resident = undefined;
-  for (const descriptor of [requests, replies]) closeSync(descriptor);
+  forget();
   throw new Error(`The process ended during hardwon ${args.join(" ")}: ${stderr}${stdout}`);
 }

@@ -3,6 +3,7 @@ import { spawnSync } from "node:child_process";
 import { chmodSync, mkdtempSync, readFileSync, rmSync, statfsSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
+import { quickCli } from "./quick-cli.ts";
 
 const MEMORY = "/dev/shm";
 const ROOM_BYTES = 2 * 2 ** 30;
@@ -17,6 +18,9 @@ function hasRoomInMemory() {
   return bavail * bsize >= ROOM_BYTES;
 }
 
+// Built here, or else every worker would build it at once.
+quickCli();
+
 const folder = mkdtempSync(join(hasRoomInMemory() ? MEMORY : tmpdir(), "hardwon-suite-"));
 // One test drops to another user, who must be able to reach its folder.
 chmodSync(folder, 0o711);
@@ -24,10 +28,13 @@ chmodSync(folder, 0o711);
 const workers = availableParallelism() + 2;
 // Ctrl-C reaches the tests too, and this process stays to tidy up.
 process.on("SIGINT", () => {});
+// Few tests run long enough to repay what the last tier of the JIT costs.
+const env = { BUN_JSC_useFTLJIT: "0", ...process.env, TEST_SUITE_FOLDER: folder };
+const timings = `--timings=${join(import.meta.dir, "timings.json")}`;
 const { status } = spawnSync(
   process.execPath,
-  ["test", `--parallel=${workers}`, "--no-isolate", ...process.argv.slice(2)],
-  { env: { ...process.env, TEST_SUITE_FOLDER: folder }, stdio: "inherit" },
+  ["test", `--parallel=${workers}`, "--no-isolate", timings, ...process.argv.slice(2)],
+  { env, stdio: "inherit" },
 );
 rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
 process.exitCode = status ?? 1;
