@@ -31,7 +31,8 @@ import {
   shell,
 } from "../memory/support.ts";
 import { lacks } from "../support/programs.ts";
-import { CLI, filesIn, tempFolder } from "../support/sandbox.ts";
+import { quick, quickCli } from "../support/quick-cli.ts";
+import { filesIn, tempFolder } from "../support/sandbox.ts";
 
 const WRITER = join(import.meta.dir, "writer.ts");
 const ADD = ["memory", "add", "--type", "context", "--scope", "s"];
@@ -39,7 +40,7 @@ const everyPath = (folder) => [folder, ...readdirSync(folder, { recursive: true 
 
 /** Gives what a writer reported as stored. `onReport` gets its process after each report. */
 async function write({ home, project }, name, times, size, onReport = () => {}) {
-  const child = spawn(process.execPath, [WRITER, home, project, name, `${times}`, `${size}`], {
+  const child = spawn(process.execPath, [quick(WRITER), home, project, name, `${times}`, `${size}`], {
     stdio: ["ignore", "pipe", "inherit"],
   });
   let printed = "";
@@ -91,7 +92,7 @@ describe("many processes", () => {
 
 describe("a write that fails", () => {
   const runBehind = (wrapper, { env, project }, args) =>
-    spawnSync(wrapper[0], [...wrapper.slice(1), process.execPath, CLI, ...args], {
+    spawnSync(wrapper[0], [...wrapper.slice(1), process.execPath, quickCli(), ...args], {
       env,
       cwd: project,
       encoding: "utf8",

@@ -1,11 +1,11 @@
 import { chromium } from "playwright-core";
-import { CLI } from "./sandbox.ts";
+import { quickCli } from "./quick-cli.ts";
 
 /** Starts the real command, and waits for the address that it prints. */
 export async function serveViewer(
   { project, env },
   args = ["viewer", "--port", "0"],
-  command = [process.execPath, CLI],
+  command = [process.execPath, quickCli()],
 ) {
   const child = Bun.spawn([...command, ...args, "--no-open", "--json"], {
     cwd: project,
@@ -40,9 +40,13 @@ const FEATURES_OFF = [
 
 export const launchBrowser = () =>
   chromium.launch({
-    executablePath: Bun.which("chromium"),
+    // The shell is the same engine, without a window to draw around each page.
+    executablePath: Bun.which("chromium-headless-shell") ?? Bun.which("chromium"),
     args: [
       "--disable-gpu",
+      // These two save a process each, and its messages. The second feature is Playwright's.
+      "--in-process-gpu",
+      "--enable-features=NetworkServiceInProcess2,CDPScreenshotNewSurface",
       "--disable-quic",
       "--disable-background-networking",
       "--disable-component-update",
