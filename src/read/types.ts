@@ -1,5 +1,7 @@
-export const GATE_KINDS = ["test", "lint", "typecheck", "build"] as const;
-export type GateKind = (typeof GATE_KINDS)[number];
+import type { ParsedStep } from "../shell/command.ts";
+import type { GateKind } from "../shell/task-names.ts";
+
+export { GATE_KINDS, type GateKind } from "../shell/task-names.ts";
 export type Verdict = "PASS" | "FAIL" | "UNKNOWN";
 
 /** A shell call as a host reports it. */
@@ -25,25 +27,7 @@ export interface DeclaredGate {
 }
 
 /** One simple command of a command line. Commands that only filter a pipe are not steps. */
-export interface Step {
-  /** As typed, with its assignments and wrappers, without redirections. */
-  text: string;
-  /** Leading `NAME=value` assignments, those given to `env` included. */
-  env: string[];
-  /** The words in front of the real program: `timeout 60`, `npx`, `uv run`, an unknown prefix. */
-  wrapper: string[];
-  /** How many of those words belong to each wrapper, if there are several. */
-  layers?: number[] | undefined;
-  /** The program as typed and its arguments, unquoted. Empty for a bare assignment. */
-  argv: string[];
-  /** The words that were typed with quotes or escapes. */
-  quoted?: [word: string, typed: string][] | undefined;
-  /** The part of its pipeline that feeds it, as typed. */
-  fedBy?: string | undefined;
-  /** Where it runs: relative to the root (`.` for the root itself), absolute when outside it. */
-  dir: string;
-  /** Its output is redirected into a file, as in `cat > notes.md`. */
-  writes?: boolean;
+export interface Step extends ParsedStep {
   /** `FAIL` only for a real error; `UNKNOWN` when it did not run or nothing shows how it ended. */
   verdict: Verdict;
   /** Its status is hidden, but it ran to its end, and an error of its would be in the output. */

@@ -2,13 +2,11 @@ import { posix } from "node:path";
 import { type Failure, isFormatter, isInspection, type Step } from "../read/index.ts";
 import type { Reading } from "../read/reading.ts";
 import { isTestFile, ranFewer } from "../read/weakening.ts";
+import { has } from "../shell/programs.ts";
 import { isInlineScript, isMove, programOf, typed } from "../shell/steps.ts";
 import type { Fix } from "./findings.ts";
 import type { Alteration, OpenFailure, Run, Session } from "./session.ts";
 
-const REWRITES = /^(?:sed|perl|patch|mv|rm|cp|tee|ed)$/;
-const GIT_REWRITES = /^(?:checkout|switch|restore|stash|apply|revert|reset|merge|rebase|pull|cherry-pick|mv|rm)$/;
-const GIT_BOOKKEEPING = /^(?:add|commit|push|tag)$/;
 const DERIVED =
   /cache|node_modules|(?:^|\/)(?:dist|build|target|out|tmp|\.next|\.turbo|\.venv)(?:\/|$)|\.(?:tsbuildinfo|lock|pid)$/;
 
@@ -16,7 +14,7 @@ const DERIVED =
 function editBy(step: Step): Alteration["edit"] {
   const program = programOf(step);
   const verb = program === "git" ? (step.argv[1] ?? "") : "";
-  if (!step.writes && !REWRITES.test(program) && !GIT_REWRITES.test(verb)) return undefined;
+  if (!step.writes && !has(verb ? `git ${verb}` : program, "edits")) return undefined;
   const paths = step.argv.slice(verb ? 2 : 1).filter((word) => /^[\w@./*[\]-]+$/.test(word) && !word.startsWith("-"));
   const removes = program === "rm" || verb === "rm";
   const isHousekeeping =
@@ -37,7 +35,7 @@ export function alterationsOf(result: Reading, seq: number, upTo = result.steps.
   if (edit) return [{ call, seq, edit }];
   return result.steps.slice(0, upTo).flatMap((step, index) => {
     if (isInspection(step) || isMove(step) || step.argv.length === 0) return [];
-    if (programOf(step) === "git" && GIT_BOOKKEEPING.test(step.argv[1] ?? "")) return [];
+    if (has(`${programOf(step)} ${step.argv[1]}`, "records")) return [];
     // A fixer that exits 1 for what it could not fix has still fixed the rest.
     if (isFormatter(step))
       return step.verdict === "FAIL" && result.failure?.fault === "environment" ? [] : [{ call, seq, step }];

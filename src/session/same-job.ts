@@ -4,6 +4,7 @@ import { failedToStart, isAbout } from "../read/errors/about.ts";
 import { covers, isFormatter, isInspection } from "../read/index.ts";
 import type { Reading } from "../read/reading.ts";
 import { baseName } from "../shell/paths.ts";
+import { has } from "../shell/programs.ts";
 import {
   isFlag,
   isMove,
@@ -57,8 +58,7 @@ const operandsOf = ({ step: { argv } }: Run): string[] =>
 function namedPackages({ step, gate }: Run): string[] {
   const words = wordsOf(step);
   const aimed = words.filter(
-    (_, at) =>
-      /^(?:--filter|(?:--)?workspace)$/.test(words[at - 1] ?? "") && /^(?:npm|pnpm|yarn)$/.test(words[0] ?? ""),
+    (_, at) => /^(?:--filter|(?:--)?workspace)$/.test(words[at - 1] ?? "") && has(words[0] ?? "", "packages"),
   );
   return [...aimed, ...(gate?.targets ?? []).flatMap((target) => /^workspace:(.*)/.exec(target)?.[1] ?? [])];
 }

@@ -1,10 +1,31 @@
 import type * as Bash from "unbash";
-import type { Step } from "../read/types.ts";
 import type { Flow, Leaf } from "./flow.ts";
 import type { View } from "./view.ts";
 
+/** A simple command as its command line gives it, before anything is known of how it ended. */
+export interface ParsedStep {
+  /** As typed, with its assignments and wrappers, without redirections. */
+  text: string;
+  /** Leading `NAME=value` assignments, those given to `env` included. */
+  env: string[];
+  /** The words in front of the real program: `timeout 60`, `npx`, `uv run`, an unknown prefix. */
+  wrapper: string[];
+  /** How many of those words belong to each wrapper, if there are several. */
+  layers?: number[] | undefined;
+  /** The program as typed and its arguments, unquoted. Empty for a bare assignment. */
+  argv: string[];
+  /** The words that were typed with quotes or escapes. */
+  quoted?: [word: string, typed: string][] | undefined;
+  /** The part of its pipeline that feeds it, as typed. */
+  fedBy?: string | undefined;
+  /** Where it runs: relative to the root (`.` for the root itself), absolute when outside it. */
+  dir: string;
+  /** Its output is redirected into a file, as in `cat > notes.md`. */
+  writes?: boolean;
+}
+
 /** A simple command, with what the rest of its command line does to its output and status. */
-export interface Command extends Omit<Step, "verdict">, Leaf {
+export interface Command extends ParsedStep, Leaf {
   /** `argv[0]` without its folder. */
   program: string;
   /** The absolute directory that it runs in. */

@@ -1,11 +1,10 @@
 import type { Command } from "./command.ts";
 import type { Flow } from "./flow.ts";
-import { words } from "./words.ts";
+import { has } from "./programs.ts";
 
 /** What `$?`, `PIPESTATUS` and the variables that copied them stand for. */
 export type StatusNames = Map<string, Flow>;
 
-const INFALLIBLE = words("echo printf true : export set unset sleep");
 /** `$?`, `$name`, and the first entry of Bash's `PIPESTATUS` or zsh's `pipestatus`. */
 const EXPANSION = /\$\{?(PIPESTATUS(?=\[0\])|pipestatus(?=\[1\])|\?|\w+)(?:\[[01*@]\])?\}?/;
 
@@ -19,7 +18,7 @@ function statusIn(text: string, names: StatusNames): Command["reports"] {
 /** Notes what a builtin gives away about the commands before it, by printing, copying or exiting with a status. */
 export function noteEcho(command: Command, names: StatusNames): void {
   const { program, argv, env } = command;
-  if (INFALLIBLE.has(program) || argv.length === 0) command.always = "ok";
+  if (has(program, "infallible") || argv.length === 0) command.always = "ok";
   if (program === "false") command.always = "fail";
   if (program === "exit" && /^\d+$/.test(argv[1] ?? "")) command.always = argv[1] === "0" ? "ok" : "fail";
 

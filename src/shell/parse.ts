@@ -4,13 +4,12 @@ import type { Command, CommandLine } from "./command.ts";
 import { noteEcho } from "./echo.ts";
 import { type Flow, join } from "./flow.ts";
 import { programName } from "./paths.ts";
+import { has } from "./programs.ts";
 import { add, applyBuiltin, followLog, type Shell, subshell } from "./state.ts";
 import { unwrap } from "./unwrap.ts";
 import { ALL, destinations, isFilter, SOME, through } from "./view.ts";
 
 const MAX_LENGTH = 128 * 1024;
-
-const SHELL = /^(?:ba|z|da|k)?sh$/;
 
 const succeeds = (): Flow => ({ always: "ok" });
 const hidden = (flow: Flow): Flow => join("hides", flow, {});
@@ -171,7 +170,9 @@ function simple(node: Bash.Command, shell: Shell): Flow {
   if (captured) return captured;
 
   const call = unwrap(assignments.map(unquoted), typed.map(unquoted));
-  const script = SHELL.test(programName(call.argv[0])) ? call.argv.findIndex((arg) => /^-[a-z]{0,4}c$/.test(arg)) : -1;
+  const script = has(programName(call.argv[0]), "shell")
+    ? call.argv.findIndex((arg) => /^-[a-z]{0,4}c$/.test(arg))
+    : -1;
   return redirected(node.redirects, shell, () => {
     if (script > 0) return inlineScript(call, script, shell);
     const command = add(shell, [...assignments, ...typed].map((word) => word.text).join(" "), call);

@@ -1,45 +1,23 @@
-import type { Step } from "../read/types.ts";
+import type { ParsedStep } from "./command.ts";
+import { ONLY_CHECKS, WRITES } from "./flags.ts";
 import { programName } from "./paths.ts";
+import { has, type Trait, wordsFor } from "./programs.ts";
 import { nameWords } from "./task-names.ts";
 import { findTask } from "./tasks.ts";
-import { skipFlags, words } from "./words.ts";
+import { skipFlags } from "./words.ts";
 
-type Call = Pick<Step, "argv">;
+type Call = Pick<ParsedStep, "argv">;
 
-/** They print what a file, a log or a server holds, so their output can look like any failure. */
-const DISPLAYS = words(
-  "cat bat head tail less more sed awk grep egrep fgrep rg ag ack jq yq diff nl strings journalctl",
-);
-const LOOKS =
-  words(`ls ll tree find fd pwd echo printf which whereis type wc stat file du df ps pgrep lsof date whoami id
-  uname hostname printenv env test [ [[ cmp comm sort uniq cut tr column basename dirname realpath readlink man
-  true false : sleep xxd od md5sum sha256sum shasum netstat ss`);
-const SETUP = words("cd pushd popd export source . set unset exit trap umask ulimit shopt alias local declare wait");
-/** Other programs whose arguments are names or text, and never a command to run. */
-const NAME_TAKERS =
-  words(`git gh glab mkdir rmdir rm cp mv ln touch chmod chown tee kill pkill killall pidof open code vim vi
-  nano emacs curl wget ssh scp rsync tar zip unzip pip pip3 brew apt apt-get gem docker podman kubectl hash help info
-  tldr whatis watch node deno python python3 ruby perl bash sh zsh cargo go dotnet uv poetry mise asdf nvm command for`);
+const fromVerb = (argv: string[]): string[] => argv.slice(skipFlags(argv, 1, wordsFor(programName(argv[0]), "verbs")));
 
-const GIT_VALUED = words("-C -c --git-dir --work-tree");
-const GIT_DISPLAYS = words("diff log show grep blame cat-file");
-const GIT_LOOKS = words(`status rev-parse rev-list ls-files ls-tree ls-remote describe shortlog reflog merge-base
-  check-ignore show-ref for-each-ref name-rev diff-tree diff-index count-objects`);
-/** They list when given nothing but flags, and change something when given a name. */
-const GIT_LISTS = words("branch tag remote");
-const QUERIES = words("ls list view show info why outdated status logs ps inspect images version diff checks freeze");
-const QUERY_TOOLS = words("npm pnpm yarn pip pip3 docker podman kubectl gh glab brew nvm go pm2");
+/** Whether the program has a trait, or its subcommand has. */
+export const acts = ({ argv }: Call, trait: Trait): boolean =>
+  has(programName(argv[0]), trait) || has(`${programName(argv[0])} ${fromVerb(argv)[0]}`, trait);
 
-/** They exit 1 to say "no". */
-const ANSWERS =
-  words(`grep egrep fgrep rg ag ack diff cmp test [ [[ which whereis type command hash pgrep pkill pidof lsof
-  false printenv`);
-const GIT_ANSWERS = words("diff diff-index grep check-ignore merge-base show-ref config");
+export const takesNames = (program: string): boolean => has(program, "names", "looks", "prepares");
 
-const gitWords = (argv: string[]): string[] => argv.slice(skipFlags(argv, 1, GIT_VALUED));
-
-export const takesNames = (program: string): boolean =>
-  DISPLAYS.has(program) || LOOKS.has(program) || SETUP.has(program) || NAME_TAKERS.has(program);
+/** A package manager, task runner or build tool: what it runs, and which flags it takes, is up to each project. */
+export const runsTasks = (program: string): boolean => has(program, "packages", "tasks", "projects");
 
 export const asksForHelp = ({ argv }: Call): boolean =>
   argv.some((arg) => arg === "--help" || arg === "--version") ||
@@ -55,35 +33,32 @@ export function isInspection(step: Call & { writes?: boolean | undefined }): boo
     return !argv.some(
       (arg, at) => arg === "-delete" || (/^-exec/.test(arg) && !isInspection({ argv: argv.slice(at + 1, at + 3) })),
     );
-  if (DISPLAYS.has(program) || LOOKS.has(program) || program === "command" || asksForHelp(step)) return true;
+  if (acts(step, "looks") || asksForHelp(step)) return true;
   if (program === "git") {
-    const [verb = "", ...rest] = gitWords(argv);
-    if (GIT_LISTS.has(verb))
-      return rest.every((arg) => arg.startsWith("-")) || /^(?:--list|--contains|get-url|show)$/.test(rest[0] ?? "");
-    return GIT_DISPLAYS.has(verb) || GIT_LOOKS.has(verb) || /^(?:list|show|--get|--list)$/.test(rest[0] ?? "");
+    const rest = fromVerb(argv).slice(1);
+    if (!acts(step, "lists")) return /^(?:list|show|--get|--list)$/.test(rest[0] ?? "");
+    return rest.every((arg) => arg.startsWith("-")) || /^(?:--list|--contains|get-url|show)$/.test(rest[0] ?? "");
   }
-  if (argv.length === 2 && argv[1] === "-v")
-    return /^(?:node|npm|pnpm|yarn|bun|ruby|php|tsc|gcc|clang|make)$/.test(program);
-  return QUERY_TOOLS.has(program) && QUERIES.has(argv[program === "gh" || program === "glab" ? 2 : 1] ?? "");
+  if (argv.length === 2 && argv[1] === "-v") return has(program, "tellsVersion");
+  return wordsFor(program, "queries")?.has(argv[program === "gh" || program === "glab" ? 2 : 1] ?? "") ?? false;
 }
 
 /** What it shows comes from a service or a registry, rather than from the files here. */
-export const asksServer = ({ argv }: Call): boolean => QUERY_TOOLS.has(programName(argv[0]));
+export const asksServer = (step: Call): boolean => acts(step, "queries");
 
 /** The step prepares the shell for the ones after it. */
 export function isSetup({ argv }: Call): boolean {
   // `eval "$(rbenv init -)"` loads a version manager.
   if (argv[0] === "eval") return argv[1]?.startsWith("$(") ?? false;
   if (argv[0]?.startsWith("$env:")) return true;
-  return argv.length === 0 || SETUP.has(argv[0] ?? "") || /^(?:use|activate)$/.test(argv[1] ?? "");
+  return argv.length === 0 || has(argv[0] ?? "", "prepares") || /^(?:use|activate)$/.test(argv[1] ?? "");
 }
 
 /** The step prints text that it did not write itself. */
 export function isDisplay({ argv }: Call): boolean {
   const program = programName(argv[0]);
-  if (program === "git") return GIT_DISPLAYS.has(gitWords(argv)[0] ?? "");
   if (program === "sed") return isInspection({ argv });
-  return DISPLAYS.has(program) || /^(?:curl|wget|gh|glab|sqlite3)$/.test(program) || argv.slice(1, 3).includes("logs");
+  return acts({ argv }, "displays") || (program !== "git" && argv.slice(1, 3).includes("logs"));
 }
 
 /** Whether this exit code is the step's way of saying "no", rather than an error. */
@@ -92,39 +67,24 @@ export function isAnswer({ argv }: Call, exit: number): boolean {
   // `xargs grep` turns grep's 1 into 123, and `gh pr checks` exits 8 while checks are pending.
   if (program === "gh") return argv[2] === "checks";
   if (exit !== 1 && exit !== 123) return false;
-  if (program !== "git") return ANSWERS.has(program);
-  const [verb = "", ...rest] = gitWords(argv);
-  return GIT_ANSWERS.has(verb) || (verb === "rev-parse" && rest.includes("--verify"));
+  return (
+    acts({ argv }, "answers") || (program === "git" && fromVerb(argv)[0] === "rev-parse" && argv.includes("--verify"))
+  );
 }
-
-const WRITE_FLAGS = words(
-  "--write --fix --apply --apply-unsafe --autocorrect --autocorrect-all --auto-correct --in-place",
-);
-const CHECK_FLAGS = words("--check --check-only --diff --dry-run --verify-no-changes --list-different");
-const ALWAYS_WRITE = words("black isort rustfmt");
-const SHORT_WRITE_FLAG: ReadonlyMap<string, RegExp> = new Map([
-  ["prettier", /^-w$/],
-  ["gofmt", /^-w$/],
-  ["gofumpt", /^-w$/],
-  ["goimports", /^-w$/],
-  ["shfmt", /^-w$/],
-  ["clang-format", /^-i$/],
-  ["rubocop", /^-[aA]$/],
-]);
 
 /** The step rewrites files as a formatter or a lint fixer. */
 export function isFormatter(step: Call): boolean {
   const { argv } = step;
   const program = programName(argv[0]);
-  if (isInspection(step) || program === "git" || argv.some((arg) => CHECK_FLAGS.has(arg))) return false;
-  const task = findTask(argv);
-  const named = task?.names.flatMap(nameWords) ?? [];
-  if (argv.some((arg) => WRITE_FLAGS.has(arg) || SHORT_WRITE_FLAG.get(program)?.test(arg))) return true;
+  if (isInspection(step) || program === "git" || argv.some((arg) => ONLY_CHECKS.has(arg))) return false;
+  const writeFlags = wordsFor(program, "formats");
+  const named = findTask(argv)?.names.flatMap(nameWords) ?? [];
+  if (argv.some((arg) => WRITES.has(arg) || writeFlags?.has(arg))) return true;
   if (named.includes("fix") || named.includes("write")) return true;
   if (named.some((word) => /^(?:format|fmt|prettier)$/.test(word)))
     return !named.includes("check") && !named.includes("lint");
-  if (ALWAYS_WRITE.has(program) || argv.some((arg) => /^spotless:?apply$/i.test(arg))) return true;
+  if (writeFlags?.size === 0 || argv.some((arg) => /^spotless:?apply$/i.test(arg))) return true;
   // Without `--write`, `biome format` only checks.
-  const hasVerbs = !takesNames(program) || /^(?:cargo|go|dotnet|deno)$/.test(program);
+  const hasVerbs = !takesNames(program) || has(program, "verbs");
   return hasVerbs && program !== "biome" && /^(?:format|fmt|fix)$/.test(argv[1] ?? "");
 }

@@ -1,22 +1,24 @@
-import { isInspection, isSetup, type Step } from "../read/index.ts";
 import { shortHash } from "../store/hash.ts";
+import type { ParsedStep } from "./command.ts";
+import { NAMES_DIRECTORY, NAMES_PACKAGE } from "./flags.ts";
 import { programName } from "./paths.ts";
-import { takesNames } from "./roles.ts";
+import { has } from "./programs.ts";
+import { isInspection, isSetup, takesNames } from "./roles.ts";
+import { unwrap } from "./unwrap.ts";
 
-export const programOf = (step: Step): string => programName(step.argv[0]);
-export const isMove = (step: Step): boolean => /^(?:cd|pushd|popd)$/.test(programOf(step));
+export const programOf = (step: ParsedStep): string => programName(step.argv[0]);
+export const isMove = <S extends ParsedStep>(step: S): boolean => has(programOf(step), "moves");
 
 /** It does something of its own: it neither looks, nor moves, nor prepares the shell. */
-export const isWork = (step: Step): boolean => !isMove(step) && !isSetup(step) && !isInspection(step);
+export const isWork = (step: ParsedStep): boolean => !isMove(step) && !isSetup(step) && !isInspection(step);
 
 /** It handles files, the same way in every project. */
-export const isChore = (step: Step): boolean => /^(?:mkdir|rmdir|rm|cp|mv|ln|touch|chmod)$/.test(programOf(step));
+export const isChore = (step: ParsedStep): boolean => has(programOf(step), "chore");
 
-export const isInterpreter = (step: Step): boolean =>
-  /^(?:python[\d.]*|node|bun|deno|ruby|perl|php|(?:ba|z)?sh)$/.test(programOf(step));
+export const isInterpreter = (step: ParsedStep): boolean => has(programOf(step), "interprets");
 
 /** A program given on the command line or on standard input, of which nothing is known. */
-export const isInlineScript = (step: Step): boolean =>
+export const isInlineScript = (step: ParsedStep): boolean =>
   isInterpreter(step) &&
   (step.argv.length === 1 || step.argv.slice(1, 3).some((word) => /^(?:-[ecp]?|--eval)$/.test(word)));
 
@@ -29,23 +31,24 @@ export const without = (a: string[], b: string[]): string[] => a.filter((word) =
 export const isFlag = (word: string): boolean => word.startsWith("-");
 
 /** The command as the shell runs it, without its variables. */
-export const wordsOf = ({ wrapper, argv }: Step): string[] => [...wrapper, ...argv];
+export const wordsOf = ({ wrapper, argv }: ParsedStep): string[] => [...wrapper, ...argv];
 
 /** Some words of a step, each quoted as it was typed. */
-export const typed = ({ quoted }: Step, words: string[]): string =>
+export const typed = ({ quoted }: ParsedStep, words: string[]): string =>
   words.map((word) => quoted?.find(([bare]) => bare === word)?.[1] ?? word).join(" ");
 
 /** Its wrappers, outermost first. */
-export function wrappersOf({ wrapper, layers = [wrapper.length] }: Step): string[][] {
+export function wrappersOf({ wrapper, layers = [wrapper.length] }: Pick<ParsedStep, "wrapper" | "layers">): string[][] {
   const rest = [...wrapper];
   return layers.map((length) => rest.splice(0, length)).filter((layer) => layer.length > 0);
 }
 
 /** The commands in front of a step that prepared its shell. */
-export const setupOf = (before: Step[]): Step[] => before.filter((step) => isSetup(step) && !isMove(step));
+export const setupOf = <S extends ParsedStep>(before: S[]): S[] =>
+  before.filter((step) => isSetup(step) && !isMove(step));
 
 /** Names a step with all that decides how it runs: its words, its directory and the set-up in front of it. */
-export function invocationOf(step: Step, before: Step[]): string {
+export function invocationOf(step: ParsedStep, before: ParsedStep[]): string {
   const setup = setupOf(before).map(({ text }) => text);
   return shortHash(step.dir, ...setup, ...step.env, ...step.wrapper, ...step.argv);
 }
@@ -59,14 +62,23 @@ export function splitAtTail(one: string[], other: string[]): { was: string[]; is
 }
 
 /** A wrapper that only measures or limits how long a command takes. */
-export const onlyTimes = ([program = ""]: string[]): boolean =>
-  /^(?:g?timeout|time|nice|command|exec|stdbuf)$/.test(program);
+export const onlyTimes = ([program = ""]: string[]): boolean => has(program, "times");
+
+/** What a wrapper does to its command: nothing, start it in a way of its own, or run it elsewhere or with other rights. */
+export function wrapperKind(layer: string[]): "plain" | "launcher" | "confines" {
+  // All that stands in front of `bash -c` comes as one layer with it.
+  const inner = unwrap([], layer);
+  const parts = [...wrappersOf(inner), inner.argv].map(([word, ...rest]) => ({ program: programName(word), rest }));
+  if (parts.some(({ program, rest }) => has(program, "confines") || (program === "env" && rest.some(isFlag))))
+    return "confines";
+  return parts.every(({ program }) => has(program, "plain")) ? "plain" : "launcher";
+}
 
 const MAX_HEAD = 6;
 const MAX_HEAD_LENGTH = 44;
 
 /** The program and its subcommand: a command up to its first path, number or text. */
-export function headOf(step: Step): string {
+export function headOf(step: ParsedStep): string {
   const { wrapper, argv } = step;
   const isWord = (word: string, at: number): boolean => {
     if (at === 0 || typed(step, [word]) !== word) return at === 0;
@@ -85,23 +97,18 @@ export function headOf(step: Step): string {
   );
 }
 
-/** Programs whose first operands are subcommands, although others are names or text. */
-const HAS_VERBS = /^(?:git|gh|glab|docker|podman|kubectl|cargo|go|dotnet|uv|poetry|mise|pip3?|brew|deno)$/;
-const TWO_VERBS = /^(?:gh|glab|docker|podman|aws|gcloud|az)$/;
-
 /** The words that say which of its jobs a program is to do: `push`, `pr view`, a script's name. */
-export function subcommandsOf(step: Step): string[] {
+export function subcommandsOf(step: ParsedStep): string[] {
   const { argv } = step;
   const program = programOf(step);
-  if (takesNames(program) && !HAS_VERBS.test(program)) return [];
-  const isValue = (at: number): boolean =>
-    /^(?:-[CcFw]|--(?:filter|prefix|workspace|dir|cwd))$/.test(argv[at - 1] ?? "");
-  const operands = argv.filter((word, at) => at > 0 && !isFlag(word) && !isValue(at) && word !== "run");
-  return operands.slice(0, TWO_VERBS.test(program) ? 2 : 1).filter((word) => /^[a-z][\w:-]*$/.test(word));
+  if (takesNames(program) && !has(program, "verbs")) return [];
+  const isValued = (flag = ""): boolean => /^-[cw]$/.test(flag) || NAMES_DIRECTORY.has(flag) || NAMES_PACKAGE.has(flag);
+  const operands = argv.filter((word, at) => at > 0 && !isFlag(word) && !isValued(argv[at - 1]) && word !== "run");
+  return operands.slice(0, has(program, "twoVerbs") ? 2 : 1).filter((word) => /^[a-z][\w:-]*$/.test(word));
 }
 
 /** A command without what it is run on. */
-export const commandName = (step: Step): string => [programOf(step), ...subcommandsOf(step)].join(" ");
+export const commandName = (step: ParsedStep): string => [programOf(step), ...subcommandsOf(step)].join(" ");
 
 /** The names in a word that is a list or a query. Any other word has none. */
 export const tokensOf = (word: string): string[] => (/[\s,]/.test(word) ? (word.match(/\w[\w.-]*/g) ?? []) : []);

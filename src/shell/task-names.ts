@@ -1,5 +1,7 @@
-import type { GateKind } from "../read/types.ts";
 import { words } from "./words.ts";
+
+export const GATE_KINDS = ["test", "lint", "typecheck", "build"] as const;
+export type GateKind = (typeof GATE_KINDS)[number];
 
 const KINDS: ReadonlyArray<[GateKind, ReadonlySet<string>]> = [
   ["typecheck", words("typecheck typechecks typing tsc mypy pyright")],

@@ -1,4 +1,5 @@
 import { baseName, programName } from "./paths.ts";
+import { has, namesWith, wordsFor } from "./programs.ts";
 import { isAssignment, skipFlags, words } from "./words.ts";
 
 /** A package script, a target of a task runner, or a script file: a name for commands that are written elsewhere. */
@@ -16,37 +17,17 @@ export interface Task {
   args: string[];
 }
 
-export const PACKAGE_MANAGERS = words("npm pnpm yarn bun");
-const PACKAGE_VALUED = words("-C --dir --prefix --cwd -F --filter --workspace --loglevel --reporter --env-file");
-const NPM_VALUED = words("-w --workspace --prefix -C --loglevel");
+export const PACKAGE_MANAGERS: ReadonlySet<string> = new Set(namesWith("packages"));
 const PACKAGE_COMMANDS =
   words(`install i ci add remove rm uninstall update up upgrade link unlink list ls why view info outdated
   audit publish pack init create config store cache dedupe prune rebuild version pm patch import fetch env setup bin root`);
-
-const TARGET_RUNNERS: ReadonlyMap<string, ReadonlySet<string>> = new Map(
-  Object.entries({
-    make: words("-C --directory -f --file -I -o -W"),
-    gmake: words("-C --directory -f --file -I -o -W"),
-    ninja: words("-C -f -j -k"),
-    just: words("-f --justfile -d --working-directory"),
-    task: words("-d --dir -t --taskfile"),
-    mise: words("-C --cd -E --env -j --jobs"),
-    turbo: words("-F --filter --cwd --concurrency --output-logs"),
-    nx: words("-p --projects --exclude -c --configuration --base --head --parallel"),
-    lerna: words("--scope --ignore"),
-    rake: words("-f -C"),
-    composer: words("-d --working-dir"),
-    poe: words("-C"),
-  }),
-);
 const RUN_WORDS = words("run r run-many run-script affected");
 const DRY_RUNS = words("-n --dry-run --just-print --dry --list -l --summary -T");
-const INTERPRETER = /^(?:(?:ba|z|da)?sh|node|tsx|ts-node|bun|python[\d.]*|ruby|pwsh)$/;
 const SCRIPT_FILE = /\.(?:sh|bash|[cm]?[jt]sx?|py|rb|ps1)$/;
 
 /** The index of a package manager's command or script, past the options in front of it. */
 export function packageCommand(argv: string[]): number {
-  const at = skipFlags(argv, 1, programName(argv[0]) === "npm" ? NPM_VALUED : PACKAGE_VALUED);
+  const at = skipFlags(argv, 1, wordsFor(programName(argv[0]), "packages"));
   if (argv[at] === "workspace") return at + 2;
   return argv[at] === "workspaces" ? skipFlags(argv, at + (argv[at + 1] === "foreach" ? 2 : 1)) : at;
 }
@@ -54,9 +35,9 @@ export function packageCommand(argv: string[]): number {
 export function findTask(argv: string[]): Task | undefined {
   const program = programName(argv[0]);
   if (PACKAGE_MANAGERS.has(program)) return packageScript(program, argv);
-  const valued = TARGET_RUNNERS.get(program);
+  const valued = wordsFor(program, "tasks");
   if (valued) return target(program, argv, valued);
-  if (INTERPRETER.test(program)) {
+  if (has(program, "runsFile")) {
     const at = skipFlags(argv, 1);
     const runsFile = !argv.slice(1, at).some((flag) => /^(?:-[cenp]|--check|--eval)$/.test(flag));
     return runsFile ? scriptFile(argv.slice(at)) : undefined;
@@ -67,7 +48,7 @@ export function findTask(argv: string[]): Task | undefined {
 function packageScript(launcher: string, argv: string[]): Task | undefined {
   let at = packageCommand(argv);
   const explicit = argv[at] === "run" || argv[at] === "run-script";
-  if (explicit) at = skipFlags(argv, at + 1, launcher === "npm" ? NPM_VALUED : PACKAGE_VALUED);
+  if (explicit) at = skipFlags(argv, at + 1, wordsFor(launcher, "packages"));
   const word = argv[at];
   if (word === undefined || argv.slice(1, at).some((flag) => flag === "-e" || flag === "-p")) return undefined;
   if (launcher === "bun" && SCRIPT_FILE.test(word)) return scriptFile(argv.slice(at));
@@ -76,7 +57,7 @@ function packageScript(launcher: string, argv: string[]): Task | undefined {
 
   // npm keeps the flags before `--` for itself; the others pass on all that follows the name.
   const rest = argv.slice(at + 1);
-  const own = launcher === "npm" ? skipFlags(rest, 0, NPM_VALUED) : 0;
+  const own = launcher === "npm" ? skipFlags(rest, 0, wordsFor(launcher, "packages")) : 0;
   const options = [...argv.slice(1, at), ...rest.slice(0, own)];
   return { launcher, space: "script", names: [name], options, args: rest.slice(own) };
 }
@@ -99,12 +80,9 @@ function target(launcher: string, argv: string[], valued: ReadonlySet<string>): 
     else if (!RUN_WORDS.has(word) && !/^\d+$|^\$/.test(word)) task.names.push(word);
   }
   const [first, ...others] = task.names;
-  if (first === undefined) return /make|ninja/.test(launcher) ? { ...task, names: ["all"] } : undefined;
+  if (first === undefined) return has(launcher, "buildsAll") ? { ...task, names: ["all"] } : undefined;
   if (launcher === "nx") return nxTarget(task, argv[1] ?? "");
-  // These take one name, and what follows it are its arguments.
-  return /^(?:just|mise|composer|poe)$/.test(launcher)
-    ? { ...task, names: [first], args: [...others, ...task.args] }
-    : task;
+  return has(launcher, "oneTask") ? { ...task, names: [first], args: [...others, ...task.args] } : task;
 }
 
 /** `nx run web:test` and `nx test web` name a project beside the target. */

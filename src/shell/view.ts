@@ -1,5 +1,5 @@
 import type { Redirection } from "unbash";
-import { words } from "./words.ts";
+import { has } from "./programs.ts";
 
 /** How much of a command's output reaches the result. */
 export type View =
@@ -12,10 +12,7 @@ export type View =
 export const ALL: View = { shows: "all" };
 export const SOME: View = { shows: "some" };
 
-const FILTERS = words(`head tail grep egrep fgrep rg tee cat less more sed awk cut sort uniq wc tr jq yq column
-  nl fold fmt tac rev strings xxd od base64 paste findstr Select-String Select-Object`);
-
-export const isFilter = (program: string): boolean => FILTERS.has(program);
+export const isFilter = (program: string): boolean => has(program, "filters");
 
 /** What is left of `view` after a further command of the pipe. */
 export function through(view: View, program: string, args: string[]): View {

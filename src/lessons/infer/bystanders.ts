@@ -1,6 +1,7 @@
 import { isAbout, nameOf } from "../../read/errors/about.ts";
 import { isFormatter, isInspection, type Step } from "../../read/index.ts";
 import { baseName, isRooted, isScratch } from "../../shell/paths.ts";
+import { has } from "../../shell/programs.ts";
 import { isChore, isInlineScript, onlyTimes, programOf } from "../../shell/steps.ts";
 import { type Signal, veto } from "./signals.ts";
 import { isAskedFor, isDenial, isNamed, isRefused, leavesSandbox } from "./ties.ts";
@@ -25,8 +26,8 @@ function isErrand(step: Step): boolean {
   const program = programOf(step);
   if (program === "git") return !/^(?:submodule|lfs|config|fetch)$/.test(step.argv[1] ?? "");
   if (program === "kill") return /^[\d%]/.test(step.argv.at(-1) ?? "");
-  const isInstaller = /^(?:curl|wget) /.test(step.fedBy ?? "") && /sh$/.test(program);
-  return /^(?:sleep|wait|curl|wget|gh)$/.test(program) || (isInlineScript(step) && !isInstaller);
+  const isInstaller = /^(?:curl|wget) /.test(step.fedBy ?? "") && has(program, "shell");
+  return has(program, "errand") || (isInlineScript(step) && !isInstaller);
 }
 
 export const OTHER_INPUT = veto(

@@ -1,4 +1,5 @@
 import type { Cause, Failure, Step } from "../../read/index.ts";
+import { has } from "../../shell/programs.ts";
 import type { Difference, Part } from "./repair.ts";
 
 /** Matches a command that has one of these verbs as a word, or as part of a script's name. */
@@ -56,7 +57,7 @@ export const does = (kind: RegExp, { argv }: Step): boolean => kind.test(argv.sl
 /** Whether a difference is of a kind that is known to cure this kind of fault. */
 export function cures({ part, step, added }: Difference, { cause, message, test, file }: Failure): boolean {
   const [parts, commands] = CURES[cause];
-  if (step?.fedBy && /^(?:ba|z)?sh$/.test(step.argv[0] ?? "")) return cause === "not-found";
+  if (step?.fedBy && has(step.argv[0] ?? "", "shell")) return cause === "not-found";
   if (added.length === 0 && (part === "variable" || part === "wrapper")) return false;
   // Only a variable that says where things are can make one be found.
   if (part === "variable" && /^(?:not-found|missing-module|runtime-version)$/.test(cause))

@@ -2,6 +2,7 @@ import { mentions } from "../../read/errors/about.ts";
 import { isFormatter, isInspection, type Step } from "../../read/index.ts";
 import { mayHaveEdited } from "../../session/alterations.ts";
 import { isRooted, isScratch } from "../../shell/paths.ts";
+import { has } from "../../shell/programs.ts";
 import { asksServer } from "../../shell/roles.ts";
 import { isFlag, isInterpreter } from "../../shell/steps.ts";
 import { cures, does, GENERATE } from "./cures.ts";
@@ -20,7 +21,7 @@ export interface Signal {
 
 /** A script or task of the project's own. */
 const isOwn = ({ argv: [program = "", verb] }: Step): boolean =>
-  /^[\w.].*\//.test(program) || /^(?:g?make|just|task|rake)$/.test(program) || verb === "run";
+  /^[\w.].*\//.test(program) || has(program, "own") || verb === "run";
 
 const OUTAGE = /\bE(?:TIMEDOUT|CONNRESET)\b|\bnetwork\b|\brate limit|\b50[234] \w|\bHTTP 50[234]\b|temporar|try again/i;
 const TRUNK = /^(?:\w+\/)?(?:main|master|trunk|develop)(?:\.{2,3}\w*)?$/;

@@ -1,5 +1,6 @@
 import type { Command } from "../../shell/command.ts";
 import { normalPath } from "../../shell/paths.ts";
+import { has } from "../../shell/programs.ts";
 import { asksForHelp } from "../../shell/roles.ts";
 import { promiseOf } from "../../shell/task-names.ts";
 import { findTask, type Task } from "../../shell/tasks.ts";
@@ -92,13 +93,13 @@ function argsAfter(prefix: string, { wrapper, argv }: Command): string[] | undef
   const wanted = prefix.trim().split(/\s+/).map(normalPath);
   const typed = [...wrapper, ...argv];
   const starts = [...wrapper.keys(), wrapper.length];
-  if (/^(?:ba|z)?sh$/.test(argv[0] ?? "")) starts.push(wrapper.length + 1);
+  if (has(argv[0] ?? "", "shell")) starts.push(wrapper.length + 1);
   const start = starts.find((from) => wanted.every((word, at) => word === normalPath(typed[from + at] ?? "\0")));
   return start === undefined ? undefined : typed.slice(start + wanted.length);
 }
 
 function taskKind(task: Task, output: () => Output): { kind: GateKind; names: string[]; reason: string } | undefined {
-  const builds = /make|ninja/.test(task.space) && !task.space.startsWith("file");
+  const builds = has(task.space, "buildsAll");
   const promises = task.names.map((name) => ({ name, promise: builds && name === "all" ? "build" : promiseOf(name) }));
   const gates = promises.filter(({ promise }) => promise && promise !== "chore" && promise !== "formatter");
   const { promise } = gates.at(-1) ?? promises.at(-1) ?? {};

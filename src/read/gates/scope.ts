@@ -1,5 +1,7 @@
 import type { Command } from "../../shell/command.ts";
+import { NAMES_DIRECTORY, NAMES_PACKAGE } from "../../shell/flags.ts";
 import { normalPath, relativePath, resolvePath } from "../../shell/paths.ts";
+import { wordsFor } from "../../shell/programs.ts";
 import { isAssignment, splitFlag, words } from "../../shell/words.ts";
 import type { Flags } from "../runners/runner.ts";
 import type { GateIdentity } from "../types.ts";
@@ -14,13 +16,10 @@ export interface Scope extends Pick<GateIdentity, "dir" | "targets" | "filters">
 
 /** The options of package managers, task runners and wrappers. */
 const LAUNCHER: Flags = {
-  dir: words("-C --dir --prefix --cwd --directory --chdir --cd --working-directory"),
-  workspace: words("-F --filter --workspace workspace --scope --projects"),
+  dir: NAMES_DIRECTORY,
   filter: words("--exclude --ignore"),
   narrowing: words("--affected affected --since"),
 };
-const NPM: Flags = { ...LAUNCHER, workspace: words("-w --workspace") };
-const NX: Flags = { ...LAUNCHER, workspace: words("-p --projects") };
 /** Variables through which a make or rake target is commonly narrowed. */
 const NARROWING_VARIABLE = /^(?:\w*(?:TESTS?|ARGS|FILTER|PKGS?|PACKAGES?|FILES?|SPEC|PATTERN)|T|K|RUN|ONLY)=/;
 
@@ -46,8 +45,8 @@ export function scopeOf(command: Command, root: string, options: string[], args:
 }
 
 function flagsOf(launcher: string[]): Flags {
-  if (launcher.includes("npm") || launcher.includes("npx")) return NPM;
-  return launcher.includes("nx") ? NX : LAUNCHER;
+  const own = launcher.map((word) => wordsFor(word, "aims")).find(Boolean);
+  return { ...LAUNCHER, workspace: own ?? NAMES_PACKAGE };
 }
 
 /** Files the known flags under `scope`, and returns the words that are no flags. */

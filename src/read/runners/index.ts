@@ -1,4 +1,5 @@
-import { programName } from "../../shell/paths.ts";
+import { has } from "../../shell/programs.ts";
+import { runnerName, verbAt } from "../../shell/unwrap.ts";
 import { biome, biomeFormat, biomeLint } from "./biome.ts";
 import { black } from "./black.ts";
 import { bunTest } from "./bun.ts";
@@ -48,16 +49,11 @@ const CALLS = RUNNERS.flatMap((runner) =>
   }),
 );
 
-export const RUNNER_PROGRAMS: ReadonlySet<string> = new Set(CALLS.map(({ program }) => program));
-
 /** The runner that a command calls as a gate, and the arguments that it gives it. */
 export function findRunner(argv: string[]): { runner: Runner; args: string[] } | undefined {
-  // Compilers are often installed under their version: `gcc-13`.
-  const name = programName(argv[0]).replace(/-\d+$/, "");
-  if (!RUNNER_PROGRAMS.has(name)) return undefined;
-  const verb = argv.findIndex(
-    (word, at) => at > 0 && !/^[-+]/.test(word) && !/^(?:-C|--cwd)$/.test(argv[at - 1] ?? ""),
-  );
+  const name = runnerName(argv);
+  if (!has(name, "judges")) return undefined;
+  const verb = verbAt(argv);
   for (const { runner, program, subcommand } of CALLS) {
     if (program !== name || (subcommand && argv[verb] !== subcommand)) continue;
     // With a workspace filter, `bun test` runs each package's script.

@@ -1,5 +1,6 @@
 import { baseName, programName } from "../../shell/paths.ts";
-import { isInspection, isSetup } from "../../shell/roles.ts";
+import { has } from "../../shell/programs.ts";
+import { acts, isInspection, isSetup } from "../../shell/roles.ts";
 import { findTask } from "../../shell/tasks.ts";
 import { fingerprintFrom } from "../errors/fingerprint.ts";
 import { prepare } from "../output.ts";
@@ -12,17 +13,14 @@ export const TIMED_OUT = 124;
 const LAST_WORDS = 2;
 /** Ends an excerpt, so that the failure can be derived again without its exit code. */
 const MARK = /(?:^|\n)\[(?<name>.+) timed out\]$/;
-const WAITS = /^(?:sleep|wait|watch|uvicorn|gunicorn|nodemon|http\.server|http-server|serve|ngrok|ping)$/;
 const SERVES = /^(?:dev|start|serve|server|runserver|preview|watch|up|storybook|port-forward)(?::|$)/;
 const LISTENS = /\b(?:listening|running|serving|started|ready|local:)\b.{0,40}(?:https?:\/\/|\bport \d|:\d{4})/i;
-/** They end at once, whatever stands beside them. */
-const QUICK = /^(?:mkdir|rm|cp|mv|ln|touch|chmod|p?kill|git (?:add|stash|checkout))(?: |$)/;
 
 /** It was started to wait, to follow or to serve, so nobody expected it to end. */
 function isEndless({ argv }: Step): boolean {
   const follows = /^(?:tail|journalctl)$/.test(argv[0] ?? "") || argv.includes("logs");
   return (
-    WAITS.test(programName(argv[0])) ||
+    has(programName(argv[0]), "waits") ||
     [...argv.slice(1, 3), ...(findTask(argv)?.names ?? [])].some((word) => SERVES.test(word)) ||
     argv.some((word) => /^--(?:watch|follow)$/.test(word) || (follows && /^-\w*f$/i.test(word)))
   );
@@ -36,7 +34,7 @@ function nameOf({ argv }: Step): string {
   const isVerb = (word: string, at: number): boolean =>
     at > 0 && !word.startsWith("-") && !/^-[Cc]$/.test(argv[at - 1] ?? "");
   const word = argv.find(isVerb) ?? "";
-  const isScript = /^(?:python[\d.]*|node|bun|ruby|(?:ba|z)?sh|tsx)$/.test(program) && /^\S+\.\w+$/.test(word);
+  const isScript = has(program, "runsFile") && /^\S+\.\w+$/.test(word);
   const verb = isScript || /^[a-z][a-z-]{0,30}$/.test(word) ? baseName(word) : "";
   return findRunner(argv)?.runner.name ?? `${program} ${verb}`.trim();
 }
@@ -53,7 +51,7 @@ const describe = (name: string, excerpt: string): Failure => ({
 export function readHang(steps: Step[], gates: Gate[], output: string): Failure | undefined {
   const { lines } = prepare(output.replace(/<(\w+_metadata)>[^<]*<\/\1>/, ""), []);
   if (steps.some(isEndless) || (gates.length === 0 && lines.some((line) => LISTENS.test(line)))) return undefined;
-  const slow = steps.filter((step) => !isSetup(step) && !QUICK.test(step.argv.join(" ")));
+  const slow = steps.filter((step) => !isSetup(step) && !acts(step, "quick"));
   const gate = steps[gates.at(-1)?.step ?? -1];
   const hung = gate ?? slow.findLast((step) => !isInspection(step)) ?? slow[0];
   // Under a limit of its own, anything but a gate is being tried for a moment.

@@ -1,6 +1,7 @@
 import type { Command } from "../../shell/command.ts";
 import type { Statuses } from "../../shell/flow.ts";
 import { baseName } from "../../shell/paths.ts";
+import { has } from "../../shell/programs.ts";
 import { isDisplay } from "../../shell/roles.ts";
 import { isProxied } from "../../shell/unwrap.ts";
 import { soundsLikeError } from "../complaints.ts";
@@ -19,8 +20,6 @@ const HOOK_FAILED = /\b(?:pre-\w+|commit-msg) (?:hook|script) (?:failed|exited w
 /** What a runtime prints when a program dies, and a program that goes on does not. */
 const LAST_BREATH = /^(?:Node\.js v\d[\d.]+$|Bun v\d[\d.]+ \(|BEGIN failed--compilation aborted|Execution halted$)/;
 const CRASH = /^(?:goroutine \d+ \[running\]|Exception in thread "main"|thread 'main'.* panicked)/;
-/** A script that prints such a crash is showing another program's. */
-const INTERPRETER = /^(?:python[\d.]*|node|bun|deno|ruby|perl)$/;
 const ERROR = /^(?:error|fatal|panic): \S/i;
 const EXCEPTION = /^[\w.]+(?:Error|Exception)\b/;
 /** A summary or a wrapper's own footer may follow the words that announce a failure. */
@@ -67,7 +66,7 @@ function signedError(section: Section, command: Command): Blame | undefined {
   // A search that could not read one file among many has still done its job.
   const said = isWorker(command) ? section.lines : section.lines.filter((_, at, all) => isGit || at === all.length - 1);
   const at = said.findIndex((line) => isOwn(line) && isTied(line));
-  const isPartial = /^(?:find|du|e?grep|rg|ls)$/.test(command.program) && section.lines.length > 1;
+  const isPartial = has(command.program, "searches") && section.lines.length > 1;
   return at < 0 || isPartial ? undefined : { command, lines: said.slice(at), reason: "it printed an error of its own" };
 }
 
@@ -77,7 +76,9 @@ function endsBadly({ program }: Command, lines: string[]): boolean {
   const last = said.at(-1) ?? "";
   const isTraceback = EXCEPTION.test(last) && said.slice(-5).some((line) => /^ +File ".*", line \d/.test(line));
   const announces = said.slice(-CLOSING_LINES).some((line) => isTrailer(line) || HOOK_FAILED.test(line));
-  const crashed = LAST_BREATH.test(last) || (!INTERPRETER.test(program) && said.some((line) => CRASH.test(line)));
+  // A script that prints such a crash is showing another program's.
+  const isScript = has(program, "interprets") && !has(program, "shell");
+  const crashed = LAST_BREATH.test(last) || (!isScript && said.some((line) => CRASH.test(line)));
   return isTraceback || announces || ERROR.test(last) || crashed;
 }
 

@@ -1,4 +1,5 @@
 import type { Command } from "../../shell/command.ts";
+import { has } from "../../shell/programs.ts";
 import { isDisplay } from "../../shell/roles.ts";
 import { ALL, SOME, through, type View } from "../../shell/view.ts";
 import { findRoot, isTrailer } from "../errors/root.ts";
@@ -18,9 +19,6 @@ export interface Testimony {
   says: "fail" | "pass" | "empty" | "error" | "silence" | "nothing";
   counts?: Counts | undefined;
 }
-
-/** These always end a failed task with a line of their own. */
-const ANNOUNCERS = /^(?:pnpm|bun|g?make|ninja|just|task|mise|turbo)$/;
 
 /** A workspace filter that selects nothing is not an error to these launchers. */
 const RAN_NOTHING =
@@ -163,7 +161,7 @@ function wouldHaveShownFailure({ command, runner, task, identity }: GateCommand,
   if (runner) return runner.quiet === true && view.shows === "all";
   if (!task?.launcher) return false;
   const silenced = task.launcher !== "make" && task.options.some((option) => option === "-s" || option === "--silent");
-  if (ANNOUNCERS.test(task.launcher) && !silenced)
+  if (has(task.launcher, "announces") && !silenced)
     return view.shows === "all" || (view.shows === "end" && view.lines > 1);
   return view.shows === "all" && identity.kind !== "test" && lines.every((line) => /^[>$] /.test(line));
 }
