@@ -2,6 +2,7 @@ import { expect } from "bun:test";
 import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { basename, join } from "node:path";
 import { quickCli } from "../support/quick-cli.ts";
+import { runResident } from "../support/resident.ts";
 import { filesIn, git, repository, sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
 
 export const TASK = "Make the check pass";
@@ -38,6 +39,9 @@ export const MODEL = {
     json({ cue: "A generated file is missing", lesson: "Run the generator.", evidence: "The verifier passed." }),
 };
 
+/** These ask the script nothing, so this process may block while they run. */
+const WITHOUT_MODEL = ["status", "library", "revert"];
+
 /** The real `hardwon improve`, which runs beside this process so that the script can answer meanwhile. */
 export function commandsIn(project, env) {
   function begin(...args) {
@@ -50,7 +54,8 @@ export function commandsIn(project, env) {
     const ended = Promise.all([child.exited, child.stdout.text(), child.stderr.text()]);
     return { child, ended: ended.then(([status, stdout, stderr]) => ({ status, stdout, stderr })) };
   }
-  const improve = (...args) => begin(...args).ended;
+  const improve = async (...args) =>
+    WITHOUT_MODEL.includes(args[0]) ? runResident(["improve", ...args], project, env) : begin(...args).ended;
   const state = async (...args) => JSON.parse((await improve(...args, "--json")).stdout);
   return { begin, improve, state };
 }

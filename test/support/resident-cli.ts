@@ -24,6 +24,7 @@ function nextRequest() {
 }
 
 let commands = 0;
+let origin = performance.timeOrigin;
 let watchdog: ReturnType<typeof setTimeout>;
 
 function begin() {
@@ -33,6 +34,8 @@ function begin() {
   process.chdir(cwd);
   process.argv = [process.execPath, MAIN, ...args];
   process.exitCode = 0;
+  // `log` names its session by the start of its process.
+  Object.defineProperty(performance, "timeOrigin", { value: ++origin, configurable: true });
   watchdog = setTimeout(() => process.kill(process.pid, "SIGKILL"), PATIENCE_MS).unref();
   // Under a new address, the entry point alone is evaluated again.
   import(`${MAIN}?${++commands}`);

@@ -61,12 +61,9 @@ export function filesIn(folder) {
   return Object.fromEntries(paths.map((path) => [path.slice(folder.length + 1), readFileSync(path, "latin1")]));
 }
 
-/**
- * Commands that stream their input or wait for a signal, `log`, for which each process is a session, and settings
- * that a process takes only at its start.
- */
+/** Commands that stream their input or wait for a signal, and settings that a process takes only at its start. */
 const needsOwnProcess = (args, { cwd: _, env = {}, ...rest }) =>
-  args.some((word) => ["classify", "viewer", "start", "--follow", "log"].includes(word)) ||
+  args.some((word) => ["classify", "viewer", "start", "--follow"].includes(word)) ||
   Object.keys(rest).length > 0 ||
   Object.keys(env).some((name) => /^(TZ$|LANG$|LC_|BUN_|NODE_)/.test(name));
 
