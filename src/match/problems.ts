@@ -19,9 +19,17 @@ const entriesOf = (value: string | string[] | undefined, path: Path): [string, P
 const rests = (tokens: Token[]): number => tokens.filter(({ kind }) => kind === "rest").length;
 const namesIn = (tokens: Token[]): string[] => tokens.flatMap((token) => (token.kind === "name" ? token.name : []));
 
+/** Pasted from a web page, it looks like a gap between two words and is none. */
+function* spaceProblems(entries: [string, Path][]): Generator<Problem> {
+  for (const [text, path] of entries)
+    if (/^[^'"]*\u00a0/.test(text)) yield { path, message: "it has a no-break space. Use a plain one" };
+}
+
 function* conditionProblems(conditions: After | Before, path: Path): Generator<Problem> {
   const { command, unless, program, where = {}, line, test, output }: After = conditions;
-  for (const [text, at] of [...entriesOf(command, [...path, "command"]), ...entriesOf(unless, [...path, "unless"])]) {
+  const commands = [...entriesOf(command, [...path, "command"]), ...entriesOf(unless, [...path, "unless"])];
+  yield* spaceProblems(commands);
+  for (const [text, at] of commands) {
     if (patternOf(text)?.setup.length !== 0)
       yield { path: at, message: "give the words of one command, with no pipe, list or redirection" };
   }
@@ -48,6 +56,7 @@ function* conditionProblems(conditions: After | Before, path: Path): Generator<P
 
 function* becomesProblems({ before = {}, becomes }: Lesson): Generator<Problem> {
   const commands = listOf(before.command);
+  yield* spaceProblems(entriesOf(becomes, ["becomes"]));
   if (commands.length === 0) return yield { path: ["becomes"], message: "it needs a `command` under `before`" };
   if (Array.isArray(becomes) && becomes.length !== commands.length)
     return yield { path: ["becomes"], message: "give one for all of `command`, or one for each" };

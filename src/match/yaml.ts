@@ -68,6 +68,7 @@ function choicesOf(schema: z.core.$ZodType): z.ZodType[] {
 
 /** YAML's own guess at a type would make 1.10 into 1.1, so all is read as text, and the form says what is not. */
 function typed(text: string, { type }: z.ZodType): unknown {
+  if (type === "enum") return text.toLowerCase();
   if (type === "number" && /^-?\d+$/.test(text)) return Number(text);
   return type === "boolean" ? (z.stringbool().safeParse(text).data ?? text) : text;
 }
@@ -86,10 +87,23 @@ const causeOf: z.core.$ZodErrorMap = (issue) => {
 /** The library's own words speak of YAML's grammar, and not of what was typed. */
 function syntaxCause({ code: kind, message }: Yaml.YAMLError, line: string): string {
   if (kind === "TAB_AS_INDENT" || /^ *\t/.test(line)) return "it is indented with a tab. Use spaces";
+  if (/(?:^ *-?|:)\u00a0/.test(line)) return "it has a no-break space. Use a plain one";
+  if (/^```/.test(line)) return "this is a Markdown fence. Remove it";
   if (kind === "BAD_DQ_ESCAPE") return `in double quotes, a backslash starts an escape. ${QUOTE}`;
   const [, mark] = /(?::|^ *-) +([`*@%])/.exec(line) ?? /: [^'"{[,:]*(: |:$| #(?=\S))/.exec(line) ?? [];
   if (mark) return `${code(mark)} means something to YAML here. ${QUOTE}`;
   return `this is not valid YAML (${shorten(message, 120)}). Check the indentation, and quote a text that starts with a bracket or a quote, or holds \`: \``;
+}
+
+/** The library makes an Error of every bad token, and their stacks would take seconds. */
+function withoutStacks<T>(run: () => T): T {
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    return run();
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
 }
 
 class Reader {
@@ -152,7 +166,7 @@ class Reader {
     if (marker >= 0) this.#refuse(marker, [], "this is a merge conflict marker. Finish the merge");
     // The library's own search for a repeated key, and for an alias's anchor, takes quadratic time.
     const composer = new Composer({ schema: "failsafe", uniqueKeys: false });
-    for (const document of composer.compose(this.#tokens())) {
+    for (const document of withoutStacks(() => [...composer.compose(this.#tokens())])) {
       const [error] = document.errors;
       if (error) this.#refuseSyntax(error);
       const anchors = new Map<string, Yaml.Node>();
@@ -221,7 +235,7 @@ class Reader {
       value = Object.fromEntries(entries);
     } else if (isScalar(node)) {
       const [text, end = 0] = [String(node.value), node.range?.[1]];
-      serve(`${keys}: ${text}`);
+      serve(`${keys}: ${text.toLowerCase()}`);
       if (node.tag && !node.tag.endsWith(":str")) refuse(`\`!\` starts a tag. ${QUOTE}`);
       if (node.type === "PLAIN" && PROSE.test(keys) && /^[ \t]*#\S/.test(this.#text.slice(end, end + WIDTH)))
         refuse(`\` #\` starts a comment, which cuts the text short. ${QUOTE}, or put a space after the #`);
