@@ -16,6 +16,7 @@ const GROUPS: [names: string[], load: () => Promise<AddCommands>][] = [
   [["report"], async () => (await import("./report.ts")).addReportCommand],
   [["memory"], async () => (await import("./memory.ts")).addMemoryCommands],
   [["teach"], async () => (await import("./teach.ts")).addTeachCommand],
+  [["lessons"], async () => (await import("./lessons.ts")).addLessonCommands],
   [["errors", "ledger", "log"], async () => (await import("./errors.ts")).addErrorCommands],
   [["skills"], async () => (await import("./skills.ts")).addSkillCommands],
   [["improve"], async () => (await import("./improve.ts")).addImproveCommands],
