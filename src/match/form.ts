@@ -78,6 +78,10 @@ function schemas() {
     if: facts.optional().describe("Facts that must all hold."),
     do: z.enum(DELIVERIES).optional().describe("The delivery that it asks for. Only a person grants one."),
     becomes: texts("What the command is rewritten to. A list has one entry for each of `command`."),
+    onlyFix: z
+      .boolean()
+      .optional()
+      .describe("Nothing but `say` mends this failure, so no other fix is drafted for it."),
     examples: z.array(example).max(MAX_LIST).optional().describe("Its own tests."),
     why: texts("The reasons, for the person who reviews it."),
     from: text.optional().describe("The id of the failed call behind it."),
