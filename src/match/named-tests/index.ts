@@ -1,4 +1,22 @@
+import { backslashesLost } from "./backslashes-lost.ts";
+import { backticksInText } from "./backticks-in-text.ts";
+import { bangEscaped } from "./bang-escaped.ts";
+import { inCodexSandbox } from "./in-codex-sandbox.ts";
+import { keptDirectory } from "./kept-directory.ts";
 import type { NamedTest } from "./named-test.ts";
+import { portableSed } from "./portable-sed.ts";
+import { unquotedEquals, unquotedNonPattern } from "./unquoted.ts";
 
 /** Stored lessons hold these names, so none is ever changed. */
-export const NAMED_TESTS: ReadonlyMap<string, NamedTest> = new Map(Object.entries({}));
+export const NAMED_TESTS: ReadonlyMap<string, NamedTest> = new Map(
+  Object.entries({
+    "backslashes-lost": backslashesLost,
+    "backticks-in-text": backticksInText,
+    "bang-escaped": bangEscaped,
+    "in-codex-sandbox": inCodexSandbox,
+    "kept-directory": keptDirectory,
+    "portable-sed": portableSed,
+    "unquoted-equals": unquotedEquals,
+    "unquoted-non-pattern": unquotedNonPattern,
+  }),
+);

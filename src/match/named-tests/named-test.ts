@@ -1,5 +1,5 @@
 import type { Step } from "../../read/index.ts";
-import type { Call } from "../call.ts";
+import type { Call, FailedCall } from "../call.ts";
 import type { Names } from "../text.ts";
 
 export interface Tested {
@@ -16,3 +16,9 @@ export interface NamedTest {
   /** The names that it gives can be used in `becomes`. */
   run(tested: Tested): Names | boolean;
 }
+
+/** A test of a call that has failed, and of what it printed. No other call passes it. */
+export const ofFailure =
+  (test: (call: FailedCall, output: string) => boolean): NamedTest["run"] =>
+  ({ call }) =>
+    "failure" in call && test(call, call.output ?? call.failure.excerpt);

@@ -1,0 +1,51 @@
+import { describe, expect, test } from "bun:test";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { parse } from "yaml";
+import { callOf, hasRun, tryExamples } from "../../src/match/examples.ts";
+import { formSchemas } from "../../src/match/form.ts";
+import { match } from "../../src/match/match.ts";
+import { problemsOf } from "../../src/match/problems.ts";
+import { hintText } from "../../src/prompt/hint.ts";
+
+const PACKS = join(import.meta.dir, "../../packs");
+const lessons = readdirSync(PACKS)
+  .sort()
+  .flatMap((name) => parse(readFileSync(join(PACKS, name), "utf8")));
+
+/** The ids of the lessons that act on an example, the winner first. */
+function actingOn(example) {
+  const granted = hasRun(example) ? "hint" : "rewrite";
+  const candidates = lessons.map((lesson) => ({ lesson, granted, source: "pack", global: true, trust: 0 }));
+  const call = callOf(example);
+  return call ? match(candidates, call, () => undefined).map(({ candidate }) => candidate.lesson.id) : [];
+}
+
+test("no two lessons of the packs share an id", () => {
+  const ids = lessons.map(({ id }) => id);
+  expect(ids).toEqual([...new Set(ids)]);
+});
+
+describe.each(lessons.map((lesson) => [lesson.id, lesson]))("%s", (id, lesson) => {
+  const acting = lesson.examples.filter(({ acts }) => acts !== false);
+  const nearMisses = lesson.examples.filter(({ acts }) => acts === false);
+
+  test("has the form of a lesson", () => {
+    expect(formSchemas().lesson.parse(lesson)).toEqual(lesson);
+    expect([...problemsOf(lesson)]).toEqual([]);
+  });
+
+  test("its examples hold", () => expect(tryExamples(lesson).filter(({ problem }) => problem)).toEqual([]));
+
+  test("comes first among all packs where it acts", () => {
+    expect(acting).not.toBeEmpty();
+    for (const example of acting) expect(actingOn(example)[0], example.run).toBe(id);
+  });
+
+  test("no lesson acts on its near misses", () => {
+    expect(nearMisses).not.toBeEmpty();
+    for (const example of nearMisses) expect(actingOn(example), example.run).toEqual([]);
+  });
+
+  test("what it says fits a hint", () => expect(hintText(lesson.say, 500)).toContain(lesson.say));
+});
