@@ -65,9 +65,12 @@
     variable another name: in zsh, `path` is `PATH`.
   why: zsh ties the array `path` to `PATH`, so setting it hides every program.
   after:
-    output: ": command not found:"
+    error: not-found
+    output: '/^(zsh|\(eval\)):(\d+:)? command not found: /'
     line: /(^|[\s;(])(path=([^(]|$)|for path in |read ([\w-]+ ){0,5}path\b)/
   examples:
     - { run: for path in a b; do git log "$path"; done, prints: "(eval):1: command not found: git" }
+    - { run: for path in a b; do timeout 5 make; done, prints: "zsh:1: command not found: timeout" }
+    - { run: path=a; bun run cart, prints: "bun: command not found: cart", acts: false }
     - { run: cart --path=src, prints: "(eval):1: command not found: cart", acts: false }
     - { run: path=a; cart, prints: "bash: line 1: cart: command not found", acts: false }
