@@ -47,15 +47,14 @@ expect:
     - b c14 tool_result tool=bash status=FAIL output_summary="git push timed out" cmd="git push" warning=timeout fault=environment
     - b c15 tool_result tool=bash status=FAIL output_summary="cargo build timed out" cmd="cargo build" warning=timeout fault=environment
     - b c15 gate_check kind=build cmd="cargo build" status=UNKNOWN
-    - b c15 hint_shown memory=id8
+    - b c15 hint_shown memory=id6
     - b c16 tool_result tool=bash status=FAIL output_summary="cargo build timed out" cmd="cargo build" warning=timeout fault=environment
     - b c16 gate_check kind=build cmd="cargo build" status=UNKNOWN
-    - b c16 hint_outcome memory=id8 result=failed
+    - b c16 hint_outcome memory=id6 result=failed
   memories:
     - id2 (active, auto) When `git merge topic` fails with "git merge timed out", prefix it with `GIT_EDITOR=true`.
     - 'id4 (active, auto) When a command hangs "waiting for file changes", it is in watch mode and will never end. Run it once: `--run` for Vitest, `--watchAll=false` for Jest, no `--watch` for others. Through `npm`, put `--` before the flag.'
-    - id6 (active, auto) When `npm test` fails with "npm test timed out", use `--run`.
-    - id8 (active, auto) When `cargo build` fails with "cargo build timed out", give the call a timeout of 600 seconds.
+    - id6 (active, auto) When `cargo build` fails with "cargo build timed out", give the call a timeout of 600 seconds.
   model:
     - |-
       hint on c13 to b:

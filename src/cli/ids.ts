@@ -1,4 +1,5 @@
 /* A person may shorten an id to any start of it that is unique. */
+import { isCurrent } from "../memory/memory.ts";
 import type { ProjectStore } from "../runtime/project-store.ts";
 import type { Cache } from "../store/cache.ts";
 import { fullId } from "../store/short-ids.ts";
@@ -12,7 +13,9 @@ export function memoryId({ memories }: ProjectStore, typed: string): string {
   const ids = memories
     .journals()
     .flatMap(({ cache }) => startingWith(cache, typed, "id", "memories", "state != 'gone'"));
-  return fullId(typed, "memory", ids);
+  // A lesson from a file or a pack also goes by its own id.
+  const named = ids.includes(typed) ? [] : memories.journals().flatMap(({ index }) => index.named(typed) ?? []);
+  return (named.find(({ state }) => isCurrent(state)) ?? named[0])?.id ?? fullId(typed, "memory", ids);
 }
 
 export const memoryIds = (store: ProjectStore, typed: string[]): string[] => typed.map((one) => memoryId(store, one));

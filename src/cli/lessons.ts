@@ -1,8 +1,98 @@
+import { realpathSync } from "node:fs";
 import type { Command } from "commander";
+import { addLessons, type Choice } from "../lessons/decisions.ts";
+import { matchesBefore, matchesFor } from "../lessons/deliver.ts";
+import { readLessonFile } from "../lessons/files.ts";
+import { answersCalls, previewOf } from "../lessons/review.ts";
+import { failedCall } from "../match/examples.ts";
+import { stated } from "../match/facts.ts";
+import { lessonOf } from "../memory/lesson.ts";
+import { count } from "../prompt/words.ts";
+import { previewLines } from "../runtime/review/preview.ts";
+import { normalPath } from "../shell/paths.ts";
+import { Refusal } from "../store/refusal.ts";
 import { type Context, subcommand } from "./context.ts";
-import { addTestCommand } from "./lessons-test.ts";
+import { addTestCommand, failureLine, failuresOf } from "./lessons-test.ts";
+import { undoLine } from "./memory-changes.ts";
+import { bold, indent } from "./print.ts";
+
+const DOES = { hint: "gives its hint", rewrite: "rewrites it", stop: "stops it, once" };
+
+function check(context: Context, command: string, { prints, edit }: { prints?: string; edit?: string }): void {
+  if (edit !== undefined) throw new Refusal("invalid", "`--edit` is not served yet: no lesson acts on an edit.");
+  using store = context.open();
+  const place = { cwd: normalPath(realpathSync(context.directory)), root: normalPath(store.project.root) };
+  const failed = prints === undefined ? undefined : failedCall({ run: command, prints }, place);
+  const facts = stated();
+  const [found] =
+    prints === undefined ? matchesBefore(store, command, place, facts) : failed ? matchesFor(store, failed, facts) : [];
+  if (!found) {
+    context.print({ how: "none" }, () => "No active lesson acts on it.");
+    return;
+  }
+  const { how, to, candidate } = found;
+  const { id, say } = candidate.lesson;
+  context.print({ how, lesson: id, say, to, memory: candidate.memory.id }, () => [
+    `${bold(id)} ${DOES[how]}${to ? `, to run as: ${to}` : "."}`,
+    indent(say),
+  ]);
+}
+
+function add(context: Context, file: string, choice: Choice): void {
+  context.requirePerson();
+  const written = readLessonFile(file);
+  if (written.length === 0) throw new Refusal("invalid", `${file} holds no lesson, so nothing was added.`);
+  const failures = failuresOf(written, file).map(failureLine);
+  if (failures.length > 0) throw new Refusal("invalid", [...failures, "Nothing was added."].join("\n"));
+  using store = context.open("write");
+  const { ids, ...done } = addLessons(
+    store,
+    written.map(({ lesson }) => lesson),
+    choice,
+  );
+  const shown = (id: string): string[] => {
+    const memory = store.memories.get(id);
+    const name = `${bold(answersCalls(memory) ? lessonOf(memory).id : id)}${memory.replaces ? `, in the place of ${memory.replaces}` : ""}`;
+    const lines = answersCalls(memory)
+      ? previewLines(previewOf(store, memory, memory.granted ?? "hint"))
+      : ["A note for the digest."];
+    return [name, indent(lines.join("\n"))];
+  };
+  context.print({ op: done.op, ids: written.map(({ lesson }) => lesson.id), memories: ids }, () => [
+    ...ids.slice(0, MAX_SHOWN).flatMap(shown),
+    `Added ${count(ids.length, "lesson")}${choice.global ? ", for every project" : ""}. ${undoLine(context, done)}`,
+  ]);
+}
+
+/** Each costs a search of the evidence. */
+const MAX_SHOWN = 20;
 
 export function addLessonCommands(program: Command, context: Context): void {
-  const lessons = subcommand(program, "lessons", "work with lessons that are written as YAML", "lessons test");
+  const lessons = subcommand(
+    program,
+    "lessons",
+    "check, test and add lessons that are written as YAML",
+    "lessons test",
+  );
+  subcommand(
+    lessons,
+    "check [command]",
+    "say what the active lessons would do; it runs and records nothing",
+    'lessons check "npm install zod"',
+  )
+    .option("--prints <text>", "after the command has failed with this output")
+    .option("--edit <path>", "for an edit of this file")
+    .action((command: string | undefined, flags, self: Command) => {
+      if (command === undefined && flags.edit === undefined) self.error("error: give the command to check");
+      check(context, command ?? "", flags);
+    });
   addTestCommand(lessons, context);
+  subcommand(
+    lessons,
+    "add <file>",
+    "activate the lessons of a file, with what they ask for",
+    "lessons add lessons.yaml",
+  )
+    .option("--global", "for every project")
+    .action((file: string, choice: Choice) => add(context, file, choice));
 }

@@ -1,15 +1,11 @@
 import { type Command, Option } from "commander";
-import { approve, type Choice, edit, type Narrowing } from "../lessons/decisions.ts";
-import { adviseDelivery } from "../lessons/prevent/choice.ts";
 import type { Done, Origin } from "../memory/memories.ts";
 import { MEMORY_TYPES, type Wording } from "../memory/memory.ts";
 import type { Operation } from "../memory/operations.ts";
-import { DELIVERIES } from "../memory/prevention.ts";
 import { commaList, count } from "../prompt/words.ts";
 import type { ProjectStore } from "../runtime/project-store.ts";
-import { type Context, subcommand, UsageError } from "./context.ts";
-import { memoryId, memoryIds, operationId } from "./ids.ts";
-import { previewLines } from "./memory-text.ts";
+import { type Context, subcommand } from "./context.ts";
+import { memoryIds, operationId } from "./ids.ts";
 import { dim } from "./print.ts";
 
 export type Why = Pick<Origin, "reason" | "global">;
@@ -18,6 +14,9 @@ function withFullIds(store: ProjectStore, operation: Operation): Operation {
   if (operation.action === "undo") return { ...operation, target: operationId(store, operation.target) };
   return "ids" in operation ? { ...operation, ids: memoryIds(store, operation.ids) } : operation;
 }
+
+export const undoLine = (context: Context, { op }: Pick<Done, "op">): string =>
+  dim(`To undo: ${context.suggest(["memory", "undo", op])}`);
 
 /** Carries out a person's operation, and prints what happened and how to undo it. */
 export function act(
@@ -30,33 +29,10 @@ export function act(
   const full = withFullIds(store, operation);
   const done = store.memories.apply(full, { actor: "person", reason, global });
   const target = "target" in full ? full.target : undefined;
-  context.print(
-    done,
-    () => `${said(done, target, store)} ${dim(`To undo: ${context.suggest(["memory", "undo", done.op])}`)}`,
-  );
+  context.print(done, () => `${said(done, target, store)} ${undoLine(context, done)}`);
 }
 
-/** The same for an approval or an edit, which also shows what a rewrite or a stop that it chose will do. */
-function choose(
-  context: Context,
-  { as, global }: Choice,
-  decide: (store: ProjectStore) => Done,
-  said: (done: Done) => string,
-): void {
-  using store = context.openAsPerson();
-  const done = decide(store);
-  context.print(done, () => [
-    ...(as && as !== "hint" ? previewLines(adviseDelivery(store, store.memories.get(done.id ?? ""))) : []),
-    `${said(done)}${as ? ` as a ${as}` : ""}${global ? ", for every project" : ""}. ${dim(`To undo: ${context.suggest(["memory", "undo", done.op])}`)}`,
-  ]);
-}
-
-const withChoices = (command: Command): Command =>
-  command
-    .addOption(new Option("--as <delivery>", "how a lesson is delivered").choices(DELIVERIES))
-    .option("--global", "for every project");
-
-const named = (ids: string[], { id }: Done): string =>
+export const named = (ids: string[], { id }: Done): string =>
   ids.length > 1 ? count(ids.length, "memory", "memories") : (id ?? "");
 
 const DECISIONS = [
@@ -71,9 +47,9 @@ const DECISIONS = [
   },
 ] as const;
 
-const reasonOption = (required: boolean): Option =>
+export const reasonOption = (required: boolean): Option =>
   new Option("--reason <text>", "why, for the log").makeOptionMandatory(required);
-const typeOption = (): Option => new Option("--type <type>", "its type").choices(MEMORY_TYPES);
+export const typeOption = (): Option => new Option("--type <type>", "its type").choices(MEMORY_TYPES);
 
 export function addChangeCommands(memory: Command, context: Context): void {
   subcommand(memory, "add <content>", "add a memory of your own, active at once", `memory add "Use pnpm, never npm"`)
@@ -84,24 +60,6 @@ export function addChangeCommands(memory: Command, context: Context): void {
     .addOption(reasonOption(false))
     .action((content: string, { type, scope, tags, ...why }: Wording & Why) =>
       act(context, { action: "add", body: { type, scope, content, tags } }, why, ({ id }) => `Added ${id}.`),
-    );
-
-  withChoices(
-    subcommand(
-      memory,
-      "approve <id...>",
-      "approve proposals, so that the agent gets them",
-      "memory approve k3m9x2ab7c --as rewrite",
-    ),
-  )
-    .addOption(reasonOption(false))
-    .action((ids: string[], choice: Choice) =>
-      choose(
-        context,
-        choice,
-        (store) => approve(store, memoryIds(store, ids), choice),
-        (done) => `Approved ${named(ids, done)}`,
-      ),
     );
 
   for (const { action, said, about, reason } of DECISIONS) {
@@ -116,45 +74,6 @@ export function addChangeCommands(memory: Command, context: Context): void {
         act(context, { action, ids }, why, (done) => `${said} ${named(ids, done)}.`),
       );
   }
-
-  withChoices(
-    subcommand(
-      memory,
-      "edit <id>",
-      "supersede a memory with a new version",
-      `memory edit k3m9x2ab7c --content "Use pnpm 10" --reason upgraded`,
-    ),
-  )
-    .option("--content <text>", "the new wording")
-    .addOption(typeOption())
-    .option("--scope <scope>", "the new topic")
-    .option("--tags <a,b>", "the new tags", commaList)
-    .option("--program <name>", 'let a lesson answer only this program; "" for any')
-    .option(
-      "--words <words>",
-      'let a lesson answer only commands that hold these words; "" for any',
-      (text) => text.match(/\S+/g) ?? [],
-    )
-    .option("--approve", "approve the new version too")
-    .addOption(reasonOption(true))
-    .action((typed: string, flags: Partial<Wording> & Choice & Narrowing & { approve?: boolean }) => {
-      const { reason, as, global, approve, program, words, ...wording } = flags;
-      const when = (program ?? words) === undefined ? undefined : { program, words };
-      if (Object.keys(wording).length === 0 && !when && !as && !global)
-        throw new UsageError(
-          "Give at least one of --content, --type, --scope and --tags, or of --program, --words, --as and --global.",
-        );
-      let id = typed;
-      choose(
-        context,
-        flags,
-        (store) => {
-          id = memoryId(store, typed);
-          return edit(store, { id, wording, when, approve }, flags);
-        },
-        (done) => `${done.id} supersedes ${id}`,
-      );
-    });
 
   subcommand(
     memory,

@@ -1,9 +1,8 @@
-import type { DeliveryAdvice } from "../lessons/prevent/choice.ts";
-import type { Advice, Reviewed } from "../lessons/review.ts";
-import { conditionLines } from "../lessons/wording.ts";
+import type { Advice, Reviewed, Shown } from "../lessons/review.ts";
 import type { Memory } from "../memory/memory.ts";
 import type { LogRow, Version } from "../memory/versions.ts";
 import { commandLine, count, minute, oneLine, unbroken } from "../prompt/words.ts";
+import { previewLines } from "../runtime/review/preview.ts";
 import { bold, dim, indent, table, wordDiff, yellow } from "./print.ts";
 
 function headline(memory: Reviewed): string {
@@ -12,7 +11,7 @@ function headline(memory: Reviewed): string {
     state + (auto ? " (auto)" : ""),
     `${type}, ${unbroken(scope)}`,
     global && "global",
-    memory.prevents?.how,
+    memory.granted,
     target && `${forgets ? "forgets" : "replaces"} ${[target.id, ...(memory.alsoReplaces ?? [])].join(", ")}`,
     strikes?.count && `struck ${count(strikes.count, "time")} in ${count(strikes.sessions, "session")}`,
   ];
@@ -28,28 +27,19 @@ export function memoryLines(memory: Reviewed): string[] {
 
 const section = (title: string, body: string | undefined): string[] => (body ? ["", bold(title), indent(body)] : []);
 
-/** What a rewrite or a stop would do, from the project's own history. */
-export function previewLines({ before, after, passed, struck }: DeliveryAdvice): string[] {
-  if (before === undefined) return [];
-  return [
-    ...(after === undefined ? [`Stops:  ${before}`] : [`Before: ${before}`, `After:  ${after}`]),
-    `As typed, such a command has passed ${count(passed, "time")} here${struck > 0 ? `, and failed this way ${count(struck, "time")}` : ""}.`,
-  ];
-}
-
 function adviceText({ id, delivery, global, state }: Reviewed, advice: Advice): string {
-  const { recommended, reason, reach } = advice;
+  const { recommended, reason, reach, before, after } = advice;
   const widens = reach === "machine" && !global;
   const flags = [recommended !== delivery && ["--as", recommended], widens && "--global"].flatMap((flag) => flag || []);
   return [
     `Now: ${delivery}. Recommended: ${recommended}. ${reason}`,
-    ...previewLines(advice),
+    ...(recommended === "rewrite" && delivery !== "rewrite" && after ? [`Before: ${before}`, `After:  ${after}`] : []),
     ...(widens ? ["The fault is the machine's or a tool's, so the lesson is recommended for every project."] : []),
     ...(flags.length > 0 || state !== "active" ? [commandLine("memory", "approve", id, ...flags)] : []),
   ].join("\n");
 }
 
-export function detailLines(memory: Reviewed, near: Memory[], advice: Advice | undefined): string[] {
+export function detailLines(memory: Reviewed, near: Memory[], advice: Advice | undefined, shown?: Shown): string[] {
   const { lesson, counters, author, created, tags, supersededBy, delivered } = memory;
   const facts = [
     `Written by ${author === "import" ? "an import" : `the ${author}`}, ${minute(created)}`,
@@ -60,13 +50,11 @@ export function detailLines(memory: Reviewed, near: Memory[], advice: Advice | u
   ];
   return [
     ...memoryLines(memory),
+    ...section("The lesson", shown?.yaml.trimEnd()),
+    ...section(`As a ${shown?.how}`, shown && previewLines(shown).join("\n")),
     ...section("About", facts.filter(Boolean).join("\n")),
-    ...section("Why it was drafted", memory.why.join("\n")),
-    ...section(
-      "What failed",
-      lesson?.taught && !lesson.excerpt ? undefined : lesson && `$ ${lesson.command}\n${lesson.excerpt}`,
-    ),
-    ...section("Only when", conditionLines(lesson?.when).join("\n")),
+    ...section("Why it was drafted", shown ? undefined : memory.why.join("\n")),
+    ...section("What failed", lesson?.excerpt && `$ ${lesson.command}\n${lesson.excerpt}`),
     ...section("What was edited", lesson?.patch),
     ...section("What worked", lesson?.worked && `$ ${lesson.worked}\n${lesson.pass ?? ""}`.trimEnd()),
     ...section("What the agent gets", lesson && delivered),

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { createPatch } from "diff";
 import { retireTwins } from "../lessons/reach.ts";
-import { advise, bestFirst, describe, nearDuplicates } from "../lessons/review.ts";
+import { advise, bestFirst, describe, nearDuplicates, showLesson } from "../lessons/review.ts";
 import { MEMORY_TYPES, type Memory, STATES, type State } from "../memory/memory.ts";
 import { listMemories, listScopes } from "../memory/recall.ts";
 import { versionsOf } from "../memory/versions.ts";
@@ -12,6 +12,7 @@ import { openThreads } from "../session/threads.ts";
 import { type Context, subcommand, wholeNumber } from "./context.ts";
 import { memoryId } from "./ids.ts";
 import { addChangeCommands } from "./memory-changes.ts";
+import { addChoiceCommands } from "./memory-choices.ts";
 import { addRewindCommands } from "./memory-rewind.ts";
 import { detailLines, historyLines, memoryLines } from "./memory-text.ts";
 import { addTransferCommands } from "./memory-transfer.ts";
@@ -87,7 +88,10 @@ export function addMemoryCommands(program: Command, context: Context): void {
     const found = describe(store, store.memories.get(memoryId(store, id)));
     const near = nearDuplicates(store, found);
     const advice = advise(store, found);
-    context.print({ ...found, advice, near: near.map((one) => one.id) }, () => detailLines(found, near, advice));
+    const shown = showLesson(store, found, advice);
+    context.print({ ...found, ...shown, advice, near: near.map((one) => one.id) }, () =>
+      detailLines(found, near, advice, shown),
+    );
   });
 
   subcommand(memory, "history <id>", "show every version of a memory, with diffs", "memory history k3m9x2ab7c").action(
@@ -103,6 +107,7 @@ export function addMemoryCommands(program: Command, context: Context): void {
   );
 
   addChangeCommands(memory, context);
+  addChoiceCommands(memory, context);
   addCloseCommand(memory, context);
   addRewindCommands(memory, context);
   addTransferCommands(memory, context);

@@ -1,7 +1,3 @@
-import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { createPrompt, ExitPromptError, useEffect, useKeypress, useMemo, useState } from "@inquirer/core";
 import type { Command } from "commander";
 import { count } from "../prompt/words.ts";
@@ -9,10 +5,10 @@ import type { Answer, Card, Tone } from "../runtime/review/card.ts";
 import { type Dialogs, review } from "../runtime/review/flow.ts";
 import { Pager } from "../runtime/review/pager.ts";
 import { waitingCount } from "../runtime/upkeep.ts";
-import { readText } from "../store/files.ts";
 import { Refusal } from "../store/refusal.ts";
 import { canAsk } from "./asking.ts";
 import { type Context, subcommand } from "./context.ts";
+import { inEditor } from "./editor.ts";
 import { bold, dim, markPastes, terminalSafe, write, yellow } from "./print.ts";
 
 const PAINT: Record<Tone, (text: string) => string> = { plain: String, bold, dim, warning: yellow };
@@ -42,20 +38,6 @@ const cardPrompt = createPrompt<Answer, { card: Card }>(({ card }, done) => {
   return terminalSafe(rows.map(({ text, tone }) => PAINT[tone](text)).join("\n"));
 });
 
-/** The editor is a shell command, as it is for git. */
-function inEditor(text: string): string {
-  const editor = process.env.VISUAL || process.env.EDITOR || (process.platform === "win32" ? "notepad" : "vi");
-  const folder = mkdtempSync(join(tmpdir(), "hardwon-"));
-  try {
-    writeFileSync(join(folder, "draft.txt"), `${text}\n`);
-    if (spawnSync(`${editor} draft.txt`, { shell: true, cwd: folder, stdio: "inherit" }).status !== 0)
-      throw new Refusal("invalid", `The editor (${editor}) failed, so nothing was changed. Set EDITOR to choose one.`);
-    return readText(join(folder, "draft.txt"));
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
-}
-
 const dialogs: Dialogs = {
   ask: (card) =>
     cardPrompt({ card }, { clearPromptOnDone: true }).catch((error) => {
@@ -63,7 +45,7 @@ const dialogs: Dialogs = {
       if (error instanceof ExitPromptError) return "quit";
       throw error;
     }),
-  edit: async (text) => inEditor(text),
+  edit: async (text, extension) => inEditor(text, extension),
   say: (line, level) => write(`${level === "warning" ? yellow(line) : line}\n`),
 };
 

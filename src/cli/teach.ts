@@ -1,11 +1,13 @@
 import type { Command } from "commander";
 import { teach } from "../lessons/decisions.ts";
-import { adviseDelivery } from "../lessons/prevent/choice.ts";
-import { adviceLesson, pastMatches, replacementLesson, type Taught, type Teachable } from "../lessons/teach.ts";
-import { count } from "../prompt/words.ts";
+import { previewOf } from "../lessons/review.ts";
+import { adviceLesson, replacementLesson, type Taught, type Teachable } from "../lessons/teach.ts";
+import { sumOf } from "../lessons/trial.ts";
+import type { LessonMemory } from "../memory/memory.ts";
+import { previewLines } from "../runtime/review/preview.ts";
 import { type Context, subcommand, UsageError } from "./context.ts";
-import { previewLines } from "./memory-text.ts";
-import { dim, indent } from "./print.ts";
+import { undoLine } from "./memory-changes.ts";
+import { indent } from "./print.ts";
 
 interface Flags {
   error?: string;
@@ -36,19 +38,15 @@ export function addTeachCommand(program: Command, context: Context): void {
     .action((advice: string | undefined, flags: Flags) => {
       const make = lessonFrom(advice, flags);
       using store = context.openAsPerson();
-      const body = make(store);
-      const matches = flags.error === undefined ? undefined : pastMatches(store, body.lesson);
-      const done = teach(store, body, { global: flags.global });
-      context.print({ ...done, matches }, () => {
-        const memory = store.memories.get(done.id ?? "");
-        return [
-          `Taught ${memory.id}${flags.global ? ", for every project" : ""}${done.replaced ? `, in the place of ${done.replaced}` : ""}:`,
-          indent(memory.content),
-          ...(matches === undefined
-            ? previewLines(adviseDelivery(store, memory))
-            : [`It would have matched ${count(matches, "past failure")} in this project.`]),
-          dim(`To undo: ${context.suggest(["memory", "undo", done.op])}`),
-        ];
-      });
+      const done = teach(store, make(store), { global: flags.global });
+      const memory = store.memories.get(done.id ?? "") as LessonMemory;
+      const preview = previewOf(store, memory, memory.granted ?? "hint");
+      const matches = flags.error === undefined ? undefined : sumOf(preview.touched, "times");
+      context.print({ ...done, matches, overlaps: preview.overlaps }, () => [
+        `Taught ${memory.id}${flags.global ? ", for every project" : ""}${done.replaced ? `, in the place of ${done.replaced}` : ""}:`,
+        indent(memory.content),
+        ...previewLines(preview),
+        undoLine(context, done),
+      ]);
     });
 }

@@ -1,3 +1,4 @@
+import { listOf } from "../match/form.ts";
 import { ProjectStore } from "../runtime/project-store.ts";
 import type { Settings } from "../runtime/settings.ts";
 import { systemClock } from "../store/clock.ts";
@@ -42,19 +43,19 @@ export function backtest(paths: string[], { directory, explain, settingsFor, onP
     onProgress,
   });
   const lessons = engines.flatMap(({ store: { memories, project } }) =>
-    memories.project.index.list().map(({ id, content, lesson, prevents }) => ({
+    memories.project.index.list().map(({ id, content, lesson, granted }) => ({
       content,
       hints: answered.filter(({ memory, failed }) => memory === id && failed).length,
       project: project.name,
-      why: lesson?.why ?? [],
-      delivery: prevents?.how ?? "hint",
+      why: listOf(lesson?.form.why),
+      delivery: granted ?? "hint",
     })),
   );
   const undrafted = engines.flatMap(({ lessons, store: { project } }) =>
     lessons.neverDrafted().map(({ verdict, body }) => ({
       verdict,
       content: body.content,
-      why: body.lesson.why ?? [],
+      why: listOf(body.lesson.form.why),
       project: project.name,
     })),
   );
@@ -65,7 +66,7 @@ export function backtest(paths: string[], { directory, explain, settingsFor, onP
     failures: engines.reduce((sum, engine) => sum + engine.failures, unseen),
     hinted: lessons.reduce((sum, lesson) => sum + lesson.hints, 0),
     lessons: lessons.toReversed().sort((a, b) => b.hints - a.hints),
-    answers: answered.map(({ session, call, how, passed, content }) => ({ session, call, how, passed, content })),
+    answers: answered.map(({ memory, failed, ...answer }) => answer),
     problems: history.problems,
     ...(explain && { undrafted }),
   };

@@ -1,6 +1,8 @@
-import { adviseDelivery, preventionFor } from "../lessons/prevent/choice.ts";
+import { adviseDelivery } from "../lessons/choice.ts";
+import { hasLesson } from "../memory/memory.ts";
 import type { SessionInfo, ToolResult } from "../read/call.ts";
 import { readResult } from "../read/reading.ts";
+import { redact } from "../redact/secrets.ts";
 import type { Engine } from "../runtime/engine.ts";
 
 /** A call that a lesson would have acted on. */
@@ -12,6 +14,10 @@ export interface Answer {
   /** Whether the call in fact passed. */
   passed: boolean;
   content: string;
+  /** The lesson's own id. */
+  lesson: string;
+  /** What a rewrite would have run. */
+  to?: string | undefined;
 }
 
 export interface Answered extends Answer {
@@ -25,11 +31,13 @@ function approveAsRecommended(engine: Engine, newest: number, at: number): void 
   const { store } = engine;
   const { index, tally } = store.memories.project;
   engine.flush();
-  for (const memory of index.list({ limit: newest })) {
+  for (const memory of index.list({ limit: newest }).filter(hasLesson)) {
     const { recommended } = adviseDelivery(store, memory);
-    if (recommended === "hint" || !memory.lesson) continue;
-    const prevents = { [memory.id]: preventionFor(memory, recommended) };
-    store.memories.apply({ action: "approve", ids: [memory.id], prevents }, { actor: "person" });
+    if (recommended === "hint") continue;
+    store.memories.apply(
+      { action: "approve", ids: [memory.id], granted: { [memory.id]: recommended } },
+      { actor: "person" },
+    );
     tally.add(at, { ev: "checked", key: memory.lesson.key });
   }
 }
@@ -48,11 +56,23 @@ export function playCall(engine: Engine, session: SessionInfo, result: ToolResul
 
   const memory = (before.hint ?? after.hint)?.memory;
   if (!memory) return undefined;
-  const answer = { session: session.id, call, memory: memory.id, content: memory.content };
+  const answer = {
+    session: session.id,
+    call,
+    memory: memory.id,
+    content: memory.content,
+    lesson: memory.lesson.form.id ?? memory.id,
+  };
   // Only a failure gets a hint, even where a pipe gave it the exit code 0.
   if (!before.hint) return { ...answer, how: "hint", passed: false, failed: true };
   const { verdict } = readResult(result, session.root, engine.store.settings.gates, undefined, (one) =>
     engine.lessons.knows(one),
   );
-  return { ...answer, how: before.stop ? "stop" : "rewrite", passed: verdict === "PASS", failed: verdict === "FAIL" };
+  return {
+    ...answer,
+    how: before.stop ? "stop" : "rewrite",
+    to: before.rewrite && redact(before.rewrite),
+    passed: verdict === "PASS",
+    failed: verdict === "FAIL",
+  };
 }

@@ -1,6 +1,5 @@
-import type { Lesson } from "../memory/lesson.ts";
+import type { LessonRecord } from "../memory/lesson.ts";
 import { code, quoted, shorten } from "../prompt/words.ts";
-import { DETECTOR_VERSION } from "../read/index.ts";
 import type { Reading } from "../read/reading.ts";
 import type { Session } from "../session/session.ts";
 import { withoutRoot } from "../shell/paths.ts";
@@ -32,13 +31,13 @@ export function noteConvention(
   const { sessions } = tally.strikes(error);
   if (sessions < SESSIONS_NEEDED || ADDRESSES_A_MODEL.test(message)) return undefined;
   if (sessions < CROWDED.sessionsNeeded && index.conventions() >= CROWDED.conventions) return undefined;
-  const lesson: Lesson = {
+  const why = `The rule has been broken in ${sessions} sessions. In the digest it is known before the code is written.`;
+  const lesson: LessonRecord = {
+    form: { why },
+    by: "draft",
     key: error,
-    fingerprint: error,
-    detector: DETECTOR_VERSION,
+    error,
     convention: rule.name,
-    when: {},
-    changes: [],
     message,
     command: withoutRoot(subject, root),
     dir,
@@ -46,7 +45,6 @@ export function noteConvention(
     fault: "code",
     session: session.id,
     calls: [call],
-    why: [`The rule has been broken in ${sessions} sessions. In the digest it is known before the code is written.`],
   };
   const content = `Write code that passes the lint rule ${code(shorten(rule.name, 80))}, which often fails here, as in ${quoted(shorten(message, 140))}.`;
   return { verdict: "draft", body: { type: "pattern", scope: "lint", content, tags: [], lesson } };

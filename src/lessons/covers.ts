@@ -1,5 +1,5 @@
+import type { Change } from "../compose/fix.ts";
 import type { Lesson } from "../match/form.ts";
-import type { Change } from "../memory/lesson.ts";
 import { isFlag } from "../shell/steps.ts";
 
 /** The names in some words: a program or a variable, a long flag, and each letter of short flags. Values are left out. */

@@ -1,4 +1,11 @@
-import type { Change, Lesson } from "../memory/lesson.ts";
+import { likenessOf } from "../compose/after.ts";
+import type { Change, Fix } from "../compose/fix.ts";
+import { formOf } from "../compose/form.ts";
+import { fixKindOf, isTheMachines } from "../compose/origin.ts";
+import { lessonText } from "../compose/wording.ts";
+import type { FailedCall } from "../match/call.ts";
+import { listOf, oneOrMore } from "../match/form.ts";
+import type { LessonRecord } from "../memory/lesson.ts";
 import type { Body } from "../memory/memory.ts";
 import { shorten } from "../prompt/words.ts";
 import { shapeOf } from "../read/errors/about.ts";
@@ -13,16 +20,20 @@ import { differencesOf } from "./infer/differences.ts";
 import { type Decision, decide } from "./infer/policy.ts";
 import type { Repair } from "./infer/repair.ts";
 import { GUESSED } from "./infer/signals.ts";
-import { type Attempt, attemptOf, conditionsOf } from "./match.ts";
-import { lessonText } from "./wording.ts";
 
 export interface Draft {
   verdict: Decision["verdict"];
-  body: Body & { lesson: Lesson };
+  body: Body & { lesson: LessonRecord };
   /** It is held only because its error may have been one call's slip, so that error in a second session releases it. */
   mayBeSlip?: boolean | undefined;
   /** The call that failed, to tell whether another lesson answers it already. */
-  attempt?: Attempt | undefined;
+  call?: FailedCall | undefined;
+}
+
+/** A draft that was inferred from a retry, with what changed. */
+export interface Inferred extends Draft {
+  call: FailedCall;
+  changes: Change[];
 }
 
 const MAX_PATCH = 800;
@@ -50,7 +61,16 @@ function joined(changes: Change[]): Change[] {
   return all;
 }
 
-function lessonOf(repair: Repair, { fix, fired, weight }: Decision, session: string, root: string): Lesson {
+/** An open failure as the matcher takes it: the line up to the command that failed. */
+function failedCallOf({ failed: { kind, tool, subject, dir, shell }, failure, result }: Repair): FailedCall {
+  const steps = shell ? [...shell.before, shell.step] : [];
+  const step = steps.length - 1;
+  const gates = shell?.gate ? [{ ...shell.gate, counts: undefined, step, verdict: "FAIL" as const }] : [];
+  const blamed = { ...failure, step, filter: undefined };
+  return { kind, tool: tool ?? result.tool, subject, dir, options: shell?.options, steps, gates, failure: blamed };
+}
+
+function lessonOf(repair: Repair, { fix, fired, weight }: Decision, session: string, root: string) {
   const { failure, failed, worked, between, result } = repair;
   const { shell } = failed;
   const changes = joined(fix.map(({ change }) => change)).map((change) => ({
@@ -74,14 +94,10 @@ function lessonOf(repair: Repair, { fix, fired, weight }: Decision, session: str
     !shell && change.kind === "replace" && change.instead.endsWith("/") ? change.instead : [],
   )[0];
   const shape = (isGeneral && failure.cause !== "missing-file") || folder ? shapeOf(failure) : undefined;
-  const when = { ...conditionsOf(failure, shell && attemptOf(failed), changes), folder, shape };
-  return {
-    key: shortHash(family ?? folder ?? shape ?? failure.fingerprint, ...changes.map(signature), when.program ?? ""),
-    fingerprint: failure.fingerprint,
-    family,
-    detector: DETECTOR_VERSION,
-    when,
-    changes,
+  const likeness = shell ? likenessOf(failure, shell.step, shell.gate?.targets ?? [], changes) : {};
+  const [program, error] = [listOf(likeness.program)[0], family ?? failure.fingerprint];
+  const key = shortHash(family ?? folder ?? shape ?? failure.fingerprint, ...changes.map(signature), program ?? "");
+  const origin = {
     message: failure.message,
     tool: shell ? undefined : failed.kind === "other" ? failed.tool : failed.kind,
     command: withoutRoot(shell?.step.text ?? failed.subject, root),
@@ -90,7 +106,20 @@ function lessonOf(repair: Repair, { fix, fired, weight }: Decision, session: str
     excerpt: failure.excerpt,
     fault: failure.fault,
     ms: failed.ms,
+    formatting: family ? true : undefined,
     worked: shorten(withoutRoot(worked, root), 600),
+  };
+  const made: Fix = { ...origin, changes };
+  const after = { error: oneOrMore([error, shape ?? []].flat()), ...likeness, path: folder && `${folder}*` };
+  const lesson: LessonRecord = {
+    ...formOf(made, after, { why: oneOrMore(fired.map(({ says }) => says)), from: failed.call }),
+    by: "draft",
+    key,
+    error,
+    detector: DETECTOR_VERSION,
+    ...origin,
+    belongsTo: isTheMachines(made) ? "machine" : undefined,
+    fix: fixKindOf(changes),
     pass: result.failure || repair.elsewhere ? undefined : result.summary,
     patch: isEdit
       ? shorten(between.flatMap(({ edit }) => edit?.patch || []).join("\n"), MAX_PATCH) || undefined
@@ -98,27 +127,28 @@ function lessonOf(repair: Repair, { fix, fired, weight }: Decision, session: str
     plain: shell && !isEdit ? invocationOf(shell.step, shell.before) : undefined,
     session,
     calls: [...new Set([failed.call, fix.at(-1)?.call ?? result.call, result.call])],
-    why: fired.map(({ says }) => says),
     weight,
   };
+  return { lesson, content: lessonText(made, program), changes };
 }
 
 /** What a retry teaches, and whether to draft, hold or drop that. Undefined if nothing at all was different. */
-export function draftOf(retry: Retry, result: Reading, session: string, root: string): Draft | undefined {
+export function draftOf(retry: Retry, result: Reading, session: string, root: string): Inferred | undefined {
   const { failure, shell } = retry.failed;
   const differences = failure ? differencesOf(retry) : [];
   if (!failure || differences.length === 0) return undefined;
   const repair = { ...retry, failure, result, differences, editsExplain: editsExplain(failure, retry.between) };
   const decision = decide(repair);
-  const lesson = lessonOf(repair, decision, session, root);
+  const { lesson, content, changes } = lessonOf(repair, decision, session, root);
   const scope =
     shorten(shell ? (shell.gate?.kind ?? programOf(shell.step)) : retry.later ? "tools" : "paths", 40) || "shell";
-  const body = { type: "learning" as const, scope, content: lessonText(lesson), tags: [], lesson };
+  const body = { type: "learning" as const, scope, content, tags: [], lesson };
   return {
     verdict: decision.verdict,
     body,
     mayBeSlip:
       decision.fired.every((one) => one === GUESSED || one.effect !== "against") && decision.fired.includes(GUESSED),
-    attempt: attemptOf(retry.failed),
+    call: failedCallOf(repair),
+    changes,
   };
 }

@@ -1,17 +1,21 @@
+import { saidBy } from "../match/after.ts";
+import { hasFailed } from "../match/call.ts";
+import type { Facts } from "../match/facts.ts";
 import type { Failure } from "../read/index.ts";
 import type { Reading } from "../read/reading.ts";
 import type { Finding } from "../session/findings.ts";
 import type { Session } from "../session/session.ts";
 import { alreadyFailing, noteFailingTests } from "./already-failing.ts";
 import { noteConvention } from "./conventions.ts";
+import { covers } from "./covers.ts";
+import { lookUp } from "./deliver.ts";
 import { type Draft, draftOf } from "./drafting.ts";
+import { draftFromPack, errorOfPackLesson, packLessonFor } from "./from-packs.ts";
 import { countOutcome, findHint, type Hint, notePassesWithoutFix } from "./hints.ts";
-import { lookUp, textsIn } from "./match.ts";
 import { type HintOutcome, type ShownHint, shownHint } from "./outcomes.ts";
 import { DraftQueue } from "./queue.ts";
 import type { Shelf } from "./shelf.ts";
 import { noteVariants, retryFromVariants } from "./variants.ts";
-import { draftOfWall, wallCovering, wallOf } from "./walls.ts";
 
 /**
  * `live` serves hints and judges them. `learn` serves none, since its sessions are over. `backtest` approves every
@@ -39,7 +43,7 @@ export class Lessons {
   }
 
   /** Drafts the lessons in what a result completed. */
-  learn(session: Session, result: Reading, findings: Finding[], root: string): void {
+  learn(session: Session, result: Reading, findings: Finding[], root: string, facts: Facts): void {
     const { tally } = this.#shelf.memories.project;
     noteFailingTests(tally, session, result);
     if (result.rewritten) return;
@@ -49,8 +53,10 @@ export class Lessons {
         finding?.trigger === "t1" && !finding.failed.rewritten && draftOf(finding, result, session.id, root);
       if (!inferred) continue;
       // A fix that a built-in lesson already gives confirms that lesson, and is no second one.
-      const wall = inferred.verdict !== "drop" && wallCovering(inferred.body.lesson, finding, result);
-      const draft = wall ? draftOfWall(wall, session.id, root) : inferred;
+      const { changes, ...own } = inferred;
+      const packed = own.verdict !== "drop" && packLessonFor(own.call, facts);
+      const wall = packed && covers(packed, changes);
+      const draft = wall ? draftFromPack(packed, { ...finding.failed, ...own.call }, session.id, root) : own;
       if (this.#mode === "backtest" && draft.verdict !== "draft") this.#undrafted.set(draft.body.lesson.key, draft);
       if (draft.verdict === "drop") continue;
       if (!finding.elsewhere)
@@ -59,18 +65,23 @@ export class Lessons {
       // What other sessions have shown can answer this very call, if `autoApprove` lets it.
       if (finding.elsewhere && !wall) this.queue.flush();
     }
-    this.#recognise(session, result, root);
+    this.#recognise(session, result, root, facts);
     if (this.#mode === "live") notePassesWithoutFix(this.#shelf, session, result);
     // History is flushed in batches, but a draft must be in place before the next failure is read.
     else this.queue.flush();
   }
 
   /** Drafts the lessons that need no fix to be seen. */
-  #recognise(session: Session, result: Reading, root: string): void {
-    const wall = wallOf(result);
-    if (wall) {
-      this.#shelf.memories.project.tally.add(result.ended, { ev: "strike", error: wall.error, sid: session.id });
-      this.queue.add(draftOfWall(wall, session.id, root));
+  #recognise(session: Session, result: Reading, root: string, facts: Facts): void {
+    const packed = hasFailed(result) && packLessonFor(result, facts);
+    if (packed) {
+      const { ended, started } = result;
+      this.#shelf.memories.project.tally.add(ended, {
+        ev: "strike",
+        error: errorOfPackLesson(packed),
+        sid: session.id,
+      });
+      this.queue.add(draftFromPack(packed, { ...result, ms: ended - started }, session.id, root));
     }
     const convention = noteConvention(this.#shelf, session, result, root);
     if (convention) this.queue.add(convention);
@@ -80,21 +91,19 @@ export class Lessons {
   knows(failure: Failure): boolean {
     const { memories } = this.#shelf;
     const { fingerprint, family = fingerprint } = failure;
-    return lookUp(memories, [...new Set([fingerprint, family]), ...textsIn(memories, failure)]).some(
-      ({ memory }) => memory.state === "active",
-    );
+    const found = lookUp(memories, [fingerprint, family], saidBy({ failure }).folded, ["active"]);
+    return found.some(({ lesson }) => lesson.by !== "pack");
   }
 
-  /** What an approved lesson has to say to a result. */
-  answer(session: Session, result: Reading): Answer | undefined {
-    const hint = result.failure && this.#mode !== "learn" ? findHint(this.#shelf, result) : undefined;
+  /** What an approved lesson has to say to a result. `kept` is from one that matched its command before that ran. */
+  answer(session: Session, result: Reading, facts: Facts, kept?: Hint): Answer | undefined {
+    const hint = (hasFailed(result) && this.#mode !== "learn" && findHint(this.#shelf, result, facts)) || kept;
+    if (!hint) return undefined;
+    const { key, session: origin, calls } = hint.memory.lesson;
     // No person could have approved a draft in time for the call that it came from.
-    const isOwn =
-      this.#mode === "backtest" && hint?.lesson.session === session.id && hint.lesson.calls?.includes(result.call);
-    if (!hint || isOwn) return undefined;
-    if (this.#mode === "live")
-      this.#shelf.memories.project.tally.add(result.ended, { ev: "shown", key: hint.lesson.key });
-    return { ...hint, shown: shownHint(session, result, hint.memory.id, hint.lesson, hint.memory.content) };
+    if (this.#mode === "backtest" && origin === session.id && calls?.includes(result.call)) return undefined;
+    if (this.#mode === "live") this.#shelf.memories.project.tally.add(result.ended, { ev: "shown", key });
+    return { ...hint, shown: shownHint(session, result, hint.memory) };
   }
 
   /** What counts and dates alone can say to a result that no lesson answers. */

@@ -1,4 +1,5 @@
-import { type Change, errorOf, type Lesson } from "../memory/lesson.ts";
+import { adviceIn } from "../compose/wording.ts";
+import type { LessonMemory } from "../memory/memory.ts";
 import type { Outcome } from "../memory/tally.ts";
 import type { Failure } from "../read/index.ts";
 import type { Reading } from "../read/reading.ts";
@@ -6,19 +7,18 @@ import type { Finding, Retry } from "../session/findings.ts";
 import { blamedRun } from "../session/open.ts";
 import { comesAfter, keep, type Moment, momentOf, type Session } from "../session/session.ts";
 import { programOf } from "../shell/steps.ts";
-import { follows, heeds, isSeparate, wordsIn } from "./following.ts";
+import { type Advised, follows, typedIn } from "./following.ts";
 
 /** A hint whose outcome is not known yet. */
-export interface ShownHint extends Moment {
+export interface ShownHint extends Moment, Advised {
   memory: string;
   key: string;
   error: string;
-  changes: Change[];
   /** What failed, by which the next try is known. */
   attempt: string;
   followed: boolean;
-  /** Of a taught lesson, which has no changes to look for: its wording, and the words of the call that failed. */
-  advice?: { text: string; typed: string[] } | undefined;
+  /** It was followed by a step of its own, so the next try puts it to the test. */
+  prepared?: boolean | undefined;
 }
 
 export interface HintOutcome {
@@ -34,20 +34,21 @@ export interface Watch {
 const MAX_WATCHED = 8;
 
 /** What must be remembered of a hint on a failed call, to tell later what came of it. */
-export function shownHint(session: Session, result: Reading, memory: string, lesson: Lesson, text = ""): ShownHint {
-  const { key, changes } = lesson;
+export function shownHint(session: Session, result: Reading, { id, content, lesson }: LessonMemory): ShownHint {
+  const { key, formatting, error = "" } = lesson;
   const shell = blamedRun(result);
   // The runner, program or tool is all that a try with the fix applied still has in common with this one.
   const attempt = shell?.gate?.runner ?? (shell ? programOf(shell.step) : result.kind);
   return {
     ...momentOf(session, result),
-    memory,
+    memory: id,
     key,
-    changes,
     attempt,
-    error: lesson.family ? errorOf(lesson) : (result.failure?.fingerprint ?? ""),
+    error: formatting ? error : (result.failure?.fingerprint ?? ""),
     followed: false,
-    advice: lesson.taught && changes.length === 0 ? { text, typed: result.steps.flatMap(wordsIn) } : undefined,
+    advice: adviceIn(content, lesson),
+    typed: typedIn(result),
+    options: result.options,
   };
 }
 
@@ -69,12 +70,12 @@ const answers = ({ error }: ShownHint, failure: Failure | undefined): boolean =>
 /** Notes whether a result follows a hint, and gives the hint's outcome once that is clear. */
 function judge(hint: ShownHint, result: Reading, retried: Retry[]): HintOutcome["outcome"] | undefined {
   const isRetry = triesAgain(result, hint);
-  const followed = hint.changes.filter((change) => follows(result, change, isRetry));
-  hint.followed ||= followed.length > 0 || Boolean(hint.advice && heeds(result, hint.advice.text, hint.advice.typed));
+  const isFollowed = follows(result, hint, isRetry);
+  hint.followed ||= isFollowed;
+  hint.prepared ||= isFollowed && !isRetry;
   if (retried.some(({ failed }) => answers(hint, failed.failure))) return hint.followed ? "worked" : "ignored";
   // A separate step is judged by the next try; a change to the command, by the try that has it.
-  const isTested = hint.changes.every(isSeparate) ? isRetry : followed.some((change) => !isSeparate(change));
-  if (!hint.followed || !isTested || !result.failure) return undefined;
+  if (!isRetry || !(isFollowed || hint.prepared) || !result.failure) return undefined;
   if (answers(hint, result.failure)) return "failed";
   // The command got past the error, as far as the code's own faults.
   return result.failure.fault === "code" ? "worked" : undefined;

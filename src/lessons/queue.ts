@@ -1,14 +1,19 @@
 import { join } from "node:path";
-import { errorOf, type Lesson, namesOf } from "../memory/lesson.ts";
-import { lessonsOf, type Memory } from "../memory/memory.ts";
+import { adviceIn } from "../compose/wording.ts";
+import { stated } from "../match/facts.ts";
+import { listOf } from "../match/form.ts";
+import { matchOne } from "../match/match.ts";
+import { keysOf, type LessonRecord, lessonOf, namesOf } from "../memory/lesson.ts";
+import type { LessonMemory, Memory } from "../memory/memory.ts";
 import { forEveryProject } from "../memory/moving.ts";
 import { DISPLACED, type Operation } from "../memory/operations.ts";
 import type { Tally } from "../memory/tally.ts";
+import { upgradedBody } from "../migrations/journal-1.ts";
 import { JsonFolder } from "../store/json-folder.ts";
+import { LESSON_VERSION } from "../store/log.ts";
 import { Refusal } from "../store/refusal.ts";
+import { lookUp, trustIn } from "./deliver.ts";
 import type { Draft } from "./drafting.ts";
-import { applies, type Found, lookUp, trustIn } from "./match.ts";
-import { isTheMachines } from "./reach.ts";
 import { risksOf } from "./risk.ts";
 import type { Shelf } from "./shelf.ts";
 
@@ -22,20 +27,15 @@ const RECURS = "The same name has failed in other sessions too.";
 const CONFIRMED = "A second session has shown the same fix.";
 
 /** A key holds the fingerprint of its day, so a lesson from another detector is known by its fix. */
-const isSameFix = (one: Lesson, other: Lesson): boolean =>
-  one.detector !== other.detector &&
-  one.changes.length > 0 &&
-  one.changes.every(({ text }, at) => text === other.changes[at]?.text);
+const isSameFix = ({ content, lesson }: LessonMemory, draft: Draft["body"]): boolean =>
+  keysOf(lesson).includes(draft.lesson.key) ||
+  (Boolean(lesson.formerly) && adviceIn(content, lesson) === adviceIn(draft.content, draft.lesson));
 
 /** How much a lesson is likely to be worth. Drafts are reviewed, and kept in a full queue, in this order. */
-export function strengthOf(lesson: Lesson, tally: Tally): number {
+export function strengthOf(lesson: LessonRecord, tally: Tally): number {
   const { sessions } = tally.strikes(...namesOf(lesson));
   return sessions + 2 * tally.counters(lesson.key).confirmed + (lesson.fault === "environment" ? 1 : 0);
 }
-
-/** Its fix is a formatter or a linter's fixer. */
-const runsFixer = ({ changes }: Lesson): boolean =>
-  changes.some((change) => change.kind === "first" && change.formats !== undefined);
 
 /** Takes drafts to the journal: once each, best first, and without ever making a hook wait. */
 export class DraftQueue {
@@ -50,7 +50,7 @@ export class DraftQueue {
   constructor(store: Shelf, approveAll: boolean) {
     this.#store = store;
     this.#approveAll = approveAll;
-    this.#parked = new JsonFolder(join(store.project.folder, "drafts"));
+    this.#parked = new JsonFolder(join(store.project.folder, "drafts"), LESSON_VERSION);
   }
 
   /** After a flush: some draft found the lock taken. */
@@ -59,11 +59,11 @@ export class DraftQueue {
   }
 
   add(draft: Draft): void {
-    this.#waiting = [...(this.#waiting ?? this.#parked.all()), draft].slice(-MAX_WAITING);
+    this.#waiting = [...(this.#waiting ?? this.#unparked()), draft].slice(-MAX_WAITING);
   }
 
   flush(): void {
-    const drafts = this.#waiting ?? this.#parked.all();
+    const drafts = this.#waiting ?? this.#unparked();
     this.#waiting = [];
     for (const draft of drafts) {
       const { key } = draft.body.lesson;
@@ -81,6 +81,10 @@ export class DraftQueue {
     }
   }
 
+  #unparked(): Draft[] {
+    return this.#parked.all().map((draft) => ({ ...draft, body: upgradedBody(draft.body) }));
+  }
+
   #file(draft: Draft): void {
     const { memories } = this.#store;
     // Most drafts are repeats, which need no lock. The rest are decided again under it.
@@ -89,7 +93,10 @@ export class DraftQueue {
     const { lesson } = draft.body;
     // A wall of the machine that a second project meets is offered once, for all. Only a person widens a lesson's reach.
     const global =
-      planned.action === "propose" && !planned.auto && isTheMachines(lesson) && memories.draftedElsewhere(lesson.key);
+      planned.action === "propose" &&
+      !planned.auto &&
+      Boolean(lesson.belongsTo) &&
+      memories.draftedElsewhere(lesson.key);
     const done = memories.decide({ actor: "trigger", reason: this.#reason(draft), global }, () => {
       const operation = this.#operation(draft);
       if (!global) return operation;
@@ -102,7 +109,7 @@ export class DraftQueue {
     const { autoApprove } = this.#store.settings;
     if (this.#activates(draft.body)) return `autoApprove is "${autoApprove}"`;
     if (draft.body.lesson.convention) return "a lint rule keeps being broken";
-    return draft.body.lesson.builtIn ? "a known error struck" : "a failure was fixed";
+    return draft.body.lesson.by === "pack" ? "a known error struck" : "a failure was fixed";
   }
 
   #activates(body: Draft["body"] | Memory): boolean {
@@ -115,20 +122,18 @@ export class DraftQueue {
   }
 
   /** What a draft should do to the journal as it stands, if anything. */
-  #operation({ body: drafted, verdict, mayBeSlip, attempt }: Draft): Operation | undefined {
+  #operation({ body: drafted, verdict, mayBeSlip, call }: Draft): Operation | undefined {
     const { memories } = this.#store;
     const { index, tally, operations } = memories.project;
     const { lesson } = drafted;
     const isHeld = verdict !== "draft" || this.#repeatsFixer(lesson);
     const isConfirmed = tally.counters(lesson.key).confirmed >= 2;
-    if (isHeld && !isConfirmed && !(mayBeSlip && tally.strikes(errorOf(lesson)).sessions > SLIPS)) return undefined;
-    const body = isHeld
-      ? { ...drafted, lesson: { ...lesson, why: [...(lesson.why ?? []), isConfirmed ? CONFIRMED : RECURS] } }
-      : drafted;
-    const siblings = lookUp(memories, [errorOf(lesson), lesson.when?.shape ?? ""]).filter(
-      ({ memory }) => memory.note !== DISPLACED,
-    );
-    const same = siblings.find((one) => one.lesson.key === lesson.key || isSameFix(one.lesson, lesson))?.memory;
+    if (isHeld && !isConfirmed && !(mayBeSlip && tally.strikes(...namesOf(lesson)).sessions > SLIPS)) return undefined;
+    const why = [...listOf(lesson.form.why), isConfirmed ? CONFIRMED : RECURS];
+    const body = isHeld ? { ...drafted, lesson: { ...lesson, form: { ...lesson.form, why } } } : drafted;
+    const errors = lesson.by === "draft" ? listOf(lesson.form.after).flatMap(({ error }) => listOf(error)) : [];
+    const siblings = lookUp(memories, [...namesOf(lesson), ...errors]).filter(({ note }) => note !== DISPLACED);
+    const same = siblings.find((one) => isSameFix(one, body));
     if (same) {
       // Once a person has had a hand in it, by undoing an automatic approval for one, it is theirs to decide.
       const isUntouched =
@@ -137,23 +142,22 @@ export class DraftQueue {
         operations.naming(same.id).every(({ actor }) => actor === "trigger");
       return isUntouched && this.#activates(same) ? { action: "approve", ids: [same.id], auto: true } : undefined;
     }
-    const rivals = siblings.filter((one) => applies(one.lesson, attempt));
-    const isBetter = ({ memory, lesson: other }: Found): boolean =>
-      memory.state === "active" &&
-      (memory.author !== "trigger" || trustIn(memories, other) >= trustIn(memories, lesson));
-    if (rivals.some(isBetter) || rivals.filter(({ memory }) => memory.state === "proposed").length >= MAX_ALTERNATIVES)
+    const rivals = siblings.filter((one) => !call || matchOne(lessonOf(one), "hint", call, stated(one.lesson.form.if)));
+    const isBetter = ({ state, author, lesson: other }: LessonMemory): boolean =>
+      state === "active" && (author !== "trigger" || trustIn(memories, other) >= trustIn(memories, lesson));
+    if (rivals.some(isBetter) || rivals.filter(({ state }) => state === "proposed").length >= MAX_ALTERNATIVES)
       return undefined;
     if (index.same(body.content).some(({ note }) => note !== DISPLACED)) return undefined;
     return this.#activates(body) ? { action: "propose", body, auto: true } : this.#proposal(body);
   }
 
   /** Each complaint that a linter can fix is an error of its own, but "run its fixer" is one lesson for a command. */
-  #repeatsFixer(lesson: Lesson): boolean {
-    if (lesson.family || !lesson.plain || !runsFixer(lesson)) return false;
+  #repeatsFixer({ formatting, plain, fix }: LessonRecord): boolean {
+    if (formatting || !plain || fix !== "fixer") return false;
     const { index } = this.#store.memories.project;
-    return [...index.drafts(), ...index.correcting(lesson.plain)]
-      .flatMap(lessonsOf)
-      .some((other) => other.plain === lesson.plain && runsFixer(other));
+    return [...index.drafts(), ...index.correcting(plain)].some(
+      ({ lesson }) => lesson?.plain === plain && lesson.fix === fix,
+    );
   }
 
   /** In a full queue a draft takes the place of the weakest, if it is stronger. */
@@ -161,7 +165,7 @@ export class DraftQueue {
     const { index, tally } = this.#store.memories.project;
     const queue = index.drafts();
     if (queue.length < MAX_WAITING) return { action: "propose", body };
-    const strength = (one: Lesson | undefined): number => (one ? strengthOf(one, tally) : 0);
+    const strength = (one: LessonRecord | undefined): number => (one ? strengthOf(one, tally) : 0);
     const [weakest] = queue
       .map(({ id, lesson }) => ({ id, strength: strength(lesson) }))
       .sort((a, b) => a.strength - b.strength);

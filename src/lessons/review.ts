@@ -1,18 +1,22 @@
-import { errorOf, namesOf } from "../memory/lesson.ts";
-import { isCurrent, type Memory } from "../memory/memory.ts";
-import type { Delivery } from "../memory/prevention.ts";
+import { type Delivery, listOf } from "../match/form.ts";
+import { sentenceOf } from "../match/sentence.ts";
+import { lessonYaml } from "../match/yaml.ts";
+import { lessonOf, namesOf } from "../memory/lesson.ts";
+import { hasLesson, isCurrent, type LessonMemory, type Memory } from "../memory/memory.ts";
 import { listMemories } from "../memory/recall.ts";
 import type { Counters, Strikes } from "../memory/tally.ts";
 import { twinsOf } from "../memory/write-checks.ts";
 import { digestLine } from "../prompt/digest.ts";
 import { hintText } from "../prompt/hint.ts";
-import { lookUp } from "./match.ts";
-import { adviseDelivery, type DeliveryAdvice } from "./prevent/choice.ts";
+import { adviseDelivery, type DeliveryAdvice } from "./choice.ts";
+import { lookUp } from "./deliver.ts";
+import { overlapsOf } from "./overlaps.ts";
 import { strengthOf } from "./queue.ts";
 import { adviseReach, type Reach } from "./reach.ts";
 import { risksOf } from "./risk.ts";
 import type { Shelf } from "./shelf.ts";
 import type { Teachable } from "./teach.ts";
+import { type Touched, touchedAfter, touchedBefore } from "./trial.ts";
 
 /** A memory with all that a person needs to judge it. */
 export interface Reviewed extends Memory {
@@ -36,16 +40,44 @@ export function describe({ memories }: Shelf, memory: Memory): Reviewed {
   const isHint = lesson && !lesson.convention;
   return {
     ...memory,
-    delivered: isHint
-      ? hintText(content, Number.POSITIVE_INFINITY, Boolean(lesson.builtIn || lesson.taught))
-      : digestLine(content),
+    delivered: isHint ? hintText(content, Number.POSITIVE_INFINITY, lesson.by !== "draft") : digestLine(content),
     warnings: forgets ? [] : risksOf(memory),
-    why: lesson?.why ?? [],
-    delivery: isHint ? (memory.prevents?.how ?? "hint") : undefined,
+    why: listOf(lesson?.form.why),
+    delivery: isHint ? (memory.granted ?? "hint") : undefined,
     strikes: lesson && tally.strikes(...namesOf(lesson)),
     counters: lesson && tally.counters(lesson.key),
     target: target ? index.get(target) : undefined,
   };
+}
+
+/** Whether a memory is a lesson of the form, which answers calls. */
+export const answersCalls = (memory: Memory): memory is LessonMemory => hasLesson(memory) && !memory.lesson.convention;
+
+/** What a lesson does with one delivery. */
+export interface Preview {
+  how: Delivery;
+  /** Where it acts, and what it does there. */
+  sentence: string;
+  /** The commands of the project's history that it would have touched. Those that passed as typed come first. */
+  touched: Touched[];
+  overlaps: string[];
+}
+
+export function previewOf(store: Teachable, memory: LessonMemory, how: Delivery): Preview {
+  const lesson = lessonOf(memory);
+  const touched = how === "hint" && lesson.after ? touchedAfter(store, lesson) : touchedBefore(store, lesson, how);
+  return {
+    how,
+    sentence: sentenceOf(lesson, how, memory.lesson.message),
+    touched: touched.toSorted((a, b) => Math.sign(b.passed) - Math.sign(a.passed)),
+    overlaps: overlapsOf(store, memory, how),
+  };
+}
+
+/** A lesson as a person reads and edits it. Its `do` is the delivery that it has, or else the one that it asks for. */
+export function yamlOf(memory: LessonMemory): string {
+  const lesson = lessonOf(memory);
+  return lessonYaml([{ ...lesson, do: memory.granted ?? (memory.state === "active" ? undefined : lesson.do) }]);
 }
 
 export interface Advice extends DeliveryAdvice {
@@ -54,8 +86,19 @@ export interface Advice extends DeliveryAdvice {
 
 /** How review recommends that a lesson be delivered, and where. Too costly for a list. */
 export function advise(store: Teachable, memory: Memory): Advice | undefined {
-  if (!memory.lesson || memory.lesson.convention || !isCurrent(memory.state)) return undefined;
+  if (!answersCalls(memory) || !isCurrent(memory.state)) return undefined;
   return { ...adviseDelivery(store, memory), reach: adviseReach(memory) };
+}
+
+/** A lesson as review shows it: with the delivery that it has, or that is recommended while it waits. */
+export interface Shown extends Preview {
+  yaml: string;
+}
+
+export function showLesson(store: Teachable, memory: Memory, advice: Advice | undefined): Shown | undefined {
+  if (!answersCalls(memory)) return undefined;
+  const how = memory.state === "active" ? (memory.granted ?? "hint") : (advice?.recommended ?? "hint");
+  return { yaml: yamlOf(memory), ...previewOf(store, memory, how) };
 }
 
 /** Current memories that say nearly the same, or that answer the same error. */
@@ -63,9 +106,7 @@ export function nearDuplicates({ memories }: Shelf, { id, content, lesson, repla
   if (forgets) return [];
   const { same, near } = twinsOf(memories, content);
   // Drafts share their sentence's frame, so two are alike by their error and not by their words.
-  const alike = lesson
-    ? [...lookUp(memories, [errorOf(lesson)]).map(({ memory }) => memory), ...near.filter((one) => !one.lesson)]
-    : near;
+  const alike = lesson ? [...lookUp(memories, namesOf(lesson)), ...near.filter((one) => !one.lesson)] : near;
   const others = [...same, ...alike].filter((one) => one.id !== id && one.id !== replaces && isCurrent(one.state));
   return [...new Map(others.map((one) => [one.id, one])).values()];
 }

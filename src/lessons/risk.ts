@@ -1,6 +1,6 @@
-import type { Change, Lesson } from "../memory/lesson.ts";
-import { type Body, lessonsOf } from "../memory/memory.ts";
-import { lessonText } from "./wording.ts";
+import { adviceIn } from "../compose/wording.ts";
+import { listOf } from "../match/form.ts";
+import type { Body } from "../memory/memory.ts";
 
 const RISKS: [RegExp, string][] = [
   [/(?<![\w-])(?:sudo|doas)(?![\w-])/, "runs as root"],
@@ -32,22 +32,23 @@ const RISKS: [RegExp, string][] = [
   [/--update-?[sS]napshot|\b(?:jest|vitest)\b[^`]{0,80} -u\b/, "accepts new snapshots unseen"],
 ];
 
-/** What following a change would have the agent run. Words that it takes away are no risk. */
-function commandFor(change: Change, { head, command }: Lesson): string {
-  if (change.kind === "option") return change.name === "unsandboxed" ? "--no-sandbox" : "";
-  if (change.kind === "drop" || change.kind === "edit" || change.kind === "directory" || change.kind === "quote")
-    return "";
+/** What following a lesson would have the agent run. Words that it takes away are no risk. */
+function advisedBy({ content, lesson }: Body): string[] {
+  if (!lesson) return [content];
+  const advice = adviceIn(content, lesson).replace(/\b(?:drop(?: the)?|instead of) `[^`]+`/g, "");
   // A short flag means nothing without its program.
-  const owner = (head ?? command).split(" ").filter((word) => !/^(?:-|sudo$)|=/.test(word));
-  return change.text.startsWith("-") ? [...owner.slice(0, 3), change.text].join(" ") : change.text;
+  const owner = (lesson.head ?? lesson.command).split(" ").filter((word) => !/^(?:-|sudo$)|=/.test(word));
+  const flags = [...advice.matchAll(/`(-[^`]+)`/g)].map(([, flag]) => [...owner.slice(0, 3), flag].join(" "));
+  return [advice, ...(lesson.by === "pack" ? [] : flags)];
 }
+
+const risksIn = (texts: string[]): string[] =>
+  RISKS.filter(([pattern]) => texts.some((text) => pattern.test(text))).map(([, risk]) => risk);
 
 /** Why a memory needs a person's eyes whatever `autoApprove` says: its fix is destructive, or skips a check. */
 export function risksOf(body: Body): string[] {
-  const { content, lesson } = body;
-  const commands = lessonsOf(body).flatMap((one) => one.changes.map((change) => commandFor(change, one)));
-  // Words that are not made from the changes may advise anything.
-  const texts =
-    lesson && lesson.changes.length > 0 && content === lessonText(lesson) ? commands : [...commands, content];
-  return [...new Set(RISKS.filter(([pattern]) => texts.some((text) => pattern.test(text))).map(([, risk]) => risk))];
+  const { before, becomes } = body.lesson?.form ?? {};
+  const typed = risksIn(listOf(before?.command));
+  const brought = risksIn(listOf(becomes)).filter((risk) => !typed.includes(risk));
+  return [...new Set([...risksIn(advisedBy(body)), ...brought])];
 }

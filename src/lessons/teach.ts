@@ -1,7 +1,9 @@
+import { formOf, replacementForm } from "../compose/form.ts";
 import type { ErrorRecords } from "../errors/classes.ts";
 import { leastSample, samplesOf } from "../errors/classes.ts";
 import { findError, type TrackedError, trackErrors } from "../errors/tracker.ts";
-import { folded, type Lesson } from "../memory/lesson.ts";
+import { folded, literal } from "../match/text.ts";
+import { type LessonRecord, writtenRecord } from "../memory/lesson.ts";
 import type { Body } from "../memory/memory.ts";
 import { code, oneLine, quoted, shorten } from "../prompt/words.ts";
 import { clean, DETECTOR_VERSION, readShell } from "../read/index.ts";
@@ -9,29 +11,18 @@ import { readSample } from "../read/sample.ts";
 import { redact } from "../redact/secrets.ts";
 import { withoutRoot } from "../shell/paths.ts";
 import { isWork } from "../shell/steps.ts";
-import { readSpill } from "../store/evidence.ts";
 import { shortHash } from "../store/hash.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { Shelf } from "./shelf.ts";
 
 export type Teachable = Shelf & ErrorRecords;
-export type Taught = Body & { lesson: Lesson };
+export type Taught = Body & { lesson: LessonRecord };
 
 const TEXT = { least: 6, most: 300, telling: 4 };
 /** Words that nearly any failure has. */
 const GENERIC =
   /\b(?:err(?:ors?)?|fail(?:s|ed|ure)?|warn(?:ing)?|exception|fatal|exit(?:ed)?|code|status|command|with|the)\b/g;
 const FINGERPRINT_LENGTH = 12;
-
-const BLANK = {
-  detector: DETECTOR_VERSION,
-  taught: true,
-  changes: [],
-  message: "",
-  command: "",
-  dir: ".",
-  excerpt: "",
-};
 
 export const mayBeFingerprint = (name: string): boolean => /^[0-9a-f]{4,}$/.test(name);
 
@@ -46,7 +37,7 @@ function errorNamed(store: Teachable, name: string): TrackedError | undefined {
 }
 
 /** A call that had the error, from which a later detector can name it again. */
-function sampleOf({ evidenceIndex }: Teachable, fingerprint: string): Partial<Lesson> {
+function sampleOf({ evidenceIndex }: Teachable, fingerprint: string): Partial<LessonRecord> {
   const [line] = samplesOf(evidenceIndex, fingerprint);
   const least = line && leastSample(line, fingerprint);
   if (!least) return {};
@@ -88,15 +79,15 @@ export function adviceLesson(store: Teachable, advice: string, error: string): T
   const known = errorNamed(store, error.trim());
   const message = known?.message ?? textOf(error, store.project.root);
   const fingerprint = known?.fingerprint ?? shortHash("text", folded(message)).slice(0, FINGERPRINT_LENGTH);
-  const lesson: Lesson = {
-    ...BLANK,
-    ...(known && sampleOf(store, fingerprint)),
-    key: shortHash("taught", fingerprint, advice),
-    fingerprint,
-    when: known ? {} : { text: message },
-    message,
-    fault: "environment",
-  };
+  const key = shortHash("taught", fingerprint, advice);
+  const origin = { ...writtenRecord({}, key), ...(known && sampleOf(store, fingerprint)), error: fingerprint, message };
+  const { form } = formOf(
+    { ...origin, changes: [] },
+    known ? { error: fingerprint } : { output: literal(message) },
+    {},
+    true,
+  );
+  const lesson = { ...origin, form, detector: known && DETECTOR_VERSION };
   // The digest gives a lesson away from its error, so the wording must name that too.
   const content = `When a call fails with ${quoted(shorten(message, 120))}: ${advice.trim()}`;
   return { type: "learning", scope: "errors", content, tags: [], lesson };
@@ -118,15 +109,8 @@ export function replacementLesson(replace: string, by: string): Taught {
   if (oneLine(instead) === oneLine(text))
     throw new Refusal("invalid", "The replacement is the same as the words to replace.");
   const fingerprint = shortHash("replace", oneLine(instead)).slice(0, FINGERPRINT_LENGTH);
-  const lesson: Lesson = {
-    ...BLANK,
-    key: shortHash("taught", fingerprint, text),
-    fingerprint,
-    when: {},
-    changes: [{ kind: "replace", text, instead }],
-    command: instead,
-    fault: "environment",
-  };
+  const key = shortHash("taught", fingerprint, text);
+  const lesson = { ...writtenRecord(replacementForm(instead, text), key), error: fingerprint, command: instead };
   return {
     type: "learning",
     scope: "shell",
@@ -134,28 +118,4 @@ export function replacementLesson(replace: string, by: string): Taught {
     tags: [],
     lesson,
   };
-}
-
-/** How many of the failures in the project's evidence a taught lesson would have answered. */
-export function pastMatches({ evidenceIndex, project }: Teachable, { when, fingerprint }: Lesson): number {
-  const { cache } = evidenceIndex;
-  if (!when?.text) return cache.count("lines WHERE fingerprint = ?", fingerprint);
-  const text = folded(when.text);
-  const kinds = cache.all<
-    Record<"error" | "sid", string> & Record<"said" | "excerpt" | "spill", string | null> & { n: number }
-  >(
-    `SELECT fingerprint AS error, sid, fields ->> 'output_summary' AS said, fields ->> 'excerpt' AS excerpt,
-       fields ->> 'spill' AS spill, count(*) AS n FROM lines WHERE fingerprint IS NOT NULL GROUP BY 1, 2, 3, 4, 5`,
-  );
-  const holds = (one: string | null | undefined): boolean => folded(one ?? "").includes(text);
-  const hits = new Set(
-    kinds.filter(
-      ({ said, excerpt, spill }) => holds(said) || holds(excerpt) || holds(spill && readSpill(project.folder, spill)),
-    ),
-  );
-  // A session keeps the output of an error's first strikes only. The later ones go with those.
-  const struck = new Set([...hits].map(({ error, sid }) => `${error} ${sid}`));
-  return kinds
-    .filter((one) => hits.has(one) || (!one.excerpt && struck.has(`${one.error} ${one.sid}`)))
-    .reduce((sum, { n }) => sum + n, 0);
 }

@@ -1,13 +1,14 @@
 import { blamedStep } from "../read/blamed.ts";
 import { shapeOf } from "../read/errors/about.ts";
 import type { Failure, Step } from "../read/index.ts";
+import type { ParsedStep } from "../shell/command.ts";
 import { typedWordsOf } from "../shell/layout.ts";
 import { parseCommandLine } from "../shell/parse.ts";
 import { baseName, isWithin } from "../shell/paths.ts";
 import { commandsOf, type FailedCall } from "./call.ts";
-import { asksAboutCommand, meets, passesTests, type Subject } from "./conditions.ts";
+import { asksAboutCommand, isLeftOut, meets, passesTests, type Subject } from "./conditions.ts";
 import { type After, listOf } from "./form.ts";
-import { fitsGlob, Haystack, isPattern, type Names } from "./text.ts";
+import { fitsGlobs, Haystack, isPattern, type Names } from "./text.ts";
 
 /** hardwon's names for an error, the most exact first. */
 export const namesOfError = (failure: Failure): string[] =>
@@ -22,7 +23,7 @@ export const saidBy = ({
 }: Pick<FailedCall, "failure" | "output">): Haystack => new Haystack([output, excerpt, message].join("\n"));
 
 /** An error belongs to the command that failed, and to those that it says it ran, as a task runner does. */
-export function suspectsOf(call: FailedCall): Subject["step"][] {
+export function suspectsOf(call: FailedCall): ParsedStep[] {
   const blamed = blamedStep(call);
   if (!blamed) return [];
   const echoed = [...call.failure.excerpt.matchAll(/(?:^|\] )\$ (.+)/gm)];
@@ -41,7 +42,7 @@ function isAimedAt(packages: string[], call: FailedCall): boolean {
 /** A failure that a lesson answers. */
 export interface Answered {
   names: Names;
-  step?: Subject["step"] | undefined;
+  step?: ParsedStep | undefined;
   /** An exact name for the error counts for more than a wide one, and that for more than any text. */
   narrowness: number;
 }
@@ -49,24 +50,25 @@ export interface Answered {
 const NAMED = 100_000;
 
 export function answers(after: After, call: FailedCall, said: Haystack, errors: string[]): Answered | undefined {
-  const [wanted, outputs, tools, paths] = [after.error, after.output, after.tool, after.path].map(listOf) as [
-    string[],
-    string[],
-    string[],
-    string[],
-  ];
+  const [wanted, outputs, tools] = [listOf(after.error), listOf(after.output), listOf(after.tool)];
   const named = errors.findIndex((error) => wanted.includes(error));
   if (wanted.length > 0 && named === -1) return undefined;
   if (tools.length > 0 && !tools.includes(call.kind) && !tools.includes(call.tool)) return undefined;
-  if (paths.length > 0 && !paths.some((glob) => fitsGlob(glob, call.subject))) return undefined;
+  if (!fitsGlobs(listOf(after.path), call.subject)) return undefined;
   if (after.package && !isAimedAt(listOf(after.package), call)) return undefined;
+  if (after.timeoutBelow && (call.options?.timeoutMs ?? 0) >= after.timeoutBelow * 1000) return undefined;
 
   // What the command must be is asked first, since a pattern is the costlier test.
-  const suspects = wanted.length > 0 && outputs.length === 0 ? suspectsOf(call) : commandsOf(call);
-  const subjects = suspects.map((step) => ({ call, step, words: typedWordsOf(step) }));
-  const { command, unless, program, words, dir } = after;
-  const isAboutCommand = asksAboutCommand(after) && (call.kind === "shell" || !unless);
-  const likely = isAboutCommand ? subjects.filter((one) => meets({ command, unless, program, words, dir }, one)) : [];
+  const subjectOf = (step: ParsedStep): Subject => ({ call, step, words: typedWordsOf(step) });
+  if (after.unless && commandsOf(call).some((step) => isLeftOut(after, subjectOf(step)))) return undefined;
+  const { command, program, words, dir } = after;
+  const isAboutCommand = asksAboutCommand(after);
+  const suspects = !isAboutCommand
+    ? []
+    : wanted.length > 0 && outputs.length === 0
+      ? suspectsOf(call)
+      : commandsOf(call);
+  const likely = suspects.map(subjectOf).filter((one) => meets({ command, program, words, dir }, one));
   if (isAboutCommand && likely.length === 0) return undefined;
 
   for (const output of outputs.length > 0 ? outputs : [undefined]) {

@@ -1,4 +1,4 @@
-import type { Step } from "../read/index.ts";
+import type { ParsedStep } from "../shell/command.ts";
 import { startsOf } from "../shell/layout.ts";
 import type { TypedWord } from "../shell/sites.ts";
 import { programOf } from "../shell/steps.ts";
@@ -6,12 +6,12 @@ import type { Call } from "./call.ts";
 import { type Before, listOf } from "./form.ts";
 import { NAMED_TESTS } from "./named-tests/index.ts";
 import { type Fit, fitsOf, narrownessOf } from "./pattern.ts";
-import { fitsGlob, Haystack, type Names } from "./text.ts";
+import { fitsGlobs, Haystack, type Names } from "./text.ts";
 
 /** One command of a call. */
 export interface Subject {
   call: Call;
-  step: Omit<Step, "verdict">;
+  step: ParsedStep;
   words: TypedWord[];
 }
 
@@ -24,8 +24,8 @@ export interface Met {
   narrowness: number;
 }
 
-export const asksAboutCommand = ({ command, unless, program, words, dir }: Before): boolean =>
-  Boolean(command ?? unless ?? program ?? words ?? dir);
+export const asksAboutCommand = ({ command, program, words, dir }: Before): boolean =>
+  Boolean(command ?? program ?? words ?? dir);
 
 /** The conditions that are tested last, since they may need the names that the others found. */
 export function passesTests(
@@ -43,24 +43,27 @@ export function passesTests(
   return found ? { ...names, ...(found === true ? {} : found) } : undefined;
 }
 
+export function isLeftOut({ unless }: Before, { step, words }: Subject): boolean {
+  const fitting = unless && { words, starts: startsOf(words, step), loosely: true };
+  return listOf(unless).some((one) => fitting && !fitsOf(one, fitting, {}).next().done);
+}
+
 /** Tests one command against the conditions that `before` and `after` share. See `Fitting` for `skip`. */
 export function meets(conditions: Before, subject: Subject, known: Names = {}, skip?: number): Met | undefined {
   const { call, step, words } = subject;
   const [programs, dirs, needed] = [listOf(conditions.program), listOf(conditions.dir), conditions.words ?? []];
   if (programs.length > 0 && !programs.includes(programOf(step))) return undefined;
   if (!needed.every((word) => words.some(({ value }) => value === word))) return undefined;
-  if (dirs.length > 0 && !dirs.some((glob) => fitsGlob(glob, step.dir))) return undefined;
+  if (!fitsGlobs(dirs, step.dir)) return undefined;
 
   const starts = startsOf(words, step);
-  const isLeftOut = (): boolean =>
-    listOf(conditions.unless).some((one) => !fitsOf(one, { words, starts, loosely: true }, {}).next().done);
   const patterns = listOf(conditions.command);
   for (const [choice, pattern] of (patterns.length > 0 ? patterns : [undefined]).entries()) {
     const fits = pattern ? fitsOf(pattern, { words, starts, loosely: "failure" in call, skip }, known) : [undefined];
     for (const fit of fits) {
       const names = passesTests(conditions, call, fit?.names ?? known, subject);
       const narrowness = narrownessOf(fit?.tokens ?? []) + Math.min(programs.length, 1) + needed.length;
-      if (names) return isLeftOut() ? undefined : { names, fit, choice, narrowness };
+      if (names) return isLeftOut(conditions, subject) ? undefined : { names, fit, choice, narrowness };
     }
   }
   return undefined;

@@ -1,9 +1,9 @@
+import type { ParsedStep } from "../shell/command.ts";
 import { programName } from "../shell/paths.ts";
 import { programOf, wordsOf } from "../shell/steps.ts";
 import { isAssignment } from "../shell/words.ts";
 import { namesOfError, suspectsOf } from "./after.ts";
 import { type Call, commandsOf } from "./call.ts";
-import type { Subject } from "./conditions.ts";
 import { type After, type Before, type Lesson, listOf } from "./form.ts";
 import { tokensOf } from "./pattern.ts";
 import { folded, isPattern, NAME } from "./text.ts";
@@ -45,7 +45,7 @@ export const cuesOfLesson = ({ after, before }: Pick<Lesson, "after" | "before">
   ]),
 ];
 
-function cuesOfCommand(step: Subject["step"]): string[] {
+function cuesOfCommand(step: ParsedStep): string[] {
   const programs = ["", ...step.wrapper.map(programName), programOf(step)];
   const words = [
     "",

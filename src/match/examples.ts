@@ -4,7 +4,7 @@ import { readResult } from "../read/reading.ts";
 import { resolvePath } from "../shell/paths.ts";
 import { type Call, type FailedCall, hasFailed, type Place, pendingCall } from "./call.ts";
 import { type Facts, stated } from "./facts.ts";
-import type { Delivery, Example, Lesson } from "./form.ts";
+import type { Delivery, Example, Form, Lesson } from "./form.ts";
 import { matchOne } from "./match.ts";
 
 /** An example holds no path of a checkout, so any root will do. */
@@ -37,15 +37,10 @@ export const hasRun = ({ prints, hangs }: Example): boolean => prints !== undefi
 export const callOf = (example: Example): Call | undefined =>
   hasRun(example) ? failedCall(example) : pendingCall(example.run ?? "", placeAt(example.dir));
 
-/** The most that a lesson could be granted. */
-export const fullDelivery = (lesson: Lesson): Delivery =>
-  lesson.do === "stop" || !lesson.becomes
-    ? lesson.before
-      ? lesson.after
-        ? "stop"
-        : (lesson.do ?? "hint")
-      : "hint"
-    : "rewrite";
+/** The delivery with which a lesson shows all that it can do before a command. */
+function fullDelivery({ do: asked, becomes }: Lesson): Delivery {
+  return becomes && asked !== "stop" ? "rewrite" : "stop";
+}
 
 function factsOf(lesson: Lesson, { if: given = true }: Example): Facts {
   return given === false ? () => undefined : stated(given === true ? undefined : given, lesson.if);
@@ -68,5 +63,5 @@ function problemWith(lesson: Lesson, example: Example): string | undefined {
     : undefined;
 }
 
-export const tryExamples = (lesson: Lesson): Tried[] =>
-  (lesson.examples ?? []).map((example) => ({ example, problem: problemWith(lesson, example) }));
+export const tryExamples = (form: Form): Tried[] =>
+  (form.examples ?? []).map((example) => ({ example, problem: problemWith({ ...form, id: "", say: "" }, example) }));

@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { DELIVERIES, MEMORY_TYPES } from "./vocabulary.ts";
 
-export const DELIVERIES = ["hint", "rewrite", "stop"] as const;
-export type Delivery = (typeof DELIVERIES)[number];
+export { DELIVERIES, type Delivery } from "./vocabulary.ts";
 
 export type OneOrMore<T> = T | T[];
 export const listOf = <T>(value: OneOrMore<T> | undefined): T[] =>
@@ -20,11 +20,11 @@ function schemas() {
 
   const conditions = {
     command: texts("The words of one command of the line. `...` is any words or none, and `<name>` is one."),
-    unless: texts("Commands to leave out, written as `command` is."),
+    unless: texts("Commands to leave out, written as `command` is. Under `after`, any of the line's counts."),
     program: texts("The program that does the work, behind any launcher."),
     words: z.array(text).max(MAX_LIST).optional().describe("Words that the command holds, in any order."),
     where: z.record(z.string(), text).optional().describe("For a `<name>`, the text or /pattern/ that it must hold."),
-    dir: texts("The directory that the command runs in, as a glob from the project's root."),
+    dir: texts("The directory that the command runs in, as a glob from the project's root. `!` leaves one out."),
     line: text.optional().describe("A text or /pattern/ in the whole command line, as it was typed."),
     test: text.optional().describe("The name of a test that comes with hardwon."),
   };
@@ -34,6 +34,7 @@ function schemas() {
     error: texts("hardwon's name for the error: its fingerprint, or its kind, such as `timeout`."),
     ...conditions,
     package: texts("If the command is limited to packages of a workspace, one of them must be one of these."),
+    timeoutBelow: z.number().positive().optional().describe("The call's own time limit is below this many seconds."),
     tool: texts("The host's tool that failed: `read`, `search`, `edit`, or its own name."),
     path: texts("The path that such a tool was given, as a glob from the project's root."),
   });
@@ -85,6 +86,9 @@ function schemas() {
     examples: z.array(example).max(MAX_LIST).optional().describe("Its own tests."),
     why: texts("The reasons, for the person who reviews it."),
     from: text.optional().describe("The id of the failed call behind it."),
+    type: z.enum(MEMORY_TYPES).optional().describe("The type of the memory that it becomes."),
+    scope: text.optional().describe("That memory's topic."),
+    tags: z.array(text).optional().describe("Tags to find that memory by."),
   });
   return { lesson, after, before, facts, example };
 }
@@ -99,6 +103,8 @@ type Part<Name extends keyof ReturnType<typeof schemas>> = z.infer<ReturnType<ty
 
 /** A lesson, whoever wrote it. With neither `after` nor `before`, it is a note for the digest. */
 export type Lesson = Part<"lesson">;
+/** A lesson as it is stored beside its memory, whose content is what it says. Without an id of its own, it has the memory's. */
+export type Form = Omit<Lesson, "id" | "say" | "type" | "scope" | "tags"> & { id?: string | undefined };
 export type After = Part<"after">;
 export type Before = Part<"before">;
 export type Needs = Part<"facts">;

@@ -2,6 +2,7 @@ import { programName } from "../shell/paths.ts";
 import { sitesOf, type TypedWord } from "../shell/sites.ts";
 import { isAssignment } from "../shell/words.ts";
 import { memoized } from "../store/recent.ts";
+import { type Lesson, listOf } from "./form.ts";
 import { NAME, type Names } from "./text.ts";
 
 export type Token =
@@ -109,3 +110,12 @@ export function* fitsOf(written: string, { words, starts, loosely, skip = 0 }: F
 
 /** How many words a pattern pins down. */
 export const narrownessOf = (tokens: Token[]): number => tokens.filter(({ kind }) => kind !== "rest").length;
+
+/** The words that a rewrite brings into a command. */
+export function wordsAddedBy({ before, becomes }: Pick<Lesson, "before" | "becomes">): string[] {
+  const wordsIn = (text: string): string[] => text.split(/\s+/).filter((word) => !/^(?:\.{3}|&&)$|<[\w-]+>/.test(word));
+  const had = listOf(before?.command).flatMap(wordsIn);
+  return listOf(becomes)
+    .flatMap(wordsIn)
+    .filter((word) => !had.includes(word));
+}

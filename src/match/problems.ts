@@ -97,8 +97,8 @@ export function* problemsOf(lesson: Lesson): Generator<Problem> {
   const lack = lackFor(lesson.do ?? "hint", lesson);
   if (lack) yield { path: ["do"], message: `a ${lesson.do} needs ${lack}` };
   if (lesson.if && !after && !before) yield { path: ["if"], message: "it needs an `after` or a `before` beside it" };
-  for (const [at, { run, tool, acts, becomes: result }] of examples.entries()) {
-    if (!run && !tool) yield { path: ["examples", at], message: "give the command as `run`" };
+  for (const [at, { run, tool, prints, acts, becomes: result }] of examples.entries()) {
+    if (!run && !(tool && prints)) yield { path: ["examples", at], message: "give the command as `run`" };
     if (result && acts === false) yield { path: ["examples", at], message: "it has both `becomes` and `acts: false`" };
   }
 }

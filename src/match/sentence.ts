@@ -10,7 +10,10 @@ const any = (values: OneOrMore<string> | undefined, show = code): string =>
     .map((one) => show(one))
     .join(" or ");
 const text = (one: string): string => (isPattern(one) ? `text like ${code(one)}` : quoted(one));
-const place = (glob: string): string => ({ ".": "the project's root", "**": "the project" })[glob] ?? code(glob);
+const place = (glob: string): string =>
+  glob.startsWith("!")
+    ? `any place but ${place(glob.slice(1))}`
+    : ({ ".": "the project's root", "**": "the project" }[glob] ?? code(glob));
 
 /** A reader who does not know the patterns must still see how far one reaches. */
 function commandPhrase(pattern: string): string {
@@ -50,6 +53,7 @@ function failurePhrase(after: After, message: string | undefined): string {
   const limits = [
     ...others,
     path && `on ${any(path)}`,
+    after.timeoutBelow && `with a time limit below ${after.timeoutBelow} seconds`,
     after.package && "unless it is aimed at another package",
   ].filter(Boolean);
   return `${who}${limits.length > 0 ? ` (${limits.join(", ")})` : ""} fails${errors && ` with ${errors}`}`;

@@ -12,6 +12,9 @@ export const folded = (text: string): string => text.normalize("NFC").toLowerCas
 const PATTERN = /^\/(.+)\/(i?)$/s;
 export const isPattern = (text: string): boolean => PATTERN.test(text);
 
+/** A text that is to be taken as it is, even between slashes. Spacing does not count, so a space in front will do. */
+export const literal = (text: string): string => (isPattern(text) ? ` ${text}` : text);
+
 /** Loaded with the first pattern, which most hooks never come to. */
 const engine = (): typeof RE2JS => createRequire(import.meta.url)("re2js").RE2JS;
 
@@ -79,11 +82,18 @@ const GLOB_PARTS: Record<string, string> = {
 };
 
 /** Whether a path from the project's root fits a glob. `web/**` includes `web` itself, and no glob a path outside the project. */
-export function fitsGlob(written: string, path: string): boolean {
+function fitsGlob(written: string, path: string): boolean {
   const glob = written.replace(/^\.\/(?=.)|(?<=.)\/$/g, "");
   if (glob === path) return true;
   if (!/[*?]/.test(glob) || (/^(?:[/~$]|\.\.|\w:)/.test(path) && path[0] !== glob[0])) return false;
   if (glob === "**") return true;
   const source = glob.replace(/\/\*\*$|\*\*\/|\*\*|[^\w/]/g, (part) => GLOB_PARTS[part] ?? engine().quote(part));
   return new Haystack(path).find(`/\\A${source}\\z/`).length > 0;
+}
+
+/** Whether a path fits one of some globs, if there are any, and none of those that start with `!`. */
+export function fitsGlobs(globs: string[], path: string): boolean {
+  const wanted = globs.filter((glob) => !glob.startsWith("!"));
+  const isLeftOut = globs.some((glob) => glob.startsWith("!") && fitsGlob(glob.slice(1), path));
+  return !isLeftOut && (wanted.length === 0 || wanted.some((glob) => fitsGlob(glob, path)));
 }

@@ -1,8 +1,9 @@
+import { cuesOfLesson } from "../match/cues.ts";
+import { renamed } from "../migrations/detector.ts";
 import type { Cache } from "../store/cache.ts";
 import type { Effect, Entry } from "./journal-format.ts";
-import { errorOf, namesOf, textNameOf } from "./lesson.ts";
-import { type Body, gistOf, lessonsOf } from "./memory.ts";
-import { cueOf } from "./prevention.ts";
+import { namesOf, obstacleTo } from "./lesson.ts";
+import { type Body, gistOf, type Standing } from "./memory.ts";
 import { indexText } from "./terms.ts";
 
 export const JOURNAL_FILE = "journal.logfmt";
@@ -16,13 +17,13 @@ export const JOURNAL_SCHEMA = `
   CREATE INDEX effects_by_memory ON effects (memory, seq);
   CREATE TABLE memories (
     n INTEGER PRIMARY KEY, id TEXT UNIQUE, state TEXT, type TEXT, scope TEXT, gist TEXT, status TEXT, tier INTEGER,
-    strikes INTEGER DEFAULT 0, author, created, updated, standing, successor TEXT, cue TEXT, body
+    strikes INTEGER DEFAULT 0, author, created, updated, standing, successor TEXT, name TEXT, ahead INTEGER, body
   );
   CREATE INDEX memories_by_use ON memories (state, tier, strikes DESC, n DESC);
-  CREATE INDEX memories_by_cue ON memories (cue) WHERE cue IS NOT NULL;
+  CREATE INDEX memories_ahead ON memories (ahead) WHERE ahead;
   CREATE INDEX memories_by_gist ON memories (gist);
   CREATE INDEX memories_by_successor ON memories (successor) WHERE successor IS NOT NULL;
-  CREATE INDEX memories_by_team ON memories (body ->> '$.extra.team') WHERE body ->> '$.extra.team' IS NOT NULL;
+  CREATE INDEX memories_by_name ON memories (name) WHERE name IS NOT NULL;
   CREATE INDEX memories_conventions ON memories (state) WHERE body ->> '$.lesson.convention' IS NOT NULL;
   CREATE INDEX memories_open ON memories (created) WHERE status = 'open';
   CREATE TABLE totals (state TEXT, tier INTEGER, total INTEGER, PRIMARY KEY (state, tier)) WITHOUT ROWID;
@@ -52,42 +53,47 @@ export function countStrikes(cache: Cache, error: string): void {
   cache.run(`${COUNT_STRIKES} WHERE id IN (SELECT memory FROM answers WHERE error = ?)`, error);
 }
 
-function create(cache: Cache, { actor, ts }: Entry, id: string, body: Body): void {
+function create(cache: Cache, { actor, ts }: Entry, id: string, stored: Body): void {
+  const lesson = stored.lesson && renamed(stored.lesson);
+  const body = { ...stored, lesson };
   const n = cache.run(
-    `INSERT INTO memories (id, state, standing, type, scope, gist, status, tier, author, created, body)
-     VALUES (?, 'gone', '{"state":"gone"}', ?, ?, ?, ?, ?, ?, ?, ?)`,
+    `INSERT INTO memories (id, state, standing, type, scope, gist, status, tier, author, created, name, body)
+     VALUES (?, 'gone', '{"state":"gone"}', ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     ...[id, body.type, body.scope, gistOf(body.content), body.status ?? null, tierOf(body)],
-    ...[actor, ts, JSON.stringify(body)],
+    ...[actor, ts, body.extra?.team ?? lesson?.form.id ?? null, JSON.stringify(body)],
   );
   const labels = indexText([body.scope, ...body.tags].join(" "));
   cache.run("INSERT INTO words (rowid, content, labels) VALUES (?, ?, ?)", n, indexText(body.content), labels);
-  for (const lesson of lessonsOf(body)) {
-    cache.run("INSERT INTO answers VALUES (?, ?, ?, ?)", errorOf(lesson), id, lesson.key, lesson.plain ?? null);
-    for (const other of [lesson.when?.shape, namesOf(lesson)[1], textNameOf(lesson)])
-      if (other) cache.run("INSERT INTO answers (error, memory) VALUES (?, ?)", other, id);
-  }
-  if (body.lesson) cache.run(`${COUNT_STRIKES} WHERE id = ?`, id);
+  if (!lesson) return;
+  for (const { error = "", key, plain = null } of [lesson, ...(lesson.merged ?? [])])
+    cache.run("INSERT INTO answers VALUES (?, ?, ?, ?)", error, id, key, plain);
+  for (const cue of new Set([...namesOf(lesson), ...cuesOfLesson(lesson.form)]))
+    if (cue !== lesson.error) cache.run("INSERT INTO answers (error, memory) VALUES (?, ?)", cue, id);
+  cache.run(`${COUNT_STRIKES} WHERE id = ?`, id);
+}
+
+/** What a person granted holds only while the lesson can do it: a purge or a migration may have taken that away. */
+function effective(standing: Standing, body: Body): Standing {
+  const obstacle = standing.granted && obstacleTo(standing.granted, body);
+  return obstacle
+    ? { ...standing, granted: undefined, note: `${obstacle}, so it has gone back to being a hint` }
+    : standing;
 }
 
 function applyEffect(cache: Cache, entry: Entry, seq: number, { id, standing, body }: Effect): void {
-  type Row = { state: string; tier: number; standing: string };
-  const find = (): Row | undefined => cache.get("SELECT state, tier, standing FROM memories WHERE id = ?", id);
+  type Row = { state: string; tier: number; standing: string; body: string };
+  const find = (): Row | undefined => cache.get("SELECT state, tier, standing, body FROM memories WHERE id = ?", id);
   if (body && !find()) create(cache, entry, id, body);
   const before = find();
   // The line that created it is damaged, and has been counted as such.
   if (!before) return;
-  const { state, supersededBy, auto, note, prevents } = standing;
-  const after = JSON.stringify({ state, supersededBy, auto, note, prevents });
-  const update = "UPDATE memories SET state = ?, standing = ?, successor = ?, cue = ?, updated = ? WHERE id = ?";
-  cache.run(
-    update,
-    state,
-    after,
-    supersededBy ?? null,
-    prevents && state === "active" ? cueOf(prevents) : null,
-    entry.ts,
-    id,
-  );
+  const known: Body = JSON.parse(before.body);
+  const { state, supersededBy, auto, note, granted } = effective(standing, known);
+  const after = JSON.stringify({ state, supersededBy, auto, note, granted });
+  const form = known.lesson?.form;
+  const ahead = Number(state === "active" && Boolean(form?.before && (granted || !form.after)));
+  const update = "UPDATE memories SET state = ?, standing = ?, successor = ?, ahead = ?, updated = ? WHERE id = ?";
+  cache.run(update, state, after, supersededBy ?? null, ahead, entry.ts, id);
   cache.run("INSERT INTO effects VALUES (?, ?, ?, ?)", seq, id, before.standing, after);
   const addToTotal = "INSERT INTO totals VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET total = total + ?3";
   cache.run(addToTotal, before.state, before.tier, -1);

@@ -1,12 +1,12 @@
 import { z } from "zod";
+import { upgradedLine } from "../migrations/journal-1.ts";
 import type { Folded } from "../store/catch-up.ts";
 import { parseJson } from "../store/files.ts";
-import { encodeLine, type LogRecord } from "../store/log.ts";
+import { encodeLine, LESSON_VERSION, type LogRecord } from "../store/log.ts";
 import type { Fields, Values } from "../store/logfmt.ts";
 import type { Progress } from "../store/progress.ts";
-import { lessonSchema } from "./lesson.ts";
+import { recordSchema } from "./lesson.ts";
 import { ACTORS, type Actor, type Body, MEMORY_TYPES, STATES, type Standing } from "./memory.ts";
-import { preventionSchema } from "./prevention.ts";
 
 /** What one operation does to one memory. A `body` creates it. */
 export interface Effect {
@@ -34,18 +34,11 @@ const asJson = (value: object | undefined): string | undefined =>
   value && Object.keys(value).length > 0 ? JSON.stringify(value) : undefined;
 
 function effectFields({ id, standing, body }: Effect): Values {
-  const { state, supersededBy, auto, note, prevents } = standing;
-  const fields = {
-    memory: id,
-    state,
-    superseded_by: supersededBy,
-    auto: auto || undefined,
-    note,
-    prevents: asJson(prevents),
-  };
+  const { state, supersededBy, auto, note, granted } = standing;
+  const fields = { memory: id, state, superseded_by: supersededBy, auto: auto || undefined, note, granted };
   if (!body) return fields;
-  const { type, scope, content, status, replaces, forgets, tags, files, lesson, merged, extra } = body;
-  const lists = { tags: asJson(tags), files: asJson(files), lesson: asJson(lesson), merged: asJson(merged) };
+  const { type, scope, content, status, replaces, forgets, tags, files, lesson, extra } = body;
+  const lists = { tags: asJson(tags), files: asJson(files), lesson: asJson(lesson) };
   return {
     ...fields,
     type,
@@ -66,7 +59,11 @@ export function encodeEntry({ effects, ts, op, action, actor, reason, target }: 
   if (effects.length === 0) return encodeLine(head);
   const part = (index: number): string | undefined =>
     effects.length > 1 ? `${index + 1}/${effects.length}` : undefined;
-  return effects.map((effect, index) => encodeLine({ ...head, part: part(index), ...effectFields(effect) })).join("");
+  const lines = effects.map((effect, index) => {
+    const version = effect.body?.lesson || effect.standing.granted ? LESSON_VERSION : undefined;
+    return encodeLine({ ...head, part: part(index), ...effectFields(effect) }, version);
+  });
+  return lines.join("");
 }
 
 /** A field of a line that holds JSON. */
@@ -86,7 +83,7 @@ const lineFields = () => ({
   superseded_by: text,
   auto: text,
   note: text,
-  prevents: jsonField(preventionSchema).optional().catch(undefined),
+  granted: z.enum(["rewrite", "stop"]).optional().catch(undefined),
   type: z.enum(MEMORY_TYPES).optional(),
   scope: text,
   content: text,
@@ -96,8 +93,7 @@ const lineFields = () => ({
   also_replaces: jsonField(z.array(z.string())).optional(),
   tags: jsonField(z.array(z.string())).optional(),
   files: jsonField(z.array(z.string())).optional(),
-  lesson: jsonField(lessonSchema).optional(),
-  merged: jsonField(z.array(lessonSchema)).optional(),
+  lesson: jsonField(recordSchema).optional(),
   extra: jsonField(z.record(z.string(), z.string())).optional(),
 });
 /** Built with the first line that is read, which most hooks never come to. */
@@ -109,14 +105,14 @@ function lineSchema(): NonNullable<typeof built> {
 type Line = z.infer<ReturnType<typeof lineSchema>>;
 
 function effectOf(line: Line, fields: Fields): Effect[] {
-  const { memory: id, state, type, scope, content, tags = [], status, replaces, forgets, files, lesson, merged } = line;
+  const { memory: id, state, type, scope, content, tags = [], status, replaces, forgets, files, lesson } = line;
   if (!id || !state) return [];
   const standing = {
     state,
     supersededBy: line.superseded_by,
     auto: line.auto ? true : undefined,
     note: line.note,
-    prevents: line.prevents,
+    granted: line.granted,
   };
   if (!type || scope === undefined || content === undefined) return [{ id, standing }];
   const unknown = Object.entries(fields).filter(([key]) => !(key in lineSchema().shape));
@@ -131,7 +127,6 @@ function effectOf(line: Line, fields: Fields): Effect[] {
     forgets,
     files,
     lesson,
-    merged,
     extra,
     alsoReplaces: line.also_replaces,
   };
@@ -162,7 +157,8 @@ export function foldEntries(
   let effects: Effect[] | undefined;
   let { offset } = from;
   let damaged = 0;
-  for (const { fields, end } of records) {
+  for (const { fields: stored, end } of records) {
+    const fields = stored && upgradedLine(stored);
     const start = offset;
     offset = end;
     const line = lineSchema().safeParse(fields).data;

@@ -1,6 +1,6 @@
+import { SAYS } from "../match/cues.ts";
 import type { Cache } from "../store/cache.ts";
 import { JOURNAL_FILE, TIERS } from "./index-fold.ts";
-import { SAYS } from "./lesson.ts";
 import { type Actor, gistOf, type Memory, type MemoryType, STATES, type State } from "./memory.ts";
 import { matchQuery, similarity } from "./terms.ts";
 
@@ -111,17 +111,19 @@ export class MemoryIndex {
       .filter((memory) => similarity(content, memory.content) >= NEAR);
   }
 
-  /** The lessons, in any state, that answer an error, newest first. */
-  answering(error: string): Memory[] {
-    const answers = "SELECT memory FROM answers WHERE error = ?";
-    return this.#select(`WHERE id IN (${answers}) AND +state != 'gone' ORDER BY n DESC`, error);
+  /** The lessons that are filed under one of these cues or errors, or under a text that `said` holds. Newest first. */
+  filedUnder(cues: string[], said = "", states: readonly State[] = STATES): Memory[] {
+    const filed = `SELECT memory FROM answers WHERE error IN (SELECT value FROM json_each(?1))
+      UNION SELECT memory FROM answers WHERE ?2 != '' AND error > ?3 AND error < ?3 || char(1114111)
+        AND instr(?2, substr(error, length(?3) + 1))`;
+    const clause = `WHERE id IN (${filed}) AND +state IN (SELECT value FROM json_each(?4)) ORDER BY n DESC`;
+    return this.#select(clause, JSON.stringify(cues), said, SAYS, JSON.stringify(states));
   }
 
-  /** The texts that lessons are filed under. */
-  texts(): string[] {
-    const sql = "SELECT json_group_array(error) AS json FROM answers WHERE error > ?1 AND error < ?1 || char(1114111)";
-    const names: string[] = JSON.parse(this.#cache.get<{ json: string }>(sql, SAYS)?.json ?? "[]");
-    return names.map((name) => name.slice(SAYS.length));
+  /** Some of the active lessons whose cues start with a text. */
+  filedFrom(start: string): Memory[] {
+    const filed = "SELECT memory FROM answers WHERE error >= ?1 AND error < ?1 || char(1114111)";
+    return this.#select(`WHERE id IN (${filed}) AND +state = 'active' ORDER BY n DESC LIMIT 200`, start);
   }
 
   /** The active lessons whose failing invocation is this one. */
@@ -136,14 +138,9 @@ export class MemoryIndex {
     );
   }
 
-  /** Whether any active lesson acts before a command. */
-  prevents(): boolean {
-    return this.#cache.get("SELECT 1 FROM memories WHERE cue IS NOT NULL LIMIT 1") !== undefined;
-  }
-
-  /** The active lessons that act before a command with one of these cues, newest first. */
-  preventing(cues: string[]): Memory[] {
-    return this.#select("WHERE cue IN (SELECT value FROM json_each(?)) ORDER BY n DESC", JSON.stringify(cues));
+  /** Whether any active lesson looks at a command before it runs. */
+  looksAhead(): boolean {
+    return this.#cache.get("SELECT 1 FROM memories WHERE ahead LIMIT 1") !== undefined;
   }
 
   /** The active lessons that have gone back to hinting by themselves. */
@@ -180,9 +177,9 @@ export class MemoryIndex {
     return this.#select("WHERE status = 'open' AND created >= ? AND +state IN ('proposed', 'active')", time);
   }
 
-  /** The newest memory that came from the team's file under an id. */
-  fromTeam(id: string): Memory | undefined {
-    return this.#select("WHERE body ->> '$.extra.team' = ? AND +state != 'gone' ORDER BY n DESC LIMIT 1", id)[0];
+  /** The newest memory that goes by this id in a lesson file. */
+  named(id: string): Memory | undefined {
+    return this.#select("WHERE name = ? AND +state != 'gone' ORDER BY n DESC LIMIT 1", id)[0];
   }
 
   /** The earlier versions that a memory took the place of. */

@@ -1,8 +1,8 @@
 import { z } from "zod";
+import type { Delivery } from "../match/form.ts";
 import { shortHash } from "../store/hash.ts";
 import { Refusal } from "../store/refusal.ts";
-import type { Lesson } from "./lesson.ts";
-import type { Prevention } from "./prevention.ts";
+import type { LessonRecord } from "./lesson.ts";
 import { MEMORY_TYPES, type STATES } from "./vocabulary.ts";
 
 export { isCurrent, MEMORY_TYPES, STATES } from "./vocabulary.ts";
@@ -10,6 +10,7 @@ export { isCurrent, MEMORY_TYPES, STATES } from "./vocabulary.ts";
 export const ACTORS = ["person", "agent", "trigger", "import"] as const;
 export type MemoryType = (typeof MEMORY_TYPES)[number];
 export type State = (typeof STATES)[number];
+export type Grant = Exclude<Delivery, "hint">;
 export type Actor = (typeof ACTORS)[number];
 
 const MAX_CONTENT = 4000;
@@ -30,9 +31,7 @@ export type Wording = z.infer<typeof wordingSchema>;
 
 /** What a memory says. It never changes: an edit makes a new memory. */
 export interface Body extends Wording {
-  lesson?: Lesson | undefined;
-  /** The lessons of memories that were merged into this one. */
-  merged?: Lesson[] | undefined;
+  lesson?: LessonRecord | undefined;
   /** The files that it cites and that existed when it was written. */
   files?: string[] | undefined;
   /** Set on an imported note about unfinished work. */
@@ -53,8 +52,8 @@ export interface Standing {
   supersededBy?: string | undefined;
   /** Activated by the `autoApprove` setting rather than by a person's own hand. */
   auto?: boolean | undefined;
-  /** Set if it is delivered before a command runs, and not as a hint. */
-  prevents?: Prevention | undefined;
+  /** What a person lets it do beyond a hint. It is no part of the body, so no import, file or draft can bring it along. */
+  granted?: Grant | undefined;
   /** Why hardwon itself put it in this state. */
   note?: string | undefined;
 }
@@ -68,10 +67,12 @@ export interface Memory extends Body, Standing {
   updated: string;
 }
 
+export type LessonMemory = Memory & { lesson: LessonRecord };
+
 export const noSuchMemory = (id: string): Refusal =>
   new Refusal("not-found", `There is no memory ${id}. \`hardwon memory list --state all\` lists them.`);
 
-export const lessonsOf = ({ lesson, merged = [] }: Body): Lesson[] => (lesson ? [lesson, ...merged] : merged);
+export const hasLesson = <T extends Body>(body: T): body is T & { lesson: LessonRecord } => body.lesson !== undefined;
 
 /** Equal for texts that differ only in case, spacing or a final full stop. */
 export const gistOf = (content: string): string =>
@@ -85,6 +86,6 @@ export const gistOf = (content: string): string =>
   );
 
 /** The body of a memory, to make a new version from. Its files are left out: they follow from the new content. */
-export function bodyOf({ type, scope, content, tags, lesson, merged, status, extra }: Body): Body {
-  return { type, scope, content, tags, lesson, merged, status, extra };
+export function bodyOf({ type, scope, content, tags, lesson, status, extra }: Body): Body {
+  return { type, scope, content, tags, lesson, status, extra };
 }

@@ -1,27 +1,16 @@
-import { baseName } from "../shell/paths.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { Effect } from "./journal-format.ts";
-import type { Lesson } from "./lesson.ts";
+import { withoutPlace } from "./lesson-changes.ts";
 import { type Body, bodyOf } from "./memory.ts";
 import type { MemoryIndex } from "./memory-index.ts";
 
 /** What the global journal calls its part of an operation that brought it a project's memories. */
 export const MOVE = "move";
 
-function withoutPlace(lesson: Lesson): Lesson {
-  if (!lesson.when) return lesson;
-  const { targets, folder, shape, words, ...rest } = lesson.when;
-  const place = lesson.changes.find(({ kind }) => kind === "directory")?.text;
-  const kept = words?.filter((word) => !place || baseName(word) !== baseName(place));
-  // Without its folder, the shape of a missing path would match every missing path.
-  return { ...lesson, when: { ...rest, words: kept?.length ? kept : undefined, shape: folder ? undefined : shape } };
-}
-
 /** A body for the global journal: none of its conditions names a place in one project. */
 export const forEveryProject = (body: Body): Body => ({
   ...bodyOf(body),
   lesson: body.lesson && withoutPlace(body.lesson),
-  merged: body.merged?.map(withoutPlace),
   files: [],
 });
 
@@ -37,8 +26,7 @@ export function moved(effects: Effect[], index: MemoryIndex): Record<"project" |
       continue;
     }
     if (!effect.body) parts.project.push({ id, standing: { state: "gone" } });
-    const prevents = standing.prevents && { ...standing.prevents, dir: undefined };
-    parts.global.push({ id, standing: { ...standing, prevents }, body: forEveryProject(body) });
+    parts.global.push({ id, standing, body: forEveryProject(body) });
   }
   return parts;
 }

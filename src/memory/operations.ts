@@ -1,32 +1,33 @@
 import { Refusal } from "../store/refusal.ts";
 import type { Journal } from "./journal.ts";
 import type { Effect } from "./journal-format.ts";
-import type { Lesson } from "./lesson.ts";
+import type { LessonRecord } from "./lesson.ts";
+import { mergedLesson } from "./lesson-changes.ts";
 import {
   type Body,
   bodyOf,
+  type Grant,
   isCurrent,
-  lessonsOf,
   type Memory,
   noSuchMemory,
   type Standing,
   type Wording,
 } from "./memory.ts";
-import type { Prevention } from "./prevention.ts";
 import { restoreEffects, undoEffects } from "./rewind.ts";
 
 /** Everything that can happen to memories. The CLI, the viewer and the agent's tools only build these. */
 export type Operation =
-  | { action: "add"; body: Body; prevents?: Prevention | undefined }
+  | { action: "add"; body: Body }
+  | { action: "add"; lessons: { body: Body; granted?: Grant | undefined }[] }
   | { action: "propose"; body: Body; auto?: boolean; displaces?: string | undefined }
   | { action: "import"; bodies: Body[]; approve: boolean }
-  /** `prevents` gives the delivery of those that it names, active ones too; `null` is a hint. */
+  /** `granted` gives the delivery of those that it names, active ones too; `null` is a hint. */
   | {
       action: "approve";
       ids: string[];
       auto?: boolean /** Gives an effect for one that is already active too. */;
       again?: boolean;
-      prevents?: Record<string, Prevention | null> | undefined;
+      granted?: Record<string, Grant | null> | undefined;
     }
   | { action: "relax"; ids: string[]; note: string }
   | { action: "reject" | "delete" | "block" | "unblock"; ids: string[] }
@@ -35,9 +36,11 @@ export type Operation =
       action: "edit";
       id: string;
       wording: Partial<Wording>;
-      lesson?: Lesson | undefined;
+      lesson?: LessonRecord | undefined;
       approve?: boolean | undefined;
-      prevents?: Prevention | null | undefined;
+      granted?: Grant | undefined;
+      /** Why the new version is a hint, where the old one was more. */
+      note?: string | undefined;
       /** The memories that it replaces, in place of those that it proposed to. */
       aims?: string[] | undefined;
     }
@@ -126,14 +129,14 @@ function createActive(planning: Planning, body: Body, auto?: boolean): Effect[] 
 }
 
 /** Gives a delivery to the memory that some effects activate. */
-const delivering = (effects: Effect[], prevents: Prevention | null | undefined): Effect[] =>
+const delivering = (effects: Effect[], granted: Grant | null | undefined): Effect[] =>
   effects.map((one) =>
-    prevents && one.standing.state === "active" ? { ...one, standing: { ...one.standing, prevents } } : one,
+    granted && one.standing.state === "active" ? { ...one, standing: { ...one.standing, granted } } : one,
   );
 
 function edit(
   planning: Planning,
-  { id, wording, lesson, approve, prevents, aims }: Extract<Operation, { action: "edit" }>,
+  { id, wording, lesson, approve, granted, note, aims }: Extract<Operation, { action: "edit" }>,
 ): Effect[] {
   const old = current(planning, id, "edit");
   if (old.forgets) throw new Refusal("invalid", `${id} proposes to forget ${old.forgets}. Approve or reject it.`);
@@ -141,10 +144,8 @@ function edit(
   const body = { ...bodyOf(old), ...(aims ? aimedAt(aims) : takenOver([old])), ...given };
   const effects =
     approve || old.state === "active" ? createActive(planning, body) : [create(planning, body, { state: "proposed" })];
-  return [
-    ...delivering(effects, prevents === undefined ? old.prevents : prevents),
-    supersede(id, effects[0]?.id ?? ""),
-  ];
+  const noted = effects.map((one, at) => (at === 0 && note ? { ...one, standing: { ...one.standing, note } } : one));
+  return [...delivering(noted, granted), supersede(id, effects[0]?.id ?? "")];
 }
 
 function merge(planning: Planning, { ids, content }: Extract<Operation, { action: "merge" }>): Effect[] {
@@ -153,9 +154,9 @@ function merge(planning: Planning, { ids, content }: Extract<Operation, { action
   if (!first || !second) throw new Refusal("invalid", "A merge needs at least two different memories.");
   const request = all.find((memory) => memory.forgets);
   if (request) throw new Refusal("invalid", `${request.id} proposes to forget a memory, and cannot be merged.`);
-  const [lesson, ...merged] = new Map(all.flatMap(lessonsOf).map((one) => [one.key, one])).values();
+  const lesson = mergedLesson(all, content ?? first.content);
   const tags = [...new Set(all.flatMap((memory) => memory.tags))];
-  const body = { ...bodyOf(first), ...takenOver(all), content: content ?? first.content, tags, lesson, merged };
+  const body = { ...bodyOf(first), ...takenOver(all), content: content ?? first.content, tags, lesson };
   const isActive = all.some(({ state }) => state === "active");
   const effects = isActive ? createActive(planning, body) : [create(planning, body, { state: "proposed" })];
   const others = effects.filter(({ id }) => !ids.includes(id));
@@ -197,7 +198,8 @@ export function plan(operation: Operation, planning: Planning): Effect[] {
   const { journal } = planning;
   switch (operation.action) {
     case "add":
-      return delivering(createActive(planning, operation.body), operation.prevents);
+      if ("body" in operation) return createActive(planning, operation.body);
+      return operation.lessons.flatMap(({ body, granted }) => delivering(createActive(planning, body), granted));
     case "propose": {
       const { body, auto, displaces } = operation;
       const effects = auto ? createActive(planning, body, true) : [create(planning, body, { state: "proposed" })];
@@ -209,19 +211,19 @@ export function plan(operation: Operation, planning: Planning): Effect[] {
       );
     case "approve":
       return each(planning, operation.ids, "approve", (memory) => {
-        const given = operation.prevents?.[memory.id];
+        const given = operation.granted?.[memory.id];
         if (memory.state === "active") {
-          const isSame = given === undefined || given?.how === memory.prevents?.how;
+          const isSame = given === undefined || (given ?? undefined) === memory.granted;
           if (isSame && !memory.note && !memory.auto && !operation.again) return [];
-          return delivering([{ id: memory.id, standing: { state: "active" } }], isSame ? memory.prevents : given);
+          return delivering([{ id: memory.id, standing: { state: "active" } }], isSame ? memory.granted : given);
         }
         if (![...WAITING, "rejected"].includes(memory.state)) return undefined;
         planning.admit(memory);
         return delivering(activate(planning, memory.id, memory, operation.auto), given);
       });
     case "relax":
-      return each(planning, operation.ids, "relax", ({ id, prevents }) =>
-        prevents ? [{ id, standing: { state: "active", note: operation.note } }] : undefined,
+      return each(planning, operation.ids, "relax", ({ id, granted }) =>
+        granted ? [{ id, standing: { state: "active", note: operation.note } }] : undefined,
       );
     case "reject":
       return move(planning, operation.ids, "reject", WAITING, { state: "rejected" });

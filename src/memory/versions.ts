@@ -65,8 +65,8 @@ export const showEffect = ({ id, content, before, after }: LoggedEffect): ShownE
   content,
   from: before.state,
   to: after.state,
-  fromDelivery: before.prevents?.how,
-  toDelivery: after.prevents?.how,
+  fromDelivery: before.granted,
+  toDelivery: after.granted,
 });
 
 export interface LogRow extends Logged {

@@ -1,6 +1,7 @@
-// The viewer's page imports this file, so it must import nothing.
+// The viewer's page imports this file, so it must import nothing that needs a library.
 
-export const MEMORY_TYPES = ["decision", "learning", "preference", "blocker", "context", "pattern"] as const;
+export { MEMORY_TYPES } from "../match/vocabulary.ts";
+
 export const STATES = ["proposed", "active", "rejected", "superseded", "blocked", "stale", "deleted"] as const;
 
 /** States in which a memory is the current version, and so can be edited, merged or deleted. */

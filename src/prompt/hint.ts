@@ -48,10 +48,10 @@ export const rewriteText = (ran: string, lesson: string): string =>
   `${OPEN}${withoutTags(`This ran as ${code(ran)}, by an approved lesson: ${oneLine(lesson)}`)}${CLOSE}`;
 
 /** What the model reads in place of a result. */
-export const stopText = (lesson: string): string =>
+export const stopText = (lesson: string, isAboutFailure: boolean): string =>
   [
     OPEN,
-    "This command was not run: it is known to hang, or to fail slowly.",
+    `This command was not run${isAboutFailure ? ": it is known to hang, or to fail slowly" : ", by an approved lesson"}.`,
     withoutTags(lesson),
     "If you need it as it is, send the same command again.",
     CLOSE,

@@ -3,8 +3,8 @@ import { type LedgerEntry, readLedger } from "../errors/ledger.ts";
 import { itemOf } from "../lessons/team/block.ts";
 import { standingItems } from "../lessons/team/instructions.ts";
 import type { Journal } from "../memory/journal.ts";
-import { errorOf } from "../memory/lesson.ts";
-import { lessonsOf, type Memory } from "../memory/memory.ts";
+import { type LessonRecord, namesOf } from "../memory/lesson.ts";
+import type { Memory } from "../memory/memory.ts";
 import { convergenceLine, type DigestItem, digestText, moreLine, threadsLine } from "../prompt/digest.ts";
 import { handoffText } from "../prompt/handoff.ts";
 import { DETECTOR_VERSION } from "../read/index.ts";
@@ -55,8 +55,10 @@ function fixedLessons(store: ProjectStore, journals: Journal[]): Set<string> {
     const entry = latest.get(error);
     return entry?.status === "fixed" && (store.strikes(error).last ?? "") <= entry.ts;
   };
-  const answering = [...latest.keys()].flatMap((error) => journals.flatMap(({ index }) => index.answering(error)));
-  return new Set(answering.filter((memory) => lessonsOf(memory).map(errorOf).every(isFixed)).map(({ id }) => id));
+  const answering = latest.size > 0 ? journals.flatMap(({ index }) => index.filedUnder([...latest.keys()])) : [];
+  const errorsOf = (lesson: LessonRecord): string[] =>
+    namesOf(lesson).filter((name) => ![lesson, ...(lesson.merged ?? [])].some(({ formerly }) => formerly === name));
+  return new Set(answering.filter(({ lesson }) => lesson && errorsOf(lesson).every(isFixed)).map(({ id }) => id));
 }
 
 /** The digest that a session would get if it started now. A subagent's holds lessons only. */

@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { Lessons, type Mode } from "../lessons/lessons.ts";
 import type { HintOutcome } from "../lessons/outcomes.ts";
+import { stated } from "../match/facts.ts";
 import type { SessionEvent } from "../read/call.ts";
 import { type Reading, type Remembered, readResult, shortName } from "../read/reading.ts";
 import type { Finding } from "../session/findings.ts";
@@ -17,9 +18,9 @@ import { Seen } from "../store/seen.ts";
 import { buildDigest, handoff, sessionDigest } from "./digest.ts";
 import type { HostEvent, Notice, Reply } from "./events.ts";
 import { compactionLine, findingLine, gateLines, type Line, resultLine } from "./evidence-lines.ts";
-import { type SessionState, wasTold } from "./fold.ts";
+import { type Acted, type SessionState, wasTold } from "./fold.ts";
 import { callMark, liveMark } from "./live-marks.ts";
-import { afterCall, beforeCall } from "./preventing.ts";
+import { afterCall, beforeCall, keptHint } from "./preventing.ts";
 import type { ProjectStore } from "./project-store.ts";
 import type { SessionLog } from "./session-log.ts";
 import { Sessions } from "./sessions.ts";
@@ -155,7 +156,7 @@ export class Engine {
   #start(log: SessionLog, event: Extract<HostEvent, { type: "start" }>): Reply {
     const { at, call, batch, action, session } = event;
     log.append({ type: "start", at, call: shortName(call), batch: batch && shortName(batch) });
-    const reply = beforeCall(this.store, log, event);
+    const reply = beforeCall(this.store, log, event, stated());
     // A host's history may hold the command as it was typed, or a refusal for which no hook is called.
     if (reply.hint && this.#mode === "live") this.seen.add(callMark(session.id, call, action));
     return reply;
@@ -192,8 +193,8 @@ export class Engine {
       this.#record(session, ended, line);
     for (const outcome of settled) this.#count(session, outcome, ended, result.call);
     this.#settleThreads(result, findings);
-    this.lessons.learn(session, result, findings, root);
-    return (acted && afterCall(this.store, acted, result)) ?? (event.unheard ? {} : this.#hint(log, result));
+    this.lessons.learn(session, result, findings, root, stated());
+    return (acted && afterCall(this.store, acted, result)) ?? (event.unheard ? {} : this.#hint(log, result, acted));
   }
 
   /** A gate that passes ends its thread, also the one that was opened under a wrong name or directory. */
@@ -224,8 +225,8 @@ export class Engine {
     this.lessons.count(settled, at);
   }
 
-  #hint(log: SessionLog, result: Reading): Reply {
-    const answer = this.lessons.answer(log.state, result);
+  #hint(log: SessionLog, result: Reading, acted: Acted | undefined): Reply {
+    const answer = this.lessons.answer(log.state, result, stated(), keptHint(this.store, acted, result));
     if (!answer) return { text: this.lessons.notice(log.state, result) };
     if (this.#mode === "live") {
       this.#record(log.state, result.ended, { ev: "hint_shown", call: result.call, memory: answer.memory.id });

@@ -1,10 +1,14 @@
 import { samplesOf } from "../errors/classes.ts";
 import type { TrackedError } from "../errors/tracker.ts";
 import { conventionName } from "../lessons/conventions.ts";
-import { lookUp, textsIn } from "../lessons/match.ts";
+import { lookUp, lookUpFor } from "../lessons/deliver.ts";
 import { type InstructionLine, misleadingLines } from "../lessons/team/misleading.ts";
-import { wallOfEvidence } from "../lessons/walls.ts";
-import { isCurrent, type Memory } from "../memory/memory.ts";
+import { callOfEvidence } from "../lessons/trial.ts";
+import { stated } from "../match/facts.ts";
+import { matchOne } from "../match/match.ts";
+import { folded } from "../match/text.ts";
+import { lessonOf } from "../memory/lesson.ts";
+import type { Memory } from "../memory/memory.ts";
 import type { Evidence } from "../store/evidence.ts";
 import type { ProjectStore } from "./project-store.ts";
 
@@ -17,21 +21,19 @@ export interface ErrorReport extends TrackedError {
 }
 
 export function lessonFor(
-  { memories, evidenceIndex }: ProjectStore,
+  store: ProjectStore,
   { fingerprint, family, aliases, message }: TrackedError,
 ): ErrorReport["lesson"] {
-  const [sample] = samplesOf(evidenceIndex, fingerprint);
-  const [excerpt, wall] = [String(sample?.excerpt ?? ""), sample && wallOfEvidence(sample)];
-  const lessons = lookUp(memories, [
-    fingerprint,
-    family ?? "",
-    wall?.error ?? "",
-    sample?.rule ? conventionName(String(sample.rule)) : "",
-    ...aliases,
-    ...textsIn(memories, { message, excerpt }),
-  ])
-    .map(({ memory }) => memory)
-    .filter(({ state }) => isCurrent(state));
+  const [sample] = samplesOf(store.evidenceIndex, fingerprint);
+  const call = sample && callOfEvidence(store, { ...sample, spill: "" });
+  const names = [fingerprint, family ?? [], sample?.rule ? conventionName(String(sample.rule)) : [], aliases].flat();
+  const states = ["active", "proposed", "stale"] as const;
+  const lessons = [
+    ...lookUp(store.memories, names, call ? "" : folded(message), states),
+    ...(call ? lookUpFor(store.memories, call, states) : []).filter(
+      (one) => call && matchOne(lessonOf(one), "hint", call, stated(one.lesson.form.if)),
+    ),
+  ];
   const lesson = lessons.find(({ state }) => state === "active") ?? lessons[0];
   return lesson && { id: lesson.id, state: lesson.state, content: lesson.content, auto: lesson.auto };
 }
@@ -40,8 +42,7 @@ export function lessonFor(
 export function errorReport(store: ProjectStore, error: TrackedError): ErrorReport {
   const samples = samplesOf(store.evidenceIndex, error.fingerprint);
   const lesson = lessonFor(store, error);
-  const changes = (lesson && store.memories.find(lesson.id)?.lesson?.changes) ?? [];
-  const isMiscalled = changes.some(({ kind }) => kind !== "edit" && kind !== "first");
+  const isMiscalled = Boolean(lesson && store.memories.find(lesson.id)?.lesson?.fix === "command");
   const commands = samples.flatMap(({ cmd, excerpt }) =>
     cmd ? { command: String(cmd), output: String(excerpt), isMiscalled } : [],
   );

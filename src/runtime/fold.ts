@@ -1,7 +1,8 @@
 import { ignoredHints, outcomes, type ShownHint, type Watch, watchHint } from "../lessons/outcomes.ts";
+import type { Delivery } from "../match/form.ts";
+import { upgraded, upgradedHint } from "../migrations/session-1.ts";
 import type { Reading } from "../read/reading.ts";
 import { rollUp, tapFrontier } from "../session/convergence.ts";
-import { upgraded } from "../session/format-1.ts";
 import { isSlow, observe } from "../session/observe.ts";
 import { type FrozenDigest, failingGates, keep, newSession, type Session } from "../session/session.ts";
 import { DAY_MS } from "../store/clock.ts";
@@ -16,7 +17,7 @@ interface Running {
 export interface Acted {
   call: string;
   memory: string;
-  how: "rewrite" | "stop" | "check";
+  how: Delivery | "check";
   /** A hash of the line as typed, and the start of the one that ran. */
   line: string;
   ran?: string | undefined;
@@ -40,12 +41,12 @@ const MAX_ACTED = 32;
 export function resumed(stored: Pick<Session, "id" | "started"> & Partial<SessionState>): SessionState {
   return {
     ...newSession(stored.id, undefined, stored.started),
-    hints: [],
     running: [],
     acted: [],
     batches: 0,
     told: {},
     ...upgraded(stored),
+    hints: (stored.hints ?? []).map(upgradedHint),
   };
 }
 
@@ -77,7 +78,7 @@ const STEPS = {
 
   acted: (state: SessionState, { acted }: { acted: Acted }) => keep(state.acted, acted, MAX_ACTED),
 
-  hint: (state: SessionState, { shown }: { shown: ShownHint }) => watchHint(state, shown),
+  hint: (state: SessionState, { shown }: { shown: ShownHint }) => watchHint(state, upgradedHint(shown)),
 
   batch: (state: SessionState, _: object) => void state.batches++,
 

@@ -1,7 +1,8 @@
 import { posix } from "node:path";
-import { covers, gateKey, type Step } from "../read/index.ts";
+import { blamedStep } from "../read/blamed.ts";
+import { covers, gateKey } from "../read/index.ts";
 import type { Reading } from "../read/reading.ts";
-import { isMove, isWork, sameWords } from "../shell/steps.ts";
+import { sameWords } from "../shell/steps.ts";
 import { failingGates, LIMITS, momentOf, type OpenFailure, type Run, type Session } from "./session.ts";
 
 const MAX_BEFORE = 12;
@@ -20,14 +21,9 @@ export const runsOf = (result: Reading): Run[] => [
   ...(result.filters ?? []).map((step) => ({ step, before: [], options: result.options })),
 ];
 
-/** The command to blame for a failure. A `cd` that fails is mended by running the next command elsewhere. */
 export function blamedRun(result: Reading): Run | undefined {
-  const { steps, failure } = result;
-  if (failure?.filter !== undefined) return runsOf(result)[steps.length + failure.filter];
-  const at = failure?.step;
-  if (at === undefined) return runAt(result, steps.some(isWork) ? steps.findLastIndex(isWork) : steps.length - 1);
-  const isNext = (step: Step, index: number): boolean => index > at && !isMove(step);
-  return runAt(result, steps[at] && isMove(steps[at]) ? steps.findIndex(isNext) : at);
+  const blamed = blamedStep(result);
+  return runsOf(result).find(({ step }) => step === blamed);
 }
 
 /** Adds a call to a gate's chain. A full chain keeps its first failure and its latest calls. */

@@ -118,10 +118,3 @@ export function isRewording(one: string, other: string): boolean {
   const [ours, theirs] = [tokensOf(one), tokensOf(other)];
   return ours.length > 1 && without(ours, theirs).length * 2 <= ours.length;
 }
-
-export const wrapperKind = (layer: string[]): "plain" | "launcher" | "confines" =>
-  onlyTimes(layer) || /^(?:xargs|nohup|env)$/.test(layer.length === 1 || layer[0] !== "env" ? (layer[0] ?? "") : "")
-    ? "plain"
-    : /^(?:sudo|docker|env)/.test(layer[0] ?? "")
-      ? "confines"
-      : "launcher";

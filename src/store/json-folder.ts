@@ -7,9 +7,11 @@ import { checkVersion, FORMAT_VERSION } from "./log.ts";
 /** A folder of small JSON files that hardwon alone writes, each replaced whole: checkpoints and waiting drafts. */
 export class JsonFolder<T> {
   readonly #folder: string;
+  readonly #version: number;
 
-  constructor(folder: string) {
+  constructor(folder: string, version = FORMAT_VERSION) {
     this.#folder = folder;
+    this.#version = version;
   }
 
   /** `undefined` if it is missing or damaged. */
@@ -23,7 +25,7 @@ export class JsonFolder<T> {
   }
 
   write(key: string, value: T): void {
-    replaceFile(this.#path(key), JSON.stringify({ v: FORMAT_VERSION, value }));
+    replaceFile(this.#path(key), JSON.stringify({ v: this.#version, value }));
   }
 
   remove(key: string): void {

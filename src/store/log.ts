@@ -6,6 +6,8 @@ import { type Fields, formatRecord, parseRecord, type Values } from "./logfmt.ts
 import { Refusal } from "./refusal.ts";
 
 export const FORMAT_VERSION = 1;
+/** Of what holds a lesson or its delivery, so that a release that would apply it too widely refuses it. */
+export const LESSON_VERSION = 2;
 const MAX_LINE_BYTES = 64 * 1024;
 const CHUNK_BYTES = 1024 * 1024;
 const NEWLINE = 0x0a;
@@ -13,16 +15,16 @@ const SEAL_LENGTH = " crc=00000000".length;
 
 /** Throws for a file that a later release wrote, which this one could only misread. */
 export function checkVersion(version: number, path: string): void {
-  if (version <= FORMAT_VERSION) return;
-  const problem = `${path} has format version ${version}, and this hardwon reads up to version ${FORMAT_VERSION}.`;
+  if (version <= LESSON_VERSION) return;
+  const problem = `${path} has format version ${version}, and this hardwon reads up to version ${LESSON_VERSION}.`;
   throw new Refusal("newer-format", `${problem} Update hardwon.`);
 }
 
 /** Ends a record with its checksum, by which a torn or altered line is known. */
 export const seal = (record: string): string => `${record} crc=${crc32(record).toString(16).padStart(8, "0")}`;
 
-export function encodeLine(values: Values): string {
-  const line = `${seal(`v=${FORMAT_VERSION} ${formatRecord(values)}`)}\n`;
+export function encodeLine(values: Values, version = FORMAT_VERSION): string {
+  const line = `${seal(`v=${version} ${formatRecord(values)}`)}\n`;
   if (line.length * 3 >= MAX_LINE_BYTES && Buffer.byteLength(line) >= MAX_LINE_BYTES) {
     throw new Refusal("invalid", `A record of ${Buffer.byteLength(line)} bytes is over the limit of 64 KiB a line.`);
   }

@@ -5,7 +5,7 @@ import { Eraser } from "./eraser.ts";
 import { ifPresent, namesIn, parseJson, replaceFile } from "./files.ts";
 import { aliasTable, globalFolder, projectFolder, purgeMarker } from "./home.ts";
 import { journalLock, tallyLock, withLock } from "./lock.ts";
-import { decodeLine, FORMAT_VERSION, seal } from "./log.ts";
+import { decodeLine, seal } from "./log.ts";
 import { formatRecord } from "./logfmt.ts";
 import { Refusal } from "./refusal.ts";
 
@@ -34,7 +34,7 @@ interface Piece {
 function erasedLine(line: Buffer, path: string, eraser: Eraser): Buffer {
   const fields = decodeLine(line.toString(), path);
   if (!fields) return eraser.bytes(line);
-  const record = `v=${FORMAT_VERSION} ${formatRecord(eraser.fields(fields))}`;
+  const record = `${line.toString().trim().split(" ", 1)} ${formatRecord(eraser.fields(fields))}`;
   return Buffer.from(seal(record + " ".repeat(Math.max(0, line.length - Buffer.byteLength(seal(record))))));
 }
 

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { approve, edit, teach } from "../../src/lessons/decisions.ts";
 import { adviceLesson, replacementLesson } from "../../src/lessons/teach.ts";
+import { DELIVERIES } from "../../src/match/form.ts";
 import type { Done } from "../../src/memory/memories.ts";
 import { wordingSchema } from "../../src/memory/memory.ts";
-import { DELIVERIES } from "../../src/memory/prevention.ts";
 import { logRow, subjectOf } from "../../src/memory/versions.ts";
 import type { ProjectStore } from "../../src/runtime/project-store.ts";
 import { Refusal } from "../../src/store/refusal.ts";

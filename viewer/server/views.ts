@@ -3,7 +3,9 @@ import { trendsOf } from "../../src/errors/classes.ts";
 import { findError, needsHardening, trackErrors } from "../../src/errors/tracker.ts";
 import { retireTwins } from "../../src/lessons/reach.ts";
 import { advise, describe, nearDuplicates, type Reviewed, reviewQueue } from "../../src/lessons/review.ts";
-import { adviceLesson, pastMatches } from "../../src/lessons/teach.ts";
+import { adviceLesson } from "../../src/lessons/teach.ts";
+import { sumOf, touchedAfter } from "../../src/lessons/trial.ts";
+import { lessonOf } from "../../src/memory/lesson.ts";
 import { MEMORY_TYPES, type Memory, STATES } from "../../src/memory/memory.ts";
 import { type Outlook, outlookOf } from "../../src/memory/outlook.ts";
 import { listMemories, recallAsTyped } from "../../src/memory/recall.ts";
@@ -155,7 +157,7 @@ export const VIEWS = {
   /** Asked while the user types, so a text that will not do is an answer and no error. */
   matches: view({ error: z.string() }, (store, { error }): { matches?: number; problem?: string } => {
     try {
-      return { matches: pastMatches(store, adviceLesson(store, "?", error).lesson) };
+      return { matches: sumOf(touchedAfter(store, lessonOf({ id: "", ...adviceLesson(store, "?", error) })), "times") };
     } catch (problem) {
       if (problem instanceof Refusal) return { problem: problem.message };
       throw problem;

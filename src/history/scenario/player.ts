@@ -1,4 +1,4 @@
-import { preventionFor } from "../../lessons/prevent/choice.ts";
+import { grantFor } from "../../lessons/choice.ts";
 import { isCurrent, wordingSchema } from "../../memory/memory.ts";
 import type { Action, SessionInfo, ToolResult } from "../../read/call.ts";
 import { Engine } from "../../runtime/engine.ts";
@@ -126,8 +126,8 @@ export class Player {
       .map(({ id }) => id);
     if (ids.length === 0) throw new Refusal("invalid", `there is no memory to ${step.person}`);
     const { as } = step;
-    const prevents = as && Object.fromEntries(ids.map((id) => [id, preventionFor(memories.get(id), as)]));
-    memories.apply(step.person === "approve" ? { action: "approve", ids, prevents } : { action: step.person, ids }, {
+    const granted = as && Object.fromEntries(ids.map((id) => [id, grantFor(memories.get(id), as, id) ?? null]));
+    memories.apply(step.person === "approve" ? { action: "approve", ids, granted } : { action: step.person, ids }, {
       actor: "person",
       reason: "in a scenario",
     });

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync 
 import { constants, setPriority } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { readPacks } from "../../packs/read.ts";
 
 /** Enough for every host, and for a clone beside an installed copy. */
 const KEPT = 12;
@@ -12,6 +13,9 @@ const [entry = "", target, draft = "", folder = ""] = process.argv.slice(2);
 const inPlace: Bun.BunPlugin = {
   name: "in place",
   setup(build) {
+    build.onLoad({ filter: /[\\/]packs[\\/]read\.ts$/ }, () => ({
+      contents: `export const readPacks = () => JSON.parse(${JSON.stringify(JSON.stringify(readPacks()))});`,
+    }));
     build.onLoad({ filter: /\.ts$/ }, ({ path }) => ({
       contents: readFileSync(path, "utf8")
         // A module finds the package's other files by its own address.

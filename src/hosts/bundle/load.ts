@@ -12,10 +12,11 @@ const load = createRequire(import.meta.url);
 /** How long a build that has not finished keeps another from starting. */
 const RETRY_MS = 3_600_000;
 
-/** Changes with any source file, and with the manifest, which pins the dependencies. No tool can set a ctime back. */
+/** Changes with any source file or pack, and with the manifest, which pins the dependencies. No tool can set a ctime back. */
 function sourceStamp(): string {
   const names = readdirSync(join(ROOT, "src"), { recursive: true, encoding: "utf8" });
-  const stamps = ["../package.json", ...names].map((name) => {
+  const packs = readdirSync(join(ROOT, "packs")).map((name) => `../packs/${name}`);
+  const stamps = ["../package.json", ...packs, ...names].map((name) => {
     const { size, ctimeMs } = statSync(`${ROOT}/src/${name}`);
     return `${size} ${ctimeMs}`;
   });

@@ -28,7 +28,7 @@ export function isHeldBack(rules: Rule[], tool: string, line: string): boolean {
   if (!own.some(holdsBack)) return false;
   return parseCommandLine(line, "/", "/").commands.some((command) => {
     const rule = own.findLast(({ pattern }) => matches(pattern, command.text));
-    return rule !== undefined && holdsBack(rule) && !isMove({ ...command, verdict: "UNKNOWN" });
+    return rule !== undefined && holdsBack(rule) && !isMove(command);
   });
 }
 

@@ -1,13 +1,12 @@
 import { z } from "zod";
 import { jsonField } from "../../memory/journal-format.ts";
-import { changeSchema, errorOf, type Lesson } from "../../memory/lesson.ts";
 import { type Body, type Memory, wordingSchema } from "../../memory/memory.ts";
+import { upgradedBody } from "../../migrations/journal-1.ts";
 import { DETECTOR_VERSION } from "../../read/index.ts";
 import { shortHash } from "../../store/hash.ts";
 import { FORMAT_VERSION } from "../../store/log.ts";
 import { parseRecord, type Values } from "../../store/logfmt.ts";
 import { type LineProblem, parseSharedLines } from "../../store/shared-files.ts";
-import { situationOf } from "../wording.ts";
 
 export const TEAM_FILE = "lessons.logfmt";
 
@@ -21,30 +20,6 @@ export interface SharedMemory {
 
 export const revisionOf = ({ type, scope, content, tags }: Body): string => shortHash(type, scope, content, ...tags);
 
-/** What a teammate needs to match the error. Of the evidence, only what the wording itself quotes goes along. */
-function lessonFields({ content, lesson }: Memory): Values {
-  if (!lesson) return {};
-  const { key, family, fault, tool, message, changes, when } = lesson;
-  const command = lesson.head ?? lesson.command;
-  const error = errorOf(lesson);
-  const isQuoted = content.includes(situationOf(lesson)) && content.includes(command);
-  const rederives =
-    isQuoted && !family && errorOf({ ...lesson, command, fingerprint: "", excerpt: message, detector: 0 }) === error;
-  const stated = changes.filter(({ text }) => content.includes(text));
-  return {
-    key,
-    [family ? "family" : "fingerprint"]: error,
-    detector: DETECTOR_VERSION,
-    fault,
-    tool,
-    command: isQuoted ? command : undefined,
-    message: rederives ? message : undefined,
-    program: when?.program && content.includes(when.program) ? when.program : undefined,
-    text: when?.text,
-    changes: stated.length > 0 ? JSON.stringify(stated) : undefined,
-  };
-}
-
 export function sharedFields(id: string, ts: string, memory: Memory): Values {
   const { type, scope, content, tags } = memory;
   return {
@@ -55,7 +30,6 @@ export function sharedFields(id: string, ts: string, memory: Memory): Values {
     scope,
     content,
     tags: tags.length > 0 ? JSON.stringify(tags) : undefined,
-    ...lessonFields(memory),
   };
 }
 
@@ -77,7 +51,7 @@ const lineSchema = z.lazy(() =>
     text: z.string().min(6).max(300).optional(),
     command: z.string().max(600).default(""),
     message: z.string().max(300).default(""),
-    changes: jsonField(z.array(changeSchema).max(8)).default([]),
+    changes: jsonField(z.array(z.looseObject({ kind: z.string(), text: z.string() })).max(8)).default([]),
   }),
 );
 
@@ -88,7 +62,7 @@ function parseLine(text: string, line: number): SharedMemory | string {
   if (!data) return `${error.issues[0]?.path.join(".")}: ${error.issues[0]?.message}`;
   const { v, id, ts, type, scope, content, tags, key = id, fingerprint, program, text: said, ...rest } = data;
   const answers = fingerprint ?? rest.family;
-  const lesson: Lesson | undefined = answers
+  const lesson = answers
     ? {
         ...rest,
         key,
@@ -98,7 +72,7 @@ function parseLine(text: string, line: number): SharedMemory | string {
         excerpt: rest.message,
       }
     : undefined;
-  return { id, ts, line, body: { type, scope, content, tags, lesson } };
+  return { id, ts, line, body: upgradedBody({ type, scope, content, tags, lesson }) as Body };
 }
 
 /** The latest version of each shared memory. */

@@ -18,7 +18,7 @@ export const teamFilePath = (root: string): string => join(root, ".hardwon", TEA
 
 /** The memory here that a shared one is a new version of. */
 function counterpart(memories: Memories, { id }: SharedMemory): Memory | undefined {
-  const known = memories.project.index.fromTeam(id) ?? memories.project.index.get(id);
+  const known = memories.project.index.named(id) ?? memories.project.index.get(id);
   return known && versionsOf(memories, known.id).at(-1)?.memory;
 }
 

@@ -1,11 +1,11 @@
-import type { Step } from "../../read/index.ts";
+import type { ParsedStep } from "../../shell/command.ts";
 import type { Call, FailedCall } from "../call.ts";
 import type { Names } from "../text.ts";
 
 export interface Tested {
   call: Call;
   /** The command that met the lesson's other conditions, if it has any about a command. */
-  step: Omit<Step, "verdict"> | undefined;
+  step: ParsedStep | undefined;
   names: Names;
 }
 

@@ -1,7 +1,8 @@
 import { z } from "zod";
-import { checkVersion, FORMAT_VERSION } from "../../store/log.ts";
+import { upgradedBody } from "../../migrations/journal-1.ts";
+import { checkVersion, FORMAT_VERSION, LESSON_VERSION } from "../../store/log.ts";
 import { Refusal } from "../../store/refusal.ts";
-import { lessonSchema } from "../lesson.ts";
+import { recordSchema } from "../lesson.ts";
 import { bodyOf, isCurrent, type Memory, STATES, wordingSchema } from "../memory.ts";
 import type { Imported } from "./imported.ts";
 
@@ -15,7 +16,8 @@ export function exportDocument(memories: Memory[]): object {
     created: memory.created,
     ...bodyOf(memory),
   }));
-  return { format: FORMAT, version: FORMAT_VERSION, exported: rows.length, memories: rows };
+  const version = memories.some(({ lesson }) => lesson) ? LESSON_VERSION : FORMAT_VERSION;
+  return { format: FORMAT, version, exported: rows.length, memories: rows };
 }
 
 const documentSchema = z.object({ format: z.literal(FORMAT), version: z.int(), memories: z.array(z.unknown()) });
@@ -24,8 +26,7 @@ const rowSchema = wordingSchema.extend({
   state: z.enum(STATES).default("active"),
   global: z.boolean().default(false),
   status: z.literal("open").optional(),
-  lesson: lessonSchema.optional(),
-  merged: z.array(lessonSchema).optional(),
+  lesson: recordSchema.optional(),
   extra: z.record(z.string(), z.string()).optional(),
 });
 
@@ -45,7 +46,8 @@ export function readExport(file: string, document: unknown): Imported {
   if (!data) throw new Refusal("invalid", `${file} is not a complete file from \`hardwon memory export\`.`);
   checkVersion(data.version, file);
   const imported: Imported = { rows: [], skipped: [], unreadable: [] };
-  for (const [index, item] of data.memories.entries()) {
+  for (const [index, stored] of data.memories.entries()) {
+    const item = upgradedBody(stored);
     const place = { file, line: index + 1 };
     const { data: row, error } = rowSchema.safeParse(item);
     if (!row) imported.unreadable.push({ ...place, reason: z.prettifyError(error).replace(/\s+/g, " ") });

@@ -1,9 +1,18 @@
 import type { Choice } from "../../lessons/decisions.ts";
-import { type Advice, advise, describe, nearDuplicates, type Reviewed } from "../../lessons/review.ts";
-import { conditionLines } from "../../lessons/wording.ts";
+import {
+  type Advice,
+  advise,
+  describe,
+  nearDuplicates,
+  type Reviewed,
+  type Shown,
+  showLesson,
+} from "../../lessons/review.ts";
 import type { Memory } from "../../memory/memory.ts";
+import { forEveryProject } from "../../memory/moving.ts";
 import { count, oneLine, unbroken } from "../../prompt/words.ts";
 import type { ProjectStore } from "../project-store.ts";
+import { previewLines } from "./preview.ts";
 
 export type Tone = "plain" | "bold" | "dim" | "warning";
 export interface Line {
@@ -33,19 +42,23 @@ function section(heading: string, text: string | undefined, tone?: Tone): Line[]
   return text ? [{ text: heading, tone: "bold" }, ...body(text.trimEnd(), tone)] : [];
 }
 
-function deliveryLines({ global }: Memory, advice: Advice): Line[] {
-  const { recommended, reason, reach, before, after } = advice;
+function deliveryLines({ global }: Memory, advice: Advice, shown: Shown): Line[] {
+  const { recommended, reason, reach } = advice;
   const where = reach === "machine" ? "every project" : "this project";
-  const preview = recommended === "stop" ? [`Stops:  ${before}`] : [`Before: ${before}`, `After:  ${after}`];
   const lines = [
-    ...(recommended === "hint" || before === undefined ? [] : preview),
+    ...previewLines(shown),
     reason,
     ...(reach === "machine" && !global ? ["The fault is the machine's or a tool's, not this project's."] : []),
   ];
   return section(`Approve: as a ${recommended}, for ${where}`, lines.join("\n"));
 }
 
-function proposalLines({ memories }: ProjectStore, draft: Reviewed, advice: Advice | undefined): Line[] {
+function proposalLines(
+  { memories }: ProjectStore,
+  draft: Reviewed,
+  advice: Advice | undefined,
+  shown: Shown | undefined,
+): Line[] {
   const { content, forgets, target, warnings, note, global, alsoReplaces = [] } = draft;
   const replaced = [forgets ? undefined : target, ...alsoReplaces.map((id) => memories.find(id))];
   const cautions = [...warnings.map((warning) => `the fix ${warning}`), ...(note ? [note] : [])];
@@ -54,14 +67,13 @@ function proposalLines({ memories }: ProjectStore, draft: Reviewed, advice: Advi
     ...section(forgets ? "A request to forget" : "The agent is told", content),
     ...cautions.flatMap((caution) => body(`! ${caution}`, "warning")),
     ...replaced.flatMap((old) => section(`It replaces ${old?.id}`, old?.content)),
-    ...section("Only when", conditionLines(draft.lesson?.when).join("\n")),
     ...(forgets ? section(`Approve: delete ${forgets}`, target?.content, "warning") : []),
-    ...(advice ? deliveryLines(draft, advice) : []),
+    ...(advice && shown ? deliveryLines(draft, advice, shown) : []),
     ...(advice || forgets ? [] : [{ text: `Approve: as a memory, for ${where}`, tone: "bold" } as const]),
   ];
 }
 
-function evidenceLines(store: ProjectStore, draft: Reviewed): Line[] {
+function evidenceLines(store: ProjectStore, draft: Reviewed, shown: Shown | undefined): Line[] {
   const { lesson, why, strikes, author } = draft;
   const struck = strikes?.count
     ? [`It struck ${count(strikes.count, "time")} in ${count(strikes.sessions, "session")}.`]
@@ -73,6 +85,7 @@ function evidenceLines(store: ProjectStore, draft: Reviewed): Line[] {
     ...section("What failed", lesson?.excerpt && `$ ${lesson.command}\n${lesson.excerpt}`, "dim"),
     ...section("What was edited", lesson?.patch, "dim"),
     ...section("What worked", lesson?.worked && `$ ${lesson.worked}\n${lesson.pass ?? ""}`, "dim"),
+    ...section("The lesson", shown?.yaml, "dim"),
     ...section("Near duplicates", near.join("\n"), "dim"),
   ];
 }
@@ -80,7 +93,10 @@ function evidenceLines(store: ProjectStore, draft: Reviewed): Line[] {
 /** `place` is where it stands in the queue, as "2 of 5". */
 export function cardOf(store: ProjectStore, memory: Memory, place: string): Card {
   const [draft, advice] = [describe(store, memory), advise(store, memory)];
-  const recommended = { as: advice?.recommended, global: advice?.reach === "machine" && !memory.global };
+  const isMoved = advice?.reach === "machine" && !memory.global;
+  // What is shown is what approving makes, which names no place in one project.
+  const shown = showLesson(store, isMoved ? { ...memory, ...forEveryProject(memory), global: true } : memory, advice);
+  const recommended = { as: advice?.recommended, global: isMoved };
   const isOffered: Partial<Record<Answer, boolean>> = {
     "hint only": Boolean(advice && (recommended.as !== "hint" || recommended.global)),
     edit: !memory.forgets,
@@ -88,8 +104,8 @@ export function cardOf(store: ProjectStore, memory: Memory, place: string): Card
   const kind = memory.state === "stale" ? "Stale memory" : "Draft";
   return {
     title: `${kind} ${place} · ${memory.id} · ${memory.type}, ${unbroken(memory.scope)}`,
-    proposal: proposalLines(store, draft, advice),
-    evidence: evidenceLines(store, draft),
+    proposal: proposalLines(store, draft, advice, shown),
+    evidence: evidenceLines(store, draft, shown),
     answers: (Object.keys(KEYS) as Answer[]).filter((answer) => isOffered[answer] ?? true),
     recommended,
   };

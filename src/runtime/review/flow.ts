@@ -1,7 +1,7 @@
 import { setTimeout as pause } from "node:timers/promises";
-import { approve, edit } from "../../lessons/decisions.ts";
+import { approve, edit, oneLesson } from "../../lessons/decisions.ts";
 import { retireTwins } from "../../lessons/reach.ts";
-import { bestFirst } from "../../lessons/review.ts";
+import { answersCalls, bestFirst, yamlOf } from "../../lessons/review.ts";
 import type { Done } from "../../memory/memories.ts";
 import type { Memory } from "../../memory/memory.ts";
 import { listMemories } from "../../memory/recall.ts";
@@ -17,7 +17,7 @@ export interface Dialogs {
   /** Shows a card in a `Pager` until it is answered. */
   ask(card: Card): Promise<Answer>;
   /** Gives `undefined` if the person cancels. */
-  edit(text: string): Promise<string | undefined>;
+  edit(text: string, extension: "txt" | "yaml"): Promise<string | undefined>;
   say(line: string, level: "info" | "warning"): void;
 }
 
@@ -54,9 +54,10 @@ function decide(store: ProjectStore, shown: Memory, card: Card, answer: Answer):
 }
 
 /** Gives the id of the new version, which is a draft like any other. */
-function reword(store: ProjectStore, shown: Memory, content: string): string {
+function reword(store: ProjectStore, shown: Memory, text: string): string {
   checkUnchanged(store, shown);
-  return edit(store, { id: shown.id, wording: { content } }, { reason: "reworded in review" }).id ?? shown.id;
+  const change = answersCalls(shown) ? { wording: {}, written: oneLesson(text) } : { wording: { content: text } };
+  return edit(store, { id: shown.id, ...change }, { reason: "edited in review" }).id ?? shown.id;
 }
 
 /** Takes a person through all that waits, best first. Gives false if nothing did. */
@@ -83,8 +84,9 @@ export async function review(store: ProjectStore, dialogs: Dialogs, suggest = co
           say(`${said}. To undo: ${suggest("memory", "undo", op)}`, "info");
           return answer;
         }
-        const original = spelledOut(shown.content).trim();
-        typed = (await dialogs.edit(typed ? spelledOut(typed) : original))?.replaceAll("\r\n", "\n").trim();
+        const original = spelledOut(answersCalls(shown) ? yamlOf(shown) : shown.content).trim();
+        const extension = answersCalls(shown) ? "yaml" : "txt";
+        typed = (await dialogs.edit(typed ? spelledOut(typed) : original, extension))?.replaceAll("\r\n", "\n").trim();
         if (typed && typed !== original) id = reword(store, shown, typed);
         typed = undefined;
       } catch (error) {

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { risksOf } from "../../lessons/risk.ts";
 import { adviceLesson, mayBeFingerprint } from "../../lessons/teach.ts";
+import { reworded } from "../../memory/lesson-changes.ts";
 import { type Body, bodyOf, MEMORY_TYPES, type Memory } from "../../memory/memory.ts";
 import type { Thread } from "../../memory/tally.ts";
 import { type Check, checkWrite } from "../../memory/write-checks.ts";
@@ -134,7 +135,8 @@ export const update = defineTool({
     }
     const old = reachable(context, id);
     if (!content || !reason?.trim()) throw new Refusal("invalid", "Not stored: give the new content and a reason.");
-    return checkAndPropose(context, { ...bodyOf(old), content, replaces: id }, reason, old.global);
+    const lesson = old.lesson && reworded(old.lesson, content);
+    return checkAndPropose(context, { ...bodyOf(old), content, lesson, replaces: id }, reason, old.global);
   },
 });
 

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
+import { conditionLines } from "../../../src/compose/wording.ts";
 import type { Reviewed } from "../../../src/lessons/review.ts";
-import { conditionLines } from "../../../src/lessons/wording.ts";
 import type { Lesson } from "../../../src/memory/lesson.ts";
 import type { Memory } from "../../../src/memory/memory.ts";
 import { count } from "../../../src/prompt/words.ts";

@@ -1,0 +1,83 @@
+import { isSlow } from "../compose/fix.ts";
+import { pendingCall } from "../match/call.ts";
+import { placeAt } from "../match/examples.ts";
+import { stated } from "../match/facts.ts";
+import { DELIVERIES, type Delivery } from "../match/form.ts";
+import { matchOne } from "../match/match.ts";
+import { lessonOf, obstacleTo } from "../memory/lesson.ts";
+import type { Body, Grant, LessonMemory } from "../memory/memory.ts";
+import { count } from "../prompt/words.ts";
+import { Refusal } from "../store/refusal.ts";
+import { risksOf } from "./risk.ts";
+import { type Recorded, sumOf, type Touched, touchedBefore } from "./trial.ts";
+
+/** What a person should know before choosing how a lesson is delivered. */
+export interface DeliveryAdvice {
+  recommended: Delivery;
+  reason: string;
+  allowed: Delivery[];
+  /** A command from the project's own history, and what would run in its place. */
+  before?: string | undefined;
+  after?: string | undefined;
+  /** Of the recent commands that it would act on, how many passed as typed, and how many failed with its error. */
+  passed: number;
+  struck: number;
+}
+
+/** The weight of a change that its error names. */
+const NAMED = 3;
+
+/** Why a person cannot let a memory be delivered in some way, if they cannot. */
+function objectionTo(how: Delivery, body: Body): string | undefined {
+  const { lesson } = body;
+  if (how === "stop" && lesson && lesson.by !== "person" && lesson.form.do !== "stop" && !isSlow(lesson))
+    return "its command fails quickly, and a hint then costs no more than a stop";
+  const [risk] = how === "rewrite" ? risksOf(body) : [];
+  return risk ? `its fix ${risk}` : obstacleTo(how, body);
+}
+
+/** What to store for a person's choice. Throws a `Refusal` that says why, if the lesson cannot be delivered that way. */
+export function grantFor(body: Body, how: Delivery, name: string): Grant | undefined {
+  const objection = objectionTo(how, body);
+  if (objection) throw new Refusal("invalid", `${name} cannot be a ${how}: ${objection}.`);
+  return how === "hint" ? undefined : how;
+}
+
+/** The call that a lesson came from, which the evidence may no longer hold. */
+function ownCall(memory: LessonMemory, how: Delivery): Pick<Touched, "command" | "to"> | undefined {
+  const [lesson, { command, dir }] = [lessonOf(memory), memory.lesson];
+  const found = matchOne(lesson, how, pendingCall(command, placeAt(dir)), stated(lesson.if));
+  return found && { command, to: found.to };
+}
+
+/** The delivery that review recommends, with the project's own evidence for it. Too costly for a list. */
+export function adviseDelivery(store: Recorded, memory: LessonMemory): DeliveryAdvice {
+  const { lesson } = memory;
+  const allowed = DELIVERIES.filter((how) => !objectionTo(how, memory));
+  const best = allowed.find((how) => how !== "hint" && how === lesson.form.do) ?? allowed[1];
+  if (!best) {
+    const reason = `It cannot be a rewrite: ${objectionTo("rewrite", memory)}.`;
+    return { recommended: "hint", reason, allowed, passed: 0, struck: 0 };
+  }
+  const touched = touchedBefore(store, lessonOf(memory), best);
+  const [passed, struck] = [sumOf(touched, "passed"), sumOf(touched, "struck")];
+  const shown = touched.find((one) => one.struck > 0) ?? touched[0] ?? ownCall(memory, best);
+  const advice = (recommended: Delivery, reason: string): DeliveryAdvice => ({
+    recommended,
+    reason,
+    allowed,
+    before: shown?.command,
+    after: shown?.to,
+    passed,
+    struck,
+  });
+  if (lesson.by === "person") return advice(lesson.form.do === best ? best : "hint", "It was written that way.");
+  if (!shown) return advice("hint", "It could not have been applied to any command here so far.");
+  if (passed > 0) return advice("hint", `The command has also passed as typed, ${count(passed, "time")}.`);
+  if (lesson.fault === "code" && !isSlow(lesson) && (lesson.weight ?? 0) < NAMED)
+    return advice("hint", "The error may be the code's, so the command alone does not foretell it.");
+  return advice(
+    best,
+    `The command has never passed as typed here, and ${best === "stop" ? "is slow to fail" : "the fix is mechanical"}.`,
+  );
+}
