@@ -14,6 +14,7 @@
     command: sed ... -i <script> ...
     where: { script: '/\A(-E$|s[/|#@,:]|/.+/|\d[\d,$]*[ds])/' }
     test: portable-sed
+  if: { bsd: sed }
   do: rewrite
   becomes: sed ... -i '' <script> ...
   examples:
@@ -54,6 +55,7 @@
   why: BSD cat, as on macOS, has no `-A`.
   after: { program: cat, output: '/^(\S*/)?cat: (illegal|invalid) option -- A$/' }
   before: { command: cat ... -A ... }
+  if: { bsd: cat }
   do: rewrite
   becomes: cat ... -vet ...
   examples:

@@ -78,15 +78,16 @@
   why: These are among GNU's coreutils, which macOS lacks.
   after:
     output:
-      - '/^(zsh|\(eval\)):(\d+:)? command not found: (?<word>\S+)/'
-      - '/^\S*sh: ((line )?\d+: )?(?<word>\S+): (command )?not found/'
-    where: { word: /^(tac|nproc|sha256sum|md5sum|shuf)$/ }
-    line: <word>
+      - '/^(zsh|\(eval\)):(\d+:)? command not found: (?<program>\S+)/'
+      - '/^\S*sh: ((line )?\d+: )?(?<program>\S+): (command )?not found/'
+    where: { program: /^(tac|nproc|sha256sum|md5sum|shuf)$/ }
+    line: <program>
   # The stand-ins take other flags, and treat several files differently. Those of md5sum and shuf print something else.
   before:
     command: [tac, tac <file>, nproc, sha256sum, sha256sum <file>]
     where: { file: "/^[^-*?$][^*?$]*$/" }
     unless: xargs ...
+  if: { not: { program: <program> } }
   do: rewrite
   becomes: [tail -r, tail -r <file>, sysctl -n hw.ncpu, shasum -a 256, shasum -a 256 <file>]
   examples:

@@ -9,6 +9,7 @@
   after:
     output: '/^(zsh|\(eval\)):(\d+:)? (no matches found|bad pattern): ./'
   before: { command: ... <word> ..., test: unquoted-non-pattern }
+  if: { shell: zsh }
   do: rewrite
   becomes: ... '<head>'<list> ...
   examples:
@@ -39,6 +40,7 @@
     output: '/^(zsh|\(eval\)):(\d+:)? (?<word>\S+) not found$/'
     line: =<word>
   before: { command: ... <word> ..., test: unquoted-equals }
+  if: { shell: zsh }
   do: rewrite
   becomes: ... '<head>'<list> ...
   examples:

@@ -1,92 +1,93 @@
 import { placeAt } from "../match/examples.ts";
-import type { Lesson } from "../match/form.ts";
+import { type Lesson, type Needs, oneOrMore } from "../match/form.ts";
+import { unsetIn } from "../match/shown.ts";
+import { isElsewhere } from "../match/unsettled.ts";
 import { isAbout } from "../read/errors/about.ts";
 import type { Failure } from "../read/index.ts";
 import { readSample } from "../read/sample.ts";
+import { startsOf } from "../shell/layout.ts";
 import { type Site, sitesOf } from "../shell/sites.ts";
-import { isFlag, subcommandsOf, wrappersOf } from "../shell/steps.ts";
-import { type Change, type Fix, isSlow } from "./fix.ts";
+import { wrapperKind, wrappersOf } from "../shell/steps.ts";
+import { findTask } from "../shell/tasks.ts";
+import { isAssignment, splitFlag } from "../shell/words.ts";
+import { type Change, type Fix, isSlow, takenBy, wordsOfText } from "./fix.ts";
+import { meaningChangedBy } from "./meaning.ts";
 
 /** The keys of a lesson that act before a call. `hintOnly` says why it has no `becomes`. */
 export type Prevention = Pick<Lesson, "before" | "becomes" | "if"> & { hintOnly?: string | undefined };
 
-/** What stands for something that was left out of a lesson: a secret, a list of files, the end of a long word. */
-const PLACEHOLDER = /\[REDACTED|<files>|…/;
+/** The commands that an error proves will fail, and the fact that foretells it. */
+interface Reach {
+  pattern: string[];
+  if?: Needs | undefined;
+  /** Nothing that a line does beforehand, short of changing that fact, makes the fix needless or wrong. */
+  isSure?: boolean;
+}
 
-const wordsOf = (text: string): string[] =>
-  sitesOf(`: ${text}`)?.[0]
-    ?.words.slice(1)
-    .map((word) => word.text) ?? [];
-const taken = (change: Change): string =>
-  change.kind === "drop" ? change.text : "instead" in change ? change.instead : "";
-
-const isMechanical = (change: Change): boolean =>
-  /^(?:prefix|drop|replace|flag|quote)$/.test(change.kind) &&
-  !("loose" in change && change.loose) &&
-  !PLACEHOLDER.test(change.text + taken(change));
-
-/** The words of the failed command that stay in the pattern, with `...` for the others. */
-function patternFor(
-  { words, command }: Site,
-  changes: Change[],
-  failure: Failure | undefined,
-): { pattern: string[]; isAnywhere: boolean } {
-  const texts = words.map(({ text }) => text);
-  const isRefused = (word = ""): boolean => failure?.fault === "environment" && isAbout(failure, word);
+/** It starts as the very command that failed, and widens only as far as the error proves. */
+function reachOf({ words, command }: Site, changes: Change[], failure: Failure): Reach {
+  const texts = words.map(({ text }) => (text === "..." ? "'...'" : text));
+  const taken = changes.flatMap((change) => wordsOfText(takenBy(change)));
+  // A time limit in front is no part of the command, unless the fix is about it.
+  const limits = command.env.length > 0 || taken.includes(texts[0] ?? "") ? 0 : (startsOf(words, command).at(-1) ?? 0);
+  const typed = texts.slice(limits);
+  const [first = "", second = ""] = typed.filter((word) => !isAssignment(word));
+  const isMissing = failure.cause === "not-found" && failure.subject === first && !first.includes("/");
   const [wrapper] = wrappersOf(command);
-  const gone = changes.flatMap((change) => wordsOf(taken(change)));
-  const program = texts.length - command.argv.length;
-  if (wrapper && isRefused(wrapper[0]) && failure?.cause === "not-found")
-    return { pattern: [...wrapper, "..."], isAnywhere: true };
-  const isMissing = isRefused(command.argv[0]) && Boolean(failure?.subject);
-  const verbs = isMissing ? [] : subcommandsOf(command);
-  const end = Math.max(program, ...verbs.map((verb) => texts.indexOf(verb, program)));
-  const kept = texts.map((text, at) => (gone.includes(text) || (at >= command.env.length && at <= end) ? text : "..."));
-  const pattern = [...kept.slice(kept.findIndex((word) => word !== "...")), "..."]
-    .flatMap((word, at, all) =>
-      at > 0 &&
-      at + command.env.length > end &&
-      isFlag(word) &&
-      changes.some((one) => taken(one).startsWith(word)) &&
-      gone.includes(word) &&
-      all[at - 1] !== "..."
-        ? ["...", word]
-        : word,
-    )
-    .filter((word, at, all) => word !== "..." || all[at - 1] !== "...");
-  return { pattern, isAnywhere: isMissing || gone.some((word) => isFlag(word) && isRefused(word)) };
+
+  if (changes.every(({ kind }) => kind === "drop")) {
+    // A launcher chose an environment, and a limit ends what may never end. A bare proxy does neither.
+    const isProxy =
+      wrapper?.length === 1 && wrapperKind(wrapper) === "launcher" && (isMissing || isAbout(failure, second));
+    const needs = isMissing ? { not: { program: first } } : undefined;
+    return isProxy ? { pattern: [first, second, "..."], if: needs, isSure: true } : { pattern: typed, if: needs };
+  }
+  if (isMissing) {
+    const needs = { not: { program: first } };
+    const isSwap = changes.some(
+      (change) => change.kind === "replace" && !change.text.includes(first) && taken.length === 1,
+    );
+    if (isSwap && findTask([first, "test"])) return { pattern: typed, if: needs };
+    return { pattern: [...(taken[0] === first ? taken : [first]), "..."], if: needs, isSure: true };
+  }
+  const task = findTask(command.argv);
+  if (failure.cause === "missing-script" && task?.space === "script" && task.options.length === 0 && failure.subject)
+    return { pattern: typed, if: { not: { script: failure.subject } } };
+  const added = changes.flatMap(({ kind, text }) => (kind === "prefix" ? wordsOfText(text.replace(/\s*&&$/, "")) : []));
+  const variables = unsetIn(failure).filter((name) => added.some((word) => splitFlag(word)[0] === name));
+  return { pattern: typed, if: variables.length > 0 ? { not: { variable: oneOrMore(variables) } } : undefined };
 }
 
 function changed(words: string[] | undefined, change: Change): string[] | undefined {
   if (!words) return undefined;
-  if (change.kind === "prefix") return [change.text, ...words];
-  if (change.kind === "flag") return words.toSpliced(words.indexOf("..."), 0, change.text);
-  const old = wordsOf(taken(change));
+  const old = wordsOfText(takenBy(change));
+  if (change.kind === "prefix") {
+    const isLauncher = !isAssignment(change.text) && !change.text.endsWith("&&");
+    return words.toSpliced(isLauncher ? words.findIndex((word) => !isAssignment(word)) : 0, 0, change.text);
+  }
   const at = words.findIndex((_, index) => old.every((word, offset) => words[index + offset] === word));
   return at === -1 ? undefined : words.toSpliced(at, old.length, ...(change.kind === "drop" ? [] : [change.text]));
 }
+
+/** A path from the directory of the call means something else in another. */
+const holdsPath = ({ text }: Change): boolean => /(?:^|[\s=:"'])(?:\.{0,2}[\w.-]*[\w.]\/|\.\w|\$PWD)/.test(text);
 
 /** The commands that a failure can be expected of, and what they should be instead. */
 export function preventionOf(fix: Fix, mayStop = isSlow(fix)): Prevention {
   const { tool, command, excerpt, dir, changes } = fix;
   const { cwd, root } = placeAt(dir);
-  const [site] = (!tool && sitesOf(command, cwd, root)) || [];
-  if (!site) return { hintOnly: "its error cannot be foreseen from a command's text" };
-  const { pattern, isAnywhere } = patternFor(
-    site,
-    changes,
-    excerpt ? readSample({ command, output: excerpt }) : undefined,
-  );
-  const added = changes.flatMap(({ kind, text }) =>
-    kind === "flag" || kind === "prefix" ? text.split("&&").at(-1)?.trim() || [] : [],
-  );
-  const before = { command: pattern.join(" "), dir: isAnywhere ? undefined : dir };
-  const isExact = changes.length > 0 && changes.every(isMechanical);
-  const becomes = isExact ? changes.toReversed().reduce(changed, pattern)?.join(" ") : undefined;
-  const unless = added.length > 0 ? `... ${added.at(-1)} ...` : undefined;
-  if (becomes) return { before: { ...before, unless: mayStop ? unless : undefined }, becomes };
-  return {
-    before: mayStop ? { ...before, unless } : undefined,
-    hintOnly: "its fix is no mechanical change to the command",
+  const [site] = (!tool && !isElsewhere(dir) && !command.includes("…") && sitesOf(command, cwd, root)) || [];
+  const failure = site && excerpt ? readSample({ command, output: excerpt }) : undefined;
+  if (!site || !failure) return { hintOnly: "its error cannot be foreseen from a command's text" };
+
+  const hintOnly = meaningChangedBy(changes, site.command, failure);
+  const { pattern, if: needs, isSure } = reachOf(site, hintOnly ? [{ kind: "flag", text: "" }] : changes, failure);
+  const becomes = hintOnly ? undefined : changes.toReversed().reduce(changed, pattern)?.join(" ");
+  if (!becomes && !mayStop) return { hintOnly: hintOnly ?? "its fix is no mechanical change to the command" };
+  const before = {
+    command: pattern.join(" "),
+    dir: isSure && !changes.some(holdsPath) ? "**" : dir,
+    test: isSure ? undefined : "unprepared",
   };
+  return { before, if: needs, becomes, hintOnly };
 }

@@ -1,4 +1,5 @@
 import type { Failure } from "../read/index.ts";
+import { sitesOf } from "../shell/sites.ts";
 
 /** One reusable difference between the call that failed and the one that worked. Each word is quoted as it was typed. */
 export type Change =
@@ -42,3 +43,11 @@ const SLOW_MS = 30_000;
 
 export const isSlow = ({ ms = 0, message }: Pick<Failed, "ms" | "message">): boolean =>
   ms >= SLOW_MS || message.endsWith(" timed out");
+
+/** The text that a change takes out of a command. */
+export const takenBy = (change: Change): string =>
+  change.kind === "drop" ? change.text : "instead" in change ? change.instead : "";
+
+/** The words of a text, each as it is typed. */
+export const wordsOfText = (text: string): string[] =>
+  (sitesOf(`: ${text}`)?.[0]?.words ?? []).slice(1).map((word) => word.text);

@@ -1,7 +1,7 @@
 import { pendingCall } from "../match/call.ts";
 import { failedCall, placeAt, tryExamples } from "../match/examples.ts";
 import { stated } from "../match/facts.ts";
-import type { After, Example, Form } from "../match/form.ts";
+import { type After, type Example, type Form, listOf } from "../match/form.ts";
 import { matchOne } from "../match/match.ts";
 import { patternOf } from "../match/pattern.ts";
 import { problemsOf } from "../match/problems.ts";
@@ -54,7 +54,9 @@ function proven(fix: Fix, prevention: Prevention): { prevention: Prevention; exa
 export function formOf(fix: Fix, after: After, keys: Pick<Form, "why" | "from">, mayStop?: boolean) {
   const { prevention, examples: tries } = proven(fix, preventionOf(fix, mayStop));
   const { hintOnly, ...acting } = prevention;
-  const form: Form = { ...keys, after: { ...after, ...(!fix.tool && lacking(fix.changes)) }, ...acting };
+  // A fact is about one name, so the lesson is no longer about the same error with any other.
+  const error = acting.if ? listOf(after.error)[0] : after.error;
+  const form: Form = { ...keys, after: { ...after, error, ...(!fix.tool && lacking(fix.changes)) }, ...acting };
   const tried = tryExamples({ ...form, examples: [...(fix.excerpt ? [exampleOf(fix)] : []), ...tries] });
   const examples = tried.flatMap(({ example, problem }) => (problem ? [] : example));
   return { form: { ...form, examples: examples.length > 0 ? examples : undefined }, hintOnly };

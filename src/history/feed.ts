@@ -7,7 +7,7 @@ import type { Project, Projects } from "../store/projects.ts";
 import { markOf } from "../store/seen.ts";
 import type { PastSession } from "./files.ts";
 import { fileSessions, rootAt } from "./filing.ts";
-import { type Answered, playCall } from "./foresight.ts";
+import { type Answered, Foresight } from "./foresight.ts";
 import { timeline } from "./timeline.ts";
 
 export interface FeedOptions {
@@ -62,6 +62,7 @@ function isCounted({ engine: { seen }, info, matched }: Reader, event: SessionEv
 export function feedHistory(sessions: PastSession[], options: FeedOptions): Fed {
   const file = fileSessions(sessions, options.projects, options.project);
   const engines = new Map<string, Engine>();
+  const foresights = new Map<Engine, Foresight>();
   const fed = { sessions: 0, calls: 0 };
   let done = 0;
   let collectedAt = process.memoryUsage.rss();
@@ -70,6 +71,7 @@ export function feedHistory(sessions: PastSession[], options: FeedOptions): Fed 
     const { project, root } = file(session);
     const engine = engines.get(project.id) ?? new Engine(options.openStore(project), options.mode);
     engines.set(project.id, engine);
+    if (!foresights.has(engine)) foresights.set(engine, new Foresight(engine));
     // Turns and compactions from before a session began were copied from the one that it was forked from.
     const events = session.events().filter(({ type, at }) => type === "result" || at >= session.started - FORK_MS);
     // After the read, so that every call in it that the plugin saw is known.
@@ -93,7 +95,7 @@ export function feedHistory(sessions: PastSession[], options: FeedOptions): Fed 
       const root = event.type === "result" ? rootAt(event.result.cwd, info.root) : info.root;
       const session = { ...info, root };
       if (event.type === "result" && options.mode === "backtest") {
-        const answer = playCall(engine, session, event.result, event.at);
+        const answer = foresights.get(engine)?.play(session, event.result, event.at);
         if (answer) options.onAnswer?.(answer);
       } else engine.handle({ ...event, session });
       if (event.type === "result") fed.calls++;

@@ -1,5 +1,6 @@
 import { adviseDelivery } from "../lessons/choice.ts";
-import { hasLesson } from "../memory/memory.ts";
+import { lessonOf } from "../memory/lesson.ts";
+import { hasLesson, type Memory } from "../memory/memory.ts";
 import type { SessionInfo, ToolResult } from "../read/call.ts";
 import { readResult } from "../read/reading.ts";
 import { redact } from "../redact/secrets.ts";
@@ -26,53 +27,70 @@ export interface Answered extends Answer {
   failed: boolean;
 }
 
-/** Gives each new lesson the delivery that review would recommend, on the evidence so far. */
-function approveAsRecommended(engine: Engine, newest: number, at: number): void {
-  const { store } = engine;
-  const { index, tally } = store.memories.project;
-  engine.flush();
-  for (const memory of index.list({ limit: newest }).filter(hasLesson)) {
-    const { recommended } = adviseDelivery(store, memory);
-    if (recommended === "hint") continue;
-    store.memories.apply(
-      { action: "approve", ids: [memory.id], granted: { [memory.id]: recommended } },
-      { actor: "person" },
-    );
-    tally.add(at, { ev: "checked", key: memory.lesson.key });
+/** Plays past calls as a live run would have, with a person who approves each lesson as review recommends. */
+export class Foresight {
+  readonly #engine: Engine;
+  /** No lesson can act on a call that had started before it was approved. */
+  #grantedAt = 0;
+
+  constructor(engine: Engine) {
+    this.#engine = engine;
   }
-}
 
-/** Plays a past call as a live run would have. What it printed as typed stays unseen if a lesson would have changed it. */
-export function playCall(engine: Engine, session: SessionInfo, result: ToolResult, at: number): Answered | undefined {
-  const { call, batch, tool, action, cwd, started } = result;
-  const filed = engine.lessons.queue.filed;
-  const before =
-    action.kind === "shell"
-      ? engine.handle({ type: "start", call, batch, tool, action, cwd, at: started, session })
-      : {};
-  const seen: ToolResult = before.hint ? { ...result, status: "aborted", output: "" } : result;
-  const after = engine.handle({ type: "result", result: seen, at, session });
-  if (engine.lessons.queue.filed > filed) approveAsRecommended(engine, engine.lessons.queue.filed - filed, at);
+  /** What a call printed as typed stays unseen if a lesson would have changed it. Only the machine's facts are taken from it. */
+  play(session: SessionInfo, result: ToolResult, at: number): Answered | undefined {
+    const engine = this.#engine;
+    const { call, batch, tool, action, cwd, started } = result;
+    const filed = engine.lessons.queue.filed;
+    const permits = (): boolean => started >= this.#grantedAt;
+    const start = { type: "start", call, batch, tool, action, cwd, permits, at: started, session } as const;
+    const before = action.kind === "shell" ? engine.handle(start) : {};
+    const seen: ToolResult = before.hint ? { ...result, status: "aborted", output: "" } : result;
+    const after = engine.handle({ type: "result", result: seen, at, session });
+    const memory = (before.hint ?? after.hint)?.memory;
+    const limit = engine.lessons.queue.filed - filed;
+    if (limit > 0 || after.hint) this.#approve(limit, after.hint?.memory, at);
 
-  const memory = (before.hint ?? after.hint)?.memory;
-  if (!memory) return undefined;
-  const answer = {
-    session: session.id,
-    call,
-    memory: memory.id,
-    content: memory.content,
-    lesson: memory.lesson.form.id ?? memory.id,
-  };
-  // Only a failure gets a hint, even where a pipe gave it the exit code 0.
-  if (!before.hint) return { ...answer, how: "hint", passed: false, failed: true };
-  const { verdict } = readResult(result, session.root, engine.store.settings.gates, undefined, (one) =>
-    engine.lessons.knows(one),
-  );
-  return {
-    ...answer,
-    how: before.stop ? "stop" : "rewrite",
-    to: before.rewrite && redact(before.rewrite),
-    passed: verdict === "PASS",
-    failed: verdict === "FAIL",
-  };
+    if (!memory) return undefined;
+    const answer = {
+      session: session.id,
+      call,
+      memory: memory.id,
+      content: memory.content,
+      lesson: lessonOf(memory).id,
+    };
+    // Only a failure gets a hint, even where a pipe gave it the exit code 0.
+    if (!before.hint) return { ...answer, how: "hint", passed: false, failed: true };
+    const typed = readResult(result, session.root, engine.store.settings.gates, undefined, (one) =>
+      engine.lessons.knows(one),
+    );
+    engine.recorded.observe(typed, cwd);
+    const to = before.rewrite && redact(before.rewrite);
+    return {
+      ...answer,
+      how: to ? "rewrite" : "stop",
+      to,
+      passed: typed.verdict === "PASS",
+      failed: typed.verdict === "FAIL",
+    };
+  }
+
+  /** Reviews the newest lessons, and the one whose error has just struck again, on the evidence so far. */
+  #approve(newest: number, struck: Memory | undefined, at: number): void {
+    const { store } = this.#engine;
+    this.#engine.flush();
+    const memories = [...store.memories.project.index.list({ limit: newest }), ...(struck ? [struck] : [])];
+    for (const memory of memories
+      .filter(hasLesson)
+      .filter(({ lesson, granted, note }) => lesson.form.before && !granted && !note)) {
+      const { recommended } = adviseDelivery(store, memory);
+      if (recommended === "hint" || store.memories.get(memory.id).granted) continue;
+      store.memories.apply(
+        { action: "approve", ids: [memory.id], granted: { [memory.id]: recommended } },
+        { actor: "person" },
+      );
+      store.memories.project.tally.add(at, { ev: "checked", key: memory.lesson.key });
+      this.#grantedAt = at;
+    }
+  }
 }

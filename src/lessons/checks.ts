@@ -1,10 +1,11 @@
 import { hasFailed } from "../match/call.ts";
-import { stated } from "../match/facts.ts";
-import { type Delivery, listOf } from "../match/form.ts";
+import { demandsOf, stated } from "../match/facts.ts";
+import { type Delivery, type Form, listOf } from "../match/form.ts";
 import { matchOne } from "../match/match.ts";
 import { patternOf, wordsAddedBy } from "../match/pattern.ts";
 import { lessonOf } from "../memory/lesson.ts";
 import type { LessonMemory } from "../memory/memory.ts";
+import type { Outcome } from "../memory/tally.ts";
 import { isAbout } from "../read/errors/about.ts";
 import type { Reading } from "../read/reading.ts";
 import { DAY_MS, isoTime } from "../store/clock.ts";
@@ -13,16 +14,26 @@ import type { Shelf } from "./shelf.ts";
 
 /* A lesson that acts before a command checks itself, since walls go away. */
 
-const CHECK = { every: 20, afterMs: 7 * DAY_MS };
+/** The matches up to the first check, what each check that fails again multiplies them by, and the most that they come to. */
+const GAP = { first: 3, factor: 3, most: 100 };
+/** A program can take a variable from a file too, so such a fact foretells less than the others. */
+const GAP_WITH_VARIABLE = 20;
+const WEEK_MS = 7 * DAY_MS;
+
+/** Whether a look at the machine tells, before each call, that the wall is still there. */
+const isForetold = ({ if: needs }: Form): boolean => demandsOf(needs).some(({ kind }) => kind !== "variable");
 
 /** Counts a match, and says whether to let the command run as typed. What a person wrote is their choice, and needs no check. */
 export function isCheckDue({ memories }: Shelf, { lesson, updated }: LessonMemory, how: Delivery, at: number): boolean {
   const { tally } = memories.project;
-  const { matches, checkedAt = "" } = tally.sinceCheck(lesson.key);
+  const { key, form, by } = lesson;
+  const { matches, checkedAt = "", gap = form.if ? GAP_WITH_VARIABLE : GAP.first } = tally.sinceCheck(key);
+  // A check takes the clock's time, whatever that is, so a jump makes no second one due.
   const last = updated > checkedAt && updated <= isoTime(at) ? updated : checkedAt;
-  const isChosen = lesson.by === "person" && (how === "rewrite" || !lesson.form.after);
-  const isDue = !isChosen && (matches + 1 >= CHECK.every || (last !== "" && last <= isoTime(at - CHECK.afterMs)));
-  tally.add(at, { ev: isDue ? "checked" : "matched", key: lesson.key });
+  const isChosen = by === "person" && (how === "rewrite" || !form.after);
+  const isDue =
+    !isChosen && !isForetold(form) && (matches + 1 >= gap || (last !== "" && last <= isoTime(at - WEEK_MS)));
+  tally.add(at, isDue ? { ev: "checked", key, gap: Math.min(gap * GAP.factor, GAP.most) } : { ev: "matched", key });
   return isDue;
 }
 
@@ -59,11 +70,20 @@ function standDown({ memories }: Shelf, id: string, note: string): void {
 }
 
 /** Judges a lesson by the result of a call that it rewrote or let run as typed. It goes back to hinting if it was wrong. */
-export function judgeAction(shelf: Shelf, memory: LessonMemory, how: Delivery | "check", result: Reading): void {
-  if (how === "check" && result.verdict === "PASS")
+export function judgeAction(
+  shelf: Shelf,
+  memory: LessonMemory,
+  how: "rewrite" | "check",
+  result: Reading,
+): Outcome | undefined {
+  const [{ tally }, { key }] = [shelf.memories.project, memory.lesson];
+  if (how === "check" && result.verdict === "PASS") {
+    tally.add(result.ended, { ev: "checked", key });
     standDown(shelf, memory.id, "its command passed as typed, so it has gone back to being a hint");
-  if (how !== "rewrite" || result.exit === undefined) return;
-  const hasFailed = changeFailed(memory, result);
-  shelf.memories.project.tally.add(result.ended, { ev: hasFailed ? "failed" : "worked", key: memory.lesson.key });
-  if (hasFailed) standDown(shelf, memory.id, "its own change failed, so it has gone back to being a hint");
+  }
+  if (how === "check" || result.exit === undefined) return undefined;
+  const outcome = changeFailed(memory, result) ? "failed" : "worked";
+  tally.add(result.ended, { ev: outcome, key });
+  if (outcome === "failed") standDown(shelf, memory.id, "its own change failed, so it has gone back to being a hint");
+  return outcome;
 }

@@ -24,8 +24,8 @@ export interface DeliveryAdvice {
   struck: number;
 }
 
-/** The weight of a change that its error names. */
-const NAMED = 3;
+/** One failure may be a slip, or a state that has passed. */
+const SESSIONS_NEEDED = 2;
 
 /** Why a person cannot let a memory be delivered in some way, if they cannot. */
 function objectionTo(how: Delivery, body: Body): string | undefined {
@@ -74,10 +74,11 @@ export function adviseDelivery(store: Recorded, memory: LessonMemory): DeliveryA
   if (lesson.by === "person") return advice(lesson.form.do === best ? best : "hint", "It was written that way.");
   if (!shown) return advice("hint", "It could not have been applied to any command here so far.");
   if (passed > 0) return advice("hint", `The command has also passed as typed, ${count(passed, "time")}.`);
-  if (lesson.fault === "code" && !isSlow(lesson) && (lesson.weight ?? 0) < NAMED)
-    return advice("hint", "The error may be the code's, so the command alone does not foretell it.");
-  return advice(
-    best,
-    `The command has never passed as typed here, and ${best === "stop" ? "is slow to fail" : "the fix is mechanical"}.`,
-  );
+  if (lesson.form.if) return advice(best, "A look at the machine foretells the failure, and it acts only then.");
+  if (new Set(touched.flatMap(({ sessions }) => sessions)).size < SESSIONS_NEEDED)
+    return advice(
+      "hint",
+      `Nothing foretells the failure, and it has struck in one session only. After a second, a ${best} is recommended.`,
+    );
+  return advice(best, "The command has failed this way in several sessions, and has never passed as typed here.");
 }

@@ -7,6 +7,7 @@ import { type Candidate, type Match, match } from "../match/match.ts";
 import { type LessonRecord, lessonOf } from "../memory/lesson.ts";
 import type { Memories } from "../memory/memories.ts";
 import { hasLesson, type LessonMemory, type State } from "../memory/memory.ts";
+import { AS_TYPED } from "../prompt/hint.ts";
 import type { Shelf } from "./shelf.ts";
 
 /** A stored lesson, as the matcher takes it. */
@@ -72,5 +73,5 @@ export function matchesBefore(
   hintsOnly = false,
 ): Match<Stored>[] {
   const looksAhead = shelf.memories.journals().some(({ index }) => index.looksAhead());
-  return looksAhead ? matchesFor(shelf, pendingCall(line, place), facts, hintsOnly) : [];
+  return looksAhead ? matchesFor(shelf, pendingCall(line, place), facts, hintsOnly || AS_TYPED.test(line)) : [];
 }

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { likenessOf } from "../compose/after.ts";
 import type { Change, Fix } from "../compose/fix.ts";
 import { formOf } from "../compose/form.ts";
@@ -13,7 +14,7 @@ import { DETECTOR_VERSION } from "../read/index.ts";
 import type { Reading } from "../read/reading.ts";
 import { editsExplain } from "../session/alterations.ts";
 import type { Retry } from "../session/findings.ts";
-import { withoutRoot } from "../shell/paths.ts";
+import { isRooted, withoutRoot } from "../shell/paths.ts";
 import { headOf, invocationOf, programOf } from "../shell/steps.ts";
 import { shortHash } from "../store/hash.ts";
 import { differencesOf } from "./infer/differences.ts";
@@ -61,6 +62,18 @@ function joined(changes: Change[]): Change[] {
   return all;
 }
 
+/** A fix without the path of this checkout. A path that was absolute still leads to the same place from `dir`. */
+function portable(text: string, root: string, dir: string): string {
+  if (isRooted(dir) || !text.includes(root)) return withoutRoot(text, root);
+  const up = posix.relative(`/${dir}`, "/");
+  // A program may read a variable after it has changed its directory.
+  const isVariable = /^(?:export )?\w+=[^']*$/.test(text);
+  return withoutRoot(
+    text.replaceAll(`${root}/`, () => (isVariable ? "$PWD/" : "") + (up && `${up}/`)),
+    root,
+  );
+}
+
 /** An open failure as the matcher takes it: the line up to the command that failed. */
 function failedCallOf({ failed: { kind, tool, subject, dir, shell }, failure, result }: Repair): FailedCall {
   const steps = shell ? [...shell.before, shell.step] : [];
@@ -75,7 +88,7 @@ function lessonOf(repair: Repair, { fix, fired, weight }: Decision, session: str
   const { shell } = failed;
   const changes = joined(fix.map(({ change }) => change)).map((change) => ({
     ...change,
-    text: withoutRoot(change.text, root),
+    text: portable(change.text, root, shell && change.kind !== "first" ? shell.step.dir : "."),
   }));
   const family = changes.some(formats) ? failure.family : undefined;
   const isEdit = changes.some(({ kind }) => kind === "edit");
@@ -109,8 +122,15 @@ function lessonOf(repair: Repair, { fix, fired, weight }: Decision, session: str
     formatting: family ? true : undefined,
     worked: shorten(withoutRoot(worked, root), 600),
   };
+  const isFromHere =
+    origin.dir !== "." && fix.some(({ change }) => change.kind !== "first" && change.text.includes(`${root}/`));
   const made: Fix = { ...origin, changes };
-  const after = { error: oneOrMore([error, shape ?? []].flat()), ...likeness, path: folder && `${folder}*` };
+  const after = {
+    error: oneOrMore([error, shape ?? []].flat()),
+    ...likeness,
+    path: folder && `${folder}*`,
+    dir: isFromHere ? origin.dir : undefined,
+  };
   const lesson: LessonRecord = {
     ...formOf(made, after, { why: oneOrMore(fired.map(({ says }) => says)), from: failed.call }),
     by: "draft",

@@ -2,6 +2,11 @@ import { adviceIn } from "../compose/wording.ts";
 import { listOf } from "../match/form.ts";
 import type { Body } from "../memory/memory.ts";
 
+const GUARD = "gets round a guard";
+/** Somebody meant the command not to run. A change that makes it run all the same is no fix, whatever it looks like. */
+const ON_PURPOSE =
+  /\b(?:blocked|forbidden|prohibited|disallowed|policy|protected|not allowed|refus(?:ed|es|ing) to|may only|(?:do not|don't|never) (?:run|use|push|call))\b/i;
+
 const RISKS: [RegExp, string][] = [
   [/(?<![\w-])(?:sudo|doas)(?![\w-])/, "runs as root"],
   [/\brm\s+(?:-\w+\s+){0,3}(?:-[a-zA-Z]*[rRf]|--recursive)|\brimraf\b|\s-delete\b/, "deletes files"],
@@ -30,6 +35,10 @@ const RISKS: [RegExp, string][] = [
     "turns off a safeguard",
   ],
   [/--update-?[sS]napshot|\b(?:jest|vitest)\b[^`]{0,80} -u\b/, "accepts new snapshots unseen"],
+  [
+    /\b(?:[A-Z\d]+_)*(?:ALLOW|BYPASS|OVERRIDE|DISABLE|IGNORE|UNSAFE|FORCE(?!_COLOR)|CONFIRM|I_KNOW)(?:_\w+)?=|--allow-/,
+    GUARD,
+  ],
 ];
 
 /** What following a lesson would have the agent run. Words that it takes away are no risk. */
@@ -50,5 +59,7 @@ export function risksOf(body: Body): string[] {
   const { before, becomes } = body.lesson?.form ?? {};
   const typed = risksIn(listOf(before?.command));
   const brought = risksIn(listOf(becomes)).filter((risk) => !typed.includes(risk));
-  return [...new Set([...risksIn(advisedBy(body)), ...brought])];
+  const { fix, message = "" } = body.lesson ?? {};
+  const evades = fix === "command" && ON_PURPOSE.test(message) ? [GUARD] : [];
+  return [...new Set([...risksIn(advisedBy(body)), ...brought, ...evades])];
 }

@@ -21,6 +21,8 @@ export interface Touched {
   passed: number;
   /** The times that it failed with the lesson's own error. */
   struck: number;
+  /** The sessions in which it did. */
+  sessions: string[];
   times: number;
 }
 
@@ -77,13 +79,15 @@ function counted(
     const key = `${dir}\0${command}`;
     if (!all.has(key)) {
       const found = judge(line);
-      all.set(key, found && { command, dir, to: found.to, passed: 0, struck: 0, times: 0 });
+      all.set(key, found && { command, dir, to: found.to, passed: 0, struck: 0, sessions: [], times: 0 });
     }
     const one = all.get(key);
     if (!one) continue;
     one.times++;
     if (line.status === "PASS") one.passed++;
-    if (line.status === "FAIL" && struck(line)) one.struck++;
+    if (line.status !== "FAIL" || !struck(line)) continue;
+    one.struck++;
+    if (!one.sessions.includes(line.sid)) one.sessions.push(line.sid);
   }
   return [...all.values()].filter((one) => one !== undefined);
 }

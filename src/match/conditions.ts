@@ -33,13 +33,19 @@ export function passesTests(
   call: Call,
   names: Names,
   subject?: Subject,
+  fit?: Fit,
 ): Names | undefined {
   const holds = (wanted: string, text = ""): boolean => new Haystack(text).find(wanted, names).length > 0;
   if (!Object.entries(where).every(([name, wanted]) => !Object.hasOwn(names, name) || holds(wanted, names[name])))
     return undefined;
   if (line && !holds(line, "line" in call ? call.line : call.subject)) return undefined;
   if (!test) return names;
-  const found = NAMED_TESTS.get(test)?.run({ call, step: subject?.step, names });
+  const found = NAMED_TESTS.get(test)?.run({
+    call,
+    step: subject?.step,
+    front: subject?.words.slice(0, fit?.bounds[0] ?? 0) ?? [],
+    names,
+  });
   return found ? { ...names, ...(found === true ? {} : found) } : undefined;
 }
 
@@ -61,7 +67,7 @@ export function meets(conditions: Before, subject: Subject, known: Names = {}, s
   for (const [choice, pattern] of (patterns.length > 0 ? patterns : [undefined]).entries()) {
     const fits = pattern ? fitsOf(pattern, { words, starts, loosely: "failure" in call, skip }, known) : [undefined];
     for (const fit of fits) {
-      const names = passesTests(conditions, call, fit?.names ?? known, subject);
+      const names = passesTests(conditions, call, fit?.names ?? known, subject, fit);
       const narrowness = narrownessOf(fit?.tokens ?? []) + Math.min(programs.length, 1) + needed.length;
       if (names) return isLeftOut(conditions, subject) ? undefined : { names, fit, choice, narrowness };
     }

@@ -1,4 +1,5 @@
 import { listOf, type Needs } from "./form.ts";
+import { filled, type Names } from "./text.ts";
 
 export type FactKind = Exclude<keyof Needs, "not">;
 
@@ -28,17 +29,29 @@ export function demandsOf({ not = {}, ...needs }: Needs = {}): { kind: FactKind;
   );
 }
 
-/** A fact that is not known does not hold, and nor does its opposite. */
-export const allHold = (needs: Needs | undefined, dir: string, facts: Facts): boolean =>
-  demandsOf(needs).every(({ kind, names, wanted }) => names.some((name) => facts({ kind, name, dir }) === wanted));
+/** A fact that is not known does not hold, and nor does its opposite. `known` fills a `<name>` in one. */
+export const allHold = (needs: Needs | undefined, dir: string, facts: Facts, known: Names): boolean =>
+  demandsOf(needs).every(({ kind, names, wanted }) =>
+    names.some((name) => facts({ kind, name: filled(name, known), dir }) === wanted),
+  );
 
 /** The facts as some `if`s state them. The first that speaks of one decides. */
 export function stated(...all: (Needs | undefined)[]): Facts {
   const demands = all.flatMap(demandsOf);
   return ({ kind, name }) => {
-    const said = demands.find(
-      (one) => one.kind === kind && (one.names.includes(name) || (isChoice(kind) && one.wanted)),
-    );
-    return said && said.wanted === said.names.includes(name);
+    const isNamed = (names: string[]): boolean => names.some((one) => one === name || one.startsWith("<"));
+    const said = demands.find((one) => one.kind === kind && (isNamed(one.names) || (isChoice(kind) && one.wanted)));
+    return said && said.wanted === isNamed(said.names);
   };
 }
+
+/** The first answer that is known. */
+export const firstOf =
+  (...all: Facts[]): Facts =>
+  (question) => {
+    for (const facts of all) {
+      const answer = facts(question);
+      if (answer !== undefined) return answer;
+    }
+    return undefined;
+  };

@@ -42,6 +42,7 @@ function schemas() {
   const known = {
     file: texts("A file that exists, as a glob from the project's root."),
     program: texts("A program that is on the agent's PATH."),
+    bsd: texts("A program of which the agent's PATH has BSD's version, as on macOS."),
     variable: texts("A variable that is set in the agent's shell."),
     script: texts("A script in the package.json of the command's directory."),
     port: several(z.int().min(1).max(65_535)).optional().describe("A port that is open on loopback."),

@@ -1,10 +1,16 @@
+import { blamedStep } from "../read/blamed.ts";
+import type { Step } from "../read/index.ts";
+import { asksForHelp } from "../shell/roles.ts";
 import type { Site } from "../shell/sites.ts";
+import { isWork } from "../shell/steps.ts";
 import { answers, namesOfError, saidBy } from "./after.ts";
 import { rewritten } from "./becomes.ts";
 import type { Call, FailedCall, PendingCall } from "./call.ts";
 import { type Met, meets } from "./conditions.ts";
-import { allHold, type Facts } from "./facts.ts";
+import { allHold, type Facts, firstOf, stated } from "./facts.ts";
 import { type Delivery, type Lesson, listOf } from "./form.ts";
+import { shownBy } from "./shown.ts";
+import { factsAt } from "./unsettled.ts";
 
 /** What worked here comes before a pack's general advice, and that before a mere place to look. */
 const VAGUENESS = { person: 0, draft: 0, pack: 1, pointer: 2 } as const;
@@ -34,10 +40,18 @@ function afterFailure(call: FailedCall, facts: Facts): Matcher {
   return (candidate) => {
     const { lesson } = candidate;
     const [found] = listOf(lesson.after).flatMap((after) => answers(after, call, said, errors) ?? []);
-    if (!found || !allHold(lesson.if, found.step?.dir ?? call.dir ?? ".", facts)) return undefined;
+    if (!found) return undefined;
+    const step = found.step ?? blamedStep(call);
+    const earlier = call.steps.slice(0, Math.max(call.steps.indexOf(step as Step), 0)).filter((one) => !isWork(one));
+    // The machine is looked at after the work, and what the error itself shows is surer than any look.
+    const known = firstOf((question) => stated(shownBy(call))(question), step ? factsAt(step, earlier, facts) : facts);
+    if (!allHold(lesson.if, step?.dir ?? call.dir ?? ".", known, found.names)) return undefined;
     return { candidate, how: "hint", narrowness: found.narrowness };
   };
 }
+
+/** It only asks for help, or is given the answer to whatever it may ask. */
+const wouldEnd = ({ command, isFed }: Site): boolean => asksForHelp(command) || isFed;
 
 function beforeCommand(call: PendingCall, facts: Facts): Matcher {
   return (candidate) => {
@@ -48,12 +62,24 @@ function beforeCommand(call: PendingCall, facts: Facts): Matcher {
     const matched = new Map<Site, Met>();
     for (const site of call.sites) {
       const met = meets(before, { call, step: site.command, words: site.words });
-      if (met) matched.set(site, met);
+      if (met && !(how === "stop" && wouldEnd(site))) matched.set(site, met);
     }
     if (matched.size === 0) return undefined;
     const to = becomes && how === "rewrite" ? rewritten(call, before, becomes, matched) : undefined;
     if (how === "rewrite" && to === undefined) return undefined;
-    if (![...matched.keys()].every(({ command }) => allHold(lesson.if, command.dir, facts))) return undefined;
+    const holdsAt = (site: Site): boolean => {
+      const earlier = call.sites.slice(0, call.sites.indexOf(site)).filter((one) => !matched.has(one));
+      const known = factsAt(
+        site.command,
+        earlier.map(({ command }) => command),
+        facts,
+      );
+      return allHold(lesson.if, site.command.dir, known, {
+        program: site.command.argv[0] ?? "",
+        ...matched.get(site)?.names,
+      });
+    };
+    if (![...matched.keys()].every(holdsAt)) return undefined;
     return { candidate, how, to, narrowness: Math.max(...[...matched.values()].map((met) => met.narrowness)) };
   };
 }

@@ -62,6 +62,7 @@ function failurePhrase(after: After, message: string | undefined): string {
 const FACTS: Record<FactKind, (name: string, is: string) => string> = {
   file: (name, is) => `${name} ${is} there`,
   program: (name, is) => `${name} ${is} on the PATH`,
+  bsd: (name, is) => `${name} ${is} BSD's`,
   variable: (name, is) => `${name} ${is} set`,
   script: (name, is) => `${name} ${is} a script`,
   port: (name, is) => `port ${name} ${is} open`,

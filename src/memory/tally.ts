@@ -10,7 +10,9 @@ export type Outcome = "worked" | "failed" | "ignored";
 export type Mark =
   | { ev: "strike"; error: string; sid: string }
   | { ev: "fix"; key: string; root: string }
-  | { ev: "shown" | "plain" | "matched" | "checked" | Outcome; key: string }
+  | { ev: "shown" | "plain" | "matched" | Outcome; key: string }
+  /** `gap` is the number of matches up to the next check. */
+  | { ev: "checked"; key: string; gap?: number }
   | { ev: "thread"; key: string; text: string; scope?: string | undefined; gate?: string | undefined }
   | { ev: "variant"; program: string; command: string; front: string; root: string }
   | { ev: "failing"; error: string; root: string; title: string; dir: string; file?: string | undefined }
@@ -24,7 +26,7 @@ export const TALLY_SCHEMA = `
   CREATE TABLE fixes (key TEXT, root TEXT, PRIMARY KEY (key, root)) WITHOUT ROWID;
   CREATE TABLE counters (
     key TEXT PRIMARY KEY, shown DEFAULT 0, worked DEFAULT 0, failed DEFAULT 0, ignored DEFAULT 0, plain_at TEXT,
-    matches DEFAULT 0, checked_at TEXT
+    matches DEFAULT 0, checked_at TEXT, gap INTEGER
   ) WITHOUT ROWID;
   CREATE TABLE variants (program TEXT, command TEXT, front TEXT, root TEXT, PRIMARY KEY (program, command, front, root)) WITHOUT ROWID;
   CREATE TABLE failing (error TEXT, root TEXT, ts TEXT, title TEXT, dir TEXT, file TEXT, PRIMARY KEY (error, root)) WITHOUT ROWID;
@@ -92,7 +94,7 @@ export function applyMark(cache: Cache, fields: Fields): boolean {
       counter("matches = matches + ?", count);
       break;
     case "checked":
-      counter("matches = 0, checked_at = ?", ts);
+      counter("matches = 0, checked_at = ?, gap = ?", ts, Number(fields.gap) || 0);
       break;
     case "plain":
       counter("plain_at = max(coalesce(plain_at, ''), ?)", ts);
@@ -222,13 +224,13 @@ export class Tally {
   }
 
   /** When a lesson last let a command run as typed, and how many it has rewritten or stopped since. */
-  sinceCheck(key: string): { matches: number; checkedAt?: string | undefined } {
+  sinceCheck(key: string): { matches: number; checkedAt?: string | undefined; gap?: number | undefined } {
     this.flush();
-    const row = this.#cache.get<{ matches: number; checked_at: string | null }>(
-      "SELECT matches, checked_at FROM counters WHERE key = ?",
+    const row = this.#cache.get<{ matches: number; checked_at: string | null; gap: number | null }>(
+      "SELECT matches, checked_at, gap FROM counters WHERE key = ?",
       key,
     );
-    return { matches: row?.matches ?? 0, checkedAt: row?.checked_at ?? undefined };
+    return { matches: row?.matches ?? 0, checkedAt: row?.checked_at ?? undefined, gap: row?.gap || undefined };
   }
 
   /** How often a followed hint has failed since it last worked, counting from a time. */

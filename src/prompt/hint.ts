@@ -43,9 +43,12 @@ export function withoutHints(output: string): string {
   return kept + output.slice(from);
 }
 
+/** A comment, so that it changes neither what runs nor how the host's rules judge the line. */
+export const AS_TYPED = /(?:^|[ \t])# ?as typed[ \t]*$/im;
+
 /** Appended to the result of a command that a lesson changed. */
 export const rewriteText = (ran: string, lesson: string): string =>
-  `${OPEN}${withoutTags(`This ran as ${code(ran)}, by an approved lesson: ${oneLine(lesson)}`)}${CLOSE}`;
+  `${OPEN}${withoutTags(`This ran as ${code(ran)}, by an approved lesson: ${oneLine(lesson)}`)} To run a line unchanged, end it with \`# as typed\`.${CLOSE}`;
 
 /** What the model reads in place of a result. */
 export const stopText = (lesson: string, isAboutFailure: boolean): string =>

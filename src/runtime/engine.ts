@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { Lessons, type Mode } from "../lessons/lessons.ts";
 import type { HintOutcome } from "../lessons/outcomes.ts";
-import { stated } from "../match/facts.ts";
+import type { Facts } from "../match/facts.ts";
 import type { SessionEvent } from "../read/call.ts";
 import { type Reading, type Remembered, readResult, shortName } from "../read/reading.ts";
 import type { Finding } from "../session/findings.ts";
@@ -20,8 +20,9 @@ import type { HostEvent, Notice, Reply } from "./events.ts";
 import { compactionLine, findingLine, gateLines, type Line, resultLine } from "./evidence-lines.ts";
 import { type Acted, type SessionState, wasTold } from "./fold.ts";
 import { callMark, liveMark } from "./live-marks.ts";
-import { afterCall, beforeCall, keptHint } from "./preventing.ts";
+import { actedOn, afterCall, beforeCall, keptHint } from "./preventing.ts";
 import type { ProjectStore } from "./project-store.ts";
+import { RecordedFacts } from "./recorded-facts.ts";
 import type { SessionLog } from "./session-log.ts";
 import { Sessions } from "./sessions.ts";
 import { runTool } from "./tools/index.ts";
@@ -38,6 +39,8 @@ export class Engine {
   readonly sessions: Sessions;
   readonly lessons: Lessons;
   readonly seen: Seen;
+  /** Stands in for the machine, in an event that brings no look at it. */
+  readonly recorded: RecordedFacts;
   /** Failed calls since it was opened. */
   failures = 0;
   readonly #mode: Mode;
@@ -45,7 +48,8 @@ export class Engine {
   readonly #remembered: Remembered | undefined;
   #purged: number | undefined;
 
-  constructor(store: ProjectStore, mode: Mode) {
+  constructor(store: ProjectStore, mode: Mode, recorded = new RecordedFacts()) {
+    this.recorded = recorded;
     this.store = store;
     this.#mode = mode;
     this.#remembered = mode === "live" ? undefined : new Recent(REMEMBERED);
@@ -156,7 +160,7 @@ export class Engine {
   #start(log: SessionLog, event: Extract<HostEvent, { type: "start" }>): Reply {
     const { at, call, batch, action, session } = event;
     log.append({ type: "start", at, call: shortName(call), batch: batch && shortName(batch) });
-    const reply = beforeCall(this.store, log, event, stated());
+    const reply = this.#withFacts(log, event, event, (facts) => beforeCall(this.store, log, event, facts));
     // A host's history may hold the command as it was typed, or a refusal for which no hook is called.
     if (reply.hint && this.#mode === "live") this.seen.add(callMark(session.id, call, action));
     return reply;
@@ -173,7 +177,7 @@ export class Engine {
     const name = shortName(event.result.call);
     // The fold decides this. Looking first keeps a host's repeats out of the log.
     if (ifStarted && !known.running.some(({ call }) => call === name)) return {};
-    const acted = known.acted.findLast(({ call }) => call === name);
+    const acted = actedOn(known.acted, name, event.result.action);
     const { output, ...reading } = readResult(
       acted?.how === "stop" ? { ...event.result, status: "aborted" } : event.result,
       root,
@@ -187,14 +191,36 @@ export class Engine {
     this.#markLive(id, event);
     const { slow, findings, settled } = folded;
     const [session, result, ended] = [log.state, { ...folded.reading, output }, reading.ended];
+    const echo = acted && afterCall(this.store, id, acted, result);
+    if (!event.look) this.recorded.observe(result, event.result.cwd);
     this.#record(session, ended, { ...resultLine(result, root), ...this.#strike(session, result, root) });
     for (const line of gateLines(result, root, slow)) this.#record(session, ended, line);
     for (const line of findings.flatMap((finding) => findingLine(finding, result.call, root) ?? []))
       this.#record(session, ended, line);
     for (const outcome of settled) this.#count(session, outcome, ended, result.call);
     this.#settleThreads(result, findings);
-    this.lessons.learn(session, result, findings, root, stated());
-    return (acted && afterCall(this.store, acted, result)) ?? (event.unheard ? {} : this.#hint(log, result, acted));
+    return this.#withFacts(log, event, event.result, (facts) => {
+      this.lessons.learn(session, result, findings, root, facts);
+      return echo ?? (event.unheard ? {} : this.#hint(log, result, acted, facts));
+    });
+  }
+
+  /** Each fact is looked up once for an event, when a lesson asks for it, and then enters the log. */
+  #withFacts(
+    log: SessionLog,
+    { at, look }: HostEvent,
+    { call, cwd }: { call: string; cwd: string },
+    work: (facts: Facts) => Reply,
+  ): Reply {
+    const found: Record<string, boolean | null> = {};
+    const reply = work((question) => {
+      const { kind, name, dir } = question;
+      const key = `${kind} ${name}${kind === "script" ? ` in ${dir}` : ""}`;
+      if (!(key in found)) found[key] = (look ?? this.recorded.at(cwd))(question) ?? null;
+      return found[key] ?? undefined;
+    });
+    if (Object.keys(found).length > 0) log.append({ type: "facts", at, call: shortName(call), facts: found });
+    return reply;
   }
 
   /** A gate that passes ends its thread, also the one that was opened under a wrong name or directory. */
@@ -225,8 +251,8 @@ export class Engine {
     this.lessons.count(settled, at);
   }
 
-  #hint(log: SessionLog, result: Reading, acted: Acted | undefined): Reply {
-    const answer = this.lessons.answer(log.state, result, stated(), keptHint(this.store, acted, result));
+  #hint(log: SessionLog, result: Reading, acted: Acted | undefined, facts: Facts): Reply {
+    const answer = this.lessons.answer(log.state, result, facts, keptHint(this.store, acted, result));
     if (!answer) return { text: this.lessons.notice(log.state, result) };
     if (this.#mode === "live") {
       this.#record(log.state, result.ended, { ev: "hint_shown", call: result.call, memory: answer.memory.id });

@@ -1,4 +1,5 @@
 import type { Hint } from "../lessons/hints.ts";
+import type { Facts } from "../match/facts.ts";
 import type { Action, SessionInfo, ToolResult } from "../read/call.ts";
 
 /** A line for the user, which no model sees. */
@@ -12,7 +13,7 @@ export interface Notice {
 export type Happening =
   /**
    * A call is about to run. Its result takes its start time from here, and its batch if it names none.
-   * With `asTyped` no lesson acts on it, because the host's rules have something to say about it.
+   * `permits` says whether the host's rules let a lesson stop it or, given a line, run that line in its place.
    */
   | {
       type: "start";
@@ -21,7 +22,7 @@ export type Happening =
       tool: string;
       action: Action;
       cwd: string;
-      asTyped?: boolean;
+      permits?: ((rewritten: string | undefined) => boolean) | undefined;
     }
   /**
    * With `ifStarted`, only the first result after the call's start counts: for a host that reports calls again.
@@ -42,7 +43,12 @@ export type Happening =
   | { type: "notice"; notice: Notice };
 
 /** All that a host, a history or a scenario can tell the runtime. */
-export type HostEvent = Happening & { session: SessionInfo; at: number };
+export type HostEvent = Happening & {
+  session: SessionInfo;
+  at: number;
+  /** Looks at the machine. Without it, recorded calls stand in. */
+  look?: Facts | undefined;
+};
 
 export interface Reply {
   /** For the model: a result's hint or notice, a compaction's handoff, the digest or a tool's answer. */

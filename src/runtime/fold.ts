@@ -17,9 +17,13 @@ interface Running {
 export interface Acted {
   call: string;
   memory: string;
-  how: Delivery | "check";
-  /** A hash of the line as typed, and the start of the one that ran. */
+  /** A `check` let it run as typed, and `again` is a stopped line that was sent again. */
+  how: Delivery | "check" | "again";
+  /** A hash of the line as typed. */
   line: string;
+  /** Of a rewrite: a hash of the new line, and the start of each. */
+  to?: string | undefined;
+  cmd?: string | undefined;
   ran?: string | undefined;
 }
 
@@ -77,6 +81,9 @@ const STEPS = {
   },
 
   acted: (state: SessionState, { acted }: { acted: Acted }) => keep(state.acted, acted, MAX_ACTED),
+
+  /** What a look at the machine found for a call. Nothing later depends on it. */
+  facts: (_: SessionState, __: { call: string; facts: Record<string, boolean | null> }) => undefined,
 
   hint: (state: SessionState, { shown }: { shown: ShownHint }) => watchHint(state, upgradedHint(shown)),
 

@@ -3,13 +3,13 @@ import { matchesBefore } from "../lessons/deliver.ts";
 import { type Hint, hintOf } from "../lessons/hints.ts";
 import type { Facts } from "../match/facts.ts";
 import { hasLesson } from "../memory/memory.ts";
-import { rewriteText, stopText } from "../prompt/hint.ts";
-import { oneLine, shorten } from "../prompt/words.ts";
+import { AS_TYPED, rewriteText, stopText } from "../prompt/hint.ts";
+import { shorten } from "../prompt/words.ts";
+import type { Action } from "../read/call.ts";
 import { clip } from "../read/index.ts";
 import { type Reading, shortName } from "../read/reading.ts";
 import { redact } from "../redact/secrets.ts";
 import { normalPath, resolvePath, withoutRoot } from "../shell/paths.ts";
-import { isoTime } from "../store/clock.ts";
 import { shortHash } from "../store/hash.ts";
 import type { HostEvent, Reply } from "./events.ts";
 import type { Acted } from "./fold.ts";
@@ -19,7 +19,7 @@ import type { SessionLog } from "./session-log.ts";
 const MAX_SHOWN = 200;
 
 const shown = (command: string, root: string): string =>
-  shorten(oneLine(withoutRoot(redact(clip(command)), root)), MAX_SHOWN);
+  shorten(withoutRoot(redact(clip(command)), root).trim(), MAX_SHOWN);
 
 /** Lets a lesson rewrite or stop a command that is about to run, or keeps its hint for the result. */
 export function beforeCall(
@@ -28,41 +28,51 @@ export function beforeCall(
   event: Extract<HostEvent, { type: "start" }>,
   facts: Facts,
 ): Reply {
-  const { action, at, session } = event;
+  const { action, at, session, permits = () => true } = event;
   if (action.kind !== "shell") return {};
   const place = { cwd: resolvePath(event.cwd, action.workdir ?? "."), root: normalPath(session.root) };
-  const [match] = matchesBefore(store, action.command, place, facts, event.asTyped);
-  // A rewrite is written for a POSIX shell.
-  if (!match || (match.how === "rewrite" && /^powershell$/i.test(event.tool))) return {};
-  const { memory } = match.candidate;
-  // In a history, a lesson can come from a call that ended while this one ran.
-  if ((store.memories.project.tally.sinceCheck(memory.lesson.key).checkedAt ?? "") > isoTime(at)) return {};
-  const line = shortHash(place.cwd, action.command.trim());
-  if (match.how === "stop" && log.state.acted.some((one) => one.how === "stop" && one.line === line)) return {};
+  const [call, line] = [shortName(event.call), shortHash(place.cwd, action.command.replace(AS_TYPED, "").trim())];
+  const stopped = log.state.acted.findLast((one) => one.line === line && (one.how === "stop" || one.how === "again"));
+  if (stopped?.how === "stop") {
+    log.append({ type: "acted", at, acted: { call, memory: stopped.memory, how: "again", line } });
+    store.evidence.add(at, { ev: "call_resent", sid: session.id, call, memory: stopped.memory });
+  }
 
+  let [match] = matchesBefore(store, action.command, place, facts, Boolean(stopped));
+  // A rewrite is written for a POSIX shell.
+  const isBarred =
+    match && match.how !== "hint" && ((match.to && /^powershell$/i.test(event.tool)) || !permits(match.to));
+  if (isBarred) [match] = matchesBefore(store, action.command, place, facts, true);
+  if (!match) return {};
+
+  const { memory } = match.candidate;
   const how = match.how !== "hint" && isCheckDue(store, memory, match.how, at) ? "check" : match.how;
-  const [call, ran] = [shortName(event.call), how === "rewrite" ? shown(match.to ?? "", session.root) : undefined];
-  log.append({ type: "acted", at, acted: { call, memory: memory.id, how, line, ran } });
-  if (how === "check" || how === "hint") return {};
-  const [ev, cmd] = [how === "stop" ? "call_stopped" : "call_rewritten", shown(action.command, session.root)];
-  store.evidence.add(at, { ev, sid: session.id, call, memory: memory.id, cmd, to: ran });
+  const [cmd, to] = [shown(action.command, session.root), how === "rewrite" ? match.to : undefined];
+  const rewrite = to && { cmd, ran: shown(to, session.root), to: shortHash(to.trim()) };
+  log.append({ type: "acted", at, acted: { call, memory: memory.id, how, line, ...rewrite } });
   const hint = { memory, text: memory.content };
-  return how === "stop"
-    ? { hint, stop: stopText(memory.content, Boolean(memory.lesson.form.after)) }
-    : { hint, rewrite: match.to };
+  if (how !== "stop") return to ? { hint, rewrite: to } : {};
+  store.evidence.add(at, { ev: "call_stopped", sid: session.id, call, memory: memory.id, cmd });
+  return { hint, stop: stopText(memory.content, Boolean(memory.lesson.form.after)) };
+}
+
+/** What a lesson did to a call, unless it was a rewrite that did not run: another hook's may have. */
+export function actedOn(all: Acted[], call: string, action: Action): Acted | undefined {
+  const acted = all.findLast((one) => one.call === call);
+  return acted?.to && (action.kind !== "shell" || shortHash(action.command.trim()) !== acted.to) ? undefined : acted;
 }
 
 /** Judges the lesson that acted on a call. Of a rewrite, gives the line that tells the model. */
-export function afterCall(
-  store: ProjectStore,
-  { memory: id, how, ran = "" }: Acted,
-  result: Reading,
-): Reply | undefined {
+export function afterCall(store: ProjectStore, sid: string, acted: Acted, result: Reading): Reply | undefined {
+  const { memory: id, how, call, cmd, ran = "" } = acted;
   const found = store.memories.find(id);
   const memory = found && hasLesson(found) ? found : undefined;
-  if (memory) judgeAction(store, memory, how, result);
+  const outcome =
+    memory && (how === "rewrite" || how === "check") ? judgeAction(store, memory, how, result) : undefined;
   // A command that the host denied did not run at all.
   if (how !== "rewrite" || result.summary === "aborted") return undefined;
+  const line = { ev: "call_rewritten", sid, call, memory: id, cmd, to: ran };
+  store.evidence.add(result.started, { ...line, result: outcome === "worked" ? undefined : (outcome ?? "unknown") });
   const text = rewriteText(ran, memory?.content ?? "");
   return { text, hint: memory && { memory, text }, isEcho: true };
 }

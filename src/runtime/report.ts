@@ -20,7 +20,7 @@ export interface Report {
   failures: number;
   /** Failures with an error that an earlier session had hit. */
   repeats: number;
-  /** Calls that a lesson rewrote or stopped. */
+  /** Rewrites that ran and got past their error, and stops that were not simply sent again. */
   prevented: number;
   hinted: number;
   /** Hints that were followed, and got the command past its error. */
@@ -34,7 +34,8 @@ const MAX_WALLS = 20;
 const MS_A_CALL = 10_000;
 
 const TOTALS = `SELECT total(ev = 'tool_result') AS calls, total(ev = 'tool_result' AND fingerprint IS NOT NULL) AS failures,
-  total(ev IN ('call_rewritten', 'call_stopped')) AS prevented, total(ev = 'hint_shown') AS hinted,
+  max(0, total(ev = 'call_stopped' OR (ev = 'call_rewritten' AND fields ->> 'result' IS NULL)) - total(ev = 'call_resent')) AS prevented,
+  total(ev = 'hint_shown') AS hinted,
   total(ev = 'hint_outcome' AND fields ->> 'result' = 'worked') AS worked FROM lines WHERE ts >= ?`;
 const FAILURES = `SELECT fingerprint, count(*) AS calls, count(DISTINCT sid) AS sessions, total(ms) AS ms, total(sid != first) AS repeats FROM (
     SELECT fingerprint, sid, ts, fields ->> 'ms' AS ms, first_value(sid) OVER (PARTITION BY fingerprint ORDER BY ts) AS first

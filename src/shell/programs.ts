@@ -10,6 +10,8 @@ export type Trait =
   | "searches" // It has done its job even if it could not read one file among many.
   | "filters" // In a pipe, it only shapes the output of the command before it.
   | "prepares" // It prepares the shell for the commands after it.
+  | "assigns" // It sets or unsets the variables that it names, and no others.
+  | "inert" // Preparing the shell, it changes neither a variable nor which program a name stands for.
   | "moves" // It changes the shell's directory.
   | "infallible" // It always exits 0.
   | "chore" // It handles files, the same way in every project.
@@ -42,6 +44,7 @@ export type Trait =
   | "plain" // As a wrapper, it changes nothing about what the command means or sees.
   | "times" // As a wrapper, it only measures or limits how long the command takes.
   | "confines" // It runs a command as someone else or somewhere else, or limits what it may do.
+  | "same" // The programs of this row are one program, which systems install under different names.
   | "kin" // The programs of this row take one another's arguments.
   | "rivals"; // The programs of this row do one job, each with arguments of its own.
 
@@ -54,6 +57,8 @@ const TABLE: ReadonlyArray<[names: string, traits: Trait[], words?: string]> = [
   ["cd pushd popd", ["prepares", "moves"]],
   ["export set unset", ["prepares", "infallible"]],
   ["source . exit trap umask ulimit shopt alias local declare", ["prepares"]],
+  ["export unset local declare typeset readonly read", ["assigns"]],
+  ["set exit trap umask ulimit wait", ["inert"]],
   ["wait", ["prepares", "waits", "errand"]],
   ["sleep", ["looks", "infallible", "waits", "errand"]],
   ["echo printf true :", ["looks", "infallible"]],
@@ -72,6 +77,8 @@ const TABLE: ReadonlyArray<[names: string, traits: Trait[], words?: string]> = [
   ["tee fold fmt tac rev base64 paste findstr Select-String Select-Object", ["filters"]],
   ["rg grep ag ack fd find tree", ["rivals"]],
   ["lsof ss netstat", ["rivals"]],
+  ["fd fdfind", ["same"]],
+  ["bat batcat", ["same"]],
 
   // Files, processes and servers
   ["mkdir rmdir rm cp mv ln touch chmod", ["names", "chore", "quick"]],

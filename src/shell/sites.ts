@@ -25,6 +25,8 @@ export interface Site {
   end: number;
   words: TypedWord[];
   opening: Opening | undefined;
+  /** A pipe, a file or a text is its input. */
+  isFed: boolean;
 }
 
 type Node = Bash.PipelineNode | Bash.AndOr | Bash.CompoundList;
@@ -81,7 +83,8 @@ function siteOf(line: string, [node, opening]: Found, command: Command): Site {
     const value = command.quoted?.find(([, quoted]) => quoted === text)?.[0] ?? text;
     return { gap: line.slice(typed[at - 1]?.end ?? pos, pos), text, value };
   });
-  return { command, pos: typed[0]?.pos ?? node.pos, end: typed.at(-1)?.end ?? node.pos, words, opening };
+  const isFed = Boolean(command.fedBy) || node.redirects.some(({ operator }) => operator.startsWith("<"));
+  return { command, pos: typed[0]?.pos ?? node.pos, end: typed.at(-1)?.end ?? node.pos, words, opening, isFed };
 }
 
 /** The commands of a line, in order, without those in quotes, substitutions or functions. Undefined if it does not parse. */

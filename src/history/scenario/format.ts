@@ -1,5 +1,6 @@
 import { type Document, parseDocument } from "yaml";
 import { z } from "zod";
+import { formSchemas } from "../../match/form.ts";
 import { readText } from "../../store/files.ts";
 import { Refusal } from "../../store/refusal.ts";
 
@@ -37,6 +38,7 @@ const stepSchema = z.union([
   ...callSchema.options,
   z.strictObject({ parallel: z.array(callSchema) }),
   z.strictObject({ session: text, parent: text.optional() }),
+  z.strictObject({ facts: formSchemas().facts }),
   z.strictObject({ days: z.number().min(0).max(10_000) }),
   z.strictObject({ tool: text, args: z.record(z.string(), z.unknown()).default({}) }),
   z.strictObject({

@@ -60,6 +60,7 @@ export class Player {
         root: SCENARIO_ROOT,
       };
     } else if ("days" in step) this.#now += step.days * DAY_MS;
+    else if ("facts" in step) this.#engine.recorded.state(step.facts);
     else if ("tool" in step) this.#send({ type: "tool", name: step.tool, input: step.args }, step.tool);
     else if ("person" in step) this.#person(step);
     else this.#results("parallel" in step ? step.parallel : [step]);
@@ -83,7 +84,7 @@ export class Player {
     if (step === "restart") {
       // As after a kill: nothing is written on the way out.
       this.#engine.store.close();
-      this.#engine = new Engine(new ProjectStore(this.#options), "live");
+      this.#engine = new Engine(new ProjectStore(this.#options), "live", this.#engine.recorded);
     } else this.#send({ type: EVENTS[step] }, step === "compact" ? "handoff" : step);
   }
 

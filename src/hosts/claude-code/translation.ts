@@ -147,7 +147,7 @@ export class ClaudeCodeHooks implements Translation {
   #before(place: Place, { tool_use_id: call, tool_name: tool, tool_input: input }: Call): HookOutput | undefined {
     const start = startOf(call, tool, input, place.cwd);
     const asTyped = start.action.kind === "shell" && this.#isHeldBack(place, start.action.command);
-    const { rewrite, stop, hint } = this.#handle(place, { ...start, asTyped });
+    const { rewrite, stop, hint } = this.#handle(place, { ...start, permits: () => !asTyped });
     this.#calls.set(call, { ...place, rewritten: Boolean(rewrite) });
     const hookEventName = "PreToolUse";
     if (stop) {
@@ -168,7 +168,8 @@ export class ClaudeCodeHooks implements Translation {
     const { tool_use_id: call, tool_name: tool, tool_input: input } = asked;
     const known = this.#calls.get(call);
     // A command has a hook before it runs. Any other call starts here, which puts it in this batch.
-    if (!known && tool !== "Bash") this.#handle(here, { ...startOf(call, tool, input, here.cwd), asTyped: true });
+    if (!known && tool !== "Bash")
+      this.#handle(here, { ...startOf(call, tool, input, here.cwd), permits: () => false });
     const place = { ...here, ...known };
     this.#calls.set(call, { ...place, ended: true });
     const now = Date.now();

@@ -85,7 +85,14 @@ export class Thread {
     this.#started.set(call, command);
     const asTyped = isRestricted(restrictions(process.env, this.directory), command);
     const action = { kind: "shell", command, exit: null } as const;
-    const reply = this.#bridge.handle(this.session, { type: "start", call, tool: SHELL, action, cwd, asTyped });
+    const reply = this.#bridge.handle(this.session, {
+      type: "start",
+      call,
+      tool: SHELL,
+      action,
+      cwd,
+      permits: () => !asTyped,
+    });
     if (reply.rewrite) this.#rewritten.set(call, true);
     if (reply.rewrite) this.#news.forUser.push(`hardwon: a lesson changed the command to ${shown(reply.rewrite)}`);
     if (reply.stop) this.#news.forUser.push(`hardwon: a lesson stopped ${shown(command)}`);

@@ -24,7 +24,7 @@ export function beforeTool<Args extends unknown[]>(
     const { session, agent, id, tool, input, cwd } = callOf(...args);
     const event = startOf(id, tool, input, cwd);
     const asTyped = event.action.kind === "shell" && (await rules.holdBack(session, agent, tool, event.action.command));
-    const { rewrite, stop } = bridge.handle({ id: session }, { ...event, asTyped });
+    const { rewrite, stop } = bridge.handle({ id: session }, { ...event, permits: () => !asTyped });
     if (rewrite) Object.assign(input as object, { command: rewrite });
     return stop;
   });

@@ -1,7 +1,9 @@
 import { markOfLine } from "../../read/complaints.ts";
+import { nameOf } from "../../read/errors/about.ts";
 import { isAftermath } from "../../read/errors/root.ts";
 import { isFormatter } from "../../read/index.ts";
-import { baseName } from "../../shell/paths.ts";
+import { baseName, programName } from "../../shell/paths.ts";
+import { has } from "../../shell/programs.ts";
 import { isMove, programOf } from "../../shell/steps.ts";
 import { type Signal, veto } from "./signals.ts";
 import { isSpelledOut } from "./ties.ts";
@@ -44,6 +46,21 @@ export const VETOES: readonly Signal[] = [
           programOf(step) === "rm" &&
           step.argv.some((word) => /\.lock$/.test(word) && failure.message.includes(baseName(word))) &&
           /exists|another/i.test(failure.excerpt),
+      ),
+  ),
+  veto("holds-a-variable", "It holds a variable that only that line had set.", ({ change }, { later }) => {
+    const own = later?.before.flatMap(({ argv, env }) => (argv.length === 0 ? env.map(nameOf) : [])) ?? [];
+    return [...change.text.matchAll(/\$\{?([A-Za-z_]\w*)(?![\w:])/g)].some(
+      ([, name = ""]) =>
+        change.kind !== "quote" && !change.text.includes(`${name}=`) && (own.includes(name) || /^[a-z]/.test(name)),
+    );
+  }),
+  veto(
+    "another-shell",
+    "The line was handed to another shell as one text, which no word in front of a command would do.",
+    ({ added }) =>
+      added.some(
+        (word, at) => has(programName(word), "shell") && /^-\w*c$/.test(added.at(-1) ?? "") && at < added.length - 1,
       ),
   ),
   veto("failed-cd", "It was a `cd` that failed, which says nothing about the command.", (_, { failed }) =>

@@ -1,4 +1,5 @@
 import type { ParsedStep } from "../../shell/command.ts";
+import type { TypedWord } from "../../shell/sites.ts";
 import type { Call, FailedCall } from "../call.ts";
 import type { Names } from "../text.ts";
 
@@ -6,6 +7,8 @@ export interface Tested {
   call: Call;
   /** The command that met the lesson's other conditions, if it has any about a command. */
   step: ParsedStep | undefined;
+  /** The words of that command in front of where its pattern starts. */
+  front: TypedWord[];
   names: Names;
 }
 

@@ -1,0 +1,100 @@
+import { commandsOf, hasFailed } from "../match/call.ts";
+import { demandsOf, type Facts, firstOf, type Question, stated } from "../match/facts.ts";
+import type { Needs } from "../match/form.ts";
+import { shownBy } from "../match/shown.ts";
+import { factsAt } from "../match/unsettled.ts";
+import { blamedStep } from "../read/blamed.ts";
+import type { Step } from "../read/index.ts";
+import type { Reading } from "../read/reading.ts";
+import { resolvePath } from "../shell/paths.ts";
+import { programOf, wordsOf, wrapperKind, wrappersOf } from "../shell/steps.ts";
+import { Recent } from "../store/recent.ts";
+
+const MAX_FACTS = 5000;
+
+/** A project's history can be that of several machines. Where a call ran tells the systems apart. */
+function systemAt(cwd: string): string | undefined {
+  if (/^(?:[A-Za-z]:[\\/]|\/[a-z]\/Users\/)/.test(cwd)) return "windows";
+  return cwd.startsWith("/Users/") ? "macos" : cwd.startsWith("/home/") ? "linux" : undefined;
+}
+
+const keyOf = (cwd: string, { kind, name, dir }: Question): string =>
+  [systemAt(cwd), kind, kind === "shell" ? "" : name, kind === "script" ? dir : ""].join("\0");
+
+/** The words that the call's own shell looked up as programs. */
+function startedBy(step: Step): string[] {
+  const layers = [...wrappersOf(step), step.argv];
+  const launcher = layers.findIndex((layer) => wrapperKind(layer) !== "plain");
+  return layers.slice(0, launcher === -1 ? undefined : launcher + 1).map(([program = ""]) => program);
+}
+
+/** What recorded calls show of a machine that cannot be asked, as in `learn`, `backtest` and `replay`. */
+export class RecordedFacts {
+  /** With each fact, the command whose error showed it. */
+  readonly #known = new Recent<{ holds: boolean; name: string; command?: string | undefined }>(MAX_FACTS);
+
+  /** For each such command, the keys of those facts. */
+  readonly #shownBy = new Recent<string[]>(MAX_FACTS);
+  readonly #stated: Needs[] = [];
+
+  /** What a scenario says of the machine comes before what its calls show, and the latest before the rest. */
+  state(facts: Needs): void {
+    this.#stated.unshift(facts);
+  }
+
+  at(cwd: string): Facts {
+    return firstOf(stated(...this.#stated), (question) => {
+      const { kind, name } = question;
+      if (kind === "os") return systemAt(cwd) ? systemAt(cwd) === name : undefined;
+      const known = this.#known.get(keyOf(cwd, question));
+      return known && (kind === "shell" ? known.name === name : known.holds);
+    });
+  }
+
+  observe(result: Reading, cwd: string): void {
+    const { steps, kind, subject, verdict, edit } = result;
+    const files = verdict !== "PASS" ? [] : kind === "read" ? [subject] : (edit?.files ?? []);
+    for (const name of files) this.#note(cwd, { kind: "file", name, dir: "." }, true);
+    for (const step of commandsOf(result)) {
+      const earlier = steps.slice(0, Math.max(steps.indexOf(step), 0));
+      const isBare = (question: Question): boolean => factsAt(step, earlier, () => true)(question) === true;
+      if (step.verdict === "PASS") this.#passed(step, cwd, isBare);
+      if (!hasFailed(result) || step !== blamedStep(result)) continue;
+      for (const {
+        kind,
+        names: [name = ""],
+        wanted,
+      } of demandsOf(shownBy(result))) {
+        const question = { kind, name, dir: step.dir };
+        // A program that a script did not find is missing from that script's PATH, and a port may open at any time.
+        const isOwn = kind === "program" ? startedBy(step).includes(name) : kind !== "port";
+        if (isOwn && isBare(question)) this.#note(cwd, question, wanted, wordsOf(step).join(" "));
+      }
+    }
+  }
+
+  /** Only the bare command passing as typed undoes what its error showed. */
+  #passed(step: Step, cwd: string, isBare: (question: Question) => boolean): void {
+    const { dir, argv, env } = step;
+    for (const name of startedBy(step)) {
+      const question = { kind: "program", name, dir } as const;
+      if (isBare(question) && !name.includes("/")) this.#note(cwd, question, true);
+    }
+    const paths = /^(?:cat|ls|head|tail|wc)$/.test(programOf(step))
+      ? argv.slice(1)
+      : argv.slice(0, 1).filter((word) => word.includes("/"));
+    for (const path of paths.filter((word) => !/^-|[*?$]/.test(word)))
+      this.#note(cwd, { kind: "file", name: resolvePath(dir, path), dir }, true);
+    const command = wordsOf(step).join(" ");
+    if (env.length > 0 || !isBare({ kind: "variable", name: "", dir })) return;
+    for (const key of this.#shownBy.get(command) ?? [])
+      if (this.#known.get(key)?.command === command) this.#known.delete(key);
+  }
+
+  #note(cwd: string, question: Question, holds: boolean, command?: string): void {
+    const key = keyOf(cwd, question);
+    this.#known.set(key, { holds, name: question.name, command });
+    if (command && question.kind !== "shell")
+      this.#shownBy.set(command, [...new Set([...(this.#shownBy.get(command) ?? []), key])]);
+  }
+}
