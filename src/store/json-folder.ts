@@ -53,7 +53,7 @@ export class JsonFolder<T> {
   #read(path: string): T | undefined {
     const document = parseJson(ifPresent(() => readFileSync(path, "utf8")) ?? "") as { v?: number; value?: T } | null;
     if (typeof document?.v !== "number") return undefined;
-    checkVersion(document.v, path);
+    checkVersion(document.v, path, this.#version);
     return document.value;
   }
 }

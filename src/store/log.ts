@@ -14,9 +14,9 @@ const NEWLINE = 0x0a;
 const SEAL_LENGTH = " crc=00000000".length;
 
 /** Throws for a file that a later release wrote, which this one could only misread. */
-export function checkVersion(version: number, path: string): void {
-  if (version <= LESSON_VERSION) return;
-  const problem = `${path} has format version ${version}, and this hardwon reads up to version ${LESSON_VERSION}.`;
+export function checkVersion(version: number, path: string, newest = FORMAT_VERSION): void {
+  if (version <= newest) return;
+  const problem = `${path} has format version ${version}, and this hardwon reads up to version ${newest}.`;
   throw new Refusal("newer-format", `${problem} Update hardwon.`);
 }
 
@@ -36,7 +36,7 @@ export function decodeLine(text: string, path: string): Fields | undefined {
   const line = text.trim();
   const version = /^v=(\d+) /.exec(line);
   if (!version) return undefined;
-  checkVersion(Number(version[1]), path);
+  checkVersion(Number(version[1]), path, LESSON_VERSION);
   const record = line.slice(0, -SEAL_LENGTH);
   return seal(record) === line ? parseRecord(record.slice(version[0].length)) : undefined;
 }

@@ -44,7 +44,7 @@ function unknownFields(item: object): Record<string, string> {
 export function readExport(file: string, document: unknown): Imported {
   const { data } = documentSchema.safeParse(document);
   if (!data) throw new Refusal("invalid", `${file} is not a complete file from \`hardwon memory export\`.`);
-  checkVersion(data.version, file);
+  checkVersion(data.version, file, LESSON_VERSION);
   const imported: Imported = { rows: [], skipped: [], unreadable: [] };
   for (const [index, stored] of data.memories.entries()) {
     const item = upgradedBody(stored);
