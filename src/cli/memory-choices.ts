@@ -37,16 +37,16 @@ function report(context: Context, done: Done, lines: string[], said: string, { a
   context.print(done, () => [...lines, `${said}${how}. ${undoLine(context, done)}`]);
 }
 
+const NOTHING_TO_EDIT =
+  "Give at least one of --content, --type, --scope and --tags, or of --program, --words, --as and --global. With none, a lesson opens in $EDITOR.";
+
 /** The lesson as the person saves it. In a terminal they can go back to a text that will not do, so that it is not lost. */
 async function fromEditor(
   context: Context,
   old: Memory,
   choice: Choice & Pick<Edit, "approve">,
 ): Promise<Edit["written"]> {
-  if (!answersCalls(old) || !(canAsk(context) || chosenEditor())) {
-    const flags = "--content, --type, --scope and --tags, or of --program, --words, --as and --global";
-    throw new UsageError(`Give at least one of ${flags}. With none, a lesson opens in $EDITOR.`);
-  }
+  if (!answersCalls(old)) throw new UsageError(NOTHING_TO_EDIT);
   for (let text = yamlOf(old); ; ) {
     text = inEditor(text, "yaml");
     if (text.replaceAll("\r\n", "\n").trim() === yamlOf(old).trim())
@@ -114,9 +114,10 @@ export function addChoiceCommands(memory: Command, context: Context): void {
     .action(async (typed: string, flags: Partial<Wording> & Choice & Narrowing & { approve?: boolean }) => {
       const { reason, as, global, approve, program, words, ...wording } = flags;
       const when = (program ?? words) === undefined ? undefined : { program, words };
+      const hasFlags = Object.keys(wording).length > 0 || when || as || global;
+      if (!hasFlags && !canAsk(context) && !chosenEditor()) throw new UsageError(NOTHING_TO_EDIT);
       using store = context.openAsPerson();
       const old = store.memories.get(memoryId(store, typed));
-      const hasFlags = Object.keys(wording).length > 0 || when || as || global;
       const change = {
         id: old.id,
         wording,
