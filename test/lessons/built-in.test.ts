@@ -1,32 +1,32 @@
-import { describe, expect, test } from "bun:test";
-import { BUILT_INS } from "../../src/lessons/built-in/list.ts";
+import { expect, test } from "bun:test";
+import { draftFromPack } from "../../src/lessons/from-packs.ts";
 import { describe as review } from "../../src/lessons/review.ts";
 import { risksOf } from "../../src/lessons/risk.ts";
-import { draftOfWall, wallOf } from "../../src/lessons/walls.ts";
+import { failedCall, hasRun } from "../../src/match/examples.ts";
+import { packLessons } from "../../src/packs/index.ts";
 import { hintText } from "../../src/prompt/hint.ts";
-import { readResult } from "../../src/read/reading.ts";
 import { Engine } from "../../src/runtime/engine.ts";
 import { sandbox } from "../support/sandbox.ts";
-import { OUTPUTS } from "./built-in-outputs.ts";
 import { fails, resultOf } from "./calls.ts";
 import { liveEngine } from "./live.ts";
 
-const wallIn = (call) => wallOf(readResult(resultOf(call, 0), "/project", []));
+const drafts = packLessons().map((lesson) => {
+  const example = lesson.examples.find((one) => hasRun(one) && one.acts !== false);
+  return draftFromPack(lesson, { ...failedCall(example), call: "c1" }, "a", "/project").body;
+});
 
-describe.each(BUILT_INS.map(({ name }) => name))("%s", (name) => {
-  test("answers its wall, within the hint's budget, and is risky only if it leaves the sandbox", () => {
-    for (const [call, ...changes] of OUTPUTS[name].answers) {
-      const wall = wallIn(call);
-      expect(wall?.builtIn.name, call.output).toBe(name);
-      const { body } = draftOfWall(wall, "a", "/project");
-      expect(body.lesson.changes.map(({ text }) => text)).toEqual(changes);
-      expect(hintText(body.content, 500)).toContain(body.content);
-      expect(risksOf(body)).toEqual(name.startsWith("sandbox-") ? ["turns off a safeguard"] : []);
-    }
-  });
+test("every built-in lesson fits the hint's budget", () => {
+  for (const { content } of drafts) expect(hintText(content, 500)).toContain(content);
+});
 
-  test("no built-in lesson answers its look-alikes", () => {
-    for (const call of OUTPUTS[name].misses) expect(wallIn(call)?.builtIn.name, call.output).toBeUndefined();
+test("only the four lessons that leave the sandbox are risky", () => {
+  const risky = drafts.map((body) => [body.lesson.form.id, risksOf(body)]).filter(([, risks]) => risks.length > 0);
+  const risks = ["turns off a safeguard"];
+  expect(Object.fromEntries(risky)).toEqual({
+    "sandbox-cache": risks,
+    "sandbox-git": risks,
+    "sandbox-listen": risks,
+    "sandbox-network": risks,
   });
 });
 
@@ -38,7 +38,7 @@ test("a built-in lesson waits for approval, and then answers its wall with any o
   expect(live.feed("a", glob("--include=*.ts"), glob("--include=*.go"))).toEqual([]);
   const [draft, ...others] = live.memories("proposed");
   expect(others).toEqual([]);
-  expect(draft.lesson).toMatchObject({ builtIn: "zsh-glob", belongsTo: "machine" });
+  expect(draft.lesson).toMatchObject({ by: "pack", form: { id: "zsh-glob" }, belongsTo: "machine" });
   const shown = review(live.store, draft);
   expect(shown).toMatchObject({ strikes: { count: 2, sessions: 1 }, why: [expect.any(String), expect.any(String)] });
   live.approveAll();
