@@ -17,7 +17,11 @@ test.skipIf(lacks("tmux"))("in a terminal, only a key that is meant for the draf
   for (const name of ["deploy", "seed", "publish"]) play(box, repair(name.toUpperCase(), `./${name}.sh`));
   using store = box.open();
   const inState = (state) => store.memories.project.index.list({ states: [state] });
-  const editor = writeFiles(tempFolder(), { edit: "#!/bin/sh\nprintf '\\357\\273\\277Café \\033[2J first\\r\\n' >$1" });
+  // It saves as Notepad does, with a byte order mark and CRLF.
+  const script = String.raw`#!/bin/sh
+rest=$(grep -v '^  say: ' $1)
+printf '\357\273\277%s\r\n  say: "Caf\303\251 \033[2J first"\r\n' "$rest" >$1`;
+  const editor = writeFiles(tempFolder(), { edit: script });
   using term = terminal([process.execPath, quickCli(), "review"], box.project, {
     ...box.env,
     EDITOR: join(editor, "edit"),
@@ -25,7 +29,7 @@ test.skipIf(lacks("tmux"))("in a terminal, only a key that is meant for the draf
 
   term.keys("a");
   const first = await term.shows("Draft 1 of 3");
-  expect(first).toMatch(/as a rewrite, for this project\n +Before: \.\/\w+.sh\n +After: +\w+=1 \.\/\w+.sh/);
+  expect(first).toMatch(/as a rewrite, for this project\n( .*\n)+ +\$ \.\/\w+.sh\n +→ \w+=1 \.\/\w+.sh/);
   expect(first).toMatch(/Why\n[\s\S]*What failed\n +\$ \.\/\w+.sh\n +Error: [\s\S]*What worked/);
   await term.read();
   term.paste("a");
@@ -37,7 +41,7 @@ test.skipIf(lacks("tmux"))("in a terminal, only a key that is meant for the draf
   await term.hold("a");
   await term.shows(/Approved \S+ as a rewrite[\s\S]*Draft 2 of 3/);
   await term.answer("e", "Café \\u001b[2J first");
-  expect(inState("active")).toMatchObject([{ id: /of 3 · (\S+)/.exec(first)[1], prevents: { how: "rewrite" } }]);
+  expect(inState("active")).toMatchObject([{ id: /of 3 · (\S+)/.exec(first)[1], granted: "rewrite" }]);
   await term.answer("r", "Draft 3 of 3");
   term.keys("C-c");
   await term.shows(/1 draft still waiting.\nExit 0/);

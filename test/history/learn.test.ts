@@ -134,9 +134,16 @@ describe("backtest", () => {
     const history = exported(session("z-after", [FAILURE], later(4)), long, session("a-fixer", REPAIR, later(2)));
     const report = json("backtest", history);
     expect(report).toMatchObject({ sessions: 3, failures: 4, hinted: 2, lessons: [{ content: LESSON, hints: 2 }] });
+    const answer = {
+      how: "rewrite",
+      passed: false,
+      content: LESSON,
+      lesson: expect.any(String),
+      to: "STAGE=dev ./migrate.sh",
+    };
     expect(report.answers).toEqual([
-      { session: "long", call: "long-call1", how: "rewrite", passed: false, content: LESSON },
-      { session: "z-after", call: "z-after-call0", how: "rewrite", passed: false, content: LESSON },
+      { session: "long", call: "long-call1", ...answer },
+      { session: "z-after", call: "z-after-call0", ...answer },
     ]);
     expect(existsSync(home) ? readdirSync(home) : []).toEqual([]);
   });

@@ -66,8 +66,8 @@ test("a lesson in the global journal answers in a project, and the project's own
 test("a draft says which signals fired, and that a second session confirmed a held one", () => {
   using live = liveEngine();
   live.feed("a", noVariable, "DB_URL=local ./run.sh");
-  expect(live.memories("proposed")[0].lesson.why).toContain("The error names what this change adds.");
+  expect(live.memories("proposed")[0].lesson.form.why).toContain("The error names what this change adds.");
   for (const session of ["b", "c"])
     live.feed(session, fails("npm test", out.JEST_RED), shell("TZ=UTC npm test", out.JEST_GREEN));
-  expect(live.memories("proposed")[0].lesson.why.join(" ")).toMatch(/assertion.*second session/);
+  expect(live.memories("proposed")[0].lesson.form.why.join(" ")).toMatch(/assertion.*second session/);
 });

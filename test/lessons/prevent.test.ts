@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { playCall } from "../../src/history/foresight.ts";
-import { adviseDelivery, preventionFor } from "../../src/lessons/prevent/choice.ts";
+import { adviseDelivery, grantFor } from "../../src/lessons/choice.ts";
+import { approve } from "../../src/lessons/decisions.ts";
 import { reviewQueue } from "../../src/lessons/review.ts";
 import { Engine } from "../../src/runtime/engine.ts";
 import { DAY_MS } from "../../src/store/clock.ts";
@@ -17,8 +18,7 @@ function approved(how, calls, options) {
   const live = liveEngine(options);
   live.feed("first", ...calls);
   const [memory] = live.memories("proposed");
-  const prevents = { [memory.id]: preventionFor(memory, how) };
-  live.store.memories.apply({ action: "approve", ids: [memory.id], prevents }, { actor: "person" });
+  approve(live.store, [memory.id], { as: how });
   let [made, now] = [100, Date.now() + 1000];
 
   /** Runs a command as a host would. `outcome` gives the result of the line that really ran. */
@@ -69,7 +69,7 @@ test("every 20th match runs as typed, and the lesson stays while that fails", ()
   using live = approved("rewrite", REPAIR);
   const asTyped = Array.from({ length: 41 }, (_, n) => (live.run("python a.py", onThisMachine).rewrite ? [] : n + 1));
   expect(asTyped.flat()).toEqual([20, 40]);
-  expect(live.lesson().prevents).toBeDefined();
+  expect(live.lesson().granted).toBe("rewrite");
 });
 
 test("the first match after a week runs as typed; if it passes, the lesson is a hint again and review says so", () => {
@@ -84,9 +84,9 @@ test("the first match after a week runs as typed; if it passes, the lesson is a 
 test("a lesson stands down at once when its own change fails, and not when the code does", () => {
   using live = approved("rewrite", REPAIR);
   live.run("python a.py", (line) => fails(line, "ValueError: bad row"));
-  expect(live.lesson().prevents).toBeDefined();
+  expect(live.lesson().granted).toBe("rewrite");
   live.run("python a.py", (line) => absent(line));
-  expect(live.lesson().prevents).toBeUndefined();
+  expect(live.lesson().granted).toBeUndefined();
   expect(live.lesson().note).toContain("its own change failed");
 });
 
@@ -111,11 +111,11 @@ test("no actor but a person can turn a rewrite on", () => {
   using live = liveEngine({ settings: { autoApprove: "all" } });
   live.feed("a", ...REPAIR);
   const [memory] = live.memories("active");
-  expect(memory.prevents).toBeUndefined();
+  expect(memory.granted).toBeUndefined();
   const operation = {
     action: "approve",
     ids: [memory.id],
-    prevents: { [memory.id]: preventionFor(memory, "rewrite") },
+    granted: { [memory.id]: grantFor(memory, "rewrite", memory.id) },
   };
   for (const actor of ["trigger", "agent", "import"])
     expect(() => live.store.memories.apply(operation, { actor })).toThrow("Only a person");

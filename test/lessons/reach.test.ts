@@ -1,5 +1,4 @@
 import { expect, test } from "bun:test";
-import { isTheMachines } from "../../src/lessons/reach.ts";
 import { forEveryProject } from "../../src/memory/moving.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { absent, fails, play } from "./calls.ts";
@@ -21,7 +20,7 @@ test.each([
   [false, [absent("pytest"), "uv run pytest"]],
   [false, [fails("npm run tests", 'npm error Missing script: "tests"'), "npm run test"]],
 ])("whether a wall is the machine's is %p for %j", (expected, calls) => {
-  expect(isTheMachines(play(calls).drafts[0].body.lesson)).toBe(expected);
+  expect(play(calls).drafts[0].body.lesson.belongsTo === "machine").toBe(expected);
 });
 
 test("--global keeps the id, answers in another project, and undoes as one, in its own project only", () => {
@@ -47,19 +46,20 @@ test("a rewrite is previewed, and loses its directory when an edit makes it glob
   const [{ id }] = waiting(box);
   expect(box.run(["memory", "approve", id, "--as", "stop"]).stderr).toContain("fails quickly");
   expect(box.run(["memory", "approve", id, "other", "--as", "rewrite"]).stderr).toContain("one lesson at a time");
-  expect(box.run(["memory", "approve", id, "--as", "rewrite"]).stdout).toContain("After:  STAGE=1 ./deploy.sh");
-  expect(box.json("memory", "show", id).prevents.dir).toBe(".");
+  expect(box.run(["memory", "approve", id, "--as", "rewrite"]).stdout).toContain("→ STAGE=1 ./deploy.sh");
+  expect(box.json("memory", "show", id).lesson.form.before.dir).toBe(".");
   const edited = box.json("memory", "edit", id, "--global", "--reason", "everywhere");
   const shown = box.json("memory", "show", edited.id);
-  expect([shown.global, shown.delivery, shown.prevents.dir]).toEqual([true, "rewrite", undefined]);
+  expect([shown.global, shown.delivery, shown.lesson.form.before.dir]).toEqual([true, "rewrite", undefined]);
   const hint = box.json("memory", "edit", edited.id, "--as", "hint", "--reason", "quieter");
   expect(box.json("memory", "list")).toMatchObject([{ id: hint.id, delivery: "hint" }]);
 });
 
 test("a global lesson's conditions name no place", () => {
-  const when = { program: "go", words: ["./api", "-v"], targets: ["api"], folder: "src/", shape: "missing file …" };
-  const lesson = { when, changes: [{ kind: "directory", text: "api" }] };
-  expect(forEveryProject({ lesson }).lesson.when).toEqual({ program: "go", words: ["-v"] });
+  const places = { package: "api", dir: "!api", path: "src/*" };
+  const after = { error: ["0123456789ab", "missing file …"], program: "go", words: ["./api", "-v"], ...places };
+  const { form } = forEveryProject({ lesson: { form: { after } } }).lesson;
+  expect(form.after).toEqual({ error: "0123456789ab", program: "go", words: ["-v"] });
 });
 
 test("the machine's wall is offered once for all projects, and a project's own in each", () => {

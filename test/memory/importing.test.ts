@@ -104,7 +104,7 @@ test("an export imports into another store as it was, with the fields of a later
   expect(oldestFirst(target).map(bodyOf)).toEqual([
     { ...bodyOf(oldestFirst(source)[0]), extra: { issue: "4", weight: "3" } },
   ]);
-  expect(() => importPath(target, write({ ...document, version: 2 }))).toThrow("m.json has format version 2");
+  expect(() => importPath(target, write({ ...document, version: 3 }))).toThrow("m.json has format version 3");
 });
 
 test("an item of an export with an unknown state is unreadable, not skipped", () => {

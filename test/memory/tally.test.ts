@@ -53,7 +53,7 @@ test("a compacted tally gives the same index as its lines did, whatever their or
   const fields = { key: name, error: name, sid: name, root: name, text: name, title: name };
   const mark = fc.record({ ts: fc.nat(5).map(isoTime), ev: fc.constantFrom(...KINDS), ...fields });
   const check = (marks, slice) => {
-    const { compact, tables, dropIndex, size, store } = tally(marks.map(encodeLine).join(""));
+    const { compact, tables, dropIndex, size, store } = tally(marks.map((one) => encodeLine(one)).join(""));
     const [before, bytes] = [tables(), size()];
     for (let done = 0; done <= marks.length; done += slice) compact(2, slice);
     expect(size()).toBeLessThan(bytes);

@@ -34,7 +34,7 @@ async function built() {
 
 let fromSource: { skills: string[]; replies: string[] };
 beforeAll(async () => {
-  for (const name of ["bin", "src", "skills", "package.json"])
+  for (const name of ["bin", "src", "packs", "skills", "package.json"])
     cpSync(join(CHECKOUT, name), join(copy, name), { recursive: true });
   symlinkSync(join(CHECKOUT, "node_modules"), join(copy, "node_modules"));
   writeFiles(copy, { "session.ts": SESSION });

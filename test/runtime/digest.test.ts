@@ -13,7 +13,8 @@ const items = (text) => text.split("\n").flatMap((line) => (line.startsWith("- "
 
 function addLesson(store, error, strikes) {
   const texts = { message: "m", command: "c", dir: ".", excerpt: "e", fault: "code" };
-  add(store, error, { lesson: { key: error, fingerprint: error, detector: DETECTOR_VERSION, changes: [], ...texts } });
+  const form = { after: { error } };
+  add(store, error, { lesson: { form, by: "draft", key: error, error, detector: DETECTOR_VERSION, ...texts } });
   for (let n = 0; n < strikes; n++) store.memories.project.tally.add(0, { ev: "strike", error, sid: "s" });
   store.memories.project.tally.flush();
 }

@@ -61,7 +61,7 @@ test("wording that is refused is not lost, and an edit approves nothing", async 
 });
 
 test.each([
-  ["approve", { global: true, prevents: { how: "rewrite" } }],
+  ["approve", { global: true, granted: "rewrite" }],
   ["hint only", { global: false }],
 ])("%s on a lesson that is the machine's", async (answer, expected) => {
   const box = sandbox();
@@ -73,7 +73,7 @@ test.each([
   const [{ id }] = store.memories.project.index.drafts();
   expect((await answering(store, [answer])).cards[0]).toContain("as a rewrite, for every project");
   expect(store.memories.get(id)).toMatchObject({ state: "active", ...expected });
-  expect(Boolean(store.memories.get(id).prevents)).toBe(answer === "approve");
+  expect(Boolean(store.memories.get(id).granted)).toBe(answer === "approve");
 });
 
 test("inside a host, the status indexes one slice, and review the rest before it recommends", async () => {

@@ -202,7 +202,7 @@ describe("the store's files", () => {
     const machine = plainSandbox();
     using store = machine.open();
     add(store, "one");
-    appendFileSync(journalPath(store), `${seal("v=2 op=later")}\n`);
+    appendFileSync(journalPath(store), `${seal("v=3 op=later")}\n`);
     const before = journalText(store);
     for (const args of [
       ["memory", "list"],
@@ -210,7 +210,7 @@ describe("the store's files", () => {
     ]) {
       expect(machine.run(args)).toMatchObject({
         status: 1,
-        stderr: expect.stringContaining("journal.logfmt has format version 2"),
+        stderr: expect.stringContaining("journal.logfmt has format version 3"),
       });
     }
     expect(journalText(store)).toBe(before);

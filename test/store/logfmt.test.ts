@@ -25,7 +25,7 @@ const fieldsIn = (path) => [...readRecords(path)].map(({ fields }) => fields);
 test("any strings survive the round trip through a file, each set as one record", () => {
   const records = fc.sample(anyFields, SEEDED);
   const path = join(tempFolder(), "log.logfmt");
-  appendLines(path, records.map(encodeLine).join(""));
+  appendLines(path, records.map((one) => encodeLine(one)).join(""));
   expect(fieldsIn(path)).toEqual(records);
 });
 
@@ -74,6 +74,6 @@ test("megabytes of zeros from a crash hide no later line", () => {
 });
 
 test("a line of a newer version, and one over 64 KiB, are refused by name", () => {
-  expect(() => decodeLine(seal("v=2 n=1"), "some.logfmt")).toThrow(/some\.logfmt has format version 2.*Update hardwon/);
+  expect(() => decodeLine(seal("v=3 n=1"), "some.logfmt")).toThrow(/some\.logfmt has format version 3.*Update hardwon/);
   expect(() => encodeLine({ text: "界".repeat(22_000) })).toThrow("64 KiB");
 });
