@@ -1,7 +1,7 @@
 /* The part of the benchmark that runs in a fresh process: `bun one-process.ts TASK DIRECTORY [SESSIONS]`. */
 import { Bridge } from "../src/hosts/bridge.ts";
 import { timed } from "./measure.ts";
-import { Synthetic } from "./synthetic.ts";
+import { failureAt, Synthetic } from "./synthetic.ts";
 
 const [task, directory = "", sessions = "0"] = process.argv.slice(2);
 const CALLS_A_SESSION = 100;
@@ -25,9 +25,9 @@ function playSession(): { digest: number; results: number[] } {
   return { digest, results };
 }
 
-function start(session: { id: string }, command: string): { ms: number; isRewritten: boolean } {
+function start(session: { id: string }, command: string): { ms: number; acted: boolean } {
   const action = { kind: "shell", command, exit: null } as const;
-  let isRewritten = false;
+  let acted = false;
   const ms = timed(() => {
     const reply = bridge.handle(session, {
       type: "start",
@@ -36,9 +36,9 @@ function start(session: { id: string }, command: string): { ms: number; isRewrit
       action,
       cwd: directory,
     });
-    isRewritten = reply.rewrite !== undefined;
+    acted = reply.rewrite !== undefined;
   });
-  return { ms, isRewritten };
+  return { ms, acted };
 }
 
 function startSession(): ReturnType<typeof start>[] {
@@ -46,7 +46,30 @@ function startSession(): ReturnType<typeof start>[] {
   return Array.from({ length: CALLS_A_SESSION }, () => start(session, synthetic.command()));
 }
 
+function fail(session: { id: string }, at: number): { ms: number; acted: boolean } {
+  const { command, output } = failureAt(at);
+  const result = {
+    ...synthetic.result(++now, directory),
+    tool: "bash",
+    action: { kind: "shell", command, exit: 1 } as const,
+    output,
+  };
+  let acted = false;
+  const ms = timed(() => {
+    acted = bridge.handle(session, { type: "result", result }).hint !== undefined;
+  });
+  return { ms, acted };
+}
+
+/** Half of the failures are those of the first five lessons, and no lesson answers the others. */
+function failSession(): ReturnType<typeof fail>[] {
+  const session = newSession();
+  return Array.from({ length: CALLS_A_SESSION }, () => fail(session, synthetic.below(5) + 5000 * synthetic.below(2)));
+}
+
 function run(): object {
+  if (task === "first-failure") return [fail(newSession(), 1)];
+  if (task === "failures") return Array.from({ length: Number(sessions) }, failSession).flat();
   if (task === "first-start") return [start(newSession(), "npm run job0")];
   if (task === "starts") return Array.from({ length: Number(sessions) }, startSession).flat();
   if (task === "first-digest") return { ms: timed(() => bridge.handle(newSession(), { type: "digest" }).text) };

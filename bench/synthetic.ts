@@ -81,6 +81,13 @@ export class Synthetic {
   }
 }
 
+/** One of many failures, no two of which have the same error. A fingerprint leaves numbers out, so each has a word. */
+export function failureAt(at: number): { command: string; output: string; message: string } {
+  const name = [...String(at).padStart(4, "0")].map((digit) => SYLLABLES[Number(digit)]).join("");
+  const message = `Error: Cannot find module '${name}'`;
+  return { command: `npm run ${name}`, output: `${"Loading the next step\n".repeat(40)}${message}\n`, message };
+}
+
 function toolPart({ call, tool, action, output, started }: ToolResult): object {
   const { command, exit } = action.kind === "shell" ? action : { command: undefined, exit: undefined };
   const input = { command, filePath: "src/a.ts", pattern: "a" };
