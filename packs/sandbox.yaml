@@ -35,12 +35,12 @@
   examples:
     - run: go vet ./...
       tool: exec_command
-      prints: "open /Users/dev/Library/Caches/go-build/3e/3e23e81600-d: operation not permitted"
+      prints: "open /Users/me/Library/Caches/go-build/3e/3e23e81600-d: operation not permitted"
     - run: uv sync
       tool: exec_command
-      prints: "error: failed to open file `/home/dev/.cache/uv/.lock`: Read-only file system (os error 30)"
+      prints: "error: failed to open file `/home/me/.cache/uv/.lock`: Read-only file system (os error 30)"
     - run: go vet ./...
-      prints: "open /Users/dev/Library/Caches/go-build/3e/3e23e81600-d: operation not permitted"
+      prints: "open /Users/me/Library/Caches/go-build/3e/3e23e81600-d: operation not permitted"
       acts: false
     - { run: chown root a, tool: exec_command, prints: "chown: a: Operation not permitted", acts: false }
 

@@ -105,9 +105,9 @@
   why: In Git Bash a backslash outside quotes is an escape.
   after: { test: backslashes-lost }
   examples:
-    - { run: cd C:\Users\dev\shop, prints: "/usr/bin/bash: line 1: cd: C:Usersdevshop: No such file or directory" }
-    - run: cd C:\Users\dev\shop
-      prints: "cd : Cannot find path 'C:\\Users\\dev\\shop' because it does not exist."
+    - { run: cd C:\Users\me\shop, prints: "/usr/bin/bash: line 1: cd: C:Usersmeshop: No such file or directory" }
+    - run: cd C:\Users\me\shop
+      prints: "cd : Cannot find path 'C:\\Users\\me\\shop' because it does not exist."
       acts: false
 
 - id: git-bash-cmdlets
