@@ -1,8 +1,7 @@
-import { existsSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
 import { agentVariableIn } from "../hosts/list.ts";
-import { TEAM_FILE } from "../lessons/team/file.ts";
-import { receiveShared, teamFilePath } from "../lessons/team/receive.ts";
+import { hasTeamLessons } from "../lessons/team/file.ts";
+import { receiveShared } from "../lessons/team/receive.ts";
 import { commandLine } from "../prompt/words.ts";
 import { ProjectStore } from "../runtime/project-store.ts";
 import { loadSettings, type Settings } from "../runtime/settings.ts";
@@ -10,7 +9,6 @@ import { systemClock } from "../store/clock.ts";
 import { storeHome } from "../store/home.ts";
 import { type Project, Projects } from "../store/projects.ts";
 import { messageOf, Refusal } from "../store/refusal.ts";
-import type { LineProblem } from "../store/shared-files.ts";
 import { warn, write } from "./print.ts";
 
 /** The command line itself is wrong, which is exit code 2. */
@@ -48,9 +46,7 @@ export class Context {
   project(access: "read" | "write"): Project {
     const project = new Projects(this.home).open(this.directory, { create: access === "write" });
     // A teammate's lessons are stored as they arrive, whatever the command.
-    return existsSync(teamFilePath(project.root))
-      ? new Projects(this.home).open(this.directory, { create: true })
-      : project;
+    return hasTeamLessons(project.root) ? new Projects(this.home).open(this.directory, { create: true }) : project;
   }
 
   /** Unlike the plugin, the CLI stops at a bad setting. */
@@ -68,7 +64,7 @@ export class Context {
       clock: systemClock,
     });
     try {
-      warnOfLines(TEAM_FILE, receiveShared(store).problems);
+      for (const problem of receiveShared(store).problems) warnOfLines(problem.file, [problem]);
     } catch (error) {
       // The command that was asked for may well work without them.
       warn(`the team's lessons were not read: ${messageOf(error)}`);
@@ -123,8 +119,9 @@ export const wholeNumber =
   };
 
 /** Names the lines of a file in `.hardwon/` that could not be read. */
-export function warnOfLines(file: string, problems: LineProblem[]): void {
-  for (const { line, reason } of problems) warn(`line ${line} of .hardwon/${file} was not read: ${reason}`);
+export function warnOfLines(file: string, problems: { line?: number | undefined; reason: string }[]): void {
+  for (const { line, reason } of problems)
+    warn(`${line ? `line ${line} of ` : ""}.hardwon/${file} was not read: ${reason}`);
 }
 
 export function isoArgument(text: string): string {

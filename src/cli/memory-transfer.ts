@@ -2,7 +2,6 @@ import { realpathSync, writeFileSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { shareInto } from "../lessons/team/instructions.ts";
-import { teamFilePath } from "../lessons/team/receive.ts";
 import { shareMemories } from "../lessons/team/share.ts";
 import { exportDocument } from "../memory/formats/export.ts";
 import type { Remark } from "../memory/formats/imported.ts";
@@ -23,7 +22,7 @@ export function addTransferCommands(memory: Command, context: Context): void {
   subcommand(
     memory,
     "share <id...>",
-    "add memories to the repository's lessons file, after a scan",
+    "write memories to the repository's .hardwon/lessons/, after a scan",
     "memory share k3m9x2ab7c",
   )
     .option("--to <file>", "keep them in a marked block of this file instead, such as AGENTS.md")
@@ -32,11 +31,10 @@ export function addTransferCommands(memory: Command, context: Context): void {
       const ids = memoryIds(store, typed);
       const { root } = store.project;
       const words = privateWords(store.settings.privateTerms, [root]);
-      const file = to === undefined ? teamFilePath(root) : resolve(realpathSync(context.directory), to);
-      const report =
-        to === undefined ? shareMemories(store, ids, words, Date.now()) : shareInto(store, ids, file, words);
-      const { shared, unchanged, findings, removed = [] } = report;
-      context.print({ ...report, file }, () =>
+      const into = to === undefined ? undefined : resolve(realpathSync(context.directory), to);
+      const report = into ? { ...shareInto(store, ids, into, words), file: into } : shareMemories(store, ids, words);
+      const { shared, unchanged, findings, file, removed = [] } = report;
+      context.print(report, () =>
         findings.length > 0
           ? [
               ...findingLines(findings),

@@ -8,7 +8,7 @@ import { type Problem, problemsOf } from "./problems.ts";
 import { isPattern } from "./text.ts";
 
 /** Loaded with the first file, which a hook never reads. */
-const yaml = (): typeof Yaml => createRequire(import.meta.url)("yaml");
+export const yaml = (): typeof Yaml => createRequire(import.meta.url)("yaml");
 
 export const MAX_FILE_MIB = 1;
 /** The last three bound the time that a file takes. What an alias repeats counts each time. */

@@ -4,7 +4,7 @@ import { ifPresent, readMarkingDamage, replaceFile } from "./files.ts";
 import { Refusal } from "./refusal.ts";
 import { isDamaged, NOT_TEXT, undamaged } from "./text.ts";
 
-const PUBLIC_MODE = 0o644;
+export const PUBLIC_MODE = 0o644;
 
 /** A file in the repository's own `.hardwon/`. A clone is not trusted, so a link there is never followed. */
 export function sharedPath(root: string, ...names: string[]): string {

@@ -164,7 +164,7 @@ describe.each(HOST_NAMES)("%s, with the packed tarball", (name) => {
       for (const reply of toolResults.slice(2)) expect(reply).toContain("proposal");
       expect(JSON.stringify(requests.filter(({ kind }) => kind === "agent"))).toContain("How to ship.");
       // With the team's file gone, only the plugin can have brought its lesson in.
-      rmSync(join(box.project, ".hardwon/lessons.logfmt"));
+      rmSync(join(box.project, ".hardwon/lessons"), { recursive: true });
       const authors = box.json("memory", "list", "--state", "proposed").map(({ author }) => author);
       expect(authors.sort()).toEqual(["agent", "agent", "agent", "import"]);
       expect(box.json("memory", "list")).toHaveLength(2);

@@ -2,7 +2,6 @@ import { expect, test } from "bun:test";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "yaml";
-import { TEAM_FILE } from "../../src/lessons/team/file.ts";
 import { scanText } from "../../src/redact/scan.ts";
 import { play } from "../support/play.ts";
 import { repository, sandbox } from "../support/sandbox.ts";
@@ -26,8 +25,8 @@ test("a secret in a fix reaches no file, no digest and no teammate, and the less
   const shown = play(box, [{ session: "b" }, "digest", FAILURE]);
   const advice = expect.stringContaining("set `API_KEY_STAGING` (a secret, not stored here).");
   expect(shown).toEqual([advice, advice]);
-  box.json("memory", "share", id);
-  expect(stored(box) + shown + readFileSync(join(box.project, ".hardwon", TEAM_FILE), "utf8")).not.toContain(SECRET);
+  const { file } = box.json("memory", "share", id);
+  expect(stored(box) + shown + readFileSync(file, "utf8")).not.toContain(SECRET);
 });
 
 test.each([

@@ -168,6 +168,28 @@ test("a turn takes 100 of the team's lessons, and the next turn the rest", () =>
   expect(times(3, () => send("turn") ?? store.memories.project.index.total("proposed"))).toEqual([100, 150, 150]);
 });
 
+const teamNote = (at) => `- { id: t${at}, say: fact ${at} }\n`;
+
+test.each([
+  ["files", Object.fromEntries(times(150, (at) => [`.hardwon/lessons/t${at}.yaml`, teamNote(at)]))],
+  ["entries of one file", { ".hardwon/lessons/all.yaml": times(150, teamNote).join("") }],
+])("a turn takes 100 of the team's %s, and the next turn the rest", (_, files) => {
+  const { machine, store, send } = host();
+  writeFiles(machine.project, files);
+  expect(times(3, () => send("turn") ?? store.memories.project.index.total("proposed"))).toEqual([100, 150, 150]);
+});
+
+test("a long lesson file is left to a command, and holds up no other", () => {
+  const { machine, store, send } = host();
+  const long = `${teamNote(0)}# ${"x".repeat(128 * 1024)}\n`;
+  writeFiles(machine.project, { ".hardwon/lessons/a.yaml": long, ".hardwon/lessons/b.yaml": teamNote(1) });
+  expect(() => send("turn")).toThrow("lessons/a.yaml is over 128 KiB");
+  expect(store.memories.project.index.total("proposed")).toBe(1);
+  using command = machine.open();
+  expect(receiveShared(command).arrived).toBe(1);
+  expect(send("turn")).toBeUndefined();
+});
+
 test("a team file over the limit is left to a command, and the message names the limit", () => {
   const { machine, send } = host();
   writeFiles(machine.project, teamFile(1001));

@@ -79,7 +79,7 @@ test("the name of a lesson's tool is scanned before it is shared", () => {
     scope,
     content: "Name a stage.",
     tags: [],
-    lesson: { ...lesson, key: "k", tool: "globex_deploy" },
+    lesson: { ...lesson, key: "k", tool: "globex_deploy", form: { after: { tool: "globex_deploy" } } },
   };
   const { id } = store.memories.apply({ action: "propose", body }, { actor: "agent" });
   box.json("memory", "approve", id);
