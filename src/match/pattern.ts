@@ -80,12 +80,14 @@ function isSameWord(token: Extract<Token, { kind: "word" }>, word: TypedWord, is
   );
 }
 
-/** Bounds the search, which several `...` could make long. A pattern that needs more steps does not fit. */
+/** Bounds the search, which a `<name>` between two `...` could make long. A pattern that needs more steps does not fit. */
 const MAX_STEPS = 20_000;
 
-/** Every way in which a pattern fits a command, the one whose first `...` takes the fewest words first. */
+/** The ways in which a pattern fits a command, the one whose first `...` takes the fewest words first. */
 export function* fitsOf(written: string, { words, starts, loosely, skip = 0 }: Fitting, known: Names): Generator<Fit> {
   const tokens = tokensOf(written);
+  /** For a `...` and the names found before it, the earliest word from which it has tried every length. */
+  const tried = new Map<string, number>();
   let steps = 0;
   function* from(bounds: number[], at: number, names: Names): Generator<Fit> {
     const [token, word, next] = [tokens[bounds.length], words[at], [...bounds, at]];
@@ -94,7 +96,10 @@ export function* fitsOf(written: string, { words, starts, loosely, skip = 0 }: F
       if (!word) yield { tokens, bounds: next, names };
     } else if (token.kind === "rest") {
       const least = next.length === tokens.length ? words.length : Math.max(at, bounds.length === 0 ? skip : 0);
-      for (let end = least; end <= words.length && steps <= MAX_STEPS; end++) yield* from(next, end, names);
+      const key = JSON.stringify([bounds.length, names]);
+      const limit = tried.get(key) ?? words.length + 1;
+      tried.set(key, Math.min(least, limit));
+      for (let end = least; end < limit && steps <= MAX_STEPS; end++) yield* from(next, end, names);
     } else if (word && token.kind === "name") {
       const more = nameIn(token, word.value, names);
       if (more) yield* from(next, at + 1, more);
