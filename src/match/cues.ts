@@ -1,6 +1,7 @@
 import type { ParsedStep } from "../shell/command.ts";
+import { startsOf, typedWordsOf } from "../shell/layout.ts";
 import { programName } from "../shell/paths.ts";
-import { programOf, wordsOf } from "../shell/steps.ts";
+import { programOf } from "../shell/steps.ts";
 import { isAssignment } from "../shell/words.ts";
 import { namesOfError, suspectsOf } from "./after.ts";
 import { type Call, commandsOf } from "./call.ts";
@@ -15,15 +16,13 @@ import { folded, isPattern, NAME } from "./text.ts";
 
 /** A lesson with this cue is looked up by the text that follows it, in all that a call said. */
 export const SAYS = "says:";
-/** A longer line holds a script or a document, and is looked up by its first words. */
-const MAX_WORDS = 40;
 
 /** A program and the last word that is pinned down behind it, which tells most of its lessons apart. */
 function commandCues({ command, program, words = [] }: Before): string[] {
   if (!command) return program ? listOf(program).map((name) => `${name} ${words.at(-1) ?? ""}`) : [" "];
   return listOf(command).map((pattern) => {
     const [first, ...rest] = tokensOf(pattern).filter((token) => token.kind === "rest" || !isAssignment(token.text));
-    const last = rest.slice(0, MAX_WORDS / 2).findLast(({ kind }) => kind === "word");
+    const last = rest.findLast(({ kind }) => kind === "word");
     return `${first?.kind === "word" ? programName(first.value) : ""} ${last?.kind === "word" ? last.value : ""}`;
   });
 }
@@ -45,22 +44,17 @@ export const cuesOfLesson = ({ after, before }: Pick<Lesson, "after" | "before">
   ]),
 ];
 
-function cuesOfCommand(step: ParsedStep): string[] {
-  const programs = ["", ...step.wrapper.map(programName), programOf(step)];
-  const words = [
-    "",
-    ...step.env,
-    ...wordsOf(step).slice(0, MAX_WORDS),
-    ...wordsOf(step)
-      .slice(MAX_WORDS)
-      .filter((word) => word.startsWith("-")),
-  ];
-  return programs.flatMap((program) => words.map((word) => `${program} ${word}`));
+function cuesOfCommand(step: ParsedStep, words = typedWordsOf(step)): string[] {
+  const starts = startsOf(words, step).map((at) => programName(words[at]?.value));
+  const values = ["", ...words.map(({ value }) => value)];
+  return [...new Set(["", ...starts, programOf(step)])].flatMap((program) => values.map((one) => `${program} ${one}`));
 }
 
 export function cuesOfCall(call: Call): string[] {
   if (!("failure" in call))
-    return [...new Set(call.sites.flatMap(({ command }) => cuesOfCommand(command)))].map((cue) => `before ${cue}`);
-  const cues = new Set([" ", ...[...commandsOf(call), ...suspectsOf(call)].flatMap(cuesOfCommand)]);
+    return [...new Set(call.sites.flatMap(({ command, words }) => cuesOfCommand(command, words)))].map(
+      (cue) => `before ${cue}`,
+    );
+  const cues = new Set([" ", ...[...commandsOf(call), ...suspectsOf(call)].flatMap((step) => cuesOfCommand(step))]);
   return [...namesOfError(call.failure), ...[...cues].map((cue) => `after ${cue}`)];
 }
