@@ -9,20 +9,17 @@ export const listOf = <T>(value: OneOrMore<T> | undefined): T[] =>
 /** The shortest way to write a list. */
 export const oneOrMore = <T>(list: T[]): OneOrMore<T> | undefined => (list.length > 1 ? list : list[0]);
 
-const MAX_LIST = 50;
-const MAX_TEXT = 2000;
-
 /** Built on first use, which most hooks never come to. */
-function schemas() {
-  const text = z.string().min(1).max(MAX_TEXT);
-  const several = <T extends z.ZodType>(one: T) => z.union([one, z.array(one).min(1).max(MAX_LIST)]);
+export function schemasWithin(maxList: number, maxText: number) {
+  const text = z.string().min(1).max(maxText);
+  const several = <T extends z.ZodType>(one: T) => z.union([one, z.array(one).min(1).max(maxList)]);
   const texts = (about: string) => several(text).optional().describe(about);
 
   const conditions = {
     command: texts("The words of one command of the line. `...` is any words or none, and `<name>` is one."),
     unless: texts("Commands to leave out, written as `command` is. Under `after`, any of the line's counts."),
     program: texts("The program that does the work, behind any launcher."),
-    words: z.array(text).max(MAX_LIST).optional().describe("Words that the command holds, in any order."),
+    words: z.array(text).max(maxList).optional().describe("Words that the command holds, in any order."),
     where: z.record(z.string(), text).optional().describe("For a `<name>`, the text or /pattern/ that it must hold."),
     dir: texts("The directory that the command runs in, as a glob from the project's root. `!` leaves one out."),
     line: text.optional().describe("A text or /pattern/ in the whole command line, as it was typed."),
@@ -57,7 +54,7 @@ function schemas() {
   const example = z.strictObject({
     run: text.optional().describe("A command line."),
     dir: text.optional().describe("Where it starts, from the project's root."),
-    prints: z.string().max(MAX_TEXT).optional().describe("What it prints as it fails. Without this, it has not run."),
+    prints: z.string().max(maxText).optional().describe("What it prints as it fails. Without this, it has not run."),
     exit: z.int().optional().describe("Its exit code, if that is not 1."),
     hangs: z.boolean().optional().describe("It runs into the time limit."),
     tool: text.optional().describe("The host's tool."),
@@ -83,7 +80,7 @@ function schemas() {
       .boolean()
       .optional()
       .describe("Nothing but `say` mends this failure, so no other fix is drafted for it."),
-    examples: z.array(example).max(MAX_LIST).optional().describe("Its own tests."),
+    examples: z.array(example).max(maxList).optional().describe("Its own tests."),
     why: texts("The reasons, for the person who reviews it."),
     from: text.optional().describe("The id of the failed call behind it."),
     type: z.enum(MEMORY_TYPES).optional().describe("The type of the memory that it becomes."),
@@ -93,13 +90,16 @@ function schemas() {
   return { lesson, after, before, facts, example };
 }
 
-let built: ReturnType<typeof schemas> | undefined;
-export function formSchemas(): ReturnType<typeof schemas> {
-  built ??= schemas();
+const MAX_LIST = 50;
+const MAX_TEXT = 2000;
+
+let built: ReturnType<typeof schemasWithin> | undefined;
+export function formSchemas(): ReturnType<typeof schemasWithin> {
+  built ??= schemasWithin(MAX_LIST, MAX_TEXT);
   return built;
 }
 
-type Part<Name extends keyof ReturnType<typeof schemas>> = z.infer<ReturnType<typeof schemas>[Name]>;
+type Part<Name extends keyof ReturnType<typeof schemasWithin>> = z.infer<ReturnType<typeof schemasWithin>[Name]>;
 
 /** A lesson, whoever wrote it. With neither `after` nor `before`, it is a note for the digest. */
 export type Lesson = Part<"lesson">;
