@@ -66,7 +66,8 @@ export class Eraser {
     return Object.fromEntries(
       Object.entries(value).map(([key, item]) => {
         if (foreign) return [this.#text(key), this.data(item, true)];
-        return [key, STRUCTURE.has(key) && typeof item === "string" ? item : this.data(item)];
+        const isOwn = STRUCTURE.has(key) && [item].flat().every((one) => typeof one === "string");
+        return [key, isOwn ? item : this.data(item)];
       }),
     );
   }
