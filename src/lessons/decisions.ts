@@ -1,8 +1,9 @@
 import { tryExamples } from "../match/examples.ts";
 import { type Delivery, type Form, isNote, type Lesson, listOf } from "../match/form.ts";
+import { REWORDED } from "../match/reworded.ts";
 import { parseLessons } from "../match/yaml.ts";
 import { type LessonRecord, writtenRecord } from "../memory/lesson.ts";
-import { narrowed, REWORDED, reworded } from "../memory/lesson-changes.ts";
+import { narrowed, reworded } from "../memory/lesson-changes.ts";
 import type { Done, Origin } from "../memory/memories.ts";
 import { type Body, isCurrent, type Memory, type Wording } from "../memory/memory.ts";
 import { latestOf } from "../memory/versions.ts";

@@ -65,3 +65,9 @@ function problemWith(lesson: Lesson, example: Example): string | undefined {
 
 export const tryExamples = (form: Form): Tried[] =>
   (form.examples ?? []).map((example) => ({ example, problem: problemWith({ ...form, id: "", say: "" }, example) }));
+
+/** A form with those of its examples that hold. */
+export function withTrueExamples(form: Form): Form {
+  const examples = tryExamples(form).flatMap(({ example, problem }) => (problem ? [] : example));
+  return { ...form, examples: examples.length > 0 ? examples : undefined };
+}

@@ -1,6 +1,6 @@
-import { tryExamples } from "../match/examples.ts";
+import { withTrueExamples } from "../match/examples.ts";
 import { type After, type Form, listOf, oneOrMore } from "../match/form.ts";
-import { wordsAddedBy } from "../match/pattern.ts";
+import { asHint, namesItsRewrite, REWORDED } from "../match/reworded.ts";
 import { baseName } from "../shell/paths.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { LessonRecord } from "./lesson.ts";
@@ -8,20 +8,11 @@ import type { Memory } from "./memory.ts";
 
 /* What becomes of a lesson's form when its memory is reworded, narrowed, merged or made global. */
 
-/** A new form, with those of its examples that still hold. */
-function withForm(lesson: LessonRecord, form: Form): LessonRecord {
-  const examples = tryExamples(form).flatMap(({ example, problem }) => (problem ? [] : example));
-  return { ...lesson, form: { ...form, examples: examples.length > 0 ? examples : undefined } };
-}
-
-const asHint = (form: Form): Form => ({ ...form, do: undefined, becomes: undefined });
-
-export const REWORDED = "its words were edited, and what it runs was not";
+const withForm = (lesson: LessonRecord, form: Form): LessonRecord => ({ ...lesson, form: withTrueExamples(form) });
 
 /** New words that no longer name what a rewrite adds are other advice, and the rewrite is not theirs. */
 export function reworded(lesson: LessonRecord, content: string): LessonRecord {
-  if (wordsAddedBy(lesson.form).every((word) => content.includes(word))) return lesson;
-  return { ...withForm(lesson, asHint(lesson.form)), hintOnly: REWORDED };
+  return namesItsRewrite(content, lesson.form) ? lesson : { ...lesson, form: asHint(lesson.form), hintOnly: REWORDED };
 }
 
 /** Adds conditions to `before` and to each `after`. One that is given as `undefined` is taken away. */
