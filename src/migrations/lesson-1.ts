@@ -4,11 +4,14 @@ import type { Change, Fix } from "../compose/fix.ts";
 import { formOf, replacementForm } from "../compose/form.ts";
 import { fixKindOf, isTheMachines } from "../compose/origin.ts";
 import { lessonText } from "../compose/wording.ts";
-import { type After, type Form, oneOrMore } from "../match/form.ts";
-import { wordsAddedBy } from "../match/pattern.ts";
+import { withTrueExamples } from "../match/examples.ts";
+import { type After, type Form, listOf, oneOrMore } from "../match/form.ts";
+import { tokensOf } from "../match/pattern.ts";
+import { asHint, namesItsRewrite, REWORDED } from "../match/reworded.ts";
 import { literal } from "../match/text.ts";
 import { packLessons } from "../packs/index.ts";
 import { readShell } from "../read/index.ts";
+import { programOf } from "../shell/steps.ts";
 
 const text = () => z.string().optional();
 const texts = () => z.array(z.string()).optional();
@@ -56,73 +59,68 @@ function likenessIn({ when, tool, command, excerpt, changes }: Stored): After {
   return !tool && excerpt && failure && steps[0] ? likenessOf(failure, steps[0], gates[0]?.targets ?? [], changes) : {};
 }
 
-function formFor(stored: Stored, fix: Fix, content: string): { form: Form; hintOnly?: string | undefined } {
-  const { when, taught, builtIn, convention, changes, calls, why } = stored;
-  const keys = { why: oneOrMore(why ?? []), from: calls?.[0] };
-  if (convention) return { form: keys };
-  const { program, words } = when ?? {};
-  const [[change], packed] = [changes, builtIn && packLessons().find(({ id }) => id === builtIn)];
-  if (packed) {
-    const { say, ...form } = packed;
-    return narrow(content === say ? { form: { ...form, ...keys } } : asHint(form), { program, words });
-  }
-  if (taught && change?.kind === "replace") {
-    const form = replacementForm(change.instead, change.text);
-    return narrow(wordsAddedBy(form).every((word) => content.includes(word)) ? { form } : asHint(form), {
-      program,
-      words,
-    });
-  }
-  const output = when?.text && literal(when.text);
-  const error = output ? undefined : oneOrMore([stored.family ?? stored.fingerprint, when?.shape ?? []].flat());
-  const made = formOf(fix, { error, output, ...likenessIn(stored) }, keys, taught || undefined);
-  const isReworded =
-    content !== lessonText(fix, program) && !wordsAddedBy(made.form).every((word) => content.includes(word));
-  // What the lesson's own command holds was no narrowing by a person.
-  const own = readShell({ command: stored.command, output: "", exit: null, cwd: "/" }).steps[0]?.argv ?? [];
-  const narrowing = {
-    program: own[0]?.endsWith(program ?? "") ? undefined : program,
-    words: words?.every((word) => stored.command.includes(word)) ? undefined : words,
-  };
-  const { form, hintOnly } = isReworded ? asHint(made.form) : made;
-  return { form: { ...form, before: form.before && { ...form.before, ...narrowing } }, hintOnly };
+const reasonsIn = ({ why = [], calls }: Stored): Form => ({ why: oneOrMore(why), from: calls?.[0] });
+
+/** A form that was given whole, within the conditions that a person has put on it since. */
+function narrowed(form: Form, { when: { program, words } = {} }: Stored): Form {
+  if (!program && !words) return form;
+  const conditions = { ...(program && { program }), ...(words && { words }) };
+  const after = oneOrMore(listOf(form.after).map((one) => ({ ...one, ...conditions })));
+  return withTrueExamples({ ...form, after, before: form.before && { ...form.before, ...conditions } });
 }
 
-const asHint = (form: Form): { form: Form; hintOnly: string } => ({
-  form: { ...form, do: undefined, becomes: undefined, examples: form.examples?.filter(({ becomes }) => !becomes) },
-  hintOnly: "its words were edited, and what it runs was not",
-});
+/** `isReworded` is set if the memory's text no longer says what the form would run. */
+interface Upgraded {
+  form: Form;
+  hintOnly?: string | undefined;
+  isReworded?: boolean;
+}
 
-function narrow<T extends { form: Form }>(made: T, { program, words }: After): T {
-  if (!program && !words) return made;
-  const { after, before } = made.form;
-  const within = <One extends After>(one: One): One => ({
-    ...one,
-    ...(program && { program }),
-    ...(words && { words }),
-  });
-  return {
-    ...made,
-    form: {
-      ...made.form,
-      after: oneOrMore([after ?? []].flat().map(within)),
-      before: before && within(before),
-      examples: undefined,
-    },
+/** The lesson that a failure and its fix make. Its conditions hold before a command too, where the pattern does not say them. */
+function fromFix(stored: Stored, fix: Fix, content: string): Upgraded {
+  const { when: { text, shape = [], program, words = [] } = {}, family, fingerprint, taught, command } = stored;
+  const error = text ? { output: literal(text) } : { error: oneOrMore([family ?? fingerprint, shape].flat()) };
+  const { form, hintOnly } = formOf(fix, { ...error, ...likenessIn(stored) }, reasonsIn(stored), taught || undefined);
+  const isReworded = content !== lessonText(fix, program) && !namesItsRewrite(content, form);
+  if (!form.before) return { form, hintOnly, isReworded };
+
+  const [step] = readShell({ command, output: "", exit: null, cwd: "/" }).steps;
+  const pinned = listOf(form.before.command).flatMap(tokensOf);
+  const unsaid = words.filter((word) => !pinned.some((token) => token.kind === "word" && token.value === word));
+  const before = {
+    ...form.before,
+    ...(program && !(step && programOf(step) === program) && { program }),
+    ...(unsaid.length > 0 && { words: unsaid }),
   };
+  return { form: withTrueExamples({ ...form, before }), hintOnly, isReworded };
+}
+
+/** Format 1 had four kinds of lesson: a convention, a built-in one, a taught replacement, and a fix. */
+function upgradedForm(stored: Stored, fix: Fix, content: string): Upgraded {
+  const { convention, builtIn, taught, changes } = stored;
+  if (convention) return { form: reasonsIn(stored) };
+  const packed = builtIn && packLessons().find(({ id }) => id === builtIn);
+  if (packed) {
+    const { say, ...form } = packed;
+    return { form: narrowed({ ...form, ...reasonsIn(stored) }, stored), isReworded: content !== say };
+  }
+  const [change] = changes;
+  if (!taught || change?.kind !== "replace") return fromFix(stored, fix, content);
+  const form = replacementForm(change.instead, change.text);
+  return { form: narrowed(form, stored), isReworded: !namesItsRewrite(content, form) };
 }
 
 /** Today's record for a lesson of format 1. It keeps its key, and so its counts. */
 export function upgradedLesson(stored: Stored, content: string) {
   const { fingerprint, family, when, builtIn, taught, changes, why, ...origin } = stored;
   const formatting = family ? true : undefined;
-  const error = family ?? fingerprint;
   const fix = { ...stored, formatting } as Fix;
+  const { form, hintOnly, isReworded } = upgradedForm(stored, fix, content);
   return {
     ...origin,
-    ...formFor(stored, fix, content),
+    ...(isReworded && form.becomes ? { form: asHint(form), hintOnly: REWORDED } : { form, hintOnly }),
     by: builtIn ? "pack" : taught ? "person" : "draft",
-    error,
+    error: family ?? fingerprint,
     // No detector gave the name of a built-in lesson or a convention.
     detector: builtIn || stored.convention ? undefined : stored.detector,
     formatting,
