@@ -1,5 +1,5 @@
 import { pendingCall } from "../match/call.ts";
-import { failedCall, placeAt, tryExamples } from "../match/examples.ts";
+import { failedCall, placeAt, withTrueExamples } from "../match/examples.ts";
 import { stated } from "../match/facts.ts";
 import { type After, type Example, type Form, listOf } from "../match/form.ts";
 import { matchOne } from "../match/match.ts";
@@ -57,9 +57,10 @@ export function formOf(fix: Fix, after: After, keys: Pick<Form, "why" | "from">,
   // A fact is about one name, so the lesson is no longer about the same error with any other.
   const error = acting.if ? listOf(after.error)[0] : after.error;
   const form: Form = { ...keys, after: { ...after, error, ...(!fix.tool && lacking(fix.changes)) }, ...acting };
-  const tried = tryExamples({ ...form, examples: [...(fix.excerpt ? [exampleOf(fix)] : []), ...tries] });
-  const examples = tried.flatMap(({ example, problem }) => (problem ? [] : example));
-  return { form: { ...form, examples: examples.length > 0 ? examples : undefined }, hintOnly };
+  return {
+    form: withTrueExamples({ ...form, examples: [...(fix.excerpt ? [exampleOf(fix)] : []), ...tries] }),
+    hintOnly,
+  };
 }
 
 /** A lesson that puts some words in the place of a command's first ones, whether or not that command fails. */

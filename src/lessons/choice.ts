@@ -1,4 +1,5 @@
 import { isSlow } from "../compose/fix.ts";
+import { risksOf } from "../compose/risk.ts";
 import { pendingCall } from "../match/call.ts";
 import { placeAt } from "../match/examples.ts";
 import { stated } from "../match/facts.ts";
@@ -8,7 +9,6 @@ import { lessonOf, obstacleTo } from "../memory/lesson.ts";
 import type { Body, Grant, LessonMemory } from "../memory/memory.ts";
 import { count } from "../prompt/words.ts";
 import { Refusal } from "../store/refusal.ts";
-import { risksOf } from "./risk.ts";
 import { type Recorded, sumOf, type Touched, touchedBefore } from "./trial.ts";
 
 /** What a person should know before choosing how a lesson is delivered. */

@@ -1,5 +1,6 @@
 import type { FailedCall } from "../match/call.ts";
 import type { Facts } from "../match/facts.ts";
+import { leadOf } from "../memory/lesson.ts";
 import type { LessonMemory } from "../memory/memory.ts";
 import { BudgetError } from "../prompt/budget.ts";
 import { hintText } from "../prompt/hint.ts";
@@ -21,7 +22,7 @@ const MISSES_TO_STALE = 3;
 
 export function hintOf({ settings }: Shelf, memory: LessonMemory): Hint | undefined {
   try {
-    return { memory, text: hintText(memory.content, settings.budgets.hint, memory.lesson.by !== "draft") };
+    return { memory, text: hintText(memory.content, settings.budgets.hint, leadOf(memory.lesson)) };
   } catch (error) {
     // The budget was lowered after this lesson was approved.
     if (error instanceof BudgetError) return undefined;

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { risksOf } from "../compose/risk.ts";
 import { adviceIn } from "../compose/wording.ts";
 import { stated } from "../match/facts.ts";
 import { listOf } from "../match/form.ts";
@@ -14,7 +15,6 @@ import { LESSON_VERSION } from "../store/log.ts";
 import { Refusal } from "../store/refusal.ts";
 import { lookUp, trustIn } from "./deliver.ts";
 import type { Draft } from "./drafting.ts";
-import { risksOf } from "./risk.ts";
 import type { Shelf } from "./shelf.ts";
 
 const MAX_WAITING = 50;

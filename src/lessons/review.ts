@@ -1,7 +1,8 @@
+import { risksOf } from "../compose/risk.ts";
 import { type Delivery, listOf } from "../match/form.ts";
 import { sentenceOf } from "../match/sentence.ts";
 import { lessonYaml } from "../match/yaml.ts";
-import { lessonOf, namesOf } from "../memory/lesson.ts";
+import { leadOf, lessonOf, namesOf } from "../memory/lesson.ts";
 import { hasLesson, isCurrent, type LessonMemory, type Memory } from "../memory/memory.ts";
 import { listMemories } from "../memory/recall.ts";
 import type { Counters, Strikes } from "../memory/tally.ts";
@@ -13,7 +14,6 @@ import { lookUp } from "./deliver.ts";
 import { overlapsOf } from "./overlaps.ts";
 import { strengthOf } from "./queue.ts";
 import { adviseReach, type Reach } from "./reach.ts";
-import { risksOf } from "./risk.ts";
 import type { Shelf } from "./shelf.ts";
 import type { Teachable } from "./teach.ts";
 import { type Touched, touchedAfter, touchedBefore } from "./trial.ts";
@@ -40,7 +40,7 @@ export function describe({ memories }: Shelf, memory: Memory): Reviewed {
   const isHint = lesson && !lesson.convention;
   return {
     ...memory,
-    delivered: isHint ? hintText(content, Number.POSITIVE_INFINITY, lesson.by !== "draft") : digestLine(content),
+    delivered: isHint ? hintText(content, Number.POSITIVE_INFINITY, leadOf(lesson)) : digestLine(content),
     warnings: forgets ? [] : risksOf(memory),
     why: listOf(lesson?.form.why),
     delivery: isHint ? (memory.granted ?? "hint") : undefined,
@@ -97,7 +97,7 @@ export interface Shown extends Preview {
 
 export function showLesson(store: Teachable, memory: Memory, advice: Advice | undefined): Shown | undefined {
   if (!answersCalls(memory)) return undefined;
-  const how = memory.state === "active" ? (memory.granted ?? "hint") : (advice?.recommended ?? "hint");
+  const how = memory.state === "active" && !memory.note ? (memory.granted ?? "hint") : (advice?.recommended ?? "hint");
   return { yaml: yamlOf(memory), ...previewOf(store, memory, how) };
 }
 

@@ -25,6 +25,7 @@ export const JOURNAL_SCHEMA = `
   CREATE INDEX memories_by_successor ON memories (successor) WHERE successor IS NOT NULL;
   CREATE INDEX memories_by_name ON memories (name) WHERE name IS NOT NULL;
   CREATE INDEX memories_conventions ON memories (state) WHERE body ->> '$.lesson.convention' IS NOT NULL;
+  CREATE INDEX memories_noted ON memories (state) WHERE standing ->> 'note' IS NOT NULL;
   CREATE INDEX memories_open ON memories (created) WHERE status = 'open';
   CREATE TABLE totals (state TEXT, tier INTEGER, total INTEGER, PRIMARY KEY (state, tier)) WITHOUT ROWID;
   CREATE TABLE answers (error TEXT, memory TEXT, key TEXT, plain TEXT);

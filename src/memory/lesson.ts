@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { FIX_KINDS } from "../compose/origin.ts";
+import { risksOf } from "../compose/risk.ts";
 import { type Delivery, type Form, type Lesson, listOf } from "../match/form.ts";
 import { lackFor } from "../match/problems.ts";
 import { isForm } from "../match/stored.ts";
@@ -97,7 +98,14 @@ export function obstacleTo(how: Delivery, { content, lesson }: Holder): string |
   const { before, becomes, if: needs } = lesson.form;
   const lack = lackFor(how, lesson.form);
   if (lack) return (how === "rewrite" && lesson.hintOnly) || `it has no ${lack}`;
+  // What a person wrote was judged when they wrote it.
+  const [risk] = how === "rewrite" && lesson.by === "draft" ? risksOf({ content, lesson }) : [];
+  if (risk) return `its fix ${risk}`;
   const isErased =
     ERASED.test(JSON.stringify([before, becomes, needs])) || (how === "rewrite" && content.includes("****"));
   return isErased ? "a secret has been erased from it" : undefined;
 }
+
+/** How its hint opens. */
+export const leadOf = ({ form, by }: LessonRecord): "fixed" | "known" | "command" =>
+  !form.after ? "command" : by === "draft" ? "fixed" : "known";

@@ -145,7 +145,7 @@ export class MemoryIndex {
 
   /** The active lessons that have gone back to hinting by themselves. */
   stoodDown(): Memory[] {
-    return this.#select(`WHERE state = 'active' AND tier = ${TIERS.lesson} AND standing ->> 'note' IS NOT NULL`);
+    return this.#select("INDEXED BY memories_noted WHERE standing ->> 'note' IS NOT NULL AND state = 'active'");
   }
 
   /** The lessons that wait for review. */

@@ -72,6 +72,10 @@ export type LessonMemory = Memory & { lesson: LessonRecord };
 export const noSuchMemory = (id: string): Refusal =>
   new Refusal("not-found", `There is no memory ${id}. \`hardwon memory list --state all\` lists them.`);
 
+/** A proposal, a memory that has gone stale, or a lesson that has gone back to hinting. */
+export const waitsForReview = ({ state, note }: Standing): boolean =>
+  state === "proposed" || state === "stale" || (state === "active" && note !== undefined);
+
 export const hasLesson = <T extends Body>(body: T): body is T & { lesson: LessonRecord } => body.lesson !== undefined;
 
 /** Equal for texts that differ only in case, spacing or a final full stop. */

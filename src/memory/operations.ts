@@ -12,6 +12,7 @@ import {
   noSuchMemory,
   type Standing,
   type Wording,
+  waitsForReview,
 } from "./memory.ts";
 import { restoreEffects, undoEffects } from "./rewind.ts";
 
@@ -226,7 +227,10 @@ export function plan(operation: Operation, planning: Planning): Effect[] {
         granted ? [{ id, standing: { state: "active", note: operation.note } }] : undefined,
       );
     case "reject":
-      return move(planning, operation.ids, "reject", WAITING, { state: "rejected" });
+      return each(planning, operation.ids, "reject", (memory) => {
+        if (memory.state === "rejected") return [];
+        return waitsForReview(memory) ? [{ id: memory.id, standing: { state: "rejected" } }] : undefined;
+      });
     case "delete":
       return move(planning, operation.ids, "delete", [...WAITING, "active", "rejected"], { state: "deleted" });
     case "block":

@@ -6,7 +6,7 @@ import { fixKindOf, isTheMachines } from "../compose/origin.ts";
 import { lessonText } from "../compose/wording.ts";
 import { withTrueExamples } from "../match/examples.ts";
 import { type After, type Form, listOf, oneOrMore } from "../match/form.ts";
-import { tokensOf } from "../match/pattern.ts";
+import { tokensOf, wordsAddedBy } from "../match/pattern.ts";
 import { asHint, namesItsRewrite, REWORDED } from "../match/reworded.ts";
 import { literal } from "../match/text.ts";
 import { packLessons } from "../packs/index.ts";
@@ -81,7 +81,8 @@ function fromFix(stored: Stored, fix: Fix, content: string): Upgraded {
   const { when: { text, shape = [], program, words = [] } = {}, family, fingerprint, taught, command } = stored;
   const error = text ? { output: literal(text) } : { error: oneOrMore([family ?? fingerprint, shape].flat()) };
   const { form, hintOnly } = formOf(fix, { ...error, ...likenessIn(stored) }, reasonsIn(stored), taught || undefined);
-  const isReworded = content !== lessonText(fix, program) && !namesItsRewrite(content, form);
+  const isReworded =
+    content !== lessonText(fix, program) && !(wordsAddedBy(form).length > 0 && namesItsRewrite(content, form));
   if (!form.before) return { form, hintOnly, isReworded };
 
   const [step] = readShell({ command, output: "", exit: null, cwd: "/" }).steps;

@@ -4,10 +4,15 @@ import { code, oneLine, withoutTags } from "./words.ts";
 const OPEN = "<hardwon-hint>";
 const CLOSE = "</hardwon-hint>";
 
+const LEADS = {
+  fixed: "This error has been fixed here before.",
+  known: "This error has a known cause.",
+  command: "An approved lesson is about this command.",
+};
+
 /** The text that is appended to a failing tool result. Throws `BudgetError` if the lesson is too long. */
-export function hintText(lesson: string, limit: number, isBuiltIn = false): string {
-  const lead = isBuiltIn ? "This error has a known cause." : "This error has been fixed here before.";
-  const parts = [OPEN, lead, withoutTags(lesson), CLOSE];
+export function hintText(lesson: string, limit: number, lead: keyof typeof LEADS = "fixed"): string {
+  const parts = [OPEN, LEADS[lead], withoutTags(lesson), CLOSE];
   return assemble(
     parts.map((text) => ({ text })),
     { what: "lesson's hint", limit },

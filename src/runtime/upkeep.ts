@@ -32,13 +32,11 @@ export function keepUp({ evidenceIndex, memories, project, clock, hosted }: Proj
   });
 }
 
-export const WAITING = ["proposed", "stale"] as const;
-
 /** How many drafts review would show. */
 export const waitingCount = (memories: Memories): number =>
   memories
     .journals()
-    .flatMap(({ index }) => WAITING.map((state) => index.total(state)))
+    .map(({ index }) => index.total("proposed") + index.total("stale") + index.stoodDown().length)
     .reduce((sum, total) => sum + total);
 
 /** What is worth a word to the user when a turn ends. */

@@ -30,7 +30,10 @@ export function gotPast({ failure, failed, later }: Attempts, result: Reading): 
   if (step.verdict === "PASS") return true;
   if (!next) {
     const isVerdict = failure.fault === "code" && Boolean(gate);
-    return Boolean(step.heard) && !isVerdict && !result.complaints?.includes(markOfLine(failure.message));
+    // With its exit code hidden and nothing printed, another program may have done nothing at all.
+    const isShown =
+      result.complaints !== undefined || wordsOf(step)[0] === wordsOf(failed.step)[0] || isInspection(step);
+    return Boolean(step.heard) && isShown && !isVerdict && !result.complaints?.includes(markOfLine(failure.message));
   }
   if (step.verdict !== "FAIL" || next.fingerprint === failure.fingerprint) return false;
   // What could not start has started, or what never ended has ended.

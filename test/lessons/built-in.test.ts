@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
+import { risksOf } from "../../src/compose/risk.ts";
 import { draftFromPack } from "../../src/lessons/from-packs.ts";
 import { describe as review } from "../../src/lessons/review.ts";
-import { risksOf } from "../../src/lessons/risk.ts";
 import { failedCall, hasRun } from "../../src/match/examples.ts";
 import { packLessons } from "../../src/packs/index.ts";
 import { hintText } from "../../src/prompt/hint.ts";

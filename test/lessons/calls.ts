@@ -1,5 +1,5 @@
-import { draftOf } from "../../src/lessons/drafting.ts";
 import { situationOf } from "../../src/compose/wording.ts";
+import { draftOf } from "../../src/lessons/drafting.ts";
 import { readResult } from "../../src/read/reading.ts";
 import { observe } from "../../src/session/observe.ts";
 import { newSession } from "../../src/session/session.ts";

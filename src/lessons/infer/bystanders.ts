@@ -80,6 +80,14 @@ export const BYSTANDERS: readonly Signal[] = [
     "The error is not about the word that was quoted.",
     ({ part, removed }, { failure }) => part === "quoting" && !removed.some((word) => isAbout(failure, word)),
   ),
+  veto(
+    "another-pattern",
+    "The shell refused a pattern before any program saw it, so a call without that pattern asks something else.",
+    ({ part, removed }, { failure }) =>
+      part !== "quoting" &&
+      /no matches found: /.test(failure.message) &&
+      removed.some((word) => isAbout(failure, word)),
+  ),
   veto("one-off-name", "It holds a name or a text that only this time had.", ({ change, part, removed, added }) => {
     const isAway =
       (part === "directory" && isRooted(change.text)) ||

@@ -101,7 +101,7 @@ export function cardOf(store: ProjectStore, memory: Memory, place: string): Card
     "hint only": Boolean(advice && (recommended.as !== "hint" || recommended.global)),
     edit: !memory.forgets,
   };
-  const kind = memory.state === "stale" ? "Stale memory" : "Draft";
+  const kind = { stale: "Stale memory", active: "Lesson" }[memory.state as string] ?? "Draft";
   return {
     title: `${kind} ${place} · ${memory.id} · ${memory.type}, ${unbroken(memory.scope)}`,
     proposal: proposalLines(store, draft, advice, shown),

@@ -1,15 +1,13 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { approve, edit, oneLesson } from "../../lessons/decisions.ts";
 import { retireTwins } from "../../lessons/reach.ts";
-import { answersCalls, bestFirst, yamlOf } from "../../lessons/review.ts";
+import { answersCalls, reviewQueue, yamlOf } from "../../lessons/review.ts";
 import type { Done } from "../../memory/memories.ts";
-import type { Memory } from "../../memory/memory.ts";
-import { listMemories } from "../../memory/recall.ts";
+import { type Memory, waitsForReview } from "../../memory/memory.ts";
 import { spelledOut } from "../../prompt/invisible.ts";
 import { commandLine } from "../../prompt/words.ts";
 import { Refusal } from "../../store/refusal.ts";
 import type { ProjectStore } from "../project-store.ts";
-import { WAITING } from "../upkeep.ts";
 import { type Answer, type Card, cardOf } from "./card.ts";
 
 /** What review needs of a terminal: the command line's, or a host's. */
@@ -67,7 +65,7 @@ export async function review(store: ProjectStore, dialogs: Dialogs, suggest = co
   async function waiting(id: string): Promise<Memory | undefined> {
     await catchUp(store);
     const memory = store.memories.find(id);
-    return WAITING.some((state) => state === memory?.state) ? memory : undefined;
+    return memory && waitsForReview(memory) ? memory : undefined;
   }
 
   /** Shows one draft, and each version that the person makes of it, until they move on. */
@@ -99,7 +97,7 @@ export async function review(store: ProjectStore, dialogs: Dialogs, suggest = co
 
   await catchUp(store);
   retireTwins(store);
-  const queue = bestFirst(store, listMemories(store.memories, { states: WAITING }));
+  const queue = reviewQueue(store);
   for (const [at, { id }] of queue.entries()) if ((await settle(id, `${at + 1} of ${queue.length}`)) === "quit") break;
   return queue.length > 0;
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { risksOf } from "../../lessons/risk.ts";
+import { risksOf } from "../../compose/risk.ts";
 import { adviceLesson, mayBeFingerprint } from "../../lessons/teach.ts";
 import { reworded } from "../../memory/lesson-changes.ts";
 import { type Body, bodyOf, MEMORY_TYPES, type Memory } from "../../memory/memory.ts";

@@ -1,6 +1,12 @@
-import { adviceIn } from "../compose/wording.ts";
-import { listOf } from "../match/form.ts";
-import type { Body } from "../memory/memory.ts";
+import { type Form, listOf } from "../match/form.ts";
+import type { Failed } from "./fix.ts";
+import { adviceIn } from "./wording.ts";
+
+/** A memory, as far as its risks go. */
+interface Body {
+  content: string;
+  lesson?: (Failed & { form: Form; by: string; fix?: string | undefined }) | undefined;
+}
 
 const GUARD = "gets round a guard";
 /** Somebody meant the command not to run. A change that makes it run all the same is no fix, whatever it looks like. */
