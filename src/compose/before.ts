@@ -87,7 +87,7 @@ export function preventionOf(fix: Fix, mayStop = isSlow(fix)): Prevention {
   const before = {
     command: pattern.join(" "),
     dir: isSure && !changes.some(holdsPath) ? "**" : dir,
-    test: isSure ? undefined : "unprepared",
+    test: isSure ? "no-fallback" : "unprepared",
   };
   return { before, if: needs, becomes, hintOnly };
 }

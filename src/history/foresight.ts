@@ -23,7 +23,7 @@ export interface Answer {
 
 export interface Answered extends Answer {
   memory: string;
-  /** It in fact failed. A call that was cancelled neither passed nor failed. */
+  /** It in fact failed. Behind a pipe, a call may show neither that nor a pass. */
   failed: boolean;
 }
 
@@ -51,7 +51,8 @@ export class Foresight {
     const limit = engine.lessons.queue.filed - filed;
     if (limit > 0 || after.hint) this.#approve(limit, after.hint?.memory, at);
 
-    if (!memory) return undefined;
+    // A call that was cancelled would not have run either way.
+    if (!memory || result.status === "aborted") return undefined;
     const answer = {
       session: session.id,
       call,

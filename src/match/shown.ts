@@ -1,4 +1,7 @@
+import { blamedStep } from "../read/blamed.ts";
 import type { Failure } from "../read/index.ts";
+import { programOf } from "../shell/steps.ts";
+import type { FailedCall } from "./call.ts";
 import type { Needs } from "./form.ts";
 
 const UNSET =
@@ -18,13 +21,17 @@ export const unsetIn = ({ message, cause, subject, test }: Failure): string[] =>
     : (!test && UNSET.test(message) && message.match(/\b(?!ERR|WARN|FATAL)[A-Z][A-Z\d_]+\b/g)) || [];
 
 /** What an error shows of the machine that it struck on. */
-export function shownBy({ failure, output }: { failure: Failure; output?: string | undefined }): Needs {
+export function shownBy(call: FailedCall): Needs {
+  const { failure, output } = call;
   const { cause, subject = [], excerpt } = failure;
-  const text = output ?? excerpt;
+  const [text, step] = [output ?? excerpt, blamedStep(call)];
+  const bsd = [...text.matchAll(BSD)].map(([, program = ""]) => program);
   return {
     shell: SHELLS.find(([, says]) => says.test(text))?.[0],
-    bsd: [...text.matchAll(BSD)].map(([, program = ""]) => program),
+    bsd,
     not: {
+      // It refuses a flag in other words than BSD's.
+      bsd: cause === "unknown-option" && step && bsd.length === 0 ? programOf(step) : [],
       program: cause === "not-found" ? subject : [],
       script: cause === "missing-script" ? subject : [],
       variable: unsetIn(failure),

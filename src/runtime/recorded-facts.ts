@@ -58,7 +58,8 @@ export class RecordedFacts {
     for (const step of commandsOf(result)) {
       const earlier = steps.slice(0, Math.max(steps.indexOf(step), 0));
       const isBare = (question: Question): boolean => factsAt(step, earlier, () => true)(question) === true;
-      if (step.verdict === "PASS") this.#passed(step, cwd, isBare);
+      if (step.verdict === "PASS" || (step.heard && !result.failure && result.complaints))
+        this.#passed(step, cwd, isBare);
       if (!hasFailed(result) || step !== blamedStep(result)) continue;
       for (const {
         kind,

@@ -1,5 +1,4 @@
 import { markOfLine } from "../../read/complaints.ts";
-import { nameOf } from "../../read/errors/about.ts";
 import { isAftermath } from "../../read/errors/root.ts";
 import { isFormatter } from "../../read/index.ts";
 import { baseName, programName } from "../../shell/paths.ts";
@@ -48,12 +47,11 @@ export const VETOES: readonly Signal[] = [
           /exists|another/i.test(failure.excerpt),
       ),
   ),
-  veto("holds-a-variable", "It holds a variable that only that line had set.", ({ change }, { later }) => {
-    const own = later?.before.flatMap(({ argv, env }) => (argv.length === 0 ? env.map(nameOf) : [])) ?? [];
-    return [...change.text.matchAll(/\$\{?([A-Za-z_]\w*)(?![\w:])/g)].some(
-      ([, name = ""]) =>
-        change.kind !== "quote" && !change.text.includes(`${name}=`) && (own.includes(name) || /^[a-z]/.test(name)),
-    );
+  veto("holds-a-variable", "It holds a variable that only that line had set.", ({ change }, { worked, failed }) => {
+    const isLocal = (name: string): boolean =>
+      new RegExp(`(?<!export |[\\w-])${name}=|\\b(?:for|read) ${name}\\b`).test(worked);
+    const names = [...change.text.matchAll(/\$\{?([A-Za-z_]\w*)/g)].map(([, name = ""]) => name);
+    return names.some((name) => isLocal(name) && !change.text.includes(`${name}=`) && !failed.subject.includes(name));
   }),
   veto(
     "another-shell",

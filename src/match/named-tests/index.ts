@@ -6,12 +6,13 @@ import { keptDirectory } from "./kept-directory.ts";
 import type { NamedTest } from "./named-test.ts";
 import { portableSed } from "./portable-sed.ts";
 import { sandboxed } from "./sandboxed.ts";
-import { unprepared } from "./unprepared.ts";
+import { noFallback, unprepared } from "./unprepared.ts";
 import { unquotedEquals, unquotedNonPattern } from "./unquoted.ts";
 
 /** Stored lessons hold these names, so none is ever changed. */
 export const NAMED_TESTS: ReadonlyMap<string, NamedTest> = new Map(
   Object.entries({
+    "no-fallback": noFallback,
     sandboxed,
     unprepared,
     "backslashes-lost": backslashesLost,

@@ -4,11 +4,17 @@ import { isAssignment } from "../../shell/words.ts";
 import { changesEnvironment } from "../unsettled.ts";
 import type { NamedTest } from "./named-test.ts";
 
+/** With `|| other`, the agent has planned for the failure, and both commands could run if the first now got further. */
+export const noFallback: NamedTest = {
+  says: "the line has no fallback for it",
+  run: ({ step }) => !(step as Command | undefined)?.handled,
+};
+
 /** An agent that prepares a command in its own way has chosen how it is to run. */
 export const unprepared: NamedTest = {
-  says: "nothing in the line has prepared for it or given it a variable",
+  says: "nothing in the line has prepared for it, given it a variable or a fallback",
   run({ call, step, front }) {
-    if (!("sites" in call) || front.some(({ value }) => isAssignment(value))) return false;
+    if (!("sites" in call) || (step as Command).handled || front.some(({ value }) => isAssignment(value))) return false;
     const commands = call.sites.map(({ command }) => command);
     const earlier = commands.slice(0, commands.indexOf(step as Command));
     return !earlier.some((command) => changesEnvironment(command) || (isWork(command) && !command.filter));
