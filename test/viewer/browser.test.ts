@@ -108,8 +108,9 @@ describe.skipIf(lacks("chromium"))("the viewer in Chromium", () => {
       await press("a", "r");
       await toast("Rejected 1 proposal");
       await press("e");
+      const yaml = await page.locator("textarea:focus").inputValue();
       await page.keyboard.press("Control+a");
-      await page.keyboard.type("Set it, and run again");
+      await page.keyboard.insertText(yaml.replace(/say: .*/, "say: Set it, and run again"));
       await press("Control+Enter");
       await left(4);
       await press("x", "j", "x", "m", "Control+Enter");

@@ -204,7 +204,7 @@ describe.skipIf(lacks("chromium"))("a decision in Chromium", () => {
     expect(
       one
         .active()
-        .map(({ prevents }) => prevents?.how)
+        .map(({ granted }) => granted)
         .sort(),
     ).toEqual(["rewrite", undefined]);
   });

@@ -44,10 +44,12 @@ describe.skipIf(lacks("chromium"))("teaching and choosing in Chromium", () => {
       await click("Teach");
       await page.getByRole("link", { name: "Ask for the <b>stage</b>" }).click();
       await click("Edit");
-      await page.getByLabel("Only for the program").fill("deploy.sh");
+      const editor = page.getByRole("textbox", { name: "Lesson" });
+      await editor.fill((await editor.inputValue()).replace("after: {", "after: { program: deploy.sh,"));
       await page.getByLabel("Reason").fill("only there");
       await click("Save");
-      await see("The program is deploy.sh");
+      await page.getByRole("dialog").waitFor({ state: "detached" });
+      await see("any use of deploy.sh");
     });
     expect(box.json("memory", "list").map(({ delivery }) => delivery)).toEqual(["hint", "rewrite"]);
     expect(play(box, [failure, { ...failure, shell: "./other.sh" }])).toEqual([
@@ -60,9 +62,9 @@ describe.skipIf(lacks("chromium"))("teaching and choosing in Chromium", () => {
     play(box, repair("STAGE"));
     const [{ id }] = box.json("memory", "list", "--state", "proposed");
     await visit(box, async ({ page, click, see }) => {
-      await see("After: STAGE=1 ./deploy.sh");
       expect(await page.getByLabel("Hint after the failure").isChecked()).toBe(true);
       await page.getByLabel("Rewrite the command before it runs").check();
+      await see("→ STAGE=1 ./deploy.sh");
       await page.getByLabel("For every project").check();
       await page.keyboard.press("a");
       await see("Approved 1 proposal");

@@ -42,7 +42,7 @@ export function useOperations(project: string, refresh: () => void): Operations 
       const outcome = await post<Outcome>(`projects/${project}/operations`, request);
       const { op, stands } = outcome.subject;
       if (stands) made[project] = [...(made[project] ?? []).filter((one) => one !== op), op];
-      setSaid({ project, notice: { ...noticeOf(request, outcome, text), aside } });
+      setSaid({ project, notice: { ...noticeOf(request, outcome, text), aside: aside ?? outcome.aside } });
       return outcome;
     } catch (error) {
       line.refusals++;

@@ -3,7 +3,7 @@ import { useContext, useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Done } from "../../src/memory/memories.ts";
 import type { OperationRequest } from "../server/requests.ts";
 import type { Answer, ViewName } from "../server/views.ts";
-import { get, listen } from "./api.ts";
+import { get, listen, post } from "./api.ts";
 import { navigate, type Query, queryString, withQuery } from "./router.tsx";
 
 /** What every page has: its project, how often that has changed, and the way to change it. */
@@ -40,6 +40,9 @@ function lastPageBefore(asked: Query[string], answer: object): number | undefine
   return Number(asked) > last ? last : undefined;
 }
 
+/** A server takes only so long an address, and a lesson's YAML can be longer. */
+const MAX_QUERY = 4000;
+
 /** Asks the server a question, and again whenever the answer may have changed. Without a name it asks nothing. */
 export function useView<Name extends ViewName>(
   name: Name | undefined,
@@ -48,12 +51,16 @@ export function useView<Name extends ViewName>(
 ): Loading<Answer<Name>> {
   const { id, revisions } = useProject();
   const [state, setState] = useState<Loading<Answer<Name>>>({ data: undefined, error: undefined });
-  const path = `projects/${id}/views/${name}${queryString(query)}`;
+  const [path, search] = [`projects/${id}/views/${name}`, queryString(query)];
   // Its clean-up runs with the render, so that an answer to an older question can never move the address.
   useLayoutEffect(() => {
     if (!name) return;
     let wanted = true;
-    get<Answer<Name>>(path).then(
+    const asked =
+      search.length > MAX_QUERY
+        ? post<Answer<Name>>(path, Object.fromEntries(new URLSearchParams(search)))
+        : get<Answer<Name>>(path + search);
+    asked.then(
       (data) => {
         if (!wanted) return;
         const last = lastPageBefore(query.page, data);
@@ -65,7 +72,7 @@ export function useView<Name extends ViewName>(
     return () => {
       wanted = false;
     };
-  }, [path, revisions[follows]]);
+  }, [path, search, revisions[follows]]);
   return state;
 }
 

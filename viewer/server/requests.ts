@@ -1,5 +1,7 @@
 import { z } from "zod";
-import { approve, edit, teach } from "../../src/lessons/decisions.ts";
+import { approve, edit, oneLesson, teach } from "../../src/lessons/decisions.ts";
+import { overlapsOf } from "../../src/lessons/overlaps.ts";
+import { answersCalls } from "../../src/lessons/review.ts";
 import { adviceLesson, replacementLesson } from "../../src/lessons/teach.ts";
 import { DELIVERIES } from "../../src/match/form.ts";
 import type { Done } from "../../src/memory/memories.ts";
@@ -7,6 +9,7 @@ import { wordingSchema } from "../../src/memory/memory.ts";
 import { logRow, subjectOf } from "../../src/memory/versions.ts";
 import type { ProjectStore } from "../../src/runtime/project-store.ts";
 import { Refusal } from "../../src/store/refusal.ts";
+import { addAsHint, fewOverlaps } from "./lessons.ts";
 import { restore } from "./restore.ts";
 
 const id = z.string().min(1).max(100);
@@ -16,13 +19,14 @@ const ids = z.array(id).min(1).max(10_000);
 export const requestSchema = z.strictObject({
   operation: z.discriminatedUnion("action", [
     z.strictObject({ action: z.literal("add"), body: wordingSchema.strict() }),
+    z.strictObject({ action: z.literal("add-lesson"), yaml: z.string() }),
     z.strictObject({ action: z.literal("approve"), ids }),
     z.strictObject({ action: z.enum(["reject", "delete", "block", "unblock"]), ids }),
     z.strictObject({
       action: z.literal("edit"),
       id,
       wording: wordingSchema.partial().strict(),
-      when: z.strictObject({ program: z.string(), words: z.array(z.string().min(1)) }).optional(),
+      yaml: z.string().optional(),
       approve: z.boolean().optional(),
       aims: z.array(id).optional(),
     }),
@@ -54,8 +58,12 @@ function apply(store: ProjectStore, { operation, ...choice }: OperationRequest):
   switch (operation.action) {
     case "approve":
       return approve(store, operation.ids, choice);
-    case "edit":
-      return edit(store, operation, choice);
+    case "add-lesson":
+      return addAsHint(store, operation.yaml, choice);
+    case "edit": {
+      const { yaml, ...change } = operation;
+      return edit(store, { ...change, written: yaml === undefined ? undefined : oneLesson(yaml) }, choice);
+    }
     case "teach":
       return teach(store, adviceLesson(store, operation.advice, operation.error), choice);
     case "replace":
@@ -76,6 +84,16 @@ function apply(store: ProjectStore, { operation, ...choice }: OperationRequest):
 export interface Outcome extends Done {
   /** The operation that this one is, or that it undid or redid, with the text that it was about. */
   subject: { op: string; action: string; about: string | undefined; stands: boolean };
+  /** What a person may not expect of the lesson that was written. */
+  aside?: string | undefined;
+}
+
+function asideOn(store: ProjectStore, { operation: { action } }: OperationRequest, { id }: Done): string | undefined {
+  const memory = id === undefined ? undefined : store.memories.find(id);
+  if (!memory || !answersCalls(memory)) return undefined;
+  if (action === "edit") return memory.note?.replace(/^(.)(.*)/s, (_, first, rest) => `${first.toUpperCase()}${rest}.`);
+  if (action !== "teach" && action !== "replace") return undefined;
+  return fewOverlaps(overlapsOf(store, memory, memory.granted ?? "hint")).join(" ") || undefined;
 }
 
 export function carryOut(store: ProjectStore, request: OperationRequest): Outcome {
@@ -84,5 +102,9 @@ export function carryOut(store: ProjectStore, request: OperationRequest): Outcom
   if (!row) return { ...done, subject: { op: done.op, action: done.action, about: undefined, stands: true } };
   const { subject, stands } = subjectOf(store.memories, row);
   const { op, action, target, memories } = subject;
-  return { ...done, subject: { op, action, about: target ?? memories[0]?.content, stands } };
+  return {
+    ...done,
+    subject: { op, action, about: target ?? memories[0]?.content, stands },
+    aside: asideOn(store, request, done),
+  };
 }

@@ -80,6 +80,11 @@ export async function startViewer({
     };
   }
 
+  function answer({ id, name }: Record<"id" | "name", string>, query: unknown): Response {
+    if (!Object.hasOwn(VIEWS, name)) throw new HttpError(404, `There is no view ${name}.`);
+    return Response.json(VIEWS[name as ViewName](storeOf(id), query));
+  }
+
   /** Every route passes here: the guards, the headers, and the one place that catches errors. */
   function route<Path extends string>(access: "page" | "api", handle: Handler<Path>): Handler<Path> {
     return async (request, server) => {
@@ -114,10 +119,11 @@ export async function startViewer({
       }),
     },
     "/api/projects/:id/views/:name": {
-      GET: route<"/:id/:name">("api", ({ params: { id, name }, url }) => {
-        if (!Object.hasOwn(VIEWS, name)) throw new HttpError(404, `There is no view ${name}.`);
-        return Response.json(VIEWS[name as ViewName](storeOf(id), Object.fromEntries(new URL(url).searchParams)));
-      }),
+      GET: route<"/:id/:name">("api", ({ params, url }) =>
+        answer(params, Object.fromEntries(new URL(url).searchParams)),
+      ),
+      // For a question that is too long for an address.
+      POST: route<"/:id/:name">("api", async (request) => answer(request.params, await readJson(request))),
     },
     "/api/*": route("api", () => failure(new HttpError(404, "There is no such route."))),
     "/launch/:code": route<"/:code">("page", ({ params }) => {

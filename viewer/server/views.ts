@@ -5,6 +5,7 @@ import { retireTwins } from "../../src/lessons/reach.ts";
 import { advise, describe, nearDuplicates, type Reviewed, reviewQueue } from "../../src/lessons/review.ts";
 import { adviceLesson } from "../../src/lessons/teach.ts";
 import { sumOf, touchedAfter } from "../../src/lessons/trial.ts";
+import { DELIVERIES } from "../../src/match/form.ts";
 import { lessonOf } from "../../src/memory/lesson.ts";
 import { MEMORY_TYPES, type Memory, STATES } from "../../src/memory/memory.ts";
 import { type Outlook, outlookOf } from "../../src/memory/outlook.ts";
@@ -18,6 +19,7 @@ import { openThreads } from "../../src/session/threads.ts";
 import { readSpill } from "../../src/store/evidence.ts";
 import { Refusal } from "../../src/store/refusal.ts";
 import { listSessions, sessionSummary } from "./activity.ts";
+import { effectOf, type Printed, printed, rehearse } from "./lessons.ts";
 import { previewRestore } from "./restore.ts";
 import { sessionTimeline } from "./timeline.ts";
 import { convergence, failuresByDay } from "./trends.ts";
@@ -45,12 +47,12 @@ function view<Query extends z.ZodRawShape, Answer>(
 const slice = <T>(all: T[], number: number): T[] => all.slice((number - 1) * PAGE_SIZE, number * PAGE_SIZE);
 
 /** A memory as it is put to a person for a decision. */
-export type Case = Reviewed & Outlook;
+export type Case = Reviewed & Printed & Omit<Outlook, "displaced"> & { displaced: Printed[] };
 
-const caseOf = (store: ProjectStore, memory: Memory): Case => ({
-  ...describe(store, memory),
-  ...outlookOf(store.memories, memory),
-});
+function caseOf(store: ProjectStore, memory: Memory): Case {
+  const outlook = outlookOf(store.memories, memory);
+  return { ...printed(describe(store, memory)), ...outlook, displaced: outlook.displaced.map(printed) };
+}
 
 /** All that the page can ask. Each only arranges what the engine gives. */
 export const VIEWS = {
@@ -95,9 +97,29 @@ export const VIEWS = {
       near: nearDuplicates(store, memory)
         .filter((one) => !memory.displaced.some(({ id }) => id === one.id))
         .map((one) => ({ ...one, ...outlookOf(memories, one) })),
-      versions: versionsOf(memories, memory.id),
+      versions: versionsOf(memories, memory.id).map(({ memory: one, operations }) => {
+        const [earlier] = memories.journal(one.global).index.predecessors(one.id);
+        return { memory: printed(one), before: earlier && printed(earlier), operations };
+      }),
     };
   }),
+
+  effect: view({ id: z.string(), as: z.enum(DELIVERIES), global: flag }, (store, { id, as, global }) => ({
+    id,
+    global,
+    ...effectOf(store, store.memories.get(id), as, global),
+  })),
+
+  rehearsal: view(
+    {
+      yaml: z.string().default(""),
+      id: z.string().optional(),
+      approve: flag,
+      as: z.enum(DELIVERIES).optional(),
+      global: flag,
+    },
+    rehearse,
+  ),
 
   latest: view({ id: z.string() }, (store, { id }) => {
     const latest = latestOf(store.memories, id);

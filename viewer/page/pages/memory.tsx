@@ -1,19 +1,19 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { Version } from "../../../src/memory/versions.ts";
 import { isCurrent } from "../../../src/memory/vocabulary.ts";
 import type { Answer, Case } from "../../server/views.ts";
 import { decideOne, versionOf } from "../decision.ts";
 import { Ago, Badge, Card, Empty, Loaded } from "../parts/basics.tsx";
 import { DeliveryCard, type Picked } from "../parts/delivery.tsx";
+import { Difference } from "../parts/displaced.tsx";
 import { ACTORS, Dossier, Facts } from "../parts/dossier.tsx";
 import { EditDialog } from "../parts/edit-dialog.tsx";
 import { ReasonDialog, WITHDRAWALS } from "../parts/editors.tsx";
-import { Diff, Pre, visible } from "../parts/text.tsx";
+import { Pre, visible } from "../parts/text.tsx";
 import { useProject, useView } from "../project.ts";
 import { address, Link, navigate, type Route } from "../router.tsx";
 
-function Versions({ versions }: { versions: Version[] }): JSX.Element {
+function Versions({ versions }: Pick<Answer<"memory">, "versions">): JSX.Element {
   return (
     <Card title="Versions">
       <ol class="rows">
@@ -23,7 +23,7 @@ function Versions({ versions }: { versions: Version[] }): JSX.Element {
               <Link to={address("memories", memory.id)}>{memory.id}</Link>
               <Badge>{memory.state}</Badge>
             </span>
-            {before === undefined ? <Pre text={memory.content} /> : <Diff before={before} after={memory.content} />}
+            {before === undefined ? <Pre text={memory.content} /> : <Difference before={before} after={memory} />}
             {operations.map(({ op, action, actor, ts, reason, undone }) => (
               <span key={op} class={undone ? "muted undone" : "muted"}>
                 {action} by {ACTORS[actor]}, <Ago time={ts} />
@@ -90,7 +90,7 @@ function Details({
           This version is superseded by <Link to={address("memories", supersededBy)}>{supersededBy}</Link>.
         </p>
       )}
-      <Dossier memory={memory} near={near}>
+      <Dossier memory={memory} near={near} picked={picked}>
         {advice && <DeliveryCard memory={memory} advice={advice} picked={picked} onPick={setPicked} />}
       </Dossier>
       <Versions versions={versions} />

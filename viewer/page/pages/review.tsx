@@ -183,7 +183,12 @@ function Queue({ queue, query }: { queue: Answer<"review">; query: Route["query"
                 {chosen.includes(current) ? "" : ", and not on the one below"}. {approval.passedOver}
               </p>
             )}
-            <Dossier memory={current} near={own?.near ?? []} reason={own?.versions.at(-1)?.operations[0]?.reason}>
+            <Dossier
+              memory={current}
+              near={own?.near ?? []}
+              reason={own?.versions.at(-1)?.operations[0]?.reason}
+              picked={own && picked}
+            >
               {isSingle && current.delivery && !own && (
                 <Card title="Delivery and reach">
                   <p class="note">Working out what to recommend…</p>

@@ -1,9 +1,8 @@
 import type { JSX } from "preact";
 import type { Advice, Reviewed } from "../../../src/lessons/review.ts";
-import type { Delivery } from "../../../src/memory/prevention.ts";
-import { count } from "../../../src/prompt/words.ts";
+import type { Delivery } from "../../../src/match/form.ts";
 import { Badge, Card } from "./basics.tsx";
-import { Pre, visible } from "./text.tsx";
+import { visible } from "./text.tsx";
 
 /** What a person has picked for a lesson. What is left out stays as it is. */
 export interface Picked {
@@ -26,7 +25,7 @@ interface DeliveryProps {
 
 /** A recommendation is marked and never preselected: only a person's own click goes beyond a hint, or beyond the project. */
 export function DeliveryCard({ memory, advice, picked, onPick }: DeliveryProps): JSX.Element {
-  const { allowed, recommended, reason, before, after, passed, struck, reach } = advice;
+  const { allowed, recommended, reason, reach } = advice;
   const mark = <Badge tone="info">recommended</Badge>;
   return (
     <Card title="Delivery and reach">
@@ -45,15 +44,6 @@ export function DeliveryCard({ memory, advice, picked, onPick }: DeliveryProps):
           ))}
           <span class="muted">{visible(reason)}</span>
         </li>
-        {before !== undefined && (
-          <li class="stack tight">
-            <Pre text={after === undefined ? `Stops:  ${before}` : `Before: ${before}\nAfter:  ${after}`} />
-            <span class="muted">
-              As typed, such a command has passed {count(passed, "time")} here
-              {struck > 0 && `, and failed this way ${count(struck, "time")}`}.
-            </span>
-          </li>
-        )}
         <li class="stack tight">
           <label class="check">
             <input

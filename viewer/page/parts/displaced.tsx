@@ -1,26 +1,27 @@
 import type { JSX } from "preact";
 import type { Memory } from "../../../src/memory/memory.ts";
+import type { Printed } from "../../server/lessons.ts";
 import type { Case } from "../../server/views.ts";
 import { address, Link } from "../router.tsx";
 import { Card } from "./basics.tsx";
 import { Diff, Wording } from "./text.tsx";
 
-const labelsOf = ({ type, scope, tags, lesson, prevents }: Memory): Record<string, string> => ({
+const labelsOf = ({ type, scope, tags, lesson, granted }: Memory): Record<string, string> => ({
   Type: type,
   Scope: scope,
   Tags: tags.join(", "),
-  Program: lesson?.when?.program ?? "",
-  Words: lesson?.when?.words?.join(" ") ?? "",
-  Delivery: prevents?.how ?? (lesson ? "hint" : ""),
+  Delivery: granted ?? (lesson ? "hint" : ""),
 });
 
 /** All that differs between two versions, and not only their text. */
-export function Difference({ before, after }: { before: Memory; after: Memory }): JSX.Element {
+export function Difference({ before, after }: { before: Printed; after: Printed }): JSX.Element {
   const [was, is] = [labelsOf(before), labelsOf(after)];
   const changed = Object.keys(is).filter((name) => was[name] !== is[name]);
+  // A lesson without a name of its own goes by its version's id, which is no change to it.
+  const earlier = before.yaml?.replace(before.id, after.id) ?? before.content;
   return (
     <>
-      <Diff before={before.content} after={after.content} />
+      <Diff before={earlier} after={after.yaml ?? after.content} />
       {changed.length > 0 && (
         <p class="facts labels">
           {changed.map((name) => (

@@ -1,13 +1,14 @@
 import type { ComponentChildren, JSX } from "preact";
-import { conditionLines } from "../../../src/compose/wording.ts";
 import type { Reviewed } from "../../../src/lessons/review.ts";
-import type { Lesson } from "../../../src/memory/lesson.ts";
+import type { LessonRecord } from "../../../src/memory/lesson.ts";
 import type { Memory } from "../../../src/memory/memory.ts";
 import { count } from "../../../src/prompt/words.ts";
 import type { Case } from "../../server/views.ts";
 import { address, Link } from "../router.tsx";
 import { Ago, Badge, Card } from "./basics.tsx";
+import type { Picked } from "./delivery.tsx";
 import { Displaced } from "./displaced.tsx";
+import { LessonCards } from "./lesson.tsx";
 import { Diff, Patch, Pre, visible, Wording } from "./text.tsx";
 
 const AUTHORS = {
@@ -36,7 +37,7 @@ export function Facts({ memory }: { memory: Reviewed & Partial<Case> }): JSX.Ele
       <Badge>{kindOf(memory)}</Badge>
       {memory.outdated && <Badge tone="warn">outdated</Badge>}
       {warnings.length > 0 && <Badge tone="warn">risky</Badge>}
-      {memory.prevents && <Badge tone="info">{memory.prevents.how}</Badge>}
+      {memory.granted && <Badge tone="info">{memory.granted}</Badge>}
       {global && <Badge>global</Badge>}
       {auto && <Badge tone="info">auto-approved</Badge>}
       <span>{visible(scope)}</span>
@@ -50,30 +51,8 @@ export function Facts({ memory }: { memory: Reviewed & Partial<Case> }): JSX.Ele
   );
 }
 
-function WhatChanged({ lesson: { changes, command, worked = "", patch } }: { lesson: Lesson }): JSX.Element {
-  const edits = changes.filter(({ kind }) => kind === "edit");
-  if (edits.length > 0) {
-    return (
-      <>
-        <Pre text={edits.map(({ text }) => text).join("\n")} />
-        {patch && <Patch text={patch} />}
-      </>
-    );
-  }
-  const first = changes.find(({ kind }) => kind === "first")?.text;
-  const where = changes.find(({ kind, text }) => kind === "directory" && !worked.includes(`cd ${text}`))?.text;
-  const added = [where && `+ cd ${where}`, first && `+ ${first}`].filter(Boolean).join("\n");
-  const isInCommand = !added || changes.length > 1;
-  return (
-    <>
-      {added && <Patch text={added} />}
-      {isInCommand && <Diff before={command} after={worked} />}
-    </>
-  );
-}
-
-function FailureAndFix({ lesson }: { lesson: Lesson }): JSX.Element {
-  const { command, dir, excerpt, message, worked, pass, tool } = lesson;
+function FailureAndFix({ lesson }: { lesson: LessonRecord }): JSX.Element {
+  const { command, dir, excerpt, message, worked, pass, patch, tool } = lesson;
   const prompt = tool ?? "$";
   return (
     <div class="evidence">
@@ -84,10 +63,12 @@ function FailureAndFix({ lesson }: { lesson: Lesson }): JSX.Element {
       </section>
       {worked !== undefined && (
         <>
-          <section>
-            <h3>What changed</h3>
-            <WhatChanged lesson={lesson} />
-          </section>
+          {(patch || worked !== command) && (
+            <section>
+              <h3>What changed</h3>
+              {patch ? <Patch text={patch} /> : <Diff before={command} after={worked} />}
+            </section>
+          )}
           <section class="good">
             <h3>Passed</h3>
             <Pre text={`${prompt} ${worked}`} />
@@ -130,16 +111,17 @@ export function Dossier({
   memory,
   near,
   reason,
+  picked,
   children,
 }: {
   memory: Case;
   near: Memory[];
   reason?: string | undefined;
+  picked: Picked | undefined;
   /** The choices to make about it. */
   children?: ComponentChildren;
 }): JSX.Element {
   const { lesson, delivered, warnings, note, forgets } = memory;
-  const only = conditionLines(lesson?.when);
   return (
     <>
       {note && (
@@ -150,18 +132,17 @@ export function Dossier({
       {warnings.length > 0 && <p class="banner warn">Look twice: this fix {warnings.join(", and ")}.</p>}
       <Displaced memory={memory} reason={reason} />
       {!forgets && (
-        <Card title={memory.delivery ? "What the agent gets when this error returns" : "What the agent gets"}>
+        <Card title={lesson?.form.after ? "What the agent gets when this error returns" : "What the agent gets"}>
           <Pre text={delivered} />
         </Card>
       )}
-      {children}
-      {lesson && (!lesson.taught || lesson.excerpt) && <FailureAndFix lesson={lesson} />}
-      {only.length > 0 && (
-        <Card title="Only when">
-          <Pre text={only.join("\n")} />
-        </Card>
+      {memory.yaml && !forgets && (
+        <LessonCards memory={memory} picked={picked}>
+          {children}
+        </LessonCards>
       )}
-      {memory.why.length > 0 && (
+      {lesson && (lesson.excerpt || (lesson.by !== "person" && lesson.message)) && <FailureAndFix lesson={lesson} />}
+      {!memory.yaml && memory.why.length > 0 && (
         <Card title="Why it was drafted">
           <ul class="rows">
             {memory.why.map((sentence) => (

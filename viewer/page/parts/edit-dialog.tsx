@@ -8,7 +8,8 @@ import { useProject, useView } from "../project.ts";
 import type { Picked } from "./delivery.tsx";
 import { Dialog } from "./dialog.tsx";
 import { Difference, Replaced } from "./displaced.tsx";
-import { ReasonField, useFields, WordingFields, wordingOf } from "./editors.tsx";
+import { ContentField, FilingFields, ReasonField, useFields, wordingOf } from "./editors.tsx";
+import { LessonEditor } from "./lesson-editor.tsx";
 
 /** What the user's text is saved over: a version, or nothing. */
 type Base = Case | "new";
@@ -22,12 +23,12 @@ function WayOut({ of, base, onRebase }: { of: Case; base: Base; onRebase(base: B
   const isChosen = base === "new" ? !heir : heir && stakesOf(base) === stakesOf(heir);
   const isItself = heir && versionOf(heir) === versionOf(of);
   const [news, way] = !heir
-    ? [`the memory was ${latest?.state ?? "undone"}.`, "Add mine as a new memory"]
+    ? [`the memory was ${latest?.state ?? "undone"}.`, `Add mine as a new memory${of.yaml ? ", which is a hint" : ""}`]
     : isItself
       ? ["a memory that it would replace has changed.", "Go on with what it would replace now"]
       : [
           `the memory was changed, and is ${heir.state}:`,
-          "Supersede that version with mine. Fields that I left alone take its values.",
+          `Supersede that version with mine. Fields that I left alone take its values.${of.yaml ? " The YAML is one field." : ""}`,
         ];
   return (
     <div class="stack">
@@ -54,29 +55,38 @@ interface EditProps {
 export function EditDialog({ memory, approve, picked = {}, onSaved, onClose }: EditProps): JSX.Element {
   const { submit } = useProject();
   const [base, setBase] = useState<Base>(memory);
-  const { content, type, scope, tags, lesson, global } = base === "new" ? memory : base;
-  const [program, words] = [lesson?.when?.program ?? "", lesson?.when?.words?.join(" ") ?? ""];
-  const field = useFields({ content, type, scope, tags: tags.join(", "), program, words });
-  const answersCommands = base !== "new" && lesson && !lesson.tool && !lesson.convention;
-  const displaced = base === "new" ? [] : base.displaced;
+  const old = base === "new" ? undefined : base;
+  const { content, type, scope, tags, global } = old ?? memory;
+  const printed = memory.yaml && (old?.yaml ?? memory.yaml);
+  const given: Record<string, string> = { content, type, scope, tags: tags.join(", "), yaml: printed ?? "" };
+  const field = useFields(given);
+  // A lesson without a name of its own goes by its version's id, so the text follows the version that it is saved over.
+  const yaml = printed && field("yaml").value.replace(memory.id, (old ?? memory).id);
+  const displaced = old?.displaced ?? [];
 
   const save = async (form: Record<string, string>): Promise<void> => {
-    const [wording, reason] = [wordingOf(form), form.reason];
-    const isNarrowed = answersCommands && (form.program !== program || form.words !== words);
-    const when = isNarrowed
-      ? { program: form.program ?? "", words: [...(form.words?.match(/\S+/g) ?? [])] }
-      : undefined;
-    const aims = base !== "new" && base.outdated ? displaced.map(({ id }) => id) : undefined;
-    const { id } = await (base === "new"
-      ? submit({ operation: { action: "add", body: wording }, reason, global }, "Added")
-      : submit(
+    const [whole, reason] = [wordingOf(form), form.reason];
+    // The YAML may give these too, and a field that was left alone must not overrule it.
+    const filing = Object.entries(whole).filter(([name]) => name in form && form[name] !== given[name]);
+    const wording = yaml === undefined ? whole : Object.fromEntries(filing);
+    const aims = old?.outdated ? displaced.map(({ id }) => id) : undefined;
+    const { id } = await (old
+      ? submit(
           {
-            operation: { action: "edit", id: base.id, wording, when, approve, aims },
+            operation: { action: "edit", id: old.id, wording, yaml, approve, aims },
             reason,
-            seen: seen([base, ...displaced]),
+            seen: seen([old, ...displaced]),
             ...picked,
           },
           approve ? `Edited and approved${pickedWords(picked)}` : "Saved as a new version",
+        )
+      : submit(
+          {
+            operation: yaml === undefined ? { action: "add", body: whole } : { action: "add-lesson", yaml },
+            reason,
+            global,
+          },
+          "Added",
         ));
     if (id) onSaved?.(id);
   };
@@ -88,19 +98,12 @@ export function EditDialog({ memory, approve, picked = {}, onSaved, onClose }: E
       onConflict={<WayOut of={memory} base={base} onRebase={setBase} />}
       onClose={onClose}
     >
-      <WordingFields field={field} />
-      {answersCommands && (
-        <div class="fields">
-          <label>
-            Only for the program
-            <input placeholder="any" {...field("program")} />
-          </label>
-          <label>
-            Only with the words
-            <input placeholder="any" {...field("words")} />
-          </label>
-        </div>
+      {yaml === undefined ? (
+        <ContentField field={field} />
+      ) : (
+        <LessonEditor field={field} edit={{ yaml, id: old?.id, approve, ...picked }} />
       )}
+      {(old || yaml === undefined) && <FilingFields field={field} />}
       <ReasonField reason={approve ? "Reworded in review" : undefined} />
       <Replaced title={approve ? "It replaces" : "Once approved, it replaces"} memories={displaced} />
     </Dialog>

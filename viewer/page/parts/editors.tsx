@@ -21,9 +21,9 @@ export function useFields(given: Record<string, string>) {
   });
 }
 
-type Field = ReturnType<typeof useFields>;
+export type Field = ReturnType<typeof useFields>;
 
-function ContentField({ field }: { field: Field }): JSX.Element {
+export function ContentField({ field }: { field: Field }): JSX.Element {
   return (
     <label>
       Content
@@ -32,29 +32,26 @@ function ContentField({ field }: { field: Field }): JSX.Element {
   );
 }
 
-export function WordingFields({ field }: { field: Field }): JSX.Element {
+export function FilingFields({ field }: { field: Field }): JSX.Element {
   return (
-    <>
-      <ContentField field={field} />
-      <div class="fields">
-        <label>
-          Type
-          <select {...field("type")}>
-            {MEMORY_TYPES.map((one) => (
-              <option key={one}>{one}</option>
-            ))}
-          </select>
-        </label>
-        <label>
-          Scope
-          <input required {...field("scope")} />
-        </label>
-        <label>
-          Tags
-          <input placeholder="a, b" {...field("tags")} />
-        </label>
-      </div>
-    </>
+    <div class="fields">
+      <label>
+        Type
+        <select {...field("type")}>
+          {MEMORY_TYPES.map((one) => (
+            <option key={one}>{one}</option>
+          ))}
+        </select>
+      </label>
+      <label>
+        Scope
+        <input required {...field("scope")} />
+      </label>
+      <label>
+        Tags
+        <input placeholder="a, b" {...field("tags")} />
+      </label>
+    </div>
   );
 }
 
@@ -82,7 +79,8 @@ export function AddDialog({ onClose }: Closable): JSX.Element {
     submit({ operation: { action: "add", body: wordingOf(form) }, global: "global" in form }, "Added");
   return (
     <Dialog title="Add a memory" confirm="Add" onSubmit={add} onClose={onClose}>
-      <WordingFields field={field} />
+      <ContentField field={field} />
+      <FilingFields field={field} />
       <label class="check">
         <input type="checkbox" name="global" /> For every project
       </label>
@@ -117,7 +115,7 @@ export function MergeDialog({ memories, onClose }: Closable & { memories: (Memor
         {isActive
           ? "One of them is active, so the merged memory will be too."
           : "The merged memory stays in the queue."}
-        {memories.some(({ prevents }) => prevents) && " It is a hint until you choose more."}
+        {memories.some(({ granted }) => granted) && " It is a hint until you choose more."}
       </p>
     </Dialog>
   );

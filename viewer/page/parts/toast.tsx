@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
+import { Wording } from "./text.tsx";
 
 export interface Notice {
   text: string;
@@ -11,7 +12,7 @@ export interface Notice {
   /** The text of the memory that it changed, and how many more were named. */
   about?: string | undefined;
   others?: number;
-  /** What was left undone, and why. */
+  /** What was left undone, or came of it unasked. */
   aside?: string | undefined;
 }
 
@@ -46,7 +47,11 @@ export function Toast({
                 {Boolean(notice.others) && <span>and {notice.others} more</span>}
               </p>
             )}
-            {notice.aside && <p class="aside">{notice.aside}</p>}
+            {notice.aside && (
+              <p class="aside">
+                <Wording text={notice.aside} />
+              </p>
+            )}
           </div>
           {op && (
             <button type="button" onClick={() => onUndo(op)}>

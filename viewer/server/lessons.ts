@@ -1,0 +1,95 @@
+import { addLessons, type Choice, edited, oneLesson } from "../../src/lessons/decisions.ts";
+import { answersCalls, type Preview, previewOf, yamlOf } from "../../src/lessons/review.ts";
+import { sumOf } from "../../src/lessons/trial.ts";
+import { type Tried, tryExamples } from "../../src/match/examples.ts";
+import type { Delivery } from "../../src/match/form.ts";
+import { sentenceOf } from "../../src/match/sentence.ts";
+import { BadFile } from "../../src/match/yaml.ts";
+import type { Done } from "../../src/memory/memories.ts";
+import { isCurrent, type Memory } from "../../src/memory/memory.ts";
+import { forEveryProject } from "../../src/memory/moving.ts";
+import type { ProjectStore } from "../../src/runtime/project-store.ts";
+import { Refusal } from "../../src/store/refusal.ts";
+
+const MAX_TOUCHED = 20;
+const MAX_OVERLAPS = 5;
+
+/** Only a lesson that answers calls has YAML. */
+export type Printed = Memory & { yaml?: string | undefined };
+
+export const printed = <T extends Memory>(memory: T): T & Printed => ({
+  ...memory,
+  yaml: answersCalls(memory) ? yamlOf(memory) : undefined,
+});
+
+export const fewOverlaps = (all: string[]): string[] =>
+  all.length > MAX_OVERLAPS ? [...all.slice(0, MAX_OVERLAPS), `It overlaps ${all.length - MAX_OVERLAPS} more.`] : all;
+
+/** A preview with its lists cut short. The counts are of the whole. */
+export interface Effect extends Preview {
+  yaml: string;
+  commands: number;
+  calls: number;
+  passed: number;
+}
+
+/** What a lesson does with one delivery, where it is or once it is made global. */
+export function effectOf(store: ProjectStore, memory: Memory, how: Delivery, global: boolean): Effect {
+  const moved = global && !memory.global ? { ...memory, ...forEveryProject(memory), global } : memory;
+  if (!answersCalls(moved)) throw new Refusal("invalid", `${memory.id} is no lesson that answers a call.`);
+  const { touched, overlaps, sentence } = previewOf(store, moved, how);
+  return {
+    how,
+    sentence,
+    yaml: yamlOf({ ...moved, granted: how === "hint" ? undefined : how }),
+    overlaps: isCurrent(memory.state) || memory.state === "rejected" ? fewOverlaps(overlaps) : [],
+    touched: touched.slice(0, MAX_TOUCHED),
+    commands: touched.length,
+    calls: sumOf(touched, "times"),
+    passed: sumOf(touched, "passed"),
+  };
+}
+
+interface Typed extends Choice {
+  yaml: string;
+  /** The version that it would supersede. Without one, it would be added. */
+  id?: string | undefined;
+  approve: boolean;
+}
+
+/** What saving a text would come to. */
+export interface Rehearsal {
+  examples: Tried[];
+  /** Why it cannot be saved. */
+  problem?: string;
+  sentence?: string;
+  effect?: Effect;
+  note?: string | undefined;
+  /** A delivery that the text asks for, and that saving does not grant. */
+  ungranted?: Delivery | undefined;
+}
+
+/** Asked while a person types, so a text that will not do is an answer and no error. */
+export function rehearse(store: ProjectStore, { yaml, id, approve, as, global = false }: Typed): Rehearsal {
+  let examples: Tried[] = [];
+  try {
+    const written = oneLesson(yaml);
+    examples = tryExamples(written);
+    if (id === undefined) return { examples, sentence: sentenceOf(written, "hint") };
+    const { note, ...next } = edited(store.memories.get(id), { wording: {}, written, approve }, as);
+    const effect = effectOf(store, next, next.granted ?? "hint", global);
+    const isAsking = !note && written.do !== "hint" && effect.how === "hint";
+    return { examples, effect, note, ungranted: isAsking ? written.do : undefined };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { examples, problem: error instanceof BadFile ? `Line ${error.line}: ${error.problem}` : error.message };
+  }
+}
+
+/** Adds the text of an edit whose memory is gone. It is a hint, since what was granted went with that memory. */
+export function addAsHint(store: ProjectStore, yaml: string, choice: Choice): Done {
+  const written = oneLesson(yaml);
+  if (tryExamples(written).some(({ problem }) => problem))
+    throw new Refusal("invalid", "One of its examples fails. Change or remove the example.");
+  return addLessons(store, [{ ...written, do: undefined }], choice);
+}
