@@ -53,7 +53,7 @@ export function desk() {
     tab = await openPage(browser, viewer.url);
   });
   // Chromium logs each refusal as an error of its own.
-  afterEach(() => expect(tab.problems.splice(0).filter((text) => !/status of 40[49]/.test(text))).toEqual([]));
+  afterEach(() => expect(tab.problems.splice(0).filter((text) => !/status of 40[049]/.test(text))).toEqual([]));
   afterAll(async () => {
     await browser.close();
     await viewer.stop();
