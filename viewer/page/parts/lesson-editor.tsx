@@ -47,7 +47,7 @@ export function LessonEditor({ field, edit }: EditorProps): JSX.Element {
     <div class="editor">
       <label>
         Lesson
-        <textarea class="mono yaml" rows={18} required spellcheck={false} autocapitalize="off" {...field("yaml")} />
+        <textarea class="mono" rows={18} required spellcheck={false} autocapitalize="off" {...field("yaml")} />
       </label>
       <section class="stack" aria-label="If you save this" aria-live="polite">
         {problem && failed.length === 0 && (
