@@ -99,7 +99,7 @@ function withForm({ id, lesson }: Memory, written: Lesson): LessonRecord {
 export function edited(old: Memory, { wording, when, written, approve }: Omit<Edit, "id">, as: Delivery | undefined) {
   const content = written?.say ?? wording.content ?? old.content;
   const shaped = written ? withForm(old, written) : when ? withConditions(old, when) : old.lesson;
-  const runsOtherwise = Boolean(written && old.lesson && actionOf(written) !== actionOf(old.lesson.form));
+  const runsOtherwise = written !== undefined && String(written.becomes) !== String(old.lesson?.form.becomes);
   const isOnlyWords = content !== old.content && !runsOtherwise;
   const memory = { ...old, content, lesson: shaped && isOnlyWords ? reworded(shaped, content) : shaped };
   const isActive = old.state === "active" || approve;
@@ -108,11 +108,16 @@ export function edited(old: Memory, { wording, when, written, approve }: Omit<Ed
       "invalid",
       `${old.id} is ${old.state}, and only an active lesson can be a ${as}. Approve it too.`,
     );
-  const isDemoted = !as && isOnlyWords && old.granted === "rewrite";
+  const isDemoted =
+    !as && isOnlyWords && (old.granted === "rewrite" || (shaped?.form.becomes && !memory.lesson?.form.becomes));
   // The YAML of an active lesson shows its delivery as `do`, so a person can change it there.
   const asked = written && old.state === "active" ? (written.do ?? "hint") : undefined;
   // A delivery that it keeps is judged again: the new version may be riskier.
-  const granted = grantFor(memory, as ?? (isDemoted ? "hint" : (asked ?? old.granted ?? "hint")), old.id);
+  const granted = grantFor(
+    memory,
+    as ?? (isDemoted && old.granted !== "stop" ? "hint" : (asked ?? old.granted ?? "hint")),
+    old.id,
+  );
   return { ...memory, granted, note: isDemoted ? `${REWORDED}, so it has gone back to being a hint` : undefined };
 }
 
