@@ -20,10 +20,17 @@ export function classifyLine(line: string, declared: DeclaredGate[], explain: bo
     const error = `${parsed}; expected one JSON object a line: {"command", "output", "exit", "cwd"}`;
     return { gate: null, verdict: "UNKNOWN", fingerprint: null, error };
   }
-  const { gates, steps, verdict, failure, why } = readShell(parsed, declared);
+  const { gates, steps, verdict, failure, others, why } = readShell(parsed, declared);
   const gate =
     gates.find((each) => each.verdict === "FAIL") ?? gates.find((each) => each.verdict === "UNKNOWN") ?? gates.at(-1);
-  return { gate: gate?.kind ?? null, verdict, fingerprint: null, ...failure, ...(explain && { gates, steps, why }) };
+  return {
+    gate: gate?.kind ?? null,
+    verdict,
+    fingerprint: null,
+    ...failure,
+    others,
+    ...(explain && { gates, steps, why }),
+  };
 }
 
 /** The line's value, or what is wrong with it. */

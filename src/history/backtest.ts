@@ -11,7 +11,7 @@ import { scratchFolder } from "./scratch.ts";
 export interface Backtest {
   sessions: number;
   failures: number;
-  /** The failures that a lesson learned before them would have answered. */
+  /** The failures that a pack, or a lesson learned before them, would have answered. */
   hinted: number;
   lessons: { content: string; hints: number; project: string; why: string[]; delivery: string }[];
   answers: Answer[];
@@ -38,7 +38,13 @@ export function backtest(paths: string[], { directory, explain, settingsFor, onP
     projects,
     project: directory === undefined ? undefined : projects.open(directory, { create: true }),
     openStore: (project) =>
-      new ProjectStore({ home: scratch.path, project, settings: settingsFor(project), clock: systemClock }),
+      new ProjectStore({
+        home: scratch.path,
+        project,
+        settings: settingsFor(project),
+        clock: systemClock,
+        everyPack: true,
+      }),
     onAnswer: (answer) => answered.push(answer),
     onProgress,
   });
@@ -64,7 +70,7 @@ export function backtest(paths: string[], { directory, explain, settingsFor, onP
   return {
     sessions,
     failures: engines.reduce((sum, engine) => sum + engine.failures, unseen),
-    hinted: lessons.reduce((sum, lesson) => sum + lesson.hints, 0),
+    hinted: answered.filter(({ failed }) => failed).length,
     lessons: lessons.toReversed().sort((a, b) => b.hints - a.hints),
     answers: answered.map(({ memory, failed, ...answer }) => answer),
     problems: history.problems,

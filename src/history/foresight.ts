@@ -2,7 +2,6 @@ import { adviseDelivery } from "../lessons/choice.ts";
 import { lessonOf } from "../memory/lesson.ts";
 import { hasLesson, type Memory } from "../memory/memory.ts";
 import type { SessionInfo, ToolResult } from "../read/call.ts";
-import { readResult } from "../read/reading.ts";
 import { redact } from "../redact/secrets.ts";
 import type { Engine } from "../runtime/engine.ts";
 
@@ -57,14 +56,12 @@ export class Foresight {
       session: session.id,
       call,
       memory: memory.id,
-      content: memory.content,
+      content: (before.hint ?? after.hint)?.text ?? "",
       lesson: lessonOf(memory).id,
     };
     // Only a failure gets a hint, even where a pipe gave it the exit code 0.
     if (!before.hint) return { ...answer, how: "hint", passed: false, failed: true };
-    const typed = readResult(result, session.root, engine.store.settings.gates, undefined, (one) =>
-      engine.lessons.knows(one),
-    );
+    const typed = engine.read(result, session.root, engine.recorded.at(cwd));
     engine.recorded.observe(typed, cwd);
     const to = before.rewrite && redact(before.rewrite);
     return {
@@ -83,7 +80,7 @@ export class Foresight {
     const memories = [...store.memories.project.index.list({ limit: newest }), ...(struck ? [struck] : [])];
     for (const memory of memories
       .filter(hasLesson)
-      .filter(({ lesson, granted, note }) => lesson.form.before && !granted && !note)) {
+      .filter(({ lesson, granted, note }) => lesson.by !== "pack" && lesson.form.before && !granted && !note)) {
       const { recommended } = adviseDelivery(store, memory);
       if (recommended === "hint" || store.memories.get(memory.id).granted) continue;
       store.memories.apply(

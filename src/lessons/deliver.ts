@@ -1,13 +1,15 @@
 import { saidBy } from "../match/after.ts";
 import { type Call, type Place, pendingCall } from "../match/call.ts";
-import { cuesOfCall } from "../match/cues.ts";
+import { cuesOfCall, SAYS } from "../match/cues.ts";
 import type { Facts } from "../match/facts.ts";
 import type { Delivery } from "../match/form.ts";
 import { type Candidate, type Match, match } from "../match/match.ts";
 import { type LessonRecord, lessonOf } from "../memory/lesson.ts";
 import type { Memories } from "../memory/memories.ts";
 import { hasLesson, type LessonMemory, type State } from "../memory/memory.ts";
+import { type PackLesson, packLessons } from "../packs/index.ts";
 import { AS_TYPED } from "../prompt/hint.ts";
+import { deliveryOf, isSwitchedOff, memoryOfPackLesson, type Switches, switchesOf } from "./packs.ts";
 import type { Shelf } from "./shelf.ts";
 
 /** A stored lesson, as the matcher takes it. */
@@ -34,7 +36,7 @@ export function candidateOf(memories: Memories, memory: LessonMemory, granted: D
     global,
     // Only a tie between two lessons that match asks for it.
     get trust() {
-      return trustIn(memories, lesson);
+      return lesson.by === "pack" ? 0 : trustIn(memories, lesson);
     },
   };
 }
@@ -50,21 +52,51 @@ export const lookUp = (memories: Memories, cues: string[], said?: string, states
 export const lookUpFor = (memories: Memories, call: Call, states: readonly State[] = ["active"]): LessonMemory[] =>
   lookUp(memories, cuesOfCall(call), "failure" in call ? saidBy(call).folded : "", states);
 
-/** What the active lessons would do about a call, the one that acts first. With `hintsOnly`, that is all that any may do. */
-export function matchesFor(
+/** The lessons of the packs that could match a call. */
+export function packedFor(call: Call): PackLesson[] {
+  const [cues, said] = [new Set(cuesOfCall(call)), "failure" in call ? saidBy(call).folded : ""];
+  const isCued = (cue: string): boolean =>
+    cues.has(cue) || (cue.startsWith(SAYS) && said.includes(cue.slice(SAYS.length)));
+  return packLessons().filter((packed) => packed.cues.some(isCued));
+}
+
+const usesPacks = ({ everyPack, settings }: Shelf, switches: Switches): boolean =>
+  Boolean(everyPack) || settings.autoApprove === "all" || switches.size > 0;
+
+/** All that is active and could match a call: what is stored, and then the lessons of the packs that are on. */
+export function activeFor(shelf: Shelf, call: Call, switches = switchesOf(shelf)): LessonMemory[] {
+  const stored = lookUpFor(shelf.memories, call);
+  if (!usesPacks(shelf, switches)) return stored;
+  const packed = packedFor(call).flatMap((one) => {
+    const how = deliveryOf(shelf, switches, one);
+    return how ? memoryOfPackLesson(one, how) : [];
+  });
+  // A built-in lesson that was approved as a draft goes off with its pack.
+  const isOff = ({ lesson: { by, form } }: LessonMemory): boolean =>
+    by === "pack" && packLessons().some((one) => one.lesson.id === form.id && isSwitchedOff(switches, one));
+  return [...stored.filter((one) => !isOff(one)), ...packed];
+}
+
+/** What some lessons would do about a call, the one that acts first. With `hintsOnly`, that is all that any may do. */
+export function matchesAmong(
   { memories, settings }: Shelf,
+  lessons: LessonMemory[],
   call: Call,
   facts: Facts,
   hintsOnly = false,
 ): Match<Stored>[] {
   const mayAct = settings.prevent && !hintsOnly;
-  const candidates = lookUpFor(memories, call).map((one) =>
-    candidateOf(memories, one, (mayAct && one.granted) || "hint"),
+  return match(
+    lessons.map((one) => candidateOf(memories, one, (mayAct && one.granted) || "hint")),
+    call,
+    facts,
   );
-  return match(candidates, call, facts);
 }
 
-/** The same for a command line that has not run. Most stores have no lesson that looks at one, and it is then not parsed. */
+export const matchesFor = (shelf: Shelf, call: Call, facts: Facts): Match<Stored>[] =>
+  matchesAmong(shelf, activeFor(shelf, call), call, facts);
+
+/** The same for a command line that has not run. Where no lesson looks at one, it is not parsed. */
 export function matchesBefore(
   shelf: Shelf,
   line: string,
@@ -72,6 +104,17 @@ export function matchesBefore(
   facts: Facts,
   hintsOnly = false,
 ): Match<Stored>[] {
-  const looksAhead = shelf.memories.journals().some(({ index }) => index.looksAhead());
-  return looksAhead ? matchesFor(shelf, pendingCall(line, place), facts, hintsOnly || AS_TYPED.test(line)) : [];
+  const switches = switchesOf(shelf);
+  const packsAct = shelf.everyPack || [...switches.values()].some(({ approved }) => approved);
+  if (!packsAct && !shelf.memories.journals().some(({ index }) => index.looksAhead())) return [];
+  const call = pendingCall(line, place);
+  return matchesAmong(shelf, activeFor(shelf, call, switches), call, facts, hintsOnly || AS_TYPED.test(line));
+}
+
+/** The lesson, stored or a pack's, that acted under an id. */
+export function findLesson({ memories }: Shelf, id: string): LessonMemory | undefined {
+  const stored = memories.find(id);
+  if (stored) return hasLesson(stored) ? stored : undefined;
+  const packed = packLessons().find(({ lesson }) => lesson.id === id);
+  return packed && memoryOfPackLesson(packed, packed.lesson.do);
 }

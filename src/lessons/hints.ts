@@ -12,6 +12,7 @@ import { matchesFor } from "./deliver.ts";
 import type { HintOutcome } from "./outcomes.ts";
 import type { Shelf } from "./shelf.ts";
 
+/** A lesson, and what it says about one call. */
 export interface Hint {
   memory: LessonMemory;
   text: string;
@@ -20,20 +21,26 @@ export interface Hint {
 /** Followed hints that fail in a row before their lesson returns to review. */
 const MISSES_TO_STALE = 3;
 
-export function hintOf({ settings }: Shelf, memory: LessonMemory): Hint | undefined {
-  try {
-    return { memory, text: hintText(memory.content, settings.budgets.hint, leadOf(memory.lesson)) };
-  } catch (error) {
-    // The budget was lowered after this lesson was approved.
-    if (error instanceof BudgetError) return undefined;
-    throw error;
-  }
-}
-
 /** The one active lesson for this error and this call. */
 export function findHint(shelf: Shelf, call: FailedCall, facts: Facts): Hint | undefined {
   const [best] = matchesFor(shelf, call, facts);
-  return best && hintOf(shelf, best.candidate.memory);
+  return best && { memory: best.candidate.memory, text: best.say };
+}
+
+/** The one block that a result gets, with as many of its hints as the budget has room for. */
+export function blockOf<T extends Hint>({ settings }: Shelf, hints: T[]): { text: string; given: T[] } | undefined {
+  for (let given = hints; given[0]; given = given.slice(0, -1)) {
+    try {
+      return {
+        text: hintText(given.map(({ text }) => text).join("\n"), settings.budgets.hint, leadOf(given[0].memory.lesson)),
+        given,
+      };
+    } catch (error) {
+      // Even one can be too long, if the budget was lowered after it was approved.
+      if (!(error instanceof BudgetError)) throw error;
+    }
+  }
+  return undefined;
 }
 
 /** Counts what came of a hint, and returns a lesson that keeps failing to review. */

@@ -1,18 +1,22 @@
-import { saidBy } from "../match/after.ts";
-import { hasFailed } from "../match/call.ts";
+import type { Change } from "../compose/fix.ts";
+import { type FailedCall, hasFailed } from "../match/call.ts";
 import type { Facts } from "../match/facts.ts";
-import type { Failure } from "../read/index.ts";
-import type { Reading } from "../read/reading.ts";
+import { type After, listOf } from "../match/form.ts";
+import { folded } from "../match/text.ts";
+import { loopNotice } from "../prompt/hint.ts";
+import { soundsLikeError } from "../read/complaints.ts";
+import type { Doubt } from "../read/index.ts";
+import { type Reading, readingsOf } from "../read/reading.ts";
 import type { Finding } from "../session/findings.ts";
 import type { Session } from "../session/session.ts";
 import { alreadyFailing, noteFailingTests } from "./already-failing.ts";
 import { noteConvention } from "./conventions.ts";
 import { covers } from "./covers.ts";
-import { lookUp } from "./deliver.ts";
+import { activeFor, lookUp, lookUpFor, matchesAmong, packedFor } from "./deliver.ts";
 import { type Draft, draftOf } from "./drafting.ts";
-import { draftFromPack, errorOfPackLesson, packLessonFor } from "./from-packs.ts";
-import { countOutcome, findHint, type Hint, notePassesWithoutFix } from "./hints.ts";
+import { blockOf, countOutcome, findHint, type Hint, notePassesWithoutFix } from "./hints.ts";
 import { type HintOutcome, type ShownHint, shownHint } from "./outcomes.ts";
+import { deliveryOf, isUnwanted, memoryOfPackLesson, switchesOf } from "./packs.ts";
 import { DraftQueue } from "./queue.ts";
 import type { Shelf } from "./shelf.ts";
 import { noteVariants, retryFromVariants } from "./variants.ts";
@@ -22,6 +26,9 @@ import { noteVariants, retryFromVariants } from "./variants.ts";
  * draft and serves hints, but judges none, since no agent saw them.
  */
 export type Mode = "live" | "learn" | "backtest";
+
+/** The times running at which a session is told that it repeats a failure. After the second telling, a third would not help. */
+const LOOP_NOTICES = [3, 5];
 
 export interface Answer extends Hint {
   /** For `watchHint`. */
@@ -52,63 +59,80 @@ export class Lessons {
       const inferred =
         finding?.trigger === "t1" && !finding.failed.rewritten && draftOf(finding, result, session.id, root);
       if (!inferred) continue;
-      // A fix that a built-in lesson already gives confirms that lesson, and is no second one.
-      const { changes, ...own } = inferred;
-      const packed = own.verdict !== "drop" && packLessonFor(own.call, facts);
-      const wall = packed && covers(packed, changes);
-      const draft = wall ? draftFromPack(packed, { ...finding.failed, ...own.call }, session.id, root) : own;
+      const { changes, ...draft } = inferred;
+      if (draft.verdict !== "drop" && this.#isCovered(draft.call, changes, facts)) continue;
       if (this.#mode === "backtest" && draft.verdict !== "draft") this.#undrafted.set(draft.body.lesson.key, draft);
       if (draft.verdict === "drop") continue;
       if (!finding.elsewhere)
         tally.add(result.ended, { ev: "fix", key: draft.body.lesson.key, root: session.parent ?? session.id });
       this.queue.add(draft);
       // What other sessions have shown can answer this very call, if `autoApprove` lets it.
-      if (finding.elsewhere && !wall) this.queue.flush();
+      if (finding.elsewhere) this.queue.flush();
     }
-    this.#recognise(session, result, root, facts);
+    const convention = noteConvention(this.#shelf, session, result, root);
+    if (convention) this.queue.add(convention);
     if (this.#mode === "live") notePassesWithoutFix(this.#shelf, session, result);
     // History is flushed in batches, but a draft must be in place before the next failure is read.
     else this.queue.flush();
   }
 
-  /** Drafts the lessons that need no fix to be seen. */
-  #recognise(session: Session, result: Reading, root: string, facts: Facts): void {
-    const packed = hasFailed(result) && packLessonFor(result, facts);
-    if (packed) {
-      const { ended, started } = result;
-      this.#shelf.memories.project.tally.add(ended, {
-        ev: "strike",
-        error: errorOfPackLesson(packed),
-        sid: session.id,
-      });
-      this.queue.add(draftFromPack(packed, { ...result, ms: ended - started }, session.id, root));
-    }
-    const convention = noteConvention(this.#shelf, session, result, root);
-    if (convention) this.queue.add(convention);
+  /** A pack already gives this fix, or a person has said that they do not want to hear it. */
+  #isCovered(call: FailedCall, changes: Change[], facts: Facts): boolean {
+    const [shelf, switches] = [this.#shelf, switchesOf(this.#shelf)];
+    const decided = packedFor(call).filter(
+      (one) => deliveryOf(shelf, switches, one) || isUnwanted(shelf, switches, one),
+    );
+    const stored = lookUpFor(shelf.memories, call, ["active", "proposed", "stale"]).filter(
+      ({ lesson }) => lesson.by === "pack",
+    );
+    const matches = matchesAmong(shelf, [...stored, ...decided.map((one) => memoryOfPackLesson(one))], call, facts);
+    return matches.some(({ candidate, say }) => covers({ ...candidate.lesson, say }, changes));
   }
 
-  /** Whether an approved lesson was learned from this very error. One that only has its shape does not count. */
-  knows(failure: Failure): boolean {
+  /** The doubt about a result, if any, that an active lesson settles: it knows that very error, or a text in that output. */
+  believed(result: Reading, facts: Facts): Doubt | undefined {
     const { memories } = this.#shelf;
-    const { fingerprint, family = fingerprint } = failure;
-    const found = lookUp(memories, [fingerprint, family], saidBy({ failure }).folded, ["active"]);
-    return found.some(({ lesson }) => lesson.by !== "pack");
+    const isExact = ({ error, output }: After): boolean =>
+      Boolean(output) || listOf(error).some((name) => /^[\da-f]{12}$/.test(name));
+    return result.doubts?.find(({ output, failure: describe }) => {
+      if (!soundsLikeError(output) && lookUp(memories, ["after  "], folded(output), ["active"]).length === 0)
+        return false;
+      const call = { ...result, output, failure: describe() };
+      const exact = activeFor(this.#shelf, call).flatMap((memory) => {
+        // A lesson that only has the error's shape does not count.
+        const after = listOf(memory.lesson.form.after)
+          .filter(isExact)
+          .map((one) => ({ ...one, error: one.output ? one.error : listOf(one.error).slice(0, 1) }));
+        return after.length > 0
+          ? { ...memory, lesson: { ...memory.lesson, form: { ...memory.lesson.form, after } } }
+          : [];
+      });
+      return matchesAmong(this.#shelf, exact, call, facts).length > 0;
+    });
   }
 
-  /** What an approved lesson has to say to a result. `kept` is from one that matched its command before that ran. */
-  answer(session: Session, result: Reading, facts: Facts, kept?: Hint): Answer | undefined {
-    const hint = (hasFailed(result) && this.#mode !== "learn" && findHint(this.#shelf, result, facts)) || kept;
-    if (!hint) return undefined;
-    const { key, session: origin, calls } = hint.memory.lesson;
+  /** What the active lessons say to a result's failures. `kept` is from one that matched its command before that ran. */
+  answer(session: Session, result: Reading, facts: Facts, kept?: Hint): { text: string; given: Answer[] } | undefined {
+    const found = (this.#mode === "learn" ? [] : readingsOf(result)).flatMap((reading) => {
+      const hint = (hasFailed(reading) && findHint(this.#shelf, reading, facts)) || (reading === result && kept);
+      return hint ? { ...hint, shown: shownHint(session, reading, hint.memory, hint.text) } : [];
+    });
     // No person could have approved a draft in time for the call that it came from.
-    if (this.#mode === "backtest" && origin === session.id && calls?.includes(result.call)) return undefined;
-    if (this.#mode === "live") this.#shelf.memories.project.tally.add(result.ended, { ev: "shown", key });
-    return { ...hint, shown: shownHint(session, result, hint.memory) };
+    const isOwn = ({ memory: { lesson } }: Hint): boolean =>
+      this.#mode === "backtest" && lesson.session === session.id && Boolean(lesson.calls?.includes(result.call));
+    const distinct = found.filter((one, at) => !isOwn(one) && found.findIndex(({ text }) => text === one.text) === at);
+    const block = blockOf(this.#shelf, distinct);
+    for (const { memory } of this.#mode === "live" ? (block?.given ?? []) : [])
+      this.#shelf.memories.project.tally.add(result.ended, { ev: "shown", key: memory.lesson.key });
+    return block;
   }
 
   /** What counts and dates alone can say to a result that no lesson answers. */
   notice(session: Session, result: Reading): string | undefined {
-    return this.#mode === "live" ? alreadyFailing(this.#shelf.memories.project.tally, session, result) : undefined;
+    if (this.#mode !== "live") return undefined;
+    const { repeat } = session;
+    if (repeat?.call === result.call && LOOP_NOTICES.includes(repeat.times)) return loopNotice(repeat.times);
+    return alreadyFailing(this.#shelf.memories.project.tally, session, result);
   }
 
   /** In a backtest, what was dropped, and what was held and never seen again. */

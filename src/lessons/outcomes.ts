@@ -2,7 +2,7 @@ import { adviceIn } from "../compose/wording.ts";
 import type { LessonMemory } from "../memory/memory.ts";
 import type { Outcome } from "../memory/tally.ts";
 import type { Failure } from "../read/index.ts";
-import type { Reading } from "../read/reading.ts";
+import { type Reading, readingsOf } from "../read/reading.ts";
 import type { Finding, Retry } from "../session/findings.ts";
 import { blamedRun } from "../session/open.ts";
 import { comesAfter, keep, type Moment, momentOf, type Session } from "../session/session.ts";
@@ -34,7 +34,7 @@ export interface Watch {
 const MAX_WATCHED = 8;
 
 /** What must be remembered of a hint on a failed call, to tell later what came of it. */
-export function shownHint(session: Session, result: Reading, { id, content, lesson }: LessonMemory): ShownHint {
+export function shownHint(session: Session, result: Reading, { id, lesson }: LessonMemory, said: string): ShownHint {
   const { key, formatting, error = "" } = lesson;
   const shell = blamedRun(result);
   // The runner, program or tool is all that a try with the fix applied still has in common with this one.
@@ -46,7 +46,7 @@ export function shownHint(session: Session, result: Reading, { id, content, less
     attempt,
     error: formatting ? error : (result.failure?.fingerprint ?? ""),
     followed: false,
-    advice: adviceIn(content, lesson),
+    advice: adviceIn(said, lesson),
     typed: typedIn(result),
     options: result.options,
   };
@@ -76,7 +76,7 @@ function judge(hint: ShownHint, result: Reading, retried: Retry[]): HintOutcome[
   if (retried.some(({ failed }) => answers(hint, failed.failure))) return hint.followed ? "worked" : "ignored";
   // A separate step is judged by the next try; a change to the command, by the try that has it.
   if (!isRetry || !(isFollowed || hint.prepared) || !result.failure) return undefined;
-  if (answers(hint, result.failure)) return "failed";
+  if (readingsOf(result).some(({ failure }) => answers(hint, failure))) return "failed";
   // The command got past the error, as far as the code's own faults.
   return result.failure.fault === "code" ? "worked" : undefined;
 }

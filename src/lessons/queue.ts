@@ -108,8 +108,7 @@ export class DraftQueue {
   #reason(draft: Draft): string {
     const { autoApprove } = this.#store.settings;
     if (this.#activates(draft.body)) return `autoApprove is "${autoApprove}"`;
-    if (draft.body.lesson.convention) return "a lint rule keeps being broken";
-    return draft.body.lesson.by === "pack" ? "a known error struck" : "a failure was fixed";
+    return draft.body.lesson.convention ? "a lint rule keeps being broken" : "a failure was fixed";
   }
 
   #activates(body: Draft["body"] | Memory): boolean {
@@ -131,7 +130,7 @@ export class DraftQueue {
     if (isHeld && !isConfirmed && !(mayBeSlip && tally.strikes(...namesOf(lesson)).sessions > SLIPS)) return undefined;
     const why = [...listOf(lesson.form.why), isConfirmed ? CONFIRMED : RECURS];
     const body = isHeld ? { ...drafted, lesson: { ...lesson, form: { ...lesson.form, why } } } : drafted;
-    const errors = lesson.by === "draft" ? listOf(lesson.form.after).flatMap(({ error }) => listOf(error)) : [];
+    const errors = listOf(lesson.form.after).flatMap(({ error }) => listOf(error));
     const siblings = lookUp(memories, [...namesOf(lesson), ...errors]).filter(({ note }) => note !== DISPLACED);
     const same = siblings.find((one) => isSameFix(one, body));
     if (same) {

@@ -3,6 +3,8 @@ import type { Memories } from "../memory/memories.ts";
 /** What lessons need of a project: its memories, and the settings that are about them. */
 export interface Shelf {
   memories: Memories;
+  /** In a backtest, every pack is on, with all that it asks for. */
+  everyPack?: boolean | undefined;
   project: { root: string; folder: string };
   settings: { autoApprove: "none" | "confirmed" | "all"; prevent: boolean; budgets: { hint: number } };
 }

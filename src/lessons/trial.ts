@@ -114,7 +114,7 @@ export function touchedBefore(store: Recorded, lesson: Lesson, how: Delivery): T
 export function touchedAfter(store: Recorded, lesson: Lesson): Touched[] {
   if (!lesson.after) return [];
   const failures = store.evidenceIndex.select(
-    "WHERE fingerprint IS NOT NULL AND ev = 'tool_result' ORDER BY n DESC LIMIT ?",
+    "WHERE fingerprint IS NOT NULL AND ev IN ('tool_result', 'command_failed') ORDER BY n DESC LIMIT ?",
     LOOKED_AT,
   );
   return counted(

@@ -5,6 +5,9 @@ import type { ParsedStep } from "../shell/command.ts";
 import { typedWordsOf } from "../shell/layout.ts";
 import { parseCommandLine } from "../shell/parse.ts";
 import { baseName, isWithin } from "../shell/paths.ts";
+import { takesNames } from "../shell/roles.ts";
+import { programOf } from "../shell/steps.ts";
+import { findTask } from "../shell/tasks.ts";
 import { commandsOf, type FailedCall } from "./call.ts";
 import { asksAboutCommand, isLeftOut, meets, passesTests, type Subject } from "./conditions.ts";
 import { type After, listOf } from "./form.ts";
@@ -12,7 +15,7 @@ import { fitsGlobs, Haystack, isPattern, type Names } from "./text.ts";
 
 /** hardwon's names for an error, the most exact first. */
 export const namesOfError = (failure: Failure): string[] =>
-  [failure.fingerprint, failure.family, shapeOf(failure), failure.rule?.family, failure.cause].flatMap(
+  [failure.fingerprint, failure.family, shapeOf(failure), failure.rule?.family, failure.beside, failure.cause].flatMap(
     (name) => name ?? [],
   );
 
@@ -22,13 +25,15 @@ export const saidBy = ({
   output = "",
 }: Pick<FailedCall, "failure" | "output">): Haystack => new Haystack([output, excerpt, message].join("\n"));
 
-/** An error belongs to the command that failed, and to those that it says it ran, as a task runner does. */
+/** An error belongs to the command that failed, to those that it says it ran, as a task runner does, and to the one that it may only wrap. */
 export function suspectsOf(call: FailedCall): ParsedStep[] {
   const blamed = blamedStep(call);
   if (!blamed) return [];
   const echoed = [...call.failure.excerpt.matchAll(/(?:^|\] )\$ (.+)/gm)];
   const ran = echoed.flatMap(([, line = ""]) => parseCommandLine(line, "/", "/").commands);
-  return [blamed, ...ran.map((step) => ({ ...step, dir: blamed.dir }))];
+  const isProxy = blamed.argv.length > 1 && !takesNames(programOf(blamed)) && !findTask(blamed.argv);
+  const wrapped = isProxy ? [{ ...blamed, argv: blamed.argv.slice(1) }] : [];
+  return [blamed, ...wrapped, ...ran.map((step) => ({ ...step, dir: blamed.dir }))];
 }
 
 function isAimedAt(packages: string[], call: FailedCall): boolean {

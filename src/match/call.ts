@@ -2,6 +2,7 @@ import type { Failure, Step } from "../read/index.ts";
 import type { Reading } from "../read/reading.ts";
 import { normalPath } from "../shell/paths.ts";
 import { type Site, sitesOf } from "../shell/sites.ts";
+import type { Facts } from "./facts.ts";
 
 /** Both are absolute. */
 export interface Place {
@@ -27,7 +28,8 @@ export interface FailedCall
   failure: Failure;
 }
 
-export type Call = PendingCall | FailedCall;
+/** The matcher adds `facts`, for the named tests that look at the machine. */
+export type Call = (PendingCall | FailedCall) & { facts?: Facts };
 
 export const hasFailed = <T extends { failure?: Failure | undefined }>(call: T): call is T & { failure: Failure } =>
   call.failure !== undefined;

@@ -7,7 +7,7 @@ import { namesOfError, suspectsOf } from "./after.ts";
 import { type Call, commandsOf } from "./call.ts";
 import { type After, type Before, type Lesson, listOf } from "./form.ts";
 import { tokensOf } from "./pattern.ts";
-import { folded, isPattern, NAME } from "./text.ts";
+import { clueOf } from "./text.ts";
 
 /*
  * A lesson is filed under cues, and a call has a cue of every lesson that could match it. So the matcher is given a few
@@ -16,6 +16,7 @@ import { folded, isPattern, NAME } from "./text.ts";
 
 /** A lesson with this cue is looked up by the text that follows it, in all that a call said. */
 export const SAYS = "says:";
+const MIN_CLUE = 4;
 
 /** A program and the last word that is pinned down behind it, which tells most of its lessons apart. */
 function commandCues({ command, program, words = [] }: Before): string[] {
@@ -28,10 +29,9 @@ function commandCues({ command, program, words = [] }: Before): string[] {
 }
 
 function afterCues(after: After): string[] {
-  const outputs = listOf(after.output);
+  const clues = listOf(after.output).map(clueOf);
   if (after.error) return listOf(after.error);
-  if (outputs.length > 0 && !outputs.some((one) => isPattern(one) || one.match(NAME)))
-    return outputs.map((one) => SAYS + folded(one).trim());
+  if (clues.length > 0 && clues.every((clue) => clue.length >= MIN_CLUE)) return clues.map((clue) => SAYS + clue);
   return commandCues(after).map((cue) => `after ${cue}`);
 }
 

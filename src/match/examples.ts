@@ -1,4 +1,4 @@
-import { code } from "../prompt/words.ts";
+import { code, quoted } from "../prompt/words.ts";
 import type { Action } from "../read/call.ts";
 import { readResult } from "../read/reading.ts";
 import { resolvePath } from "../shell/paths.ts";
@@ -53,11 +53,12 @@ export interface Tried {
 }
 
 function problemWith(lesson: Lesson, example: Example): string | undefined {
-  const { acts = true, becomes } = example;
+  const { acts = true, becomes, says } = example;
   const call = callOf(example);
   const found = call && matchOne(lesson, becomes ? "rewrite" : fullDelivery(lesson), call, factsOf(lesson, example));
   if (!acts) return found && `the lesson acts on it${found.to ? `, and makes it ${code(found.to)}` : ""}`;
   if (!found) return call ? "the lesson does not act on it" : "that is not read as a failure";
+  if (says && !found.say.includes(says)) return `it says ${quoted(found.say)}`;
   return becomes && found.to !== becomes.trim()
     ? `it becomes ${code(found.to ?? "")}, not ${code(becomes)}`
     : undefined;

@@ -5,13 +5,23 @@ export type FactKind = Exclude<keyof Needs, "not">;
 
 /** Something to find out about the machine, for a command that runs in `dir`. */
 export interface Question {
-  kind: FactKind;
+  kind: FactKind | Listing;
   name: string;
   dir: string;
 }
 
-/** Gives `undefined` for what is not known. */
-export type Facts = (question: Question) => boolean | undefined;
+/**
+ * What a named test can have listed, with the fact that each entry is. `files` are the project's files and folders whose
+ * path ends in `name`; `scripts` those of the manifest in or above `dir` that the program `name` reads; `refs` git's
+ * branches and tags.
+ */
+export const LISTINGS = { files: "file", scripts: "script", refs: "ref" } as const;
+export type Listing = keyof typeof LISTINGS;
+
+/** Gives `undefined` for what is not known, and for a listing the names. */
+export type Facts = (question: Question) => boolean | string[] | undefined;
+
+export const endsIn = (path: string, end: string): boolean => `/${path}`.endsWith(`/${end}`);
 
 /** A machine has one of each, so a list means any of them. */
 const isChoice = (kind: string): boolean => kind === "os" || kind === "shell";
@@ -39,6 +49,11 @@ export const allHold = (needs: Needs | undefined, dir: string, facts: Facts, kno
 export function stated(...all: (Needs | undefined)[]): Facts {
   const demands = all.flatMap(demandsOf);
   return ({ kind, name }) => {
+    if (kind in LISTINGS) {
+      const listed = demands.flatMap((one) => (one.wanted && one.kind === LISTINGS[kind as Listing] ? one.names : []));
+      const names = kind === "files" ? listed.filter((path) => endsIn(path, name)) : listed;
+      return names.length > 0 ? names : undefined;
+    }
     const isNamed = (names: string[]): boolean => names.some((one) => one === name || one.startsWith("<"));
     const said = demands.find((one) => one.kind === kind && (isNamed(one.names) || (isChoice(kind) && one.wanted)));
     return said && said.wanted === isNamed(said.names);

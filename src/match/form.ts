@@ -42,6 +42,7 @@ export function schemasWithin(maxList: number, maxText: number) {
     bsd: texts("A program of which the agent's PATH has BSD's version, as on macOS."),
     variable: texts("A variable that is set in the agent's shell."),
     script: texts("A script in the package.json of the command's directory."),
+    ref: texts("A branch or a tag of the repository, such as `main` or `origin/main`."),
     port: several(z.int().min(1).max(65_535)).optional().describe("A port that is open on loopback."),
     os: several(z.enum(["linux", "macos", "darwin", "windows"]))
       .optional()
@@ -64,6 +65,7 @@ export function schemasWithin(maxList: number, maxText: number) {
     if: z.union([z.boolean(), facts]).optional().describe("`false` if the lesson's `if` does not hold, or the facts."),
     acts: z.boolean().optional().describe("`false` for a near miss."),
     becomes: text.optional().describe("The line that runs in its place."),
+    says: text.optional().describe("A piece of what the model is told."),
   });
 
   const lesson = z.strictObject({
@@ -71,7 +73,11 @@ export function schemasWithin(maxList: number, maxText: number) {
       .string()
       .regex(/^\w[\w.-]{0,63}$/, "use up to 64 letters, digits, dots and dashes")
       .describe("Its name. Adding it again supersedes the lesson."),
-    say: z.string().regex(/\S/, "it is empty").max(4000).describe("All that the model is told."),
+    say: z
+      .string()
+      .regex(/\S/, "it is empty")
+      .max(4000)
+      .describe("All that the model is told. `<name>` is a name that the lesson found."),
     after: several(after).optional().describe("The failure that it answers with a hint. A list is any of them."),
     before: before.optional().describe("The command that it acts on before that runs."),
     if: facts.optional().describe("Facts that must all hold."),

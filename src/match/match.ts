@@ -9,11 +9,12 @@ import type { Call, FailedCall, PendingCall } from "./call.ts";
 import { type Met, meets } from "./conditions.ts";
 import { allHold, type Facts, firstOf, stated } from "./facts.ts";
 import { type Delivery, type Lesson, listOf } from "./form.ts";
+import { said } from "./say.ts";
 import { shownBy } from "./shown.ts";
 import { factsAt } from "./unsettled.ts";
 
-/** What worked here comes before a pack's general advice, and that before a mere place to look. */
-const VAGUENESS = { person: 0, draft: 0, pack: 1, pointer: 2 } as const;
+/** A fix comes before a mere place to look, and all that is the user's own before a pack's advice. */
+const VAGUENESS = { person: 0, draft: 0, pointer: 1, pack: 2 } as const;
 
 /** A lesson, with what it may do and all that ranks it. */
 export interface Candidate {
@@ -30,30 +31,32 @@ export interface Match<C extends Candidate = Candidate> {
   how: Delivery;
   /** Of a rewrite, the line to run. */
   to?: string | undefined;
+  /** What the model is told. */
+  say: string;
   narrowness: number;
 }
 
 type Matcher = <C extends Candidate>(candidate: C) => Match<C> | undefined;
 
-function afterFailure(call: FailedCall, facts: Facts): Matcher {
-  const [said, errors] = [saidBy(call), namesOfError(call.failure)];
+function afterFailure(call: Call & FailedCall, facts: Facts): Matcher {
+  const [output, errors] = [saidBy(call), namesOfError(call.failure)];
   return (candidate) => {
     const { lesson } = candidate;
-    const [found] = listOf(lesson.after).flatMap((after) => answers(after, call, said, errors) ?? []);
+    const [found] = listOf(lesson.after).flatMap((after) => answers(after, call, output, errors) ?? []);
     if (!found) return undefined;
     const step = found.step ?? blamedStep(call);
     const earlier = call.steps.slice(0, Math.max(call.steps.indexOf(step as Step), 0)).filter((one) => !isWork(one));
     // The machine is looked at after the work, and what the error itself shows is surer than any look.
     const known = firstOf((question) => stated(shownBy(call))(question), step ? factsAt(step, earlier, facts) : facts);
     if (!allHold(lesson.if, step?.dir ?? call.dir ?? ".", known, found.names)) return undefined;
-    return { candidate, how: "hint", narrowness: found.narrowness };
+    return { candidate, how: "hint", say: said(lesson.say, found.names), narrowness: found.narrowness };
   };
 }
 
 /** It only asks for help, or is given the answer to whatever it may ask. */
 const wouldEnd = ({ command, isFed }: Site): boolean => asksForHelp(command) || isFed;
 
-function beforeCommand(call: PendingCall, facts: Facts): Matcher {
+function beforeCommand(call: Call & PendingCall, facts: Facts): Matcher {
   return (candidate) => {
     const { lesson, granted: how } = candidate;
     const { before, becomes } = lesson;
@@ -80,7 +83,8 @@ function beforeCommand(call: PendingCall, facts: Facts): Matcher {
       });
     };
     if (![...matched.keys()].every(holdsAt)) return undefined;
-    return { candidate, how, to, narrowness: Math.max(...[...matched.values()].map((met) => met.narrowness)) };
+    const say = said(lesson.say, [...matched.values()][0]?.names ?? {});
+    return { candidate, how, to, say, narrowness: Math.max(...[...matched.values()].map((met) => met.narrowness)) };
   };
 }
 
@@ -100,7 +104,8 @@ export const whyFirst = (first: Match, second: Match): string =>
 /** The one matcher: the lessons that have something to do about a call, the one that acts first. Give the newest first. */
 export function match<C extends Candidate>(candidates: readonly C[], call: Call, facts: Facts): Match<C>[] {
   if (candidates.length === 0) return [];
-  const matcher = "failure" in call ? afterFailure(call, facts) : beforeCommand(call, facts);
+  const matcher =
+    "failure" in call ? afterFailure({ ...call, facts }, facts) : beforeCommand({ ...call, facts }, facts);
   return candidates
     .flatMap((candidate) => matcher(candidate) ?? [])
     .sort((a, b) => RANKING.reduce((order, [, of]) => order || of(a) - of(b), 0));

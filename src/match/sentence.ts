@@ -63,6 +63,7 @@ const FACTS: Record<FactKind, (name: string, is: string) => string> = {
   file: (name, is) => `${name} ${is} there`,
   program: (name, is) => `${name} ${is} on the PATH`,
   bsd: (name, is) => `${name} ${is} BSD's`,
+  ref: (name, is) => `${name} ${is} a branch or a tag`,
   variable: (name, is) => `${name} ${is} set`,
   script: (name, is) => `${name} ${is} a script`,
   port: (name, is) => `port ${name} ${is} open`,

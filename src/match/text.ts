@@ -5,6 +5,8 @@ import { memoized } from "../store/recent.ts";
 /** What a pattern's named groups and a command's `<name>`s stand for. */
 export type Names = Record<string, string>;
 
+export const NAME = /<([a-z][\w-]*)>/gi;
+
 /** A text as it is compared: whatever its case, spacing and line breaks. */
 export const folded = (text: string): string => text.normalize("NFC").toLowerCase().replace(/\s+/g, " ");
 
@@ -39,6 +41,31 @@ export function patternProblem(text: string): string | undefined {
   return typeof pattern === "string" ? pattern : undefined;
 }
 
+/** An escape, a class, a count, or any other character. */
+const ATOM = /\\(?:[pPx]\{[^}]*\}|x..|[pP].|\d+|.)|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]|\{\d*,?\d*\}|./gs;
+
+/** A text, folded, that stands wherever a pattern is found. It may be empty. Most outputs lack it, and need no pattern then. */
+export const clueOf = memoized((wanted: string): string => {
+  if (!isPattern(wanted))
+    return folded(
+      wanted
+        .split(NAME)
+        .filter((_, at) => at % 2 === 0)
+        .reduce((a, b) => (b.length > a.length ? b : a)),
+    ).trim();
+  const runs = [""];
+  let depth = 0;
+  for (const atom of PATTERN.exec(wanted)?.[1]?.match(ATOM) ?? []) {
+    if ((atom === "|" && depth === 0) || atom === "\\Q") return "";
+    // What may be left out is no clue.
+    if (/^[?*{]/.test(atom)) runs.push(runs.pop()?.slice(0, -1) ?? "");
+    depth += Number(atom === "(") - Number(atom === ")");
+    if (depth === 0 && /^(?:[ -~](?<![.^$+?*{()[\\])|\\\W)$/.test(atom)) runs.push((runs.pop() ?? "") + atom.slice(-1));
+    else runs.push("");
+  }
+  return folded(runs.reduce((a, b) => (b.length > a.length ? b : a))).trim();
+});
+
 /** A text to look in. It is folded once, however many lessons ask. */
 export class Haystack {
   readonly text: string;
@@ -56,7 +83,7 @@ export class Haystack {
   /** The names that each place gives where a text or a pattern is found. In a text, `<name>` is what `known` has for it. */
   find(wanted: string, known: Names = {}): Names[] {
     if (!isPattern(wanted)) return this.folded.includes(folded(filled(wanted, known)).trim()) ? [known] : [];
-    const pattern = compiled(wanted);
+    const pattern = this.folded.includes(clueOf(wanted)) ? compiled(wanted) : "";
     if (typeof pattern === "string" || !pattern.test(this.text)) return [];
     if (!wanted.includes("(?<")) return [known];
     const found: Names[] = [];
@@ -67,8 +94,6 @@ export class Haystack {
     return found;
   }
 }
-
-export const NAME = /<([a-z][\w-]*)>/gi;
 
 export const filled = (text: string, names: Names): string =>
   text.replace(NAME, (whole, name: string) => (Object.hasOwn(names, name) ? (names[name] ?? "") : whole));

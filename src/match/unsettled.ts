@@ -5,7 +5,7 @@ import { has } from "../shell/programs.ts";
 import { isSetup } from "../shell/roles.ts";
 import { commandName, isMove, isWork, programOf, wrapperKind, wrappersOf } from "../shell/steps.ts";
 import { isAssignment, splitFlag } from "../shell/words.ts";
-import type { Facts, Question } from "./facts.ts";
+import { type Facts, LISTINGS, type Question } from "./facts.ts";
 
 /* The machine is looked at as a call starts. This is what the line itself may have changed by the time that a command runs. */
 
@@ -45,7 +45,7 @@ function mayHaveMade(step: Earlier, { kind, name }: Question): boolean {
 export function factsAt(step: ParsedStep, earlier: Earlier[], facts: Facts): Facts {
   return (question) => {
     const { kind, name } = question;
-    if (kind === "os" || kind === "shell") return facts(question);
+    if (kind === "os" || kind === "shell" || kind in LISTINGS) return facts(question);
     if (isElsewhere(step.dir) || wrappersOf(step).some((layer) => wrapperKind(layer) === "confines")) return undefined;
     const variable = { variable: name, program: "PATH", bsd: "PATH" }[kind as string];
     const isOwn = step.env.some((word) => isAssignment(word) && splitFlag(word)[0] === variable);

@@ -89,8 +89,8 @@ function applyEffect(cache: Cache, entry: Entry, seq: number, { id, standing, bo
   // The line that created it is damaged, and has been counted as such.
   if (!before) return;
   const known: Body = JSON.parse(before.body);
-  const { state, supersededBy, auto, note, granted } = effective(standing, known);
-  const after = JSON.stringify({ state, supersededBy, auto, note, granted });
+  const { state, supersededBy, auto, note, granted, approved } = effective(standing, known);
+  const after = JSON.stringify({ state, supersededBy, auto, note, granted, approved });
   const form = known.lesson?.form;
   const ahead = Number(state === "active" && Boolean(form?.before && (granted || !form.after)));
   const update = "UPDATE memories SET state = ?, standing = ?, successor = ?, ahead = ?, updated = ? WHERE id = ?";

@@ -6,7 +6,7 @@ import { encodeLine, LESSON_VERSION, type LogRecord } from "../store/log.ts";
 import type { Fields, Values } from "../store/logfmt.ts";
 import type { Progress } from "../store/progress.ts";
 import { recordSchema } from "./lesson.ts";
-import { ACTORS, type Actor, type Body, MEMORY_TYPES, STATES, type Standing } from "./memory.ts";
+import { ACTORS, type Actor, type Body, MEMORY_TYPES, STATES, type Standing, SWITCH } from "./memory.ts";
 
 /** What one operation does to one memory. A `body` creates it. */
 export interface Effect {
@@ -34,8 +34,8 @@ const asJson = (value: object | undefined): string | undefined =>
   value && Object.keys(value).length > 0 ? JSON.stringify(value) : undefined;
 
 function effectFields({ id, standing, body }: Effect): Values {
-  const { state, supersededBy, auto, note, granted } = standing;
-  const fields = { memory: id, state, superseded_by: supersededBy, auto: auto || undefined, note, granted };
+  const { state, supersededBy, auto, note, granted, approved } = standing;
+  const fields = { memory: id, state, superseded_by: supersededBy, auto: auto || undefined, note, granted, approved };
   if (!body) return fields;
   const { type, scope, content, status, replaces, forgets, tags, files, lesson, extra } = body;
   const lists = { tags: asJson(tags), files: asJson(files), lesson: asJson(lesson) };
@@ -60,7 +60,8 @@ export function encodeEntry({ effects, ts, op, action, actor, reason, target }: 
   const part = (index: number): string | undefined =>
     effects.length > 1 ? `${index + 1}/${effects.length}` : undefined;
   const lines = effects.map((effect, index) => {
-    const version = effect.body?.lesson || effect.standing.granted ? LESSON_VERSION : undefined;
+    const version =
+      effect.body?.lesson || effect.standing.granted || effect.id.startsWith(SWITCH) ? LESSON_VERSION : undefined;
     return encodeLine({ ...head, part: part(index), ...effectFields(effect) }, version);
   });
   return lines.join("");
@@ -79,10 +80,11 @@ const lineFields = () => ({
   target: text,
   part: text,
   memory: text,
-  state: z.enum([...STATES, "gone"]).optional(),
+  state: z.enum([...STATES, "gone", "enabled", "disabled"]).optional(),
   superseded_by: text,
   auto: text,
   note: text,
+  approved: text,
   granted: z.enum(["rewrite", "stop"]).optional().catch(undefined),
   type: z.enum(MEMORY_TYPES).optional(),
   scope: text,
@@ -112,6 +114,7 @@ function effectOf(line: Line, fields: Fields): Effect[] {
     supersededBy: line.superseded_by,
     auto: line.auto ? true : undefined,
     note: line.note,
+    approved: line.approved,
     granted: line.granted,
   };
   if (!type || scope === undefined || content === undefined) return [{ id, standing }];

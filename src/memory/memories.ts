@@ -212,7 +212,7 @@ export class Memories {
       newId: clock.id,
       admit: (body) => this.admit(body, journal === this.#global),
     }).filter(({ id }) => action !== "restore" || !this.#hasMoved(journal, id));
-    if (actor !== "person" && effects.some(({ standing }) => standing.granted))
+    if (actor !== "person" && effects.some(({ standing }) => standing.granted ?? standing.approved))
       throw new Refusal("invalid", "Only a person can let a lesson rewrite or stop a command.");
     return { op, ts: isoTime(clock.now()), action, actor, reason: reason && redact(reason), target, effects };
   }

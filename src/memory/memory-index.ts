@@ -1,7 +1,16 @@
 import { SAYS } from "../match/cues.ts";
 import type { Cache } from "../store/cache.ts";
 import { JOURNAL_FILE, TIERS } from "./index-fold.ts";
-import { type Actor, gistOf, type Memory, type MemoryType, STATES, type State } from "./memory.ts";
+import {
+  type Actor,
+  gistOf,
+  type Memory,
+  type MemoryType,
+  STATES,
+  type Standing,
+  type State,
+  SWITCH,
+} from "./memory.ts";
 import { matchQuery, similarity } from "./terms.ts";
 
 export interface MemoryFilter {
@@ -57,7 +66,7 @@ export class MemoryIndex {
   }
 
   get(id: string): Memory | undefined {
-    return this.#select("WHERE id = ? AND state != 'gone'", id)[0];
+    return this.#select("WHERE id = ? AND state NOT IN ('gone', 'enabled', 'disabled')", id)[0];
   }
 
   /** Newest first. */
@@ -101,7 +110,10 @@ export class MemoryIndex {
 
   /** Memories that say exactly this, newest first. */
   same(content: string): Memory[] {
-    return this.#select("WHERE gist = ? AND state != 'gone' ORDER BY n DESC", gistOf(content));
+    return this.#select(
+      "WHERE gist = ? AND state NOT IN ('gone', 'enabled', 'disabled') ORDER BY n DESC",
+      gistOf(content),
+    );
   }
 
   /** Memories that say nearly this. */
@@ -136,6 +148,13 @@ export class MemoryIndex {
     return this.#cache.count(
       "memories INDEXED BY memories_conventions WHERE body ->> '$.lesson.convention' IS NOT NULL AND state IN ('proposed', 'active')",
     );
+  }
+
+  /** How each pack or lesson stands that a person has switched, by its name. */
+  switches(): Map<string, Standing> {
+    const sql = "SELECT id, standing FROM memories WHERE state IN ('enabled', 'disabled')";
+    const rows = this.isReady() ? this.#cache.all<Pick<Row, "id" | "standing">>(sql) : [];
+    return new Map(rows.map(({ id, standing }) => [id.slice(SWITCH.length), JSON.parse(standing)]));
   }
 
   /** Whether any active lesson looks at a command before it runs. */

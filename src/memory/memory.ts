@@ -13,6 +13,9 @@ export type State = (typeof STATES)[number];
 export type Grant = Exclude<Delivery, "hint">;
 export type Actor = (typeof ACTORS)[number];
 
+/** A switch is kept as a memory of the global journal that no list shows, so that it has a history and can be undone. */
+export const SWITCH = "pack:";
+
 const MAX_CONTENT = 4000;
 
 /** What a person or the agent types. */
@@ -47,8 +50,10 @@ export interface Body extends Wording {
 
 /** Where a memory stands: the part that operations change. */
 export interface Standing {
-  /** `gone` is a memory whose creation was undone. No read path shows it. */
-  state: State | "gone";
+  /** `gone` is a memory whose creation was undone. No read path shows it, nor the two states of a pack's switch. */
+  state: State | "gone" | "enabled" | "disabled";
+  /** Of a switch: the `action` of each lesson that the person has let act before a call. */
+  approved?: string | undefined;
   supersededBy?: string | undefined;
   /** Activated by the `autoApprove` setting rather than by a person's own hand. */
   auto?: boolean | undefined;

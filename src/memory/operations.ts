@@ -11,6 +11,7 @@ import {
   type Memory,
   noSuchMemory,
   type Standing,
+  SWITCH,
   type Wording,
   waitsForReview,
 } from "./memory.ts";
@@ -30,6 +31,7 @@ export type Operation =
       again?: boolean;
       granted?: Record<string, Grant | null> | undefined;
     }
+  | { action: "enable" | "disable"; switches: { name: string; standing: Standing }[] }
   | { action: "relax"; ids: string[]; note: string }
   | { action: "reject" | "delete" | "block" | "unblock"; ids: string[] }
   | { action: "stale"; ids: string[]; note: string }
@@ -222,6 +224,13 @@ export function plan(operation: Operation, planning: Planning): Effect[] {
         planning.admit(memory);
         return delivering(activate(planning, memory.id, memory, operation.auto), given);
       });
+    case "enable":
+    case "disable":
+      return operation.switches.map(({ name, standing }) => ({
+        id: SWITCH + name,
+        standing,
+        body: { type: "preference", scope: "packs", content: `The built-in lessons: ${name}`, tags: [] },
+      }));
     case "relax":
       return each(planning, operation.ids, "relax", ({ id, granted }) =>
         granted ? [{ id, standing: { state: "active", note: operation.note } }] : undefined,

@@ -12,6 +12,7 @@ import { literal } from "../match/text.ts";
 import { packLessons } from "../packs/index.ts";
 import { readShell } from "../read/index.ts";
 import { programOf } from "../shell/steps.ts";
+import { shortHash } from "../store/hash.ts";
 
 const text = () => z.string().optional();
 const texts = () => z.array(z.string()).optional();
@@ -96,14 +97,28 @@ function fromFix(stored: Stored, fix: Fix, content: string): Upgraded {
   return { form: withTrueExamples({ ...form, before }), hintOnly, isReworded };
 }
 
+/** For each built-in rewrite of format 1, its `action` in the packs, and a hash of its words. No other action was approved then. */
+const APPROVED: Record<string, [action: string, words: string]> = {
+  "bsd-sed-in-place": ["7c148b75", "040e9db0"],
+  "bsd-cat": ["97e06509", "62af565f"],
+  "git-editor": ["596d9e49", "0d2547a6"],
+  "no-coreutils": ["58646cd4", "0ecf79db"],
+  "zsh-glob": ["68504210", "ba24c70d"],
+  "zsh-equals": ["1a9a9acf", "6271baf0"],
+};
+
 /** Format 1 had four kinds of lesson: a convention, a built-in one, a taught replacement, and a fix. */
 function upgradedForm(stored: Stored, fix: Fix, content: string): Upgraded {
   const { convention, builtIn, taught, changes } = stored;
   if (convention) return { form: reasonsIn(stored) };
-  const packed = builtIn && packLessons().find(({ id }) => id === builtIn);
+  const packed = builtIn && packLessons().find(({ lesson }) => lesson.id === builtIn);
   if (packed) {
-    const { say, ...form } = packed;
-    return { form: narrowed({ ...form, ...reasonsIn(stored) }, stored), isReworded: content !== say };
+    const { say, ...whole } = packed.lesson;
+    const form = narrowed({ ...whole, ...reasonsIn(stored) }, stored);
+    const [action, words] = APPROVED[packed.lesson.id] ?? [];
+    if (!form.becomes || action === packed.action)
+      return { form, isReworded: shortHash(content).slice(0, 8) !== words };
+    return { form: asHint(form), hintOnly: "what it would run has changed since it was approved" };
   }
   const [change] = changes;
   if (!taught || change?.kind !== "replace") return fromFix(stored, fix, content);

@@ -45,7 +45,8 @@ function lessonIn(line: z.infer<typeof lineSchema>): object | undefined {
   const fingerprint = rest.fingerprint ?? rest.family;
   const isHashOf = (...parts: string[]): boolean => shortHash(...parts).slice(0, 12) === fingerprint;
   // Only a built-in lesson and a convention have one name for both.
-  const builtIn = key === fingerprint ? packLessons().find((one) => isHashOf("built-in", one.id))?.id : undefined;
+  const builtIn =
+    key === fingerprint ? packLessons().find(({ lesson }) => isHashOf("built-in", lesson.id))?.lesson.id : undefined;
   if (!fingerprint || (key === fingerprint && !builtIn)) return undefined;
   const taught = Boolean(text) || rest.changes.some(({ instead }) => isHashOf("replace", oneLine(instead)));
   const when = program || text ? { program, text } : undefined;

@@ -1,20 +1,28 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { join } from "node:path";
+import { cuesOfLesson } from "../match/cues.ts";
 import type { Lesson } from "../match/form.ts";
+import { yaml } from "../match/yaml.ts";
+import { shortHash } from "../store/hash.ts";
 
-export interface Pack {
-  name: string;
-  lessons: Lesson[];
+export interface PackLesson {
+  pack: string;
+  lesson: Lesson;
+  cues: string[];
+  /** Of one that asks to act before a call, a hash of all that decides what it does there. A person approves this. */
+  action?: string | undefined;
 }
 
+const actionOf = ({ id, before, becomes, if: needs, do: asked = "hint" }: Lesson): string | undefined =>
+  asked === "hint" ? undefined : shortHash(JSON.stringify([id, before, becomes, needs, asked])).slice(0, 8);
+
 /** The lessons that come with hardwon. A bundle holds what this gives in its place, so that no hook parses YAML. */
-export function readPacks(): Pack[] {
-  const { parse }: typeof import("yaml") = createRequire(import.meta.url)("yaml");
+export function readPacks(): PackLesson[] {
   const folder = join(import.meta.dirname, "../../packs");
   const files = readdirSync(folder).filter((name) => name.endsWith(".yaml"));
-  return files.sort().map((file) => ({
-    name: file.replace(".yaml", ""),
-    lessons: parse(readFileSync(join(folder, file), "utf8")),
-  }));
+  return files.sort().flatMap((file) => {
+    const lessons: Lesson[] = yaml().parse(readFileSync(join(folder, file), "utf8"));
+    const pack = file.replace(".yaml", "");
+    return lessons.map((lesson) => ({ pack, lesson, cues: cuesOfLesson(lesson), action: actionOf(lesson) }));
+  });
 }

@@ -35,6 +35,10 @@ export function failingNotice({
   return `${OPEN}The first test that fails here was already failing: ${history}.${CLOSE}`;
 }
 
+/** The line that is appended when a command is sent again and again. It too holds only a count. */
+export const loopNotice = (times: number): string =>
+  `${OPEN}This command has now failed the same way ${times} times running, with nothing changed between.${CLOSE}`;
+
 /** Takes hints out of a tool's output: hosts store ours with the result, and a program can print a copy. */
 export function withoutHints(output: string): string {
   let kept = "";

@@ -2,7 +2,7 @@ import { withoutHints } from "../prompt/hint.ts";
 import { redact } from "../redact/secrets.ts";
 import { withoutRoot } from "../shell/paths.ts";
 import { type CallOptions, subjectOf, type ToolResult } from "./call.ts";
-import { clean, clip, type Failure, type Gate, readToolError, type Step, type Verdict } from "./index.ts";
+import { clean, clip, type Doubt, type Failure, type Gate, readToolError, type Step, type Verdict } from "./index.ts";
 
 /** The part of a reading that depends on the kind of call. */
 export interface Details {
@@ -11,6 +11,9 @@ export interface Details {
   verdict: Verdict;
   summary: string;
   failure?: Failure | undefined;
+  others?: Failure[] | undefined;
+  /** Neither this nor `output` is ever logged. */
+  doubts?: Doubt[] | undefined;
   /** Of a failure only. */
   output?: string | undefined;
   warning?: "timeout" | "deprecation" | undefined;

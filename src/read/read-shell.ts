@@ -3,24 +3,26 @@ import { Statuses } from "../shell/flow.ts";
 import { parseCommandLine } from "../shell/parse.ts";
 import { isRooted, normalPath } from "../shell/paths.ts";
 import { isSetup } from "../shell/roles.ts";
+import { isProxied } from "../shell/unwrap.ts";
 import { describeFailure } from "./errors/failure.ts";
 import { type GateCommand, identify } from "./gates/identify.ts";
 import { clip, type Output, prepare } from "./output.ts";
-import type { DeclaredGate, Failure, Gate, IsKnown, ShellReading, ShellResult, Step, Verdict } from "./types.ts";
+import type { DeclaredGate, Doubt, Failure, Gate, ShellReading, ShellResult, Step, Verdict } from "./types.ts";
 import { type Blame, isWorker } from "./verdict/blame.ts";
 import { type Judgement, judge } from "./verdict/judge.ts";
 import { afterPassedTests, withoutLogged } from "./verdict/logged.ts";
-import { MAY_REFUSE, swallowedFailure, unsettledRun } from "./verdict/masked.ts";
+import { MAY_REFUSE, swallowedFailure, unsettledRuns } from "./verdict/masked.ts";
 
+const MAX_OTHERS = 4;
 /** Ended from outside: by `timeout`, SIGINT, SIGKILL, SIGPIPE or SIGTERM. */
 const INTERRUPTED: ReadonlySet<number> = new Set([124, 130, 137, 141, 143]);
 /** Any refusal by a shell is a line of this form, so one search spares most outputs a closer look. */
 const SHELL_SPEAKS = /(?:sh|\(eval\)):/;
 
-/** Reads a shell result: its steps, its gates, how each ended, and the error if there was one. Never throws. */
-export function readShell(result: ShellResult, declared: DeclaredGate[] = [], isKnown?: IsKnown): ShellReading {
+/** Reads a shell result: its steps, its gates, how each ended, and the error if there was one. Never throws. `believed` is a doubt to take for a failure. */
+export function readShell(result: ShellResult, declared: DeclaredGate[] = [], believed?: number): ShellReading {
   try {
-    return read(result, declared, isKnown);
+    return read(result, declared, believed);
   } catch (error) {
     return {
       steps: [],
@@ -32,7 +34,7 @@ export function readShell(result: ShellResult, declared: DeclaredGate[] = [], is
   }
 }
 
-function read(result: ShellResult, declared: DeclaredGate[], isKnown?: IsKnown): ShellReading {
+function read(result: ShellResult, declared: DeclaredGate[], believed?: number): ShellReading {
   const cwd = normalPath(result.cwd);
   const root = result.root ? normalPath(result.root) : cwd;
   const line = parseCommandLine(result.command, cwd, root);
@@ -46,6 +48,7 @@ function read(result: ShellResult, declared: DeclaredGate[], isKnown?: IsKnown):
   const exit = result.exit === null || INTERRUPTED.has(result.exit) ? undefined : result.exit;
   const statuses = new Statuses(line.flow);
   let judgement: Judgement = { testimony: new Map(), failures: [] };
+  let doubts: Doubt[] = [];
   if (exit !== undefined) {
     const swallowed = exit === 0 ? swallowedFailure(line.commands, () => output().lines) : undefined;
     // A gate or a wrapper that exits 0 whatever happens has no status to learn from.
@@ -58,13 +61,20 @@ function read(result: ShellResult, declared: DeclaredGate[], isKnown?: IsKnown):
     if (exit !== 0 || gates.length > 0 || mayHideFault)
       judgement = judge({ line, gates, exit, output: output(), statuses });
     if (swallowed && judgement.failures.length === 0) judgement.failures.push(swallowed);
-    if (isKnown && judgement.failures.length === 0) {
+    if (judgement.failures.length === 0 && (mayHideFault || exit !== 0 || line.commands.some(isProxied))) {
       const isGate = (command: Command): boolean => gates.some((gate) => gate.command === command);
-      const unsure = unsettledRun(line.commands, statuses, isGate, () => output().lines);
-      if (unsure && isKnown(failureOf(unsure, line))) judgement.failures.push(unsure);
+      const unsure = unsettledRuns(line.commands, statuses, isGate, output().lines);
+      const indexOf = ({ command }: Blame): number => line.commands.indexOf(command as Command);
+      judgement.failures.push(...unsure.filter((one) => indexOf(one) === believed).slice(0, 1));
+      doubts = unsure.map((one) => ({
+        command: indexOf(one),
+        output: one.lines.join("\n"),
+        failure: () => failureOf(one, line),
+      }));
     }
   }
-  return report(line, gates, exit, statuses, judgement);
+  const reading = report(line, gates, exit, statuses, judgement);
+  return doubts.length > 0 && !reading.failure ? { ...reading, doubts } : reading;
 }
 
 function report(
@@ -114,18 +124,32 @@ function report(
     ({ command, isSlip }) => exit !== 0 || isSlip || !command?.handled || testimony.has(command),
   );
   // A failed `cd` or `source` explains what fails after it; otherwise a gate's error matters most.
-  const blame = real.find(({ command }) => command && (isSetup(command) || testimony.has(command))) ?? real[0];
+  const sure = real.filter(({ isMasked }) => !isMasked);
+  const blame =
+    sure.find(({ command }) => command && (isSetup(command) || testimony.has(command))) ?? sure[0] ?? real[0];
   if (blame) {
-    const place = blame.command?.filter
-      ? { filter: pipes.indexOf(blame.command) }
-      : blame.command && { step: commands.indexOf(blame.command) };
-    const failure = { ...failureOf(blame, line), ...place };
+    const failure = failureOf(blame, line);
+    const follows = ({ command }: Blame): boolean =>
+      Boolean(
+        blame.command &&
+          isSetup(blame.command) &&
+          command &&
+          line.commands.indexOf(command) > line.commands.indexOf(blame.command),
+      );
+    // Two commands that share their lines share one error, as far as can be told.
+    const apart = real.filter((one) => one.command && one.lines !== blame.lines && !follows(one)).slice(0, MAX_OTHERS);
+    const others = apart
+      .map((one) => failureOf(one, line))
+      .filter(
+        (one, at, all) => [failure, ...all].findIndex(({ fingerprint }) => fingerprint === one.fingerprint) === at + 1,
+      );
     return {
       ...reading(
         "FAIL",
         `${blame.command ? `\`${blame.command.text}\`` : "The command line"} failed: ${blame.reason}.`,
       ),
       failure,
+      ...(others.length > 0 && { others }),
     };
   }
   const open = found.find(({ command }) => verdictOf(command) !== "PASS")?.command;
@@ -145,7 +169,9 @@ function report(
 function failureOf({ lines, command }: Blame, { commands }: CommandLine): Failure {
   // A test script can fail for what it printed before its summary. Git only passes its hooks' output on.
   const own = command?.program === "git" ? afterPassedTests(lines) : lines;
-  return describeFailure(withoutLogged(own), whatRan(commands));
+  const at = commands.filter(({ filter }) => filter === command?.filter).indexOf(command as Command);
+  const place = command && (command.filter ? { filter: at } : { step: at });
+  return { ...describeFailure(withoutLogged(own), whatRan(commands)), ...place };
 }
 
 /** Names the work of a command line. It must not depend on the blame, which an excerpt may be too short to repeat. */

@@ -1,7 +1,7 @@
 import { shorten } from "../prompt/words.ts";
 import type { Action, ToolResult } from "./call.ts";
 import type { Details } from "./details.ts";
-import type { DeclaredGate, IsKnown } from "./index.ts";
+import type { DeclaredGate } from "./index.ts";
 import { readShellCall } from "./shell-call.ts";
 import { readToolCall } from "./tool-call.ts";
 
@@ -27,12 +27,12 @@ function detailsOf(
   root: string,
   declared: DeclaredGate[],
   known?: Remembered,
-  isKnown?: IsKnown,
+  believed?: number,
 ): Details {
   const { action, status, cwd, output } = result;
   if (action.kind !== "shell") return readToolCall(result, action, root);
-  if (!known || action.command.length + output.length > MAX_REMEMBERED)
-    return readShellCall(result, action, root, declared, isKnown);
+  if (!known || believed !== undefined || action.command.length + output.length > MAX_REMEMBERED)
+    return readShellCall(result, action, root, declared, believed);
   const key = [
     root,
     cwd,
@@ -43,14 +43,8 @@ function detailsOf(
     action.command,
     output,
   ].join("\0");
-  // A reading that rests on the lessons holds only until they change.
-  let hasAsked = false;
-  const asking: IsKnown = (failure) => {
-    hasAsked = true;
-    return isKnown?.(failure) ?? false;
-  };
-  const details = known.get(key) ?? readShellCall(result, action, root, declared, asking);
-  if (!hasAsked) known.set(key, details);
+  const details = known.get(key) ?? readShellCall(result, action, root, declared);
+  known.set(key, details);
   return details;
 }
 
@@ -59,7 +53,7 @@ export function readResult(
   root: string,
   declared: DeclaredGate[],
   known?: Remembered,
-  isKnown?: IsKnown,
+  believed?: number,
 ): Reading {
   const { action, batch, started, ended } = result;
   const [call, tool] = [shortName(result.call), shortName(result.tool)];
@@ -70,6 +64,12 @@ export function readResult(
     started,
     ended,
     kind: action.kind,
-    ...detailsOf(result, root, declared, known, isKnown),
+    ...detailsOf(result, root, declared, known, believed),
   };
+}
+
+/** A result as one reading for each command that failed. Any other result is one reading. */
+export function readingsOf(result: Reading): Reading[] {
+  const others = result.others?.map((failure) => ({ ...result, failure, summary: failure.message, output: undefined }));
+  return [result, ...(others ?? [])];
 }

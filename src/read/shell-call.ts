@@ -8,8 +8,8 @@ import {
   clip,
   type DeclaredGate,
   deprecationNotice,
+  type Failure,
   type Gate,
-  type IsKnown,
   isInspection,
   readShell,
   type ShellReading,
@@ -36,11 +36,11 @@ function readRedacted(
   result: ShellResult,
   typed: string,
   declared: DeclaredGate[],
-  isKnown?: IsKnown,
+  believed?: number,
 ): ShellReading & { output: string } {
-  const reading = readShell(result, declared, isKnown);
+  const reading = readShell(result, declared, believed);
   const output = reading.failure ? redact(result.output, typed) : result.output;
-  return { ...(output === result.output ? reading : readShell({ ...result, output }, declared, isKnown)), output };
+  return { ...(output === result.output ? reading : readShell({ ...result, output }, declared, believed)), output };
 }
 
 /** What a successful command prints is never stored: it may be a secret of a shape that no pattern knows. */
@@ -60,7 +60,7 @@ export function readShellCall(
   action: Extract<Action, { kind: "shell" }>,
   root: string,
   declared: DeclaredGate[],
-  isKnown?: IsKnown,
+  believed?: number,
 ): Details {
   const typed = clip(action.command);
   const command = redact(typed);
@@ -68,7 +68,12 @@ export function readShellCall(
   const ran = result.status === "done";
   const exit = ran ? action.exit : null;
   const call = { command, output: ran ? readable(result.output) : "", exit, cwd, root };
-  const { gates, verdict, failure, output, steps, filters } = readRedacted(call, typed, declared, isKnown);
+  const { gates, verdict, failure, others, doubts, output, steps, filters } = readRedacted(
+    call,
+    typed,
+    declared,
+    believed,
+  );
   const details = {
     subject: shorten(command, MAX_SUBJECT),
     dir: projectPath(".", cwd, root),
@@ -77,6 +82,8 @@ export function readShellCall(
     filters: filters.length > 0 ? filters.map(bounded) : undefined,
     complaints: failure || steps.every(isInspection) ? undefined : complaintsIn(withoutRoot(output, root)),
     options: action.options,
+    others: others?.map((one) => failedWith(one, "", root).failure as Failure),
+    doubts,
     gates,
     verdict,
   };

@@ -99,12 +99,21 @@ export interface Failure {
   fingerprint: string;
   /** Shared by all formatting failures of one tool, whatever the file. Also set when real errors stand beside them. */
   family?: string;
+  /** The fingerprints of faults of the environment that stand beside it, as when two tests fail for two reasons. */
+  beside?: string[];
   /** The lint rule that was broken. Its `family` is the same in every file and with every message. */
   rule?: { name: string; family: string };
 }
 
-/** Whether an approved lesson answers this very error. */
-export type IsKnown = (failure: Failure) => boolean;
+/** A command whose exit code is hidden, and whose output may be a failure's. Only a lesson that knows that output can tell. */
+export interface Doubt {
+  /** Names the command, for a second reading that takes it to have failed. */
+  command: number;
+  /** What it can have printed. It is not redacted. */
+  output: string;
+  /** Costly, and seldom needed. */
+  failure(): Failure;
+}
 
 export interface ShellReading {
   steps: Step[];
@@ -115,6 +124,9 @@ export interface ShellReading {
   verdict: Verdict;
   /** Present exactly when the verdict is `FAIL`. */
   failure?: Failure;
+  /** The failures of the line's other commands, where the output tells them apart. */
+  others?: Failure[];
+  doubts?: Doubt[];
   /** The reasons for this reading, a short sentence each. */
   why: string[];
 }

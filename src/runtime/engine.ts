@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { Lessons, type Mode } from "../lessons/lessons.ts";
 import type { HintOutcome } from "../lessons/outcomes.ts";
 import type { Facts } from "../match/facts.ts";
-import type { SessionEvent } from "../read/call.ts";
-import { type Reading, type Remembered, readResult, shortName } from "../read/reading.ts";
+import type { SessionEvent, ToolResult } from "../read/call.ts";
+import { type Reading, type Remembered, readingsOf, readResult, shortName } from "../read/reading.ts";
 import type { Finding } from "../session/findings.ts";
 import { type Session, strikesOf } from "../session/session.ts";
 import { settlePassedGates, threadFailingGates } from "../session/threads.ts";
@@ -17,9 +17,10 @@ import { Recent } from "../store/recent.ts";
 import { Seen } from "../store/seen.ts";
 import { buildDigest, handoff, sessionDigest } from "./digest.ts";
 import type { HostEvent, Notice, Reply } from "./events.ts";
-import { compactionLine, findingLine, gateLines, type Line, resultLine } from "./evidence-lines.ts";
+import { compactionLine, failureLine, findingLine, gateLines, type Line, resultLine } from "./evidence-lines.ts";
 import { type Acted, type SessionState, wasTold } from "./fold.ts";
 import { callMark, liveMark } from "./live-marks.ts";
+import { withFacts } from "./logged-facts.ts";
 import { actedOn, afterCall, beforeCall, keptHint } from "./preventing.ts";
 import type { ProjectStore } from "./project-store.ts";
 import { RecordedFacts } from "./recorded-facts.ts";
@@ -71,8 +72,12 @@ export class Engine {
     switch (event.type) {
       case "start":
         return this.#start(log, event);
-      case "result":
-        return this.#result(log, event);
+      case "result": {
+        const { call, cwd } = event.result;
+        return withFacts(log, at, call, event.look ?? this.recorded.at(cwd), (facts) =>
+          this.#result(log, event, facts),
+        );
+      }
       case "batch":
         log.append({ type: "batch", at });
         return {};
@@ -160,31 +165,34 @@ export class Engine {
   #start(log: SessionLog, event: Extract<HostEvent, { type: "start" }>): Reply {
     const { at, call, batch, action, session } = event;
     log.append({ type: "start", at, call: shortName(call), batch: batch && shortName(batch) });
-    const reply = this.#withFacts(log, event, event, (facts) => beforeCall(this.store, log, event, facts));
+    const reply = withFacts(log, at, call, event.look ?? this.recorded.at(event.cwd), (facts) =>
+      beforeCall(this.store, log, event, facts),
+    );
     // A host's history may hold the command as it was typed, or a refusal for which no hook is called.
     if (reply.hint && this.#mode === "live") this.seen.add(callMark(session.id, call, action));
     return reply;
   }
 
-  #result(log: SessionLog, event: Extract<HostEvent, { type: "result" }>): Reply {
-    const {
-      at,
-      ifStarted,
-      session: { id, root },
-    } = event;
+  /** Reads a result, and takes a command whose exit code is hidden to have failed if a lesson knows its output. */
+  read(result: ToolResult, root: string, facts: Facts): Reading {
+    const read = (believed?: number): Reading =>
+      readResult(result, root, this.store.settings.gates, this.#remembered, believed);
+    const reading = read();
+    const doubt = this.lessons.believed(reading, facts);
+    return doubt ? read(doubt.command) : reading;
+  }
+
+  #result(log: SessionLog, event: Extract<HostEvent, { type: "result" }>, facts: Facts): Reply {
+    const { at, ifStarted } = event;
+    const { id, root } = event.session;
     if (event.recordedAs) this.seen.add(callMark(id, event.recordedAs, event.result.action));
     const known = log.catchUp();
     const name = shortName(event.result.call);
     // The fold decides this. Looking first keeps a host's repeats out of the log.
     if (ifStarted && !known.running.some(({ call }) => call === name)) return {};
     const acted = actedOn(known.acted, name, event.result.action);
-    const { output, ...reading } = readResult(
-      acted?.how === "stop" ? { ...event.result, status: "aborted" } : event.result,
-      root,
-      this.store.settings.gates,
-      this.#remembered,
-      (failure) => this.lessons.knows(failure),
-    );
+    const ran: ToolResult = acted?.how === "stop" ? { ...event.result, status: "aborted" } : event.result;
+    const { output, doubts, ...reading } = this.read(ran, root, facts);
     if (acted?.how === "rewrite") reading.rewritten = true;
     const folded = log.append({ type: "result", at, reading, ifStarted });
     if (!folded) return {};
@@ -193,34 +201,19 @@ export class Engine {
     const [session, result, ended] = [log.state, { ...folded.reading, output }, reading.ended];
     const echo = acted && afterCall(this.store, id, acted, result);
     if (!event.look) this.recorded.observe(result, event.result.cwd);
-    this.#record(session, ended, { ...resultLine(result, root), ...this.#strike(session, result, root) });
+    if (result.failure) this.failures++;
+    for (const [index, one] of readingsOf(result).entries())
+      this.#record(session, ended, {
+        ...(index === 0 ? resultLine : failureLine)(one, root),
+        ...this.#strike(session, one, root),
+      });
     for (const line of gateLines(result, root, slow)) this.#record(session, ended, line);
     for (const line of findings.flatMap((finding) => findingLine(finding, result.call, root) ?? []))
       this.#record(session, ended, line);
     for (const outcome of settled) this.#count(session, outcome, ended, result.call);
     this.#settleThreads(result, findings);
-    return this.#withFacts(log, event, event.result, (facts) => {
-      this.lessons.learn(session, result, findings, root, facts);
-      return echo ?? (event.unheard ? {} : this.#hint(log, result, acted, facts));
-    });
-  }
-
-  /** Each fact is looked up once for an event, when a lesson asks for it, and then enters the log. */
-  #withFacts(
-    log: SessionLog,
-    { at, look }: HostEvent,
-    { call, cwd }: { call: string; cwd: string },
-    work: (facts: Facts) => Reply,
-  ): Reply {
-    const found: Record<string, boolean | null> = {};
-    const reply = work((question) => {
-      const { kind, name, dir } = question;
-      const key = `${kind} ${name}${kind === "script" ? ` in ${dir}` : ""}`;
-      if (!(key in found)) found[key] = (look ?? this.recorded.at(cwd))(question) ?? null;
-      return found[key] ?? undefined;
-    });
-    if (Object.keys(found).length > 0) log.append({ type: "facts", at, call: shortName(call), facts: found });
-    return reply;
+    this.lessons.learn(session, result, findings, root, facts);
+    return echo ?? (event.unheard ? {} : this.#hint(log, result, acted, facts));
   }
 
   /** A gate that passes ends its thread, also the one that was opened under a wrong name or directory. */
@@ -233,7 +226,6 @@ export class Engine {
   /** Counts a failure, and gives what its line keeps of it beyond the summary. */
   #strike(session: SessionState, { failure, output = "", ended }: Reading, root: string): Partial<Line> {
     if (!failure) return {};
-    this.failures++;
     const { fingerprint, family, excerpt } = failure;
     for (const error of new Set([fingerprint, family ?? fingerprint])) {
       this.store.memories.project.tally.add(ended, { ev: "strike", error, sid: session.id });
@@ -252,13 +244,13 @@ export class Engine {
   }
 
   #hint(log: SessionLog, result: Reading, acted: Acted | undefined, facts: Facts): Reply {
-    const answer = this.lessons.answer(log.state, result, facts, keptHint(this.store, acted, result));
-    if (!answer) return { text: this.lessons.notice(log.state, result) };
-    if (this.#mode === "live") {
-      this.#record(log.state, result.ended, { ev: "hint_shown", call: result.call, memory: answer.memory.id });
-      log.append({ type: "hint", at: result.ended, shown: answer.shown });
+    const block = this.lessons.answer(log.state, result, facts, keptHint(this.store, acted, result));
+    if (!block) return { text: this.lessons.notice(log.state, result) };
+    for (const { memory, shown } of this.#mode === "live" ? block.given : []) {
+      this.#record(log.state, result.ended, { ev: "hint_shown", call: result.call, memory: memory.id });
+      log.append({ type: "hint", at: result.ended, shown });
     }
-    return { text: answer.text, hint: answer };
+    return { text: block.text, hint: block.given[0] };
   }
 
   #endTurn(log: SessionLog, at: number, root: string): Reply {

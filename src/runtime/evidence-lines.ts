@@ -1,4 +1,5 @@
 import { shorten } from "../prompt/words.ts";
+import { blamedStep } from "../read/blamed.ts";
 import { DETECTOR_VERSION } from "../read/index.ts";
 import type { Reading } from "../read/reading.ts";
 import type { Finding } from "../session/findings.ts";
@@ -32,6 +33,17 @@ export function resultLine(result: Reading, root: string): Line {
   const { fingerprint, family, fault, cause, file, line: row } = failure;
   const source = file && (row ? `${file}:${row}` : file);
   return { ...line, fingerprint, family, rule: failure.rule?.name, fault, cause, source, detector: DETECTOR_VERSION };
+}
+
+/** A further command of a call that failed in its own way. */
+export function failureLine(reading: Reading, root: string): Line {
+  const { text = "", dir = "." } = blamedStep(reading) ?? {};
+  return {
+    ...resultLine({ ...reading, subject: text, dir }, root),
+    ev: "command_failed",
+    ms: undefined,
+    exit: undefined,
+  };
 }
 
 export function gateLines({ call, gates, steps, subject }: Reading, root: string, slow: boolean): Line[] {

@@ -23,6 +23,8 @@ export interface Acted {
   line: string;
   /** Of a rewrite: a hash of the new line, and the start of each. */
   to?: string | undefined;
+  /** What the lesson said, if it put names into that. */
+  say?: string | undefined;
   cmd?: string | undefined;
   ran?: string | undefined;
 }
@@ -69,7 +71,7 @@ const STEPS = {
     keep(state.running, { call, at, batch: batch ?? (state.batches ? `#${state.batches}` : undefined) }, MAX_RUNNING);
   },
 
-  result(state: SessionState, entry: { reading: Omit<Reading, "output">; ifStarted?: boolean | undefined }) {
+  result(state: SessionState, entry: { reading: Omit<Reading, "output" | "doubts">; ifStarted?: boolean | undefined }) {
     const start = takeRunning(state, entry.reading.call);
     if (entry.ifStarted && !start) return undefined;
     const reading = start
@@ -83,7 +85,7 @@ const STEPS = {
   acted: (state: SessionState, { acted }: { acted: Acted }) => keep(state.acted, acted, MAX_ACTED),
 
   /** What a look at the machine found for a call. Nothing later depends on it. */
-  facts: (_: SessionState, __: { call: string; facts: Record<string, boolean | null> }) => undefined,
+  facts: (_: SessionState, __: { call: string; facts: Record<string, boolean | string[] | null> }) => undefined,
 
   hint: (state: SessionState, { shown }: { shown: ShownHint }) => watchHint(state, upgradedHint(shown)),
 

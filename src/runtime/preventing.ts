@@ -1,8 +1,7 @@
 import { isCheckDue, judgeAction } from "../lessons/checks.ts";
-import { matchesBefore } from "../lessons/deliver.ts";
-import { type Hint, hintOf } from "../lessons/hints.ts";
+import { findLesson, matchesBefore } from "../lessons/deliver.ts";
+import type { Hint } from "../lessons/hints.ts";
 import type { Facts } from "../match/facts.ts";
-import { hasLesson } from "../memory/memory.ts";
 import { AS_TYPED, rewriteText, stopText } from "../prompt/hint.ts";
 import { shorten } from "../prompt/words.ts";
 import type { Action } from "../read/call.ts";
@@ -48,12 +47,13 @@ export function beforeCall(
   const { memory } = match.candidate;
   const how = match.how !== "hint" && isCheckDue(store, memory, match.how, at) ? "check" : match.how;
   const [cmd, to] = [shown(action.command, session.root), how === "rewrite" ? match.to : undefined];
+  const say = match.say === memory.content ? undefined : match.say;
   const rewrite = to && { cmd, ran: shown(to, session.root), to: shortHash(to.trim()) };
-  log.append({ type: "acted", at, acted: { call, memory: memory.id, how, line, ...rewrite } });
-  const hint = { memory, text: memory.content };
+  log.append({ type: "acted", at, acted: { call, memory: memory.id, how, line, say, ...rewrite } });
+  const hint = { memory, text: match.say };
   if (how !== "stop") return to ? { hint, rewrite: to } : {};
   store.evidence.add(at, { ev: "call_stopped", sid: session.id, call, memory: memory.id, cmd });
-  return { hint, stop: stopText(memory.content, Boolean(memory.lesson.form.after)) };
+  return { hint, stop: stopText(match.say, Boolean(memory.lesson.form.after)) };
 }
 
 /** What a lesson did to a call, unless it was a rewrite that did not run: another hook's may have. */
@@ -65,15 +65,14 @@ export function actedOn(all: Acted[], call: string, action: Action): Acted | und
 /** Judges the lesson that acted on a call. Of a rewrite, gives the line that tells the model. */
 export function afterCall(store: ProjectStore, sid: string, acted: Acted, result: Reading): Reply | undefined {
   const { memory: id, how, call, cmd, ran = "" } = acted;
-  const found = store.memories.find(id);
-  const memory = found && hasLesson(found) ? found : undefined;
+  const memory = findLesson(store, id);
   const outcome =
     memory && (how === "rewrite" || how === "check") ? judgeAction(store, memory, how, result) : undefined;
   // A command that the host denied did not run at all.
   if (how !== "rewrite" || result.summary === "aborted") return undefined;
   const line = { ev: "call_rewritten", sid, call, memory: id, cmd, to: ran };
   store.evidence.add(result.started, { ...line, result: outcome === "worked" ? undefined : (outcome ?? "unknown") });
-  const text = rewriteText(ran, memory?.content ?? "");
+  const text = rewriteText(ran, acted.say ?? memory?.content ?? "");
   return { text, hint: memory && { memory, text }, isEcho: true };
 }
 
@@ -83,7 +82,7 @@ export function keptHint(
   acted: Acted | undefined,
   { failure, summary }: Reading,
 ): Hint | undefined {
-  const memory = acted?.how === "hint" && summary !== "aborted" ? store.memories.find(acted.memory) : undefined;
+  const memory = acted?.how === "hint" && summary !== "aborted" ? findLesson(store, acted.memory) : undefined;
   const isDue = memory?.state === "active" && (failure || !memory.granted || !store.settings.prevent);
-  return isDue && hasLesson(memory) ? hintOf(store, memory) : undefined;
+  return isDue ? { memory, text: acted?.say ?? memory.content } : undefined;
 }

@@ -14,6 +14,7 @@ export interface StoreOptions {
   clock: Clock;
   /** Inside a host, where hooks must never wait. */
   hosted?: boolean;
+  everyPack?: boolean;
 }
 
 /** One project's part of the store, opened. Nothing is read or made until it is used. */
@@ -23,11 +24,13 @@ export class ProjectStore {
   readonly settings: Settings;
   readonly clock: Clock;
   readonly hosted: boolean;
+  readonly everyPack: boolean;
   readonly memories: Memories;
   readonly evidence: EvidenceLog;
   readonly evidenceIndex: EvidenceIndex;
 
-  constructor({ home, project, settings, clock, hosted = false }: StoreOptions) {
+  constructor({ home, project, settings, clock, hosted = false, everyPack = false }: StoreOptions) {
+    this.everyPack = everyPack;
     this.home = home;
     this.project = project;
     this.settings = settings;

@@ -1,5 +1,14 @@
 import { commandsOf, hasFailed } from "../match/call.ts";
-import { demandsOf, type Facts, firstOf, type Question, stated } from "../match/facts.ts";
+import {
+  demandsOf,
+  endsIn,
+  type Facts,
+  firstOf,
+  LISTINGS,
+  type Listing,
+  type Question,
+  stated,
+} from "../match/facts.ts";
 import type { Needs } from "../match/form.ts";
 import { shownBy } from "../match/shown.ts";
 import { factsAt } from "../match/unsettled.ts";
@@ -8,6 +17,7 @@ import type { Step } from "../read/index.ts";
 import type { Reading } from "../read/reading.ts";
 import { resolvePath } from "../shell/paths.ts";
 import { programOf, wordsOf, wrapperKind, wrappersOf } from "../shell/steps.ts";
+import { findTask } from "../shell/tasks.ts";
 import { Recent } from "../store/recent.ts";
 
 const MAX_FACTS = 5000;
@@ -46,9 +56,20 @@ export class RecordedFacts {
     return firstOf(stated(...this.#stated), (question) => {
       const { kind, name } = question;
       if (kind === "os") return systemAt(cwd) ? systemAt(cwd) === name : undefined;
+      if (kind in LISTINGS) return this.#listed(cwd, question);
       const known = this.#known.get(keyOf(cwd, question));
       return known && (kind === "shell" ? known.name === name : known.holds);
     });
+  }
+
+  /** Only what has been seen, which is seldom all that there is. */
+  #listed(cwd: string, { kind, name, dir }: Question): string[] | undefined {
+    const own = LISTINGS[kind as Listing];
+    const names = [...this.#known].flatMap(([key, known]) => {
+      const isListed = known.holds && (own !== "file" || endsIn(known.name, name));
+      return isListed && key === keyOf(cwd, { kind: own, name: known.name, dir }) ? known.name : [];
+    });
+    return names.length > 0 ? names : undefined;
   }
 
   observe(result: Reading, cwd: string): void {
@@ -86,6 +107,9 @@ export class RecordedFacts {
       : argv.slice(0, 1).filter((word) => word.includes("/"));
     for (const path of paths.filter((word) => !/^-|[*?$]/.test(word)))
       this.#note(cwd, { kind: "file", name: resolvePath(dir, path), dir }, true);
+    const task = findTask(argv);
+    for (const name of task?.launcher && task.options.length === 0 ? task.names : [])
+      this.#note(cwd, { kind: "script", name, dir }, true);
     const command = wordsOf(step).join(" ");
     if (env.length > 0 || !isBare({ kind: "variable", name: "", dir })) return;
     for (const key of this.#shownBy.get(command) ?? [])

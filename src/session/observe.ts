@@ -1,6 +1,7 @@
 import type { Reading } from "../read/reading.ts";
 import { alterationsOf } from "./alterations.ts";
 import type { Finding } from "./findings.ts";
+import { countRepeats } from "./loops.ts";
 import { extendChain, openFailures } from "./open.ts";
 import { recoveries } from "./recoveries.ts";
 import { retries } from "./retries.ts";
@@ -8,15 +9,18 @@ import { failingGates, keep, LIMITS, type Session } from "./session.ts";
 
 const MAX_WORKING_COMMAND = 400;
 
-function countCall(session: Session, { kind, failure }: Reading): void {
+function countCall(session: Session, result: Reading): void {
+  const { kind } = result;
   session.calls++;
   if (kind === "read" || kind === "search") session.rederives++;
   if (kind !== "other") session.grounded = true;
-  if (!failure) return;
+  if (!result.failure) return;
   session.failures++;
-  const strike = session.strikes.find(([error]) => error === failure.fingerprint);
-  if (strike) strike[1]++;
-  else keep(session.strikes, [failure.fingerprint, 1], LIMITS.strikes);
+  for (const { fingerprint } of [result.failure, ...(result.others ?? [])]) {
+    const strike = session.strikes.find(([error]) => error === fingerprint);
+    if (strike) strike[1]++;
+    else keep(session.strikes, [fingerprint, 1], LIMITS.strikes);
+  }
 }
 
 /** Alterations matter only as possible fixes, so they are kept only while something is open. */
@@ -46,6 +50,7 @@ export function observe(session: Session, result: Reading): Finding[] {
   const retried = retries(session, result);
   const findings = [...retried, ...recoveries(session, result, retried)];
   openFailures(session, result);
+  countRepeats(session, result);
   recordAlterations(session, result);
   if (result.edit) session.lastEdited = result.edit.files;
   recordWorking(session, result, retried.length > 0);

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { blamedStep } from "../read/blamed.ts";
 import { covers, gateKey } from "../read/index.ts";
-import type { Reading } from "../read/reading.ts";
+import { type Reading, readingsOf } from "../read/reading.ts";
 import { sameWords } from "../shell/steps.ts";
 import { failingGates, LIMITS, momentOf, type OpenFailure, type Run, type Session } from "./session.ts";
 
@@ -58,7 +58,7 @@ function takeChain(session: Session, { gate }: Run, call: string): string[] {
 const worthOf = ({ shell, failure, chain, retried }: OpenFailure): number =>
   (shell && !retried && failure?.fault === "environment" ? 2 : 0) + (chain ? 1 : 0);
 
-/** Opens a result's failure and its failing gates, and lets go of what is settled. */
+/** Opens a result's failures and its failing gates, and lets go of what is settled. */
 export function openFailures(session: Session, result: Reading): void {
   const { kind, subject, dir, failure, missed } = result;
   const opened = {
@@ -71,17 +71,21 @@ export function openFailures(session: Session, result: Reading): void {
     dir,
     failure,
   };
-  const blamed = failure && blamedRun(result);
-  const justWritten = blamed && session.lastEdited?.includes(posix.join(blamed.step.dir, blamed.step.argv[0] ?? ""));
-  const own: OpenFailure = { ...opened, shell: blamed && { ...blamed, justWritten: justWritten || undefined } };
-  const fresh = failure || missed ? [own] : [];
+  const own = readingsOf(result).flatMap((one): OpenFailure[] => {
+    const blamed = one.failure && blamedRun(one);
+    const justWritten = blamed && session.lastEdited?.includes(posix.join(blamed.step.dir, blamed.step.argv[0] ?? ""));
+    const shell = blamed && { ...blamed, justWritten: justWritten || undefined };
+    return one.failure || missed ? [{ ...opened, failure: one.failure, shell }] : [];
+  });
+  const fresh = [...own];
   for (const { step, verdict } of result.gates) {
     const shell = verdict === "FAIL" ? runAt(result, step) : undefined;
-    const chain = shell && takeChain(session, shell, result.call);
-    if (shell?.step === blamed?.step) own.chain = chain;
-    else if (shell) fresh.push({ ...opened, shell, chain, retried: true });
+    if (!shell) continue;
+    const [chain, owner] = [takeChain(session, shell, result.call), own.find((one) => one.shell?.step === shell.step)];
+    if (owner) owner.chain = chain;
+    else fresh.push({ ...opened, shell, chain, retried: true });
   }
-  if (fresh.includes(own)) for (const old of session.open) old.retried ||= replaces(own, old) || undefined;
+  for (const old of session.open) old.retried ||= own.some((one) => replaces(one, old)) || undefined;
   session.open = [...session.open.filter(({ retried, chain }) => !retried || chain), ...fresh];
   while (session.open.length > LIMITS.open) {
     const worths = session.open.slice(0, -1).map(worthOf);

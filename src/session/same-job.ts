@@ -1,8 +1,9 @@
 import { posix } from "node:path";
+import { blamedStep } from "../read/blamed.ts";
 import { markOfLine } from "../read/complaints.ts";
 import { failedToStart, isAbout } from "../read/errors/about.ts";
 import { covers, isFormatter, isInspection } from "../read/index.ts";
-import type { Reading } from "../read/reading.ts";
+import { type Reading, readingsOf } from "../read/reading.ts";
 import { baseName } from "../shell/paths.ts";
 import { has } from "../shell/programs.ts";
 import {
@@ -25,7 +26,7 @@ import type { Run } from "./session.ts";
 /** Whether a later step has left an error behind. It need not pass. */
 export function gotPast({ failure, failed, later }: Attempts, result: Reading): boolean {
   const { step, gate } = later;
-  const next = result.failure;
+  const next = readingsOf(result).find((one) => one.failure && blamedStep(one) === step)?.failure ?? result.failure;
   if (isMove(step) || step.argv.length === 0) return false;
   if (step.verdict === "PASS") return true;
   if (!next) {

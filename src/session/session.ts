@@ -88,6 +88,8 @@ export interface Session {
   working: { command: string; dir: string; seq: number; ms: number }[];
   /** How often each error has struck. */
   strikes: [error: string, count: number][];
+  /** The latest failed command, and how many times running it has failed so. */
+  repeat?: { mark: string; times: number; call: string; batch?: string | undefined } | undefined;
   digest?: FrozenDigest | undefined;
 }
 

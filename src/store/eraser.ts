@@ -8,7 +8,7 @@ const ELLIPSIS = "…";
 const STRUCTURE = new Set([
   ...["ts", "ev", "op", "action", "actor", "part", "memory", "state", "type", "status", "level", "kind", "fault"],
   ...["superseded_by", "replaces", "also_replaces", "forgets", "marks", "project", "verdict"],
-  ...["granted", "do", "os", "shell"],
+  ...["granted", "approved", "do", "os", "shell"],
 ]);
 /** Fields of a line that hold JSON. In any other, what looks like JSON is somebody's text. */
 const JSON_FIELDS = new Set(["tags", "files", "lesson", "merged", "extra", "gate", "entry"]);

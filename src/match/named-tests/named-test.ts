@@ -1,6 +1,7 @@
 import type { ParsedStep } from "../../shell/command.ts";
 import type { TypedWord } from "../../shell/sites.ts";
 import type { Call, FailedCall } from "../call.ts";
+import type { Listing } from "../facts.ts";
 import type { Names } from "../text.ts";
 
 export interface Tested {
@@ -16,8 +17,14 @@ export interface Tested {
 export interface NamedTest {
   /** Follows "where", in the lesson's sentence. */
   says: string;
-  /** The names that it gives can be used in `becomes`. */
+  /** The names that it gives can be used in `say` and `becomes`. */
   run(tested: Tested): Names | boolean;
+}
+
+/** What a look at the machine lists for a call. Empty if that is not known. */
+export function listed({ facts }: Call, kind: Listing, name: string, dir = "."): string[] {
+  const found = facts?.({ kind, name, dir });
+  return Array.isArray(found) ? found : [];
 }
 
 /** A test of a call that has failed, and of what it printed. No other call passes it. */

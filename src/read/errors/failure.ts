@@ -2,10 +2,11 @@ import { wholeTokens } from "../output.ts";
 import type { Failure } from "../types.ts";
 import { explain } from "./explain.ts";
 import { familyOf, familyOfRule, fingerprintFrom, fingerprintOf, isEnvironment, stable } from "./fingerprint.ts";
-import type { Root } from "./root.ts";
+import { findRoots, type Root } from "./root.ts";
 
 const MESSAGE_LIMIT = 200;
 const EXCERPT_LIMIT = 1000;
+const MAX_BESIDE = 8;
 const CONTEXT = { above: 2, below: 10 };
 
 /** One line within the limit. Text without spaces, such as Chinese, has no better place to be cut than the limit. */
@@ -44,8 +45,17 @@ export function describeFailure(lines: string[], who: string): Failure {
     ...ruleOf(root),
     excerpt,
     fingerprint: fingerprintOf(root),
+    ...besideOf(lines, root),
     ...(formatter && { family: familyOf(formatter) }),
   };
+}
+
+function besideOf(lines: string[], root: Root): Pick<Failure, "beside"> {
+  const faults = root.test ? findRoots(lines).filter(({ cause }) => isEnvironment(cause)) : [];
+  const beside = [...new Set(faults.map(fingerprintOf))]
+    .filter((one) => one !== fingerprintOf(root))
+    .slice(0, MAX_BESIDE);
+  return beside.length > 0 ? { beside } : {};
 }
 
 function ruleOf({ rule, check }: Root): Pick<Failure, "rule"> {

@@ -62,6 +62,10 @@ export function findRoot(lines: string[]): Root | undefined {
   return refusal ?? firstComplaint(lines) ?? namedTest(lines, diagnostics);
 }
 
+/** Every error that a runner has laid out as a failed test's. */
+export const findRoots = (lines: string[]): Root[] =>
+  findDiagnostics(lines, RUNNERS).flatMap((one) => (one.message && one.test ? classified(one) : []));
+
 /** A failed test of which only the name is visible. */
 export function namedTest(lines: string[], diagnostics = findDiagnostics(lines, RUNNERS)): Root | undefined {
   const named = diagnostics.find(({ test }) => test);

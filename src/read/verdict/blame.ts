@@ -13,6 +13,8 @@ export interface Blame {
   reason: string;
   /** The shell took a flag for a pattern, which is never what a fallback was there for. */
   isSlip?: boolean;
+  /** Nothing but the look of its output says that it failed. */
+  isMasked?: boolean;
 }
 
 interface Refusal extends Blame {

@@ -35,6 +35,8 @@ export function judge({ line, gates, exit, output, statuses }: Case): Judgement 
     if (failures.some((earlier) => earlier.command === command)) return;
     if (!command || statuses.assume(command, "fail")) failures.push(found);
   };
+  const isUnblamed = (section: Section): boolean =>
+    !failures.some(({ command }) => !command || sectionOf(command) === section);
   const blameGate = (command: Command, reason: string): void =>
     blame({ command, lines: sectionOf(command).lines, reason });
 
@@ -64,7 +66,7 @@ export function judge({ line, gates, exit, output, statuses }: Case): Judgement 
   for (const found of refused) blame(found);
   for (const command of saying("error")) {
     const workers = sectionOf(command).commands.filter((other) => isWorker(other) && statuses.can(other, "fail"));
-    if (workers.length === 1 && failures.length === 0) blameGate(command, "its output holds an error");
+    if (workers.length === 1 && isUnblamed(sectionOf(command))) blameGate(command, "its output holds an error");
   }
   if (!output.cut) assumeSkipped(commands, sections, output.lines, statuses);
 
@@ -78,9 +80,9 @@ export function judge({ line, gates, exit, output, statuses }: Case): Judgement 
     if (found && (found.command || failures.length === 0)) blame(found);
   }
 
-  for (const section of failures.length === 0 ? new Set(sections.values()) : []) {
+  for (const section of [...new Set(sections.values())].filter(isUnblamed)) {
     const masked = maskedFailure(section, statuses, (command) => testimony.has(command));
-    if (masked) blame(masked);
+    if (masked) blame({ ...masked, isMasked: true });
   }
 
   // What prepares the shell or filters a pipe says so when it fails.

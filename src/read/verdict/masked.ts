@@ -4,7 +4,6 @@ import { baseName } from "../../shell/paths.ts";
 import { has } from "../../shell/programs.ts";
 import { isDisplay } from "../../shell/roles.ts";
 import { isProxied } from "../../shell/unwrap.ts";
-import { soundsLikeError } from "../complaints.ts";
 import { mentions } from "../errors/about.ts";
 import { environmentFault } from "../errors/environment.ts";
 import { isTrailer } from "../errors/root.ts";
@@ -122,17 +121,38 @@ export function maskedFailure(
   return isFailed ? { command, lines, reason: "its output ends in an error" } : undefined;
 }
 
-/** The last command that does work, if nothing shows how it ended, with what it can have printed. */
-export function unsettledRun(
+const MAX_DOUBTS = 4;
+
+/**
+ * The commands of which nothing shows how they ended, with what they can have printed: in each stretch of the output, the
+ * last that does work, and any that signs an error about one of its own paths.
+ */
+export function unsettledRuns(
   commands: Command[],
   statuses: Statuses,
   isGate: (command: Command) => boolean,
-  linesOf: () => string[],
-): Blame | undefined {
-  const command = commands.findLast(isWorker);
-  // Passing tests print errors too, so a gate's exit code is believed even through a wrapper.
-  if (!command || !(statuses.can(command, "fail") || (isProxied(command) && !isGate(command)))) return undefined;
-  const section = splitSections(commands, linesOf()).get(command);
-  if (!section || showsOtherText(section) || !section.lines.some(soundsLikeError)) return undefined;
-  return { command, lines: section.lines, reason: "its output holds the error of a lesson" };
+  lines: string[],
+): Blame[] {
+  const reason = "its output holds the error of a lesson";
+  const found = [...new Set(splitSections(commands, lines).values())].flatMap((section): Blame[] => {
+    const signed = section.commands.flatMap((command) => {
+      const isOwn = (line: string): boolean =>
+        (command.program === "git"
+          ? /^(?:fatal|error): /.test(line)
+          : signs(command, line) && SOUNDS_WRONG.test(line)) &&
+        command.argv.slice(1).some((word) => mentions(line, word));
+      const at = statuses.can(command, "fail") && !command.handled ? section.lines.findIndex(isOwn) : -1;
+      return at === -1
+        ? []
+        : [{ command, lines: section.lines.slice(at, command.program === "git" ? at + 6 : at + 1), reason }];
+    });
+    const command = section.commands.findLast(isWorker);
+    // Passing tests print errors too, so a gate's exit code is believed even through a wrapper.
+    const isUnsure = command && (statuses.can(command, "fail") || (isProxied(command) && !isGate(command)));
+    const speaks = isUnsure && !showsOtherText(section) && section.lines.length > 0;
+    return speaks
+      ? [...signed.filter((one) => one.command !== command), { command, lines: section.lines, reason }]
+      : signed;
+  });
+  return found.slice(-MAX_DOUBTS);
 }
