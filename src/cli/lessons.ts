@@ -1,11 +1,12 @@
 import { realpathSync } from "node:fs";
 import type { Command } from "commander";
+import { lookAt } from "../hosts/look/index.ts";
+import { shellOf } from "../hosts/look/shell.ts";
 import { addLessons, type Choice } from "../lessons/decisions.ts";
 import { matchesBefore, matchesFor } from "../lessons/deliver.ts";
 import { readLessonFile } from "../lessons/files.ts";
 import { answersCalls, previewOf } from "../lessons/review.ts";
 import { failedCall } from "../match/examples.ts";
-import { stated } from "../match/facts.ts";
 import { lessonOf } from "../memory/lesson.ts";
 import { count } from "../prompt/words.ts";
 import { previewLines } from "../runtime/review/preview.ts";
@@ -23,7 +24,7 @@ function check(context: Context, command: string, { prints, edit }: { prints?: s
   using store = context.open();
   const place = { cwd: normalPath(realpathSync(context.directory)), root: normalPath(store.project.root) };
   const failed = prints === undefined ? undefined : failedCall({ run: command, prints }, place);
-  const facts = stated();
+  const facts = lookAt(place.root, () => shellOf(process.env, process.env.SHELL));
   const [found] =
     prints === undefined ? matchesBefore(store, command, place, facts) : failed ? matchesFor(store, failed, facts) : [];
   if (!found) {

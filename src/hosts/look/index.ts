@@ -1,0 +1,85 @@
+import { accessSync, constants, realpathSync } from "node:fs";
+import { delimiter, dirname, resolve } from "node:path";
+import type { Facts, Question } from "../../match/facts.ts";
+import { hasFile, hasScript, statOf } from "./files.ts";
+import { openPorts } from "./ports.ts";
+import type { AgentShell } from "./shell.ts";
+
+const SYSTEMS: Record<string, string> = { darwin: "macos", win32: "windows" };
+const POSIX = `. : [ alias bg break cd command continue echo eval exec exit export false fg getopts hash jobs kill local
+  printf pwd read readonly return set shift test times trap true type ulimit umask unalias unset wait`;
+const SHARED = `[[ builtin declare dirs disown enable fc history let logout popd pushd source suspend time typeset`;
+const BUILTINS: Record<string, string> = {
+  bash: `${SHARED} bind caller compgen complete compopt coproc help mapfile readarray shopt`,
+  zsh: `${SHARED} autoload bindkey emulate functions noglob print rehash repeat setopt unsetopt whence where which zmodload`,
+};
+/** A shell sets these itself, and exports only some. */
+const SHELLS_OWN = /^(?:_|(?:OLD)?PWD|SHLVL|RANDOM|SECONDS|E?UID|PPID|IFS|HOST(?:NAME)?|OSTYPE|(?:BASH|ZSH)(?:_\w+)?)$/;
+
+function isBuiltin(kind: string | undefined, name: string): boolean | undefined {
+  const isIn = (list = ""): boolean => list.split(/\s+/).includes(name);
+  return isIn(POSIX) || (kind ? isIn(BUILTINS[kind] ?? POSIX) : Object.values(BUILTINS).some(isIn) && undefined);
+}
+
+function isProgram(file: string): boolean {
+  try {
+    accessSync(file, constants.X_OK);
+    return statOf(file)?.isFile() === true;
+  } catch {
+    return false;
+  }
+}
+
+function programAt(name: string, path: string, dir: string, platform: string): string | undefined {
+  const endings = platform === "win32" ? (process.env.PATHEXT ?? ".COM;.EXE;.BAT;.CMD").split(";") : [];
+  return (name.includes("/") ? [dir] : path.split(delimiter))
+    .flatMap((folder) => ["", ...endings].map((ending) => resolve(dir, folder, name + ending)))
+    .find(isProgram);
+}
+
+function answer(root: string, shell: () => AgentShell, { kind, name, dir }: Question, platform: string) {
+  // A `<name>` that nothing filled.
+  if (!name || /<\w+>/.test(name)) return undefined;
+  const here = resolve(root, dir);
+  switch (kind) {
+    case "os":
+      return name === (SYSTEMS[platform] ?? platform);
+    case "shell":
+      return shell().kind === undefined ? undefined : shell().kind === name;
+    case "file":
+      return hasFile(root, name);
+    case "script":
+      return hasScript(root, here, name);
+    case "port":
+      return openPorts()?.includes(Number(name));
+    case "variable": {
+      const isSet = shell().hasVariable?.(name);
+      return isSet || (SHELLS_OWN.test(name) ? undefined : isSet);
+    }
+    case "program":
+    case "bsd": {
+      if (kind === "bsd" && !/darwin|bsd/.test(platform)) return false;
+      const { path, defines, kind: shellKind } = shell();
+      const file = path === undefined ? undefined : programAt(name, path, here, platform);
+      const owns = [isBuiltin(shellKind, name), defines?.(name)];
+      if (kind === "program" && (file || owns.includes(true))) return true;
+      // Only a shell expands `~`, and an alias may stand for any version.
+      if (path === undefined || /(?:^|:)~/.test(path) || /^[~$]/.test(name)) return undefined;
+      if (owns.some((own) => own !== false)) return undefined;
+      return file !== undefined && /^(?:\/usr)?\/bin$/.test(dirname(realpathSync(file)));
+    }
+  }
+}
+
+/** Looks at the machine, and runs nothing of the project's. The shell is described once, and only if a question needs it. */
+export function lookAt(root: string, describe: () => AgentShell, platform: string = process.platform): Facts {
+  let described: AgentShell | undefined;
+  const shell = (): AgentShell => (described ??= describe());
+  return (question) => {
+    try {
+      return answer(resolve(root), shell, question, platform);
+    } catch {
+      return undefined;
+    }
+  };
+}
