@@ -1,5 +1,6 @@
 import { realpathSync } from "node:fs";
 import { reporter } from "../errors/library.ts";
+import type { Facts } from "../match/facts.ts";
 import { actedLine } from "../prompt/status-lines.ts";
 import { shorten } from "../prompt/words.ts";
 import type { SessionInfo } from "../read/call.ts";
@@ -9,11 +10,14 @@ import type { Happening, Notice, Reply } from "../runtime/events.ts";
 import { ProjectStore } from "../runtime/project-store.ts";
 import { loadSettings } from "../runtime/settings.ts";
 import { faultNotice } from "../runtime/upkeep.ts";
+import { resolvePath } from "../shell/paths.ts";
 import { BUNDLED_SKILLS, skillsAt } from "../skills/folders.ts";
 import { isoTime, systemClock } from "../store/clock.ts";
 import { storeHome } from "../store/home.ts";
 import { Projects } from "../store/projects.ts";
 import { messageOf } from "../store/refusal.ts";
+import { lookAt } from "./look/index.ts";
+import type { AgentShell } from "./look/shell.ts";
 import { type HostName, type SignsOfLife, signsOfLife } from "./signs-of-life.ts";
 
 export interface BridgeOptions {
@@ -25,6 +29,8 @@ export interface BridgeOptions {
   oneShot?: boolean;
   /** The user gets a line for each hint, rewrite and stop. */
   showsActions?: boolean;
+  /** Describes the shell of a session's command in `cwd`. It is asked only when a lesson needs to know, and may throw. */
+  shell?(session: SessionRef, cwd: string): AgentShell;
   /** Shows the user a line, without involving the model. */
   notify(message: string, level: "info" | "warning"): unknown;
 }
@@ -95,8 +101,9 @@ export class Bridge {
     try {
       const engine = this.#engine ?? this.guard(hook, () => this.#open());
       if (!engine) return {};
+      const look = this.#look(session, happening);
       const reply = this.guard(hook, () =>
-        engine.handle({ ...happening, at, session: { ...session, root: this.#root } }),
+        engine.handle({ ...happening, at, look, session: { ...session, root: this.#root } }),
       );
       // Apart from the event, so that a store that can be read but not written still gives its hints.
       this.guard(hook, () => engine.flush());
@@ -149,6 +156,16 @@ export class Bridge {
     if (problems.length > 0)
       this.#tell({ topic: "settings", text: `${problems.join("; ")}. The default is used.`, level: "warning" });
     return this.#engine;
+  }
+
+  #look(session: SessionRef, happening: Happening): Facts {
+    const call = happening.type === "result" ? happening.result : happening.type === "start" ? happening : undefined;
+    return lookAt(this.#root, () => {
+      if (!call) return {};
+      if (/^powershell$/i.test(call.tool)) return { kind: "powershell" };
+      const workdir = call.action.kind === "shell" ? call.action.workdir : undefined;
+      return this.#options.shell?.(session, resolvePath(call.cwd, workdir ?? ".")) ?? {};
+    });
   }
 
   #showLife(type: Happening["type"], at: number): void {

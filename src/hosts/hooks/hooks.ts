@@ -1,4 +1,4 @@
-import { Bridge } from "../bridge.ts";
+import { Bridge, type SessionRef } from "../bridge.ts";
 import type { HookHost, Meta, Translation } from "./translation.ts";
 
 /** A host's translation with its bridges: all that the server and the command hook have in common. */
@@ -50,8 +50,10 @@ export class Hooks {
 
   #bridgeAt(directory: string): Bridge {
     const notify = (message: string): unknown => this.#notices.push(message);
+    const shell = (session: SessionRef) => this.#host.shell(session, directory);
     const bridge =
-      this.#bridges.get(directory) ?? new Bridge({ host: this.#host.name, directory, notify, oneShot: this.#oneShot });
+      this.#bridges.get(directory) ??
+      new Bridge({ host: this.#host.name, directory, notify, shell, oneShot: this.#oneShot });
     this.#bridges.set(directory, bridge);
     bridge.setVersion(this.#version);
     this.#latest = bridge;

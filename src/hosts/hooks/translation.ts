@@ -1,4 +1,5 @@
 import type { Bridge, SessionRef } from "../bridge.ts";
+import type { AgentShell } from "../look/shell.ts";
 import type { HostName } from "../signs-of-life.ts";
 
 /** What a hook tells the host. Claude Code and Codex read the same JSON. */
@@ -33,6 +34,8 @@ export interface HookHost {
   name: HostName;
   /** `bridgeAt` gives the bridge to a directory's project. Its notices are added to the hook's `systemMessage`. */
   translation(bridgeAt: (directory: string) => Bridge): Translation;
+  /** The agent's shell, in a session that was started in `directory`. */
+  shell(session: SessionRef, directory: string): AgentShell;
   /** Added to each tool's definition. */
   toolExtras?(tool: string): { _meta?: Meta; annotations?: { readOnlyHint?: boolean } };
 }

@@ -1,6 +1,7 @@
 import type { Hooks, PluginInput } from "@opencode-ai/plugin";
 import { z } from "zod";
 import { TOOLS } from "../../runtime/tools/index.ts";
+import { normalPath } from "../../shell/paths.ts";
 import { Recent } from "../../store/recent.ts";
 import { textOf, UNCOMPILED } from "../actions.ts";
 import { Bridge } from "../bridge.ts";
@@ -10,6 +11,7 @@ import { Rules } from "../opencode/rules.ts";
 import { AGENT_MARKER } from "../signs-of-life.ts";
 import { resultOf, type ToolPart, toolPartSchema } from "./parts.ts";
 import { rulesIn } from "./rules.ts";
+import { Shells } from "./shell.ts";
 
 /** Title and compaction requests pass the same hook as the agent's own. */
 const SIDE_REQUEST = /^You are a (?:title generator|context summarization agent)/;
@@ -21,11 +23,13 @@ const afterSchema = z.object({
 });
 
 export function opencode1({ client, directory }: PluginInput, options?: unknown): Hooks {
+  const shells = new Shells();
   const bridge = new Bridge({
     host: "opencode-1",
     directory,
     options,
     showsActions: true,
+    shell: (_, cwd) => shells.at(cwd),
     notify: (message, level) =>
       Promise.all([
         client.tui.showToast({ body: { message, variant: level } }),
@@ -67,6 +71,7 @@ export function opencode1({ client, directory }: PluginInput, options?: unknown)
     tool: Object.fromEntries(tools),
 
     config: bridge.hook("config", (config) => {
+      shells.config = config;
       // The host reads `skills`, although its published types leave it out.
       const { skills } = config as { skills?: { paths?: string[] } };
       Object.assign(config, {
@@ -95,9 +100,10 @@ export function opencode1({ client, directory }: PluginInput, options?: unknown)
 
     "chat.params": bridge.hook("chat.params", ({ sessionID, message }) => void agents.set(sessionID, message.agent)),
 
-    "shell.env": bridge.hook("shell.env", ({ callID }, { env }) => {
+    "shell.env": bridge.hook("shell.env", ({ callID, cwd }, { env }) => {
       // Without a call, it is the user's own terminal.
       if (callID) env[AGENT_MARKER] = "1";
+      if (callID) shells.added.set(normalPath(cwd), env);
     }),
 
     "tool.execute.before": beforeTool(bridge, rules, ({ tool, sessionID: session, callID: id }, call) => ({

@@ -18,6 +18,13 @@ export interface ToolEvent extends InSession {
   error?: { message: string; error?: { message: string } };
 }
 
+export interface ShellEvent {
+  command: string;
+  cwd: string;
+  shell: string;
+  env: Record<string, string>;
+}
+
 export type Hook<Events> = <Name extends keyof Events>(
   name: Name,
   handler: (event: Events[Name]) => unknown,
@@ -44,7 +51,8 @@ export interface PluginContext {
       execute(input: unknown, context: InSession): Promise<{ content: string }>;
     }>;
   };
-  shell: { hook: Hook<{ "create.before": { env: Record<string, string> } }> };
+  shell: { hook: Hook<{ "create.before": ShellEvent }> };
+  plugin: { list(): Promise<{ data: { source: { type: string } }[] }> };
   command: { transform: Transform<{ name: string; description: string; execute(context: InSession): unknown }> };
   skill: { transform: Transform<{ id: string; name: string; description: string; path: string; content: string }> };
   event: { subscribe(): AsyncIterable<{ type: string; data?: unknown }> };

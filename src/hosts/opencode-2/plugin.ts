@@ -9,6 +9,7 @@ import { AGENT_MARKER } from "../signs-of-life.ts";
 import type { Hook, InSession, PluginContext, ToolEvent } from "./api.ts";
 import { Background, noticeSchema, outcomeSchema, resultOf } from "./calls.ts";
 import { rulesIn } from "./rules.ts";
+import { Shells } from "./shell.ts";
 
 const enqueuedSchema = z.object({ item: z.object({ payload: noticeSchema }) });
 const inSession = z.object({ sessionID: z.string() });
@@ -57,7 +58,14 @@ export async function opencode2(context: PluginContext): Promise<() => void> {
   const cwd = context.location.directory;
   // A server plugin has no toast here, so a warning goes to the host's log.
   const notify = (message: string, level: string): unknown => level === "warning" && console.error(message);
-  const bridge = new Bridge({ host: "opencode-2", directory: cwd, options, notify });
+  const shells = new Shells();
+  const bridge = new Bridge({
+    host: "opencode-2",
+    directory: cwd,
+    options,
+    notify,
+    shell: ({ id }, at) => shells.at(id, at),
+  });
   bridge.setVersion(context.app?.version);
   const lineage = new Lineage(bridge, async (sessionID) => (await session.get({ sessionID })).parentID);
   const rules = new Rules((sessionID, agent) => rulesIn(context, sessionID, agent));
@@ -104,6 +112,7 @@ export async function opencode2(context: PluginContext): Promise<() => void> {
 
   await onSession("prompt", async ({ sessionID }) => {
     rules.forget(sessionID);
+    shells.learn(context).catch(() => {});
     await lineage.learn(sessionID);
     bridge.handle({ id: sessionID }, { type: "turn" });
   });
@@ -127,6 +136,8 @@ export async function opencode2(context: PluginContext): Promise<() => void> {
     cwd,
   }));
   await register(() => tool.hook("execute.before", before));
+  await onTool("execute.before", (call) => shells.expect(call));
+  await onShell("create.before", (shell) => shells.note(shell));
   await onTool("execute.after", afterTool);
   await onShell("create.before", ({ env }) => void Object.assign(env, { [AGENT_MARKER]: "1" }));
   await register(() => addTools(context, bridge));

@@ -66,6 +66,8 @@ export interface Events {
 
 export interface ExtensionApi {
   on<Name extends keyof Events>(name: Name, handler: (event: Events[Name], context: Context) => unknown): void;
+  getSettings(): { shellPath?: string; shellCommandPrefix?: string };
+  getAllTools(): { name: string; sourceInfo: { source: string } }[];
   registerTool(tool: {
     name: string;
     label: string;

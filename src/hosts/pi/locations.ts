@@ -9,7 +9,7 @@ const settingsSchema = z.object({ sessionDir: z.string().optional() });
 
 /** pi expands `~` itself, so a quoted one works too. */
 const expanded = (path: string, env: Env): string => resolve(path.replace(/^~(?=$|[\\/])/, () => userHome(env)));
-const agentFolder = (env: Env): string => expanded(env.PI_CODING_AGENT_DIR || "~/.pi/agent", env);
+export const agentFolder = (env: Env): string => expanded(env.PI_CODING_AGENT_DIR || "~/.pi/agent", env);
 
 export const settingsFile = ({ env, root }: Scope): string =>
   join(root ? join(root, ".pi") : agentFolder(env), "settings.json");

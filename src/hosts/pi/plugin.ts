@@ -6,6 +6,7 @@ import { AGENT_MARKER } from "../signs-of-life.ts";
 import type { Context, Events, ExtensionApi, PiTui } from "./api.ts";
 import { inMilliseconds, resultOf } from "./calls.ts";
 import { Relay } from "./relay.ts";
+import { piShell } from "./shell.ts";
 
 /** Without a terminal UI, pi drops a notification. Its stdout may be JSON, so the text goes to stderr. */
 function show({ hasUI, ui }: Context, message: string, level: "info" | "warning"): void {
@@ -21,7 +22,13 @@ export function register(pi: ExtensionApi, version: string | undefined, loadTui:
       (context.hasUI || level === "warning") && show(context, message, level);
     const bridge =
       bridges.get(context.cwd) ??
-      new Bridge({ host: "pi", directory: context.cwd, notify, showsActions: context.mode === "tui" });
+      new Bridge({
+        host: "pi",
+        directory: context.cwd,
+        notify,
+        shell: () => piShell(pi),
+        showsActions: context.mode === "tui",
+      });
     bridges.set(context.cwd, bridge);
     return bridge;
   }
