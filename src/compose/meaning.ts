@@ -29,6 +29,10 @@ const CONFINING = /sandbox|jail|guard|safe|limit|lock|policy|dry/i;
 const confines = (wrapper: string[]): boolean =>
   wrapperKind(wrapper) === "confines" || CONFINING.test(wrapper[0] ?? "");
 
+/** Only such an error is a reason to look for the program elsewhere. Any other may be a wrapper's, which is there on purpose. */
+const lacksProgram = ({ cause }: Failure): boolean =>
+  /^(?:not-found|missing-file|missing-module|runtime-version)$/.test(cause);
+
 /** Variables that the command lacks, then a launcher; and before those, commands that set up the shell. */
 function isLacking({ change, step }: Changed): boolean {
   const commands = change.kind === "prefix" ? sitesOf(`${change.text} :`)?.map(({ command }) => command) : undefined;
@@ -51,25 +55,27 @@ function dropsRefusedWrapper({ change, gone, step, failure }: Changed): boolean 
   );
 }
 
-/** `python3`, `./gradlew`, `gsed`, `docker compose`, or a path to it. */
-function namesSameProgram({ gone: [old = "", ...more], come, failure }: Changed): boolean {
-  const stem = (word: string): string => programName(word).replace(/(?<=\w{3})(?:w|[\d.]+|\.\w+)$/, "");
+/** `python3`, `./gradlew`, `docker compose`, or a path to it. An operand, another version or another folder's file is not the same. */
+function namesSameProgram({ gone: [old = "", ...more], come, step, failure }: Changed): boolean {
   const name = come.join("-");
-  const isSame =
-    stem(old) === stem(name) || `g${old}` === programName(name) || shareRow("same", old, programName(name));
+  const [short = "", long = ""] = [old, name].map(programName).sort((a, b) => a.length - b.length);
+  const isSame = long.startsWith(short) && /^(?:w|[\d.]*|\.\w+)$/.test(long.slice(short.length));
+  const [from = "", to = ""] = [old, name].map((path) => path.replace(/^\.\/|[^/]*$/g, ""));
   return (
     more.length === 0 &&
-    isSame &&
-    /^(?:not-found|missing-file|missing-module|runtime-version)$/.test(failure.cause) &&
+    [...wrappersOf(step), step.argv].some(([program]) => program === old) &&
+    (isSame || shareRow("same", short, long)) &&
+    (from.endsWith(to) || to.endsWith(from)) &&
+    lacksProgram(failure) &&
     !name.includes("$(")
   );
 }
 
-/** The same words in another order or spelling: `type-check` for `typecheck`, `test` for `tests`. */
+/** The same words in another spelling, or two in another order: `type-check` for `typecheck`, `test` for `tests`. */
 function namesSameScript({ gone, come, failure }: Changed): boolean {
   const spellings = (name = ""): string[] => {
     const parts = nameWords(name).map((part) => part.replace(/s$/, ""));
-    return [parts.join(""), parts.toReversed().join("")];
+    return [parts.join(""), (parts.length === 2 ? parts.toReversed() : parts).join("")];
   };
   const isRest = gone.slice(0, -1).join() === come.slice(0, -1).join() && gone.at(-1) === failure.subject;
   return (

@@ -79,6 +79,7 @@ const TABLE: ReadonlyArray<[names: string, traits: Trait[], words?: string]> = [
   ["lsof ss netstat", ["rivals"]],
   ["fd fdfind", ["same"]],
   ["bat batcat", ["same"]],
+  ["timeout gtimeout", ["same"]],
 
   // Files, processes and servers
   ["mkdir rmdir rm cp mv ln touch chmod", ["names", "chore", "quick"]],
