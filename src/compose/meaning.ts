@@ -23,6 +23,11 @@ interface Changed {
 
 /** What stands for something that was left out of a lesson: a secret, a list of files, the end of a long word. */
 const PLACEHOLDER = /\[REDACTED|<files>|…/;
+/** A variable that the change does not set itself, and that not every shell has. */
+const holdsVariable = ({ text }: Change): boolean =>
+  [...text.matchAll(/\$\{?(?!(?:HOME|PWD|USER|TMPDIR|\w*PATH)\b)([A-Za-z_]\w*)/g)].some(
+    ([, name]) => !text.includes(`${name}=`),
+  );
 /** A wrapper that nobody listed can still say by its name what it is for. */
 const CONFINING = /sandbox|jail|guard|safe|limit|lock|policy|dry/i;
 
@@ -34,14 +39,15 @@ const lacksProgram = ({ cause }: Failure): boolean =>
   /^(?:not-found|missing-file|missing-module|runtime-version)$/.test(cause);
 
 /** Variables that the command lacks, then a launcher; and before those, commands that set up the shell. */
-function isLacking({ change, step }: Changed): boolean {
+function isLacking({ change, step, failure }: Changed): boolean {
   const commands = change.kind === "prefix" ? sitesOf(`${change.text} :`)?.map(({ command }) => command) : undefined;
   const last = commands?.pop();
   if (!commands || !last) return false;
   const launcher = wordsOf(last).slice(0, -1);
   const isSet = (word: string): boolean => step.env.some((own) => splitFlag(own)[0] === splitFlag(word)[0]);
   return (
-    commands.every((one) => isSetup(one) && !isMove(one)) &&
+    commands.every((one) => isSetup(one) && !isMove(one) && one.argv[0] !== "unset") &&
+    (lacksProgram(failure) || !/(?<!\w)PATH=/.test(change.text)) &&
     !last.env.some(isSet) &&
     !(launcher.length > 0 && confines(launcher))
   );
@@ -109,7 +115,9 @@ const KEEPS_MEANING: ((changed: Changed) => boolean)[] = [
 /** Why a fix cannot be inferred as a rewrite, unless every change in it keeps what the command means. */
 export function meaningChangedBy(changes: Change[], step: ParsedStep, failure: Failure): string | undefined {
   const isMechanical = (change: Change): boolean =>
-    /^(?:prefix|drop|replace|flag|quote)$/.test(change.kind) && !PLACEHOLDER.test(change.text + takenBy(change));
+    /^(?:prefix|drop|replace|flag|quote)$/.test(change.kind) &&
+    !PLACEHOLDER.test(change.text + takenBy(change)) &&
+    !holdsVariable(change);
   if (changes.length === 0 || !changes.every(isMechanical)) return "its fix is no mechanical change to the command";
   const keeps = (change: Change): boolean => {
     const [gone, come] = [wordsOfText(takenBy(change)), change.kind === "drop" ? [] : wordsOfText(change.text)];
