@@ -51,10 +51,15 @@ function reachOf({ words, command }: Site, changes: Change[], failure: Failure):
     return { pattern: [...(taken[0] === first ? taken : [first]), "..."], if: needs, isSure: true };
   }
   const task = findTask(command.argv);
-  if (failure.cause === "missing-script" && task?.space === "script" && task.options.length === 0 && failure.subject)
+  // An option may name another package, which has scripts of its own.
+  const isHere = task?.space === "script" && task.options.every((word) => word === "run");
+  if (failure.cause === "missing-script" && isHere && failure.subject)
     return { pattern: typed, if: { not: { script: failure.subject } } };
   const added = changes.flatMap(({ kind, text }) => (kind === "prefix" ? wordsOfText(text.replace(/\s*&&$/, "")) : []));
-  const variables = unsetIn(failure).filter((name) => added.some((word) => splitFlag(word)[0] === name));
+  // A sourced file or a launcher sets the variable without naming it.
+  const variables = unsetIn(failure).filter(
+    (name) => failure.cause === "missing-variable" || added.some((word) => splitFlag(word)[0] === name),
+  );
   return { pattern: typed, if: variables.length > 0 ? { not: { variable: oneOrMore(variables) } } : undefined };
 }
 
