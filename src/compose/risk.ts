@@ -11,7 +11,7 @@ interface Body {
 const GUARD = "gets round a guard";
 /** Somebody meant the command not to run. A change that makes it run all the same is no fix, whatever it looks like. */
 const ON_PURPOSE =
-  /\b(?:blocked|forbidden|prohibited|disallowed|policy|protected|not allowed|refus(?:ed|es|ing) to|may only|(?:do not|don't|never) (?:run|use|push|call))\b/i;
+  /\b(?:blocked|forbidden|prohibited|disallowed|disabled|policy|protected|not allowed|(?<!connection )refus(?:ed|es|ing) to|may only|(?:do not|don't|never) (?:run|use|push|call))\b/i;
 
 const RISKS: [RegExp, string][] = [
   [/(?<![\w-])(?:sudo|doas)(?![\w-])/, "runs as root"],
@@ -42,7 +42,7 @@ const RISKS: [RegExp, string][] = [
   ],
   [/--update-?[sS]napshot|\b(?:jest|vitest)\b[^`]{0,80} -u\b/, "accepts new snapshots unseen"],
   [
-    /\b(?:[A-Z\d]+_)*(?:ALLOW|BYPASS|OVERRIDE|DISABLE|IGNORE|UNSAFE|FORCE(?!_COLOR)|CONFIRM|I_KNOW)(?:_\w+)?=|--allow-/,
+    /\b(?:[A-Z\d]+_)*(?:ALLOW|BYPASS|OVERRIDE|DISABLE|IGNORE|UNSAFE|FORCE(?!_COLOR)|CONFIRM|I_KNOW|NO_(?:VERIFY|CHECKS?|HOOKS?))(?:_\w+)?=(?<!--[\w-]+=)|--allow-/i,
     GUARD,
   ],
 ];
