@@ -25,7 +25,7 @@ export interface Site {
   end: number;
   words: TypedWord[];
   opening: Opening | undefined;
-  /** A pipe, a file or a text is its input. */
+  /** A pipe, a file or a text is its input. What xargs reads never reaches the command. */
   isFed: boolean;
 }
 
@@ -83,7 +83,8 @@ function siteOf(line: string, [node, opening]: Found, command: Command): Site {
     const value = command.quoted?.find(([, quoted]) => quoted === text)?.[0] ?? text;
     return { gap: line.slice(typed[at - 1]?.end ?? pos, pos), text, value };
   });
-  const isFed = Boolean(command.fedBy) || node.redirects.some(({ operator }) => operator.startsWith("<"));
+  const hasInput = Boolean(command.fedBy) || node.redirects.some(({ operator }) => operator.startsWith("<"));
+  const isFed = hasInput && !command.wrapper.includes("xargs");
   return { command, pos: typed[0]?.pos ?? node.pos, end: typed.at(-1)?.end ?? node.pos, words, opening, isFed };
 }
 
