@@ -23,21 +23,31 @@ interface Changed {
 
 /** What stands for something that was left out of a lesson: a secret, a list of files, the end of a long word. */
 const PLACEHOLDER = /\[REDACTED|<files>|…/;
+/** A variable that the change does not set itself, and that not every shell has. */
+const holdsVariable = ({ text }: Change): boolean =>
+  [...text.matchAll(/\$\{?(?!(?:HOME|PWD|USER|TMPDIR|\w*PATH)\b)([A-Za-z_]\w*)/g)].some(
+    ([, name]) => !text.includes(`${name}=`),
+  );
 /** A wrapper that nobody listed can still say by its name what it is for. */
 const CONFINING = /sandbox|jail|guard|safe|limit|lock|policy|dry/i;
 
 const confines = (wrapper: string[]): boolean =>
   wrapperKind(wrapper) === "confines" || CONFINING.test(wrapper[0] ?? "");
 
+/** Only such an error is a reason to look for the program elsewhere. Any other may be a wrapper's, which is there on purpose. */
+const lacksProgram = ({ cause }: Failure): boolean =>
+  /^(?:not-found|missing-file|missing-module|runtime-version)$/.test(cause);
+
 /** Variables that the command lacks, then a launcher; and before those, commands that set up the shell. */
-function isLacking({ change, step }: Changed): boolean {
+function isLacking({ change, step, failure }: Changed): boolean {
   const commands = change.kind === "prefix" ? sitesOf(`${change.text} :`)?.map(({ command }) => command) : undefined;
   const last = commands?.pop();
   if (!commands || !last) return false;
   const launcher = wordsOf(last).slice(0, -1);
   const isSet = (word: string): boolean => step.env.some((own) => splitFlag(own)[0] === splitFlag(word)[0]);
   return (
-    commands.every((one) => isSetup(one) && !isMove(one)) &&
+    commands.every((one) => isSetup(one) && !isMove(one) && one.argv[0] !== "unset") &&
+    (lacksProgram(failure) || !/(?<!\w)PATH=/.test(change.text)) &&
     !last.env.some(isSet) &&
     !(launcher.length > 0 && confines(launcher))
   );
@@ -51,25 +61,27 @@ function dropsRefusedWrapper({ change, gone, step, failure }: Changed): boolean 
   );
 }
 
-/** `python3`, `./gradlew`, `gsed`, `docker compose`, or a path to it. */
-function namesSameProgram({ gone: [old = "", ...more], come, failure }: Changed): boolean {
-  const stem = (word: string): string => programName(word).replace(/(?<=\w{3})(?:w|[\d.]+|\.\w+)$/, "");
+/** `python3`, `./gradlew`, `docker compose`, or a path to it. An operand, another version or another folder's file is not the same. */
+function namesSameProgram({ gone: [old = "", ...more], come, step, failure }: Changed): boolean {
   const name = come.join("-");
-  const isSame =
-    stem(old) === stem(name) || `g${old}` === programName(name) || shareRow("same", old, programName(name));
+  const [short = "", long = ""] = [old, name].map(programName).sort((a, b) => a.length - b.length);
+  const isSame = long.startsWith(short) && /^(?:w|[\d.]*|\.\w+)$/.test(long.slice(short.length));
+  const [from = "", to = ""] = [old, name].map((path) => path.replace(/^\.\/|[^/]*$/g, ""));
   return (
     more.length === 0 &&
-    isSame &&
-    /^(?:not-found|missing-file|missing-module|runtime-version)$/.test(failure.cause) &&
+    [...wrappersOf(step), step.argv].some(([program]) => program === old) &&
+    (isSame || shareRow("same", short, long)) &&
+    (from.endsWith(to) || to.endsWith(from)) &&
+    lacksProgram(failure) &&
     !name.includes("$(")
   );
 }
 
-/** The same words in another order or spelling: `type-check` for `typecheck`, `test` for `tests`. */
+/** The same words in another spelling, or two in another order: `type-check` for `typecheck`, `test` for `tests`. */
 function namesSameScript({ gone, come, failure }: Changed): boolean {
   const spellings = (name = ""): string[] => {
     const parts = nameWords(name).map((part) => part.replace(/s$/, ""));
-    return [parts.join(""), parts.toReversed().join("")];
+    return [parts.join(""), (parts.length === 2 ? parts.toReversed() : parts).join("")];
   };
   const isRest = gone.slice(0, -1).join() === come.slice(0, -1).join() && gone.at(-1) === failure.subject;
   return (
@@ -103,7 +115,9 @@ const KEEPS_MEANING: ((changed: Changed) => boolean)[] = [
 /** Why a fix cannot be inferred as a rewrite, unless every change in it keeps what the command means. */
 export function meaningChangedBy(changes: Change[], step: ParsedStep, failure: Failure): string | undefined {
   const isMechanical = (change: Change): boolean =>
-    /^(?:prefix|drop|replace|flag|quote)$/.test(change.kind) && !PLACEHOLDER.test(change.text + takenBy(change));
+    /^(?:prefix|drop|replace|flag|quote)$/.test(change.kind) &&
+    !PLACEHOLDER.test(change.text + takenBy(change)) &&
+    !holdsVariable(change);
   if (changes.length === 0 || !changes.every(isMechanical)) return "its fix is no mechanical change to the command";
   const keeps = (change: Change): boolean => {
     const [gone, come] = [wordsOfText(takenBy(change)), change.kind === "drop" ? [] : wordsOfText(change.text)];
