@@ -2,6 +2,7 @@ import { accessSync, constants, realpathSync } from "node:fs";
 import { delimiter, dirname, resolve } from "node:path";
 import type { Facts, Question } from "../../match/facts.ts";
 import { hasFile, hasScript, statOf } from "./files.ts";
+import { hasRef, refsAt } from "./git.ts";
 import { openPorts } from "./ports.ts";
 import type { AgentShell } from "./shell.ts";
 
@@ -39,7 +40,7 @@ function programAt(name: string, path: string, dir: string, platform: string): s
 
 function answer(root: string, shell: () => AgentShell, { kind, name, dir }: Question, platform: string) {
   // A `<name>` that nothing filled.
-  if (!name || /<\w+>/.test(name)) return undefined;
+  if ((!name && kind !== "refs") || /<\w+>/.test(name)) return undefined;
   const here = resolve(root, dir);
   switch (kind) {
     case "os":
@@ -50,6 +51,10 @@ function answer(root: string, shell: () => AgentShell, { kind, name, dir }: Ques
       return hasFile(root, name);
     case "script":
       return hasScript(root, here, name);
+    case "ref":
+      return hasRef(here, name);
+    case "refs":
+      return refsAt(here);
     case "port":
       return openPorts()?.includes(Number(name));
     case "variable": {

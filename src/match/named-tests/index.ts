@@ -1,10 +1,12 @@
 import { backslashesLost } from "./backslashes-lost.ts";
 import { backticksInText } from "./backticks-in-text.ts";
 import { bangEscaped } from "./bang-escaped.ts";
+import { GIT_TESTS } from "./git/index.ts";
 import { inCodexSandbox } from "./in-codex-sandbox.ts";
 import { keptDirectory } from "./kept-directory.ts";
 import type { NamedTest } from "./named-test.ts";
 import { portableSed } from "./portable-sed.ts";
+import { PROJECT_TESTS } from "./project/index.ts";
 import { sandboxed } from "./sandboxed.ts";
 import { noFallback, unprepared } from "./unprepared.ts";
 import { unquotedEquals, unquotedNonPattern } from "./unquoted.ts";
@@ -12,6 +14,8 @@ import { unquotedEquals, unquotedNonPattern } from "./unquoted.ts";
 /** Stored lessons hold these names, so none is ever changed. */
 export const NAMED_TESTS: ReadonlyMap<string, NamedTest> = new Map(
   Object.entries({
+    ...GIT_TESTS,
+    ...PROJECT_TESTS,
     "no-fallback": noFallback,
     sandboxed,
     unprepared,

@@ -1,0 +1,3 @@
+import type { NamedTest } from "../named-test.ts";
+
+export const GIT_TESTS: Record<string, NamedTest> = {};
