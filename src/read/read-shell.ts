@@ -5,7 +5,7 @@ import { isRooted, normalPath } from "../shell/paths.ts";
 import { isSetup } from "../shell/roles.ts";
 import { isProxied } from "../shell/unwrap.ts";
 import { describeFailure } from "./errors/failure.ts";
-import { type GateCommand, identify } from "./gates/identify.ts";
+import { type GateCommand, gatesAmong } from "./gates/identify.ts";
 import { clip, type Output, prepare } from "./output.ts";
 import type { DeclaredGate, Doubt, Failure, Gate, ShellReading, ShellResult, Step, Verdict } from "./types.ts";
 import { type Blame, isWorker } from "./verdict/blame.ts";
@@ -44,7 +44,7 @@ function read(result: ShellResult, declared: DeclaredGate[], believed?: number):
     return prepared;
   };
 
-  const gates = line.commands.flatMap((command) => identify(command, root, declared, output) ?? []);
+  const gates = gatesAmong(line.commands, root, declared, output);
   const exit = result.exit === null || INTERRUPTED.has(result.exit) ? undefined : result.exit;
   const statuses = new Statuses(line.flow);
   let judgement: Judgement = { testimony: new Map(), failures: [] };

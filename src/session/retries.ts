@@ -14,15 +14,26 @@ const SOON = 5;
 
 const spellingOf = ({ step, before, options }: Run): string => invocationOf(step, before) + JSON.stringify(options);
 
+const retriesAnother = ({ open }: Session, own: OpenFailure, { step }: Run): boolean =>
+  open.some((one) => one !== own && one.call === own.call && sameWords(one.shell?.step.argv ?? [], step.argv));
+
 function shellRetry(session: Session, open: OpenFailure, result: Reading, soon: boolean): Retry | undefined {
   const { failure, shell: failed } = open;
   if (!failure || !failed) return undefined;
   // A command that had worked before the failure is other work, and no stand-in for the one that failed.
   const isFresh = soon && !session.working.some(({ command, seq }) => command === result.subject && seq < open.seq);
-  for (const [index, later] of runsOf(result).entries()) {
+  const runs = runsOf(result);
+  for (const [index, later] of runs.entries()) {
     const attempts = { failure, failed, later, isFresh };
     if (!gotPast(attempts, result) || !isSameJob(attempts)) continue;
-    const between = alterationsSince(session, open.seq, result, index);
+    // If this command has a change of its own, what leads up to the retry of another was done for that one.
+    const other =
+      spellingOf(failed) === spellingOf(later)
+        ? -1
+        : runs.slice(0, index).findLastIndex((run) => retriesAnother(session, open, run));
+    const between = alterationsSince(session, open.seq, result, index).filter(
+      ({ step }) => !result.steps.slice(0, other + 1).some((one) => one === step),
+    );
     const beside = fixAmong(between, open, later.gate);
     const isChanged = spellingOf(failed) !== spellingOf(later) && !editsExplain(failure, between);
     // A test that passes with no more than other flags has most likely flaked.

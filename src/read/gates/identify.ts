@@ -21,6 +21,8 @@ export interface GateCommand {
   task?: Task;
   declared?: DeclaredGate;
   reason: string;
+  /** Nothing but the output says that it is one. */
+  isGuessed?: boolean | undefined;
 }
 
 /** The runner behind a script is unknown, so these are the flags on which the common ones agree. */
@@ -38,8 +40,22 @@ const NOT_RUNS = words(
   "--watch --watchAll --init --list --listTests --collect-only --co --showConfig --print-config --dry-run",
 );
 
-/** @param output Asked for only when a task's name does not tell what it is. */
-export function identify(
+/**
+ * The gates of a line. What a runner printed is put down to a command that is known to run one, if there is any.
+ * @param output Asked for only when a task's name does not tell what it is.
+ */
+export function gatesAmong(
+  commands: Command[],
+  root: string,
+  declared: DeclaredGate[],
+  output: () => Output,
+): GateCommand[] {
+  const all = commands.flatMap((command) => identify(command, root, declared, output) ?? []);
+  const known = all.flatMap(({ isGuessed, identity }) => (isGuessed ? [] : identity.kind));
+  return all.filter(({ isGuessed, identity }) => !isGuessed || !known.includes(identity.kind));
+}
+
+function identify(
   command: Command,
   root: string,
   declared: DeclaredGate[],
@@ -84,6 +100,7 @@ export function identify(
     command,
     task,
     reason: known.reason,
+    isGuessed: known.isGuessed,
     identity: identity(known.kind, name, task.options, task.args, PASSED_ON),
   };
 }
@@ -98,7 +115,9 @@ function argsAfter(prefix: string, { wrapper, argv }: Command): string[] | undef
   return start === undefined ? undefined : typed.slice(start + wanted.length);
 }
 
-function taskKind(task: Task, output: () => Output): { kind: GateKind; names: string[]; reason: string } | undefined {
+type TaskKind = { kind: GateKind; names: string[] } & Pick<GateCommand, "reason" | "isGuessed">;
+
+function taskKind(task: Task, output: () => Output): TaskKind | undefined {
   const builds = has(task.space, "buildsAll");
   const promises = task.names.map((name) => ({ name, promise: builds && name === "all" ? "build" : promiseOf(name) }));
   const gates = promises.filter(({ promise }) => promise && promise !== "chore" && promise !== "formatter");
@@ -115,7 +134,7 @@ function taskKind(task: Task, output: () => Output): { kind: GateKind; names: st
     echoedRunner(lines, task) ??
     (promise === "formatter" ? undefined : summarisedRunner(lines.slice(-SUMMARY_LINES), promise));
   if (shown && (promise !== "formatter" || task.args.includes("--check") || shown.name === "prettier")) {
-    return { kind: shown.kind, names, reason: `shows ${shown.name} in its output` };
+    return { kind: shown.kind, names, reason: `shows ${shown.name} in its output`, isGuessed: !promise };
   }
   if (promise !== "check") return undefined;
   // By the GNU convention, `make check` runs the tests.
