@@ -2,7 +2,7 @@ import { commandsOf, hasFailed } from "../match/call.ts";
 import { demandsOf, type Facts, firstOf, type Question, stated } from "../match/facts.ts";
 import type { Needs } from "../match/form.ts";
 import { shownBy } from "../match/shown.ts";
-import { factsAt } from "../match/unsettled.ts";
+import { changesEnvironment, factsAt } from "../match/unsettled.ts";
 import { blamedStep } from "../read/blamed.ts";
 import type { Step } from "../read/index.ts";
 import type { Reading } from "../read/reading.ts";
@@ -59,7 +59,7 @@ export class RecordedFacts {
       const earlier = steps.slice(0, Math.max(steps.indexOf(step), 0));
       const isBare = (question: Question): boolean => factsAt(step, earlier, () => true)(question) === true;
       if (step.verdict === "PASS" || (step.heard && !result.failure && result.complaints))
-        this.#passed(step, cwd, isBare);
+        this.#passed(step, cwd, isBare, earlier.some(changesEnvironment));
       if (!hasFailed(result) || step !== blamedStep(result)) continue;
       for (const {
         kind,
@@ -75,7 +75,7 @@ export class RecordedFacts {
   }
 
   /** Only the bare command passing as typed undoes what its error showed. */
-  #passed(step: Step, cwd: string, isBare: (question: Question) => boolean): void {
+  #passed(step: Step, cwd: string, isBare: (question: Question) => boolean, isPrepared: boolean): void {
     const { dir, argv, env } = step;
     for (const name of startedBy(step)) {
       const question = { kind: "program", name, dir } as const;
@@ -87,7 +87,7 @@ export class RecordedFacts {
     for (const path of paths.filter((word) => !/^-|[*?$]/.test(word)))
       this.#note(cwd, { kind: "file", name: resolvePath(dir, path), dir }, true);
     const command = wordsOf(step).join(" ");
-    if (env.length > 0 || !isBare({ kind: "variable", name: "", dir })) return;
+    if (env.length > 0 || isPrepared) return;
     for (const key of this.#shownBy.get(command) ?? [])
       if (this.#known.get(key)?.command === command) this.#known.delete(key);
   }
