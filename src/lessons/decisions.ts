@@ -118,7 +118,12 @@ export function edited(old: Memory, { wording, when, written, approve }: Omit<Ed
     as ?? (isDemoted && old.granted !== "stop" ? "hint" : (asked ?? old.granted ?? "hint")),
     old.id,
   );
-  return { ...memory, granted, note: isDemoted ? `${REWORDED}, so it has gone back to being a hint` : undefined };
+  // A note sends it back to review, where a person who approves it has just been.
+  return {
+    ...memory,
+    granted,
+    note: isDemoted && !approve ? `${REWORDED}, so it has gone back to being a hint` : undefined,
+  };
 }
 
 export function edit({ memories }: Shelf, change: Edit, { as, global, reason, seen }: Choice): Done {
