@@ -15,7 +15,8 @@ for (const path of scenarioFiles(join(import.meta.dir, "../fixtures/cases"))) {
   test(basename(path, ".yaml").replaceAll("-", " "), () => {
     const source = readFileSync(path, "utf8");
     const { observed, faults } = replay(parseScenario(source, path), path);
-    expect(faults).toEqual([]);
+    const refusal = /^# refused: (.*)/m.exec(source)?.[1];
+    expect(faults).toEqual(refusal ? [expect.stringContaining(refusal)] : []);
     const rules = [...source.matchAll(/^# must-(not-)?(\w+): (.*)/gm)];
     expect(rules).not.toBeEmpty();
     for (const [, not, kind, rule] of rules) {
