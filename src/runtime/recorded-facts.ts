@@ -11,7 +11,7 @@ import {
 } from "../match/facts.ts";
 import type { Needs } from "../match/form.ts";
 import { shownBy } from "../match/shown.ts";
-import { factsAt } from "../match/unsettled.ts";
+import { changesEnvironment, factsAt } from "../match/unsettled.ts";
 import { blamedStep } from "../read/blamed.ts";
 import type { Step } from "../read/index.ts";
 import type { Reading } from "../read/reading.ts";
@@ -80,7 +80,7 @@ export class RecordedFacts {
       const earlier = steps.slice(0, Math.max(steps.indexOf(step), 0));
       const isBare = (question: Question): boolean => factsAt(step, earlier, () => true)(question) === true;
       if (step.verdict === "PASS" || (step.heard && !result.failure && result.complaints))
-        this.#passed(step, cwd, isBare);
+        this.#passed(step, cwd, isBare, earlier.some(changesEnvironment));
       if (!hasFailed(result) || step !== blamedStep(result)) continue;
       for (const {
         kind,
@@ -96,7 +96,7 @@ export class RecordedFacts {
   }
 
   /** Only the bare command passing as typed undoes what its error showed. */
-  #passed(step: Step, cwd: string, isBare: (question: Question) => boolean): void {
+  #passed(step: Step, cwd: string, isBare: (question: Question) => boolean, isPrepared: boolean): void {
     const { dir, argv, env } = step;
     for (const name of startedBy(step)) {
       const question = { kind: "program", name, dir } as const;
@@ -111,7 +111,7 @@ export class RecordedFacts {
     for (const name of task?.launcher && task.options.length === 0 ? task.names : [])
       this.#note(cwd, { kind: "script", name, dir }, true);
     const command = wordsOf(step).join(" ");
-    if (env.length > 0 || !isBare({ kind: "variable", name: "", dir })) return;
+    if (env.length > 0 || isPrepared) return;
     for (const key of this.#shownBy.get(command) ?? [])
       if (this.#known.get(key)?.command === command) this.#known.delete(key);
   }
