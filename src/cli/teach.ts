@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { teach } from "../lessons/decisions.ts";
 import { previewOf } from "../lessons/review.ts";
 import { adviceLesson, replacementLesson, type Taught, type Teachable } from "../lessons/teach.ts";
-import { sumOf } from "../lessons/trial.ts";
+import { sumOf } from "../lessons/touched.ts";
 import type { LessonMemory } from "../memory/memory.ts";
 import { previewLines } from "../runtime/review/preview.ts";
 import { type Context, subcommand, UsageError } from "./context.ts";

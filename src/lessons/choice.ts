@@ -9,7 +9,7 @@ import { lessonOf, obstacleTo } from "../memory/lesson.ts";
 import type { Body, Grant, LessonMemory } from "../memory/memory.ts";
 import { count } from "../prompt/words.ts";
 import { Refusal } from "../store/refusal.ts";
-import { type Recorded, sumOf, type Touched, touchedBefore } from "./trial.ts";
+import { type Recorded, sumOf, type Touched, touchedBefore } from "./touched.ts";
 
 /** What a person should know before choosing how a lesson is delivered. */
 export interface DeliveryAdvice {

@@ -16,7 +16,7 @@ import { strengthOf } from "./queue.ts";
 import { adviseReach, type Reach } from "./reach.ts";
 import type { Shelf } from "./shelf.ts";
 import type { Teachable } from "./teach.ts";
-import { type Touched, touchedAfter, touchedBefore } from "./trial.ts";
+import { type Touched, touchedAfter, touchedBefore } from "./touched.ts";
 
 /** A memory with all that a person needs to judge it. */
 export interface Reviewed extends Memory {

@@ -3,7 +3,7 @@ import type { TrackedError } from "../errors/tracker.ts";
 import { conventionName } from "../lessons/conventions.ts";
 import { lookUp, lookUpFor } from "../lessons/deliver.ts";
 import { type InstructionLine, misleadingLines } from "../lessons/team/misleading.ts";
-import { callOfEvidence } from "../lessons/trial.ts";
+import { callOfEvidence } from "../lessons/touched.ts";
 import { stated } from "../match/facts.ts";
 import { matchOne } from "../match/match.ts";
 import { folded } from "../match/text.ts";

@@ -1,6 +1,6 @@
 import { addLessons, type Choice, edited, oneLesson } from "../../src/lessons/decisions.ts";
 import { answersCalls, type Preview, previewOf, yamlOf } from "../../src/lessons/review.ts";
-import { sumOf } from "../../src/lessons/trial.ts";
+import { sumOf } from "../../src/lessons/touched.ts";
 import { type Tried, tryExamples } from "../../src/match/examples.ts";
 import type { Delivery } from "../../src/match/form.ts";
 import { sentenceOf } from "../../src/match/sentence.ts";

@@ -4,7 +4,7 @@ import { findError, needsHardening, trackErrors } from "../../src/errors/tracker
 import { retireTwins } from "../../src/lessons/reach.ts";
 import { advise, describe, nearDuplicates, type Reviewed, reviewQueue } from "../../src/lessons/review.ts";
 import { adviceLesson } from "../../src/lessons/teach.ts";
-import { sumOf, touchedAfter } from "../../src/lessons/trial.ts";
+import { sumOf, touchedAfter } from "../../src/lessons/touched.ts";
 import { DELIVERIES } from "../../src/match/form.ts";
 import { lessonOf } from "../../src/memory/lesson.ts";
 import { MEMORY_TYPES, type Memory, STATES } from "../../src/memory/memory.ts";
