@@ -4,7 +4,7 @@ import { subcommand } from "./context.ts";
 
 /** The top-level help, with the commands of daily use first. One that is not named here comes last. */
 const HEADINGS: Record<string, string[]> = {
-  "Commands:": ["review", "report", "teach", "learn", "viewer", "status"],
+  "Commands:": ["review", "report", "teach", "learn", "draft", "viewer", "status"],
   "Setting up:": ["install", "uninstall", "start", "completion", "repair", "help"],
   "What it knows:": ["memory", "errors", "ledger", "evidence", "digest", "purge"],
 };

@@ -3,6 +3,7 @@ import { type Backtest, backtest } from "../history/backtest.ts";
 import { History, type Problem } from "../history/files.ts";
 import { type Learned, learn } from "../history/learn.ts";
 import { anyHostWith, historyPaths } from "../hosts/list.ts";
+import { parseProposed, textOfFile } from "../lessons/files.ts";
 import { describe, reviewQueue } from "../lessons/review.ts";
 import { count, unbroken } from "../prompt/words.ts";
 import type { ProjectStore } from "../runtime/project-store.ts";
@@ -118,11 +119,17 @@ export function addHistoryCommands(program: Command, context: Context): void {
   const about = "count the past failures that each lesson would have answered; the store is not touched";
   subcommand(program, "backtest [path...]", about, "backtest ~/.claude/projects")
     .option("--explain", "say why each fix was drafted, held for a second session, or dropped")
-    .action((paths: string[], { explain }: { explain?: boolean }) => {
+    .option("--lessons <file>", "also play these lessons, each from after the session of its `from`")
+    .action((paths: string[], { explain, lessons: file }: { explain?: boolean; lessons?: string }) => {
+      const entries = file === undefined ? [] : parseProposed(textOfFile(file), file);
+      const [bad] = entries.flatMap((one) => ("bad" in one ? one.bad : []));
+      if (bad && entries.every((one) => "bad" in one)) throw bad;
+      for (const one of entries) if ("bad" in one) warn(`left out: ${one.bad.message}`);
       const settingsFor = ({ root }: { root: string }) => context.settings(root);
       const report = backtest(pathsOr(paths), {
         directory: context.namedDirectory,
         explain,
+        lessons: entries.flatMap((one) => ("lesson" in one ? one.lesson : [])),
         settingsFor,
         onProgress: progressBar("Replaying"),
       });

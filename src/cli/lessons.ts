@@ -13,6 +13,7 @@ import { previewLines } from "../runtime/review/preview.ts";
 import { normalPath } from "../shell/paths.ts";
 import { Refusal } from "../store/refusal.ts";
 import { type Context, subcommand } from "./context.ts";
+import { addProposeCommand } from "./lessons-propose.ts";
 import { addTestCommand, failureLine, failuresOf } from "./lessons-test.ts";
 import { undoLine } from "./memory-changes.ts";
 import { bold, indent } from "./print.ts";
@@ -88,6 +89,7 @@ export function addLessonCommands(program: Command, context: Context): void {
       check(context, command ?? "", flags);
     });
   addTestCommand(lessons, context);
+  addProposeCommand(lessons, context);
   subcommand(
     lessons,
     "add <file>",

@@ -13,6 +13,7 @@ const GROUPS: [names: string[], load: () => Promise<AddCommands>][] = [
   [["learn", "backtest"], async () => (await import("./history.ts")).addHistoryCommands],
   [["review"], async () => (await import("./review.ts")).addReviewCommand],
   [["viewer", "start"], async () => (await import("./viewer.ts")).addViewerCommands],
+  [["draft"], async () => (await import("./draft.ts")).addDraftCommand],
   [["report"], async () => (await import("./report.ts")).addReportCommand],
   [["memory"], async () => (await import("./memory.ts")).addMemoryCommands],
   [["teach"], async () => (await import("./teach.ts")).addTeachCommand],

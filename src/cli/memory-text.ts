@@ -32,6 +32,7 @@ function adviceText({ id, delivery, global, state }: Reviewed, advice: Advice): 
   const widens = reach === "machine" && !global;
   const flags = [recommended !== delivery && ["--as", recommended], widens && "--global"].flatMap((flag) => flag || []);
   return [
+    advice.tried,
     `Now: ${delivery}. Recommended: ${recommended}. ${reason}`,
     ...(recommended === "rewrite" && delivery !== "rewrite" && after ? [`Before: ${before}`, `After:  ${after}`] : []),
     ...(widens ? ["The fault is the machine's or a tool's, so the lesson is recommended for every project."] : []),

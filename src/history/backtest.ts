@@ -1,10 +1,11 @@
-import { listOf } from "../match/form.ts";
+import { addLessons } from "../lessons/decisions.ts";
+import { type Lesson, listOf } from "../match/form.ts";
 import { ProjectStore } from "../runtime/project-store.ts";
 import type { Settings } from "../runtime/settings.ts";
 import { systemClock } from "../store/clock.ts";
 import { type Project, Projects } from "../store/projects.ts";
 import { type FeedOptions, feedHistory } from "./feed.ts";
-import { History, type Problem } from "./files.ts";
+import { History, type PastSession, type Problem } from "./files.ts";
 import type { Answer, Answered } from "./foresight.ts";
 import { scratchFolder } from "./scratch.ts";
 
@@ -24,12 +25,26 @@ export interface BacktestOptions extends Pick<FeedOptions, "onProgress"> {
   /** Treats every session as this directory's. */
   directory?: string | undefined;
   explain?: boolean | undefined;
+  /** Played too, with what they ask for: each after the session of its `from`, or else from the start. */
+  lessons?: Lesson[] | undefined;
   settingsFor(project: Project): Settings;
 }
 
+/** The given lessons, by the session after which each is active. */
+function bySession(lessons: Lesson[], sessions: PastSession[]): Map<string | undefined, Lesson[]> {
+  const wanted = new Set(lessons.flatMap(({ from }) => from ?? []));
+  const homes = new Map<string | undefined, string>();
+  for (const session of wanted.size > 0 ? sessions.toSorted((a, b) => b.started - a.started) : [])
+    for (const event of session.events())
+      if (event.type === "result" && wanted.has(event.result.call)) homes.set(event.result.call, session.id);
+  return Map.groupBy(lessons, ({ from }) => homes.get(from));
+}
+
 /** Replays history into a throw-away store, as if each draft had been approved the moment that it was drafted. */
-export function backtest(paths: string[], { directory, explain, settingsFor, onProgress }: BacktestOptions): Backtest {
+export function backtest(paths: string[], options: BacktestOptions): Backtest {
+  const { directory, explain, settingsFor, onProgress } = options;
   using history = new History(paths);
+  const given = bySession(options.lessons ?? [], history.sessions);
   using scratch = scratchFolder();
   const projects = new Projects(scratch.path);
   const answered: Answered[] = [];
@@ -46,6 +61,10 @@ export function backtest(paths: string[], { directory, explain, settingsFor, onP
         everyPack: true,
       }),
     onAnswer: (answer) => answered.push(answer),
+    onSession: ({ store }, ended) => {
+      const due = given.get(ended);
+      if (due) addLessons(store, due, {});
+    },
     onProgress,
   });
   const lessons = engines.flatMap(({ store: { memories, project } }) =>

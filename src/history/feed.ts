@@ -17,6 +17,8 @@ export interface FeedOptions {
   project?: Project | undefined;
   openStore(project: Project): ProjectStore;
   onAnswer?(answer: Answered): void;
+  /** Called before a project's first session, and with the id of each session that has ended. */
+  onSession?(engine: Engine, ended?: string): void;
   onProgress?(done: number, total: number): void;
 }
 
@@ -71,7 +73,10 @@ export function feedHistory(sessions: PastSession[], options: FeedOptions): Fed 
     const { project, root } = file(session);
     const engine = engines.get(project.id) ?? new Engine(options.openStore(project), options.mode);
     engines.set(project.id, engine);
-    if (!foresights.has(engine)) foresights.set(engine, new Foresight(engine));
+    if (!foresights.has(engine)) {
+      foresights.set(engine, new Foresight(engine));
+      options.onSession?.(engine);
+    }
     // Turns and compactions from before a session began were copied from the one that it was forked from.
     const events = session.events().filter(({ type, at }) => type === "result" || at >= session.started - FORK_MS);
     // After the read, so that every call in it that the plugin saw is known.
@@ -90,6 +95,7 @@ export function feedHistory(sessions: PastSession[], options: FeedOptions): Fed 
       reader.busyUntil = undefined;
     }
     if (!event) {
+      options.onSession?.(engine, info.id);
       options.onProgress?.(++done, sessions.length);
     } else if (!isCounted(reader, event)) {
       const root = event.type === "result" ? rootAt(event.result.cwd, info.root) : info.root;

@@ -80,7 +80,7 @@ export class Foresight {
     const memories = [...store.memories.project.index.list({ limit: newest }), ...(struck ? [struck] : [])];
     for (const memory of memories
       .filter(hasLesson)
-      .filter(({ lesson, granted, note }) => lesson.by !== "pack" && lesson.form.before && !granted && !note)) {
+      .filter(({ lesson, granted, note }) => lesson.by === "draft" && lesson.form.before && !granted && !note)) {
       const { recommended } = adviseDelivery(store, memory);
       if (recommended === "hint" || store.memories.get(memory.id).granted) continue;
       store.memories.apply(

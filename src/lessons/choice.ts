@@ -6,10 +6,11 @@ import { stated } from "../match/facts.ts";
 import { DELIVERIES, type Delivery } from "../match/form.ts";
 import { matchOne } from "../match/match.ts";
 import { lessonOf, obstacleTo } from "../memory/lesson.ts";
-import type { Body, Grant, LessonMemory } from "../memory/memory.ts";
+import { type Body, type Grant, hasLesson, type LessonMemory, type Memory } from "../memory/memory.ts";
 import { count } from "../prompt/words.ts";
 import { Refusal } from "../store/refusal.ts";
-import { type Recorded, sumOf, type Touched, touchedBefore } from "./touched.ts";
+import { actedOn, type Recorded, sumOf, type Touched, touchedBefore } from "./touched.ts";
+import { barOf, tryLesson } from "./trial.ts";
 
 /** What a person should know before choosing how a lesson is delivered. */
 export interface DeliveryAdvice {
@@ -36,9 +37,18 @@ function objectionTo(how: Delivery, body: Body): string | undefined {
   return risk ? `its fix ${risk}` : obstacleTo(how, body);
 }
 
+/** Why the recorded calls bar a rewrite that claims to prevent a failure. What a person has written themselves is their choice. */
+export function barredBy(store: Recorded, memory: Memory): string | undefined {
+  if (!hasLesson(memory) || !memory.lesson.form.after || !memory.lesson.form.becomes) return undefined;
+  if (memory.lesson.by === "pack" || (memory.lesson.by === "person" && memory.author === "person")) return undefined;
+  const lesson = lessonOf(memory);
+  const hasPassed = actedOn(store, lesson, "rewrite").some(({ line }) => line.status === "PASS");
+  return hasPassed ? barOf(lesson, tryLesson(store, lesson)) : undefined;
+}
+
 /** What to store for a person's choice. Throws a `Refusal` that says why, if the lesson cannot be delivered that way. */
-export function grantFor(body: Body, how: Delivery, name: string): Grant | undefined {
-  const objection = objectionTo(how, body);
+export function grantFor(body: Body, how: Delivery, name: string, bar?: string): Grant | undefined {
+  const objection = objectionTo(how, body) ?? (how === "rewrite" ? bar : undefined);
   if (objection) throw new Refusal("invalid", `${name} cannot be a ${how}: ${objection}.`);
   return how === "hint" ? undefined : how;
 }
@@ -71,6 +81,9 @@ export function adviseDelivery(store: Recorded, memory: LessonMemory): DeliveryA
     passed,
     struck,
   });
+  const bar = passed > 0 && best === "rewrite" ? barredBy(store, memory) : undefined;
+  if (bar)
+    return { ...advice("hint", `It cannot be a rewrite: ${bar}.`), allowed: allowed.filter((how) => how !== best) };
   if (lesson.by === "person") return advice(lesson.form.do === best ? best : "hint", "It was written that way.");
   if (!shown) return advice("hint", "It could not have been applied to any command here so far.");
   if (passed > 0) return advice("hint", `The command has also passed as typed, ${count(passed, "time")}.`);

@@ -10,9 +10,9 @@ import { latestOf } from "../memory/versions.ts";
 import { code } from "../prompt/words.ts";
 import { shortHash } from "../store/hash.ts";
 import { Refusal } from "../store/refusal.ts";
-import { grantFor } from "./choice.ts";
+import { barredBy, grantFor } from "./choice.ts";
 import type { Shelf } from "./shelf.ts";
-import type { Taught } from "./teach.ts";
+import type { Taught, Teachable } from "./teach.ts";
 
 /* What a person decides about lessons, the same from the command line and from the viewer. */
 
@@ -36,10 +36,13 @@ export interface Edit {
   aims?: string[] | undefined;
 }
 
-export function approve({ memories }: Shelf, ids: string[], { as, global, reason, seen }: Choice): Done {
+export function approve(store: Teachable, ids: string[], { as, global, reason, seen }: Choice): Done {
+  const { memories } = store;
   if (as && as !== "hint" && new Set(ids).size > 1)
     throw new Refusal("invalid", `A ${as} is chosen for one lesson at a time. Name one.`);
-  const granted = as && Object.fromEntries(ids.map((id) => [id, grantFor(memories.get(id), as, id) ?? null]));
+  const grant = (memory: Memory, how: Delivery) =>
+    grantFor(memory, how, memory.id, how === "rewrite" ? barredBy(store, memory) : undefined) ?? null;
+  const granted = as && Object.fromEntries(ids.map((id) => [id, grant(memories.get(id), as)]));
   const [operation, origin] = [
     { action: "approve", ids, granted },
     { actor: "person", reason, seen },
@@ -126,9 +129,12 @@ export function edited(old: Memory, { wording, when, written, approve }: Omit<Ed
   };
 }
 
-export function edit({ memories }: Shelf, change: Edit, { as, global, reason, seen }: Choice): Done {
+export function edit(store: Teachable, change: Edit, { as, global, reason, seen }: Choice): Done {
+  const { memories } = store;
   const { id, approve, aims, written: { type, scope, tags } = {} } = change;
-  const { content, lesson, granted, note } = edited(memories.get(id), change, as);
+  const version = edited(memories.get(id), change, as);
+  const { content, lesson, granted, note } = version;
+  if (as === "rewrite" && lesson?.by !== "person") grantFor(version, as, id, barredBy(store, version));
   const wording = { type, scope, tags, ...change.wording, content };
   const [operation, origin] = [
     { action: "edit", id, wording, lesson, granted, note, approve, aims },

@@ -17,6 +17,7 @@ import { adviseReach, type Reach } from "./reach.ts";
 import type { Shelf } from "./shelf.ts";
 import type { Teachable } from "./teach.ts";
 import { type Touched, touchedAfter, touchedBefore } from "./touched.ts";
+import { NEVER_RAN, type Trial, trialLine, trialOf } from "./trial.ts";
 
 /** A memory with all that a person needs to judge it. */
 export interface Reviewed extends Memory {
@@ -29,11 +30,22 @@ export interface Reviewed extends Memory {
   delivery?: Delivery | undefined;
   strikes?: Strikes | undefined;
   counters?: Counters | undefined;
+  /** What the recorded calls say of a waiting lesson that was not drafted from them. */
+  trial?: Trial | undefined;
   /** The memory that it proposes to replace or forget. */
   target?: Memory | undefined;
 }
 
-export function describe({ memories }: Shelf, memory: Memory): Reviewed {
+/** A draft of hardwon's own is made of the evidence, and is counted as it strikes. Any other has to be tried. */
+const isUntried = (memory: Memory): memory is LessonMemory =>
+  answersCalls(memory) && memory.state === "proposed" && memory.author !== "trigger" && !memory.forgets;
+
+const lacksProof = ({ lesson }: Memory, trial: Trial | undefined): boolean =>
+  Boolean(lesson?.form.after) && trial?.fixRan === false;
+
+export function describe(store: Teachable, memory: Memory): Reviewed {
+  const { memories } = store;
+  const trial = isUntried(memory) ? trialOf(store, memory) : undefined;
   const { lesson, content, replaces, forgets } = memory;
   const [{ tally }, { index }] = [memories.project, memories.journal(memory.global)];
   const target = memory.state === "proposed" ? (replaces ?? forgets) : undefined;
@@ -41,7 +53,8 @@ export function describe({ memories }: Shelf, memory: Memory): Reviewed {
   return {
     ...memory,
     delivered: isHint ? hintText(content, Number.POSITIVE_INFINITY, leadOf(lesson)) : digestLine(content),
-    warnings: forgets ? [] : risksOf(memory),
+    warnings: forgets ? [] : [...risksOf(memory), ...(lacksProof(memory, trial) ? [NEVER_RAN] : [])],
+    trial,
     why: listOf(lesson?.form.why),
     delivery: isHint ? (memory.granted ?? "hint") : undefined,
     strikes: lesson && tally.strikes(...namesOf(lesson)),
@@ -82,12 +95,17 @@ export function yamlOf(memory: LessonMemory): string {
 
 export interface Advice extends DeliveryAdvice {
   reach: Reach;
+  trial: Trial;
+  /** The trial, in a line. */
+  tried: string;
 }
 
 /** How review recommends that a lesson be delivered, and where. Too costly for a list. */
 export function advise(store: Teachable, memory: Memory): Advice | undefined {
   if (!answersCalls(memory) || !isCurrent(memory.state)) return undefined;
-  return { ...adviseDelivery(store, memory), reach: adviseReach(memory) };
+  const trial = trialOf(store, memory);
+  const tried = trialLine(trial, Boolean(memory.lesson.form.after));
+  return { ...adviseDelivery(store, memory), reach: adviseReach(memory), trial, tried };
 }
 
 /** A lesson as review shows it: with the delivery that it has, or that is recommended while it waits. */
@@ -111,16 +129,27 @@ export function nearDuplicates({ memories }: Shelf, { id, content, lesson, repla
   return [...new Map(others.map((one) => [one.id, one])).values()];
 }
 
-/** Puts the most useful first: lessons by how much their error costs, then the rest, newest first. */
-export function bestFirst({ memories }: Shelf, waiting: Memory[]): Memory[] {
-  return waiting
-    .map((memory) => ({ memory, strength: memory.lesson ? strengthOf(memory.lesson, memories.project.tally) : 0 }))
-    .sort((a, b) => b.strength - a.strength)
+/** Puts first the lessons that would have answered most, then the rest, newest first, and last those whose fix never ran. */
+export function bestFirst(store: Teachable, waiting: Memory[]): Memory[] {
+  const { tally } = store.memories.project;
+  const ranked = waiting.map((memory) => {
+    const { lesson } = memory;
+    const trial = isUntried(memory) ? trialOf(store, memory) : undefined;
+    const answers = trial?.answers ?? (lesson && !lesson.convention ? tally.strikes(...namesOf(lesson)).count : 0);
+    return {
+      memory,
+      unproven: Number(lacksProof(memory, trial)),
+      answers,
+      strength: lesson ? strengthOf(lesson, tally) : 0,
+    };
+  });
+  return ranked
+    .sort((a, b) => a.unproven - b.unproven || b.answers - a.answers || b.strength - a.strength)
     .map(({ memory }) => memory);
 }
 
 /** All that waits for a person: proposals, memories that have gone stale, and lessons that have gone back to hinting. */
-export const reviewQueue = (store: Shelf): Memory[] =>
+export const reviewQueue = (store: Teachable): Memory[] =>
   bestFirst(store, [
     ...listMemories(store.memories, { states: ["proposed", "stale"] }),
     ...store.memories.journals().flatMap(({ index }) => index.stoodDown()),

@@ -58,13 +58,18 @@ function sampleOf({ evidenceIndex }: Teachable, fingerprint: string): Partial<Le
   };
 }
 
-function textOf(given: string, root: string): string {
-  const text = oneLine(withoutRoot(redact(clean(given)), root));
+/** Whether a text tells one error from another. */
+export function isTelling(text: string): boolean {
   const telling =
     folded(text)
       .replace(GENERIC, "")
       .match(/[\p{L}\p{N}]/gu) ?? [];
-  if (text.length < TEXT.least || telling.length < TEXT.telling) {
+  return text.length >= TEXT.least && telling.length >= TEXT.telling;
+}
+
+function textOf(given: string, root: string): string {
+  const text = oneLine(withoutRoot(redact(clean(given)), root));
+  if (!isTelling(text)) {
     const problem = `${quoted(text)} is too short to tell one error from another, and would match nearly any failure.`;
     throw new Refusal("invalid", `${problem} Give more of the error's text.`);
   }

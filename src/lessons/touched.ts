@@ -2,7 +2,7 @@ import { type FailedCall, pendingCall } from "../match/call.ts";
 import { failedCall, placeAt } from "../match/examples.ts";
 import { stated } from "../match/facts.ts";
 import { type Delivery, type Lesson, listOf } from "../match/form.ts";
-import { matchOne } from "../match/match.ts";
+import { type Match, matchOne } from "../match/match.ts";
 import { tokensOf } from "../match/pattern.ts";
 import { type Evidence, readSpill } from "../store/evidence.ts";
 import type { EvidenceIndex } from "../store/evidence-index.ts";
@@ -27,6 +27,8 @@ export interface Touched {
 }
 
 const LOOKED_AT = 3000;
+/** The most calls that are taken to end at one moment. */
+const SAME_MOMENT = 50;
 
 /** A failure that is known only by its line of evidence. It keeps the name that it is filed under. */
 export function callOfEvidence({ project }: Recorded, line: Evidence): FailedCall | undefined {
@@ -44,52 +46,75 @@ export function callOfEvidence({ project }: Recorded, line: Evidence): FailedCal
   );
 }
 
-/** Tells whether a lesson answers a recorded failure. A session keeps the output of an error's first strikes only, and the later ones go with those. */
-function answerer(store: Recorded, lesson: Lesson): (line: Evidence) => boolean {
-  const known = new Map<string, boolean>();
-  const errors = listOf(lesson.after).map(({ error }) => listOf(error));
-  const isNamed = errors.every((names) => names.length > 0 && names.every((name) => /^[\da-f]{12}$/.test(name)));
-  const kept = (line: Evidence): Evidence => {
+/** A recorded failure. Its call is read when it is first asked for. */
+export interface Struck {
+  line: Evidence;
+  call(): FailedCall | undefined;
+}
+
+/** Reads each distinct failure once. A session keeps the output of an error's first strikes only, and the later ones go with those. */
+function reader(store: Recorded): (line: Evidence) => Struck {
+  const known = new Map<string, FailedCall | undefined>();
+  const read = (line: Evidence): FailedCall | undefined => {
     const sql = "WHERE sid = ? AND recorded = ? AND fields ->> 'excerpt' IS NOT NULL ORDER BY ts DESC LIMIT 1";
     const [{ excerpt = "", spill = "" } = line] = line.excerpt
       ? []
       : store.evidenceIndex.select(sql, line.sid, String(line.fingerprint));
-    return { ...line, excerpt, spill };
+    const key = [line.cmd, line.input, line.dir, excerpt, spill].join("\0");
+    if (!known.has(key)) known.set(key, callOfEvidence(store, { ...line, excerpt, spill }));
+    return known.get(key);
   };
   return (line) => {
-    const { fingerprint, family, rule, cmd, input, dir } = line;
-    if (!fingerprint || (isNamed && !rule && !errors.flat().some((name) => name === fingerprint || name === family)))
-      return false;
-    const whole = kept(line);
-    const key = [cmd, input, dir, whole.excerpt, whole.spill].join("\0");
-    const call = known.has(key) ? undefined : callOfEvidence(store, whole);
-    if (call) known.set(key, matchOne(lesson, "hint", call, stated(lesson.if)) !== undefined);
-    return known.get(key) ?? false;
+    let call: [FailedCall | undefined] | undefined;
+    return { line, call: () => (call ??= [read(line)])[0] };
   };
 }
 
-function counted(
-  lines: Evidence[],
-  judge: (line: Evidence) => Pick<Touched, "to"> | undefined,
-  struck: (line: Evidence) => boolean,
-): Touched[] {
-  const all = new Map<string, Touched | undefined>();
-  for (const line of lines) {
+/** Held weakly, so that many lessons are tried on one reading and a host does not keep it. */
+const READ = new WeakMap<EvidenceIndex, { state: string; failures: WeakRef<Struck[]> }>();
+
+/** The project's recent failures, newest first. */
+export function failuresIn(store: Recorded): Struck[] {
+  const { evidenceIndex } = store;
+  const state = JSON.stringify(
+    evidenceIndex.cache.get("SELECT max(n), count(*) FROM lines WHERE fingerprint IS NOT NULL"),
+  );
+  const known = READ.get(evidenceIndex);
+  const clause = "WHERE fingerprint IS NOT NULL AND ev IN ('tool_result', 'command_failed') ORDER BY n DESC LIMIT ?";
+  const failures =
+    (known?.state === state && known.failures.deref()) || evidenceIndex.select(clause, LOOKED_AT).map(reader(store));
+  READ.set(evidenceIndex, { state, failures: new WeakRef(failures) });
+  return failures;
+}
+
+/** Tells whether a lesson answers a recorded failure. Its `if` is taken to hold, unless the error shows otherwise. */
+export function answerer(lesson: Lesson): (struck: Struck) => boolean {
+  const known = new Map<FailedCall, boolean>();
+  const errors = listOf(lesson.after).map(({ error }) => listOf(error));
+  const isNamed = errors.every((names) => names.length > 0 && names.every((name) => /^[\da-f]{12}$/.test(name)));
+  return ({ line: { fingerprint, family, rule }, call: read }) => {
+    if (!fingerprint || (isNamed && !rule && !errors.flat().some((name) => name === fingerprint || name === family)))
+      return false;
+    const call = read();
+    if (call && !known.has(call)) known.set(call, matchOne(lesson, "hint", call, stated(lesson.if)) !== undefined);
+    return Boolean(call && known.get(call));
+  };
+}
+
+function counted(calls: { line: Evidence; to?: string | undefined }[], struck: (line: Evidence) => boolean): Touched[] {
+  const all = new Map<string, Touched>();
+  for (const { line, to } of calls) {
     const [command, dir] = [String(line.cmd ?? line.input ?? line.tool), String(line.dir ?? ".")];
     const key = `${dir}\0${command}`;
-    if (!all.has(key)) {
-      const found = judge(line);
-      all.set(key, found && { command, dir, to: found.to, passed: 0, struck: 0, sessions: [], times: 0 });
-    }
-    const one = all.get(key);
-    if (!one) continue;
+    const one = all.get(key) ?? { command, dir, to, passed: 0, struck: 0, sessions: [], times: 0 };
+    all.set(key, one);
     one.times++;
     if (line.status === "PASS") one.passed++;
     if (line.status !== "FAIL" || !struck(line)) continue;
     one.struck++;
     if (!one.sessions.includes(line.sid)) one.sessions.push(line.sid);
   }
-  return [...all.values()].filter((one) => one !== undefined);
+  return [...all.values()];
 }
 
 /** A word that each command which a pattern fits must hold, by which the evidence is searched. */
@@ -100,29 +125,37 @@ const clueOf = (pattern: string): string =>
     "",
   );
 
-/** The recent commands, newest first, that a lesson would have acted on before they ran. Its `if` is taken to hold. */
-export function touchedBefore(store: Recorded, lesson: Lesson, how: Delivery): Touched[] {
+/** The recent calls, newest first, that a lesson would have acted on before they ran. Its `if` is taken to hold. */
+export function actedOn(store: Recorded, lesson: Lesson, how: Delivery): { line: Evidence; to?: string | undefined }[] {
   const clues = lesson.before?.command ? listOf(lesson.before.command).map(clueOf) : [""];
   const clause = `WHERE ev = 'tool_result' AND fields ->> 'rewritten' IS NULL
     AND EXISTS (SELECT 1 FROM json_each(?) WHERE instr(fields ->> 'cmd', value)) ORDER BY n DESC LIMIT ?`;
-  const judge = ({ cmd, dir = "." }: Evidence) =>
-    matchOne(lesson, how, pendingCall(String(cmd), placeAt(String(dir))), stated(lesson.if));
-  return counted(store.evidenceIndex.select(clause, JSON.stringify(clues), LOOKED_AT), judge, answerer(store, lesson));
+  const known = new Map<string, Match | undefined>();
+  return store.evidenceIndex.select(clause, JSON.stringify(clues), LOOKED_AT).flatMap((line) => {
+    const [command, dir] = [String(line.cmd), String(line.dir ?? ".")];
+    const key = `${dir}\0${command}`;
+    if (!known.has(key)) known.set(key, matchOne(lesson, how, pendingCall(command, placeAt(dir)), stated(lesson.if)));
+    const found = known.get(key);
+    return found ? { line, to: found.to } : [];
+  });
+}
+
+/** The same, by command. */
+export function touchedBefore(store: Recorded, lesson: Lesson, how: Delivery): Touched[] {
+  const [answers, read] = [answerer(lesson), reader(store)];
+  return counted(actedOn(store, lesson, how), (line) => answers(read(line)));
 }
 
 /** The recorded failures, newest first, that a lesson would have answered with its hint. */
-export function touchedAfter(store: Recorded, lesson: Lesson): Touched[] {
-  if (!lesson.after) return [];
-  const failures = store.evidenceIndex.select(
-    "WHERE fingerprint IS NOT NULL AND ev IN ('tool_result', 'command_failed') ORDER BY n DESC LIMIT ?",
-    LOOKED_AT,
-  );
-  return counted(
-    failures.filter(answerer(store, lesson)),
-    () => ({}),
-    () => true,
-  );
-}
+export const touchedAfter = (store: Recorded, lesson: Lesson): Touched[] =>
+  counted(lesson.after ? failuresIn(store).filter(answerer(lesson)) : [], () => true);
+
+/** The calls of its session that followed a recorded one. */
+export const callsAfter = ({ evidenceIndex }: Recorded, { sid, ts, call }: Evidence, limit: number): Evidence[] => {
+  const clause = "WHERE sid = ? AND ts >= ? AND +ev = 'tool_result' ORDER BY ts, n LIMIT ?";
+  const lines = evidenceIndex.select(clause, sid, ts, limit + SAME_MOMENT);
+  return lines.slice(lines.findIndex((line) => line.call === call) + 1).slice(0, limit);
+};
 
 export const sumOf = (touched: Touched[], key: "passed" | "struck" | "times"): number =>
   touched.reduce((sum, one) => sum + one[key], 0);

@@ -14,7 +14,7 @@ import { shownBy } from "./shown.ts";
 import { factsAt } from "./unsettled.ts";
 
 /** A fix comes before a mere place to look, and all that is the user's own before a pack's advice. */
-const VAGUENESS = { person: 0, draft: 0, pointer: 1, pack: 2 } as const;
+const VAGUENESS = { person: 0, draft: 0, model: 0, pointer: 1, pack: 2 } as const;
 
 /** A lesson, with what it may do and all that ranks it. */
 export interface Candidate {

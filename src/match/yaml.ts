@@ -119,20 +119,30 @@ class Reader {
     this.#name = name;
   }
 
-  *lessons(): Generator<Written> {
+  *lessons(): Generator<Written | BadLesson> {
     const ids = new Map<string, number>();
     for (const node of this.#entries()) {
-      const offsets = new Map([["", node.range?.[0] ?? 0]]);
-      const offsetOf = (path: Path): number => offsets.get(path.join(".")) ?? offsetOf(path.slice(0, -1));
-      const lineOf = (path: Path = []): number => this.#lines.linePos(offsetOf(path)).line;
-      this.#count("lessons", offsetOf([]));
-      const lesson = this.#value(node, formSchemas().lesson, [], offsets) as Lesson;
-      for (const { path, message } of problemsOf(lesson)) this.#refuse(offsetOf(path), path, message);
-      const twin = ids.get(lesson.id);
-      if (twin) this.#refuse(offsetOf(["id"]), ["id"], `the lesson on line ${twin} is also called ${lesson.id}`);
-      ids.set(lesson.id, lineOf(["id"]));
-      yield { lesson, lineOf };
+      this.#count("lessons", node.range?.[0] ?? 0);
+      try {
+        yield this.#lesson(node, ids);
+      } catch (bad) {
+        if (!(bad instanceof BadFile)) throw bad;
+        const id = this.#yaml.isMap(node) ? node.get("id") : undefined;
+        yield { bad, id: typeof id === "string" ? id : undefined };
+      }
     }
+  }
+
+  #lesson(node: Yaml.Node, ids: Map<string, number>): Written {
+    const offsets = new Map([["", node.range?.[0] ?? 0]]);
+    const offsetOf = (path: Path): number => offsets.get(path.join(".")) ?? offsetOf(path.slice(0, -1));
+    const lineOf = (path: Path = []): number => this.#lines.linePos(offsetOf(path)).line;
+    const lesson = this.#value(node, formSchemas().lesson, [], offsets) as Lesson;
+    for (const { path, message } of problemsOf(lesson)) this.#refuse(offsetOf(path), path, message);
+    const twin = ids.get(lesson.id);
+    if (twin) this.#refuse(offsetOf(["id"]), ["id"], `the lesson on line ${twin} is also called ${lesson.id}`);
+    ids.set(lesson.id, lineOf(["id"]));
+    return { lesson, lineOf };
   }
 
   #refuse(offset: number, path: Path, cause: string): never {
@@ -262,9 +272,22 @@ export class BadFile extends Refusal {
   }
 }
 
-/** Reads the text of a file: a list of lessons, or one, in each of its documents. It refuses all at the first problem. */
-export function parseLessons(text: string, name: string): Written[] {
+/** An entry of a file that is no lesson. */
+export interface BadLesson {
+  bad: Refusal;
+  id: string | undefined;
+}
+
+/** Reads the text of a file: a list of lessons, or one, in each of its documents. It throws if that is no YAML. */
+export function parseEach(text: string, name: string): Iterable<Written | BadLesson> {
   if (Buffer.byteLength(text) > MAX_FILE_MIB * 2 ** 20)
     throw new Refusal("invalid", `${name} is over the limit of ${MAX_FILE_MIB} MiB.`);
-  return [...new Reader(text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n"), name).lessons()];
+  return new Reader(text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n"), name).lessons();
 }
+
+/** The same, refusing all at the first problem. */
+export const parseLessons = (text: string, name: string): Written[] =>
+  Array.from(parseEach(text, name), (one) => {
+    if ("bad" in one) throw one.bad;
+    return one;
+  });

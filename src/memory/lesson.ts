@@ -45,7 +45,7 @@ const origin = () => ({
 export const recordSchema = z.lazy(() =>
   z.object({
     form: z.custom<Form>(isForm, "it is not a lesson's form"),
-    by: z.enum(["draft", "pack", "person"]).catch("draft"),
+    by: z.enum(["draft", "model", "pack", "person"]).catch("draft"),
     /** Why it has no `becomes`, where a person might expect one. */
     hintOnly: text(),
     ...origin(),
@@ -99,7 +99,7 @@ export function obstacleTo(how: Delivery, { content, lesson }: Holder): string |
   const lack = lackFor(how, lesson.form);
   if (lack) return (how === "rewrite" && lesson.hintOnly) || `it has no ${lack}`;
   // What a person wrote was judged when they wrote it.
-  const [risk] = how === "rewrite" && lesson.by === "draft" ? risksOf({ content, lesson }) : [];
+  const [risk] = how === "rewrite" && /^(?:draft|model)$/.test(lesson.by) ? risksOf({ content, lesson }) : [];
   if (risk) return `its fix ${risk}`;
   const isErased =
     ERASED.test(JSON.stringify([before, becomes, needs])) || (how === "rewrite" && content.includes("****"));

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { Change } from "../../compose/fix.ts";
 import { shellWord } from "../../prompt/words.ts";
 import { nameOf } from "../../read/errors/about.ts";
-import { isFormatter, type Step } from "../../read/index.ts";
+import { type Failure, isFormatter, type Step } from "../../read/index.ts";
 import type { Retry } from "../../session/findings.ts";
 import type { Alteration, Run } from "../../session/session.ts";
 import {
@@ -82,7 +82,7 @@ function wrapperDifferences(words: Words): Difference[] {
 }
 
 /** Another program's wrappers came with it, and are part of that change. */
-function programDifference(words: Words, { failure }: Retry["failed"]): Difference {
+function programDifference(words: Words, failure: Failure | undefined): Difference {
   const startOf = (step: Step): string[] => [
     ...layersOf(step)
       .filter((layer) => !onlyTimes(layer))
@@ -116,7 +116,7 @@ function optionDifferences({ options: was = {} }: Run, { options: is = {} }: Run
   return changes.map((change) => ({ part: "option", change, removed: [], added: [] }));
 }
 
-function commandDifferences(open: Retry["failed"], failed: Run, later: Run): Difference[] {
+export function commandDifferences(failure: Failure | undefined, failed: Run, later: Run): Difference[] {
   const [from, to] = [failed.step, later.step];
   // From another directory, another word names the same file.
   const respelled = (word: string): string =>
@@ -126,7 +126,7 @@ function commandDifferences(open: Retry["failed"], failed: Run, later: Run): Dif
     (word) => later.gate?.targets.includes(posix.normalize(word)) || word.endsWith("/..."),
   );
   // This time's branch would be wrong the next time.
-  const branch = /current branch (\S+) has no/.exec(open.failure?.message ?? "")?.[1];
+  const branch = /current branch (\S+) has no/.exec(failure?.message ?? "")?.[1];
   const words: Words = {
     failed: from,
     later: to,
@@ -141,7 +141,7 @@ function commandDifferences(open: Retry["failed"], failed: Run, later: Run): Dif
     ...variableDifferences(words, later),
     ...(was[0] === to.argv[0]
       ? [...wrapperDifferences(words), ...wordDifferences(words)]
-      : [programDifference(words, open)]),
+      : [programDifference(words, failure)]),
     ...quotingDifferences(words),
     ...optionDifferences(failed, later),
   ];
@@ -184,6 +184,7 @@ function betweenDifferences({ between, failed, later }: Retry): Difference[] {
 /** All that differs between a failed call and the one that got past its error. It judges nothing. */
 export function differencesOf(retry: Retry): Difference[] {
   const { failed, later } = retry;
-  if (failed.shell && later) return [...commandDifferences(failed, failed.shell, later), ...betweenDifferences(retry)];
+  if (failed.shell && later)
+    return [...commandDifferences(failed.failure, failed.shell, later), ...betweenDifferences(retry)];
   return toolDifferences(retry);
 }

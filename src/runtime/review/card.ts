@@ -46,6 +46,7 @@ function deliveryLines({ global }: Memory, advice: Advice, shown: Shown): Line[]
   const { recommended, reason, reach } = advice;
   const where = reach === "machine" ? "every project" : "this project";
   const lines = [
+    advice.tried,
     ...previewLines(shown),
     reason,
     ...(reach === "machine" && !global ? ["The fault is the machine's or a tool's, not this project's."] : []),

@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { risksOf } from "../../compose/risk.ts";
 import { adviceLesson, mayBeFingerprint } from "../../lessons/teach.ts";
+import { tryLesson } from "../../lessons/trial.ts";
+import { type LessonRecord, lessonOf } from "../../memory/lesson.ts";
 import { reworded } from "../../memory/lesson-changes.ts";
 import { type Body, bodyOf, MEMORY_TYPES, type Memory } from "../../memory/memory.ts";
 import type { Thread } from "../../memory/tally.ts";
@@ -24,7 +26,12 @@ function passes({ record }: ToolContext, checks: Check[]): boolean {
 
 function propose({ store, session }: ToolContext, body: Body, reason: string | undefined, global = false): string {
   const { memories, settings } = store;
-  const auto = settings.autoApprove === "all" && risksOf(body).length === 0;
+  const isProven = (lesson: LessonRecord): boolean => {
+    requireEvidence(store);
+    return tryLesson(store, lessonOf({ id: "", content: body.content, lesson })).fixRan;
+  };
+  const auto =
+    settings.autoApprove === "all" && risksOf(body).length === 0 && (!body.lesson?.form.after || isProven(body.lesson));
   const { id } = memories.apply(
     { action: "propose", body, auto },
     { actor: "agent", session: session.id, reason, global },
@@ -102,8 +109,10 @@ export const remember = defineTool({
   run({ content, type = "context", scope = "general", tags = [], status, error }, context) {
     const body = { content, type, scope, tags };
     if (error && !status && mayBeFingerprint(error.trim())) requireEvidence(context.store);
-    if (error?.trim() && !status)
-      return checkAndPropose(context, { ...adviceLesson(context.store, content, error), scope, tags });
+    if (error?.trim() && !status) {
+      const { lesson, ...taught } = adviceLesson(context.store, content, error);
+      return checkAndPropose(context, { ...taught, lesson: { ...lesson, by: "model" }, scope, tags });
+    }
     if (status === "open") return leaveThread(context, body);
     if (status !== "settled") return checkAndPropose(context, body);
     const notes = openThreads(context.store).filter(({ gate }) => !gate);

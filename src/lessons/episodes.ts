@@ -1,0 +1,117 @@
+import { join } from "node:path";
+import type { FailedCall } from "../match/call.ts";
+import { stated } from "../match/facts.ts";
+import { blamedStep } from "../read/blamed.ts";
+import { shapeOf } from "../read/errors/about.ts";
+import { programOf } from "../shell/steps.ts";
+import type { Evidence } from "../store/evidence.ts";
+import { JsonFolder } from "../store/json-folder.ts";
+import { lookUpFor, matchesAmong, packedFor } from "./deliver.ts";
+import { memoryOfPackLesson } from "./packs.ts";
+import type { Teachable } from "./teach.ts";
+import { callsAfter, failuresIn } from "./touched.ts";
+
+/** One time that an error struck, and what the agent did next. */
+export interface Strike {
+  line: Evidence;
+  call: FailedCall;
+  after: Evidence[];
+}
+
+/** An error that no lesson answers. */
+export interface Episode {
+  key: string;
+  /** Changes with new evidence. */
+  mark: string;
+  times: number;
+  sessions: number;
+  shown: Strike[];
+}
+
+type Failed = Omit<Strike, "after">;
+
+const FOLLOWING = 6;
+/** Reads and searches of the host's own tools are passed over, up to this many calls. */
+const LOOKED_AHEAD = 20;
+/** For ranking alone: waiting this long counts as much as one more failed call. */
+const MS_A_CALL = 30_000;
+
+const sentIn = ({ project }: Teachable): JsonFolder<string> => new JsonFolder(join(project.folder, "sent"));
+
+/** A lesson answers it, or waits to, or comes with a pack. */
+function isAnswered(store: Teachable, call: FailedCall): boolean {
+  const stored = lookUpFor(store.memories, call, ["active", "proposed"]).filter(({ lesson }) => lesson.fix !== "edit");
+  const packed = packedFor(call).map((one) => memoryOfPackLesson(one));
+  return (
+    stored.some((one) => matchesAmong(store, [one], call, stated(one.lesson.form.if)).length > 0) ||
+    matchesAmong(store, packed, call, stated()).length > 0
+  );
+}
+
+/** One wall strikes under many names: another missing module, another file to format. */
+function keyOf({ line, call }: Failed): string {
+  const { failure, tool, kind } = call;
+  const step = blamedStep(call);
+  const kindOfError = failure.family ?? (failure.fault === "environment" ? shapeOf(failure) : undefined);
+  return kindOfError
+    ? `${step ? programOf(step) : kind === "shell" ? "" : tool} ${kindOfError}`
+    : String(line.fingerprint);
+}
+
+/** A finding in the code, or an edit that did not apply, is a day's work and no wall. */
+const isEveryday = ({ kind, failure }: FailedCall): boolean =>
+  kind === "edit" || (failure.fault === "code" && !failure.family && Boolean(failure.file ?? failure.test));
+
+function costOf(all: Failed[], sessions: number): number {
+  const ms = all.reduce((sum, { line }) => sum + Number(line.ms ?? 0), 0);
+  const weight = all.some(({ call }) => isEveryday(call))
+    ? 0.25
+    : all[0]?.call.failure.fault === "environment"
+      ? 1
+      : 0.5;
+  // An error that comes back in another session is a wall. Within one it may be a single struggle.
+  return weight * (sessions ** 1.5 + Math.log2(all.length + ms / MS_A_CALL));
+}
+
+function strikeOf(store: Teachable, { line, call }: Failed): Strike {
+  const tells = ({ cmd, tool }: Evidence): boolean =>
+    cmd !== undefined || call.kind !== "shell" || /edit|write|patch/i.test(String(tool));
+  return { line, call, after: callsAfter(store, line, LOOKED_AHEAD).filter(tells).slice(0, FOLLOWING) };
+}
+
+/** The first strike of the first sessions in which the agent went on, since a lesson is worth most when it is learned early. */
+function shownOf(store: Teachable, all: Failed[]): Strike[] {
+  const firsts = [...Map.groupBy(all, ({ line }) => line.sid).values()].flatMap((some) => some.slice(0, 1));
+  const strikes = firsts.slice(0, FOLLOWING).map((one) => strikeOf(store, one));
+  const wentOn = strikes.filter(({ after }) => after.some(({ status }) => status !== "FAIL"));
+  return wentOn.slice(0, 2);
+}
+
+/** The errors that no lesson answers and that have not been sent as they stand, the costliest first. */
+export function episodesOf(store: Teachable, limit = Number.POSITIVE_INFINITY): Episode[] {
+  const known = new Map<FailedCall, boolean>();
+  const open = failuresIn(store).flatMap(({ line, call: read }): Failed[] => {
+    const call = read();
+    if (call && !known.has(call)) known.set(call, isAnswered(store, call));
+    return call && !known.get(call) ? [{ line, call }] : [];
+  });
+  const oldestFirst = open.toReversed().sort((a, b) => a.line.ts.localeCompare(b.line.ts));
+  const ranked = [...Map.groupBy(oldestFirst, keyOf)]
+    .map(([key, all]) => ({ key, all, sessions: new Set(all.map(({ line }) => line.sid)).size }))
+    .filter(({ all, sessions }) => sessions > 1 || !all.every(({ call }) => isEveryday(call)))
+    .sort((a, b) => costOf(b.all, b.sessions) - costOf(a.all, a.sessions));
+  const [sent, episodes] = [sentIn(store), [] as Episode[]];
+  for (const { key, all, sessions } of ranked) {
+    if (episodes.length >= limit) break;
+    const last = strikeOf(store, all.at(-1) as Failed);
+    const mark = `${last.line.sid} ${last.line.call} ${last.after.length}`;
+    const shown = sent.read(key) === mark ? [] : shownOf(store, all);
+    if (shown.length > 0) episodes.push({ key, mark, times: all.length, sessions, shown });
+  }
+  return episodes;
+}
+
+export function markSent(store: Teachable, episodes: Episode[]): void {
+  const sent = sentIn(store);
+  for (const { key, mark } of episodes) sent.write(key, mark);
+}
