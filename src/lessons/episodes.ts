@@ -3,6 +3,7 @@ import type { FailedCall } from "../match/call.ts";
 import { stated } from "../match/facts.ts";
 import { blamedStep } from "../read/blamed.ts";
 import { shapeOf } from "../read/errors/about.ts";
+import { isInspection } from "../read/index.ts";
 import { programOf } from "../shell/steps.ts";
 import type { Evidence } from "../store/evidence.ts";
 import { JsonFolder } from "../store/json-folder.ts";
@@ -58,9 +59,12 @@ function keyOf({ line, call }: Failed): string {
     : String(line.fingerprint);
 }
 
-/** A finding in the code, or an edit that did not apply, is a day's work and no wall. */
-const isEveryday = ({ kind, failure }: FailedCall): boolean =>
-  kind === "edit" || (failure.fault === "code" && !failure.family && Boolean(failure.file ?? failure.test));
+/** A finding in the code, or a look for a file that is not there, is a day's work and seldom a wall. */
+function isEveryday(call: FailedCall): boolean {
+  const [{ fault, family, file, test, cause }, step] = [call.failure, blamedStep(call)];
+  if (call.kind !== "shell" || (step && isInspection(step))) return cause === "missing-file" || call.kind !== "shell";
+  return fault === "code" && !family && Boolean(file ?? test);
+}
 
 function costOf(all: Failed[], sessions: number): number {
   const ms = all.reduce((sum, { line }) => sum + Number(line.ms ?? 0), 0);
@@ -92,7 +96,8 @@ export function episodesOf(store: Teachable, limit = Number.POSITIVE_INFINITY): 
   const known = new Map<FailedCall, boolean>();
   const open = failuresIn(store).flatMap(({ line, call: read }): Failed[] => {
     const call = read();
-    if (call && !known.has(call)) known.set(call, isAnswered(store, call));
+    // No lesson mends an edit that did not apply.
+    if (call && !known.has(call)) known.set(call, call.kind === "edit" || isAnswered(store, call));
     return call && !known.get(call) ? [{ line, call }] : [];
   });
   const oldestFirst = open.toReversed().sort((a, b) => a.line.ts.localeCompare(b.line.ts));

@@ -26,7 +26,7 @@ export function parseProposed(answer: string, name: string): Proposed[] {
     try {
       return [...parseEach(text, name)];
     } catch (error) {
-      const items = [...text.matchAll(/^-\s.*?(?=^-\s|(?![^]))/gms)];
+      const items = [...text.matchAll(/^-\s.*?(?=^-\s|(?!.))/gms)];
       if (!(error instanceof BadFile) || items.length < 2 || items.length > LIMITS.lessons) throw error;
       const each = items.flatMap(({ index, 0: item }) => itemOf(inPlace(text, index, item), name));
       // Where each item is sound, the fault lies between them.

@@ -65,8 +65,12 @@ function reader(store: Recorded): (line: Evidence) => Struck {
     return known.get(key);
   };
   return (line) => {
-    let call: [FailedCall | undefined] | undefined;
-    return { line, call: () => (call ??= [read(line)])[0] };
+    const calls: (FailedCall | undefined)[] = [];
+    const call = (): FailedCall | undefined => {
+      if (calls.length === 0) calls.push(read(line));
+      return calls[0];
+    };
+    return { line, call };
   };
 }
 

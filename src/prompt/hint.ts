@@ -52,7 +52,7 @@ export function withoutHints(output: string): string {
   return kept + output.slice(from);
 }
 
-/** A comment, so that it changes neither what runs nor how the host's rules judge the line. */
+/** A comment, so that it does not change what runs. */
 export const AS_TYPED = /(?:^|[ \t])# ?as typed[ \t]*$/im;
 
 /** Appended to the result of a command that a lesson changed. */
