@@ -43,7 +43,7 @@ expect:
   model:
     - |-
       rewrite on c5 to b:
-      <hardwon-hint>This ran as `source ~/.nvm/nvm.sh && nvm use && pnpm test`, by an approved lesson: When `pnpm test` fails with "ERR_PNPM_UNSUPPORTED_ENGINE Unsupported environment (bad pnpm and/or Node.js version)", prefix it with `source ~/.nvm/nvm.sh && nvm use &&`.</hardwon-hint>
+      <hardwon-hint>This ran as `source ~/.nvm/nvm.sh && nvm use && pnpm test`, by an approved lesson: When `pnpm test` fails with "ERR_PNPM_UNSUPPORTED_ENGINE Unsupported environment (bad pnpm and/or Node.js version)", prefix it with `source ~/.nvm/nvm.sh && nvm use &&`. To run a line unchanged, end it with `# as typed`.</hardwon-hint>
     - |-
       stop on c6 to b:
       <hardwon-hint>

@@ -7,9 +7,9 @@ steps:
   - person: approve
     as: rewrite
   - session: b
-  - facts: {variable: STAGE}
+  - facts: { variable: STAGE }
   - shell: ./deploy.sh
-  - facts: {not: {variable: STAGE}}
+  - facts: { not: { variable: STAGE } }
   - restart
   - shell: ./deploy.sh
 expect:

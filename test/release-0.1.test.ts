@@ -1,8 +1,9 @@
 import { expect, test } from "bun:test";
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { answersCalls, describe, yamlOf } from "../src/lessons/review.ts";
+import { answersCalls, describe, reviewQueue, yamlOf } from "../src/lessons/review.ts";
 import { tryExamples } from "../src/match/examples.ts";
+import { stated } from "../src/match/facts.ts";
 import { parseLessons } from "../src/match/yaml.ts";
 import { versionsOf } from "../src/memory/versions.ts";
 import { Engine } from "../src/runtime/engine.ts";
@@ -15,6 +16,13 @@ const { remote, root, now, sessions, memories, probes } = JSON.parse(readFileSyn
 const NOW = Date.parse(now);
 const idOf = (kind) => memories.find((one) => one.kind === kind).id;
 const REWORDED = idOf("rewrite-text-edited-new");
+const UNPROVEN = ["rewrite-drops-dry-run", "rewrite-rg-to-grep", "rewrite-push-upstream"].map(idOf);
+/** The machine on which those lessons were learned. */
+const look = stated({
+  shell: "zsh",
+  bsd: "sed",
+  not: { program: ["python", "fd", "rg"], variable: ["STAGE", "REGION"] },
+});
 
 function clone({ store = true } = {}) {
   const box = sandbox();
@@ -35,7 +43,7 @@ function live(box = clone()) {
     return { call, tool: tool ?? "bash", action, cwd: join(root, dir) };
   }
   return {
-    start: (probe) => send({ type: "start", ...callOf(probe) }),
+    start: (probe) => send({ type: "start", ...callOf(probe), look }),
     finish({ output = "", seconds = 1, ...probe }, session = undefined) {
       const ending = { status: probe.tool ? "thrown" : "done", output, started: NOW - seconds * 1000, ended: NOW };
       return send({ type: "result", result: { ...callOf(probe), ...ending } }, session);
@@ -65,14 +73,15 @@ test("every memory is there with its state, key, counters and history, and no li
       matched: lesson ? store.memories.project.tally.sinceCheck(lesson.key).matches : null,
       operations: store.memories.journal(global).operations.naming(id).length,
       versions: versionsOf(store.memories, id).map(({ memory }) => memory.id),
-    }).toMatchObject({ ...expected, ...(id === REWORDED && { delivery: "hint" }) });
+    }).toMatchObject({ ...expected, ...([REWORDED, ...UNPROVEN].includes(id) && { delivery: "hint" }) });
   }
 });
 
 test("an old operation can still be undone", () => {
   const box = clone();
   box.json("memory", "undo", "id114");
-  expect(box.json("lessons", "check", "./backup.sh")).toMatchObject({ how: "rewrite", to: "REGION=eu ./backup.sh" });
+  using engine = live(box);
+  expect(engine.start({ command: "./backup.sh" }).rewrite).toBe("REGION=eu ./backup.sh");
 });
 
 test("every failure gets the hint that it got, and opening rewrites nothing", () => {
@@ -85,15 +94,52 @@ test("every failure gets the hint that it got, and opening rewrites nothing", ()
   for (const [name, text] of Object.entries(filesIn(join(FIXTURE, "store")))) expect(after[name]).toStartWith(text);
 });
 
-test("a lesson acts on the command that it came from", () => {
+/** The probes that a lesson acted on, and that now run as typed. */
+const AS_TYPED = [
+  /^rewrite-(?:rg-to-grep|push-upstream|drops-dry-run|text-edited-old):/,
+  /^rewrite-variable: (?:in a longer line|after a sourced file)/,
+  /^rewrite-python3: after an activated environment/,
+  /^rewrite-pnpm: (?:with a package|a global install|another subcommand)/,
+  /^stop: asking for help/,
+];
+
+/** A program that is missing is missing for every use. */
+const WIDER = { "rewrite-python3: a module": { how: "rewrite", memory: "id53", to: "python3 -m http.server" } };
+
+test("before a call, a lesson does what it did only where a new draft would, or a person taught it", () => {
   using engine = live();
-  const own = /^(?:rewrite-variable|rewrite-python3|built-in-rewrite.*|stop): the call that|^taught-replace: a command/;
-  const chosen = probes.filter(({ about }) => own.test(about));
-  expect(chosen).toHaveLength(6);
-  for (const probe of chosen) {
+  const done = (probe) => {
     const { hint, stop, rewrite: to } = engine.start(probe);
-    expect({ how: stop ? "stop" : "rewrite", memory: hint?.memory.id, to }, probe.about).toEqual(probe.before);
-  }
+    return hint ? { how: stop ? "stop" : "rewrite", memory: hint.memory.id, to } : null;
+  };
+  const calls = probes.filter(({ tool }) => !tool);
+  expect(calls.map((probe) => [probe.about, done(probe)])).toEqual(
+    calls.map(({ about, before = null }) => [
+      about,
+      AS_TYPED.some((one) => one.test(about)) ? null : (WIDER[about] ?? before),
+    ]),
+  );
+});
+
+test("a rewrite that may change what a command does is a hint, and waits in review with the reason", () => {
+  using store = open(clone());
+  const waiting = reviewQueue(store);
+  for (const id of UNPROVEN)
+    expect(waiting.find((one) => one.id === id)?.note, id).toContain("may change what a command does");
+});
+
+test.each([
+  ["rewrite-variable", "./migrate.sh", ".", { not: { variable: "STAGE" } }],
+  ["rewrite-python3", "python ...", "**", { not: { program: "python" } }],
+  ["global-rewrite", "fd ...", "**", { not: { program: "fd" } }],
+  ["rewrite-pnpm", "npm install", ".", undefined],
+  ["rewrite-setup-prefix", "pnpm build", ".", undefined],
+  ["taught-replace", "yarn add ...", undefined, undefined],
+])("%s stays a rewrite, of `%s`", (kind, command, dir, needs) => {
+  using store = open(clone());
+  const { granted, lesson } = store.memories.get(idOf(kind));
+  const { before, if: facts } = lesson.form;
+  expect([granted, before.command, before.dir, facts]).toEqual(["rewrite", command, dir, needs]);
 });
 
 test("a rewrite whose text alone was edited is a hint, and says why", () => {

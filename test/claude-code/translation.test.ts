@@ -25,7 +25,9 @@ const FAILED = { error: "Exit code 1\nError: STAGE is not set" };
 function boxWithLesson(how) {
   const box = sandbox();
   const hang = [{ shell: "./check.sh", exit: null, output: "started" }, { shell: "CI=1 ./check.sh" }];
-  play(box, how === "stop" ? hang : repair("STAGE"));
+  // This error names no fact, so the rewrite does not depend on the machine.
+  const fix = [{ shell: "./deploy.sh", exit: 1, output: "Error: bad STAGE" }, { shell: "STAGE=1 ./deploy.sh" }];
+  play(box, { stop: hang, rewrite: fix }[how] ?? repair("STAGE"));
   box.json("memory", "approve", box.json("memory", "list", "--state", "proposed")[0].id, "--as", how);
   return box;
 }

@@ -4,6 +4,7 @@ import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
 import { answersCalls, showLesson } from "../../src/lessons/review.ts";
+import { stated } from "../../src/match/facts.ts";
 import { purge } from "../../src/store/purge.ts";
 import { lacks } from "../support/programs.ts";
 import { quickCli } from "../support/quick-cli.ts";
@@ -63,6 +64,7 @@ function run(box, command, outcome = shell, id = `s${made}`) {
     cwd: "/project",
     session,
     at,
+    look: stated({ not: { program: "python", variable: ["STAGE", "TENANT"] } }),
   });
   if (stop) return { stop };
   const result = { ...resultOf(outcome(rewrite ?? command), 0), call, started: at, ended: at + 1 };

@@ -145,7 +145,13 @@ describe.skipIf(lacks("chromium"))("what the viewer tells, in Chromium", () => {
       { person: "approve", as: "stop" },
     ];
     play(box, [...lessons, failing("WALL")], { start: Date.now() - DAY_MS });
-    play(box, [{ read: "a.ts" }, { shell: "./deploy.sh" }, hang, failing("WALL")]);
+    play(box, [
+      { facts: { not: { variable: "STAGE" } } },
+      { read: "a.ts" },
+      { shell: "./deploy.sh" },
+      hang,
+      failing("WALL"),
+    ]);
     await openSession();
     await see("rewritten by a lesson");
     const rewritten = page.getByRole("listitem").filter({ hasText: "rewritten by a lesson" });
