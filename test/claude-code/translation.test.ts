@@ -27,7 +27,7 @@ function boxWithLesson(how) {
   const hang = [{ shell: "./check.sh", exit: null, output: "started" }, { shell: "CI=1 ./check.sh" }];
   // This error names no fact, so the rewrite does not depend on the machine.
   const fix = [{ shell: "./deploy.sh", exit: 1, output: "Error: bad STAGE" }, { shell: "STAGE=1 ./deploy.sh" }];
-  play(box, how === "stop" ? hang : fix);
+  play(box, { stop: hang, rewrite: fix }[how] ?? repair("STAGE"));
   box.json("memory", "approve", box.json("memory", "list", "--state", "proposed")[0].id, "--as", how);
   return box;
 }
