@@ -170,8 +170,9 @@ export class Bridge {
   }
 
   #showAction({ hint, rewrite, stop, isEcho }: Reply): void {
-    if (hint && !isEcho)
-      this.#notify(actedLine(stop ? "stop" : rewrite ? "rewrite" : "hint", hint.memory.content), "info");
+    // Only its result tells whether a rewrite ran.
+    if (hint && !rewrite)
+      this.#notify(actedLine(stop ? "stop" : isEcho ? "rewrite" : "hint", hint.memory.content), "info");
   }
 
   /** A host's way to notify may throw, reject or never answer. None of that is worth more. */

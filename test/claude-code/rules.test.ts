@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { isHeldBack, mayMatch } from "../../src/hosts/claude-code/rules.ts";
+import { mayMatch, permits } from "../../src/hosts/claude-code/rules.ts";
 import { tempFolder, writeFiles } from "../support/sandbox.ts";
 
 test.each([
@@ -20,7 +20,7 @@ const DENY = '{"permissions": {"deny": ["Read(.env)", "Bash(npm publish *)"]}}';
 function held(files, commandLine = "claude") {
   const folder = writeFiles(tempFolder(), files);
   const sources = { env: { HOME: `${folder}/home` }, folders: [folder], commandLine: () => commandLine };
-  return ["npm publish", "npm test"].map((line) => isHeldBack(line, sources));
+  return ["npm publish", "npm test"].map((line) => !permits(line, undefined, sources));
 }
 
 test.each([
@@ -48,4 +48,36 @@ test("a rule for every command holds nothing back, and rules that cannot be read
   expect(held({ ".claude/settings.json": '{"permissions": {"ask": ["Bash", "Bash(*)"]}}' })).toEqual([false, false]);
   expect(held({ ".claude/settings.json": '{"permissions": {' })).toEqual([true, true]);
   expect(held({}, "claude --settings gone.json")).toEqual([true, true]);
+});
+
+test.each([
+  [["Bash(report:*)"], "report", "STAGE=dev report", false],
+  [["Bash(report:*)"], "timeout 5 report", "STAGE=dev timeout 5 report", false],
+  [["Bash(report:*)"], "report", "db-up && report", false],
+  [["Bash(report:*)"], "report", "report $(db-up)", false],
+  [["Bash(report:*)"], "report | tail", "report --all | tail", true],
+  [["Bash(pnpm *)"], "npm install", "pnpm install", false],
+  [["Bash(pnpm *)", "Bash(npm *)"], "cd web && npm install", "cd web && pnpm install", true],
+  [["Bash"], "report", "STAGE=dev report", true],
+  [["Bash", "Bash(report:*)"], "report", "STAGE=dev report", false, "auto"],
+  [["Bash(report:*)"], "report", "STAGE=dev report", true, "bypassPermissions"],
+  [[], "report", "STAGE=dev report", true],
+  [[], "cat -A f", "cat -vet f", true],
+  [[], "grep -r --include=*.ts a .", "grep -r '--include=*.ts' a .", true],
+  [[], "cat f", "STAGE=dev cat f", false],
+  [[], "sha256sum f", "shasum -a 256 f", false],
+  [[], "nproc", "sysctl -n hw.ncpu", false],
+  [[], "find . -name *.ts", "find . -name '*.ts'", false],
+  [[], "cp a b", "gcp a b", false, "acceptEdits"],
+])("allowing %j, `%s` may become `%s`: %p", (...[allow, typed, rewritten, expected, mode]) => {
+  const folder = writeFiles(tempFolder(), { "home/.claude/settings.json": JSON.stringify({ permissions: { allow } }) });
+  const sources = { env: { HOME: `${folder}/home` }, folders: [folder], commandLine: () => "claude", mode };
+  expect(permits(typed, rewritten, sources)).toBe(expected);
+});
+
+test("an allow rule is found in a flag, and a project's is not relied on", () => {
+  const folder = writeFiles(tempFolder(), { ".claude/settings.json": '{"permissions": {"allow": ["Bash"]}}' });
+  const acts = (flags) =>
+    permits("report", "A=1 report", { env: { HOME: tempFolder() }, folders: [folder], commandLine: () => flags });
+  expect(["claude --allowedTools Bash(report)", "claude --allowedTools Edit,Bash"].map(acts)).toEqual([false, true]);
 });

@@ -111,16 +111,16 @@ test("a hint goes to the model, and a line to the user; an interrupted call gets
   });
 });
 
-test("a rewrite keeps the call's other input and decides no permission, and the user is told once", async () => {
+test("a rewrite keeps the call's other input and decides no permission, and the user is told once it has run", async () => {
   using send = plugin(boxWithLesson("rewrite"));
   expect(await send(bash("PreToolUse", "a", "./deploy.sh"))).toEqual({
-    systemMessage: "hardwon: rewrote the command as `STAGE=1 ./deploy.sh`",
     hookSpecificOutput: {
       hookEventName: "PreToolUse",
       updatedInput: { command: "STAGE=1 ./deploy.sh", timeout: 5000 },
     },
   });
   expect(await send(bash("PostToolUse", "a", "STAGE=1 ./deploy.sh", { tool_response: { stdout: "ok" } }))).toEqual({
+    systemMessage: "hardwon: rewrote the command as `STAGE=1 ./deploy.sh`",
     hookSpecificOutput: { hookEventName: "PostToolUse", additionalContext: expect.stringContaining("This ran as") },
   });
 });

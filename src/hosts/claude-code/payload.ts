@@ -19,6 +19,7 @@ export const payloadSchema = z.object({
   cwd: z.string().min(1),
   agent_id: text,
   agent_type: text,
+  permission_mode: text,
   source: text,
   prompt: text,
   tool_name: text,
@@ -39,7 +40,7 @@ const CALL = [...ALWAYS, "tool_name", "tool_use_id", "tool_input"] as const;
 /** The events that go to the server, and the fields that each sends. At launch, `SessionStart` comes before there is a server. */
 export const SERVER_EVENTS = {
   UserPromptSubmit: [...ALWAYS, "prompt"],
-  PreToolUse: CALL,
+  PreToolUse: [...CALL, "permission_mode"],
   PostToolUse: [...CALL, "tool_response"],
   PostToolUseFailure: [...CALL, "error", "is_interrupt"],
   PostToolBatch: [...ALWAYS, "tool_calls"],

@@ -1,6 +1,6 @@
 import { appendFileSync } from "node:fs";
 import { code, oneLine, shorten } from "../../prompt/words.ts";
-import type { ToolResult } from "../../read/call.ts";
+import { subjectOf, type ToolResult } from "../../read/call.ts";
 import { redact } from "../../redact/secrets.ts";
 import type { Happening, Reply } from "../../runtime/events.ts";
 import { findCheckout, mainPath } from "../../store/git.ts";
@@ -13,7 +13,7 @@ import { AGENT_MARKER } from "../signs-of-life.ts";
 import { type Call, type Payload, payloadSchema } from "./payload.ts";
 import { backgroundOutput, backgroundPathOf, endedIn, outputOf } from "./responses.ts";
 import { type HostResult, NOT_TYPED, resultOf } from "./results.ts";
-import { isHeldBack, parentArguments } from "./rules.ts";
+import { parentArguments, permits } from "./rules.ts";
 import { offerSkills } from "./skills.ts";
 
 /** Who acts, and where. */
@@ -30,14 +30,16 @@ const MAX_CALLS = 512;
 
 const userLine = (text: string): string => `hardwon: ${shorten(oneLine(text), 160)}`;
 
-/** The answer to a hook that has results. The user is told of a hint here, and was told of a rewrite before it ran. */
-function told(event: string, replies: (Reply & { rewritten?: boolean })[]): HookOutput {
-  const hints = replies.flatMap(({ hint, rewritten }) =>
-    hint && !rewritten ? userLine(`hinted: ${hint.memory.content}`) : [],
+type Ended = Reply & { ran?: string };
+
+/** The answer to a hook that has results. Only now is it known whether a rewrite ran: another hook's may have. */
+function told(event: string, replies: Ended[]): HookOutput {
+  const lines = replies.flatMap(({ hint, isEcho, ran = "" }) =>
+    isEcho ? `rewrote the command as ${code(redact(ran))}` : hint ? `hinted: ${hint.memory.content}` : [],
   );
   return {
     ...contextFor(event, replies.flatMap(({ text }) => text || []).join("\n")),
-    systemMessage: hints.join("\n"),
+    systemMessage: lines.map(userLine).join("\n"),
   };
 }
 
@@ -47,7 +49,7 @@ export class ClaudeCodeHooks implements Translation {
   readonly #env: Env;
   readonly #launchedIn: string;
   /** An after-hook's `cwd` is where the command left the shell, so a call's place is kept from its start. */
-  readonly #calls = new Recent<Place & { ended?: boolean; rewritten?: boolean }>(MAX_CALLS);
+  readonly #calls = new Recent<Place & { ended?: boolean }>(MAX_CALLS);
   readonly #background = new Recent<{ place: Place; input: unknown; started: number; path: string }>(MAX_CALLS);
   #latest: Place | undefined;
   #commandLine: string | undefined;
@@ -135,20 +137,24 @@ export class ClaudeCodeHooks implements Translation {
     this.#handle(place, { type: "batch" });
   }
 
-  #isHeldBack({ directory }: Place, line: string): boolean {
+  #permits({ directory }: Place, mode: string, typed: string, rewritten: string | undefined): boolean {
     const checkout = findCheckout(this.#launchedIn);
-    return isHeldBack(line, {
+    return permits(typed, rewritten, {
       env: this.#env,
       folders: [this.#launchedIn, directory, ...(checkout ? [checkout.root, mainPath(checkout)] : [])],
       commandLine: () => (this.#commandLine ??= parentArguments()),
+      mode,
     });
   }
 
-  #before(place: Place, { tool_use_id: call, tool_name: tool, tool_input: input }: Call): HookOutput | undefined {
+  #before(place: Place, payload: Payload): HookOutput | undefined {
+    const { tool_use_id: call, tool_name: tool, tool_input: input, permission_mode: mode } = payload;
     const start = startOf(call, tool, input, place.cwd);
-    const asTyped = start.action.kind === "shell" && this.#isHeldBack(place, start.action.command);
-    const { rewrite, stop, hint } = this.#handle(place, { ...start, permits: () => !asTyped });
-    this.#calls.set(call, { ...place, rewritten: Boolean(rewrite) });
+    const { rewrite, stop, hint } = this.#handle(place, {
+      ...start,
+      permits: (to) => start.action.kind === "shell" && this.#permits(place, mode, start.action.command, to),
+    });
+    this.#calls.set(call, place);
     const hookEventName = "PreToolUse";
     if (stop) {
       return {
@@ -158,13 +164,10 @@ export class ClaudeCodeHooks implements Translation {
     }
     if (!rewrite) return undefined;
     // With no decision, the user's rules judge the new command. "allow" would skip their prompt.
-    return {
-      systemMessage: userLine(`rewrote the command as ${code(redact(rewrite))}`),
-      hookSpecificOutput: { hookEventName, updatedInput: { ...(input as object), command: rewrite } },
-    };
+    return { hookSpecificOutput: { hookEventName, updatedInput: { ...(input as object), command: rewrite } } };
   }
 
-  #end(here: Place, asked: Call, given: Omit<HostResult, "input">, calledOff = false): Reply & { rewritten?: boolean } {
+  #end(here: Place, asked: Call, given: Omit<HostResult, "input">, calledOff = false): Ended {
     const { tool_use_id: call, tool_name: tool, tool_input: input } = asked;
     const known = this.#calls.get(call);
     // A command has a hook before it runs. Any other call starts here, which puts it in this batch.
@@ -181,7 +184,7 @@ export class ClaudeCodeHooks implements Translation {
       type: "result",
       result: calledOff ? { ...result, status: "aborted" } : result,
     });
-    return { ...reply, rewritten: place.rewritten ?? false };
+    return { ...reply, ran: subjectOf(result.action) };
   }
 
   /** Only this event tells of a call that never ran: one that was refused, or whose input was wrong, as in an edit that does not match. */

@@ -6,7 +6,7 @@ import type { Reply } from "../../runtime/events.ts";
 import { Recent } from "../../store/recent.ts";
 import type { Bridge, SessionRef } from "../bridge.ts";
 import { Rollout } from "./rollout.ts";
-import { isRestricted, restrictions } from "./rules.ts";
+import { permits, rulesIn, withoutMark } from "./rules.ts";
 import { skillList } from "./skills.ts";
 import { Tail } from "./tail.ts";
 
@@ -46,7 +46,6 @@ export class Thread {
   /** The commands whose start this process saw, as typed, until the file has their result. */
   readonly #started = new Recent<string>(256);
   readonly #counted = new Recent<true>(256);
-  readonly #rewritten = new Recent<true>(256);
   #news: News = { forModel: [], forUser: [] };
   #isFollowing = false;
 
@@ -78,12 +77,12 @@ export class Thread {
     if (!this.session.parent) this.#tellModel(this.#bridge.guard("skills", () => skillList(this.#bridge.skills())));
   }
 
-  before({ call, command, cwd }: Command): Pick<Reply, "rewrite" | "stop"> {
+  before({ call, command, cwd }: Command, neverAsks: boolean): Pick<Reply, "rewrite" | "stop"> {
     this.catchUp();
     // The hooks are both in the user's file and in the project's.
     if (this.#started.has(call)) return {};
     this.#started.set(call, command);
-    const asTyped = isRestricted(restrictions(process.env, this.directory), command);
+    const rules = () => rulesIn(process.env, this.directory);
     const action = { kind: "shell", command, exit: null } as const;
     const reply = this.#bridge.handle(this.session, {
       type: "start",
@@ -91,12 +90,10 @@ export class Thread {
       tool: SHELL,
       action,
       cwd,
-      permits: () => !asTyped,
+      permits: (to) => permits(rules(), command, to, neverAsks && !this.#rollout.isSandboxed),
     });
-    if (reply.rewrite) this.#rewritten.set(call, true);
-    if (reply.rewrite) this.#news.forUser.push(`hardwon: a lesson changed the command to ${shown(reply.rewrite)}`);
     if (reply.stop) this.#news.forUser.push(`hardwon: a lesson stopped ${shown(command)}`);
-    return reply;
+    return { ...reply, rewrite: reply.rewrite ?? withoutMark(command, rules) };
   }
 
   async after({ call, command, cwd }: Command, output: string): Promise<void> {
@@ -113,7 +110,7 @@ export class Thread {
     const result = { call, tool: SHELL, action, output, started: now, ended: now, cwd: this.directory };
     this.#counted.set(call, true);
     this.#answer(
-      call,
+      command,
       this.#bridge.handle(this.session, { type: "result", result: { ...result, status: "done" }, ifStarted: true }),
     );
   }
@@ -143,16 +140,14 @@ export class Thread {
     this.#counted.set(call, true);
     const recordedAs = call === result.call ? undefined : result.call;
     const event = { type: "result", result: { ...result, call }, recordedAs, ifStarted, unheard } as const;
-    this.#answer(call, this.#bridge.handle(this.session, event), call === current ? undefined : subject);
+    this.#answer(subject, this.#bridge.handle(this.session, event), call !== current);
   }
 
-  /** `earlier` names the call, for a hint that does not come with its result. */
-  #answer(call: string, { text, hint }: Reply, earlier?: string): void {
-    if (text && earlier)
-      this.#tellModel(`${text}\nThat is about the earlier call ${withoutTags(code(shown(earlier)))}.`);
-    else this.#tellModel(text);
-    // The user was told of a rewrite before it ran.
-    if (hint && !this.#rewritten.delete(call))
-      this.#news.forUser.push(`hardwon: hinted: ${shown(hint.memory.content)}`);
+  /** With `isLate`, the reply does not come with its call's result, and so names the call. */
+  #answer(subject: string, { text, hint, isEcho }: Reply, isLate = false): void {
+    const about = isLate && subject ? `\nThat is about the earlier call ${withoutTags(code(shown(subject)))}.` : "";
+    this.#tellModel(text && text + about);
+    if (isEcho) this.#news.forUser.push(`hardwon: a lesson changed the command to ${shown(subject)}`);
+    else if (hint) this.#news.forUser.push(`hardwon: hinted: ${shown(hint.memory.content)}`);
   }
 }

@@ -11,6 +11,7 @@ const payloadSchema = z.object({
   transcript_path: z.string().nullish(),
   agent_transcript_path: z.string().nullish(),
   cwd: z.string(),
+  permission_mode: z.string().optional(),
   source: z.string().optional(),
   tool_name: z.string().optional(),
   tool_use_id: z.string().default(""),
@@ -47,7 +48,7 @@ async function answer(thread: Thread, payload: Payload): Promise<HookOutput> {
     return {};
   }
   if (event === "PreToolUse" && isCommand) {
-    const { rewrite, stop } = thread.before(command);
+    const { rewrite, stop } = thread.before(command, payload.permission_mode === "bypassPermissions");
     if (stop) return outputOf(event, thread, { permissionDecision: "deny", permissionDecisionReason: stop });
     // Codex takes a new command only with "allow", which skips none of its rules, questions or sandbox.
     if (rewrite) return outputOf(event, thread, { permissionDecision: "allow", updatedInput: { command: rewrite } });

@@ -44,7 +44,7 @@ export interface PluginContext {
       execute(input: unknown, context: InSession): Promise<{ content: string }>;
     }>;
   };
-  shell: { hook: Hook<{ "create.before": { env: Record<string, string> } }> };
+  shell: { hook: Hook<{ "create.before": { command: string; env: Record<string, string> } }> };
   command: { transform: Transform<{ name: string; description: string; execute(context: InSession): unknown }> };
   skill: { transform: Transform<{ id: string; name: string; description: string; path: string; content: string }> };
   event: { subscribe(): AsyncIterable<{ type: string; data?: unknown }> };

@@ -64,18 +64,26 @@ export async function opencode2(context: PluginContext): Promise<() => void> {
   const background = new Background<string>();
   /** The sessions in mid-turn. Events come for every project's sessions, and hooks only for this one's. */
   const busy = new Recent<true>();
+  /** For each rewritten call, the shells made since it began. Another plugin can change their commands, which no tool hook sees. */
+  const shells = new Recent<{ command: string }[]>(32);
   let closed = false;
+
+  function inputThatRan({ id, input, error }: ToolEvent): unknown {
+    const made = shells.take(id) ?? [];
+    const isOurs = made.some(({ command }) => command === (input as { command: string }).command);
+    return made[0] && !isOurs && !error ? { ...(input as object), command: made[0].command } : input;
+  }
 
   function endTurn({ sessionID }: InSession): void {
     if (busy.take(sessionID)) bridge.handle({ id: sessionID }, { type: "idle" });
   }
 
   function afterTool(event: ToolEvent): void {
-    const { sessionID, id, messageID, input, result, error } = event;
+    const { sessionID, id, messageID, result, error } = event;
     const ended = Date.now();
     const call = { call: id, batch: messageID, tool: event.tool, started: ended, ended, cwd };
     const outcome = outcomeSchema.parse({
-      input,
+      input: inputThatRan(event),
       ...result,
       error: error && { message: (error.error ?? error).message },
     });
@@ -118,17 +126,25 @@ export async function opencode2(context: PluginContext): Promise<() => void> {
     if (text) system.push({ type: "text", text });
   });
   await onSession("experimental.idle", endTurn);
-  const before = beforeTool(bridge, rules, ({ sessionID, agent, id, tool: name, input }: ToolEvent) => ({
-    session: sessionID,
-    agent,
-    id,
-    tool: name,
-    input,
-    cwd,
-  }));
+  const before = beforeTool(
+    bridge,
+    rules,
+    ({ sessionID, agent, id, tool: name, input }: ToolEvent) => ({
+      session: sessionID,
+      agent,
+      id,
+      tool: name,
+      input,
+      cwd,
+    }),
+    (id) => shells.set(id, []),
+  );
   await register(() => tool.hook("execute.before", before));
   await onTool("execute.after", afterTool);
-  await onShell("create.before", ({ env }) => void Object.assign(env, { [AGENT_MARKER]: "1" }));
+  await onShell("create.before", (shell) => {
+    shell.env[AGENT_MARKER] = "1";
+    for (const [, made] of shells) made.push(shell);
+  });
   await register(() => addTools(context, bridge));
   await register(() => addSkills(context, bridge));
   await register(() => addCommand(context, bridge));

@@ -1,6 +1,6 @@
 import { startOf } from "../actions.ts";
 import type { Bridge } from "../bridge.ts";
-import type { Rules } from "./rules.ts";
+import { permits, type Rules } from "./rules.ts";
 
 interface Call {
   session: string;
@@ -19,13 +19,21 @@ export function beforeTool<Args extends unknown[]>(
   bridge: Bridge,
   rules: Rules,
   callOf: (...args: Args) => Call,
+  onRewrite?: (id: string) => void,
 ): (...args: Args) => Promise<void> {
   const start = bridge.hook("execute.before", async (...args: Args) => {
     const { session, agent, id, tool, input, cwd } = callOf(...args);
     const event = startOf(id, tool, input, cwd);
-    const asTyped = event.action.kind === "shell" && (await rules.holdBack(session, agent, tool, event.action.command));
-    const { rewrite, stop } = bridge.handle({ id: session }, { ...event, permits: () => !asTyped });
-    if (rewrite) Object.assign(input as object, { command: rewrite });
+    const typed = event.action.kind === "shell" ? event.action.command : "";
+    const known = typed ? await rules.of(session, agent, tool) : undefined;
+    const { rewrite, stop } = bridge.handle(
+      { id: session },
+      { ...event, permits: (to) => known !== undefined && permits(known, typed, to) },
+    );
+    if (rewrite) {
+      Object.assign(input as object, { command: rewrite });
+      onRewrite?.(id);
+    }
     return stop;
   });
   return async (...args) => {

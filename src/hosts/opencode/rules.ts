@@ -1,6 +1,7 @@
 import { parseCommandLine } from "../../shell/parse.ts";
 import { isMove } from "../../shell/steps.ts";
 import { Recent } from "../../store/recent.ts";
+import { type Judge, judgedAlike, matches } from "../rules.ts";
 import { unlessLate } from "../unless-late.ts";
 
 /** One of the user's permission rules. Of those that match a command, the last decides. */
@@ -10,32 +11,31 @@ export interface Rule {
   effect: string;
 }
 
-/** opencode's wildcards. A closing ` *` also matches a command with no arguments. */
-function matches(pattern: string, text: string): boolean {
-  const source = pattern
-    .replace(/[.+^${}()|[\]\\]/g, "\\$&")
-    .replaceAll("?", ".")
-    .replace(/ \*$|\*+/g, (stars) => (stars === " *" ? "(?: .*)?" : ".*"));
-  return new RegExp(`^${source}$`, "s").test(text);
-}
-
-/** A rule that asks about everything asks about the rewritten command too, unless the user has allowed that one. */
-const holdsBack = ({ pattern, effect }: Rule): boolean => effect === "deny" || (effect === "ask" && pattern !== "*");
+const ruleFor = (rules: Rule[], text: string): Rule | undefined =>
+  rules.findLast(({ pattern }) => matches(pattern, text, "."));
 
 /** Whether the rules deny a part of a command line, or single it out for a question. */
-export function isHeldBack(rules: Rule[], tool: string, line: string): boolean {
-  const own = rules.filter((rule) => matches(rule.tool, tool));
-  if (!own.some(holdsBack)) return false;
-  return parseCommandLine(line, "/", "/").commands.some((command) => {
-    const rule = own.findLast(({ pattern }) => matches(pattern, command.text));
-    return rule !== undefined && holdsBack(rule) && !isMove(command);
+const isHeldBack = (rules: Rule[], line: string): boolean =>
+  parseCommandLine(line, "/", "/").commands.some((command) => {
+    const rule = isMove(command) ? undefined : ruleFor(rules, command.text);
+    return rule?.effect === "deny" || (rule?.effect === "ask" && rule.pattern !== "*");
   });
+
+const judgeBy =
+  (rules: Rule[]): Judge =>
+  (command, line) => {
+    if (isMove(command) || command.program === "export") return "allow";
+    // The text that the host matches includes a command's redirections.
+    const texts = /[<>]/.test(line) ? [command.text, `${command.text} >`] : [command.text];
+    return [...new Set(texts.map((text) => ruleFor(rules, text)?.effect ?? "ask"))].join();
+  };
+
+/** The host matches a command's text, so `STAGE=dev ./deploy.sh` meets no rule for `./deploy.sh*`, whatever that rule says. */
+export function permits(rules: Rule[], typed: string, rewritten: string | undefined): boolean {
+  if (isHeldBack(rules, typed) || isHeldBack(rules, rewritten ?? typed)) return false;
+  return !rewritten || rules.at(-1)?.pattern === "*" || judgedAlike(typed, rewritten, judgeBy(rules));
 }
 
-/**
- * The host judges only the command that runs, and by its text: `STAGE=dev ./deploy.sh` would slip past a rule that denies
- * `./deploy.sh*`. So a command that the rules hold back must stay as typed.
- */
 export class Rules {
   readonly #known = new Recent<Rule[]>();
   readonly #ask: (session: string, agent: string | undefined) => Promise<Rule[]>;
@@ -49,10 +49,10 @@ export class Rules {
     this.#known.take(session);
   }
 
-  /** Also true if the host does not tell its rules. */
-  async holdBack(session: string, agent: string | undefined, tool: string, line: string): Promise<boolean> {
+  /** The rules for one tool, unless the host does not tell them in time. */
+  async of(session: string, agent: string | undefined, tool: string): Promise<Rule[] | undefined> {
     const rules = this.#known.get(session) ?? (await unlessLate(this.#ask(session, agent)));
     if (rules) this.#known.set(session, rules);
-    return !rules || isHeldBack(rules, tool, line);
+    return rules?.filter((rule) => matches(rule.tool, tool, "."));
   }
 }
