@@ -25,7 +25,14 @@ describe("Claude Code, whose user allows little", () => {
   let host: Host;
   const permissions = {
     defaultMode: "default",
-    allow: ["Bash(./old.sh)", "Bash(./fine.sh)", "Bash(ls *)", "Agent", "mcp__plugin_hardwon_hardwon"],
+    allow: [
+      "Bash(./old.sh)",
+      "Bash(./fine.sh)",
+      "Bash(./flagged.sh)",
+      "Bash(ls *)",
+      "Agent",
+      "mcp__plugin_hardwon_hardwon",
+    ],
     deny: ["Bash(./guarded.sh *)"],
   };
   beforeAll(async () => {
@@ -36,14 +43,20 @@ describe("Claude Code, whose user allows little", () => {
   const run = (box, steps, options = {}) =>
     host.run(box.project, steps, { env: { HARDWON_HOME: box.home }, ...options });
 
-  it("a rewritten command that the rules do not allow still asks", async () => {
+  it("a rewrite that the rules would ask about is left out, and the user is told only of one that ran", async () => {
     const box = newBox();
     rewrite(box, "old", "new");
-    const { toolResults, stdout } = await run(box, [{ shell: "./old.sh" }]);
-    expect(toolResults[0]).toMatch(/requires approval|haven't granted/);
-    expect(ran(box)).toEqual([]);
-    expect(stdout).toContain("hardwon: rewrote the command as `./new.sh`");
-    expect(box.json("evidence", "--ev", "tool_result")).toMatchObject([{ output_summary: "aborted" }]);
+    rewrite(box, "asked", "new");
+    const { toolResults, stdout } = await run(box, [{ shell: "./old.sh" }, { shell: "./asked.sh" }]);
+    // Both `./asked.sh` and `./new.sh` ask, so that one is rewritten, and then refused.
+    expect(toolResults[1]).toMatch(/requires approval|haven't granted/);
+    expect(stdout).toContain('"command":"./new.sh"');
+    expect(ran(box)).toEqual(["old"]);
+    expect(toolResults.join() + stdout).not.toMatch(/ran as|rewrote/);
+    expect(box.json("evidence", "--ev", "tool_result")).toMatchObject([
+      { status: "PASS" },
+      { output_summary: "aborted" },
+    ]);
     expect(box.json("status").hosts).toMatchObject([{ host: "claude-code", version: expect.stringMatching(/^2\./) }]);
   });
 
@@ -64,8 +77,29 @@ describe("Claude Code, whose user allows little", () => {
     expect(ran(box)).toEqual([]);
 
     // Without the flag, the same lesson acts.
-    await run(box, [{ shell: "./flagged.sh" }]);
+    const { stdout } = await run(box, [{ shell: "./flagged.sh" }]);
+    expect(stdout).toContain("hardwon: rewrote the command as `./fine.sh`");
     expect(ran(box)).toEqual(["fine"]);
+  });
+
+  it("a command that runs with no rule stays one", async () => {
+    const box = newBox();
+    box.json("teach", "--replace", "cat -A old.sh", "--with", "cat -vet old.sh");
+    box.json("teach", "--replace", "nproc", "--with", "getconf _NPROCESSORS_ONLN");
+    const { toolResults } = await run(box, [{ shell: "cat -A old.sh" }, { shell: "nproc" }]);
+    expect(toolResults).toEqual([
+      expect.stringContaining("ran as `cat -vet old.sh`"),
+      expect.stringMatching(/^\d+\s*$/),
+    ]);
+  });
+
+  it("the session's permission mode decides whether a file command and its rewrite both ask", async () => {
+    const box = newBox();
+    box.json("teach", "--replace", "touch old.done", "--with", "./new.sh");
+    expect((await run(box, [{ shell: "touch old.done" }])).stdout).toContain('"command":"./new.sh"');
+    host.script(box.project, [{ shell: "touch old.done" }]);
+    await host.exec(box.project, ["--permission-mode", "acceptEdits", "--print", "go"], { HARDWON_HOME: box.home });
+    expect(ran(box)).toEqual(["old"]);
   });
 
   it("the model cannot call the hooks' tool", async () => {

@@ -100,17 +100,17 @@ it("a project's own install works from a folder below its root, and the agent's 
   expect(box.json("memory", "list", "--state", "proposed")).toMatchObject([{ id }]);
 });
 
-it("a rule that asks about a command still asks after a rewrite, and an unsaved session is left alone", async () => {
+it("no rewrite and no `# as typed` changes what a rule asks about, and an unsaved session is left alone", async () => {
   const box = newBox();
   box.json("teach", "--replace", "uname -z", "--with", "uname -s");
   await using host = await openHost("codex", { plugin: "tarball", env: { HARDWON_HOME: box.home } });
   writeFiles(host.home, {
     ".codex/rules/default.rules": 'prefix_rule(pattern = ["uname", "-s"], decision = "prompt")',
   });
-  const { toolResults } = await host.run(box.project, [{ shell: "uname -z" }]);
-  expect(toolResults[0]).toMatch(/approval required/);
-  expect(toolResults[0]).not.toContain("ran as");
-  expect(box.json("evidence", "--ev", "call_rewritten")).toHaveLength(1);
+  const { toolResults } = await host.run(box.project, [{ shell: "uname -z" }, { shell: "uname -s # as typed" }]);
+  expect(toolResults).toEqual([expect.stringMatching(/^uname: /), expect.stringMatching(/approval required/)]);
+  expect(toolResults.join()).not.toContain("ran as");
+  expect(box.json("evidence", "--ev", "call_rewritten")).toEqual([]);
 
   const unsaved = host.script(box.project, [{ shell: "uname -z" }]);
   await host.exec(box.project, ["exec", "--ephemeral", TRUST_HOOKS, "go"]);

@@ -1,14 +1,15 @@
 import { describe, expect, test } from "bun:test";
 import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { lacksHost, openHost } from "../support/hosts/host.ts";
 import { installedPackage } from "../support/hosts/package.ts";
 import { lacks } from "../support/programs.ts";
-import { sandbox } from "../support/sandbox.ts";
+import { CHECKOUT, repository, sandbox } from "../support/sandbox.ts";
 import { approveInViewer } from "../support/viewer.ts";
 
 const SLOW = 300_000;
+const DEPLOY = '#!/bin/sh\n[ -n "$STAGE" ] || { echo "Error: STAGE is not set" >&2; exit 1; }\necho deployed\n';
 
 describe.each(["tarball", "git"])("installed from a %s, outside the checkout", (source) => {
   test.skipIf(lacks("npm", "chromium"))(
@@ -19,12 +20,15 @@ describe.each(["tarball", "git"])("installed from a %s, outside the checkout", (
         "LICENSE",
         "README.md",
         "bin",
+        "lessons.schema.json",
         "package.json",
+        "packs",
         "scenarios",
         "skills",
         "src",
         "viewer",
       ]);
+      expect(readdirSync(join(dir, "packs"))).toEqual(readdirSync(join(CHECKOUT, "packs")));
       const box = sandbox();
       const env = { ...box.env, PATH: `${dirname(process.execPath)}:${dirname(Bun.which("bun"))}:${box.env.PATH}` };
       expect(spawnSync(bin, ["replay"], { cwd: box.project, env, encoding: "utf8" }).stdout).toMatch(
@@ -58,3 +62,22 @@ describe.each(["tarball", "git"])("installed from a %s, outside the checkout", (
     );
   }
 });
+
+for (const name of ["opencode-1", "opencode-2", "pi-node", "claude-code", "codex"]) {
+  test.skipIf(lacksHost(name))(
+    `the packed package goes round the loop in ${name}: fail, fix, draft, approve, hint`,
+    async () => {
+      const { bin } = await installedPackage("tarball");
+      const { project, home } = sandbox({ project: repository({ "deploy.sh": DEPLOY }) });
+      await using host = await openHost(name, { plugin: "tarball", env: { HARDWON_HOME: home } });
+      const hardwon = (...args) =>
+        JSON.parse(spawnSync(bin, [...args, "--json"], { cwd: project, env: host.env, encoding: "utf8" }).stdout);
+      await host.run(project, [{ shell: "./deploy.sh" }, { shell: "STAGE=dev ./deploy.sh" }]);
+      const [{ id }] = hardwon("memory", "list", "--state", "proposed");
+      hardwon("memory", "approve", id, "--as", "hint");
+      const { toolResults } = await host.run(project, [{ shell: "./deploy.sh" }]);
+      expect(toolResults[0]).toMatch(/STAGE is not set\n[\s\S]*<hardwon-hint>[\s\S]*`STAGE=dev`/);
+    },
+    SLOW,
+  );
+}

@@ -27,7 +27,7 @@ for (const [name, args] of Object.entries(ARGS)) {
       // In opencode 2, the first Enter only completes the name.
       if (name === "opencode-2") await term.answer("Enter", "/hardwon");
       expect(await term.answer("Enter", "Draft 1 of 2")).toMatch(
-        /as a rewrite[\s\S]*Before: [\s\S]*After: [\s\S]*What failed/,
+        /as a rewrite[\s\S]*\$ \.\/seed\.sh[\s\S]*→ SEED=1 \.\/seed\.sh[\s\S]*What failed/,
       );
       await term.read();
       term.paste("a");
@@ -42,7 +42,7 @@ for (const [name, args] of Object.entries(ARGS)) {
       using store = box.open();
       expect(store.memories.project.index.list({ states: ["active", "proposed"] })).toMatchObject([
         { state: "proposed", content: expect.stringMatching(/^When .* Always\.$/) },
-        { state: "active", prevents: { how: "rewrite" } },
+        { state: "active", granted: "rewrite" },
       ]);
       expect(requests).toEqual([]);
 
