@@ -65,11 +65,11 @@ export async function opencode2(context: PluginContext): Promise<() => void> {
   /** The sessions in mid-turn. Events come for every project's sessions, and hooks only for this one's. */
   const busy = new Recent<true>();
   /** For each rewritten call, the shells made since it began. Another plugin can change their commands, which no tool hook sees. */
-  const shells = new Recent<{ command: string }[]>(32);
+  const madeFor = new Recent<{ command: string }[]>(32);
   let closed = false;
 
   function inputThatRan({ id, input, error }: ToolEvent): unknown {
-    const made = shells.take(id) ?? [];
+    const made = madeFor.take(id) ?? [];
     const isOurs = made.some(({ command }) => command === (input as { command: string }).command);
     return made[0] && !isOurs && !error ? { ...(input as object), command: made[0].command } : input;
   }
@@ -137,13 +137,13 @@ export async function opencode2(context: PluginContext): Promise<() => void> {
       input,
       cwd,
     }),
-    (id) => shells.set(id, []),
+    (id) => madeFor.set(id, []),
   );
   await register(() => tool.hook("execute.before", before));
   await onTool("execute.after", afterTool);
   await onShell("create.before", (shell) => {
     shell.env[AGENT_MARKER] = "1";
-    for (const [, made] of shells) made.push(shell);
+    for (const [, made] of madeFor) made.push(shell);
   });
   await register(() => addTools(context, bridge));
   await register(() => addSkills(context, bridge));
