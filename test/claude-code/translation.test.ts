@@ -112,7 +112,12 @@ test("a hint goes to the model, and a line to the user; an interrupted call gets
 });
 
 test("a rewrite keeps the call's other input and decides no permission, and the user is told once it has run", async () => {
-  using send = plugin(boxWithLesson("rewrite"));
+  const box = sandbox();
+  const lesson =
+    "- { id: stage, say: Set it., before: { command: ./deploy.sh }, do: rewrite, becomes: STAGE=1 ./deploy.sh }";
+  await Bun.write(`${box.user}/stage.yaml`, lesson);
+  box.json("lessons", "add", `${box.user}/stage.yaml`);
+  using send = plugin(box);
   expect(await send(bash("PreToolUse", "a", "./deploy.sh"))).toEqual({
     hookSpecificOutput: {
       hookEventName: "PreToolUse",

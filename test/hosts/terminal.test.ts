@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { yamlOf } from "../../src/lessons/review.ts";
 import { lacksHost, openHost } from "../support/hosts/host.ts";
 import { play, repair } from "../support/play.ts";
 import { lacks } from "../support/programs.ts";
@@ -19,7 +20,7 @@ for (const [name, args] of Object.entries(ARGS)) {
       play(box, [...repair("STAGE"), ...repair("SEED", "./seed.sh")]);
       await using host = await openHost(name, { plugin: "tarball", env: { HARDWON_HOME: box.home } });
       if (name === "opencode-1") box.run(["install", "opencode", "--global"], { env: host.env });
-      const { requests } = host.script(box.project, [{ shell: "./deploy.sh; ./seed.sh" }]);
+      const { requests } = host.script(box.project, [{ shell: "./seed.sh; ./deploy.sh" }]);
       using term = terminal([host.bin, ...args], box.project, host.env);
 
       await term.shows("2 drafts: /hardwon");
@@ -36,10 +37,14 @@ for (const [name, args] of Object.entries(ARGS)) {
       await term.shows("Draft 2 of 2");
       await term.answer("e", "Reword the draft");
       await term.read();
+      // The editor holds the lesson's YAML, and the hosts put the cursor in different places.
+      using store = box.open();
+      const yaml = yamlOf(store.memories.project.index.list({ states: ["proposed"] })[0]).trim();
+      term.keys("-N", String(yaml.length), "Left");
+      term.keys("-N", String(yaml.indexOf(".'\n") + 1), "Right");
       term.keys("-l", " Always.");
       await term.answer("Enter", /Draft 2 of 2[\s\S]*Always\./);
       await term.answer("Escape", "1 draft: /hardwon");
-      using store = box.open();
       expect(store.memories.project.index.list({ states: ["active", "proposed"] })).toMatchObject([
         { state: "proposed", content: expect.stringMatching(/^When .* Always\.$/) },
         { state: "active", granted: "rewrite" },
