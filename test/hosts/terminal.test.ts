@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { yamlOf } from "../../src/lessons/review.ts";
 import { lacksHost, openHost } from "../support/hosts/host.ts";
 import { play, repair } from "../support/play.ts";
 import { lacks } from "../support/programs.ts";
@@ -19,7 +20,7 @@ for (const [name, args] of Object.entries(ARGS)) {
       play(box, [...repair("STAGE"), ...repair("SEED", "./seed.sh")]);
       await using host = await openHost(name, { plugin: "tarball", env: { HARDWON_HOME: box.home } });
       if (name === "opencode-1") box.run(["install", "opencode", "--global"], { env: host.env });
-      const { requests } = host.script(box.project, [{ shell: "./deploy.sh; ./seed.sh" }]);
+      const { requests } = host.script(box.project, [{ shell: "./seed.sh; ./deploy.sh" }]);
       using term = terminal([host.bin, ...args], box.project, host.env);
 
       await term.shows("2 drafts: /hardwon");
@@ -27,7 +28,7 @@ for (const [name, args] of Object.entries(ARGS)) {
       // In opencode 2, the first Enter only completes the name.
       if (name === "opencode-2") await term.answer("Enter", "/hardwon");
       expect(await term.answer("Enter", "Draft 1 of 2")).toMatch(
-        /as a rewrite[\s\S]*Before: [\s\S]*After: [\s\S]*What failed/,
+        /as a rewrite[\s\S]*\$ \.\/seed\.sh[\s\S]*→ SEED=1 \.\/seed\.sh[\s\S]*What failed/,
       );
       await term.read();
       term.paste("a");
@@ -36,13 +37,17 @@ for (const [name, args] of Object.entries(ARGS)) {
       await term.shows("Draft 2 of 2");
       await term.answer("e", "Reword the draft");
       await term.read();
+      // The editor holds the lesson's YAML, and the hosts put the cursor in different places.
+      using store = box.open();
+      const yaml = yamlOf(store.memories.project.index.list({ states: ["proposed"] })[0]).trim();
+      term.keys("-N", String(yaml.length), "Left");
+      term.keys("-N", String(yaml.indexOf(".'\n") + 1), "Right");
       term.keys("-l", " Always.");
       await term.answer("Enter", /Draft 2 of 2[\s\S]*Always\./);
       await term.answer("Escape", "1 draft: /hardwon");
-      using store = box.open();
       expect(store.memories.project.index.list({ states: ["active", "proposed"] })).toMatchObject([
         { state: "proposed", content: expect.stringMatching(/^When .* Always\.$/) },
-        { state: "active", prevents: { how: "rewrite" } },
+        { state: "active", granted: "rewrite" },
       ]);
       expect(requests).toEqual([]);
 
