@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { ENOUGH_EPISODES } from "../lessons/episodes.ts";
 import { count, duration, shorten, unbroken } from "../prompt/words.ts";
 import { type CostlyWall, joinReports, type Report, reportOf } from "../runtime/report.ts";
 import { Projects } from "../store/projects.ts";
@@ -21,7 +22,7 @@ function wallLines(context: Context, { fingerprint, message, calls, sessions, ms
 }
 
 export function reportLines(context: Context, report: Report): string[] {
-  const { calls, failures, repeats, prevented, hinted, worked, walls } = report;
+  const { calls, failures, repeats, prevented, hinted, worked, episodes, walls } = report;
   const width = number(Math.max(failures, prevented)).length;
   const rows: [number, string, string][] = [
     [failures, "failed", `of ${number(calls)} calls`],
@@ -34,6 +35,12 @@ export function reportLines(context: Context, report: Report): string[] {
     ...table(rows.map(([amount, what, more]) => [bold(number(amount).padStart(width)), what, dim(more)])),
     ...(walls.length > 0 ? ["", bold("The errors that cost most and have no lesson")] : []),
     ...walls.slice(0, SHOWN).flatMap((wall) => wallLines(context, wall)),
+    ...(episodes >= ENOUGH_EPISODES
+      ? [
+          "",
+          `${count(episodes, "episode")} could give a lesson. Your own agent can draft them: ${context.suggest("draft")}`,
+        ]
+      : []),
   ];
 }
 

@@ -69,7 +69,7 @@ function isEveryday(call: FailedCall): boolean {
 function costOf(all: Failed[], sessions: number): number {
   const ms = all.reduce((sum, { line }) => sum + Number(line.ms ?? 0), 0);
   const weight = all.some(({ call }) => isEveryday(call))
-    ? 0.25
+    ? 0.1
     : all[0]?.call.failure.fault === "environment"
       ? 1
       : 0.5;
@@ -115,6 +115,9 @@ export function episodesOf(store: Teachable, limit = Number.POSITIVE_INFINITY): 
   }
   return episodes;
 }
+
+/** From this many on, `learn` and `report` name `draft`. */
+export const ENOUGH_EPISODES = 3;
 
 export function markSent(store: Teachable, episodes: Episode[]): void {
   const sent = sentIn(store);

@@ -82,7 +82,7 @@ const isSame = ({ content, lesson: record }: Memory, { say, after, if: needs }: 
 function bodyOf(store: Teachable, lesson: Lesson, tried: Tried): Body {
   const { lesson: record, ...body } = bodyOfLesson(lesson);
   if (!record) return body;
-  const hintOnly = lesson.becomes && (barOf(lesson, tried) ?? changeOf(store, lesson, tried));
+  const hintOnly = lesson.becomes && (changeOf(store, lesson, tried) ?? barOf(lesson, tried));
   const first = tried.answered.find(({ line }) => line.call === lesson.from) ?? tried.answered.at(-1);
   const { failure, subject = "", dir = "." } = first?.call() ?? {};
   const form = hintOnly ? asHint({ ...record.form, before: lesson.after ? undefined : lesson.before }) : record.form;

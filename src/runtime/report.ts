@@ -1,4 +1,5 @@
 import { needsHardening, trackErrors } from "../errors/tracker.ts";
+import { episodesOf } from "../lessons/episodes.ts";
 import { lessonFor } from "./error-report.ts";
 import type { ProjectStore } from "./project-store.ts";
 
@@ -25,6 +26,8 @@ export interface Report {
   hinted: number;
   /** Hints that were followed, and got the command past its error. */
   worked: number;
+  /** Errors that no lesson answers, which `draft` would send. */
+  episodes: number;
   /** The costliest first. */
   walls: CostlyWall[];
 }
@@ -69,7 +72,7 @@ export function reportOf(store: ProjectStore, since = ""): Report {
     if (error && !lessonFor(store, error)) walls.push({ ...cost, message: error.message, project: root });
   }
   const repeats = classes.reduce((sum, one) => sum + one.repeats, 0);
-  return { calls, failures, repeats, prevented, hinted, worked, walls };
+  return { calls, failures, repeats, prevented, hinted, worked, episodes: episodesOf(store).length, walls };
 }
 
 /** Several projects as one. */
@@ -83,6 +86,7 @@ export function joinReports(all: Report[]): Report {
     prevented: sum("prevented"),
     hinted: sum("hinted"),
     worked: sum("worked"),
+    episodes: sum("episodes"),
     walls,
   };
 }

@@ -30,6 +30,7 @@ export function DeliveryCard({ memory, advice, picked, onPick }: DeliveryProps):
   return (
     <Card title="Delivery and reach">
       <ul class="rows">
+        <li>{advice.tried}</li>
         <li class="stack tight">
           {allowed.map((how) => (
             <label key={how} class="check">
