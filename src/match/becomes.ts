@@ -1,11 +1,13 @@
 import { startsOf } from "../shell/layout.ts";
 import { type Site, sitesOf, type TypedWord } from "../shell/sites.ts";
+import { isWork, programOf } from "../shell/steps.ts";
 import { isAssignment, splitFlag } from "../shell/words.ts";
 import type { PendingCall } from "./call.ts";
 import { type Met, meets } from "./conditions.ts";
 import { type Before, listOf, type OneOrMore } from "./form.ts";
 import { type Fit, fitsOf, narrownessOf, patternOf, type Token } from "./pattern.ts";
 import { filled, NAME, type Names } from "./text.ts";
+import { changesEnvironment } from "./unsettled.ts";
 
 /** What a command is to become: its words, and the commands that are to run just before it. */
 interface Mended {
@@ -132,6 +134,12 @@ function setupEdits({ line, sites }: PendingCall, all: Mended[]): Edit[] | undef
     const { opening } = site;
     if (!opening || exitsOnError || /\$\{?(?:\?|_\b|PIPESTATUS)/i.test(line.slice(opening.pos, opening.end)))
       return undefined;
+    // What it sets would hold for the rest of the line too, which was written without it.
+    const reachesOthers = sites
+      .slice(sites.indexOf(site))
+      .some(({ command }) => isWork(command) && !command.filter && programOf(command) !== programOf(site.command));
+    const setsShell = setup.some((text) => sitesOf(text)?.some(({ command }) => changesEnvironment(command)));
+    if (reachesOthers && setsShell) return undefined;
     for (const text of setup) {
       if (!placed.has(`${opening.list} ${text}`)) edits.push([opening.pos, opening.pos, `${text} && `]);
       placed.add(`${opening.list} ${text}`);

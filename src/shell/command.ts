@@ -55,5 +55,5 @@ export interface CommandLine {
   /** False when the shell's grammar does not allow it, or it is too long to follow. */
   parsed: boolean;
   /** The tree of a line that was parsed, and the command that each of its simple commands was read as. */
-  syntax?: { script: Bash.Script; nodes: ReadonlyMap<Bash.Command, Command> };
+  syntax?: { script: Bash.Script; nodes: ReadonlyMap<Bash.Command, Command>; functions: ReadonlySet<string> };
 }

@@ -30,13 +30,14 @@ export function parseCommandLine(source: string, cwd: string, root: string): Com
     statuses: new Map(),
     commands,
     nodes: new Map(),
+    functions: new Set(),
   };
   try {
     const script = parse(source);
     const flow = list(script.commands, shell);
     return script.errors?.length
       ? { commands, flow: hidden(optional(flow)), parsed: false }
-      : { commands, flow, parsed: true, syntax: { script, nodes: shell.nodes } };
+      : { commands, flow, parsed: true, syntax: { script, nodes: shell.nodes, functions: shell.functions } };
   } catch {
     // Nested deeper than the stack, or more commands than are worth following.
     return unparsed;
@@ -91,6 +92,8 @@ function walk(node: Bash.PipelineNode | Bash.AndOr | Bash.CompoundList, shell: S
     case "ArithmeticCommand":
       return add(shell, shell.source.slice(node.pos, node.end), { env: [], wrapper: [], argv: ["[["] });
     case "Function":
+      shell.functions.add(node.name.value);
+      return succeeds();
     case "Coproc":
       return succeeds();
   }

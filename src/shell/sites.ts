@@ -27,14 +27,17 @@ export interface Site {
   opening: Opening | undefined;
   /** A pipe, a file or a text is its input. What xargs reads never reaches the command. */
   isFed: boolean;
+  /** An `if` or a loop asks whether it fails. */
+  isAsked: boolean;
 }
 
 type Node = Bash.PipelineNode | Bash.AndOr | Bash.CompoundList;
-type Found = [node: Bash.Command, opening: Opening | undefined];
+type Found = [node: Bash.Command, opening: Opening | undefined, isAsked?: boolean];
 
 /** `isFree` says that what is printed here goes into no pipe or file, and that `$!` names nothing here. */
 function commandsIn(node: Node | undefined, isFree: boolean, opening?: Opening): Found[] {
   const inside = (...parts: Array<Node | undefined>): Found[] => parts.flatMap((part) => commandsIn(part, isFree));
+  const asked = (clause: Node): Found[] => inside(clause).map(([command, place]) => [command, place, true]);
   switch (node?.type) {
     case "Command":
       return [[node, isFree ? opening : undefined]];
@@ -55,9 +58,12 @@ function commandsIn(node: Node | undefined, isFree: boolean, opening?: Opening):
     case "Redirected":
       return commandsIn(node.command, false);
     case "If":
-      return inside(...[node, ...node.elif].flatMap((branch) => [branch.clause, branch.then]), node.else);
+      return [
+        ...[node, ...node.elif].flatMap(({ clause, then }) => [...asked(clause), ...inside(then)]),
+        ...inside(node.else),
+      ];
     case "While":
-      return inside(node.clause, node.body);
+      return [...asked(node.clause), ...inside(node.body)];
     case "Case":
       return inside(...node.items.map(({ body }) => body));
     case "BraceGroup":
@@ -76,7 +82,7 @@ const statementsIn = (statements: readonly Bash.Statement[], isFree: boolean): F
     commandsIn(command, isFree && !background, { pos: command.pos, end: command.end, list: command.pos }),
   );
 
-function siteOf(line: string, [node, opening]: Found, command: Command): Site {
+function siteOf(line: string, [node, opening, isAsked = false]: Found, command: Command): Site {
   const typed = [...node.prefix.filter((part) => part.type === "Assignment"), node.name ?? [], ...node.args].flat();
   const words = typed.map(({ pos, end }, at) => {
     const text = line.slice(pos, end);
@@ -85,16 +91,24 @@ function siteOf(line: string, [node, opening]: Found, command: Command): Site {
   });
   const hasInput = Boolean(command.fedBy) || node.redirects.some(({ operator }) => operator.startsWith("<"));
   const isFed = hasInput && !command.wrapper.includes("xargs");
-  return { command, pos: typed[0]?.pos ?? node.pos, end: typed.at(-1)?.end ?? node.pos, words, opening, isFed };
+  return {
+    command,
+    pos: typed[0]?.pos ?? node.pos,
+    end: typed.at(-1)?.end ?? node.pos,
+    words,
+    opening,
+    isFed,
+    isAsked,
+  };
 }
 
-/** The commands of a line, in order, without those in quotes, substitutions or functions. Undefined if it does not parse. */
+/** The commands of a line, in order, without those in quotes or substitutions, and without its own functions. Undefined if it does not parse. */
 export function sitesOf(line: string, cwd = "/", root = "/"): Site[] | undefined {
   const { syntax } = parseCommandLine(line, cwd, root);
   if (!syntax) return undefined;
   return statementsIn(syntax.script.commands, true).flatMap((found) => {
     const command = syntax.nodes.get(found[0]);
-    return command ? [siteOf(line, found, command)] : [];
+    return command && !syntax.functions.has(command.program) ? [siteOf(line, found, command)] : [];
   });
 }
 

@@ -19,6 +19,8 @@ export interface Shell {
   /** Shared by all shells of the command line. */
   commands: Command[];
   nodes: Map<Bash.Command, Command>;
+  /** The names of those that the line defines. */
+  functions: Set<string>;
 }
 
 export const subshell = (shell: Shell): Shell => ({

@@ -1,6 +1,8 @@
 import { expect, test } from "bun:test";
 import { pendingCall } from "../../src/match/call.ts";
 import { placeAt } from "../../src/match/examples.ts";
+import { stated } from "../../src/match/facts.ts";
+import { matchOne } from "../../src/match/match.ts";
 import { factsAt } from "../../src/match/unsettled.ts";
 
 const QUESTIONS = { variable: "STAGE", program: "tool", script: "lint", file: "a.lock", port: "5432", os: "linux" };
@@ -44,3 +46,16 @@ test.each(['eval "$(direnv export bash)"; tool', "conda activate app && tool", "
     expect(facts({ kind: "variable", name: "STAGE", dir: "." })).toBeUndefined();
   },
 );
+
+test.each([
+  ["tool | tail; tool --again; echo done", true],
+  ["if true; then tool; fi", true],
+  ["if tool --version; then echo there; else ./install.sh; fi", false],
+  ["until tool; do sleep 1; done", false],
+  ['tool() { other "$@"; }; tool down', false],
+  ["tool && node seed.js", false],
+])("a set-up is put in `%s`: %p", (line, isRewritten) => {
+  const before = { command: "tool ...", test: "no-fallback" };
+  const lesson = { id: "a", say: "a", before, becomes: "source .env && tool ..." };
+  expect(Boolean(matchOne(lesson, "rewrite", pendingCall(line, placeAt(".")), stated()))).toBe(isRewritten);
+});
