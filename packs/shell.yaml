@@ -38,6 +38,47 @@
     - { run: echo "`cart --version`", prints: "zsh:1: command not found: cart", acts: false }
     - { run: gh pr create --body "Adds `cart`", prints: "(eval):1: command not found: gh", acts: false }
 
+- id: backtick-unclosed
+  say: >-
+    A backtick inside double quotes starts a command, so the shell could not find the end of the quote. Put that text in
+    single quotes, or in a heredoc that starts with `<<'EOF'`.
+  why: The shell's message names the quote, and not the backtick that undid it.
+  after:
+    output:
+      - '/^(zsh|\(eval\)):(\d+:)? unmatched ["`]/'
+      - '/^\S*bash: .*unexpected EOF while looking for matching ...$/'
+    line: '/\A[^`]*\s"[^"`]*[^"`\\]`([^`]*|``[^`]*)"[^`]*\z/'
+  examples:
+    - { run: 'rg "see `cart" docs', prints: 'zsh:1: unmatched "' }
+    - { run: 'rg "see cart docs', prints: 'zsh:1: unmatched "', acts: false }
+    - { run: 'echo "on `date`" "a', prints: 'zsh:1: unmatched "', acts: false }
+
+- id: apostrophe-in-quotes
+  say: >-
+    An apostrophe ends single quotes, and a backslash does not escape it there. Write it as `'\''`, or give the text in
+    a heredoc that starts with `<<'EOF'`.
+  why: The shell's message names a later quote, and not the apostrophe.
+  after:
+    output:
+      - '/^(zsh|\(eval\)):(\d+:)? unmatched [''"]/'
+      - '/^\S*bash: .*unexpected EOF while looking for matching ...$/'
+    line: '/\A[^''<]*[ =]''[^'']*[A-Za-z]\\?''(s|t|re|ll|ve|d|m)\b/'
+  examples:
+    - { run: "git commit -m 'Keep the user's cart'", prints: "zsh:1: unmatched '" }
+    - { run: "git commit -m 'Keep the cart", prints: "zsh:1: unmatched '", acts: false }
+
+- id: parentheses-in-path
+  say: bash reads the parentheses in a path such as `app/(shop)/page.tsx` as syntax. Put the whole path in quotes.
+  why: Some web frameworks name folders in parentheses.
+  after:
+    output: "syntax error near unexpected token `('"
+    line: '/\s[\w./@-]+/\([\w-]+\)/'
+  examples:
+    - { run: cat app/(shop)/page.tsx, prints: "bash: -c: line 1: syntax error near unexpected token `('" }
+    - run: cat "app/(shop)/page.tsx"; echo f(x)
+      prints: "bash: -c: line 1: syntax error near unexpected token `('"
+      acts: false
+
 - id: old-bash
   say: >-
     When bash refuses `declare -A`, `mapfile` or `readarray`, it is version 3, as on macOS. Use a `case` statement or
@@ -54,7 +95,7 @@
 - id: no-timeout
   say: >-
     When `timeout` is not found, as on macOS, drop the `timeout` wrapper and set the call's own time limit. For a limit
-    inside a line, use `perl -e 'alarm shift; exec @ARGV' 30 COMMAND`.
+    inside a line, use `perl -e 'alarm shift; exec @ARGV' 30 COMMAND`, which ends most programs, but none written in Go.
   why: >-
     `timeout` is one of GNU's coreutils, which macOS lacks.
   after:
@@ -70,6 +111,21 @@
       exit: 127
       acts: false
     - { run: timeout 5 npm start, acts: false }
+
+- id: gtimeout
+  say: This machine has GNU's `timeout` only under the name `gtimeout`. It takes the same arguments.
+  why: Homebrew and MacPorts put a `g` in front of the names of GNU's coreutils.
+  after: { error: not-found, output: ["command not found: timeout", "timeout: command not found"], line: "timeout " }
+  before: { command: timeout ... }
+  if: { program: gtimeout, not: { program: timeout } }
+  do: rewrite
+  becomes: gtimeout ...
+  examples:
+    - { run: timeout 60 npm test, prints: "(eval):1: command not found: timeout" }
+    - { run: timeout -k 5 60 npm test | tail, becomes: gtimeout -k 5 60 npm test | tail }
+    - { run: timeout 60 npm test, if: { program: timeout }, acts: false }
+    - { run: timeout 60 npm test, if: { not: { program: gtimeout } }, acts: false }
+    - { run: docker exec web timeout 5 make, acts: false }
 
 - id: no-coreutils
   say: >-
@@ -173,3 +229,52 @@
       hangs: true
     - { run: npx tsc -w, prints: "[10:00:01 AM] Found 0 errors. Watching for file changes.", hangs: true }
     - { run: npm test, prints: " RUN  v3.2.4 /project", hangs: true, acts: false }
+
+- id: search-from-root
+  say: >-
+    A search of all of <top> takes longer than a call may. Start from the folder that should hold the file, or ask the
+    tool that owns it, as with `go env GOMODCACHE`, `npm root` or `pip show NAME`.
+  why: A whole disk or home folder holds millions of files, and perhaps network mounts.
+  after: { error: timeout, output: find timed out, command: find <top> ..., where: { top: '/^(/|~/?|\$HOME/?)$/' } }
+  examples:
+    - { run: find / -name cart.h 2>/dev/null | head, hangs: true, says: "`/`" }
+    - { run: find src -name cart.h, hangs: true, acts: false }
+    - { run: find / -maxdepth 1; npm test, hangs: true, acts: false }
+
+- id: needs-password
+  say: >-
+    This needs the user's password, and nobody can type one in this shell. Do not try to supply it. Give the user the
+    command to run, or do without root.
+  why: The error suggests ways to feed a password in, which are not the agent's to use.
+  after:
+    output: "/^sudo: a (terminal is required to read the password|password is required)/"
+    line: '/\bsudo +([^- ]|-[^n])/'
+  examples:
+    - { run: sudo apt-get install jq, prints: "sudo: a password is required" }
+    - { run: sudo -n true, prints: "sudo: a password is required", acts: false }
+
+- id: pattern-ends-own-shell
+  say: >-
+    With `-f`, the pattern <pattern> also matches the shell that runs this line, so the shell was ended and the rest of
+    the line did not run. Stop a process that you started by its id, which `$!` gives as you start it.
+  why: A host passes the whole line to the shell as an argument, so the shell's own command line holds the pattern.
+  after: { command: pkill ... -f <pattern> ..., where: { pattern: '/^[^-[][^[]*$/' }, test: ended-itself }
+  examples:
+    - { run: pkill -f cart-server; npm start, prints: "", exit: 144, says: "`cart-server`" }
+    - { run: pkill -f cart-server; npm start, prints: "Error: no cart", exit: 1, acts: false }
+    - { run: "pkill -f '[c]art-server'; npm start", prints: "", exit: 144, acts: false }
+
+- id: directory-deleted
+  say: >-
+    The directory that this shell stands in was deleted or replaced, so every command will fail here. `cd` to an
+    absolute path first, even if a folder of the same name exists again.
+  why: A shell keeps the deleted directory, and not its name.
+  after:
+    output:
+      - "/^fatal: Unable to read current working directory: No such file/"
+      - "/^(shell-init|pwd|chdir): .*getcwd: cannot access parent directories: No such file/"
+      - "/ENOENT: .*no such file or directory.*, uv_cwd/"
+  examples:
+    - { run: git status, prints: "fatal: Unable to read current working directory: No such file or directory" }
+    - { run: npm test, prints: "Error: ENOENT: no such file or directory, uv_cwd" }
+    - { run: git status, prints: "fatal: Unable to read current working directory: Operation not permitted", acts: false }

@@ -110,6 +110,22 @@
       prints: "cd : Cannot find path 'C:\\Users\\me\\shop' because it does not exist."
       acts: false
 
+- id: git-bash-path-conversion
+  say: >-
+    Git Bash took <typed> for a path, and put its own folder in front. Put `MSYS_NO_PATHCONV=1` in front of the command
+    to pass the argument as typed.
+  why: Git Bash converts every argument that starts with a slash before it starts a Windows program.
+  after:
+    output: '/[A-Z]:/Program Files/Git(?<typed>/[\w.-]*\w)/'
+    test: path-converted
+  examples:
+    - run: docker run -w /app node ls
+      prints: "docker: Error response from daemon: the working directory 'C:/Program Files/Git/app' is invalid"
+      says: "`/app`"
+    - run: git -C shop/etc pull
+      prints: "fatal: bad config line 1 in file C:/Program Files/Git/etc/gitconfig"
+      acts: false
+
 - id: git-bash-cmdlets
   say: >-
     When bash does not find a cmdlet such as `Get-ChildItem` or `Select-String`, the shell is not PowerShell, even on

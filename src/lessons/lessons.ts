@@ -7,6 +7,7 @@ import { loopNotice } from "../prompt/hint.ts";
 import { soundsLikeError } from "../read/complaints.ts";
 import type { Doubt } from "../read/index.ts";
 import { type Reading, readingsOf } from "../read/reading.ts";
+import { TIMED_OUT } from "../read/verdict/hang.ts";
 import type { Finding } from "../session/findings.ts";
 import type { Session } from "../session/session.ts";
 import { alreadyFailing, noteFailingTests } from "./already-failing.ts";
@@ -95,8 +96,8 @@ export class Lessons {
     const isExact = ({ error, output }: After): boolean =>
       Boolean(output) || listOf(error).some((name) => /^[\da-f]{12}$/.test(name));
     return result.doubts?.find(({ output, failure: describe }) => {
-      if (!soundsLikeError(output) && lookUp(memories, ["after  "], folded(output), ["active"]).length === 0)
-        return false;
+      const isSuspect = result.exit === undefined || result.exit === TIMED_OUT || soundsLikeError(output);
+      if (!isSuspect && lookUp(memories, ["after  "], folded(output), ["active"]).length === 0) return false;
       const call = { ...result, output, failure: describe() };
       const exact = activeFor(this.#shelf, call).flatMap((memory) => {
         // A lesson that only has the error's shape does not count.

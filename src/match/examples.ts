@@ -1,6 +1,7 @@
 import { code, quoted } from "../prompt/words.ts";
 import type { Action } from "../read/call.ts";
 import { readResult } from "../read/reading.ts";
+import { STALLED } from "../read/verdict/hang.ts";
 import { resolvePath } from "../shell/paths.ts";
 import { type Call, type FailedCall, hasFailed, type Place, pendingCall } from "./call.ts";
 import { type Facts, stated } from "./facts.ts";
@@ -26,7 +27,8 @@ export function failedCall(example: Example, { cwd, root }: Place = placeAt(exam
   // From `grep` or `git diff`, 1 is an answer, and 2 an error.
   for (const code of hangs ? [null] : exit === undefined ? [1, 2] : [exit]) {
     const action = actionOf(example, code);
-    const reading = readResult({ call: "", tool, action, status, output, started: 0, ended: 0, cwd }, root, []);
+    const result = { call: "", tool, action, status, output, started: 0, ended: 0, cwd } as const;
+    const reading = readResult(result, root, [], undefined, hangs ? STALLED : undefined);
     if (hasFailed(reading)) return reading;
   }
   return undefined;
@@ -65,7 +67,7 @@ function problemWith(lesson: Lesson, example: Example): string | undefined {
 }
 
 export const tryExamples = (form: Form): Tried[] =>
-  (form.examples ?? []).map((example) => ({ example, problem: problemWith({ ...form, id: "", say: "" }, example) }));
+  (form.examples ?? []).map((example) => ({ example, problem: problemWith({ say: "", ...form, id: "" }, example) }));
 
 /** A form with those of its examples that hold. */
 export function withTrueExamples(form: Form): Form {

@@ -16,7 +16,7 @@ import {
   type ShellResult,
   type Step,
 } from "./index.ts";
-import { readHang, TIMED_OUT } from "./verdict/hang.ts";
+import { readHang, readStall, STALLED, TIMED_OUT } from "./verdict/hang.ts";
 
 const MAX_STEP = { text: 600, words: 60, word: 200 } as const;
 
@@ -93,8 +93,10 @@ export function readShellCall(
   if (failure) return { ...details, ...failedWith(failure, output, root) };
   if (exit === null || exit === TIMED_OUT) {
     const said = redact(output, typed);
-    const hang = readHang(steps, gates, said);
+    const stall = readStall(steps, said);
+    const hang = readHang(steps, gates, said) ?? (believed === STALLED ? stall : undefined);
     if (hang) return { ...details, ...failedWith(hang, said, root), complaints: undefined, warning: "timeout" };
+    if (stall) details.doubts = [{ command: STALLED, output: said, failure: () => stall }];
   }
   if (exit === null) return { ...details, summary: "timed out or was killed", warning: "timeout" };
   const notice = redactedNotice(steps, output, typed);

@@ -29,13 +29,14 @@ function isRoute(word: string): boolean {
   return name.startsWith(".") || name !== [...name].sort().join("");
 }
 
+/** Whether a word with `*`, `?` or `[` is for its program to read, and not for the shell. */
+export const isNonPattern = (head: string, previous: string, program: string): boolean =>
+  FLAG_OR_URL.test(head) ||
+  isRoute(head) ||
+  (EXTRAS.test(head) && /^(?:pip[3x]?|uv|poetry)$/.test(program)) ||
+  (/[*?]/.test(head) && program === "find" && /^-i?(?:name|path)$/.test(previous));
+
 export const unquotedNonPattern: NamedTest = {
   says: "<word> has `*`, `?` or `[` outside quotes, but is a flag's value, a URL, a route or a package with extras",
-  run: ofUnquoted(
-    (head, previous, program) =>
-      FLAG_OR_URL.test(head) ||
-      isRoute(head) ||
-      (EXTRAS.test(head) && /^(?:pip[3x]?|uv|poetry)$/.test(program)) ||
-      (/[*?]/.test(head) && program === "find" && /^-i?(?:name|path)$/.test(previous)),
-  ),
+  run: ofUnquoted(isNonPattern),
 };

@@ -26,6 +26,15 @@ interface Refusal extends Blame {
 export const isWorker = (command: Command): boolean =>
   !command.filter && !command.always && !isSetup(command) && !isInspection({ argv: command.argv });
 
+const endsAlike = (word: string, pattern: string): boolean =>
+  /[*?[]/.test(word) && pattern.endsWith(word.replace(/^.*(?:\$\w+|[})~])|^\/.*\/(?=.)/, ""));
+
+/** zsh gives up on the whole line at an `echo ==` or a `status=0`, though neither can fail by itself. */
+function endsLine({ message, subject }: Root, { argv, text }: Command): boolean {
+  if (!subject || !/^(?:zsh|\(eval\)):/.test(message)) return false;
+  return message.includes("read-only variable: ") ? text.includes(`${subject}=`) : argv.includes(`=${subject}`);
+}
+
 /** Whether the fault is about one of the command's own words. */
 function names({ cause, subject, message }: Root, command: Command): boolean {
   if (subject === undefined) return false;
@@ -33,6 +42,8 @@ function names({ cause, subject, message }: Root, command: Command): boolean {
   if (cause === "not-found")
     return [typed[0], command.argv[0]].some((word) => baseName(word ?? "") === baseName(subject));
   if (/\b(?:cd|pushd):/.test(message)) return command.program === "cd" || command.program === "pushd";
+  // zsh prints a pattern with its variables and `~` filled in, so only its end is as typed.
+  if (message.includes("no matches found: ") && typed.some((word) => endsAlike(word, subject))) return true;
   return command.log === subject || typed.some((word) => word === subject || word.startsWith(`${subject}=`));
 }
 
@@ -49,6 +60,8 @@ export function refusals(section: Section, statuses: Statuses): Refusal[] {
       named.find(({ argv }) => argv.includes(fault.subject ?? "")) ??
       named[0] ??
       (alike && !foreign ? workers[0] : undefined);
+    if (named.length === 0 && section.commands.some((one) => endsLine(fault, one)))
+      return [{ command: undefined, lines: [fault.message], isNamed: true, reason: "the shell gave up on it" }];
     // Beside displayed text, only the shell's word about this very command line is believed.
     if (!command || (foreign && !/^\S*(?:sh|\(eval\)):/.test(fault.message) && !isWorker(command))) return [];
     const isNamed = named.length > 0;

@@ -47,22 +47,38 @@ const describe = (name: string, excerpt: string): Failure => ({
   fingerprint: fingerprintFrom("timeout", name),
 });
 
+const linesOf = (output: string): string[] => prepare(output.replace(/<(\w+_metadata)>[^<]*<\/\1>/, ""), []).lines;
+
+function hangOf(hung: Step, steps: Step[], lines: string[]): Failure {
+  const name = nameOf(hung).slice(0, 100);
+  const excerpt = [...lines.slice(-LAST_WORDS), `[${name} timed out]`].join("\n");
+  return { ...describe(name, excerpt), step: steps.indexOf(hung) };
+}
+
 /** The failure of a command line that ran out of time, unless it was never meant to end. */
 export function readHang(steps: Step[], gates: Gate[], output: string): Failure | undefined {
-  const { lines } = prepare(output.replace(/<(\w+_metadata)>[^<]*<\/\1>/, ""), []);
+  const lines = linesOf(output);
   if (steps.some(isEndless) || (gates.length === 0 && lines.some((line) => LISTENS.test(line)))) return undefined;
   const slow = steps.filter((step) => !isSetup(step) && !acts(step, "quick"));
   const gate = steps[gates.at(-1)?.step ?? -1];
   const hung = gate ?? slow.findLast((step) => !isInspection(step)) ?? slow[0];
   // Under a limit of its own, anything but a gate is being tried for a moment.
   if (!hung || (!gate && hung.wrapper.some((word) => word.endsWith("timeout")))) return undefined;
-  const name = nameOf(hung).slice(0, 100);
-  const excerpt = [...lines.slice(-LAST_WORDS), `[${name} timed out]`].join("\n");
-  return { ...describe(name, excerpt), step: steps.indexOf(hung) };
+  return hangOf(hung, steps, lines);
 }
 
 /** The hang that a kept excerpt tells of, if it does. */
 export function hangIn(excerpt: string): Failure | undefined {
   const name = MARK.exec(excerpt)?.groups?.name;
   return name ? describe(name, excerpt) : undefined;
+}
+
+/** Names the doubt about a line that ran out of time, which is no one command's. */
+export const STALLED = -1;
+
+/** A server, or a quick command, that the host had to stop. It counts as a failure only if a lesson knows why. */
+export function readStall(steps: Step[], output: string): Failure | undefined {
+  const hung = steps.find(isEndless) ?? steps.findLast((step) => !isSetup(step));
+  if (!hung || hung.wrapper.some((word) => word.endsWith("timeout"))) return undefined;
+  return hangOf(hung, steps, linesOf(output));
 }
