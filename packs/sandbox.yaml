@@ -65,7 +65,7 @@
       acts: false
     - run: npm start
       tool: exec_command
-      prints: "Error: listen EADDRINUSE: address already in use :::3000"
+      prints: "Error: listen EADDRNOTAVAIL: address not available 192.0.2.1:3000"
       acts: false
 
 - id: sandbox-network

@@ -14,7 +14,7 @@
     - { run: cd api && node app.js, prints: Listening on port 3000, hangs: true }
     - { run: timeout 5 npm run dev, prints: "  Local:   http://localhost:5173/", hangs: true, acts: false }
     - { run: npm test, prints: Listening on port 3000, hangs: true, acts: false }
-    - { run: tail -f dev.log, prints: Listening on port 3000, hangs: true, acts: false }
+    - { run: cat dev.log -, prints: Listening on port 3000, hangs: true, acts: false }
     - { run: node app.js & sleep 600, prints: Listening on port 3000, hangs: true, acts: false }
 
 - id: log-followed

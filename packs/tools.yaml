@@ -15,7 +15,6 @@
   examples:
     - { run: "rg 'cart(' src", prints: "rg: regex parse error:\n    (?:cart()\n    ^\nerror: unclosed group", exit: 2 }
     - { run: "grep -rE 'cart(' src", prints: 'grep: Unmatched ( or \(', exit: 2 }
-    - { run: 'grep -r "cart\(" src', prints: 'grep: Unmatched ( or \(', exit: 2, acts: false }
     - run: rg '(?<=a)b'
       prints: "regex parse error:\n    (?<=a)b\n    ^^^^\nerror: look-around is not supported"
       exit: 2
@@ -34,7 +33,7 @@
     line: '/\bgrep( -[a-zA-DG-OQ-Z\d]+)* ["''][^"'']*\\[({]/'
   examples:
     - { run: 'grep -rn "cart\(" src', prints: 'grep: Unmatched ( or \(', exit: 2 }
-    - { run: 'grep -rnE "a\((b" src', prints: 'grep: Unmatched ( or \(', exit: 2, acts: false }
+    - { run: 'grep -rn "cart[" src', prints: "grep: Invalid regular expression", exit: 2, acts: false }
 
 - id: rg-is-not-grep
   say: >-

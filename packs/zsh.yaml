@@ -16,7 +16,9 @@
     - { run: grep -rn cart . --include=*.ts, prints: "(eval):1: no matches found: --include=*.ts" }
     - { run: "git add app/[id]/page.tsx", prints: "zsh:1: no matches found: app/[id]/page.tsx" }
     - { run: gh api repos/a/b/pulls?state=open, prints: "(eval):1: no matches found: repos/a/b/pulls?state=open" }
-    - { run: rm logs/*.txt, prints: "(eval):1: no matches found: logs/*.txt" }
+    - { run: find . -name *.ts, prints: "zsh:1: no matches found: *.ts" }
+    - { run: "scp web:logs/*.txt .", prints: "zsh:1: no matches found: web:logs/*.txt" }
+    - { run: cat app/(shop)/page.tsx, prints: "zsh:1: no matches found: app/(shop)/page.tsx" }
     - { run: ls logs/*.txt 2>/dev/null, prints: "(eval):1: no matches found: logs/*.txt", acts: false }
     - { run: apt show cart, prints: "E: no matches found: cart", acts: false }
     - { run: npm test, prints: "  expected 'zsh:1: no matches found: x'", acts: false }
@@ -46,10 +48,6 @@
     - { run: grep -n cart src/a.ts ~/lib/*.ts, prints: "zsh:1: no matches found: /home/me/lib/*.ts" }
     - { run: ls a* b* 2>/dev/null, prints: "zsh:1: no matches found: a*" }
     - { run: ls -l logs/*.txt, prints: "zsh:1: no matches found: logs/*.txt", acts: false }
-    - { run: grep -r a --include=*.ts, prints: "zsh:1: no matches found: --include=*.ts", acts: false }
-    - { run: find . -name *.ts, prints: "zsh:1: no matches found: *.ts", acts: false }
-    - { run: "scp web:logs/*.txt .", prints: "zsh:1: no matches found: web:logs/*.txt", acts: false }
-    - { run: cat app/(shop)/page.tsx, prints: "zsh:1: no matches found: app/(shop)/page.tsx", acts: false }
 
 - id: zsh-equals
   say: >-
@@ -123,7 +121,7 @@
   after: { output: '/^(zsh|\(eval\)):(\d+:)? bad substitution/', line: '/\$\w+:s/' }
   examples:
     - { run: 'git show "$rev:src/a.ts"', prints: "(eval):1: bad substitution" }
-    - { run: 'git show "${rev,,}"', prints: "(eval):1: bad substitution", acts: false }
+    - { run: 'git show "${rev%}{"', prints: "(eval):1: bad substitution", acts: false }
 
 - id: zsh-bash-expansion
   say: >-

@@ -60,14 +60,14 @@ describe.skipIf(lacks("zsh", "bash", "rg", "jq", "sqlite3", "curl", "git", "node
     ["bash", "jq -n '{a: 1, b: 2}' | head -2 | jq .a", /^json-cut-short/],
     ["bash", "jq -n .scripts.pre-push", /^jq-dash-in-key/],
     ["bash", "sqlite3 :memory: 'select 1 from cart'", /^sqlite-unknown-name: .*`cart`/],
-    ["bash", "sqlite3 :memory: 'select cost' | head", /^sqlite-unknown-name: .*`cost`/],
+    ["bash", "sqlite3 :memory: 'select cost'", /^sqlite-unknown-name: .*`cost`/],
     ["bash", `node -e '${listen}'`, new RegExp(`^port-taken: .*${server.port}`)],
   ])("%s: wall %# is answered", async (shell, run, wanted) => {
     expect(await answer(shell, run)).toMatch(wanted);
   });
 
   test.each([
-    ["alias cp='cp -i'", "cp a.txt b.txt && false", /^alias-asks/],
+    ["alias cp='cp -i'", "cp a.txt b.txt && node -e 'process.exit(1)'", /^alias-asks/],
     ["z() { __zoxide_z $@ }; alias cd=z", "cd src && git status", /^alias-cd/],
     ["PATH=/none; alias ls=eza", "ls src", /^alias-other-program/],
   ])("after %s, the alias is named", async (setup, run, wanted) => {

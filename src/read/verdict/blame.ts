@@ -26,8 +26,11 @@ interface Refusal extends Blame {
 export const isWorker = (command: Command): boolean =>
   !command.filter && !command.always && !isSetup(command) && !isInspection({ argv: command.argv });
 
+/** zsh exits 1 for this, which from a search would only mean that it found nothing. */
+const UNMATCHED = /^(?:zsh|\(eval\)):\d+: unmatched /;
+
 const endsAlike = (word: string, pattern: string): boolean =>
-  /[*?[]/.test(word) && pattern.endsWith(word.replace(/^.*(?:\$\w+|[})~])|^\/.*\/(?=.)/, ""));
+  /[*?[]/.test(word) && pattern.endsWith(baseName(word).replace(/^.*(?:\$\w+|[})])/, ""));
 
 /** zsh gives up on the whole line at an `echo ==` or a `status=0`, though neither can fail by itself. */
 function endsLine({ message, subject }: Root, { argv, text }: Command): boolean {
@@ -60,7 +63,8 @@ export function refusals(section: Section, statuses: Statuses): Refusal[] {
       named.find(({ argv }) => argv.includes(fault.subject ?? "")) ??
       named[0] ??
       (alike && !foreign ? workers[0] : undefined);
-    if (named.length === 0 && section.commands.some((one) => endsLine(fault, one)))
+    const isUnparsed = section.lines.length === 1 && UNMATCHED.test(fault.message);
+    if ((!command && isUnparsed) || (named.length === 0 && section.commands.some((one) => endsLine(fault, one))))
       return [{ command: undefined, lines: [fault.message], isNamed: true, reason: "the shell gave up on it" }];
     // Beside displayed text, only the shell's word about this very command line is believed.
     if (!command || (foreign && !/^\S*(?:sh|\(eval\)):/.test(fault.message) && !isWorker(command))) return [];

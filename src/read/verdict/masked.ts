@@ -25,7 +25,8 @@ const EXCEPTION = /^[\w.]+(?:Error|Exception)\b/;
 const CLOSING_LINES = 3;
 
 /** A quick look at raw output, which spares most commands that only look a closer one. */
-export const MAY_REFUSE = /^[\w./-]{1,60}: .{0,200}(?:option|flag|argument|not |no such|denied)|^fatal: /im;
+export const MAY_REFUSE =
+  /^[\w./-]{1,60}: .{0,200}(?:option|flag|argument|not |no such|denied)|^fatal: |^(?:\w+: )?(?:regex parse error:|error: error at position)/im;
 
 const signs = ({ program }: Command, line: string): boolean => baseName(/^(\S+): /.exec(line)?.[1] ?? "") === program;
 
@@ -51,6 +52,14 @@ function refusedFlag({ lines }: Section, suspects: Command[]): Blame | undefined
     if (command) return { command, lines: said, reason: "it refused one of its flags" };
   }
   return undefined;
+}
+
+const BAD_PATTERN = /^(?:rg: )?regex parse error:$|^ugrep: error: error at position \d/;
+
+/** A search that cannot read its pattern prints nothing before it says so. */
+function refusedPattern({ lines }: Section, suspects: Command[]): Blame | undefined {
+  const command = BAD_PATTERN.test(lines[0] ?? "") && suspects.find(({ program }) => has(program, "searches"));
+  return command ? { command, lines: lines.slice(0, 4), reason: "it refused its pattern" } : undefined;
 }
 
 /** An error that a program signs. One that displays text must also name what it was asked for. */
@@ -110,7 +119,8 @@ export function maskedFailure(
   const signed = piped.flatMap((command) => signedError(section, command) ?? []);
   const isNamed = ({ command, lines: [line = ""] }: Blame): boolean =>
     Boolean(command?.argv.slice(2).some((word) => mentions(line, word)));
-  const own = refusedFlag(section, suspects) ?? signed.find(isNamed) ?? signed.at(-1);
+  const own =
+    refusedFlag(section, suspects) ?? refusedPattern(section, suspects) ?? signed.find(isNamed) ?? signed.at(-1);
   if (own) return own;
   const command = commands.findLast(({ filter, always }) => !filter && !always);
   if (!command || !piped.includes(command) || !isWorker(command) || isDisplay(command) || command.program === "ssh")
