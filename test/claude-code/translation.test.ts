@@ -25,7 +25,9 @@ const FAILED = { error: "Exit code 1\nError: STAGE is not set" };
 function boxWithLesson(how) {
   const box = sandbox();
   const hang = [{ shell: "./check.sh", exit: null, output: "started" }, { shell: "CI=1 ./check.sh" }];
-  play(box, how === "stop" ? hang : repair("STAGE"));
+  // This error names no fact, so the rewrite does not depend on the machine.
+  const fix = [{ shell: "./deploy.sh", exit: 1, output: "Error: bad STAGE" }, { shell: "STAGE=1 ./deploy.sh" }];
+  play(box, { stop: hang, rewrite: fix }[how] ?? repair("STAGE"));
   box.json("memory", "approve", box.json("memory", "list", "--state", "proposed")[0].id, "--as", how);
   return box;
 }
@@ -111,16 +113,21 @@ test("a hint goes to the model, and a line to the user; an interrupted call gets
   });
 });
 
-test("a rewrite keeps the call's other input and decides no permission, and the user is told once", async () => {
-  using send = plugin(boxWithLesson("rewrite"));
+test("a rewrite keeps the call's other input and decides no permission, and the user is told once it has run", async () => {
+  const box = sandbox();
+  const lesson =
+    "- { id: stage, say: Set it., before: { command: ./deploy.sh }, do: rewrite, becomes: STAGE=1 ./deploy.sh }";
+  await Bun.write(`${box.user}/stage.yaml`, lesson);
+  box.json("lessons", "add", `${box.user}/stage.yaml`);
+  using send = plugin(box);
   expect(await send(bash("PreToolUse", "a", "./deploy.sh"))).toEqual({
-    systemMessage: "hardwon: rewrote the command as `STAGE=1 ./deploy.sh`",
     hookSpecificOutput: {
       hookEventName: "PreToolUse",
       updatedInput: { command: "STAGE=1 ./deploy.sh", timeout: 5000 },
     },
   });
   expect(await send(bash("PostToolUse", "a", "STAGE=1 ./deploy.sh", { tool_response: { stdout: "ok" } }))).toEqual({
+    systemMessage: "hardwon: rewrote the command as `STAGE=1 ./deploy.sh`",
     hookSpecificOutput: { hookEventName: "PostToolUse", additionalContext: expect.stringContaining("This ran as") },
   });
 });
