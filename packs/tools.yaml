@@ -10,7 +10,9 @@
       output: '/regex parse error:\n.*\n.*\n\s*error: (unclosed|unopened|repetition quantifier|repetition operator)/'
       line: /[({[)]/
     - program: [grep, egrep]
-      output: '/^grep: (Unmatched [()]|parentheses not balanced|invalid repetition count|braces not balanced)/'
+      output:
+        - '/^grep: (Unmatched [()]|parentheses not balanced|invalid repetition count|braces not balanced)/'
+        - '/^ugrep: error: error at position .*\n.*\n.*(invalid repeat|mismatched)/'
       line: '/(\bgrep [^|;]*-[a-zA-Z]*E|\begrep )/'
   examples:
     - { run: "rg 'cart(' src", prints: "rg: regex parse error:\n    (?:cart()\n    ^\nerror: unclosed group", exit: 2 }

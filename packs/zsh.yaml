@@ -47,6 +47,7 @@
     - { run: rm -f a.log out/*.png, prints: "(eval):1: no matches found: out/*.png", says: "matches `out/*.png`" }
     - { run: grep -n cart src/a.ts ~/lib/*.ts, prints: "zsh:1: no matches found: /home/me/lib/*.ts" }
     - { run: ls a* b* 2>/dev/null, prints: "zsh:1: no matches found: a*" }
+    - { run: grep -n cart lib/*.ts, prints: "zsh:1: no matches found: lib/*.ts", acts: false }
     - { run: ls -l logs/*.txt, prints: "zsh:1: no matches found: logs/*.txt", acts: false }
 
 - id: zsh-equals
@@ -89,11 +90,12 @@
   after:
     error: not-found
     output: '/^(zsh|\(eval\)):(\d+:)? command not found: /'
-    line: /(^|[\s;(])(path=([^(]|$)|for path in |read ([\w-]+ ){0,5}path\b)/
+    line: /\A([^<]*[\s;(])?(path=([^(]|$)|for path in |read ([\w-]+ ){0,5}path\b)/
   examples:
     - { run: for path in a b; do git log "$path"; done, prints: "(eval):1: command not found: git" }
     - { run: for path in a b; do timeout 5 make; done, prints: "zsh:1: command not found: timeout" }
     - { run: path=a; bun run cart, prints: "bun: command not found: cart", acts: false }
+    - { run: "cart - <<'PY'\npath='a'\nPY", prints: "zsh:1: command not found: cart", acts: false }
     - { run: cart --path=src, prints: "(eval):1: command not found: cart", acts: false }
     - { run: path=a; cart, prints: "bash: line 1: cart: command not found", acts: false }
 

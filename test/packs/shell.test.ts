@@ -53,6 +53,7 @@ describe.skipIf(lacks("zsh", "bash", "rg", "jq", "sqlite3", "curl", "git", "node
     ["bash", "rg 'cart{' src | head", /^regex-literal-bracket/],
     ["bash", "grep -rE 'cart(' src", /^regex-literal-bracket/],
     ["bash", "grep -r 'cart\\(' src", /^regex-basic-backslash/],
+    ["bash", "grep -r 'cart\\(' src | head", /^regex-basic-backslash/],
     ["bash", "rg -E 'a|b' src", /^rg-is-not-grep/],
     ["bash", "rg -t tsx cart src", /^rg-file-type: .*`tsx`/],
     ["bash", "node -e 'console.error(\"old flag\")' 2>&1 | jq .", /^json-with-stderr/],

@@ -5,23 +5,29 @@ import { commandsOf } from "../call.ts";
 import type { NamedTest, Tested } from "./named-test.ts";
 import { isNonPattern } from "./unquoted.ts";
 
-/** zsh prints a word with its variables and `~` filled in, so it is known by its end. */
-const isTypedAs = (word: string, typed: string): boolean =>
-  typed === word || (/[*?[]/.test(typed) && baseName(typed) === baseName(word));
+function holdersOf({ call, names: { word = "" } }: Tested): Step[] {
+  const commands = "failure" in call ? commandsOf(call) : [];
+  const exact = commands.filter(({ argv }) => argv.includes(word));
+  // zsh prints a word with its variables and `~` filled in, so it may be known only by its end.
+  const endsAlike = (typed: string): boolean => /[*?[]/.test(typed) && baseName(typed) === baseName(word);
+  return exact.length > 0 ? exact : commands.filter(({ argv }) => argv.some(endsAlike));
+}
 
-const holdersOf = ({ call, names: { word = "" } }: Tested): Step[] =>
-  "failure" in call ? commandsOf(call).filter(({ argv }) => argv.some((typed) => isTypedAs(word, typed))) : [];
-
-/** `ls` of one pattern asks whether anything matches, and zsh's message answers that. */
-const isProbe = (step: Step): boolean =>
-  programOf(step) === "ls" && step.argv.slice(1).filter((word) => !word.startsWith("-")).length === 1;
+/** A command that only reads, and is given no file but the pattern, has its answer in zsh's message. */
+function isProbe(step: Step): boolean {
+  const operands = step.argv.slice(1).filter((word) => !/^-|^\d+$/.test(word)).length;
+  const program = programOf(step);
+  return /^(?:ls|cat|head|tail|wc|du)$/.test(program)
+    ? operands === 1
+    : /^(?:grep|rg)$/.test(program) && operands === 2;
+}
 
 /** A route is a name, also to `ls`. */
 const isName = (word: string): boolean => word.includes("(") || !/[*?]/.test(word);
 
 function costs(tested: Tested): boolean {
-  const holders = holdersOf(tested);
-  return isName(tested.names.word ?? "") || holders.length === 0 || !holders.every(isProbe);
+  const [holders, { word = "" }] = [holdersOf(tested), tested.names];
+  return isName(word) || isNonPattern(word, "", "") || holders.length === 0 || !holders.every(isProbe);
 }
 
 export const patternCost: NamedTest = {

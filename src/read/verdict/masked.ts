@@ -26,7 +26,7 @@ const CLOSING_LINES = 3;
 
 /** A quick look at raw output, which spares most commands that only look a closer one. */
 export const MAY_REFUSE =
-  /^[\w./-]{1,60}: .{0,200}(?:option|flag|argument|not |no such|denied)|^fatal: |^(?:\w+: )?(?:regex parse error:|error: error at position)/im;
+  /^[\w./-]{1,60}: .{0,200}(?:option|flag|argument|not |no such|denied)|^fatal: |^(?:\w+: )?(?:regex parse error:|error: error at position|Unmatched |invalid repetition)/im;
 
 const signs = ({ program }: Command, line: string): boolean => baseName(/^(\S+): /.exec(line)?.[1] ?? "") === program;
 
@@ -54,7 +54,8 @@ function refusedFlag({ lines }: Section, suspects: Command[]): Blame | undefined
   return undefined;
 }
 
-const BAD_PATTERN = /^(?:rg: )?regex parse error:$|^ugrep: error: error at position \d/;
+const BAD_PATTERN =
+  /^(?:rg: )?regex parse error:$|^ugrep: error: error at position \d|^grep: (?:Unmatched |invalid repetition|\w+ not balanced)/;
 
 /** A search that cannot read its pattern prints nothing before it says so. */
 function refusedPattern({ lines }: Section, suspects: Command[]): Blame | undefined {
