@@ -19,7 +19,6 @@
     - { run: find . -name *.ts, prints: "zsh:1: no matches found: *.ts" }
     - { run: "scp web:logs/*.txt .", prints: "zsh:1: no matches found: web:logs/*.txt" }
     - { run: cat app/(shop)/page.tsx, prints: "zsh:1: no matches found: app/(shop)/page.tsx" }
-    - { run: ls logs/*.txt 2>/dev/null, prints: "(eval):1: no matches found: logs/*.txt", acts: false }
     - { run: apt show cart, prints: "E: no matches found: cart", acts: false }
     - { run: npm test, prints: "  expected 'zsh:1: no matches found: x'", acts: false }
     - { run: grep -rn a --include=*.ts src/*, becomes: grep -rn a '--include=*.ts' src/* }

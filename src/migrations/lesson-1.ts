@@ -114,6 +114,8 @@ function upgradedForm(stored: Stored, fix: Fix, content: string): Upgraded {
   const packed = builtIn && packLessons().find(({ lesson }) => lesson.id === builtIn);
   if (packed) {
     const { say, ...whole } = packed.lesson;
+    // As it was approved, it also answers a mere look at one pattern.
+    if (builtIn === "zsh-glob") whole.after = { ...listOf(whole.after)[0], test: undefined };
     const form = narrowed({ ...whole, ...reasonsIn(stored) }, stored);
     const [action, words] = APPROVED[packed.lesson.id] ?? [];
     if (!form.becomes || action === packed.action)
