@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { listOf, type Needs } from "./form.ts";
 import { filled, type Names } from "./text.ts";
 
@@ -13,15 +14,17 @@ export interface Question {
 /**
  * What a named test can have listed, with the fact that each entry is. `files` are the project's files and folders whose
  * path ends in `name`; `scripts` those of the manifest in or above `dir` that the program `name` reads; `refs` git's
- * branches and tags.
+ * branches and tags; `variables` the names that the dotenv file `name` assigns.
  */
-export const LISTINGS = { files: "file", scripts: "script", refs: "ref" } as const;
+export const LISTINGS = { files: "file", scripts: "script", refs: "ref", variables: "variable" } as const;
 export type Listing = keyof typeof LISTINGS;
 
 /** Gives `undefined` for what is not known, and for a listing the names. */
 export type Facts = (question: Question) => boolean | string[] | undefined;
 
-export const endsIn = (path: string, end: string): boolean => `/${path}`.endsWith(`/${end}`);
+/** A last part of `*` is any name. */
+export const endsIn = (path: string, end: string): boolean =>
+  end.endsWith("/*") ? endsIn(posix.dirname(path), end.slice(0, -2)) : `/${path}`.endsWith(`/${end}`);
 
 /** A machine has one of each, so a list means any of them. */
 const isChoice = (kind: string): boolean => kind === "os" || kind === "shell";

@@ -10,13 +10,14 @@ import {
   stated,
 } from "../match/facts.ts";
 import type { Needs } from "../match/form.ts";
+import { foldersUp } from "../match/named-tests/project/places.ts";
 import { shownBy } from "../match/shown.ts";
-import { factsAt } from "../match/unsettled.ts";
+import { factsAt, isElsewhere } from "../match/unsettled.ts";
 import { blamedStep } from "../read/blamed.ts";
 import type { Step } from "../read/index.ts";
 import type { Reading } from "../read/reading.ts";
-import { resolvePath } from "../shell/paths.ts";
-import { programOf, wordsOf, wrapperKind, wrappersOf } from "../shell/steps.ts";
+import { isRooted, resolvePath } from "../shell/paths.ts";
+import { isFlag, isInterpreter, isMove, programOf, wordsOf, wrapperKind, wrappersOf } from "../shell/steps.ts";
 import { findTask } from "../shell/tasks.ts";
 import { Recent } from "../store/recent.ts";
 
@@ -36,6 +37,17 @@ function startedBy(step: Step): string[] {
   const layers = [...wrappersOf(step), step.argv];
   const launcher = layers.findIndex((layer) => wrapperKind(layer) !== "plain");
   return layers.slice(0, launcher === -1 ? undefined : launcher + 1).map(([program = ""]) => program);
+}
+
+/** The words of a command that passed which must have been paths. */
+function pathsShownBy(step: Step): string[] {
+  const [[first = "", ...rest], program] = [step.argv, programOf(step)];
+  const operands = rest.filter((word) => !isFlag(word));
+  if (first.includes("/")) return [first];
+  if (isMove(step) || /^(?:cat|ls|head|tail|wc|nl|source|\.)$/.test(program))
+    return operands.filter((word) => !/^\+?\d+$/.test(word));
+  if (program === "sed" && rest[0] === "-n") return operands.slice(1).filter((word) => /\.\w+$/.test(word));
+  return isInterpreter(step) ? rest.slice(0, 1).filter((word) => /^[\w./-]+\.\w+$/.test(word)) : [];
 }
 
 /** What recorded calls show of a machine that cannot be asked, as in `learn`, `backtest` and `replay`. */
@@ -75,7 +87,7 @@ export class RecordedFacts {
   observe(result: Reading, cwd: string): void {
     const { steps, kind, subject, verdict, edit } = result;
     const files = verdict !== "PASS" ? [] : kind === "read" ? [subject] : (edit?.files ?? []);
-    for (const name of files) this.#note(cwd, { kind: "file", name, dir: "." }, true);
+    for (const name of [...files, result.dir ?? "."]) this.#notePath(cwd, name);
     for (const step of commandsOf(result)) {
       const earlier = steps.slice(0, Math.max(steps.indexOf(step), 0));
       const isBare = (question: Question): boolean => factsAt(step, earlier, () => true)(question) === true;
@@ -102,18 +114,26 @@ export class RecordedFacts {
       const question = { kind: "program", name, dir } as const;
       if (isBare(question) && !name.includes("/")) this.#note(cwd, question, true);
     }
-    const paths = /^(?:cat|ls|head|tail|wc)$/.test(programOf(step))
-      ? argv.slice(1)
-      : argv.slice(0, 1).filter((word) => word.includes("/"));
-    for (const path of paths.filter((word) => !/^-|[*?$]/.test(word)))
-      this.#note(cwd, { kind: "file", name: resolvePath(dir, path), dir }, true);
+    if (!isElsewhere(dir) && !wrappersOf(step).some((layer) => wrapperKind(layer) === "confines")) {
+      for (const path of pathsShownBy(step).filter((word) => !/^-|[*?${`]/.test(word)))
+        this.#notePath(cwd, resolvePath(dir, path));
+      if (/^(?:rm|mv|git (?:rm|mv)) /.test(argv.join(" ")))
+        for (const path of argv.slice(1).filter((word) => !isFlag(word)))
+          this.#known.delete(keyOf(cwd, { kind: "file", name: resolvePath(dir, path), dir }));
+    }
     const task = findTask(argv);
-    for (const name of task?.launcher && task.options.length === 0 ? task.names : [])
+    for (const name of task?.launcher && task.options.every((word) => word === "run") ? task.names : [])
       this.#note(cwd, { kind: "script", name, dir }, true);
     const command = wordsOf(step).join(" ");
     if (env.length > 0 || !isBare({ kind: "variable", name: "", dir })) return;
     for (const key of this.#shownBy.get(command) ?? [])
       if (this.#known.get(key)?.command === command) this.#known.delete(key);
+  }
+
+  /** A path shows the folders that it lies in. */
+  #notePath(cwd: string, path: string): void {
+    for (const name of isRooted(path) ? [path] : foldersUp(path).slice(0, -1))
+      this.#note(cwd, { kind: "file", name, dir: "." }, true);
   }
 
   #note(cwd: string, question: Question, holds: boolean, command?: string): void {

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "yaml";
 import { callOf, hasRun, tryExamples } from "../../src/match/examples.ts";
+import { stated } from "../../src/match/facts.ts";
 import { formSchemas } from "../../src/match/form.ts";
 import { match } from "../../src/match/match.ts";
 import { problemsOf } from "../../src/match/problems.ts";
@@ -14,11 +15,11 @@ const lessons = readdirSync(PACKS)
   .flatMap((name) => parse(readFileSync(join(PACKS, name), "utf8")));
 
 /** The ids of the lessons that act on an example, the winner first. */
-function actingOn(example) {
+function actingOn(example, needs) {
   const granted = hasRun(example) ? "hint" : "rewrite";
   const candidates = lessons.map((lesson) => ({ lesson, granted, source: "pack", global: true, trust: 0 }));
   const call = callOf(example);
-  return call ? match(candidates, call, () => undefined).map(({ candidate }) => candidate.lesson.id) : [];
+  return call ? match(candidates, call, stated(example.if, needs)).map(({ candidate }) => candidate.lesson.id) : [];
 }
 
 test("no two lessons of the packs share an id", () => {
@@ -39,12 +40,14 @@ describe.each(lessons.map((lesson) => [lesson.id, lesson]))("%s", (id, lesson) =
 
   test("comes first among all packs where it acts", () => {
     expect(acting).not.toBeEmpty();
-    for (const example of acting) expect(actingOn(example)[0], example.run).toBe(id);
+    // This one is the answer that is left when no more exact one acts.
+    const place = id === "kept-directory" ? -1 : 0;
+    for (const example of acting) expect(actingOn(example, lesson.if).at(place), example.run).toBe(id);
   });
 
   test("no lesson acts on its near misses", () => {
     expect(nearMisses).not.toBeEmpty();
-    for (const example of nearMisses) expect(actingOn(example), example.run).toEqual([]);
+    for (const example of nearMisses) expect(actingOn(example, lesson.if), example.run).toEqual([]);
   });
 
   test("what it says fits a hint", () => expect(hintText(lesson.say, 500)).toContain(lesson.say));

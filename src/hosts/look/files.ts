@@ -8,7 +8,7 @@ import { textAt } from "./shell.ts";
 const MAX_NAMES = 4000;
 const COST = 20;
 /** A folder is read in one piece, and its size tells that it has too many names. */
-const MAX_FOLDER_BYTES = 200_000;
+export const MAX_FOLDER_BYTES = 200_000;
 
 export function statOf(path: string) {
   try {

@@ -2,7 +2,9 @@ import { accessSync, constants, realpathSync } from "node:fs";
 import { delimiter, dirname, resolve } from "node:path";
 import type { Facts, Question } from "../../match/facts.ts";
 import { hasFile, hasScript, statOf } from "./files.ts";
+import { type Finder, finderAt } from "./find.ts";
 import { hasRef, refsAt } from "./git.ts";
+import { scriptsAt, variablesIn } from "./manifests.ts";
 import { openPorts } from "./ports.ts";
 import type { AgentShell } from "./shell.ts";
 
@@ -38,7 +40,7 @@ function programAt(name: string, path: string, dir: string, platform: string): s
     .find(isProgram);
 }
 
-function answer(root: string, shell: () => AgentShell, { kind, name, dir }: Question, platform: string) {
+function answer(root: string, shell: () => AgentShell, find: Finder, { kind, name, dir }: Question, platform: string) {
   // A `<name>` that nothing filled.
   if ((!name && kind !== "refs") || /<\w+>/.test(name)) return undefined;
   const here = resolve(root, dir);
@@ -49,6 +51,12 @@ function answer(root: string, shell: () => AgentShell, { kind, name, dir }: Ques
       return shell().kind === undefined ? undefined : shell().kind === name;
     case "file":
       return hasFile(root, name);
+    case "files":
+      return find(name);
+    case "scripts":
+      return scriptsAt(root, here, name);
+    case "variables":
+      return variablesIn(root, resolve(root, name));
     case "script":
       return hasScript(root, here, name);
     case "ref":
@@ -80,9 +88,10 @@ function answer(root: string, shell: () => AgentShell, { kind, name, dir }: Ques
 export function lookAt(root: string, describe: () => AgentShell, platform: string = process.platform): Facts {
   let described: AgentShell | undefined;
   const shell = (): AgentShell => (described ??= describe());
+  const find = finderAt(resolve(root));
   return (question) => {
     try {
-      return answer(resolve(root), shell, question, platform);
+      return answer(resolve(root), shell, find, question, platform);
     } catch {
       return undefined;
     }

@@ -1,3 +1,34 @@
 import type { NamedTest } from "../named-test.ts";
+import {
+  localProgram,
+  managedPython,
+  moduleInPackage,
+  moduleInVenv,
+  noOwnPython,
+  nothingInstalled,
+  scriptOutside,
+  variableInDotenv,
+} from "./installed.ts";
+import { manifestElsewhere } from "./manifests.ts";
+import { alreadyThere, notExecutable, packageIsFolder, pathElsewhere, pathFromAbove, pathMisspelled } from "./paths.ts";
+import { scriptElsewhere, scriptMisnamed } from "./scripts.ts";
 
-export const PROJECT_TESTS: Record<string, NamedTest> = {};
+export const PROJECT_TESTS: Record<string, NamedTest> = {
+  "already-there": alreadyThere,
+  "local-program": localProgram,
+  "managed-python": managedPython,
+  "manifest-elsewhere": manifestElsewhere,
+  "module-in-package": moduleInPackage,
+  "module-in-venv": moduleInVenv,
+  "no-own-python": noOwnPython,
+  "not-executable": notExecutable,
+  "nothing-installed": nothingInstalled,
+  "package-is-folder": packageIsFolder,
+  "path-elsewhere": pathElsewhere,
+  "path-from-above": pathFromAbove,
+  "path-misspelled": pathMisspelled,
+  "script-elsewhere": scriptElsewhere,
+  "script-misnamed": scriptMisnamed,
+  "script-outside": scriptOutside,
+  "variable-in-dotenv": variableInDotenv,
+};

@@ -1,0 +1,65 @@
+import { readFileSync, realpathSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { isWithin } from "../../shell/paths.ts";
+import { PACKAGE_MANAGERS } from "../../shell/tasks.ts";
+import { statOf } from "./files.ts";
+
+const MAX_BYTES = 256_000;
+
+/** Only a plain, small file that really lies in the project is read. */
+function textOf(root: string, file: string): string | undefined {
+  const stat = statOf(file);
+  const isReadable = stat?.isFile() && stat.size <= MAX_BYTES && isWithin(realpathSync(root), realpathSync(file));
+  return isReadable ? readFileSync(file, "utf8") : undefined;
+}
+
+const captured = (text: string, pattern: RegExp): string[] => [...text.matchAll(pattern)].map(([, name = ""]) => name);
+
+interface Manifest {
+  files: string[];
+  /** The program also looks in the folders above. */
+  climbs: boolean;
+  names(text: string): string[];
+}
+
+const PACKAGE: Manifest = {
+  files: ["package.json"],
+  climbs: true,
+  names: (text) => Object.keys(JSON.parse(text).scripts ?? {}),
+};
+const MANIFESTS = new Map<string, Manifest>([
+  ...[...PACKAGE_MANAGERS].map((name): [string, Manifest] => [name, PACKAGE]),
+  [
+    "make",
+    {
+      files: ["GNUmakefile", "makefile", "Makefile"],
+      climbs: false,
+      names: (text) => captured(text, /^(\w[\w ./-]{0,200}):(?!:?=)/gm).flatMap((names) => names.trim().split(/ +/)),
+    },
+  ],
+  [
+    "just",
+    {
+      files: ["justfile", "Justfile", ".justfile"],
+      climbs: true,
+      names: (text) => captured(text, /^@?([a-z][\w-]*)(?: [^:\n]{0,200})?:(?!=)/gim),
+    },
+  ],
+]);
+
+/** The scripts or targets that a program finds from a folder. */
+export function scriptsAt(root: string, dir: string, program: string): string[] | undefined {
+  const manifest = MANIFESTS.get(program);
+  for (let folder = dir; manifest && isWithin(root, folder) && folder !== dirname(folder); folder = dirname(folder)) {
+    const file = manifest.files.map((name) => join(folder, name)).find(statOf);
+    const text = file && textOf(root, file);
+    if (file || !manifest.climbs) return text === undefined ? undefined : [...new Set(manifest.names(text))];
+  }
+  return undefined;
+}
+
+/** The names that a dotenv file assigns. Quoted values go first, so that no line of one is taken for a name. */
+export function variablesIn(root: string, file: string): string[] | undefined {
+  const text = textOf(root, file)?.replace(/=(?:"[^"]*"|'[^']*')/g, "=_");
+  return text === undefined ? undefined : captured(text, /^(?:export )?([A-Z][A-Z\d_]{0,63})=[^\s=]/gm);
+}

@@ -1,0 +1,24 @@
+import { blamedStep } from "../../../read/blamed.ts";
+import type { Step } from "../../../read/index.ts";
+import type { Call, FailedCall } from "../../call.ts";
+import type { Names } from "../../text.ts";
+import type { NamedTest } from "../named-test.ts";
+import { runsInProject } from "./places.ts";
+
+export type Failed = Call & FailedCall;
+
+/** With `|| other`, the agent has planned for the failure. */
+export function hasFallback({ subject }: FailedCall, { text }: Step): boolean {
+  const at = subject.indexOf(text);
+  return at >= 0 && /^(?:\s*\d?>&?\s*[^\s|;]+)*\s*\|\|(?!\s*exit\b)/.test(subject.slice(at + text.length));
+}
+
+/** A test of the command that failed, if that ran in the project and had no fallback. */
+export const ofCommand =
+  (test: (call: Failed, step: Step, names: Names) => Names | boolean | undefined): NamedTest["run"] =>
+  ({ call, step: met, names }) => {
+    if (!("failure" in call)) return false;
+    const step = (met as Step | undefined) ?? blamedStep(call);
+    if (!step || step.verdict === "PASS" || !runsInProject(step) || hasFallback(call, step)) return false;
+    return test(call, step, names) ?? false;
+  };

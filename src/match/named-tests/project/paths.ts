@@ -1,0 +1,134 @@
+import { posix } from "node:path";
+import { resolvePath } from "../../../shell/paths.ts";
+import { commandName, isFlag, isMove, programOf } from "../../../shell/steps.ts";
+import { endsIn } from "../../facts.ts";
+import { several } from "../../say.ts";
+import { isTypo } from "../../typo.ts";
+import { listed, type NamedTest } from "../named-test.ts";
+import { hasFallback, ofCommand } from "./failed.ts";
+import { type Missing, ofMissingPath } from "./missing-path.ts";
+import { exists, foldersUp, isOutside, seenFrom } from "./places.ts";
+
+const MAX_CANDIDATES = 2;
+/** Many folders have one of these, so one that is elsewhere is another file. */
+const COMMON =
+  /^(?:\..*|(?:index|main|mod|lib|app|src|tests?|docs?|scripts|bin|build|dist|out|readme|license|changelog|agents|claude|skill|package(?:-lock)?|[jt]sconfig|cargo|go|pyproject|requirements|makefile|dockerfile|setup|conftest|config|settings|types?|utils?|helpers?|constants|errors?|models?|schema|client|server|page|route|layout|node_modules|__\w+__|\w+\.config)(?:[._](?:test|spec))?(?:\.\w+)?)$/i;
+
+/** `ls a b c` asks which of them exist. */
+const isGuess = ({ step }: Missing): boolean =>
+  step !== undefined && programOf(step) === "ls" && step.argv.filter((word) => !isFlag(word)).length > 2;
+
+/** No other file can stand in for one that is to be removed or replaced, or for what may be a branch. */
+const needsThatPath = ({ step, path }: Missing): boolean =>
+  step !== undefined &&
+  (/^(?:git )?(?:rm|rmdir|unlink|mv|trash|restore|checkout)\b/.test(commandName(step)) ||
+    (programOf(step) === "git" && !posix.extname(path)));
+
+export const alreadyThere: NamedTest = {
+  says: "the shell already stands in the folder that `cd` names",
+  run({ call, names: { path = "" } }) {
+    if (!("failure" in call)) return false;
+    const folder = resolvePath(".", path);
+    const step = call.steps.find(
+      (one) => isMove(one) && one.verdict !== "PASS" && one.argv.includes(path) && endsIn(one.dir, folder),
+    );
+    return step && folder !== "." && !hasFallback(call, step) ? { dir: step.dir } : false;
+  },
+};
+
+export const pathFromAbove: NamedTest = {
+  says: "the path is right from a folder above",
+  run: ofMissingPath((call, missing) => {
+    const { path, dir, isRelative, step } = missing;
+    if (!isRelative || isOutside(path)) return undefined;
+    const folders = foldersUp(dir).slice(1);
+    // With no look, a path that leads through the very folder that the shell is in tells as much.
+    const retraced = folders.find(
+      (folder) => resolvePath(folder, path).startsWith(`${dir}/`) || resolvePath(folder, path) === dir,
+    );
+    const isSure = retraced && call.subject.includes(path) && exists(call, resolvePath(retraced, path)) !== false;
+    const base = isSure ? retraced : folders.find((folder) => exists(call, resolvePath(folder, path)));
+    if (
+      !base ||
+      (!isSure && (isGuess(missing) || (step && !isMove(step) && needsThatPath(missing) && !path.includes("/"))))
+    )
+      return undefined;
+    return { found: seenFrom(dir, resolvePath(base, path)), base: seenFrom(dir, base) };
+  }),
+};
+
+/** How many parts two paths end with alike. */
+function sharedEnd(one: string, other: string): number {
+  const [ours, theirs] = [one.split("/").reverse(), other.split("/").reverse()];
+  const differs = ours.findIndex((part, at) => part !== theirs[at]);
+  return differs === -1 ? ours.length : differs;
+}
+
+export const pathElsewhere: NamedTest = {
+  says: "the project has that file or folder in another place",
+  run: ofMissingPath((call, missing) => {
+    const { path, wanted, dir, step } = missing;
+    if (isGuess(missing)) return undefined;
+    const [name, parts] = [posix.basename(path), path.split("/").length];
+    const all = listed(call, "files", name).filter((one) => one !== wanted && !isOutside(one));
+    const best = Math.max(...all.map((one) => sharedEnd(path, one)));
+    const found = all.filter((one) => sharedEnd(path, one) === best);
+    const isWhole = best === parts && (parts > 1 || (step !== undefined && isMove(step)));
+    const isTelling =
+      path
+        .split("/")
+        .slice(-best)
+        .some((part) => !COMMON.test(part)) &&
+      (best > 1 || /[._-]/.test(name));
+    if (found.length === 0 || found.length > (best > 1 ? MAX_CANDIDATES : 1)) return undefined;
+    if (!isWhole && (!isTelling || needsThatPath(missing))) return undefined;
+    return { found: several(found.map((one) => seenFrom(dir, one))) };
+  }),
+};
+
+/** Extensions that are taken for one another count as one. */
+const kindOf = (extension: string): string =>
+  extension.replace(/^\.[cm]?[jt]sx?$/, ".js").replace(/^\.(?:yml|mdx|jsonc)$/, (one) => SAME_KIND[one] ?? one);
+const SAME_KIND: Record<string, string> = { ".yml": ".yaml", ".mdx": ".md", ".jsonc": ".json" };
+
+function isMisspelling(wrong: string, right: string): boolean {
+  const [ours, theirs] = [posix.parse(wrong), posix.parse(right)];
+  const bare = (name: string): string => name.toLowerCase().replace(/[-_]/g, "");
+  if (kindOf(ours.ext) !== kindOf(theirs.ext)) return false;
+  if (bare(ours.name) === bare(theirs.name)) return true;
+  // Names that differ in a number, or in one letter put for another, are those of a series.
+  const isSwap = [...ours.name].sort().join() === [...theirs.name].sort().join();
+  const isSeries = ours.name.replace(/\D/g, "") !== theirs.name.replace(/\D/g, "");
+  return (
+    !isSeries && (isSwap || Math.abs(ours.name.length - theirs.name.length) === 1) && isTypo(ours.name, theirs.name)
+  );
+}
+
+export const pathMisspelled: NamedTest = {
+  says: "a file beside it has nearly that name",
+  run: ofMissingPath((call, missing) => {
+    const { wanted, dir } = missing;
+    if (isGuess(missing) || needsThatPath(missing)) return undefined;
+    const folder = posix.dirname(wanted);
+    const [found, ...others] = listed(call, "files", `${folder}/*`).filter(
+      (one) => one !== wanted && posix.dirname(one) === folder && isMisspelling(wanted, one),
+    );
+    return found && others.length === 0 ? { found: seenFrom(dir, found) } : undefined;
+  }),
+};
+
+export const notExecutable: NamedTest = {
+  says: "the script is there, and may not be executed",
+  run: ofCommand((call, { argv: [word = ""], dir }, { path = "" }) => {
+    if (word !== path || !posix.extname(path) || !exists(call, resolvePath(dir, path))) return false;
+    return call.facts?.({ kind: "program", name: path, dir }) === false;
+  }),
+};
+
+export const packageIsFolder: NamedTest = {
+  says: "the package's name is that of a folder here",
+  run: ofCommand(
+    (call, { argv, dir }, { path = "" }) =>
+      argv.includes(path) && exists(call, resolvePath(dir, path)) && { found: `./${path}` },
+  ),
+};

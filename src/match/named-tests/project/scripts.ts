@@ -1,0 +1,76 @@
+import type { Step } from "../../../read/index.ts";
+import { programOf } from "../../../shell/steps.ts";
+import { findTask } from "../../../shell/tasks.ts";
+import { several } from "../../say.ts";
+import { isTypo } from "../../typo.ts";
+import { listed, type NamedTest } from "../named-test.ts";
+import { type Failed, ofCommand } from "./failed.ts";
+import { manifestsOf } from "./manifests.ts";
+import { foldersUp, foldersWith, seenFrom } from "./places.ts";
+
+const MAX_MANIFESTS = 16;
+const MAX_FOUND = 3;
+/** npm also suggests its own commands, which are no scripts. */
+const SUGGESTS = /Did you mean [`"]| {2}npm run \S/;
+
+/** The command asks the manifest of its own folder for this script. */
+function asksFor({ argv }: Step, script: string): boolean {
+  const task = findTask(argv);
+  return (
+    task?.names.includes(script) === true &&
+    task.options.every((one) => /^(?:run(?:-script)?|-s|--silent|-j\d*|\w+=.*)$/.test(one))
+  );
+}
+
+function foldersWithScript(call: Failed, step: Step, script: string): string[] {
+  const program = programOf(step);
+  const hasIt = (folder: string): boolean => listed(call, "scripts", program, folder).includes(script);
+  // A folder without a manifest answers for the one above it, so the highest is the one that has it.
+  const above = foldersUp(step.dir).slice(1).findLast(hasIt);
+  if (above) return [above];
+  const others = foldersWith(call, manifestsOf(program)).filter((folder) => folder !== step.dir);
+  return others.length > MAX_MANIFESTS ? [] : others.filter(hasIt);
+}
+
+export const scriptElsewhere: NamedTest = {
+  says: "another folder of the project has that script",
+  run: ofCommand((call, step, { script = "" }) => {
+    const found = asksFor(step, script) ? foldersWithScript(call, step, script) : [];
+    if (found.length === 0 || found.length > MAX_FOUND) return false;
+    return { found: several(found.map((folder) => seenFrom(step.dir, folder))) };
+  }),
+};
+
+const SHORT: Record<string, string> = { fmt: "format", gen: "generate", tsc: "typecheck" };
+const partsOf = (name: string): string[] =>
+  name
+    .split(/[^a-zA-Z\d]+|(?<=[a-z])(?=[A-Z])/)
+    .map((part) => part.toLowerCase().replace(/(?<=...)s$/, ""))
+    .map((part) => (Object.hasOwn(SHORT, part) ? (SHORT[part] ?? part) : part));
+
+/** Ways in which a script may be the one that was meant, the surest first. */
+const LIKENESS: ((wanted: string[], other: string[]) => boolean)[] = [
+  (wanted, other) =>
+    [other, other.toReversed()].some((one) =>
+      [wanted, wanted.toReversed()].some((two) => one.join("") === two.join("")),
+    ),
+  (wanted, other) => isTypo(wanted.join(""), other.join("")) && wanted.join("")[0] === other.join("")[0],
+  (wanted, other) => wanted.every((part) => other.includes(part)),
+  (wanted, other) =>
+    wanted.length > 1 &&
+    other.length === 1 &&
+    other[0] === wanted[0] &&
+    /^(?:test|lint|build|check|format)$/.test(other[0] ?? ""),
+];
+
+export const scriptMisnamed: NamedTest = {
+  says: "the manifest has a script of a like name, and the error does not suggest it",
+  run: ofCommand((call, step, { script = "" }) => {
+    if (!asksFor(step, script) || SUGGESTS.test(call.output ?? call.failure.excerpt)) return false;
+    const scripts = listed(call, "scripts", programOf(step), step.dir).filter((one) => one !== script);
+    const found = LIKENESS.map((isLike) => scripts.filter((one) => isLike(partsOf(script), partsOf(one)))).find(
+      (some) => some.length > 0,
+    );
+    return found && found.length <= MAX_FOUND && { found: several(found) };
+  }),
+};
