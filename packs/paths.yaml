@@ -34,9 +34,6 @@
       - '/ERROR: file or directory not found: (?<path>\S+)/'
       - "/No such file or directory: '(?<opened>[^'\\n]+)'/"
       - "/ENOENT: no such file or directory, \\w+ '(?<opened>[^'\\n]+)'/"
-      - /No test files found/
-      - /did not match any test files/
-      - /^No tests found/
     test: path-from-above
   examples:
     - run: cat docs/guide.md
@@ -53,10 +50,11 @@
       prints: "python3: can't open file '/project/web/tools/a.py': [Errno 2] No such file or directory"
       if: { file: tools/a.py }
       says: "`../tools/a.py`"
-    - run: npx vitest run web/cart.test.ts
+    - run: pytest web/test_cart.py::test_total
       dir: web
-      prints: No test files found, exiting with code 1
-      says: "at `cart.test.ts`"
+      prints: "ERROR: file or directory not found: web/test_cart.py::test_total"
+      exit: 4
+      says: "at `test_cart.py`"
     - { run: cat docs/guide.md, dir: api, prints: "cat: docs/guide.md: No such file or directory", acts: false }
     - run: cat docs/guide.md || cat NOTES
       dir: api

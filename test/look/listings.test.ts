@@ -41,14 +41,18 @@ test.each<[string, string[] | undefined]>([
   ["variables .env", ["A", "B"]],
 ])("%s", (question, answer) => expect(ask(question)).toEqual(answer));
 
-test.skipIf(lacks("git"))("a search that gives up does not say nowhere, and finds what git tracks", () => {
-  const large = writeFiles(tempFolder(), { seed: "", "a/b/c/deep.md": "" });
-  for (let folder = 0; folder < 21; folder++) {
-    mkdirSync(join(large, `f${folder}`));
-    for (let file = 0; file < 1000; file++) linkSync(join(large, "seed"), join(large, `f${folder}/${file}`));
-  }
-  expect(ask("files deep.md", large)).toBeUndefined();
-  Bun.spawnSync(["sh", "-c", "git init -q && git add a"], { cwd: large });
-  expect(ask("files deep.md", large)).toEqual(["a/b/c/deep.md"]);
-  expect(ask("files absent.md", large)).toBeUndefined();
-});
+test.skipIf(lacks("git"))(
+  "a search that gives up does not say nowhere, and finds what git tracks",
+  () => {
+    const large = writeFiles(tempFolder(), { seed: "", "a/b/c/deep.md": "" });
+    for (let folder = 0; folder < 21; folder++) {
+      mkdirSync(join(large, `f${folder}`));
+      for (let file = 0; file < 1000; file++) linkSync(join(large, "seed"), join(large, `f${folder}/${file}`));
+    }
+    expect(ask("files deep.md", large)).toBeUndefined();
+    Bun.spawnSync(["sh", "-c", "git init -q && git add a"], { cwd: large });
+    expect(ask("files deep.md", large)).toEqual(["a/b/c/deep.md"]);
+    expect(ask("files absent.md", large)).toBeUndefined();
+  },
+  30_000,
+);

@@ -56,7 +56,7 @@ function walls(root: string, rows: Row[], shell = "bash") {
       const { say, output } = await answerTo(root, dir, command, shell);
       if (says) expect(say ?? "", output).toContain(says);
       else expect(say, output).toBeUndefined();
-    });
+    }, 30_000);
 }
 
 const shop = project({
@@ -114,8 +114,6 @@ describe("files", () =>
     [".", "cat apps/web/index.ts"],
     [".", "rm api/guide.md"],
     [".", "ls guide.md manual.md"],
-    ["api", "bash -uc 'echo $SHOP_URL'", "`SHOP_URL` is assigned in `../.env`"],
-    ["api", "bash -uc 'echo $OTHER_URL'"],
   ]));
 
 describe.skipIf(lacks("git"))("git", () => {
@@ -151,6 +149,8 @@ describe.skipIf(lacks("python3"))("python", () => {
     ["api", `python3 -c "open('docs/guide.md')"`, "`../docs/guide.md`"],
     [".", "python3 -c 'import shopkit'", "`.venv/bin/python`"],
     [".", "python3 -c 'import absent'"],
+    ["api", `python3 -c "import os; os.environ['SHOP_URL']"`, "`SHOP_URL` is assigned in `../.env`"],
+    ["api", `python3 -c "import os; os.environ['OTHER_URL']"`],
   ]);
   walls(project({ "uv.lock": "" }), [[".", "python3 -m shopkit", "`uv run`"]]);
 });

@@ -44,7 +44,9 @@ function walk(root: string): { paths: string[]; isWhole: boolean } {
 /** Git's index is quicker to search than a large tree, but holds only what is tracked. */
 function tracked(root: string, end: string): string[] {
   const name = end.replace(/\/\*$/, "").replace(/[\\*?[]/g, "\\$&");
-  const files = askGit(root, ["ls-files", "--", `*/${name}`, `*/${name}/*`]) ?? [];
+  // Every name of the root has been walked.
+  if (name === ".") return [];
+  const files = askGit(root, ["ls-files", "--", `./${name}`, `*/${name}`, `*/${name}/*`]) ?? [];
   const paths = new Set(files.slice(0, MAX_NAMES / COST).flatMap((file) => foldersUp(file).slice(0, -1)));
   const isOpen = (path: string): boolean =>
     !path

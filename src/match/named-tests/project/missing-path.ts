@@ -2,7 +2,7 @@ import { blamedStep } from "../../../read/blamed.ts";
 import type { Step } from "../../../read/index.ts";
 import { NAMES_DIRECTORY, NAMES_PACKAGE } from "../../../shell/flags.ts";
 import { isRooted, normalPath, resolvePath } from "../../../shell/paths.ts";
-import { isFlag, isInterpreter, isMove, programOf } from "../../../shell/steps.ts";
+import { isInterpreter, isMove, programOf } from "../../../shell/steps.ts";
 import { splitFlag } from "../../../shell/words.ts";
 import { commandsOf } from "../../call.ts";
 import { endsIn } from "../../facts.ts";
@@ -59,14 +59,9 @@ function candidatesOf(call: Failed, { path, opened }: Names): Missing[] {
     const isScript = blamed && isInterpreter(blamed) && call.gates.length === 0;
     return isScript ? [relativeTo(blamed, pathIn(opened))] : [];
   }
-  if (path) {
-    const all = commandsOf(call).flatMap((step) => namedBy(step, pathIn(path)));
-    const failed = all.filter(({ step }) => step?.verdict === "FAIL");
-    return (failed.length > 0 ? failed : all).slice(0, 1);
-  }
-  // A test runner does not say which of its filters found nothing.
-  const filters = blamed?.argv.slice(1).filter((word) => word.includes("/") && !isFlag(word)) ?? [];
-  return blamed ? filters.map((word) => relativeTo(blamed, pathIn(word))) : [];
+  const all = path ? commandsOf(call).flatMap((step) => namedBy(step, pathIn(path))) : [];
+  const failed = all.filter(({ step }) => step?.verdict === "FAIL");
+  return (failed.length > 0 ? failed : all).slice(0, 1);
 }
 
 /** The paths that an error says are missing, as `path`, or as `opened` if a script asked for one. */
