@@ -26,6 +26,7 @@
       - '/: no such file or directory: (?<path>.+)/'
       - "/cd: can't cd to (?<path>.+)/"
       - '/sh: \d+: (?<path>\S*/\S+): not found/'
+      - "/could not open directory '(?<path>[^'\\n]+)': No such/"
       - "/pathspec '(?<path>[^'\\n]+)' did not match/"
       - "/ambiguous argument '(?<path>[^'\\n]+)': unknown revision or path/"
       - "/Cannot find module '(?<path>[^'\\n]+\\.[cm]?[jt]sx?)'/"
@@ -99,6 +100,7 @@
       if: { file: src/cart/cart-total.ts }
     - { tool: read, path: guide.md, prints: File does not exist., if: { file: docs/guide.md }, says: "`docs/guide.md`" }
     - { run: cat api/index.ts, prints: "cat: api/index.ts: No such file or directory", if: { file: web/index.ts }, acts: false }
+    - { run: cat api/cart.ts, prints: "cat: api/cart.ts: No such file or directory", if: { file: web/cart.ts }, acts: false }
     - { run: ls cart.md shop.md, prints: "ls: cart.md: No such file or directory", if: { file: docs/cart.md }, acts: false }
     - { run: rm out/cart.md, prints: "rm: out/cart.md: No such file or directory", if: { file: docs/cart.md }, acts: false }
 

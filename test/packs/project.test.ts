@@ -124,6 +124,7 @@ describe.skipIf(lacks("git"))("git", () => {
     ["app/api", "git add api/a.ts", "is at `a.ts`"],
     ["app/api", "git diff docs/guide.md", "`../docs/guide.md`"],
     ["app/api", "git add docs/absent.md"],
+    ["app/api", "git checkout docs"],
   ]);
 });
 

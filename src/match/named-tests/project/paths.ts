@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { resolvePath } from "../../../shell/paths.ts";
+import { isWithin, resolvePath } from "../../../shell/paths.ts";
 import { commandName, isFlag, isMove, programOf } from "../../../shell/steps.ts";
 import { endsIn } from "../../facts.ts";
 import { several } from "../../say.ts";
@@ -12,7 +12,7 @@ import { exists, foldersUp, isOutside, seenFrom } from "./places.ts";
 const MAX_CANDIDATES = 2;
 /** Many folders have one of these, so one that is elsewhere is another file. */
 const COMMON =
-  /^(?:\..*|(?:index|main|mod|lib|app|src|tests?|docs?|scripts|bin|build|dist|out|readme|license|changelog|agents|claude|skill|package(?:-lock)?|[jt]sconfig|cargo|go|pyproject|requirements|makefile|dockerfile|setup|conftest|config|settings|types?|utils?|helpers?|constants|errors?|models?|schema|client|server|page|route|layout|node_modules|__\w+__|\w+\.config)(?:[._](?:test|spec))?(?:\.\w+)?)$/i;
+  /^(?:\..*|(?:index|main|mod|lib|app|src|tests?|docs?|scripts|bin|build|dist|out|readme|license|changelog|agents|claude|skill|package(?:-lock)?|[jt]sconfig|cargo|go|pyproject|requirements|makefile|dockerfile|setup|conftest|config|settings|base|common|types?|utils?|helpers?|constants|errors?|models?|schema|client|server|page|route|layout|node_modules|__\w+__|\w+\.config)(?:[._](?:test|spec))?(?:\.\w+)?)$/i;
 
 /** `ls a b c` asks which of them exist. */
 const isGuess = ({ step }: Missing): boolean =>
@@ -64,24 +64,31 @@ function sharedEnd(one: string, other: string): number {
   return differs === -1 ? ours.length : differs;
 }
 
+/** Two paths that end alike share enough to be meant as one file. */
+function isSameFile(path: string, other: string): boolean {
+  const shared = path.split("/").slice(-sharedEnd(path, other));
+  if (shared.every((part) => COMMON.test(part))) return false;
+  if (shared.length > 1) return true;
+  // Any package may have a file whose name is one word, so that counts only above or below the place that was tried.
+  const [{ dir, name, ext }, there] = [posix.parse(path), posix.dirname(other)];
+  const isCompound = /[a-z\d](?:[-_]\w|[A-Z])/.test(name.replace(/^test_|[._](?:test|spec)$/, ""));
+  return isCompound || (ext !== "" && (dir === "" || isWithin(dir, there) || isWithin(there, dir)));
+}
+
 export const pathElsewhere: NamedTest = {
   says: "the project has that file or folder in another place",
   run: ofMissingPath((call, missing) => {
     const { path, wanted, dir, step } = missing;
-    if (isGuess(missing)) return undefined;
+    if (isGuess(missing) || path.includes("node_modules")) return undefined;
     const [name, parts] = [posix.basename(path), path.split("/").length];
-    const all = listed(call, "files", name).filter((one) => one !== wanted && !isOutside(one));
+    const all = listed(call, "files", name).filter(
+      (one) => one !== wanted && !isOutside(one) && !one.includes("node_modules"),
+    );
     const best = Math.max(...all.map((one) => sharedEnd(path, one)));
     const found = all.filter((one) => sharedEnd(path, one) === best);
     const isWhole = best === parts && (parts > 1 || (step !== undefined && isMove(step)));
-    const isTelling =
-      path
-        .split("/")
-        .slice(-best)
-        .some((part) => !COMMON.test(part)) &&
-      (best > 1 || /[._-]/.test(name));
     if (found.length === 0 || found.length > (best > 1 ? MAX_CANDIDATES : 1)) return undefined;
-    if (!isWhole && (!isTelling || needsThatPath(missing))) return undefined;
+    if (!isWhole && (needsThatPath(missing) || !found.every((one) => isSameFile(path, one)))) return undefined;
     return { found: several(found.map((one) => seenFrom(dir, one))) };
   }),
 };
