@@ -101,6 +101,7 @@
     - { tool: read, path: guide.md, prints: File does not exist., if: { file: docs/guide.md }, says: "`docs/guide.md`" }
     - { run: cat api/index.ts, prints: "cat: api/index.ts: No such file or directory", if: { file: web/index.ts }, acts: false }
     - { run: cat api/cart.ts, prints: "cat: api/cart.ts: No such file or directory", if: { file: web/cart.ts }, acts: false }
+    - { run: ls tests/shop/cart, prints: "ls: tests/shop/cart: No such file or directory", if: { file: src/shop/cart }, acts: false }
     - { run: ls cart.md shop.md, prints: "ls: cart.md: No such file or directory", if: { file: docs/cart.md }, acts: false }
     - { run: rm out/cart.md, prints: "rm: out/cart.md: No such file or directory", if: { file: docs/cart.md }, acts: false }
 

@@ -67,12 +67,13 @@ function sharedEnd(one: string, other: string): number {
 /** Two paths that end alike share enough to be meant as one file. */
 function isSameFile(path: string, other: string): boolean {
   const shared = path.split("/").slice(-sharedEnd(path, other));
-  if (shared.every((part) => COMMON.test(part))) return false;
+  // Folders of one name are often twins, as under `src` and `tests`.
+  if (!posix.extname(path) || shared.every((part) => COMMON.test(part))) return false;
   if (shared.length > 1) return true;
   // Any package may have a file whose name is one word, so that counts only above or below the place that was tried.
-  const [{ dir, name, ext }, there] = [posix.parse(path), posix.dirname(other)];
+  const [{ dir, name }, there] = [posix.parse(path), posix.dirname(other)];
   const isCompound = /[a-z\d](?:[-_]\w|[A-Z])/.test(name.replace(/^test_|[._](?:test|spec)$/, ""));
-  return isCompound || (ext !== "" && (dir === "" || isWithin(dir, there) || isWithin(there, dir)));
+  return isCompound || dir === "" || isWithin(dir, there) || isWithin(there, dir);
 }
 
 export const pathElsewhere: NamedTest = {
@@ -82,7 +83,7 @@ export const pathElsewhere: NamedTest = {
     if (isGuess(missing) || path.includes("node_modules")) return undefined;
     const [name, parts] = [posix.basename(path), path.split("/").length];
     const all = listed(call, "files", name).filter(
-      (one) => one !== wanted && !isOutside(one) && !one.includes("node_modules"),
+      (one) => !isWithin(wanted, one) && !isOutside(one) && !one.includes("node_modules"),
     );
     const best = Math.max(...all.map((one) => sharedEnd(path, one)));
     const found = all.filter((one) => sharedEnd(path, one) === best);
