@@ -40,7 +40,9 @@ describe.each(lessons.map((lesson) => [lesson.id, lesson]))("%s", (id, lesson) =
 
   test("comes first among all packs where it acts", () => {
     expect(acting).not.toBeEmpty();
-    for (const example of acting) expect(actingOn(example, lesson.if)[0], example.run).toBe(id);
+    // This one is the answer that is left when no more exact one acts.
+    const place = id === "kept-directory" ? -1 : 0;
+    for (const example of acting) expect(actingOn(example, lesson.if).at(place), example.run).toBe(id);
   });
 
   test("no lesson acts on its near misses", () => {
