@@ -1,12 +1,13 @@
 import tab from "@bomb.sh/tab/commander";
 import type { Command } from "commander";
+import { packLessons, packNames } from "../packs/index.ts";
 import { subcommand } from "./context.ts";
 
 /** The top-level help, with the commands of daily use first. One that is not named here comes last. */
 const HEADINGS: Record<string, string[]> = {
   "Commands:": ["review", "report", "teach", "learn", "viewer", "status"],
   "Setting up:": ["install", "uninstall", "start", "completion", "repair", "help"],
-  "What it knows:": ["memory", "errors", "ledger", "evidence", "digest", "purge"],
+  "What it knows:": ["memory", "lessons", "errors", "ledger", "evidence", "digest", "purge"],
 };
 const REST = "Going further:";
 const ORDER = Object.values(HEADINGS).flat();
@@ -19,7 +20,16 @@ export function addHelpCommands(program: Command): void {
   subcommand(program, "help [command...]", "show a command's options and an example", "help memory approve").action(
     (path: string[]) => void program.parse([...path, "--help"], { from: "user" }),
   );
-  tab(program, { completionCommandName: "completion" });
+  const { commands } = tab(program, { completionCommandName: "completion" });
+  for (const name of ["packs", "enable", "disable"])
+    commands.get(`lessons ${name}`)?.argument(
+      "name",
+      (complete) => {
+        for (const pack of packNames()) complete(pack, "a pack");
+        for (const { pack, lesson } of packLessons()) complete(lesson.id, `a lesson of ${pack}`);
+      },
+      true,
+    );
   program.commands
     .find((command) => command.name() === "completion")
     ?.description("print the script that makes Tab complete hardwon's commands in a shell")

@@ -1,7 +1,6 @@
 import { realpathSync } from "node:fs";
 import type { Command } from "commander";
-import { lookAt } from "../hosts/look/index.ts";
-import { shellOf } from "../hosts/look/shell.ts";
+import { lookFromHere } from "../hosts/look/here.ts";
 import { addLessons, type Choice } from "../lessons/decisions.ts";
 import { matchesBefore, matchesFor } from "../lessons/deliver.ts";
 import { readLessonFile } from "../lessons/files.ts";
@@ -15,6 +14,7 @@ import { Refusal } from "../store/refusal.ts";
 import { type Context, subcommand } from "./context.ts";
 import { addTestCommand, failureLine, failuresOf } from "./lessons-test.ts";
 import { undoLine } from "./memory-changes.ts";
+import { addPackCommands } from "./packs.ts";
 import { bold, indent } from "./print.ts";
 
 const DOES = { hint: "gives its hint", rewrite: "rewrites it", stop: "stops it, once" };
@@ -24,7 +24,7 @@ function check(context: Context, command: string, { prints, edit }: { prints?: s
   using store = context.open();
   const place = { cwd: normalPath(realpathSync(context.directory)), root: normalPath(store.project.root) };
   const failed = prints === undefined ? undefined : failedCall({ run: command, prints }, place);
-  const facts = lookAt(place.root, () => shellOf(process.env, process.env.SHELL));
+  const facts = lookFromHere(place.root);
   const [found] =
     prints === undefined ? matchesBefore(store, command, place, facts) : failed ? matchesFor(store, failed, facts) : [];
   if (!found) {
@@ -72,9 +72,10 @@ export function addLessonCommands(program: Command, context: Context): void {
   const lessons = subcommand(
     program,
     "lessons",
-    "check, test and add lessons that are written as YAML",
-    "lessons test",
+    "switch the packs of built-in lessons; check, test and add your own",
+    "lessons packs",
   );
+  addPackCommands(lessons, context);
   subcommand(
     lessons,
     "check [command]",

@@ -1,5 +1,5 @@
 import type { Advice, Reviewed, Shown } from "../lessons/review.ts";
-import type { Memory } from "../memory/memory.ts";
+import { type Memory, SWITCH } from "../memory/memory.ts";
 import type { LogRow, Version } from "../memory/versions.ts";
 import { commandLine, count, minute, oneLine, unbroken } from "../prompt/words.ts";
 import { previewLines } from "../runtime/review/preview.ts";
@@ -69,8 +69,10 @@ export function detailLines(memory: Reviewed, near: Memory[], advice: Advice | u
 export function logLines(rows: LogRow[]): string[] {
   return table(
     rows.map(({ op, ts, action, actor, reason, target, undone, changed, memories }) => {
-      const subject =
-        target ?? (changed > 2 ? count(changed, "memory", "memories") : memories.map(({ id }) => id).join(", "));
+      const many = memories[0]?.id.startsWith(SWITCH)
+        ? count(changed, "switch", "switches")
+        : count(changed, "memory", "memories");
+      const subject = target ?? (changed > 2 ? many : memories.map(({ id }) => id).join(", "));
       const why = reason ? dim(`  "${oneLine(reason)}"`) : "";
       return [bold(op), minute(ts), actor, `${action} ${subject}${undone ? yellow(" (undone)") : ""}${why}`];
     }),

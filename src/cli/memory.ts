@@ -2,20 +2,21 @@ import { type Command, Option } from "commander";
 import { createPatch } from "diff";
 import { retireTwins } from "../lessons/reach.ts";
 import { advise, bestFirst, describe, nearDuplicates, showLesson } from "../lessons/review.ts";
-import { MEMORY_TYPES, type Memory, STATES, type State } from "../memory/memory.ts";
+import { MEMORY_TYPES, type Memory, STATES, type State, SWITCH } from "../memory/memory.ts";
 import { listMemories, listScopes } from "../memory/recall.ts";
-import { versionsOf } from "../memory/versions.ts";
+import { operationLog, versionsOf } from "../memory/versions.ts";
 import { unbroken } from "../prompt/words.ts";
 import type { ProjectStore } from "../runtime/project-store.ts";
 import { type RecallFilter, recallActive } from "../runtime/recalling.ts";
 import { openThreads } from "../session/threads.ts";
 import { type Context, subcommand, wholeNumber } from "./context.ts";
-import { memoryId } from "./ids.ts";
+import { memoryId, packLessonOf } from "./ids.ts";
 import { addChangeCommands } from "./memory-changes.ts";
 import { addChoiceCommands } from "./memory-choices.ts";
 import { addRewindCommands } from "./memory-rewind.ts";
-import { detailLines, historyLines, memoryLines } from "./memory-text.ts";
+import { detailLines, historyLines, logLines, memoryLines } from "./memory-text.ts";
 import { addTransferCommands } from "./memory-transfer.ts";
+import { showPackLesson } from "./packs.ts";
 import { bold, dim, next } from "./print.ts";
 import { addCloseCommand } from "./threads.ts";
 
@@ -85,6 +86,8 @@ export function addMemoryCommands(program: Command, context: Context): void {
 
   subcommand(memory, "show <id>", "show a memory with its evidence", "memory show k3m9x2ab7c").action((id: string) => {
     using store = context.open();
+    const packed = packLessonOf(store, id);
+    if (packed) return showPackLesson(context, store, packed);
     const found = describe(store, store.memories.get(memoryId(store, id)));
     const near = nearDuplicates(store, found);
     const advice = advise(store, found);
@@ -97,6 +100,15 @@ export function addMemoryCommands(program: Command, context: Context): void {
   subcommand(memory, "history <id>", "show every version of a memory, with diffs", "memory history k3m9x2ab7c").action(
     (id: string) => {
       using store = context.open();
+      const packed = packLessonOf(store, id);
+      if (packed) {
+        const { operations } = store.memories.journals()[1] ?? {};
+        const ops = [packed.pack, id].flatMap((name) => operations?.naming(SWITCH + name) ?? []).map(({ op }) => op);
+        const rows = operationLog(store.memories).filter(({ op }) => ops.includes(op));
+        return context.print([{ id, content: packed.lesson.say, pack: packed.pack, operations: rows }], () =>
+          rows.length > 0 ? logLines(rows) : `Neither ${id} nor its pack has been switched.`,
+        );
+      }
       const versions = versionsOf(store.memories, memoryId(store, id));
       const rows = versions.map(({ memory, before, operations }) => {
         const diff = before === undefined ? undefined : createPatch(memory.id, `${before}\n`, `${memory.content}\n`);

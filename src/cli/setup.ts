@@ -9,6 +9,7 @@ import { statusText } from "../hosts/setup/status-text.ts";
 import { commandLine, count } from "../prompt/words.ts";
 import { Refusal } from "../store/refusal.ts";
 import { type Context, subcommand } from "./context.ts";
+import { offerPacks } from "./packs-offer.ts";
 import { indent, next } from "./print.ts";
 
 interface SetupOptions {
@@ -103,7 +104,7 @@ export function addSetupCommands(program: Command, context: Context): void {
 
   withSetupOptions(
     subcommand(program, "install", "add the plugin to a host's config", "install opencode --global"),
-  ).action((named: string | undefined, { global, dryRun = false }: SetupOptions) => {
+  ).action(async (named: string | undefined, { global, dryRun = false }: SetupOptions) => {
     const hosts = INSTALLABLE.filter((host) => (named ? host.name === named : isPresent(host, process.env)));
     if (hosts.length === 0) {
       throw new Refusal(
@@ -117,7 +118,10 @@ export function addSetupCommands(program: Command, context: Context): void {
     );
     const advice = hosts.flatMap(({ installer }) => installer.advice?.(scope) ?? []);
     const proof = ["Restart the host. The status then shows when the plugin loaded.", next(context.suggest("status"))];
-    carryOut(context, changes, dryRun, ["added to", "would add to"], dryRun ? [] : [...advice, ...proof]);
+    carryOut(context, changes, dryRun, ["added to", "would add to"], dryRun ? [] : advice);
+    if (dryRun || context.json) return;
+    await offerPacks(context);
+    context.print(undefined, () => proof);
   });
 
   withSetupOptions(

@@ -15,6 +15,7 @@ import { type Project, Projects } from "../store/projects.ts";
 import { type Context, subcommand, wholeNumber } from "./context.ts";
 import { learnedLines, learnFrom, mayFileAll } from "./history.ts";
 import { installOffer } from "./install-offer.ts";
+import { offerPacks } from "./packs-offer.ts";
 import { bold, warn, write } from "./print.ts";
 
 const DEFAULT_PORT = 4747;
@@ -103,7 +104,10 @@ async function start(context: Context, paths: string[], options: ServeOptions): 
   const lines = learned && stores.length > 0 ? [...learnedLines(context, learned, stores), ""] : undefined;
   for (const store of stores) store.close();
   const own = startingProject(context) ?? stores[0]?.project;
-  if (own) return serve(context, own, options, lines ?? [`${noHistory}. This is what your store already holds.`]);
+  if (own && !context.json)
+    context.print(undefined, () => lines ?? `${noHistory}. This is what your store already holds.`);
+  await offerPacks(context, own);
+  if (own) return serve(context, own, options);
 
   using scratch = scratchFolder();
   context.home = scratch.path;

@@ -2,7 +2,7 @@ import { risksOf } from "../compose/risk.ts";
 import type { Delivery } from "../match/form.ts";
 import { writtenRecord } from "../memory/lesson.ts";
 import type { Done } from "../memory/memories.ts";
-import type { LessonMemory, Standing } from "../memory/memory.ts";
+import type { LessonMemory, Memory, Standing } from "../memory/memory.ts";
 import { keyOfPackLesson, type PackLesson, packLessons, packNames } from "../packs/index.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { Shelf } from "./shelf.ts";
@@ -37,13 +37,18 @@ export const switchesOf = ({ memories }: Shelf): Switches => memories.journals()
 export const isSwitchedOff = (switches: Switches, { pack, lesson }: PackLesson): boolean =>
   (switches.get(lesson.id) ?? switches.get(pack))?.state === "disabled";
 
-/** Before there were packs, each such lesson was a draft, and what a person decided about that still holds. */
-function wasRefused({ memories }: Shelf, { lesson }: PackLesson): boolean {
-  const stored = memories.journals().flatMap(({ index }) => index.filedUnder([keyOfPackLesson(lesson.id)]));
-  return (
-    stored.some(({ state, note }) => state === "rejected" || state === "blocked" || (state === "deleted" && !note)) &&
-    !stored.some(({ state }) => state === "active")
-  );
+/** The copies of a pack's lesson that release 0.1 drafted. */
+export const formerDrafts = ({ memories }: Shelf, { lesson }: PackLesson): Memory[] =>
+  memories.journals().flatMap(({ index }) => index.filedUnder([keyOfPackLesson(lesson.id)]));
+
+/** What a person decided about such a draft still holds. One that hardwon took out of the queue was not decided. */
+function wasRefused(shelf: Shelf, packed: PackLesson): boolean {
+  const isRefused = ({ id, state, global }: Memory): boolean =>
+    state === "deleted"
+      ? shelf.memories.journal(global).operations.naming(id).at(-1)?.actor === "person"
+      : state === "rejected" || state === "blocked";
+  const stored = formerDrafts(shelf, packed);
+  return stored.some(isRefused) && !stored.some(({ state }) => state === "active");
 }
 
 /** How a pack's lesson is delivered here. Undefined if it is off. */
@@ -62,19 +67,36 @@ export function deliveryOf(shelf: Shelf, switches: Switches, packed: PackLesson)
 export const isUnwanted = (shelf: Shelf, switches: Switches, packed: PackLesson): boolean =>
   isSwitchedOff(switches, packed) || wasRefused(shelf, packed);
 
-/** Switches packs or single lessons for this machine, as one operation. With `rewrites`, it approves what they do before a call today. */
-export function switchPacks({ memories }: Shelf, names: string[], to: "enabled" | "disabled", rewrites = false): Done {
-  const switches = [...new Set(names)].map((name) => {
-    const named = packLessons().filter(({ pack, lesson }) => pack === name || lesson.id === name);
-    if (named.length === 0)
-      throw new Refusal(
-        "not-found",
-        `There is no pack or lesson "${name}". The packs are ${packNames().join(", ")}; \`hardwon lessons packs\` lists their lessons.`,
-      );
-    const approved = rewrites ? named.flatMap(({ action }) => action ?? []).join(" ") : "";
-    return { name, standing: { state: to, approved: approved || undefined } };
-  });
-  return memories.apply(
+/** A pack's lessons, or the one lesson of that id. */
+export function lessonsNamed(name: string): PackLesson[] {
+  const named = packLessons().filter(({ pack, lesson }) => pack === name || lesson.id === name);
+  if (named.length > 0) return named;
+  throw new Refusal(
+    "not-found",
+    `There is no pack or built-in lesson "${name}". The packs are ${packNames().join(", ")}; \`hardwon lessons packs NAME\` lists a pack's lessons.`,
+  );
+}
+
+/**
+ * Switches packs or single lessons for this machine, as one operation. With `rewrites`, it approves what they do before a call today.
+ * A lesson that was disabled by itself stays so. One that was enabled by itself goes off with its pack, and gains its pack's rewrites.
+ */
+export function switchPacks(shelf: Shelf, names: string[], to: "enabled" | "disabled", rewrites = false): Done {
+  const acts = rewrites && to === "enabled";
+  const standingOf = (name: string): Standing => {
+    const actions = lessonsNamed(name).flatMap(({ action }) => action ?? []);
+    // "none" keeps the wish, so that a pack's first rewrite is put to the person.
+    return { state: to, approved: acts ? actions.join(" ") || "none" : undefined };
+  };
+  const before = switchesOf(shelf);
+  const changes = new Map(names.map((name) => [name, standingOf(name)]));
+  for (const { id } of names.flatMap(lessonsNamed).map(({ lesson }) => lesson)) {
+    if (changes.has(id) || before.get(id)?.state !== "enabled") continue;
+    if (to === "disabled") changes.set(id, { state: "gone" });
+    else if (acts) changes.set(id, standingOf(id));
+  }
+  const switches = [...changes].map(([name, standing]) => ({ name, standing }));
+  return shelf.memories.apply(
     { action: to === "enabled" ? "enable" : "disable", switches },
     { actor: "person", global: true },
   );

@@ -1,5 +1,7 @@
 import type { Memory } from "../memory/memory.ts";
+import { packLessons } from "../packs/index.ts";
 import { Refusal } from "../store/refusal.ts";
+import { deliveryOf, isSwitchedOff, switchesOf } from "./packs.ts";
 import type { Shelf } from "./shelf.ts";
 
 export type Reach = "project" | "machine";
@@ -7,18 +9,28 @@ export type Reach = "project" | "machine";
 /** The reach that review recommends. */
 export const adviseReach = ({ lesson, global }: Memory): Reach => (global || lesson?.belongsTo ? "machine" : "project");
 
-/** Takes a project's drafts out of its queue once the same lesson is the machine's, so that it is decided only once. */
-export function retireTwins({ memories }: Shelf): void {
+/** Takes a project's drafts out of its queue once the same lesson is the machine's, or a pack's that is switched, so that it is decided only once. */
+export function retireTwins(shelf: Shelf): void {
+  const { memories } = shelf;
   const [project, machine] = memories.journals();
-  if (!project || !machine) return;
+  if (!project) return;
+  const switches = switchesOf(shelf);
+  const isSwitched = ({ lesson }: Memory): boolean => {
+    const packed = lesson?.by === "pack" && packLessons().find((one) => one.lesson.id === lesson.form.id);
+    return Boolean(packed && (deliveryOf(shelf, switches, packed) || isSwitchedOff(switches, packed)));
+  };
   const hasTwin = ({ lesson }: Memory): boolean =>
-    Boolean(lesson && machine.index.filedUnder([lesson.error ?? ""]).some((twin) => twin.lesson?.key === lesson.key));
+    Boolean(lesson && machine?.index.filedUnder([lesson.error ?? ""]).some((twin) => twin.lesson?.key === lesson.key));
   // One that a person has had a hand in, by undoing this for one, is theirs to decide.
-  const isUntouched = ({ id }: Memory): boolean =>
-    project.operations.naming(id).every(({ actor }) => actor === "trigger");
-  const ids = project.index
-    .drafts()
-    .filter(hasTwin)
+  const isUntouched = ({ id, global }: Memory): boolean =>
+    memories
+      .journal(global)
+      .operations.naming(id)
+      .every(({ actor }) => actor === "trigger");
+  const ids = memories
+    .journals()
+    .flatMap(({ index }) => index.drafts())
+    .filter((draft) => isSwitched(draft) || (!draft.global && hasTwin(draft)))
     .filter(isUntouched)
     .map(({ id }) => id);
   if (ids.length === 0) return;

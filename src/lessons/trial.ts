@@ -1,6 +1,6 @@
 import { type FailedCall, pendingCall } from "../match/call.ts";
 import { failedCall, placeAt } from "../match/examples.ts";
-import { stated } from "../match/facts.ts";
+import { type Facts, stated } from "../match/facts.ts";
 import { type Delivery, type Lesson, listOf } from "../match/form.ts";
 import { matchOne } from "../match/match.ts";
 import { tokensOf } from "../match/pattern.ts";
@@ -100,25 +100,33 @@ const clueOf = (pattern: string): string =>
     "",
   );
 
-/** The recent commands, newest first, that a lesson would have acted on before they ran. Its `if` is taken to hold. */
-export function touchedBefore(store: Recorded, lesson: Lesson, how: Delivery): Touched[] {
+/** The recent commands, newest first, that a lesson would have acted on before they ran. Without `facts`, its `if` is taken to hold. */
+export function touchedBefore(
+  store: Recorded,
+  lesson: Lesson,
+  how: Delivery,
+  facts: Facts = stated(lesson.if),
+): Touched[] {
   const clues = lesson.before?.command ? listOf(lesson.before.command).map(clueOf) : [""];
   const clause = `WHERE ev = 'tool_result' AND fields ->> 'rewritten' IS NULL
     AND EXISTS (SELECT 1 FROM json_each(?) WHERE instr(fields ->> 'cmd', value)) ORDER BY n DESC LIMIT ?`;
   const judge = ({ cmd, dir = "." }: Evidence) =>
-    matchOne(lesson, how, pendingCall(String(cmd), placeAt(String(dir))), stated(lesson.if));
+    matchOne(lesson, how, pendingCall(String(cmd), placeAt(String(dir))), facts);
   return counted(store.evidenceIndex.select(clause, JSON.stringify(clues), LOOKED_AT), judge, answerer(store, lesson));
 }
+
+/** Newest first. */
+export const recentFailures = ({ evidenceIndex }: Recorded): Evidence[] =>
+  evidenceIndex.select(
+    "WHERE fingerprint IS NOT NULL AND ev IN ('tool_result', 'command_failed') ORDER BY n DESC LIMIT ?",
+    LOOKED_AT,
+  );
 
 /** The recorded failures, newest first, that a lesson would have answered with its hint. */
 export function touchedAfter(store: Recorded, lesson: Lesson): Touched[] {
   if (!lesson.after) return [];
-  const failures = store.evidenceIndex.select(
-    "WHERE fingerprint IS NOT NULL AND ev IN ('tool_result', 'command_failed') ORDER BY n DESC LIMIT ?",
-    LOOKED_AT,
-  );
   return counted(
-    failures.filter(answerer(store, lesson)),
+    recentFailures(store).filter(answerer(store, lesson)),
     () => ({}),
     () => true,
   );

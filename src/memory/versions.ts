@@ -1,5 +1,5 @@
 import type { Memories } from "./memories.ts";
-import type { Memory } from "./memory.ts";
+import type { Memory, Standing } from "./memory.ts";
 import type { Logged, LoggedEffect } from "./operation-log.ts";
 
 export interface Version {
@@ -60,13 +60,16 @@ export interface ShownEffect {
   toDelivery?: string | undefined;
 }
 
+const deliveryIn = ({ granted, approved }: Standing): string | undefined =>
+  approved ? "enabled, with rewrites" : granted;
+
 export const showEffect = ({ id, content, before, after }: LoggedEffect): ShownEffect => ({
   id,
   content,
   from: before.state,
   to: after.state,
-  fromDelivery: before.granted,
-  toDelivery: after.granted,
+  fromDelivery: deliveryIn(before),
+  toDelivery: deliveryIn(after),
 });
 
 export interface LogRow extends Logged {

@@ -1,7 +1,7 @@
 import { samplesOf } from "../errors/classes.ts";
 import type { TrackedError } from "../errors/tracker.ts";
 import { conventionName } from "../lessons/conventions.ts";
-import { lookUp, lookUpFor } from "../lessons/deliver.ts";
+import { lookUp, lookUpFor, matchesFor } from "../lessons/deliver.ts";
 import { type InstructionLine, misleadingLines } from "../lessons/team/misleading.ts";
 import { callOfEvidence } from "../lessons/trial.ts";
 import { stated } from "../match/facts.ts";
@@ -33,6 +33,7 @@ export function lessonFor(
     ...(call ? lookUpFor(store.memories, call, states) : []).filter(
       (one) => call && matchOne(lessonOf(one), "hint", call, stated(one.lesson.form.if)),
     ),
+    ...(call ? matchesFor(store, call, () => undefined) : []).map(({ candidate }) => candidate.memory),
   ];
   const lesson = lessons.find(({ state }) => state === "active") ?? lessons[0];
   return lesson && { id: lesson.id, state: lesson.state, content: lesson.content, auto: lesson.auto };

@@ -9,6 +9,7 @@ import { ErrorPage, ErrorsPage } from "./pages/errors.tsx";
 import { HistoryPage } from "./pages/history.tsx";
 import { MemoriesPage } from "./pages/memories.tsx";
 import { MemoryPage } from "./pages/memory.tsx";
+import { PackPage, PacksPage } from "./pages/packs.tsx";
 import { ReportPage } from "./pages/report.tsx";
 import { ReviewPage } from "./pages/review.tsx";
 import { SessionPage } from "./pages/session.tsx";
@@ -31,6 +32,7 @@ const TABS: { name: string; title: string; list: Page; item?: Page }[] = [
   { name: "sessions", title: "Sessions", list: SessionsPage, item: SessionPage },
   { name: "context", title: "Context", list: ContextPage },
   { name: "report", title: "Report", list: ReportPage },
+  { name: "packs", title: "Packs", list: PacksPage, item: PackPage },
 ];
 
 function Switcher({

@@ -18,7 +18,8 @@ function noticeOf({ operation }: OperationRequest, { op, action, subject }: Outc
       about: subject.about,
       isUndone: !subject.stands,
     };
-  const others = "ids" in operation && operation.action !== "merge" ? operation.ids.length - 1 : 0;
+  const named = "names" in operation ? operation.names : "ids" in operation ? operation.ids : [];
+  const others = operation.action === "merge" ? 0 : Math.max(named.length - 1, 0);
   return { op, text, about: subject.about, others };
 }
 

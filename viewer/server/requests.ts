@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { approve, edit, oneLesson, teach } from "../../src/lessons/decisions.ts";
 import { overlapsOf } from "../../src/lessons/overlaps.ts";
+import { switchPacks } from "../../src/lessons/packs.ts";
 import { answersCalls } from "../../src/lessons/review.ts";
 import { adviceLesson, replacementLesson } from "../../src/lessons/teach.ts";
 import { DELIVERIES } from "../../src/match/form.ts";
@@ -30,6 +31,7 @@ export const requestSchema = z.strictObject({
       approve: z.boolean().optional(),
       aims: z.array(id).optional(),
     }),
+    z.strictObject({ action: z.enum(["enable", "disable"]), names: ids, rewrites: z.boolean().optional() }),
     z.strictObject({ action: z.literal("teach"), advice: z.string(), error: z.string() }),
     z.strictObject({ action: z.literal("replace"), replace: z.string(), with: z.string() }),
     z.strictObject({ action: z.literal("merge"), ids, content: z.string().optional() }),
@@ -64,6 +66,9 @@ function apply(store: ProjectStore, { operation, ...choice }: OperationRequest):
       const { yaml, ...change } = operation;
       return edit(store, { ...change, written: yaml === undefined ? undefined : oneLesson(yaml) }, choice);
     }
+    case "enable":
+    case "disable":
+      return switchPacks(store, operation.names, `${operation.action}d`, operation.rewrites);
     case "teach":
       return teach(store, adviceLesson(store, operation.advice, operation.error), choice);
     case "replace":

@@ -20,6 +20,7 @@ import { readSpill } from "../../src/store/evidence.ts";
 import { Refusal } from "../../src/store/refusal.ts";
 import { listSessions, sessionSummary } from "./activity.ts";
 import { effectOf, type Printed, printed, rehearse } from "./lessons.ts";
+import { packsView, packView } from "./packs.ts";
 import { previewRestore } from "./restore.ts";
 import { sessionTimeline } from "./timeline.ts";
 import { convergence, failuresByDay } from "./trends.ts";
@@ -125,6 +126,10 @@ export const VIEWS = {
     const latest = latestOf(store.memories, id);
     return { memory: latest && caseOf(store, latest) };
   }),
+
+  packs: view({}, packsView),
+
+  pack: view({ id: z.string() }, (store, { id }) => packView(store, id)),
 
   history: view({ page }, ({ memories }, { page }) => ({
     total: logLength(memories),

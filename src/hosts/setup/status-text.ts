@@ -14,6 +14,11 @@ function hostLine({ version, config, loaded, lastResult }: HostStatus): string {
 export const memoriesLine = ({ active, proposed, stale, threads }: Counts): string =>
   `${active} active, ${proposed} proposed, ${stale} stale; ${count(threads, "open thread")}`;
 
+function packsLine({ enabled, waiting }: Status["packs"]): string {
+  const on = enabled.length > 0 ? `${enabled.length} enabled` : "none enabled; `hardwon lessons packs` lists them";
+  return waiting.length > 0 ? `${on}; waiting for approval: ${waiting.join(", ")}` : on;
+}
+
 const MAX_NAMED = 5;
 
 function elsewhereRows(projects: Status["elsewhere"]): string[][] {
@@ -26,12 +31,13 @@ function elsewhereRows(projects: Status["elsewhere"]): string[][] {
   return [...named, ...more].map((text, at) => [at === 0 ? "Elsewhere" : "", unbroken(text)]);
 }
 
-export function statusText({ store, project, counts, elsewhere, hosts, problems, next }: Status): string {
+export function statusText({ store, project, counts, packs, elsewhere, hosts, problems, next }: Status): string {
   const rows = [
     ["Store", store],
     ["Project", project ? `${project.name} (${project.root})` : "unknown"],
     ["Memories", memoriesLine(counts)],
     ...elsewhereRows(elsewhere),
+    ["Packs", packsLine(packs)],
     ["Evidence", `${count(counts.calls, "call")} in ${count(counts.sessions, "session")}`],
     ...(hosts.length > 0
       ? hosts.map((host) => [host.program, hostLine(host)])

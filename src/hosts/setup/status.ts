@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { arePacksChosen, listPacks, waitingIn } from "../../lessons/pack-list.ts";
 import { count } from "../../prompt/words.ts";
 import { allDamage } from "../../runtime/damage.ts";
 import { ProjectStore } from "../../runtime/project-store.ts";
@@ -22,6 +23,8 @@ export interface Status {
   counts: Counts;
   /** Looked for only when this project has no drafts. */
   elsewhere: DraftsElsewhere[];
+  /** The packs that are on, and their lessons whose rewrite or stop waits for a person. */
+  packs: { enabled: string[]; waiting: string[] };
   hosts: HostStatus[];
   damaged: { file: string; lines: number }[];
   /** Each names its cause. */
@@ -30,7 +33,7 @@ export interface Status {
   next: string;
 }
 
-function readStore(store: ProjectStore): Pick<Status, "counts" | "damaged"> {
+function readStore(store: ProjectStore): Pick<Status, "counts" | "damaged" | "packs"> {
   const { memories, evidenceIndex } = store;
   const journals = memories.journals();
   const total = (state: "active" | "proposed" | "stale"): number =>
@@ -39,13 +42,15 @@ function readStore(store: ProjectStore): Pick<Status, "counts" | "damaged"> {
   const { sessions = 0, calls = 0 } = evidenceIndex.cache.get<Partial<Counts>>(sql) ?? {};
   const damaged = allDamage(store).map(({ file, lines }) => ({ file, lines }));
   const threads = openThreads(store).length;
+  const packs = arePacksChosen(store) ? listPacks(store) : [];
   return {
+    packs: { enabled: packs.filter(({ enabled }) => enabled).map(({ name }) => name), waiting: waitingIn(packs) },
     damaged,
     counts: { active: total("active"), proposed: total("proposed"), stale: total("stale"), threads, sessions, calls },
   };
 }
 
-function nextCommand({ problems, hosts, counts, damaged }: Omit<Status, "next">, env: Env): string {
+function nextCommand({ problems, hosts, counts, damaged, packs }: Omit<Status, "next">, env: Env): string {
   const unused = hosts.find(({ path, loaded, config }) => path && !(loaded && config));
   const mend = hosts.find(({ broken }) => broken)?.broken?.mend;
   if (mend) return mend;
@@ -54,6 +59,7 @@ function nextCommand({ problems, hosts, counts, damaged }: Omit<Status, "next">,
   if (over > 0 && over === problems.length) return "hardwon repair";
   if (problems.length > 0) return "hardwon status --check";
   if (counts.proposed + counts.stale > 0) return "hardwon review";
+  if (packs.waiting.length > 0) return "hardwon lessons packs";
   if (unused && !unused.config) return "hardwon install --global";
   if (counts.calls === 0 && historyPaths(env).length > 0 && hosts.every(({ lastResult }) => !lastResult))
     return "hardwon learn";
@@ -118,6 +124,7 @@ export function readStatus(
     store: home,
     project: project && { id: project.id, name: project.name, root },
     counts,
+    packs: read?.packs ?? { enabled: [], waiting: [] },
     elsewhere: isIdle ? draftsElsewhere({ home, project, settings, clock: systemClock }) : [],
     hosts,
     damaged,

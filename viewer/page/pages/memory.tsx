@@ -12,6 +12,7 @@ import { ReasonDialog, WITHDRAWALS } from "../parts/editors.tsx";
 import { Pre, visible } from "../parts/text.tsx";
 import { useProject, useView } from "../project.ts";
 import { address, Link, navigate, type Route } from "../router.tsx";
+import { Pack } from "./packs.tsx";
 
 function Versions({ versions }: Pick<Answer<"memory">, "versions">): JSX.Element {
   return (
@@ -106,7 +107,11 @@ export function MemoryPage({ id }: Route): JSX.Element {
     <div class="stack narrow">
       <Link to={address("memories")}>← All memories</Link>
       {answer.error?.startsWith("There is no") ? (
-        <Empty title="There is no such memory">If it was undone, History can bring it back.</Empty>
+        // The evidence and the log name a pack's lessons and switches as they name memories.
+        <Pack
+          id={id}
+          otherwise={<Empty title="There is no such memory">If it was undone, History can bring it back.</Empty>}
+        />
       ) : (
         <Loaded from={answer}>
           {(found) => (

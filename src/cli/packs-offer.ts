@@ -1,0 +1,41 @@
+import { join } from "node:path";
+import { lookFromHere } from "../hosts/look/here.ts";
+import { arePacksChosen, listPacks } from "../lessons/pack-list.ts";
+import { tryPacks } from "../lessons/pack-trial.ts";
+import { packNames } from "../packs/index.ts";
+import { JsonFolder } from "../store/json-folder.ts";
+import type { Project } from "../store/projects.ts";
+import { messageOf } from "../store/refusal.ts";
+import { canAsk, confirm } from "./asking.ts";
+import type { Context } from "./context.ts";
+import { switchAndTell } from "./packs.ts";
+import { historyLine, packTable } from "./packs-text.ts";
+import { bold, warn } from "./print.ts";
+
+const ABOUT = "Packs of built-in lessons answer common errors the first time that they strike.";
+
+async function offer(context: Context, project: Project): Promise<void> {
+  // A "no" is no switch: disabling would also silence the built-in lessons that were approved as drafts.
+  const declined = new JsonFolder<boolean>(join(context.home, "declined"));
+  using store = context.storeOf(project);
+  if (arePacksChosen(store) || declined.read("packs")) return;
+  const say = (...lines: string[]): void => context.print(undefined, () => lines);
+  const command = bold(context.suggest("lessons enable --all"));
+  if (!canAsk(context)) return say(`${ABOUT} To switch them on: ${command}`);
+  const { packs, failures } = tryPacks(store, listPacks(store), lookFromHere(project.root));
+  say("", ABOUT, ...packTable(packs), ...(failures > 0 ? [historyLine(packs, failures)] : []));
+  const answer = await confirm(context, "Enable them for this machine? They only give hints.");
+  if (answer) return switchAndTell(context, packNames(), "enabled");
+  if (answer === false) declined.write("packs", true);
+  say(`To switch them on later: ${command}`);
+}
+
+/** Offers the packs in one question, until a person has decided. What the command came to do does not depend on it. */
+export async function offerPacks(context: Context, project?: Project): Promise<void> {
+  if (context.json) return;
+  try {
+    await offer(context, project ?? context.project("read"));
+  } catch (error) {
+    warn(`the packs stay as they are: ${messageOf(error)}`);
+  }
+}
