@@ -1,0 +1,97 @@
+import { expect, test } from "bun:test";
+import { cpSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { listPacks, waitingIn } from "../../src/lessons/pack-list.ts";
+import { tryPacks } from "../../src/lessons/pack-trial.ts";
+import { switchPacks } from "../../src/lessons/packs.ts";
+import { retireTwins } from "../../src/lessons/reach.ts";
+import { packLessons, packNames } from "../../src/packs/index.ts";
+import { approveOlder, BSD_DATE, isAnswered } from "../support/packs.ts";
+import { play } from "../support/play.ts";
+import { git, sandbox } from "../support/sandbox.ts";
+
+const lessonIn = (store, id) =>
+  listPacks(store)
+    .flatMap(({ lessons }) => lessons)
+    .find((one) => one.id === id);
+
+test("no lesson has the name of a pack, since one switch would serve both", () => {
+  expect(packLessons().filter(({ lesson }) => packNames().includes(lesson.id))).toEqual([]);
+});
+
+test.each([
+  ["+bsd", "hint"],
+  ["+bsd!", "rewrite"],
+  ["+bsd! +bsd", "hint"],
+  ["+bsd -bsd-cat", "off"],
+  ["-bsd-cat +bsd!", "off"],
+  ["-bsd +bsd-cat", "hint"],
+  ["+bsd-cat! -bsd", "off"],
+  ["+bsd-cat! -bsd +bsd", "hint"],
+  ["+bsd-cat +bsd!", "rewrite"],
+  ["+bsd-cat! +bsd", "rewrite"],
+])("after %s (! is with rewrites) bsd-cat is %s, and each step undoes", (steps, how) => {
+  using store = sandbox().open();
+  const done = steps.split(" ").map((step) => {
+    const before = listPacks(store);
+    const to = step.startsWith("+") ? "enabled" : "disabled";
+    return { before, op: switchPacks(store, [step.slice(1).replace("!", "")], to, step.endsWith("!")).op };
+  });
+  expect(lessonIn(store, "bsd-cat")).toMatchObject({ how, waits: false });
+  for (const { before, op } of done.toReversed()) {
+    store.memories.apply({ action: "undo", target: op }, { actor: "person" });
+    expect(listPacks(store)).toEqual(before);
+  }
+});
+
+test("a rewrite that has changed hints until a person approves it", () => {
+  using store = sandbox().open();
+  approveOlder(store, "bsd");
+  expect(lessonIn(store, "bsd-cat")).toMatchObject({ how: "hint", waits: true });
+  expect(lessonIn(store, "bsd-date")).toMatchObject({ how: "hint", waits: false });
+  switchPacks(store, ["bsd"], "enabled", true);
+  expect(waitingIn(listPacks(store))).toEqual([]);
+});
+
+test("the trial counts every strike, also those whose output was not kept, with the packs off", () => {
+  const box = sandbox();
+  play(box, [...Array(5).fill(BSD_DATE), { shell: "./own.sh", exit: 1, output: "Error: the widget is bent" }]);
+  using store = box.open();
+  const { failures, packs } = tryPacks(store, listPacks(store), () => undefined);
+  expect(failures).toBe(6);
+  expect(packs.flatMap(({ lessons }) => lessons).filter(({ answers }) => answers > 0)).toMatchObject([
+    { id: "bsd-date", how: "off", answers: 5, sample: { command: BSD_DATE.shell } },
+  ]);
+});
+
+function released() {
+  const fixture = join(import.meta.dir, "../fixtures/release-0.1");
+  const box = sandbox();
+  git(box.project, "remote", "add", "origin", JSON.parse(readFileSync(`${fixture}/expected.json`, "utf8")).remote);
+  cpSync(join(fixture, "store"), box.home, { recursive: true });
+  return box;
+}
+
+test("a built-in lesson that was approved or rejected as a draft keeps that decision", () => {
+  const box = released();
+  const cat = { shell: "cat -A Makefile", exit: 1, output: "cat: illegal option -- A\nusage: cat [-belnstuv]" };
+  using store = box.open();
+  expect(lessonIn(store, "bsd-date")).toMatchObject({ how: "hint", note: "approved as the draft id74" });
+  expect(isAnswered(box)).toBe(true);
+  switchPacks(store, ["bsd"], "enabled", true);
+  expect(lessonIn(store, "bsd-cat")).toMatchObject({ how: "off", note: "turned down as a draft" });
+  expect(isAnswered(box, cat)).toBe(false);
+  switchPacks(store, ["bsd-cat"], "enabled");
+  expect(isAnswered(box, cat)).toBe(true);
+  switchPacks(store, ["bsd"], "disabled");
+  expect([isAnswered(box), lessonIn(store, "bsd-date").how]).toEqual([false, "off"]);
+});
+
+test("a draft that still waits leaves the queue once its pack is on, and that is no refusal", () => {
+  using store = released().open();
+  retireTwins(store);
+  expect(store.memories.get("id86").state).toBe("proposed");
+  switchPacks(store, ["bsd"], "enabled");
+  retireTwins(store);
+  expect([store.memories.get("id86").state, lessonIn(store, "bsd-grep").how]).toEqual(["deleted", "hint"]);
+});
