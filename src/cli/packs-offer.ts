@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { lookFromHere } from "../hosts/look/here.ts";
 import { arePacksChosen, listPacks } from "../lessons/pack-list.ts";
-import { tryPacks } from "../lessons/pack-trial.ts";
+import { tryPacks, withTrial } from "../lessons/pack-trial.ts";
 import { packNames } from "../packs/index.ts";
 import { JsonFolder } from "../store/json-folder.ts";
 import type { Project } from "../store/projects.ts";
@@ -22,8 +22,9 @@ async function offer(context: Context, project: Project): Promise<void> {
   const say = (...lines: string[]): void => context.print(undefined, () => lines);
   const command = bold(context.suggest("lessons enable --all"));
   if (!canAsk(context)) return say(`${ABOUT} To switch them on: ${command}`);
-  const { packs, failures } = tryPacks(store, listPacks(store), lookFromHere(project.root));
-  say("", ABOUT, ...packTable(packs), ...(failures > 0 ? [historyLine(packs, failures)] : []));
+  const trial = tryPacks(store, lookFromHere(project.root));
+  const packs = withTrial(listPacks(store), trial);
+  say("", ABOUT, ...packTable(packs), ...(trial.failures > 0 ? [historyLine(packs, trial.failures)] : []));
   const answer = await confirm(context, "Enable them for this machine? They only give hints.");
   if (answer) return switchAndTell(context, packNames(), "enabled");
   if (answer === false) declined.write("packs", true);

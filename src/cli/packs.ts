@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { lookFromHere } from "../hosts/look/here.ts";
 import { listPacks, waitingIn } from "../lessons/pack-list.ts";
-import { tryAction, tryPacks } from "../lessons/pack-trial.ts";
+import { tryAction, tryPacks, withTrial } from "../lessons/pack-trial.ts";
 import { lessonsNamed, memoryOfPackLesson, switchPacks } from "../lessons/packs.ts";
 import { retireTwins } from "../lessons/reach.ts";
 import { describe } from "../lessons/review.ts";
@@ -25,11 +25,12 @@ const waitingLines = (context: Context, ids: string[]): string[] =>
 
 function list(context: Context): void {
   using store = context.open();
-  const { packs, failures } = tryPacks(store, listPacks(store), lookFromHere(store.project.root));
+  const trial = tryPacks(store, lookFromHere(store.project.root));
+  const packs = withTrial(listPacks(store), trial);
   context.print(packs, () => [
     ...packTable(packs),
     "",
-    historyLine(packs, failures),
+    historyLine(packs, trial.failures),
     dim(`To read a pack's lessons: ${context.suggest("lessons packs NAME")}`),
     ...waitingLines(context, waitingIn(packs)),
     ...(packs.some(({ enabled }) => enabled) ? [] : [next(context.suggest("lessons enable --all"))]),
@@ -40,7 +41,7 @@ function list(context: Context): void {
 function detailsOf(store: ProjectStore, names: string[]) {
   const ids = new Set(names.flatMap(lessonsNamed).map(({ lesson }) => lesson.id));
   const facts = lookFromHere(store.project.root);
-  return tryPacks(store, listPacks(store), facts).packs.flatMap((pack) => {
+  return withTrial(listPacks(store), tryPacks(store, facts)).flatMap((pack) => {
     const lessons = pack.lessons
       .filter(({ id }) => ids.has(id))
       .map((lesson) => ({ ...lesson, action: tryAction(store, lesson.id, facts) }));

@@ -187,8 +187,7 @@ export class Bridge {
   }
 
   #showAction({ hint, rewrite, stop, isEcho }: Reply): void {
-    if (hint && !isEcho)
-      this.#notify(actedLine(stop ? "stop" : rewrite ? "rewrite" : "hint", hint.memory.content), "info");
+    if (hint && !isEcho) this.#notify(actedLine(stop ? "stop" : rewrite ? "rewrite" : "hint", hint.text), "info");
   }
 
   /** A host's way to notify may throw, reject or never answer. None of that is worth more. */

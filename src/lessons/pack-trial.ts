@@ -19,10 +19,15 @@ export interface TriedPack extends ListedPack {
   lessons: TriedLesson[];
 }
 
+export interface Trial {
+  failures: number;
+  answered: Map<string, Pick<TriedLesson, "answers" | "sample">>;
+}
+
 /** The evidence holds no look at the machine, so `facts` are today's. */
-export function tryPacks(store: Recorded, packs: ListedPack[], facts: Facts): { failures: number; packs: TriedPack[] } {
+export function tryPacks(store: Recorded, facts: Facts): Trial {
   const failures = recentFailures(store);
-  const answered = new Map<string, Pick<TriedLesson, "answers" | "sample">>();
+  const answered: Trial["answered"] = new Map();
   const byCall = new Map<string, Match | undefined>();
   const outputs = new Map<string, { excerpt: string; spill: string }>();
   for (const line of failures.toReversed()) {
@@ -44,14 +49,14 @@ export function tryPacks(store: Recorded, packs: ListedPack[], facts: Facts): { 
     const sample = { command, error: String(line.output_summary ?? ""), say: found.say };
     answered.set(id, { answers: (answered.get(id)?.answers ?? 0) + 1, sample });
   }
-  return {
-    failures: failures.length,
-    packs: packs.map((pack) => {
-      const lessons = pack.lessons.map((one) => ({ ...one, answers: 0, ...answered.get(one.id) }));
-      return { ...pack, lessons, answers: lessons.reduce((sum, { answers }) => sum + answers, 0) };
-    }),
-  };
+  return { failures: failures.length, answered };
 }
+
+export const withTrial = (packs: ListedPack[], { answered }: Trial): TriedPack[] =>
+  packs.map((pack) => {
+    const lessons = pack.lessons.map((one) => ({ ...one, answers: 0, ...answered.get(one.id) }));
+    return { ...pack, lessons, answers: lessons.reduce((sum, { answers }) => sum + answers, 0) };
+  });
 
 /** Of a lesson that can act before a call: what it does there, and the recorded commands that it would have touched. */
 export function tryAction(store: Recorded, id: string, facts: Facts): Preview | undefined {

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { listPacks, waitingIn } from "../../src/lessons/pack-list.ts";
-import { tryPacks } from "../../src/lessons/pack-trial.ts";
+import { tryPacks, withTrial } from "../../src/lessons/pack-trial.ts";
 import { switchPacks } from "../../src/lessons/packs.ts";
 import { retireTwins } from "../../src/lessons/reach.ts";
 import { packLessons, packNames } from "../../src/packs/index.ts";
@@ -57,8 +57,9 @@ test("the trial counts every strike, also those whose output was not kept, with 
   const box = sandbox();
   play(box, [...Array(5).fill(BSD_DATE), { shell: "./own.sh", exit: 1, output: "Error: the widget is bent" }]);
   using store = box.open();
-  const { failures, packs } = tryPacks(store, listPacks(store), () => undefined);
-  expect(failures).toBe(6);
+  const trial = tryPacks(store, () => undefined);
+  const packs = withTrial(listPacks(store), trial);
+  expect(trial.failures).toBe(6);
   expect(packs.flatMap(({ lessons }) => lessons).filter(({ answers }) => answers > 0)).toMatchObject([
     { id: "bsd-date", how: "off", answers: 5, sample: { command: BSD_DATE.shell } },
   ]);

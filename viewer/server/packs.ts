@@ -1,6 +1,13 @@
 import { lookFromHere } from "../../src/hosts/look/here.ts";
 import { listPacks, packOf } from "../../src/lessons/pack-list.ts";
-import { type TriedLesson, type TriedPack, tryAction, tryPacks } from "../../src/lessons/pack-trial.ts";
+import {
+  type Trial,
+  type TriedLesson,
+  type TriedPack,
+  tryAction,
+  tryPacks,
+  withTrial,
+} from "../../src/lessons/pack-trial.ts";
 import { sumOf, type Touched } from "../../src/lessons/trial.ts";
 import type { ProjectStore } from "../../src/runtime/project-store.ts";
 
@@ -11,8 +18,33 @@ export interface ShownLesson extends TriedLesson {
   action: { sentence: string; calls: number; passed: number; touched: Touched[] } | undefined;
 }
 
+interface Kept {
+  failures: number;
+  trial: Trial;
+  actions: Map<string, ShownLesson["action"]>;
+}
+
+/** A trial can take seconds, and a switch does not change it. It is kept until the failures do. */
+const kept = new WeakMap<ProjectStore, Kept>();
+
+function keptFor(store: ProjectStore): Kept {
+  const failures = store.evidenceIndex.cache.count("lines WHERE fingerprint IS NOT NULL");
+  const known = kept.get(store);
+  if (known?.failures === failures) return known;
+  const fresh = { failures, trial: tryPacks(store, lookFromHere(store.project.root)), actions: new Map() };
+  kept.set(store, fresh);
+  return fresh;
+}
+
+function actionOf(store: ProjectStore, id: string): ShownLesson["action"] {
+  const { sentence, touched = [] } = tryAction(store, id, lookFromHere(store.project.root)) ?? {};
+  const counts = { calls: sumOf(touched, "times"), passed: sumOf(touched, "passed") };
+  return sentence ? { sentence, ...counts, touched: touched.slice(0, MAX_TOUCHED) } : undefined;
+}
+
 export function packsView(store: ProjectStore): { failures: number; packs: TriedPack[] } {
-  return tryPacks(store, listPacks(store), lookFromHere(store.project.root));
+  const { trial } = keptFor(store);
+  return { failures: trial.failures, packs: withTrial(listPacks(store), trial) };
 }
 
 /** The pack of that name, or the one that holds a lesson or a switch of that id. */
@@ -20,17 +52,10 @@ export function packView(
   store: ProjectStore,
   id: string,
 ): { pack?: Omit<TriedPack, "lessons"> & { lessons: ShownLesson[] } } {
-  const facts = lookFromHere(store.project.root);
   const name = packOf(id);
-  const pack = name && tryPacks(store, listPacks(store), facts).packs.find((one) => one.name === name);
+  const pack = name && packsView(store).packs.find((one) => one.name === name);
   if (!pack) return {};
-  const shown = (lesson: TriedLesson): ShownLesson => {
-    const { sentence, touched = [] } = tryAction(store, lesson.id, facts) ?? {};
-    const counts = { calls: sumOf(touched, "times"), passed: sumOf(touched, "passed") };
-    return {
-      ...lesson,
-      action: sentence ? { sentence, ...counts, touched: touched.slice(0, MAX_TOUCHED) } : undefined,
-    };
-  };
-  return { pack: { ...pack, lessons: pack.lessons.map(shown) } };
+  const { actions } = keptFor(store);
+  for (const { id } of pack.lessons) if (!actions.has(id)) actions.set(id, actionOf(store, id));
+  return { pack: { ...pack, lessons: pack.lessons.map((lesson) => ({ ...lesson, action: actions.get(lesson.id) })) } };
 }

@@ -32,9 +32,7 @@ const userLine = (text: string): string => `hardwon: ${shorten(oneLine(text), 16
 
 /** The answer to a hook that has results. The user is told of a hint here, and was told of a rewrite before it ran. */
 function told(event: string, replies: (Reply & { rewritten?: boolean })[]): HookOutput {
-  const hints = replies.flatMap(({ hint, rewritten }) =>
-    hint && !rewritten ? userLine(`hinted: ${hint.memory.content}`) : [],
-  );
+  const hints = replies.flatMap(({ hint, rewritten }) => (hint && !rewritten ? userLine(`hinted: ${hint.text}`) : []));
   return {
     ...contextFor(event, replies.flatMap(({ text }) => text || []).join("\n")),
     systemMessage: hints.join("\n"),
@@ -152,7 +150,7 @@ export class ClaudeCodeHooks implements Translation {
     const hookEventName = "PreToolUse";
     if (stop) {
       return {
-        systemMessage: userLine(`stopped the command: ${hint?.memory.content}`),
+        systemMessage: userLine(`stopped the command: ${hint?.text}`),
         hookSpecificOutput: { hookEventName, permissionDecision: "deny", permissionDecisionReason: stop },
       };
     }

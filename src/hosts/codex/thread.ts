@@ -152,7 +152,6 @@ export class Thread {
       this.#tellModel(`${text}\nThat is about the earlier call ${withoutTags(code(shown(earlier)))}.`);
     else this.#tellModel(text);
     // The user was told of a rewrite before it ran.
-    if (hint && !this.#rewritten.delete(call))
-      this.#news.forUser.push(`hardwon: hinted: ${shown(hint.memory.content)}`);
+    if (hint && !this.#rewritten.delete(call)) this.#news.forUser.push(`hardwon: hinted: ${shown(hint.text)}`);
   }
 }

@@ -35,9 +35,9 @@ export function statusText({ store, project, counts, packs, elsewhere, hosts, pr
   const rows = [
     ["Store", store],
     ["Project", project ? `${project.name} (${project.root})` : "unknown"],
+    ["Packs", packsLine(packs)],
     ["Memories", memoriesLine(counts)],
     ...elsewhereRows(elsewhere),
-    ["Packs", packsLine(packs)],
     ["Evidence", `${count(counts.calls, "call")} in ${count(counts.sessions, "session")}`],
     ...(hosts.length > 0
       ? hosts.map((host) => [host.program, hostLine(host)])

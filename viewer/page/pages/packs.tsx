@@ -86,7 +86,7 @@ export function PacksPage(): JSX.Element {
 
 function Action({ sentence, calls, passed, touched }: NonNullable<ShownLesson["action"]>): JSX.Element {
   return (
-    <div class="stack tight boxed">
+    <div class="stack tight boxed padded">
       <Wording text={`With rewrites: ${sentence}`} />
       <span class="muted">
         It would have touched {count(calls, "call")}
@@ -126,7 +126,7 @@ function Lesson({ lesson, isNamed }: { lesson: ShownLesson; isNamed: boolean }):
         </p>
       ))}
       {sample && (
-        <div class="stack tight boxed">
+        <div class="stack tight boxed padded">
           <span class="muted">It would have answered {count(answers, "failure")}, last:</span>
           <Command tool="$" text={sample.command} />
           <Command text={sample.error} />
