@@ -35,7 +35,7 @@ type Ended = Reply & { ran?: string };
 /** The answer to a hook that has results. Only now is it known whether a rewrite ran: another hook's may have. */
 function told(event: string, replies: Ended[]): HookOutput {
   const lines = replies.flatMap(({ hint, isEcho, ran = "" }) =>
-    isEcho ? `rewrote the command as ${code(redact(ran))}` : hint ? `hinted: ${hint.memory.content}` : [],
+    isEcho ? `rewrote the command as ${code(redact(ran))}` : hint ? `hinted: ${hint.text}` : [],
   );
   return {
     ...contextFor(event, replies.flatMap(({ text }) => text || []).join("\n")),
@@ -158,7 +158,7 @@ export class ClaudeCodeHooks implements Translation {
     const hookEventName = "PreToolUse";
     if (stop) {
       return {
-        systemMessage: userLine(`stopped the command: ${hint?.memory.content}`),
+        systemMessage: userLine(`stopped the command: ${hint?.text}`),
         hookSpecificOutput: { hookEventName, permissionDecision: "deny", permissionDecisionReason: stop },
       };
     }

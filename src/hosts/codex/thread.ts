@@ -148,6 +148,6 @@ export class Thread {
     const about = isLate && subject ? `\nThat is about the earlier call ${withoutTags(code(shown(subject)))}.` : "";
     this.#tellModel(text && text + about);
     if (isEcho) this.#news.forUser.push(`hardwon: a lesson changed the command to ${shown(subject)}`);
-    else if (hint) this.#news.forUser.push(`hardwon: hinted: ${shown(hint.memory.content)}`);
+    else if (hint) this.#news.forUser.push(`hardwon: hinted: ${shown(hint.text)}`);
   }
 }
