@@ -1,15 +1,18 @@
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { cpus, totalmem } from "node:os";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { scratchFolder } from "../src/history/scratch.ts";
 import { inHost } from "./in-host.ts";
 import { learning } from "./learning.ts";
+import { looks } from "./looks.ts";
 import { type Figure, rowOf } from "./measure.ts";
+import { packHooks } from "./pack-hooks.ts";
 import { preventing } from "./preventing.ts";
 import { stalls } from "./stalls.ts";
 import { starting } from "./starting.ts";
 import { heap, hooks, recalling } from "./stores.ts";
+import { walls } from "./walls.ts";
 
 const { positionals, values } = parseArgs({
   allowPositionals: true,
@@ -26,6 +29,9 @@ const PARTS: Record<string, (scratch: string) => Figure[] | Promise<Figure[]>> =
   learn: (scratch) => learning(scratch, history),
   heap,
   stalls,
+  walls,
+  packs: packHooks,
+  looks,
 };
 
 const chosen = values.only?.split(",") ?? Object.keys(PARTS);
@@ -42,6 +48,8 @@ if (values.rows) {
   );
   console.log("| measure | result | target | from |\n|---|---|---|---|");
   // Each part has a process of its own, because a child's peak memory is never reported below its parent's.
-  for (const name of chosen)
-    execFileSync(process.execPath, [import.meta.path, "--rows", name, ...process.argv.slice(2)], { stdio: "inherit" });
+  for (const name of chosen) {
+    const args = [import.meta.path, "--rows", name, ...process.argv.slice(2)];
+    if (spawnSync(process.execPath, args, { stdio: "inherit" }).status !== 0) process.exitCode = 1;
+  }
 }

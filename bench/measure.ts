@@ -57,7 +57,7 @@ export function ratio(
 }
 
 export function rowOf({ measure, value, unit = "", detail, atMost, atLeast }: Figure): string {
-  const target = atMost ? `at most ${atMost}` : atLeast ? `at least ${atLeast}` : "";
+  const target = atMost !== undefined ? `at most ${atMost}` : atLeast ? `at least ${atLeast}` : "";
   const isMissed = value > (atMost ?? value) || value < (atLeast ?? value);
   return `| ${measure} | ${`${rounded(value)} ${unit}`.trim()} | ${target}${isMissed ? ": **missed**" : ""} | ${detail} |`;
 }

@@ -1,6 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { switchPacks } from "../src/lessons/packs.ts";
 import { recall } from "../src/memory/recall.ts";
+import { packNames } from "../src/packs/index.ts";
 import { Engine } from "../src/runtime/engine.ts";
 import { ProjectStore } from "../src/runtime/project-store.ts";
 import { settingsFrom } from "../src/runtime/settings.ts";
@@ -22,6 +24,11 @@ export function open(home: string): ProjectStore {
     settings: settingsFrom({}, "the benchmark"),
     clock: systemClock,
   });
+}
+
+export function enablePacks(home: string, { rewrites }: { rewrites: boolean }): void {
+  using store = open(home);
+  switchPacks(store, packNames(), "enabled", rewrites);
 }
 
 /** Fills a store through the real engine, so that its tally and checkpoints grow with its evidence. Gives the calls made. */
