@@ -65,7 +65,7 @@ function problemWith(lesson: Lesson, example: Example): string | undefined {
 }
 
 export const tryExamples = (form: Form): Tried[] =>
-  (form.examples ?? []).map((example) => ({ example, problem: problemWith({ ...form, id: "", say: "" }, example) }));
+  (form.examples ?? []).map((example) => ({ example, problem: problemWith({ say: "", ...form, id: "" }, example) }));
 
 /** A form with those of its examples that hold. */
 export function withTrueExamples(form: Form): Form {

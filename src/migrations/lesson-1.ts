@@ -101,7 +101,7 @@ function fromFix(stored: Stored, fix: Fix, content: string): Upgraded {
 const APPROVED: Record<string, [action: string, words: string]> = {
   "bsd-sed-in-place": ["7c148b75", "040e9db0"],
   "bsd-cat": ["97e06509", "62af565f"],
-  "git-editor": ["596d9e49", "0d2547a6"],
+  "git-editor": ["8dfaa11f", "0d2547a6"],
   "no-coreutils": ["58646cd4", "0ecf79db"],
   "zsh-glob": ["68504210", "ba24c70d"],
   "zsh-equals": ["1a9a9acf", "6271baf0"],

@@ -1,10 +1,10 @@
+import { isTypo } from "../match/typo.ts";
 import { failedToStart, isAbout } from "../read/errors/about.ts";
 import { isInspection } from "../read/index.ts";
 import { baseName } from "../shell/paths.ts";
 import { shareRow } from "../shell/programs.ts";
 import { isChore, programOf, splitAtTail, wordsOf } from "../shell/steps.ts";
 import type { Attempts } from "./findings.ts";
-import { isTypo } from "./likeness.ts";
 
 /** Any program has these, so two commands that share nothing else do different jobs. */
 const ANY_PROGRAMS = /^(?:list|ls|status|version|info|help|\.|-.*)$/;

@@ -82,9 +82,13 @@ export function blameExit(
 
   const workers = suspects.filter(isWorker);
   const root = workers.length > 0 ? findRoot(linesOf(undefined)) : undefined;
+  // `gh pr checks` exits 1 for a red check, and also for a field or a flag that it lacks.
+  const isMisused = (command: Command): boolean =>
+    command.program === "gh" && linesOf(command).some((line) => /^(?:Unknown JSON field|unknown flag): /.test(line));
   // With its errors thrown away, a command that only looks is asking whether something is there.
   const asks = (command: Command): boolean =>
-    isAnswer(command, exit) || (command.muted && (!isWorker(command) || command.program === "kill"));
+    (isAnswer(command, exit) && !isMisused(command)) ||
+    (command.muted && (!isWorker(command) || command.program === "kill"));
   if (suspects.some(asks) && (!root || workers.every(asks))) return undefined;
 
   const candidates = workers.length > 0 ? workers : suspects.filter((command) => !command.always);
