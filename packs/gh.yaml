@@ -143,7 +143,7 @@
   why: The cause is the last of four complaints, and "No commits between" misleads.
   after:
     command: gh ... pr create ...
-    output: '/No commits between (?<base>\S+) and [^\s,]+, Base ref must be a branch/'
+    output: '/No commits between (?<base>[^\s:]+) and [^\s,]+, Base ref must be a branch/'
   examples:
     - run: gh pr create --fill --base cart
       prints: &no-base "pull request create failed: GraphQL: Head sha can't be blank, Base sha can't be blank, No commits between cart and topic, Base ref must be a branch (createPullRequest)"
@@ -159,12 +159,15 @@
   why: With `--head`, gh does not check that the branch was pushed, and "No commits between" misleads.
   after:
     command: gh ... pr create ...
-    output: '/No commits between \S+ and (?<head>[^\s,]+), Head ref must be a branch/'
+    output: '/No commits between \S+ and (?<head>[^\s,:]+), Head ref must be a branch/'
   examples:
     - run: gh pr create --fill --head topic
       prints: "pull request create failed: GraphQL: Head sha can't be blank, Base sha can't be blank, No commits between main and topic, Head ref must be a branch (createPullRequest)"
       says: no branch `topic`
     - { run: gh pr create --fill --base cart, prints: *no-base, acts: false }
+    - run: gh pr create --fill
+      prints: "pull request create failed: GraphQL: No commits between shop:main and me:topic, Head ref must be a branch"
+      acts: false
 
 - id: gh-api-fields-post
   say: With `-f` or `-F`, `gh api` sends a POST. To read, add `-X GET`.

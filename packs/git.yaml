@@ -148,23 +148,23 @@
 
 - id: git-add-ignored
   say: >-
-    Git staged the other paths, and left out what is new and ignored at <path>. The commit behind `&&` did not run: run
-    it by itself. Do not force an ignored file in unless the user wants it tracked.
+    Git left out only the new files at <path>, which is ignored. Any other path is staged all the same, and ready for
+    `git commit`. Do not force an ignored file in unless the user wants it tracked.
   why: "`git add` fails although it has staged the rest, and its own hint is to override the ignore rule."
   after:
-    command: git ... add <one> <two> ...
+    command: git ... add ... <one> <two>
     where: { one: "/^[^-]/" }
+    unless: [git ... add ... -n ..., git ... add ... --dry-run ...]
     output: '/^The following paths are ignored by one of your \.gitignore files:\r?\n(?<path>.+)/'
-    line: '/\bgit add ([^;&|\n]|\\\n)*&&[\s\\]*git commit\b/'
   examples:
     - run: git add cart.go dist/cart.js && git commit -m "Add a cart"
       prints: &ignored |-
         The following paths are ignored by one of your .gitignore files:
         dist
         hint: Use -f if you really want to add them.
-      says: ignored at `dist`.
+      says: new files at `dist`,
     - { run: git add dist/cart.js && git commit -m "Add a cart", prints: *ignored, acts: false }
-    - { run: git add cart.go dist/cart.js; git commit -m "Add a cart", prints: *ignored, acts: false }
+    - { run: git add -n cart.go dist/cart.js, prints: *ignored, acts: false }
 
 - id: git-flag-behind-dashes
   say: Git takes all that follows `--` as paths, <flag> too. Put the flags first, and `-- PATHS` last.

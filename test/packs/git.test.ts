@@ -41,7 +41,7 @@ beforeAll(() => {
   commit(root);
   git(root, "push", "origin", "master", "topic", "master:release");
   git(root, "worktree", "add", other, "master");
-  writeFiles(root, { "dist/cart.js": "", "tax.go": "" });
+  writeFiles(root, { "dist/cart.js": "" });
 });
 
 /** Runs a line, and gives what it printed and what the packs say to that. */
@@ -88,7 +88,7 @@ describe("git", () => {
     ["git show --no-stat", "Drop `--no-stat`."],
     ["git status --short --cached", "git diff --cached"],
     ["git rebase --continue --no-edit", "Drop `--no-edit`"],
-    ["git commit --amend", "GIT_EDITOR=true"],
+    ["git commit --amend --allow-empty", "GIT_EDITOR=true"],
   ])("%s is answered", answers);
 
   test.each([
@@ -111,8 +111,11 @@ describe("git", () => {
   });
 
   test("beside an ignored path, the others are staged as the lesson says", async () => {
-    await answers("git add tax.go dist/cart.js && git commit -m Tax", "ignored at `dist`.");
-    expect(git(root, "diff", "--cached", "--name-only")).toBe("tax.go");
+    const folder = repository({ "dist/tracked.js": "" });
+    writeFiles(folder, { ".gitignore": "dist\n", "dist/tracked.js": "changed", "dist/new.js": "", "tax.go": "" });
+    const { say } = await hit("git add tax.go dist/tracked.js dist/new.js && git commit -m Tax", folder);
+    expect(say).toContain("new files at `dist`");
+    expect(git(folder, "diff", "--cached", "--name-only")).toBe("dist/tracked.js\ntax.go");
   });
 
   test("an approved `git-editor` of format 1 keeps its hint and its rewrite", () => {
@@ -148,7 +151,7 @@ describe.skipIf(lacks("gh"))("gh", () => {
     if (!request.url.endsWith("/graphql")) return Response.json({ message: "Not Found" }, { status: 404 });
     const { query, variables = {} } = await request.json();
     asked.push(query);
-    if (query.includes("__type")) return Response.json({ data: {} });
+    if (query.includes("__type(")) return Response.json({ data: {} });
     if (query.includes("mergePullRequest")) return Response.json({ data: {} });
     if (query.includes("createPullRequest")) {
       const { baseRefName: base, headRefName: head } = variables.input;
@@ -157,7 +160,8 @@ describe.skipIf(lacks("gh"))("gh", () => {
       );
     }
     const number = variables.pr_number ?? variables.number;
-    if (Object.values(variables).includes("classic")) return refusal("Projects (classic) is being deprecated in favor of the new Projects experience.");
+    if (Object.values(variables).includes("classic"))
+      return refusal("Projects (classic) is being deprecated in favor of the new Projects experience.");
     const shop = { id: "R_1", name: "shop", owner: { login: "me" }, defaultBranchRef: { name: "master" } };
     const found = { ...shop, viewerPermission: "WRITE", pullRequest: pullRequest(number), pullRequests: { nodes: [] } };
     return Response.json({ data: query.includes("repo_000") ? { repo_000: found } : { repository: found } });
