@@ -134,8 +134,8 @@
 
 - id: git-branch-in-worktree
   say: >-
-    <branch> stays with the worktree at <path>. To work from it here, start a branch with `git switch -c NEW BRANCH`, or
-    use `git switch --detach BRANCH`.
+    <branch> stays with the worktree at <path>. If that one is yours, run git there with `git -C`. To start from it here,
+    use `git switch -c NEW BRANCH`.
   why: A branch can be checked out only once, and the other worktree may be someone else's.
   after:
     command: [git ... checkout ... <branch> ..., git ... switch ... <branch> ...]
