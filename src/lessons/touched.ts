@@ -1,6 +1,6 @@
 import { type FailedCall, pendingCall } from "../match/call.ts";
 import { failedCall, placeAt } from "../match/examples.ts";
-import { stated } from "../match/facts.ts";
+import { type Facts, stated } from "../match/facts.ts";
 import { type Delivery, type Lesson, listOf } from "../match/form.ts";
 import { type Match, matchOne } from "../match/match.ts";
 import { tokensOf } from "../match/pattern.ts";
@@ -129,8 +129,8 @@ const clueOf = (pattern: string): string =>
     "",
   );
 
-/** The recent calls, newest first, that a lesson would have acted on before they ran. Its `if` is taken to hold. */
-export function actedOn(store: Recorded, lesson: Lesson, how: Delivery): { line: Evidence; to?: string | undefined }[] {
+/** The recent calls, newest first, that a lesson would have acted on before they ran. Without `facts`, its `if` is taken to hold. */
+export function actedOn(store: Recorded, lesson: Lesson, how: Delivery, facts: Facts = stated(lesson.if)): { line: Evidence; to?: string | undefined }[] {
   const clues = lesson.before?.command ? listOf(lesson.before.command).map(clueOf) : [""];
   const clause = `WHERE ev = 'tool_result' AND fields ->> 'rewritten' IS NULL
     AND EXISTS (SELECT 1 FROM json_each(?) WHERE instr(fields ->> 'cmd', value)) ORDER BY n DESC LIMIT ?`;
@@ -138,16 +138,16 @@ export function actedOn(store: Recorded, lesson: Lesson, how: Delivery): { line:
   return store.evidenceIndex.select(clause, JSON.stringify(clues), LOOKED_AT).flatMap((line) => {
     const [command, dir] = [String(line.cmd), String(line.dir ?? ".")];
     const key = `${dir}\0${command}`;
-    if (!known.has(key)) known.set(key, matchOne(lesson, how, pendingCall(command, placeAt(dir)), stated(lesson.if)));
+    if (!known.has(key)) known.set(key, matchOne(lesson, how, pendingCall(command, placeAt(dir)), facts));
     const found = known.get(key);
     return found ? { line, to: found.to } : [];
   });
 }
 
 /** The same, by command. */
-export function touchedBefore(store: Recorded, lesson: Lesson, how: Delivery): Touched[] {
+export function touchedBefore(store: Recorded, lesson: Lesson, how: Delivery, facts?: Facts): Touched[] {
   const [answers, read] = [answerer(lesson), reader(store)];
-  return counted(actedOn(store, lesson, how), (line) => answers(read(line)));
+  return counted(actedOn(store, lesson, how, facts), (line) => answers(read(line)));
 }
 
 /** The recorded failures, newest first, that a lesson would have answered with its hint. */

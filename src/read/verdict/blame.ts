@@ -26,6 +26,18 @@ interface Refusal extends Blame {
 export const isWorker = (command: Command): boolean =>
   !command.filter && !command.always && !isSetup(command) && !isInspection({ argv: command.argv });
 
+/** zsh exits 1 for this, which from a search would only mean that it found nothing. */
+const UNMATCHED = /^(?:zsh|\(eval\)):\d+: unmatched /;
+
+const endsAlike = (word: string, pattern: string): boolean =>
+  /[*?[]/.test(word) && pattern.endsWith(baseName(word).replace(/^.*(?:\$\w+|[})])/, ""));
+
+/** zsh gives up on the whole line at an `echo ==` or a `status=0`, though neither can fail by itself. */
+function endsLine({ message, subject }: Root, { argv, text }: Command): boolean {
+  if (!subject || !/^(?:zsh|\(eval\)):/.test(message)) return false;
+  return message.includes("read-only variable: ") ? text.includes(`${subject}=`) : argv.includes(`=${subject}`);
+}
+
 /** Whether the fault is about one of the command's own words. */
 function names({ cause, subject, message }: Root, command: Command): boolean {
   if (subject === undefined) return false;
@@ -33,6 +45,8 @@ function names({ cause, subject, message }: Root, command: Command): boolean {
   if (cause === "not-found")
     return [typed[0], command.argv[0]].some((word) => baseName(word ?? "") === baseName(subject));
   if (/\b(?:cd|pushd):/.test(message)) return command.program === "cd" || command.program === "pushd";
+  // zsh prints a pattern with its variables and `~` filled in, so only its end is as typed.
+  if (message.includes("no matches found: ") && typed.some((word) => endsAlike(word, subject))) return true;
   return command.log === subject || typed.some((word) => word === subject || word.startsWith(`${subject}=`));
 }
 
@@ -49,6 +63,9 @@ export function refusals(section: Section, statuses: Statuses): Refusal[] {
       named.find(({ argv }) => argv.includes(fault.subject ?? "")) ??
       named[0] ??
       (alike && !foreign ? workers[0] : undefined);
+    const isUnparsed = section.lines.length === 1 && UNMATCHED.test(fault.message);
+    if ((!command && isUnparsed) || (named.length === 0 && section.commands.some((one) => endsLine(fault, one))))
+      return [{ command: undefined, lines: [fault.message], isNamed: true, reason: "the shell gave up on it" }];
     // Beside displayed text, only the shell's word about this very command line is believed.
     if (!command || (foreign && !/^\S*(?:sh|\(eval\)):/.test(fault.message) && !isWorker(command))) return [];
     const isNamed = named.length > 0;
@@ -82,9 +99,13 @@ export function blameExit(
 
   const workers = suspects.filter(isWorker);
   const root = workers.length > 0 ? findRoot(linesOf(undefined)) : undefined;
+  // `gh pr checks` exits 1 for a red check, and also for a field or a flag that it lacks.
+  const isMisused = (command: Command): boolean =>
+    command.program === "gh" && linesOf(command).some((line) => /^(?:Unknown JSON field|unknown flag): /.test(line));
   // With its errors thrown away, a command that only looks is asking whether something is there.
   const asks = (command: Command): boolean =>
-    isAnswer(command, exit) || (command.muted && (!isWorker(command) || command.program === "kill"));
+    (isAnswer(command, exit) && !isMisused(command)) ||
+    (command.muted && (!isWorker(command) || command.program === "kill"));
   if (suspects.some(asks) && (!root || workers.every(asks))) return undefined;
 
   const candidates = workers.length > 0 ? workers : suspects.filter((command) => !command.always);

@@ -1,0 +1,61 @@
+import { lookFromHere } from "../../src/hosts/look/here.ts";
+import { listPacks, packOf } from "../../src/lessons/pack-list.ts";
+import {
+  type Trial,
+  type TriedLesson,
+  type TriedPack,
+  tryAction,
+  tryPacks,
+  withTrial,
+} from "../../src/lessons/pack-trial.ts";
+import { sumOf, type Touched } from "../../src/lessons/touched.ts";
+import type { ProjectStore } from "../../src/runtime/project-store.ts";
+
+const MAX_TOUCHED = 5;
+
+export interface ShownLesson extends TriedLesson {
+  /** What it does before a call, with the first commands that it would have touched. The counts are of all. */
+  action: { sentence: string; calls: number; passed: number; touched: Touched[] } | undefined;
+}
+
+interface Kept {
+  failures: number;
+  trial: Trial;
+  actions: Map<string, ShownLesson["action"]>;
+}
+
+/** A trial can take seconds, and a switch does not change it. It is kept until the failures do. */
+const kept = new WeakMap<ProjectStore, Kept>();
+
+function keptFor(store: ProjectStore): Kept {
+  const failures = store.evidenceIndex.cache.count("lines WHERE fingerprint IS NOT NULL");
+  const known = kept.get(store);
+  if (known?.failures === failures) return known;
+  const fresh = { failures, trial: tryPacks(store, lookFromHere(store.project.root)), actions: new Map() };
+  kept.set(store, fresh);
+  return fresh;
+}
+
+function actionOf(store: ProjectStore, id: string): ShownLesson["action"] {
+  const { sentence, touched = [] } = tryAction(store, id, lookFromHere(store.project.root)) ?? {};
+  const counts = { calls: sumOf(touched, "times"), passed: sumOf(touched, "passed") };
+  return sentence ? { sentence, ...counts, touched: touched.slice(0, MAX_TOUCHED) } : undefined;
+}
+
+export function packsView(store: ProjectStore): { failures: number; packs: TriedPack[] } {
+  const { trial } = keptFor(store);
+  return { failures: trial.failures, packs: withTrial(listPacks(store), trial) };
+}
+
+/** The pack of that name, or the one that holds a lesson or a switch of that id. */
+export function packView(
+  store: ProjectStore,
+  id: string,
+): { pack?: Omit<TriedPack, "lessons"> & { lessons: ShownLesson[] } } {
+  const name = packOf(id);
+  const pack = name && packsView(store).packs.find((one) => one.name === name);
+  if (!pack) return {};
+  const { actions } = keptFor(store);
+  for (const { id } of pack.lessons) if (!actions.has(id)) actions.set(id, actionOf(store, id));
+  return { pack: { ...pack, lessons: pack.lessons.map((lesson) => ({ ...lesson, action: actions.get(lesson.id) })) } };
+}
