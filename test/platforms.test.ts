@@ -3,7 +3,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { History } from "../src/history/files.ts";
-import { checkPlatform } from "../src/improve/processes.ts";
+import { checkPlatform } from "../src/improve/platform.ts";
 import { discardDatabase } from "../src/store/discard.ts";
 import { userHome } from "../src/store/home.ts";
 import { opencode1, REPAIR, session, writeDatabase } from "./history/sessions.ts";

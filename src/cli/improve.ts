@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import { findHeadless, HEADLESS_HOSTS } from "../hosts/find-headless.ts";
 import { adopt, checkClean, type Offer, offerOf, revert } from "../improve/adopt.ts";
 import { checkName, Library, slugOf } from "../improve/library.ts";
-import { checkPlatform } from "../improve/processes.ts";
+import { checkPlatform } from "../improve/platform.ts";
 import { reflect } from "../improve/reflect.ts";
 import type { RunLedger } from "../improve/run-ledger.ts";
 import { Runs } from "../improve/runs.ts";

@@ -1,13 +1,15 @@
 import type { Env } from "../store/home.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { Headless } from "./headless.ts";
+import type { Host } from "./host.ts";
 import { anyHostWith, hostsWith } from "./list.ts";
 import { findProgram, versionOf } from "./setup/programs.ts";
 
-export interface FoundHost extends Headless {
+export interface FoundHost extends Headless, Omit<NonNullable<Host["headless"]>, "runner"> {
+  /** As it is typed. */
   program: string;
+  title: string;
   path: string;
-  promptFiles: string[];
 }
 
 export const HEADLESS_HOSTS = hostsWith("headless", "program");
@@ -17,12 +19,21 @@ export const PROMPT_FILES = HEADLESS_HOSTS.flatMap(({ headless }) => headless.pr
 
 /** The named host on the PATH, or else the first that is there. */
 export function findHeadless(named: string | undefined, env: Env): FoundHost {
-  for (const host of HEADLESS_HOSTS.filter(({ name }) => !named || name === named)) {
+  const hosts = HEADLESS_HOSTS.filter(({ name }) => !named || name === named);
+  if (hosts.length === 0)
+    throw new Refusal(
+      "invalid",
+      `"${named}" is no host. Name one of ${HEADLESS_HOSTS.map(({ name }) => name).join(", ")}.`,
+    );
+  for (const host of hosts) {
     const path = findProgram(host, env);
     if (!path) continue;
-    const { runner, promptFiles } = host.headless;
-    return { ...runner(() => versionOf(host, path, env) ?? ""), promptFiles, program: host.name, path };
+    const { runner, ...about } = host.headless;
+    return { ...runner(() => versionOf(host, path, env) ?? ""), ...about, program: host.name, title: host.title, path };
   }
   const missing = named ? `${named} is not` : `No host (${anyHostWith("headless")}) is`;
-  throw new Refusal("not-found", `${missing} on the PATH, and improve runs its models through your host.`);
+  throw new Refusal(
+    "not-found",
+    `${missing} on the PATH, and hardwon reaches a model only through your host. Install it, or name another with --host.`,
+  );
 }

@@ -25,10 +25,14 @@ export interface Host {
     /** What to do when it is installed and did not load, if installing again is not the likeliest cure. */
     cure?: string;
   };
-  /** For `improve`, which also needs `program`. */
+  /** For `draft` and `improve`, which also need `program`. */
   headless?: {
-    /** Globs for the files in its `folder` that go into its prompt. */
+    /** Globs for the files of a project that go into its prompt, beside `AGENTS.md` and skills. */
     promptFiles: string[];
+    /** Where it looks for instructions and skills, if not in `AGENTS.md` and `.agents/skills`. */
+    reads?: { file: string; skills: string };
+    /** What a person does to log in, to follow "To log in,". */
+    login: string;
     /** Asking for the version starts the host, so it is left to those that need it. */
     runner(version: () => string): Headless;
   };

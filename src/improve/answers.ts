@@ -7,7 +7,7 @@ import { parseSkill } from "../skills/front-matter.ts";
 import { parseJson } from "../store/files.ts";
 import { Refusal } from "../store/refusal.ts";
 import { hazardsIn } from "./hazards.ts";
-import { AGENTS_FILE, changedPaths, type Surface, type SurfaceRules } from "./surface.ts";
+import { changedPaths, type Surface, type SurfaceRules } from "./surface.ts";
 
 const MAX_EDITS = 20;
 const MAX_FILE = 64 * 1024;
@@ -59,8 +59,11 @@ export interface EditRules {
   budgets: ImproveBudgets;
 }
 
+const INSTRUCTIONS = /^(?:AGENTS(?:\.override)?|(?:\.claude\/)?CLAUDE)\.md$/;
+
 export function checkAgentsFile(surface: Surface, { agents }: ImproveBudgets): void {
-  assemble([{ text: surface[AGENTS_FILE] ?? "" }], { what: `file ${AGENTS_FILE}`, limit: agents });
+  for (const [path, text] of Object.entries(surface))
+    if (INSTRUCTIONS.test(path)) assemble([{ text }], { what: `file ${path}`, limit: agents });
 }
 
 function skillWarnings(path: string, content: string, { skillDescription, skillBody }: ImproveBudgets): string[] {

@@ -3,7 +3,7 @@ import { assemble, type Part } from "../prompt/budget.ts";
 import { quoted } from "../prompt/words.ts";
 import { redact } from "../redact/secrets.ts";
 import type { ImproveBudgets } from "../runtime/improve-settings.ts";
-import { changedPaths, type Surface, surfaceDiff } from "./surface.ts";
+import { changedPaths, type Surface, surfaceDiff, USUAL_PLACES } from "./surface.ts";
 
 /** What every brief of a run is made from. */
 export interface Briefing {
@@ -12,6 +12,8 @@ export interface Briefing {
   surface: Surface;
   /** The globs of the files that may be edited. */
   globs: string[];
+  /** Where the host looks for instructions and skills, if not in the usual places. */
+  reads?: typeof USUAL_PLACES | undefined;
   /** Earlier lessons of the domain. */
   lessons: Memory[];
   budgets: ImproveBudgets;
@@ -54,15 +56,15 @@ function brief(
   return assemble(all, { what: `${name} brief`, limit: budgets[name] }).text;
 }
 
-function editingRules({ globs, budgets }: Briefing): Part[] {
+function editingRules({ globs, budgets, reads = USUAL_PLACES }: Briefing): Part[] {
   return must(
-    `You can read the project, but not change it. You may propose edits to these files only: ${globs.join(", ")}. Put a new skill in .agents/skills/NAME/SKILL.md, with name and description in its front matter.`,
-    `Write what helps on other tasks too, and never this task's solution. The verifier's result is evidence of how the agent worked, not a score to raise: nothing may weaken or work around a check. AGENTS.md is sent with every request, so keep it short; its limit is ${budgets.agents} characters. No edit is a good answer if the evidence calls for none.`,
+    `You can read the project, but not change it. You may propose edits to these files only: ${globs.join(", ")}. Put a new skill in ${reads.skills}/NAME/SKILL.md, with name and description in its front matter.`,
+    `Write what helps on other tasks too, and never this task's solution. The verifier's result is evidence of how the agent worked, not a score to raise: nothing may weaken or work around a check. ${reads.file} is sent with every request, so keep it short; its limit is ${budgets.agents} characters. No edit is a good answer if the evidence calls for none.`,
   );
 }
 
-const editsAnswer = ({ budgets }: Briefing): string =>
-  `{"edits": [{"path": "AGENTS.md", "append": "lines to add"}], "notes": "why, in at most ${budgets.notes} characters"}\nIn place of "append", an edit can have "content" (the whole new file) or "delete": true.`;
+const editsAnswer = ({ budgets, reads = USUAL_PLACES }: Briefing): string =>
+  `{"edits": [{"path": "${reads.file}", "append": "lines to add"}], "notes": "why, in at most ${budgets.notes} characters"}\nIn place of "append", an edit can have "content" (the whole new file) or "delete": true.`;
 
 function background({ domain, lessons, surface }: Briefing): Part[] {
   const lines = lessons.map(

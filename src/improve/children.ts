@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import type { FoundHost } from "../hosts/find-headless.ts";
 import type { HeadlessOptions } from "../hosts/headless.ts";
+import { HeadlessOutput } from "../hosts/headless-output.ts";
+import { runProcess } from "../hosts/processes.ts";
 import { AGENT_MARKER } from "../hosts/signs-of-life.ts";
 import { BudgetError } from "../prompt/budget.ts";
 import { oneLine, shorten } from "../prompt/words.ts";
@@ -10,11 +12,9 @@ import { clean, clip, isSetup } from "../read/index.ts";
 import { type Reading, readResult } from "../read/reading.ts";
 import { redact } from "../redact/secrets.ts";
 import type { Settings } from "../runtime/settings.ts";
-import { parseJson } from "../store/files.ts";
 import { appendLines } from "../store/log.ts";
 import { Refusal } from "../store/refusal.ts";
 import { dollars, type ProbeSummary } from "./probe-summary.ts";
-import { runProcess } from "./processes.ts";
 import type { RunLedger } from "./run-ledger.ts";
 import type { Runs } from "./runs.ts";
 
@@ -47,12 +47,6 @@ export interface ChildrenOptions {
 
 const MAX_LOGGED = 300;
 const KEPT_OUTPUT = 64 * 1024;
-const KEPT_STDERR_LINES = 40;
-
-/** From the first line that speaks of a failure, or else the last line, which is often only the end of a trace. */
-function causeIn(stderr: string[]): string {
-  return stderr.slice(stderr.findIndex((line) => /error|fail/i.test(line))).join("\n");
-}
 
 /** Starts a run's children, counts what they spend, and keeps a log of each for `watch`. */
 export class Children {
@@ -76,31 +70,22 @@ export class Children {
     prompt: string,
     headless: HeadlessOptions,
   ): Promise<{ run: HostRun; spoke: boolean }> {
-    const { host, settings } = this.#options;
-    const { args, env } = host.command(headless);
-    const read = host.reader(cwd);
-    const run: HostRun = { calls: [], answer: "", error: undefined, usd: 0 };
-    let stderr: string[] = [];
-    let spoke = false;
+    const { host, settings, ledger } = this.#options;
+    const { args, env } = host.command({ ...headless, maxUsd: settings.improve.maxUsd - ledger.usd }, process.env);
+    const output = new HeadlessOutput(host, cwd);
+    const calls: Reading[] = [];
     const exit = await this.#run(name, [host.path, ...args], { cwd, env, input: prompt }, (line, stream) => {
-      if (stream === "stdout") spoke = true;
-      else if (line.trim()) stderr = [...stderr, line].slice(-KEPT_STDERR_LINES);
-      for (const event of stream === "stdout" ? read(parseJson(line)) : []) {
-        if (event.type === "cost") {
-          run.usd += event.usd;
-          this.#spend(event.usd);
-        } else if (event.type === "result") {
+      for (const event of output.take(line, stream)) {
+        if (event.type === "cost") this.#spend(event.usd);
+        else if (event.type === "result") {
           const call = readResult(event.result, cwd, settings.gates);
-          run.calls.push(call);
+          calls.push(call);
           this.#log(name, `${call.tool} ${call.subject}: ${call.summary}`);
-        } else if (event.text.trim()) {
-          Object.assign(run, event.type === "text" ? { answer: event.text, error: undefined } : { error: event.text });
-          this.#log(name, event.text);
-        }
+        } else if (event.type !== "session" && event.text.trim()) this.#log(name, event.text);
       }
     });
-    const error = run.error ?? (exit === 0 ? undefined : `exit ${exit}: ${causeIn(stderr)}`);
-    return { run: { ...run, error: error && shorten(oneLine(redact(clean(error))), MAX_LOGGED) }, spoke };
+    const { answer, usd = 0, spoke } = output;
+    return { run: { calls, answer, error: output.failure(exit), usd }, spoke };
   }
 
   async runVerifier(name: string, cwd: string, command: string): Promise<ProbeSummary["verifier"]> {

@@ -1,5 +1,6 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { endProcesses } from "../hosts/processes.ts";
 import { isoTime } from "../store/clock.ts";
 import { ifPresent, namesIn, parseJson, readText, replaceFile } from "../store/files.ts";
 import { takeLock } from "../store/lock.ts";
@@ -7,7 +8,6 @@ import { checkVersion, FORMAT_VERSION } from "../store/log.ts";
 import type { Project } from "../store/projects.ts";
 import { Refusal } from "../store/refusal.ts";
 import { fullId } from "../store/short-ids.ts";
-import { endProcesses } from "./processes.ts";
 import type { RunLedger } from "./run-ledger.ts";
 import { removeScratch } from "./workspace.ts";
 

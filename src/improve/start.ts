@@ -10,7 +10,7 @@ import { Experiment } from "./experiment.ts";
 import { lessonsOfDomain } from "./reflect.ts";
 import type { RunLedger, RunState } from "./run-ledger.ts";
 import { type Lab, Supervisor } from "./supervisor.ts";
-import { SurfaceRules } from "./surface.ts";
+import { SurfaceRules, USUAL_PLACES, unsafePath } from "./surface.ts";
 
 export type RunRequest = Pick<RunLedger, "kind" | "task" | "domain" | "k" | "mode" | "verifier" | "flags"> & {
   host: FoundHost;
@@ -45,7 +45,10 @@ export function startRun(lab: Lab, { host, task, ...request }: RunRequest): Prom
   const rules = new SurfaceRules(host.promptFiles, settings.improve.forbiddenGlobs);
   const { domain } = request;
   const known = { surface: rules.read(project.root), globs: rules.globs, lessons: lessonsOfDomain(store, domain) };
-  const briefing: Briefing = { task: redact(task), domain, budgets: budgetsOf(settings.improve), ...known };
+  // CLAUDE.md is often a link to AGENTS.md, and a link is never edited.
+  const reads =
+    host.reads && (unsafePath(project.root, host.reads.file) ? { ...host.reads, file: USUAL_PLACES.file } : host.reads);
+  const briefing: Briefing = { task: redact(task), domain, budgets: budgetsOf(settings.improve), reads, ...known };
   if (request.kind === "start") checkBudgets(briefing);
 
   return runs.exclusively(async () => {

@@ -8,7 +8,9 @@ import { Refusal } from "../store/refusal.ts";
 /** The agent's instructions: each file's text, by its path in the project. */
 export type Surface = Record<string, string>;
 
-export const AGENTS_FILE = "AGENTS.md";
+const AGENTS_FILE = "AGENTS.md";
+/** Where most hosts look for instructions and skills. */
+export const USUAL_PLACES = { file: AGENTS_FILE, skills: ".agents/skills" };
 const FOLDERS = [".agents", ...hostsWith("folder").map(({ folder }) => folder)].sort();
 const SKILLS = `{${FOLDERS.join(",")}}/skills/*`;
 const MAX_FILE_BYTES = 256 * 1024;
@@ -29,10 +31,12 @@ const matches = (globs: string[], path: string): boolean => globs.some((glob) =>
 /** Which files of a project are its surface. */
 export class SurfaceRules {
   readonly globs: string[];
+  readonly #promptFiles: string[];
   readonly #forbidden: string[];
 
   constructor(promptFiles: string[], forbiddenGlobs: string[]) {
     this.globs = [AGENTS_FILE, ...promptFiles, `${SKILLS}/SKILL.md`, `${SKILLS}/scripts/**`];
+    this.#promptFiles = promptFiles;
     this.#forbidden = [...FORBIDDEN, ...forbiddenGlobs];
   }
 
@@ -63,11 +67,12 @@ export class SurfaceRules {
         ? [[path, readFileSync(join(root, path), "utf8")]]
         : [];
     };
-    // A host's folder can hold much else, such as whole worktrees, so it is walked only if it has prompt files.
-    const folders = FOLDERS.map((folder) =>
-      this.globs.some((glob) => glob.startsWith(`${folder}/`)) ? folder : `${folder}/skills`,
-    );
-    return Object.fromEntries([AGENTS_FILE, ...folders].flatMap(visit));
+    // A host's folder can hold much else, such as whole worktrees, so only the parts that a glob names are walked.
+    const starts = [
+      ...this.#promptFiles.map((glob) => glob.replace(/\/[^/]*[*{].*/, "")),
+      ...FOLDERS.map((folder) => `${folder}/skills`),
+    ];
+    return Object.fromEntries([AGENTS_FILE, ...starts].flatMap(visit));
   }
 }
 

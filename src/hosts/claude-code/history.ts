@@ -5,7 +5,7 @@ import { type HistoryReader, resultEvent, timestamp } from "../recorded.ts";
 import { NOT_TYPED, resultOf } from "./results.ts";
 
 const flag = z.boolean().optional().catch(undefined);
-const blockSchema = z.object({
+export const blockSchema = z.object({
   type: z.string(),
   id: z.string().optional(),
   name: z.string().optional(),

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { z } from "zod";
 import type { Host } from "../host.ts";
+import { claudeCodeHeadless } from "./headless.ts";
 import { claudeCodeHistory } from "./history.ts";
 import { claudeHome } from "./home.ts";
 import { installer } from "./install.ts";
@@ -19,5 +20,11 @@ export const claudeCode: Host = {
   program: { command: "claude", offline: { CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1" } },
   installer,
   plugins: { names: ["claude-code"], forVersion: () => "claude-code", oldest: { "claude-code": "2.1.358" } },
+  headless: {
+    promptFiles: ["CLAUDE.md", ".claude/CLAUDE.md", ".claude/rules/**/*.md"],
+    reads: { file: "CLAUDE.md", skills: ".claude/skills" },
+    login: "start `claude` and type /login",
+    runner: () => claudeCodeHeadless,
+  },
   agentVariable: "CLAUDECODE",
 };

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { z } from "zod";
 import type { Host } from "../host.ts";
+import { codexHeadless } from "./headless.ts";
 import { codexHistory } from "./history.ts";
 import { codexHome } from "./home.ts";
 import { installer } from "./install.ts";
@@ -23,5 +24,6 @@ export const codex: Host = {
     oldest: { codex: "0.177.3" },
     cure: "Codex skips hooks that you have not trusted: start `codex` in a terminal, and trust hardwon's under /hooks.",
   },
+  headless: { promptFiles: ["AGENTS.override.md"], login: "run `codex login`", runner: () => codexHeadless },
   agentVariable: "CODEX_THREAD_ID",
 };

@@ -1,9 +1,12 @@
+import type { Headless } from "../headless.ts";
 import { opencodeRun } from "../opencode/run.ts";
 import { resultOf, toolPartSchema } from "./parts.ts";
 
 const PERMISSIONS: Record<string, string> = { shell: "bash", write: "edit" };
 
-export const opencode1Headless = opencodeRun({
+const FAILED_REQUEST = /message="stream error".* session\.id=(\S+).* error\.error=(.*)/;
+
+const run = opencodeRun({
   args: [],
   agentsKey: "agent",
   limitedTo: (tools) => ({
@@ -14,3 +17,21 @@ export const opencode1Headless = opencodeRun({
     return part && resultOf(part, cwd);
   },
 });
+
+/** While it retries a request it prints nothing, but for its log. */
+export const opencode1Headless: Headless = {
+  ...run,
+  command(options, env) {
+    const command = run.command(options, env);
+    return { ...command, args: [...command.args, "--print-logs", "--log-level", "ERROR"] };
+  },
+  logged(line) {
+    const [, id, text] = FAILED_REQUEST.exec(line) ?? [];
+    return id && text
+      ? [
+          { type: "session", id },
+          { type: "retry", text },
+        ]
+      : [];
+  },
+};

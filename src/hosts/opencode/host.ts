@@ -58,6 +58,7 @@ export const opencode: Host = {
   },
   headless: {
     promptFiles: [".opencode/{agent,agents,prompt,prompts}/*.{md,txt}"],
+    login: "run `opencode auth login`",
     runner: (version) => (isVersion1(version()) ? opencode1Headless : opencode2Headless),
   },
   agentVariable: AGENT_MARKER,

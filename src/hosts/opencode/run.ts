@@ -5,9 +5,19 @@ import type { Headless, HeadlessEvent } from "../headless.ts";
 
 const lineSchema = z.object({
   type: z.string(),
+  sessionID: z.string().optional(),
   part: z.looseObject({ text: z.string().optional(), cost: z.number().optional() }).optional(),
   error: z.unknown().optional(),
 });
+/** The rest of an error is the provider's response, with its headers. */
+const errorSchema = z
+  .union([
+    z.object({ message: z.string(), status: z.number().optional() }),
+    z
+      .object({ data: z.object({ message: z.string(), statusCode: z.number().optional() }) })
+      .transform(({ data }) => ({ ...data, status: data.statusCode })),
+  ])
+  .transform(({ status, message }) => (status ? `${status} ${message}` : message));
 const AGENT = "hardwon";
 
 interface Version {
@@ -20,11 +30,18 @@ interface Version {
 
 /** `opencode run`, which both versions print alike but for a tool call. */
 export function opencodeRun({ args, agentsKey, limitedTo, resultOf }: Version): Headless {
+  function eventsOf({ type, part, error }: z.infer<typeof lineSchema>, cwd: string): HeadlessEvent[] {
+    if (type === "text") return [{ type, text: part?.text ?? "" }];
+    if (type === "error")
+      return [{ type, text: errorSchema.safeParse(error).data ?? JSON.stringify(error) ?? "an error" }];
+    if (type === "step_finish") return [{ type: "cost", usd: part?.cost ?? 0 }];
+    const result = type === "tool_use" ? resultOf(part, cwd) : undefined;
+    return result ? [{ type: "result", result }] : [];
+  }
+
   return {
-    command({ model, tools }) {
-      const inherited = z
-        .record(z.string(), z.unknown())
-        .safeParse(parseJson(process.env.OPENCODE_CONFIG_CONTENT ?? "")).data;
+    command({ model, tools }, env) {
+      const inherited = z.record(z.string(), z.unknown()).safeParse(parseJson(env.OPENCODE_CONFIG_CONTENT ?? "")).data;
       const config = tools && { ...inherited, [agentsKey]: { [AGENT]: { mode: "primary", ...limitedTo(tools) } } };
       return {
         // With a title given, no model is asked for one.
@@ -34,7 +51,7 @@ export function opencodeRun({ args, agentsKey, limitedTo, resultOf }: Version): 
           "--format",
           "json",
           "--title",
-          "hardwon improve",
+          tools?.length === 0 ? "hardwon draft" : "hardwon improve",
           ...(model ? ["--model", model] : []),
           ...(tools ? ["--agent", AGENT] : []),
         ],
@@ -46,15 +63,12 @@ export function opencodeRun({ args, agentsKey, limitedTo, resultOf }: Version): 
       };
     },
 
-    reader:
-      (cwd) =>
-      (raw): HeadlessEvent[] => {
-        const { type, part, error } = lineSchema.safeParse(raw).data ?? {};
-        if (type === "text") return [{ type, text: part?.text ?? "" }];
-        if (type === "error") return [{ type, text: JSON.stringify(error) ?? "an error" }];
-        if (type === "step_finish") return [{ type: "cost", usd: part?.cost ?? 0 }];
-        const result = type === "tool_use" ? resultOf(part, cwd) : undefined;
-        return result ? [{ type: "result", result }] : [];
-      },
+    reader: (cwd) => (raw) => {
+      const line = lineSchema.safeParse(raw).data;
+      if (!line) return [];
+      return line.sessionID ? [{ type: "session", id: line.sessionID }, ...eventsOf(line, cwd)] : eventsOf(line, cwd);
+    },
+
+    forget: (session) => ["session", "delete", ...args, session],
   };
 }

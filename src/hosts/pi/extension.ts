@@ -1,10 +1,12 @@
 import { messageOf } from "../../store/refusal.ts";
 import { bundled } from "../bundle/load.ts";
+import { isOff } from "../off.ts";
 import type { ExtensionApi } from "./api.ts";
 import type * as Plugin from "./plugin.ts";
 
 /** The extension, as pi loads it. */
 export default async function hardwon(pi: ExtensionApi): Promise<void> {
+  if (isOff()) return;
   try {
     const { register } = bundled<typeof Plugin>("hosts/pi/plugin.ts") ?? (await import("./plugin.ts"));
     // Only a file that pi's own loader has read can import pi.

@@ -1,9 +1,14 @@
 import { z } from "zod";
 import { textOf } from "../actions.ts";
-import type { Headless, HeadlessEvent } from "../headless.ts";
+import { type Headless, type HeadlessEvent, PLAIN_SYSTEM } from "../headless.ts";
 import { resultOf } from "./calls.ts";
 
 const TOOLS: Record<string, string> = { shell: "bash", glob: "find" };
+/** Extensions still load, since one may be what provides the model. */
+const BARE = [
+  ...["--no-tools", "--no-mcp", "--no-skills", "--no-prompt-templates", "--no-context-files", "--no-approve"],
+  ...["--system-prompt", PLAIN_SYSTEM],
+];
 
 const lineSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("tool_execution_start"), toolCallId: z.string(), args: z.unknown() }),
@@ -32,10 +37,8 @@ export const piHeadless: Headless = {
   command({ model, tools }) {
     const limits = tools ? ["--no-mcp", "--tools", tools.map((tool) => TOOLS[tool] ?? tool).join(",")] : [];
     // A worktree is a place that pi has never been asked to trust, and it would leave the project's skills out.
-    return {
-      args: ["--mode", "json", "--no-session", "--approve", ...(model ? ["--model", model] : []), ...limits],
-      env: {},
-    };
+    const access = tools?.length === 0 ? BARE : ["--approve", ...limits];
+    return { args: ["--mode", "json", "--no-session", ...(model ? ["--model", model] : []), ...access], env: {} };
   },
 
   reader(cwd) {

@@ -33,6 +33,10 @@ export const pi: Host = {
         : [],
   },
   plugins: { names: ["pi"], forVersion: () => "pi", oldest: { pi: "0.99.1" } },
-  headless: { promptFiles: [".pi/{SYSTEM,APPEND_SYSTEM}.md", ".pi/prompts/*.md"], runner: () => piHeadless },
+  headless: {
+    promptFiles: [".pi/{SYSTEM,APPEND_SYSTEM}.md", ".pi/prompts/*.md"],
+    login: "start `pi` and type /login",
+    runner: () => piHeadless,
+  },
   agentVariable: AGENT_MARKER,
 };

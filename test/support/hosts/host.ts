@@ -23,6 +23,7 @@ const CURRENT = {
   codex,
 };
 const DRIVERS = { ...CURRENT, "opencode-oldest": opencodeOldest };
+const CLI = join(import.meta.dir, "../../../src/cli/main.ts");
 const MAX_PARALLEL_RUNS = 4;
 
 export type HostName = keyof typeof DRIVERS;
@@ -66,6 +67,8 @@ export interface Host {
   script(directory: string, script: Script): Transcript;
   /** Runs any other command, such as `export`. Give opencode 2 `--standalone`, or it leaves a service running. */
   exec(directory: string, args: string[], env?: Env): Promise<Exit>;
+  /** Runs this checkout's `hardwon` in the host's environment, so that a model it asks is the one given to `script`. */
+  hardwon(directory: string, args: string[], env?: Env): Promise<Exit>;
   /** Starts one opencode server on loopback, which serves every later run. Returns its URL. */
   serve(): Promise<string>;
   close(): Promise<void>;
@@ -108,8 +111,8 @@ export async function openHost(name: HostName, options: HostOptions): Promise<Ho
   const children: Child[] = [];
   let serverUrl: string | undefined;
 
-  function launch(directory: string, args: string[], extraEnv?: Env): Child {
-    const child = start([bin, ...args], directory, { ...env, ...extraEnv });
+  function launch(directory: string, args: string[], extraEnv?: Env, program = bin): Child {
+    const child = start([program, ...args], directory, { ...env, ...extraEnv });
     children.push(child);
     return child;
   }
@@ -154,6 +157,7 @@ export async function openHost(name: HostName, options: HostOptions): Promise<Ho
     run,
     script: (directory, script) => play(defaultId, directory, script),
     exec: (directory, args, env) => launch(directory, args, env).exited,
+    hardwon: (directory, args, env) => launch(directory, [CLI, ...args], env, process.execPath).exited,
     serve,
     close,
     [Symbol.asyncDispose]: close,

@@ -78,6 +78,7 @@ export function startModel(wire: Wire = chatWire): ScriptedModel {
         requests.push(request);
         const reply = await replyTo(request);
         if (reply.delayMs) await Bun.sleep(reply.delayMs);
+        if ("status" in reply) return Response.json({ error: { message: reply.error } }, { status: reply.status });
         const usage = reply.thenCompact ? FULL_CONTEXT : (reply.usage ?? DEFAULT_USAGE);
         const content =
           "say" in reply

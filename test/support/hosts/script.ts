@@ -26,8 +26,8 @@ export interface Usage {
   output: number;
 }
 
-/** One answer of the model. `say` ends the turn. */
-export type Reply = (Call | { parallel: Call[] } | { say: string }) & {
+/** One answer of the model. `say` ends the turn, and `status` is the provider turning the request down. */
+export type Reply = (Call | { parallel: Call[] } | { say: string } | { status: number; error: string }) & {
   delayMs?: number;
   usage?: Usage;
   /** Reports a full context, so that the host compacts before it asks again. */

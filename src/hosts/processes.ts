@@ -1,15 +1,16 @@
-import { spawn, spawnSync } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
+import spawn from "cross-spawn";
 import type { Env } from "../store/home.ts";
-import { Refusal } from "../store/refusal.ts";
 
 /**
  * Every child carries this variable and hands it down. Hosts start shells in process groups of their own, and a
  * recorded process id can be reused, so this is the one sure sign that a process is a run's.
  */
-const MARK = "HARDWON_IMPROVE_CHILD";
+const MARK = "HARDWON_CHILD";
+const IS_WINDOWS = process.platform === "win32";
 const GRACE_MS = 3000;
 const POLL_MS = 50;
 
@@ -23,6 +24,7 @@ function environOf(pid: string): string {
 }
 
 function processesOf(mark: string): number[] {
+  if (IS_WINDOWS) return [];
   const entry = `${MARK}=${mark}/`;
   const pids = existsSync("/proc/self/environ")
     ? readdirSync("/proc").filter((name) => /^\d+$/.test(name) && environOf(name).includes(entry))
@@ -40,6 +42,11 @@ function signal(pid: number, name: NodeJS.Signals): void {
   }
 }
 
+function endTree(pid: number): void {
+  if (IS_WINDOWS) spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"]);
+  else signal(-pid, "SIGKILL");
+}
+
 /** Ends every process of a run (`RUN`), or of one child (`RUN/CHILD`): politely, and then not. */
 export async function endProcesses(mark: string): Promise<void> {
   for (const name of ["SIGTERM", "SIGKILL"] as const) {
@@ -48,15 +55,6 @@ export async function endProcesses(mark: string): Promise<void> {
     for (const pid of pids) signal(pid, name);
     for (let waited = 0; waited < GRACE_MS && processesOf(mark).length > 0; waited += POLL_MS) await sleep(POLL_MS);
   }
-}
-
-/** A run needs a POSIX shell for its verifier, and process groups to end what its probes have started. */
-export function checkPlatform(platform: string = process.platform): void {
-  if (platform === "win32")
-    throw new Refusal(
-      "invalid",
-      "`improve` cannot run on Windows, since it could not end its probes there. Run it in WSL.",
-    );
 }
 
 export interface ProcessOptions {
@@ -75,7 +73,11 @@ export async function runProcess(
 ): Promise<number | null> {
   abort.throwIfAborted();
   // Detached, so that Ctrl-C reaches only this process, which then ends its children in order.
-  const child = spawn(program, args, { cwd, env: { ...env, PWD: cwd, [MARK]: `${mark}/` }, detached: true });
+  const child = spawn(program, args, {
+    cwd,
+    env: { ...env, PWD: cwd, [MARK]: `${mark}/` },
+    detached: !IS_WINDOWS,
+  }) as ChildProcessWithoutNullStreams;
   child.stdin.on("error", () => {}).end(input);
   for (const stream of ["stdout", "stderr"] as const)
     createInterface({ input: child[stream] }).on("line", (line) => onLine(line, stream));
@@ -87,7 +89,7 @@ export async function runProcess(
   try {
     const exit = await ended;
     await endProcesses(mark);
-    if (child.pid && abort.aborted) signal(-child.pid, "SIGKILL");
+    if (child.pid && abort.aborted) endTree(child.pid);
     await Promise.race([closed, sleep(GRACE_MS, undefined, { ref: false })]);
     abort.throwIfAborted();
     return exit;
