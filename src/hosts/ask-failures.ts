@@ -23,7 +23,7 @@ export function failed({ title, login }: FoundHost, said: string): Refusal {
 
 export function late({ title }: FoundHost, ms: number, said: string | undefined): Refusal {
   const limit = ms < 120_000 ? `${Math.ceil(ms / 1000)} s` : `${Math.round(ms / 60_000)} minutes`;
-  const last = said ? ` Its last error: ${said}.` : "";
+  const last = said ? ` Its last error: ${said}.` : " It may be waiting out a rate limit.";
   return new Refusal(
     "busy",
     `${title} did not answer within ${limit}, and was stopped.${last} Check that it works by itself, or ${ANOTHER}.`,

@@ -16,8 +16,8 @@ const HOSTS = {
   "claude-code": "claude-code",
   codex: "codex",
 };
-/** Codex offers these whatever it is told, and they then do nothing. */
-const INERT = { codex: ["exec", "wait", "send_message_to_user_async"] };
+/** These are offered whatever the host is told, and they then do nothing. */
+const INERT = { "opencode-2": ["skill"], codex: ["exec", "wait", "send_message_to_user_async"] };
 
 /** What a host has kept of its sessions. */
 function historyOf(name, host) {
@@ -68,6 +68,17 @@ for (const [name, typed] of Object.entries(HOSTS)) {
       expect(readdirSync(tmpdir()).filter((one) => one.startsWith("hardwon-improve-"))).toEqual([]);
       expect(historyOf(name, host)).toEqual([]);
     });
+
+    if (name === "opencode-2")
+      test("loads no skill", async () => {
+        await Bun.write(
+          join(host.home, ".config/opencode/skills/demo/SKILL.md"),
+          "---\nname: demo\ndescription: A demo.\n---\nHello.\n",
+        );
+        const transcript = host.script(host.home, [{ tool: "skill", args: { id: "demo" } }]);
+        await ask();
+        expect(transcript.toolResults).toEqual([expect.stringContaining("Permission denied")]);
+      });
 
     test("says so when the model says nothing", async () => {
       host.script(host.home, () => ({ say: " " }));

@@ -60,7 +60,11 @@ function noServers(env: Env): string[] {
 function typed(line: string): string {
   const command = parseShell(line).commands[0]?.command;
   if (command?.type !== "Command" || !command.name) return line;
-  return commandLine([command.name, ...command.suffix].flatMap((word) => ("value" in word ? word.value : [])));
+  return commandLine(
+    [command.name, ...command.suffix].flatMap((word) =>
+      "value" in word && typeof word.value === "string" ? word.value : [],
+    ),
+  );
 }
 
 function endingOf(item: Call): Pick<ToolResult, "tool" | "action" | "status" | "output"> {
