@@ -53,7 +53,7 @@ async function draftFrom(store: ProjectStore, episodes: Episode[], ask: Ask, res
 async function agrees(context: Context, host: FoundHost, batches: Episode[][], yes = false): Promise<boolean> {
   const size = batches.reduce((sum, batch) => sum + requestFor(batch).length, 0);
   const what = `${count(batches.flat().length, "episode")} (${Math.ceil(size / 1000)} KB of failed commands, their output and the commands that followed, redacted)`;
-  const plan = `This sends ${what} through ${host.program} to its model, in ${count(batches.length, "request")}. ${context.suggest("draft --print")} shows the text.`;
+  const plan = `This sends ${what} through ${host.title} to its model, in ${count(batches.length, "request")}. ${context.suggest("draft --print")} shows the text.`;
   if (!yes && !canAsk(context)) throw new Refusal("invalid", `${plan}\nNothing was sent. Add --yes to agree.`);
   process.stderr.write(`${plan}\n`);
   return yes || Boolean(await confirm(context, "Send it?"));
@@ -77,7 +77,7 @@ async function draft(context: Context, { host: named, limit, yes }: Flags): Prom
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => interrupt.abort());
   for (const [at, batch] of batches.entries()) {
     const from = results.length;
-    process.stderr.write(`Asking ${host.program}, ${at + 1} of ${batches.length}…\n`);
+    process.stderr.write(`Asking ${host.title}, ${at + 1} of ${batches.length}…\n`);
     try {
       await draftFrom(store, batch, ask, results);
     } catch (error) {

@@ -39,7 +39,11 @@ export function tryPacks(store: Recorded, facts: Facts): Trial {
     const found = byCall.get(call);
     if (!found) continue;
     const { id } = found.candidate.lesson;
-    const sample = { command: String(line.cmd ?? line.input ?? line.tool), error: String(line.output_summary ?? ""), say: found.say };
+    const sample = {
+      command: String(line.cmd ?? line.input ?? line.tool),
+      error: String(line.output_summary ?? ""),
+      say: found.say,
+    };
     answered.set(id, { answers: (answered.get(id)?.answers ?? 0) + 1, sample });
   }
   return { failures: failures.length, answered };

@@ -130,7 +130,12 @@ const clueOf = (pattern: string): string =>
   );
 
 /** The recent calls, newest first, that a lesson would have acted on before they ran. Without `facts`, its `if` is taken to hold. */
-export function actedOn(store: Recorded, lesson: Lesson, how: Delivery, facts: Facts = stated(lesson.if)): { line: Evidence; to?: string | undefined }[] {
+export function actedOn(
+  store: Recorded,
+  lesson: Lesson,
+  how: Delivery,
+  facts: Facts = stated(lesson.if),
+): { line: Evidence; to?: string | undefined }[] {
   const clues = lesson.before?.command ? listOf(lesson.before.command).map(clueOf) : [""];
   const clause = `WHERE ev = 'tool_result' AND fields ->> 'rewritten' IS NULL
     AND EXISTS (SELECT 1 FROM json_each(?) WHERE instr(fields ->> 'cmd', value)) ORDER BY n DESC LIMIT ?`;
