@@ -7,7 +7,7 @@ import { namesOfError, suspectsOf } from "./after.ts";
 import { type Call, commandsOf } from "./call.ts";
 import { type After, type Before, type Lesson, listOf } from "./form.ts";
 import { tokensOf } from "./pattern.ts";
-import { clueOf } from "./text.ts";
+import { cluesOf } from "./text.ts";
 
 /*
  * A lesson is filed under cues, and a call has a cue of every lesson that could match it. So the matcher is given a few
@@ -29,7 +29,7 @@ function commandCues({ command, program, words = [] }: Before): string[] {
 }
 
 function afterCues(after: After): string[] {
-  const clues = listOf(after.output).map(clueOf);
+  const clues = listOf(after.output).flatMap(cluesOf);
   if (after.error) return listOf(after.error);
   if (clues.length > 0 && clues.every((clue) => clue.length >= MIN_CLUE)) return clues.map((clue) => SAYS + clue);
   return commandCues(after).map((cue) => `after ${cue}`);

@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import type { RE2JS } from "re2js";
 import { memoized } from "../store/recent.ts";
+import { areMet, cluesIn, needsOf } from "./clues.ts";
 
 /** What a pattern's named groups and a command's `<name>`s stand for. */
 export type Names = Record<string, string>;
@@ -41,30 +42,13 @@ export function patternProblem(text: string): string | undefined {
   return typeof pattern === "string" ? pattern : undefined;
 }
 
-/** An escape, a class, a count, or any other character. */
-const ATOM = /\\(?:[pPx]\{[^}]*\}|x..|[pP].|\d+|.)|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]|\{\d*,?\d*\}|./gs;
+const needsOfPattern = memoized((wanted: string) => needsOf(PATTERN.exec(wanted)?.[1] ?? ""));
 
-/** A text, folded, that stands wherever a pattern is found. It may be empty. Most outputs lack it, and need no pattern then. */
-export const clueOf = memoized((wanted: string): string => {
-  if (!isPattern(wanted))
-    return folded(
-      wanted
-        .split(NAME)
-        .filter((_, at) => at % 2 === 0)
-        .reduce((a, b) => (b.length > a.length ? b : a)),
-    ).trim();
-  const runs = [""];
-  let depth = 0;
-  for (const atom of PATTERN.exec(wanted)?.[1]?.match(ATOM) ?? []) {
-    if ((atom === "|" && depth === 0) || atom === "\\Q") return "";
-    // What may be left out is no clue.
-    if (/^[?*{]/.test(atom)) runs.push(runs.pop()?.slice(0, -1) ?? "");
-    depth += Number(atom === "(") - Number(atom === ")");
-    if (depth === 0 && /^(?:[ -~](?<![.^$+?*{()[\\])|\\\W)$/.test(atom)) runs.push((runs.pop() ?? "") + atom.slice(-1));
-    else runs.push("");
-  }
-  return folded(runs.reduce((a, b) => (b.length > a.length ? b : a))).trim();
-});
+/** Texts, folded, of which one stands wherever a text or a pattern is found. One may be empty. */
+export function cluesOf(wanted: string): string[] {
+  const pieces = wanted.split(NAME).filter((_, at) => at % 2 === 0);
+  return cluesIn(isPattern(wanted) ? needsOfPattern(wanted) : [pieces]).map((clue) => folded(clue).trim());
+}
 
 /** A text to look in. It is folded once, however many lessons ask. */
 export class Haystack {
@@ -83,7 +67,9 @@ export class Haystack {
   /** The names that each place gives where a text or a pattern is found. In a text, `<name>` is what `known` has for it. */
   find(wanted: string, known: Names = {}): Names[] {
     if (!isPattern(wanted)) return this.folded.includes(folded(filled(wanted, known)).trim()) ? [known] : [];
-    const pattern = this.folded.includes(clueOf(wanted)) ? compiled(wanted) : "";
+    const pattern = areMet(needsOfPattern(wanted), (text) => this.folded.includes(folded(text)))
+      ? compiled(wanted)
+      : "";
     if (typeof pattern === "string" || !pattern.test(this.text)) return [];
     if (!wanted.includes("(?<")) return [known];
     const found: Names[] = [];
