@@ -2,12 +2,15 @@ import { realpathSync } from "node:fs";
 import type { Command } from "commander";
 import { lookFromHere } from "../hosts/look/here.ts";
 import { addLessons, type Choice } from "../lessons/decisions.ts";
-import { matchesBefore, matchesFor } from "../lessons/deliver.ts";
+import { matchesBefore, matchesFor, matchesPending } from "../lessons/deliver.ts";
 import { readLessonFile } from "../lessons/files.ts";
 import { answersCalls, previewOf } from "../lessons/review.ts";
+import { editCall } from "../match/call.ts";
 import { failedCall } from "../match/examples.ts";
+import { listOf } from "../match/form.ts";
 import { lessonOf } from "../memory/lesson.ts";
 import { count } from "../prompt/words.ts";
+import { pathsOf } from "../runtime/house-rules.ts";
 import { previewLines } from "../runtime/review/preview.ts";
 import { normalPath } from "../shell/paths.ts";
 import { Refusal } from "../store/refusal.ts";
@@ -18,16 +21,22 @@ import { undoLine } from "./memory-changes.ts";
 import { addPackCommands } from "./packs.ts";
 import { bold, indent } from "./print.ts";
 
-const DOES = { hint: "gives its hint", rewrite: "rewrites it", stop: "stops it, once" };
+const DOES = { hint: "gives its hint", rewrite: "rewrites it", stop: "stops it, once", refuse: "refuses it" };
 
 function check(context: Context, command: string, { prints, edit }: { prints?: string; edit?: string }): void {
-  if (edit !== undefined) throw new Refusal("invalid", "`--edit` is not served yet: no lesson acts on an edit.");
   using store = context.open();
   const place = { cwd: normalPath(realpathSync(context.directory)), root: normalPath(store.project.root) };
   const failed = prints === undefined ? undefined : failedCall({ run: command, prints }, place);
   const facts = lookFromHere(place.root);
+  const files = pathsOf(listOf(edit), place.cwd, place.root, true);
   const [found] =
-    prints === undefined ? matchesBefore(store, command, place, facts) : failed ? matchesFor(store, failed, facts) : [];
+    edit !== undefined
+      ? (["due", "done"] as const).flatMap((when) => matchesPending(store, editCall(files, when), facts))
+      : prints === undefined
+        ? matchesBefore(store, command, place, facts)
+        : failed
+          ? matchesFor(store, failed, facts)
+          : [];
   if (!found) {
     context.print({ how: "none" }, () => "No active lesson acts on it.");
     return;

@@ -67,5 +67,7 @@ export function risksOf(body: Body): string[] {
   const brought = risksIn(listOf(becomes)).filter((risk) => !typed.includes(risk));
   const { fix, message = "" } = body.lesson ?? {};
   const evades = fix === "command" && ON_PURPOSE.test(message) ? [GUARD] : [];
-  return [...new Set([...risksIn(advisedBy(body)), ...brought, ...evades])];
+  // A rule names what it forbids.
+  const advised = risksIn(advisedBy(body)).filter((risk) => body.lesson?.form.do !== "refuse" || !typed.includes(risk));
+  return [...new Set([...advised, ...brought, ...evades])];
 }

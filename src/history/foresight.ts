@@ -1,4 +1,5 @@
 import { adviseDelivery } from "../lessons/choice.ts";
+import type { Delivery } from "../match/form.ts";
 import { lessonOf } from "../memory/lesson.ts";
 import { hasLesson, type Memory } from "../memory/memory.ts";
 import type { SessionInfo, ToolResult } from "../read/call.ts";
@@ -10,7 +11,7 @@ export interface Answer {
   session: string;
   /** The host's own id. */
   call: string;
-  how: "hint" | "rewrite" | "stop";
+  how: Delivery;
   /** Whether the call in fact passed. */
   passed: boolean;
   content: string;
@@ -43,7 +44,7 @@ export class Foresight {
     const filed = engine.lessons.queue.filed;
     const permits = (): boolean => started >= this.#grantedAt;
     const start = { type: "start", call, batch, tool, action, cwd, permits, at: started, session } as const;
-    const before = action.kind === "shell" ? engine.handle(start) : {};
+    const before = action.kind === "shell" || action.kind === "edit" ? engine.handle(start) : {};
     const seen: ToolResult = before.hint ? { ...result, status: "aborted", output: "" } : result;
     const after = engine.handle({ type: "result", result: seen, at, session });
     const memory = (before.hint ?? after.hint)?.memory;
@@ -66,7 +67,7 @@ export class Foresight {
     const to = before.rewrite && redact(before.rewrite);
     return {
       ...answer,
-      how: to ? "rewrite" : "stop",
+      how: to ? "rewrite" : before.isRefusal ? "refuse" : "stop",
       to,
       passed: typed.verdict === "PASS",
       failed: typed.verdict === "FAIL",

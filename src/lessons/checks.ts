@@ -30,7 +30,7 @@ export function isCheckDue({ memories }: Shelf, { lesson, updated }: LessonMemor
   const { matches, checkedAt = "", gap = form.if ? GAP_WITH_VARIABLE : GAP.first } = tally.sinceCheck(key);
   // A check takes the clock's time, whatever that is, so a jump makes no second one due.
   const last = updated > checkedAt && updated <= isoTime(at) ? updated : checkedAt;
-  const isChosen = by === "person" && (how === "rewrite" || !form.after);
+  const isChosen = by === "person" ? how === "rewrite" || !form.after : by === "model" && !form.after;
   const isDue =
     !isChosen && !isForetold(form) && (matches + 1 >= gap || (last !== "" && last <= isoTime(at - WEEK_MS)));
   tally.add(at, isDue ? { ev: "checked", key, gap: Math.min(gap * GAP.factor, GAP.most) } : { ev: "matched", key });

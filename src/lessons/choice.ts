@@ -33,6 +33,7 @@ function objectionTo(how: Delivery, body: Body): string | undefined {
   const { lesson } = body;
   if (how === "stop" && lesson && lesson.by !== "person" && lesson.form.do !== "stop" && !isSlow(lesson))
     return "its command fails quickly, and a hint then costs no more than a stop";
+  if (how === "refuse" && lesson?.form.after && lesson.form.do !== how) return "it is about a failure, and no rule";
   const [risk] = how === "rewrite" ? risksOf(body) : [];
   return risk ? `its fix ${risk}` : obstacleTo(how, body);
 }
@@ -84,7 +85,8 @@ export function adviseDelivery(store: Recorded, memory: LessonMemory): DeliveryA
   const bar = passed > 0 && best === "rewrite" ? barredBy(store, memory) : undefined;
   if (bar)
     return { ...advice("hint", `It cannot be a rewrite: ${bar}.`), allowed: allowed.filter((how) => how !== best) };
-  if (lesson.by === "person") return advice(lesson.form.do === best ? best : "hint", "It was written that way.");
+  if (lesson.by === "person" || !lesson.form.after)
+    return advice(lesson.form.do === best ? best : "hint", "It was written that way.");
   if (!shown) return advice("hint", "It could not have been applied to any command here so far.");
   if (passed > 0) return advice("hint", `The command has also passed as typed, ${count(passed, "time")}.`);
   if (lesson.form.if) return advice(best, "A look at the machine foretells the failure, and it acts only then.");

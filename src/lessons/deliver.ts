@@ -1,5 +1,5 @@
 import { saidBy } from "../match/after.ts";
-import { type Call, type Place, pendingCall } from "../match/call.ts";
+import { type Call, type PendingCall, type Place, pendingCall } from "../match/call.ts";
 import { cuesOfCall, SAYS } from "../match/cues.ts";
 import type { Facts } from "../match/facts.ts";
 import type { Delivery } from "../match/form.ts";
@@ -77,7 +77,7 @@ export function activeFor(shelf: Shelf, call: Call, switches = switchesOf(shelf)
   return [...stored.filter((one) => !isOff(one)), ...packed];
 }
 
-/** What some lessons would do about a call, the one that acts first. With `hintsOnly`, that is all that any may do. */
+/** What some lessons would do about a call, the one that acts first. With `hintsOnly`, only a refusal may do more. */
 export function matchesAmong(
   { memories, settings }: Shelf,
   lessons: LessonMemory[],
@@ -85,9 +85,9 @@ export function matchesAmong(
   facts: Facts,
   hintsOnly = false,
 ): Match<Stored>[] {
-  const mayAct = settings.prevent && !hintsOnly;
+  const mayAct = ({ granted }: LessonMemory): boolean => settings.prevent && (!hintsOnly || granted === "refuse");
   return match(
-    lessons.map((one) => candidateOf(memories, one, (mayAct && one.granted) || "hint")),
+    lessons.map((one) => candidateOf(memories, one, (mayAct(one) && one.granted) || "hint")),
     call,
     facts,
   );
@@ -95,6 +95,10 @@ export function matchesAmong(
 
 export const matchesFor = (shelf: Shelf, call: Call, facts: Facts): Match<Stored>[] =>
   matchesAmong(shelf, activeFor(shelf, call), call, facts);
+
+/** The same for an edit, or the end of a turn. */
+export const matchesPending = (shelf: Shelf, call: PendingCall, facts: Facts, mayAct = true): Match<Stored>[] =>
+  matchesAmong(shelf, lookUpFor(shelf.memories, call), call, facts, !mayAct);
 
 /** The same for a command line that has not run. Where no lesson looks at one, it is not parsed. */
 export function matchesBefore(
@@ -107,8 +111,14 @@ export function matchesBefore(
   const switches = switchesOf(shelf);
   const packsAct = shelf.everyPack || [...switches.values()].some(({ approved }) => approved);
   if (!packsAct && !shelf.memories.journals().some(({ index }) => index.looksAhead())) return [];
-  const call = pendingCall(line, place);
-  return matchesAmong(shelf, activeFor(shelf, call, switches), call, facts, hintsOnly || AS_TYPED.test(line));
+  const matches = (text: string, asHints: boolean): Match<Stored>[] => {
+    const call = pendingCall(text, place);
+    return matchesAmong(shelf, activeFor(shelf, call, switches), call, facts, asHints);
+  };
+  // No rewrite makes a line that would be refused.
+  return matches(line, hintsOnly || AS_TYPED.test(line)).filter(
+    ({ to }) => !to || matches(to, true)[0]?.how !== "refuse",
+  );
 }
 
 /** The lesson, stored or a pack's, that acted under an id. */

@@ -112,11 +112,17 @@ export class Lessons {
     });
   }
 
-  /** What the active lessons say to a result's failures. `kept` is from one that matched its command before that ran. */
-  answer(session: Session, result: Reading, facts: Facts, kept?: Hint): { text: string; given: Answer[] } | undefined {
+  /** What the active lessons say to a result's failures. `kept` are from those that matched the call itself. */
+  answer(
+    session: Session,
+    result: Reading,
+    facts: Facts,
+    kept: Hint[] = [],
+  ): { text: string; given: Answer[] } | undefined {
     const found = (this.#mode === "learn" ? [] : readingsOf(result)).flatMap((reading) => {
-      const hint = (hasFailed(reading) && findHint(this.#shelf, reading, facts)) || (reading === result && kept);
-      return hint ? { ...hint, shown: shownHint(session, reading, hint.memory, hint.text) } : [];
+      const answer = hasFailed(reading) && findHint(this.#shelf, reading, facts);
+      const hints = answer ? [answer] : reading === result ? kept : [];
+      return hints.map((hint) => ({ ...hint, shown: shownHint(session, reading, hint.memory, hint.text) }));
     });
     // No person could have approved a draft in time for the call that it came from.
     const isOwn = ({ memory: { lesson } }: Hint): boolean =>

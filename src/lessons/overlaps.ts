@@ -28,7 +28,7 @@ function callsOf({ examples = [], before, after }: Form): Call[] {
     ),
   );
   return [
-    ...examples.flatMap((example) => (example.acts === false ? [] : (callOf(example) ?? []))),
+    ...examples.flatMap((example) => (example.acts === false ? [] : (callOf(example, { before }) ?? []))),
     ...listOf(before?.command).map((pattern) => pendingCall(sampleOf(pattern), placeAt(dir))),
     ...failures,
   ];

@@ -1,7 +1,7 @@
 import { risksOf } from "../compose/risk.ts";
 import { tryExamples } from "../match/examples.ts";
 import { stated } from "../match/facts.ts";
-import { isNote, type Lesson, listOf } from "../match/form.ts";
+import { answersFailure, isNote, type Lesson, listOf } from "../match/form.ts";
 import { matchOne } from "../match/match.ts";
 import { asHint } from "../match/reworded.ts";
 import { isPattern } from "../match/text.ts";
@@ -103,7 +103,7 @@ function proposeOne(store: Teachable, lesson: Lesson, proposer: Proposer): Propo
   });
   const flaw = flawOf(lesson);
   if (flaw) return result(false, flaw);
-  const isAboutFailure = Boolean(lesson.after ?? lesson.from ?? proposer.isDrafting);
+  const isAboutFailure = answersFailure(lesson) || Boolean(lesson.from ?? proposer.isDrafting);
   if (isAboutFailure && answers === 0) return result(false, "It answers no failure that has been recorded here.");
 
   const named = memories.project.index.named(lesson.id);

@@ -1,5 +1,5 @@
 import { risksOf } from "../compose/risk.ts";
-import { type Delivery, listOf } from "../match/form.ts";
+import { answersFailure, type Delivery, listOf } from "../match/form.ts";
 import { sentenceOf } from "../match/sentence.ts";
 import { lessonYaml } from "../match/yaml.ts";
 import { leadOf, lessonOf, namesOf } from "../memory/lesson.ts";
@@ -41,7 +41,7 @@ const isUntried = (memory: Memory): memory is LessonMemory =>
   answersCalls(memory) && memory.state === "proposed" && memory.author !== "trigger" && !memory.forgets;
 
 const lacksProof = ({ lesson }: Memory, trial: Trial | undefined): boolean =>
-  Boolean(lesson?.form.after) && trial?.fixRan === false;
+  answersFailure(lesson?.form ?? {}) && trial?.fixRan === false;
 
 export function describe(store: Teachable, memory: Memory): Reviewed {
   const { memories } = store;
@@ -104,7 +104,7 @@ export interface Advice extends DeliveryAdvice {
 export function advise(store: Teachable, memory: Memory): Advice | undefined {
   if (!answersCalls(memory) || !isCurrent(memory.state)) return undefined;
   const trial = trialOf(store, memory);
-  const tried = trialLine(trial, Boolean(memory.lesson.form.after));
+  const tried = trialLine(trial, answersFailure(memory.lesson.form));
   return { ...adviseDelivery(store, memory), reach: adviseReach(memory), trial, tried };
 }
 

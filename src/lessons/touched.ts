@@ -1,4 +1,4 @@
-import { type FailedCall, pendingCall } from "../match/call.ts";
+import { editCall, type FailedCall, pendingCall } from "../match/call.ts";
 import { failedCall, placeAt } from "../match/examples.ts";
 import { type Facts, stated } from "../match/facts.ts";
 import { type Delivery, type Lesson, listOf } from "../match/form.ts";
@@ -129,6 +129,15 @@ const clueOf = (pattern: string): string =>
     "",
   );
 
+function editsOf(store: Recorded, lesson: Lesson, when: "due" | "done", facts: Facts): { line: Evidence }[] {
+  const clause = `WHERE ev = 'tool_result' AND fields ->> 'input' IS NOT NULL
+    AND fields ->> 'output_summary' GLOB '[0-9]* file*' ORDER BY n DESC LIMIT ?`;
+  return store.evidenceIndex
+    .select(clause, LOOKED_AT)
+    .filter(({ input }) => matchOne(lesson, "hint", editCall(String(input).split(", "), when), facts))
+    .map((line) => ({ line }));
+}
+
 /** The recent calls, newest first, that a lesson would have acted on before they ran. Without `facts`, its `if` is taken to hold. */
 export function actedOn(
   store: Recorded,
@@ -136,6 +145,8 @@ export function actedOn(
   how: Delivery,
   facts: Facts = stated(lesson.if),
 ): { line: Evidence; to?: string | undefined }[] {
+  if (lesson.before?.finish) return [];
+  if (lesson.before?.edit) return editsOf(store, lesson, "due", facts);
   const clues = lesson.before?.command ? listOf(lesson.before.command).map(clueOf) : [""];
   const clause = `WHERE ev = 'tool_result' AND fields ->> 'rewritten' IS NULL
     AND EXISTS (SELECT 1 FROM json_each(?) WHERE instr(fields ->> 'cmd', value)) ORDER BY n DESC LIMIT ?`;
@@ -155,9 +166,11 @@ export function touchedBefore(store: Recorded, lesson: Lesson, how: Delivery, fa
   return counted(actedOn(store, lesson, how, facts), (line) => answers(read(line)));
 }
 
-/** The recorded failures, newest first, that a lesson would have answered with its hint. */
-export const touchedAfter = (store: Recorded, lesson: Lesson): Touched[] =>
-  counted(lesson.after ? failuresIn(store).filter(answerer(lesson)) : [], () => true);
+/** The recorded edits and failures, newest first, that a lesson would have answered with its hint. */
+export function touchedAfter(store: Recorded, lesson: Lesson): Touched[] {
+  const edits = listOf(lesson.after).some(({ edit }) => edit) ? editsOf(store, lesson, "done", stated(lesson.if)) : [];
+  return counted([...edits, ...(lesson.after ? failuresIn(store).filter(answerer(lesson)) : [])], () => true);
+}
 
 /** The calls of its session that followed a recorded one. */
 export const callsAfter = ({ evidenceIndex }: Recorded, { sid, ts, call }: Evidence, limit: number): Evidence[] => {

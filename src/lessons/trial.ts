@@ -1,4 +1,5 @@
 import { meaningChangedBy } from "../compose/meaning.ts";
+import { fullDelivery } from "../match/examples.ts";
 import { demandsOf, stated } from "../match/facts.ts";
 import { type Lesson, listOf } from "../match/form.ts";
 import { wordsAddedBy } from "../match/pattern.ts";
@@ -32,8 +33,6 @@ export interface Tried extends Trial {
 /** A fix can come this many calls after its failure. */
 const FIX_WITHIN = 20;
 const MAX_FOLLOWED = 30;
-
-const fullDelivery = ({ becomes }: Lesson): "rewrite" | "stop" => (becomes ? "rewrite" : "stop");
 
 export function tryLesson(store: Recorded, lesson: Lesson): Tried {
   const acted = lesson.before ? actedOn(store, lesson, fullDelivery(lesson)).map(({ line }) => line) : [];

@@ -55,6 +55,7 @@ export interface Answered {
 const NAMED = 100_000;
 
 export function answers(after: After, call: FailedCall, said: Haystack, errors: string[]): Answered | undefined {
+  if (after.edit) return undefined;
   const [wanted, outputs, tools] = [listOf(after.error), listOf(after.output), listOf(after.tool)];
   const named = errors.findIndex((error) => wanted.includes(error));
   if (wanted.length > 0 && named === -1) return undefined;

@@ -1,5 +1,6 @@
 import type { Failure, Step } from "../read/index.ts";
 import type { Reading } from "../read/reading.ts";
+import { everyCommand, type Spelling } from "../shell/every-command.ts";
 import { normalPath } from "../shell/paths.ts";
 import { type Site, sitesOf } from "../shell/sites.ts";
 import type { Facts } from "./facts.ts";
@@ -10,16 +11,31 @@ export interface Place {
   root: string;
 }
 
-/** A command line that has not run yet, parsed once for all lessons. */
+/** A command line that has not run yet, parsed once for all lessons. An edit, or the end of a turn, has an empty line. */
 export interface PendingCall {
   line: string;
   /** Empty if the line cannot be read for sure. */
   sites: Site[];
+  /** All that it may run, which only a refusal looks at. */
+  every: Spelling[];
+  /** Paths from the project's root. */
+  edit?: { files: string[]; when: "due" | "done" };
+  finish?: true;
 }
+
+export const FINISH: PendingCall = { line: "", sites: [], every: [], finish: true };
+
+export const editCall = (files: string[], when: "due" | "done"): PendingCall => ({
+  line: "",
+  sites: [],
+  every: [],
+  edit: { files, when },
+});
 
 export const pendingCall = (line: string, { cwd, root }: Place): PendingCall => ({
   line,
   sites: sitesOf(line, normalPath(cwd), normalPath(root)) ?? [],
+  every: everyCommand(line, normalPath(cwd), normalPath(root)),
 });
 
 /** As much of a failed call as a lesson can ask about. */

@@ -29,19 +29,18 @@ function commandCues({ command, program, words = [] }: Before): string[] {
 }
 
 function afterCues(after: After): string[] {
+  if (after.edit) return ["edit done"];
   const clues = listOf(after.output).flatMap(cluesOf);
   if (after.error) return listOf(after.error);
   if (clues.length > 0 && clues.every((clue) => clue.length >= MIN_CLUE)) return clues.map((clue) => SAYS + clue);
   return commandCues(after).map((cue) => `after ${cue}`);
 }
 
+const beforeCues = (before: Before): string[] =>
+  before.finish ? ["finish"] : before.edit ? ["edit due"] : commandCues(before).map((cue) => `before ${cue}`);
+
 export const cuesOfLesson = ({ after, before }: Pick<Lesson, "after" | "before">): string[] => [
-  ...new Set([
-    ...listOf(after).flatMap(afterCues),
-    ...listOf(before)
-      .flatMap(commandCues)
-      .map((cue) => `before ${cue}`),
-  ]),
+  ...new Set([...listOf(after).flatMap(afterCues), ...listOf(before).flatMap(beforeCues)]),
 ];
 
 function cuesOfCommand(step: ParsedStep, words = typedWordsOf(step)): string[] {
@@ -51,10 +50,11 @@ function cuesOfCommand(step: ParsedStep, words = typedWordsOf(step)): string[] {
 }
 
 export function cuesOfCall(call: Call): string[] {
-  if (!("failure" in call))
-    return [...new Set(call.sites.flatMap(({ command, words }) => cuesOfCommand(command, words)))].map(
-      (cue) => `before ${cue}`,
-    );
+  if (!("failure" in call)) {
+    if (call.finish || call.edit) return [call.edit ? `edit ${call.edit.when}` : "finish"];
+    const cues = [...call.sites, ...call.every].flatMap(({ command, words }) => cuesOfCommand(command, words));
+    return [...new Set(cues)].map((cue) => `before ${cue}`);
+  }
   const cues = new Set([" ", ...[...commandsOf(call), ...suspectsOf(call)].flatMap((step) => cuesOfCommand(step))]);
   return [...namesOfError(call.failure), ...[...cues].map((cue) => `after ${cue}`)];
 }

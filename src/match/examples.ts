@@ -2,8 +2,8 @@ import { code, quoted } from "../prompt/words.ts";
 import type { Action } from "../read/call.ts";
 import { readResult } from "../read/reading.ts";
 import { STALLED } from "../read/verdict/hang.ts";
-import { resolvePath } from "../shell/paths.ts";
-import { type Call, type FailedCall, hasFailed, type Place, pendingCall } from "./call.ts";
+import { projectPath, resolvePath } from "../shell/paths.ts";
+import { type Call, editCall, type FailedCall, FINISH, hasFailed, type Place, pendingCall } from "./call.ts";
 import { type Facts, stated } from "./facts.ts";
 import type { Delivery, Example, Form, Lesson } from "./form.ts";
 import { matchOne } from "./match.ts";
@@ -36,11 +36,17 @@ export function failedCall(example: Example, { cwd, root }: Place = placeAt(exam
 
 export const hasRun = ({ prints, hangs }: Example): boolean => prints !== undefined || Boolean(hangs);
 
-export const callOf = (example: Example): Call | undefined =>
-  hasRun(example) ? failedCall(example) : pendingCall(example.run ?? "", placeAt(example.dir));
+/** An edit is taken to be due for a lesson that acts before one, and done for any other. */
+export function callOf(example: Example, { before }: Pick<Lesson, "before"> = {}): Call | undefined {
+  const { run = "", dir, edit, finish } = example;
+  const { cwd, root } = placeAt(dir);
+  if (edit) return editCall([projectPath(edit, cwd, root)], before?.edit ? "due" : "done");
+  return finish ? FINISH : hasRun(example) ? failedCall(example) : pendingCall(run, { cwd, root });
+}
 
 /** The delivery with which a lesson shows all that it can do before a command. */
-function fullDelivery({ do: asked, becomes }: Lesson): Delivery {
+export function fullDelivery({ do: asked, becomes }: Lesson): Delivery {
+  if (asked === "refuse") return asked;
   return becomes && asked !== "stop" ? "rewrite" : "stop";
 }
 
@@ -56,7 +62,7 @@ export interface Tried {
 
 function problemWith(lesson: Lesson, example: Example): string | undefined {
   const { acts = true, becomes, says } = example;
-  const call = callOf(example);
+  const call = callOf(example, lesson);
   const found = call && matchOne(lesson, becomes ? "rewrite" : fullDelivery(lesson), call, factsOf(lesson, example));
   if (!acts) return found && `the lesson acts on it${found.to ? `, and makes it ${code(found.to)}` : ""}`;
   if (!found) return call ? "the lesson does not act on it" : "that is not read as a failure";

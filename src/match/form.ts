@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { GATE_KINDS } from "../shell/task-names.ts";
 import { DELIVERIES, MEMORY_TYPES } from "./vocabulary.ts";
 
 export { DELIVERIES, type Delivery } from "./vocabulary.ts";
@@ -25,11 +26,17 @@ export function schemasWithin(maxList: number, maxText: number) {
     line: text.optional().describe("A text or /pattern/ in the whole command line, as it was typed."),
     test: text.optional().describe("The name of a test that comes with hardwon."),
   };
-  const before = z.strictObject(conditions);
+  const edit = texts("The file that is edited, as a glob from the project's root. `!` leaves one out.");
+  const before = z.strictObject({
+    ...conditions,
+    edit,
+    finish: z.literal(true).optional().describe("The agent is about to end its turn. Short: `before: finish`."),
+  });
   const after = z.strictObject({
     output: texts("A piece of the output, whatever its case and spacing, or a /pattern/."),
     error: texts("hardwon's name for the error: its fingerprint, or its kind, such as `timeout`."),
     ...conditions,
+    edit,
     package: texts("If the command is limited to packages of a workspace, one of them must be one of these."),
     timeoutBelow: z.number().positive().optional().describe("The call's own time limit is below this many seconds."),
     tool: texts("The host's tool that failed: `read`, `search`, `edit`, or its own name."),
@@ -44,6 +51,9 @@ export function schemasWithin(maxList: number, maxText: number) {
     script: texts("A script in the package.json of the command's directory."),
     ref: texts("A branch or a tag of the repository, such as `main` or `origin/main`."),
     port: several(z.int().min(1).max(65_535)).optional().describe("A port that is open on loopback."),
+    failing: several(z.enum(GATE_KINDS))
+      .optional()
+      .describe("A kind of check that this session has run, and that still fails."),
     os: several(z.enum(["linux", "macos", "darwin", "windows"]))
       .optional()
       .describe("The operating system is one of these."),
@@ -55,6 +65,8 @@ export function schemasWithin(maxList: number, maxText: number) {
 
   const example = z.strictObject({
     run: text.optional().describe("A command line."),
+    edit: text.optional().describe("A file that is edited, from the project's root."),
+    finish: z.literal(true).optional().describe("The agent ends its turn."),
     dir: text.optional().describe("Where it starts, from the project's root."),
     prints: z.string().max(maxText).optional().describe("What it prints as it fails. Without this, it has not run."),
     exit: z.int().optional().describe("Its exit code, if that is not 1."),
@@ -78,8 +90,10 @@ export function schemasWithin(maxList: number, maxText: number) {
       .regex(/\S/, "it is empty")
       .max(4000)
       .describe("All that the model is told. `<name>` is a name that the lesson found."),
-    after: several(after).optional().describe("The failure that it answers with a hint. A list is any of them."),
-    before: before.optional().describe("The command that it acts on before that runs."),
+    after: several(after)
+      .optional()
+      .describe("The failure or the edit that it answers with a hint. A list is any of them."),
+    before: before.optional().describe("The command or the edit that it acts on before that happens, or `finish`."),
     if: facts.optional().describe("Facts that must all hold."),
     do: z.enum(DELIVERIES).optional().describe("The delivery that it asks for. Only a person grants one."),
     becomes: texts("What the command is rewritten to. A list has one entry for each of `command`."),
@@ -118,3 +132,6 @@ export type Needs = Part<"facts">;
 export type Example = Part<"example">;
 
 export const isNote = ({ after, before }: Pick<Lesson, "after" | "before">): boolean => !after && !before;
+
+/** It answers a failure. Any other lesson is a rule, which is right whether or not anything fails. */
+export const answersFailure = ({ after }: Pick<Lesson, "after">): boolean => listOf(after).some(({ edit }) => !edit);

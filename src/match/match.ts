@@ -6,11 +6,12 @@ import { isWork } from "../shell/steps.ts";
 import { answers, namesOfError, saidBy } from "./after.ts";
 import { rewritten } from "./becomes.ts";
 import type { Call, FailedCall, PendingCall } from "./call.ts";
-import { type Met, meets } from "./conditions.ts";
+import { isLeftOut, type Met, meets } from "./conditions.ts";
 import { allHold, type Facts, firstOf, stated } from "./facts.ts";
-import { type Delivery, type Lesson, listOf } from "./form.ts";
+import { type Before, type Delivery, type Lesson, listOf } from "./form.ts";
 import { said } from "./say.ts";
 import { shownBy } from "./shown.ts";
+import { fitsGlobs, type Names } from "./text.ts";
 import { factsAt } from "./unsettled.ts";
 
 /** A fix comes before a mere place to look, and all that is the user's own before a pack's advice. */
@@ -56,12 +57,39 @@ function afterFailure(call: Call & FailedCall, facts: Facts): Matcher {
 /** It only asks for help, or is given the answer to whatever it may ask. */
 const wouldEnd = ({ command, isFed }: Site): boolean => asksForHelp(command) || isFed;
 
+function refusal<C extends Candidate>(candidate: C, before: Before, call: Call & PendingCall, facts: Facts) {
+  const { lesson } = candidate;
+  // A command that is left out in one spelling is so in all.
+  const subjects = call.every.map(({ command, words }) => ({ call, step: command, words }));
+  const spared = new Set(subjects.filter((one) => isLeftOut(before, one)).map(({ step }) => step.text));
+  for (const subject of subjects.filter(({ step }) => !spared.has(step.text))) {
+    const met = meets(before, subject);
+    if (met && allHold(lesson.if, subject.step.dir, facts, met.names))
+      return { candidate, how: "refuse" as const, say: said(lesson.say, met.names), narrowness: met.narrowness };
+  }
+  return undefined;
+}
+
+function atEditOrFinish({ edit, finish }: PendingCall, facts: Facts): Matcher {
+  return (candidate) => {
+    const { lesson, granted } = candidate;
+    const conditions = edit?.when === "done" ? listOf(lesson.after) : listOf(lesson.before);
+    const file = edit?.files.find((one) =>
+      conditions.some(({ edit: globs }) => globs && fitsGlobs(listOf(globs), one)),
+    );
+    const names: Names = file ? { file } : {};
+    if (!(file ?? (finish && lesson.before?.finish)) || !allHold(lesson.if, ".", facts, names)) return undefined;
+    return { candidate, how: edit?.when === "done" ? "hint" : granted, say: said(lesson.say, names), narrowness: 0 };
+  };
+}
+
 function beforeCommand(call: Call & PendingCall, facts: Facts): Matcher {
   return (candidate) => {
     const { lesson, granted: how } = candidate;
     const { before, becomes } = lesson;
     // As a hint, a lesson that knows its failure waits for that.
-    if (!before || (how === "hint" && lesson.after)) return undefined;
+    if (!before || before.edit || before.finish || (how === "hint" && lesson.after)) return undefined;
+    if (how === "refuse") return refusal(candidate, before, call, facts);
     const matched = new Map<Site, Met>();
     for (const site of call.sites) {
       const met = meets(before, { call, step: site.command, words: site.words });
@@ -90,6 +118,7 @@ function beforeCommand(call: Call & PendingCall, facts: Facts): Matcher {
 
 /** Each is a reason for one lesson to come before another. The lower number wins, and the first difference decides. */
 const RANKING: [because: string, of: (match: Match) => number][] = [
+  ["it refuses the call", ({ how }) => Number(how !== "refuse")],
   ["it acts before the command runs", ({ how }) => Number(how === "hint")],
   ["its advice is the more exact", ({ candidate }) => VAGUENESS[candidate.source]],
   ["it is the project's own", ({ candidate }) => Number(candidate.global)],
@@ -105,7 +134,9 @@ export const whyFirst = (first: Match, second: Match): string =>
 export function match<C extends Candidate>(candidates: readonly C[], call: Call, facts: Facts): Match<C>[] {
   if (candidates.length === 0) return [];
   const matcher =
-    "failure" in call ? afterFailure({ ...call, facts }, facts) : beforeCommand({ ...call, facts }, facts);
+    "failure" in call
+      ? afterFailure({ ...call, facts }, facts)
+      : (call.edit || call.finish ? atEditOrFinish : beforeCommand)({ ...call, facts }, facts);
   return candidates
     .flatMap((candidate) => matcher(candidate) ?? [])
     .sort((a, b) => RANKING.reduce((order, [, of]) => order || of(a) - of(b), 0));

@@ -77,16 +77,26 @@ function* becomesProblems({ before = {}, becomes }: Lesson): Generator<Problem> 
   }
 }
 
+function* aloneProblems(conditions: After | Before, own: string, path: Path): Generator<Problem> {
+  const other = Object.keys(conditions).find((key) => key !== own);
+  if (other) yield { path: [...path, other], message: `it cannot stand beside ${code(own)}. Write a lesson for each` };
+}
+
 /** What the schema cannot say. */
 export function* problemsOf(lesson: Lesson): Generator<Problem> {
   const { after, before, becomes, examples = [] } = lesson;
   for (const [at, one] of listOf(after).entries()) {
     const path = Array.isArray(after) ? ["after", at] : ["after"];
-    if (!(one.output ?? one.error ?? one.command ?? one.program ?? one.test ?? one.tool))
+    if (one.edit) yield* aloneProblems(one, "edit", path);
+    else if (!(one.output ?? one.error ?? one.command ?? one.program ?? one.test ?? one.tool))
       yield { path, message: "it would answer every failure. Give `output`, `error` or `command`" };
     yield* conditionProblems(one, path);
   }
-  if (before) {
+  if (before?.edit || before?.finish) {
+    yield* aloneProblems(before, before.edit ? "edit" : "finish", ["before"]);
+    if (before.finish && lesson.do !== "stop")
+      yield { path: ["do"], message: "the end of a turn can only be held back, once. Write `do: stop`" };
+  } else if (before) {
     const isOpen = (text: string): boolean =>
       narrownessOf(patternOf(text)?.tokens ?? [{ kind: "word", text, value: text }]) === 0;
     if (!(before.program ?? before.test) && listOf(before.command ?? "...").some(isOpen))
@@ -97,8 +107,9 @@ export function* problemsOf(lesson: Lesson): Generator<Problem> {
   const lack = lackFor(lesson.do ?? "hint", lesson);
   if (lack) yield { path: ["do"], message: `a ${lesson.do} needs ${lack}` };
   if (lesson.if && !after && !before) yield { path: ["if"], message: "it needs an `after` or a `before` beside it" };
-  for (const [at, { run, tool, prints, acts, becomes: result }] of examples.entries()) {
-    if (!run && !(tool && prints)) yield { path: ["examples", at], message: "give the command as `run`" };
+  for (const [at, { run, edit, finish, tool, prints, acts, becomes: result }] of examples.entries()) {
+    if (!(run ?? edit ?? finish) && !(tool && prints))
+      yield { path: ["examples", at], message: "give the command as `run`, or the file as `edit`" };
     if (result && acts === false) yield { path: ["examples", at], message: "it has both `becomes` and `acts: false`" };
   }
 }
@@ -106,5 +117,6 @@ export function* problemsOf(lesson: Lesson): Generator<Problem> {
 /** The key that a lesson lacks for a delivery, if any. */
 export function lackFor(how: Delivery, { before, becomes }: Pick<Lesson, "before" | "becomes">): string | undefined {
   if (how !== "hint" && !before) return "`before`";
+  if (how === "refuse" && before?.finish) return "a command or an edit under `before`";
   return how === "rewrite" && !becomes ? "`becomes`" : undefined;
 }

@@ -39,7 +39,8 @@ function conditionPhrases({ command, unless, program, words, where = {}, dir, li
 }
 
 function failurePhrase(after: After, message: string | undefined): string {
-  const { output, error, tool, path } = after;
+  const { output, error, tool, path, edit } = after;
+  if (edit) return `${any(edit, place)} has been edited, once until it has been followed`;
   const [first, ...others] = conditionPhrases(after);
   const who =
     tool && !after.command && !after.program ? `the tool ${any(tool)}` : first === "any command" ? "any call" : first;
@@ -67,6 +68,7 @@ const FACTS: Record<FactKind, (name: string, is: string) => string> = {
   variable: (name, is) => `${name} ${is} set`,
   script: (name, is) => `${name} ${is} a script`,
   port: (name, is) => `port ${name} ${is} open`,
+  failing: (name, is) => `a check of the kind ${name} ${is} still failing`,
   os: (name, is) => `the system ${is} ${name}`,
   shell: (name, is) => `the shell ${is} ${name}`,
 };
@@ -77,10 +79,15 @@ export function sentenceOf(lesson: Lesson, how: Delivery, message?: string): str
   const facts = demandsOf(lesson.if).map(({ kind, names, wanted }) =>
     FACTS[kind](any(names), wanted ? "is" : "is not"),
   );
-  const commands = before && conditionPhrases(before).join(", ");
+  const commands = before?.finish
+    ? "the end of a turn"
+    : before?.edit
+      ? `an edit of ${any(before.edit, place)}`
+      : before && conditionPhrases(before).join(", ");
   const acts = [
     commands && how === "rewrite" && `rewrites ${commands}, to ${any(becomes)}`,
     commands && how === "stop" && `stops ${commands}, once`,
+    commands && how === "refuse" && `refuses ${commands}, always`,
     commands && how === "hint" && !after && `gives its hint with the result of ${commands}`,
     after &&
       `gives its hint when ${listOf(after)

@@ -1,6 +1,6 @@
 // The viewer's page imports this file, so it must import nothing.
 
-export const DELIVERIES = ["hint", "rewrite", "stop"] as const;
+export const DELIVERIES = ["hint", "rewrite", "stop", "refuse"] as const;
 export type Delivery = (typeof DELIVERIES)[number];
 
 export const MEMORY_TYPES = ["decision", "learning", "preference", "blocker", "context", "pattern"] as const;

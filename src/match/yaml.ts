@@ -20,9 +20,6 @@ export const LIMITS = {
   "/patterns/": 1000,
 };
 
-/** What the form is to have and hardwon does not serve, by its path without list indexes, or its path and value. */
-const NOT_SERVED =
-  /^(?:do: refuse|before: finish|(?:before|after|examples)\.edit|(?:examples\.)?if\.(?:not\.)?(?:failing|facet))$/;
 /** The keys whose text may well hold a ` #`. */
 const PROSE = /\b(?:say|why|output|prints|command|unless|line|run|becomes)$/;
 const QUOTE = "Put the whole text in single quotes";
@@ -33,7 +30,8 @@ export function lessonYaml(lessons: Lesson[]): string {
   const { Document, isCollection, isMap, isPair, stringify, visit } = yaml();
   const print = (lesson: Lesson): string => {
     // The schema gives the keys in its own order.
-    const document = new Document([formSchemas().lesson.safeParse(lesson).data ?? lesson], {
+    const ordered = formSchemas().lesson.safeParse(lesson).data ?? lesson;
+    const document = new Document([ordered.before?.finish ? { ...ordered, before: "finish" } : ordered], {
       aliasDuplicateObjects: false,
     });
     visit(document, (_, node, path) => {
@@ -70,7 +68,7 @@ function choicesOf(schema: z.core.$ZodType): z.ZodType[] {
 function typed(text: string, { type }: z.ZodType): unknown {
   if (type === "enum") return text.toLowerCase();
   if (type === "number" && /^-?\d+$/.test(text)) return Number(text);
-  return type === "boolean" ? (z.stringbool().safeParse(text).data ?? text) : text;
+  return type === "boolean" || type === "literal" ? (z.stringbool().safeParse(text).data ?? text) : text;
 }
 
 const WANTED: Record<string, string> = { number: "a whole number", boolean: "true or false", array: "a list" };
@@ -215,9 +213,6 @@ class Reader {
       offsets.set([...path, step].join("."), (start as Yaml.Node | null)?.range?.[0] ?? offset);
       return [...path, step];
     };
-    const serve = (what: string, at = path): void => {
-      if (NOT_SERVED.test(what)) refuse(`this version of hardwon does not serve ${code(what)} yet`, at);
-    };
     this.#count("values", offset);
     const node = isAlias(written) ? this.#aliased.get(written) : written;
     if (node === undefined) refuse(`\`*\` starts an alias, and no anchor has this name. ${QUOTE}`);
@@ -233,7 +228,6 @@ class Reader {
       for (const pair of node.items) {
         const key = isScalar(pair.key) ? String(pair.key.value) : "?";
         const at = within(key, pair.key);
-        serve(`${keys}.${key}`, at);
         if (entries.has(key)) refuse("it is given twice. For several values, write a list", at);
         if (key === "<<") refuse("YAML's merge key is not read. Use an alias for a whole value", at);
         if (pair.value === null) refuse(`it has no value. Write \`key: value\`, and quote a text with a comma`, at);
@@ -245,12 +239,11 @@ class Reader {
       value = Object.fromEntries(entries);
     } else if (isScalar(node)) {
       const [text, end = 0] = [String(node.value), node.range?.[1]];
-      serve(`${keys}: ${text.toLowerCase()}`);
       if (node.tag && !node.tag.endsWith(":str")) refuse(`\`!\` starts a tag. ${QUOTE}`);
       if (node.type === "PLAIN" && PROSE.test(keys) && /^[ \t]*#\S/.test(this.#text.slice(end, end + WIDTH)))
         refuse(`\` #\` starts a comment, which cuts the text short. ${QUOTE}, or put a space after the #`);
       if (isPattern(text)) this.#count("/patterns/", offset);
-      value = typed(text, schema);
+      value = keys === "before" && /^finish$/i.test(text) ? { finish: true } : typed(text, schema);
     } else if (schema.type === "string") {
       refuse(`give a text. One that starts with a bracket, or holds \`: \`, is not read as one. ${QUOTE}`);
     }

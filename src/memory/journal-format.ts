@@ -85,7 +85,7 @@ const lineFields = () => ({
   auto: text,
   note: text,
   approved: text,
-  granted: z.enum(["rewrite", "stop"]).optional().catch(undefined),
+  granted: z.enum(["rewrite", "stop", "refuse"]).optional().catch(undefined),
   type: z.enum(MEMORY_TYPES).optional(),
   scope: text,
   content: text,

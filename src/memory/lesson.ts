@@ -107,5 +107,11 @@ export function obstacleTo(how: Delivery, { content, lesson }: Holder): string |
 }
 
 /** How its hint opens. */
-export const leadOf = ({ form, by }: LessonRecord): "fixed" | "known" | "command" =>
-  !form.after ? "command" : by === "draft" ? "fixed" : "known";
+export const leadOf = ({ form, by }: LessonRecord): "fixed" | "known" | "command" | "edit" =>
+  [form.before, ...listOf(form.after)].some((one) => one?.edit)
+    ? "edit"
+    : !form.after
+      ? "command"
+      : by === "draft"
+        ? "fixed"
+        : "known";

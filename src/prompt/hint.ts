@@ -8,6 +8,7 @@ const LEADS = {
   fixed: "This error has been fixed here before.",
   known: "This error has a known cause.",
   command: "An approved lesson is about this command.",
+  edit: "An approved lesson is about this file.",
 };
 
 /** The text that is appended to a failing tool result. Throws `BudgetError` if the lesson is too long. */
@@ -59,12 +60,33 @@ export const AS_TYPED = /(?:^|[ \t])# ?as typed[ \t]*$/im;
 export const rewriteText = (ran: string, lesson: string): string =>
   `${OPEN}${withoutTags(`This ran as ${code(ran)}, by an approved lesson: ${oneLine(lesson)}`)} To run a line unchanged, end it with \`# as typed\`.${CLOSE}`;
 
+const notDone = (isEdit: boolean): string => (isEdit ? "This edit was not made" : "This command was not run");
+
 /** What the model reads in place of a result. */
-export const stopText = (lesson: string, isAboutFailure: boolean): string =>
+export const stopText = (lesson: string, isAboutFailure: boolean, isEdit = false): string =>
   [
     OPEN,
-    `This command was not run${isAboutFailure ? ": it is known to hang, or to fail slowly" : ", by an approved lesson"}.`,
+    `${notDone(isEdit)}${isAboutFailure ? ": it is known to hang, or to fail slowly" : ", by an approved lesson"}.`,
     withoutTags(lesson),
-    "If you need it as it is, send the same command again.",
+    `If you need it as it is, send the same ${isEdit ? "edit" : "command"} again.`,
+    CLOSE,
+  ].join("\n");
+
+export const refusalText = (lesson: string, isEdit: boolean): string =>
+  [
+    OPEN,
+    `${notDone(isEdit)}, by an approved rule.`,
+    withoutTags(lesson),
+    "It will be refused again. Do not work round it; if it is needed, tell the user.",
+    CLOSE,
+  ].join("\n");
+
+/** What the model reads when the end of its turn is held back. */
+export const holdText = (lesson: string): string =>
+  [
+    OPEN,
+    "Before you finish, by an approved rule:",
+    withoutTags(lesson),
+    "You are held back only this once.",
     CLOSE,
   ].join("\n");

@@ -1,8 +1,10 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import type { Hint } from "../lessons/hints.ts";
 import { Lessons, type Mode } from "../lessons/lessons.ts";
 import type { HintOutcome } from "../lessons/outcomes.ts";
-import type { Facts } from "../match/facts.ts";
+import { type Facts, firstOf } from "../match/facts.ts";
+import { listOf } from "../match/form.ts";
 import type { SessionEvent, ToolResult } from "../read/call.ts";
 import { type Reading, type Remembered, readingsOf, readResult, shortName } from "../read/reading.ts";
 import type { Finding } from "../session/findings.ts";
@@ -18,7 +20,8 @@ import { Seen } from "../store/seen.ts";
 import { buildDigest, handoff, sessionDigest } from "./digest.ts";
 import type { HostEvent, Notice, Reply } from "./events.ts";
 import { compactionLine, failureLine, findingLine, gateLines, type Line, resultLine } from "./evidence-lines.ts";
-import { type Acted, type SessionState, wasTold } from "./fold.ts";
+import { type SessionState, wasTold } from "./fold.ts";
+import { beforeFinish, factsOfSession, pathsOf, remindersAfter } from "./house-rules.ts";
 import { callMark, liveMark } from "./live-marks.ts";
 import { withFacts } from "./logged-facts.ts";
 import { actedOn, afterCall, beforeCall, keptHint } from "./preventing.ts";
@@ -86,6 +89,10 @@ export class Engine {
         log.append({ type: "turn", at });
         if (this.store.hosted) receiveTeamLessons(this.store);
         return {};
+      case "finish":
+        return withFacts(log, at, "finish", event.look ?? this.recorded.at(session.root), (facts) =>
+          beforeFinish(this.store, log, at, facts),
+        );
       case "idle":
         return this.#endTurn(log, at, session.root);
       case "compaction":
@@ -191,7 +198,8 @@ export class Engine {
     // The fold decides this. Looking first keeps a host's repeats out of the log.
     if (ifStarted && !known.running.some(({ call }) => call === name)) return {};
     const acted = actedOn(known.acted, name, event.result.action);
-    const ran: ToolResult = acted?.how === "stop" ? { ...event.result, status: "aborted" } : event.result;
+    const ran: ToolResult =
+      acted?.how === "stop" || acted?.how === "refuse" ? { ...event.result, status: "aborted" } : event.result;
     const { output, doubts, ...reading } = this.read(ran, root, facts);
     if (acted?.how === "rewrite") reading.rewritten = true;
     const folded = log.append({ type: "result", at, reading, ifStarted });
@@ -213,7 +221,16 @@ export class Engine {
     for (const outcome of settled) this.#count(session, outcome, ended, result.call);
     this.#settleThreads(result, findings);
     this.lessons.learn(session, result, findings, root, facts);
-    return echo ?? (event.unheard ? {} : this.#hint(log, result, acted, facts));
+    if (echo || event.unheard) return echo ?? {};
+    const own = firstOf(factsOfSession(session), facts);
+    const { action, cwd } = event.result;
+    const edited =
+      action.kind === "edit" && result.edit && this.#mode !== "learn"
+        ? [...action.files, ...(action.deleted ?? [])]
+        : [];
+    const files = pathsOf(edited, cwd, root, Boolean(event.look));
+    const reminders = files.length > 0 ? remindersAfter(this.store, log, files, result, own) : [];
+    return this.#hint(log, result, [...listOf(keptHint(this.store, acted, result)), ...reminders], own);
   }
 
   /** A gate that passes ends its thread, also the one that was opened under a wrong name or directory. */
@@ -243,8 +260,8 @@ export class Engine {
     this.lessons.count(settled, at);
   }
 
-  #hint(log: SessionLog, result: Reading, acted: Acted | undefined, facts: Facts): Reply {
-    const block = this.lessons.answer(log.state, result, facts, keptHint(this.store, acted, result));
+  #hint(log: SessionLog, result: Reading, kept: Hint[], facts: Facts): Reply {
+    const block = this.lessons.answer(log.state, result, facts, kept);
     if (!block) return { text: this.lessons.notice(log.state, result) };
     for (const { memory, shown } of this.#mode === "live" ? block.given : []) {
       this.#record(log.state, result.ended, { ev: "hint_shown", call: result.call, memory: memory.id });

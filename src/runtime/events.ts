@@ -33,6 +33,8 @@ export type Happening =
   | { type: "batch" }
   /** The user starts a turn, the turn ends, or the host compacts the conversation. */
   | { type: "turn" | "idle" | "compaction" }
+  /** The agent is about to end its turn. A `stop` in the reply holds it back, and `idle` follows only once it has ended. */
+  | { type: "finish" }
   /** A request to the model is being put together. `reads` is for a host that reads no AGENTS.md of its own accord. */
   | { type: "digest"; reads?: "CLAUDE.md" }
   /** The agent calls one of our tools. */
@@ -57,8 +59,10 @@ export interface Reply {
   hint?: Hint | undefined;
   /** To a call's start: the command line to run in its place. The reply to its result then tells the model. */
   rewrite?: string | undefined;
-  /** To a call's start: refuse the call, with this text for the model. */
+  /** To a call's start: refuse the call, with this text for the model. To `finish`: go on, with this text. */
   stop?: string | undefined;
+  /** The call would be refused again. */
+  isRefusal?: boolean;
   /** To a result: the text only tells of the rewrite that its start brought. */
   isEcho?: boolean;
   notices?: Notice[];

@@ -1,3 +1,4 @@
+import { follows } from "../lessons/following.ts";
 import { ignoredHints, outcomes, type ShownHint, type Watch, watchHint } from "../lessons/outcomes.ts";
 import type { Delivery } from "../match/form.ts";
 import { upgraded, upgradedHint } from "../migrations/session-1.ts";
@@ -34,6 +35,10 @@ export interface SessionState extends Session, Watch {
   /** Calls that have started and have no result yet. */
   running: Running[];
   acted: Acted[];
+  /** The reminders that were given after an edit, and have not been followed. */
+  reminded: { memory: string; advice: string }[];
+  /** The number of calls when the end of a turn was last held back or, no longer open, let through after that. */
+  held?: { seq: number; isOpen: boolean } | undefined;
   /** The model's replies, where the host gives them no ids. */
   batches: number;
   /** When the user was last told of each topic. */
@@ -49,6 +54,7 @@ export function resumed(stored: Pick<Session, "id" | "started"> & Partial<Sessio
     ...newSession(stored.id, undefined, stored.started),
     running: [],
     acted: [],
+    reminded: [],
     batches: 0,
     told: {},
     ...upgraded(stored),
@@ -79,10 +85,19 @@ const STEPS = {
       : entry.reading;
     const slow = isSlow(state, reading);
     const findings = observe(state, reading);
+    if (reading.kind === "shell" && !reading.failure)
+      state.reminded = state.reminded.filter(({ advice }) => !follows(reading, { advice, typed: [] }, false));
     return { reading, slow, findings, settled: outcomes(state, reading, findings) };
   },
 
   acted: (state: SessionState, { acted }: { acted: Acted }) => keep(state.acted, acted, MAX_ACTED),
+
+  reminded: (state: SessionState, { memory, advice }: SessionState["reminded"][number]) =>
+    keep(state.reminded, { memory, advice }, MAX_ACTED),
+
+  held(state: SessionState, { isOpen }: { isOpen: boolean }) {
+    state.held = { seq: state.calls, isOpen };
+  },
 
   /** What a look at the machine found for a call. Nothing later depends on it. */
   facts: (_: SessionState, __: { call: string; facts: Record<string, boolean | string[] | null> }) => undefined,
@@ -104,6 +119,7 @@ const STEPS = {
     const before = { ...state };
     state.compactedAt = state.calls;
     state.digest = undefined;
+    state.reminded = [];
     return before;
   },
 

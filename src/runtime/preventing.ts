@@ -1,8 +1,9 @@
 import { isCheckDue, judgeAction } from "../lessons/checks.ts";
-import { findLesson, matchesBefore } from "../lessons/deliver.ts";
+import { findLesson, matchesBefore, matchesPending } from "../lessons/deliver.ts";
 import type { Hint } from "../lessons/hints.ts";
-import type { Facts } from "../match/facts.ts";
-import { AS_TYPED, rewriteText, stopText } from "../prompt/hint.ts";
+import { editCall } from "../match/call.ts";
+import { type Facts, firstOf } from "../match/facts.ts";
+import { AS_TYPED, refusalText, rewriteText, stopText } from "../prompt/hint.ts";
 import { shorten } from "../prompt/words.ts";
 import type { Action } from "../read/call.ts";
 import { clip } from "../read/index.ts";
@@ -12,48 +13,65 @@ import { normalPath, resolvePath, withoutRoot } from "../shell/paths.ts";
 import { shortHash } from "../store/hash.ts";
 import type { HostEvent, Reply } from "./events.ts";
 import type { Acted } from "./fold.ts";
+import { factsOfSession, pathsOf } from "./house-rules.ts";
 import type { ProjectStore } from "./project-store.ts";
 import type { SessionLog } from "./session-log.ts";
+
+type Start = Extract<HostEvent, { type: "start" }>;
 
 const MAX_SHOWN = 200;
 
 const shown = (command: string, root: string): string =>
   shorten(withoutRoot(redact(clip(command)), root).trim(), MAX_SHOWN);
 
-/** Lets a lesson rewrite or stop a command that is about to run, or keeps its hint for the result. */
-export function beforeCall(
-  store: ProjectStore,
-  log: SessionLog,
-  event: Extract<HostEvent, { type: "start" }>,
-  facts: Facts,
-): Reply {
+/** A call as lessons see it: what it is called in the evidence, what tells it from another, and the lessons that match it. */
+function pendingOf(store: ProjectStore, { action, cwd, session, look }: Start, facts: Facts) {
+  const root = normalPath(session.root);
+  if (action.kind === "shell") {
+    const place = { cwd: resolvePath(cwd, action.workdir ?? "."), root };
+    const matches = (mayAct: boolean) => matchesBefore(store, action.command, place, facts, !mayAct);
+    return {
+      subject: action.command,
+      line: shortHash(place.cwd, action.command.replace(AS_TYPED, "").trim()),
+      matches,
+    };
+  }
+  if (action.kind !== "edit") return undefined;
+  const files = pathsOf([...action.files, ...(action.deleted ?? [])], cwd, root, Boolean(look));
+  const matches = (mayAct: boolean) => matchesPending(store, editCall(files, "due"), facts, mayAct);
+  return { subject: files.join(", "), line: shortHash("edit", ...files), matches };
+}
+
+/** Lets a lesson rewrite, stop or refuse a call that is about to run, or keeps its hint for the result. */
+export function beforeCall(store: ProjectStore, log: SessionLog, event: Start, facts: Facts): Reply {
   const { action, at, session, permits = () => true } = event;
-  if (action.kind !== "shell") return {};
-  const place = { cwd: resolvePath(event.cwd, action.workdir ?? "."), root: normalPath(session.root) };
-  const [call, line] = [shortName(event.call), shortHash(place.cwd, action.command.replace(AS_TYPED, "").trim())];
+  const pending = pendingOf(store, event, firstOf(factsOfSession(log.state), facts));
+  if (!pending) return {};
+  const [call, { line, subject, matches }] = [shortName(event.call), pending];
   const stopped = log.state.acted.findLast((one) => one.line === line && (one.how === "stop" || one.how === "again"));
   if (stopped?.how === "stop") {
     log.append({ type: "acted", at, acted: { call, memory: stopped.memory, how: "again", line } });
     store.evidence.add(at, { ev: "call_resent", sid: session.id, call, memory: stopped.memory });
   }
 
-  let [match] = matchesBefore(store, action.command, place, facts, Boolean(stopped));
+  let [match] = matches(!stopped);
+  const mayBeBarred = match?.how === "rewrite" || (match?.how === "stop" && action.kind === "shell");
   // A rewrite is written for a POSIX shell.
-  const isBarred =
-    match && match.how !== "hint" && ((match.to && /^powershell$/i.test(event.tool)) || !permits(match.to));
-  if (isBarred) [match] = matchesBefore(store, action.command, place, facts, true);
+  if (mayBeBarred && ((match?.to && /^powershell$/i.test(event.tool)) || !permits(match?.to))) [match] = matches(false);
   if (!match) return {};
 
   const { memory } = match.candidate;
-  const how = match.how !== "hint" && isCheckDue(store, memory, match.how, at) ? "check" : match.how;
-  const [cmd, to] = [shown(action.command, session.root), how === "rewrite" ? match.to : undefined];
+  const how = mayBeBarred && match.how !== "hint" && isCheckDue(store, memory, match.how, at) ? "check" : match.how;
+  const [cmd, to] = [shown(subject, session.root), how === "rewrite" ? match.to : undefined];
   const say = match.say === memory.content ? undefined : match.say;
   const rewrite = to && { cmd, ran: shown(to, session.root), to: shortHash(to.trim()) };
   log.append({ type: "acted", at, acted: { call, memory: memory.id, how, line, say, ...rewrite } });
-  const hint = { memory, text: match.say };
-  if (how !== "stop") return to ? { hint, rewrite: to } : {};
-  store.evidence.add(at, { ev: "call_stopped", sid: session.id, call, memory: memory.id, cmd });
-  return { hint, stop: stopText(match.say, Boolean(memory.lesson.form.after)) };
+  const [hint, isEdit] = [{ memory, text: match.say }, action.kind === "edit"];
+  if (how !== "stop" && how !== "refuse") return to ? { hint, rewrite: to } : {};
+  const refused = how === "refuse" || undefined;
+  store.evidence.add(at, { ev: "call_stopped", sid: session.id, call, memory: memory.id, cmd, refused });
+  if (refused) return { hint, stop: refusalText(match.say, isEdit), isRefusal: true };
+  return { hint, stop: stopText(match.say, Boolean(memory.lesson.form.after), isEdit) };
 }
 
 /** What a lesson did to a call, unless it was a rewrite that did not run: another hook's may have. */

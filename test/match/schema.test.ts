@@ -9,7 +9,9 @@ import { CHECKOUT } from "../support/sandbox.ts";
 const NAME = "lessons.schema.json";
 
 test("the schema for editors is shipped, and is that of the form", () => {
-  const { lesson } = formSchemas();
+  const { lesson: form, before } = formSchemas();
+  const written = z.union([z.literal("finish"), before]).optional();
+  const lesson = form.extend({ before: written.describe(form.shape.before.description) });
   const file = z.union([z.array(lesson), lesson]).meta({ title: "hardwon lessons" });
   const schema = z.toJSONSchema(file, { target: "draft-7", reused: "ref" });
   if (process.env.UPDATE) writeFileSync(join(CHECKOUT, NAME), `${JSON.stringify(schema, null, 2)}\n`);

@@ -112,13 +112,6 @@ test.each([
   ["why:\u00a0Pasted.", /3: it has a no-break space/],
   ["before: { command: npm\u00a0test }", /3: `before.command`: it has a no-break space/],
   ["\n```", /4: this is a Markdown fence/],
-  ["do: refuse", /3: .*does not serve `do: refuse` yet/],
-  ["before: finish", /3: .*does not serve `before: finish` yet/],
-  ["before: { edit: gen/** }", /3: .*does not serve `before.edit` yet/],
-  ["after: [{ edit: a }]", /3: .*does not serve `after.edit` yet/],
-  ["examples: [{ edit: a }]", /3: .*does not serve `examples.edit` yet/],
-  ["if: { failing: test }", /3: .*does not serve `if.failing` yet/],
-  ["if: { not: { facet: a.js } }", /3: .*does not serve `if.not.facet` yet/],
 ])("%j is refused with its line and its cause", (rest, message) => {
   expect(() => read(`${HEAD}  ${rest}\n`)).toThrow(new RegExp(`^a\\.yaml:(?:${message.source})`));
 });

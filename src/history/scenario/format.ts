@@ -44,7 +44,7 @@ const stepSchema = z.union([
   z.strictObject({
     person: z.enum(["approve", "reject", "delete", "block"]),
     about: text.default(""),
-    as: z.enum(["rewrite", "stop"]).optional(),
+    as: z.enum(["rewrite", "stop", "refuse"]).optional(),
   }),
   z.strictObject({ person: z.literal("add"), type: text, scope: text, content: text }),
 ]);

@@ -75,7 +75,10 @@ export class Player {
   #send(happening: Happening, what: string, how = "hint"): Reply {
     const reply = this.#engine.handle({ ...happening, session: this.#session, at: this.#now });
     const { text = reply.stop, hint } = reply;
-    const label = "call" in happening || "result" in happening ? `${hint ? how : "notice"} on ${what}` : what;
+    const label =
+      "call" in happening || "result" in happening
+        ? `${reply.isRefusal ? "refuse" : hint ? how : "notice"} on ${what}`
+        : what;
     if (text) this.shown.push(`${label} to ${this.#session.id}:\n${text}`);
     return reply;
   }
@@ -85,7 +88,8 @@ export class Player {
       // As after a kill: nothing is written on the way out.
       this.#engine.store.close();
       this.#engine = new Engine(new ProjectStore(this.#options), "live", this.#engine.recorded);
-    } else this.#send({ type: EVENTS[step] }, step === "compact" ? "handoff" : step);
+    } else if (step !== "end" || !this.#send({ type: "finish" }, "stop on finish").stop)
+      this.#send({ type: EVENTS[step] }, step === "compact" ? "handoff" : step);
   }
 
   /** A step that a lesson rewrites gives what the rewritten command printed. */

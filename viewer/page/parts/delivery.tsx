@@ -12,6 +12,7 @@ export interface Picked {
 
 const LABELS: Record<Delivery, string> = {
   hint: "Hint after the failure",
+  refuse: "Refuse it, always",
   rewrite: "Rewrite the command before it runs",
   stop: "Stop the command before it runs",
 };

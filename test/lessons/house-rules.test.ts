@@ -1,0 +1,139 @@
+import { describe, expect, test } from "bun:test";
+import { mkdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { pendingCall } from "../../src/match/call.ts";
+import { placeAt } from "../../src/match/examples.ts";
+import { stated } from "../../src/match/facts.ts";
+import { matchOne } from "../../src/match/match.ts";
+import { play } from "../support/play.ts";
+import { sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
+
+const RULES = `
+- id: no-force-push
+  say: Do not force a push. Ask the user.
+  before: { command: [git push ... --force ..., git push ... -f ...], unless: git push ... --dry-run ... }
+  do: refuse
+- { id: generated, say: Change schema.graphql instead., before: { edit: gen/** }, do: refuse, examples: [{ edit: gen/a.ts }] }
+- { id: codegen, say: Run \`pnpm codegen\`., after: { edit: schema.graphql }, examples: [{ edit: a.ts, acts: false }] }
+- { id: finish-green, say: The tests still fail., before: finish, if: { failing: test }, do: stop }
+- { id: ship, say: Ship it., before: { command: ship }, do: rewrite, becomes: npm publish }
+- { id: publish, say: CI publishes., before: { command: npm publish ... }, do: refuse }
+`;
+
+function withRules(settings) {
+  const box = sandbox();
+  box.json("lessons", "add", join(writeFiles(tempFolder(), { "a.yaml": RULES }), "a.yaml"));
+  const open = () => box.open({ settings });
+  return { ...box, told: (steps) => play({ open }, steps).map((text) => text.replace(/ to .*/s, "")) };
+}
+
+describe("a refusal", () => {
+  const lesson = { id: "a", say: "a", before: { command: "git push ... --force ...", unless: "git push ... -n ..." } };
+  const refuses = (line) => Boolean(matchOne(lesson, "refuse", pendingCall(line, placeAt()), stated()));
+
+  test.each([
+    "git add . && git push origin main --force",
+    "yes | git push --force 2>&1 | tail",
+    "(cd web; git push --force) &",
+    'echo "pushed: $(git push --force)"',
+    "echo `git push --force`",
+    "diff <(git push --force) a",
+    "cat <<E\n$(git push --force)\nE",
+    "bash -lc 'git push --force'",
+    "sh -c 'echo $(git push --force)'",
+    'eval "git push --force"',
+    "up() { git push --force; }; up",
+    "if true; then for r in a b; do git push $r --force; done; fi",
+    "sudo -u me poetry run git push --force",
+    "A=1 timeout 9 /usr/bin/git push --force",
+    "git -C web -c a=b push --force",
+    "git push '--force'",
+    "git remote | xargs git push --force",
+  ])("sees `%s`", (line) => expect(refuses(line)).toBe(true));
+
+  test.each([
+    "git push --force-with-lease",
+    "git push --force -n",
+    "git -C web push --force -n",
+    'git commit -m "git push --force"',
+    "echo git push --force",
+    "echo '$(git push --force)'",
+    "cat <<'E'\n$(git push --force)\ngit push --force\nE",
+    "git push -o '--force'",
+    "ls # git push --force",
+  ])("leaves `%s`", (line) => expect(refuses(line)).toBe(false));
+
+  test("holds when it is sent again, marked as typed, or made by a rewrite", () => {
+    const push = { shell: "git push -f" };
+    const steps = [push, push, push, { days: 30 }, { shell: "git push -f # as typed" }, { shell: "ship" }];
+    expect(withRules().told(steps)).toEqual([1, 2, 3, 4].map((call) => `refuse on c${call}`));
+  });
+
+  test("of an edit holds whatever the spelling of the path", () => {
+    const box = withRules();
+    mkdirSync(join(box.project, "gen"));
+    symlinkSync("gen", join(box.project, "out"));
+    const paths = ["gen/a.ts", "./web/../gen/new/b.ts", join(box.project, "gen/a.ts"), "out/a.ts", "genuine/a.ts"];
+    const hows = paths.map((path) => box.json("lessons", "check", "--edit", path).how);
+    expect(hows).toEqual(["refuse", "refuse", "refuse", "refuse", "none"]);
+    expect(box.told([{ edit: ["a.ts", "gen/a.ts"] }, { edit: ["a.ts"] }])).toEqual(["refuse on c1"]);
+  });
+});
+
+test("a reminder is given once, and again only after it has been followed", () => {
+  const edit = { edit: ["schema.graphql"] };
+  const steps = [
+    edit,
+    edit,
+    { shell: "pnpm codegen", exit: 1, output: "Error: no" },
+    edit,
+    { shell: "pnpm codegen" },
+    edit,
+  ];
+  expect(withRules().told(steps)).toEqual(["hint on c1", "hint on c6"]);
+});
+
+describe("the end of a turn", () => {
+  const red = { shell: "npm test", exit: 1, output: "Tests  1 failed (1)" };
+  const green = { shell: "npm test", output: "Tests  1 passed (1)" };
+
+  test.each([
+    ["with green tests", [red, green, "end"], 0],
+    ["with no tests run", [{ shell: "ls" }, "end"], 0],
+    ["with red tests", [red, "end", "end", "end"], 1],
+    ["with tests that stay red", [red, "end", "turn", red, "end", "turn", { shell: "ls" }, "end"], 1],
+    ["with tests that are red again in a later turn", [red, "end", "end", "turn", red, "end", "end"], 2],
+  ])("%s", (_, steps, holds) => expect(withRules().told(steps)).toEqual(Array(holds).fill("stop on finish")));
+});
+
+test("without `prevent`, nothing is refused or held back", () => {
+  const steps = [
+    { shell: "git push -f" },
+    { edit: ["gen/a.ts"] },
+    { shell: "npm test", exit: 1, output: "1 failed" },
+    "end",
+  ];
+  expect(
+    withRules({ prevent: false })
+      .told(steps)
+      .filter((one) => !one.startsWith("hint")),
+  ).toEqual([]);
+});
+
+test("the trial says how often a rule was broken, and one that never was may be proposed", () => {
+  const box = sandbox();
+  play(box, [{ shell: "sudo git push -f" }, { edit: ["gen/a.ts"] }, { edit: ["gen/b.ts"] }]);
+  const results = box.json("lessons", "propose", join(writeFiles(tempFolder(), { "a.yaml": RULES }), "a.yaml"));
+  expect(results.slice(0, 4).map(({ accepted, trial }) => accepted && trial.passes)).toEqual([1, 2, 0, 0]);
+  box.json("memory", "approve", results[0].memory, "--as", "refuse");
+  expect(box.json("lessons", "check", "git push --force").how).toBe("refuse");
+});
+
+test.each([
+  ["{ id: a, say: a, before: finish, do: refuse }", "held back, once"],
+  ["{ id: a, say: a, before: { edit: a, command: b } }", "cannot stand beside"],
+  ["{ id: a, say: a, before: finished }", "before"],
+])("`%s` is refused", (text, cause) => {
+  const file = join(writeFiles(tempFolder(), { "a.yaml": `- ${text}` }), "a.yaml");
+  expect(sandbox().run(["lessons", "add", file]).stderr).toContain(cause);
+});
