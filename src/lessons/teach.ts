@@ -2,6 +2,7 @@ import { formOf, replacementForm } from "../compose/form.ts";
 import type { ErrorRecords } from "../errors/classes.ts";
 import { leastSample, samplesOf } from "../errors/classes.ts";
 import { findError, type TrackedError, trackErrors } from "../errors/tracker.ts";
+import { listOf } from "../match/form.ts";
 import { folded, literal } from "../match/text.ts";
 import { type LessonRecord, writtenRecord } from "../memory/lesson.ts";
 import type { Body } from "../memory/memory.ts";
@@ -9,7 +10,7 @@ import { code, oneLine, quoted, shorten } from "../prompt/words.ts";
 import { clean, DETECTOR_VERSION, readShell } from "../read/index.ts";
 import { readSample } from "../read/sample.ts";
 import { redact } from "../redact/secrets.ts";
-import { withoutRoot } from "../shell/paths.ts";
+import { isRooted, withoutRoot } from "../shell/paths.ts";
 import { isWork } from "../shell/steps.ts";
 import { shortHash } from "../store/hash.ts";
 import { Refusal } from "../store/refusal.ts";
@@ -22,7 +23,7 @@ const TEXT = { least: 6, most: 300, telling: 4 };
 /** Words that nearly any failure has. */
 const GENERIC =
   /\b(?:err(?:ors?)?|fail(?:s|ed|ure)?|warn(?:ing)?|exception|fatal|exit(?:ed)?|code|status|command|with|the)\b/g;
-const FINGERPRINT_LENGTH = 12;
+export const FINGERPRINT_LENGTH = 12;
 
 export const mayBeFingerprint = (name: string): boolean => /^[0-9a-f]{4,}$/.test(name);
 
@@ -98,7 +99,7 @@ export function adviceLesson(store: Teachable, advice: string, error: string): T
   return { type: "learning", scope: "errors", content, tags: [], lesson };
 }
 
-function oneCommand(given: string, name: string): string {
+export function oneCommand(given: string, name: string): string {
   const words = given.trim();
   const { steps, filters } = readShell({ command: words, output: "", exit: null, cwd: "/" });
   if (steps.length === 1 && filters.length === 0 && steps[0]?.text === words && steps[0].argv.length > 0) return words;
@@ -109,13 +110,20 @@ function oneCommand(given: string, name: string): string {
 }
 
 /** A lesson that puts some words in the place of a command's first ones, whether or not that command fails. */
-export function replacementLesson(replace: string, by: string): Taught {
+export function replacementLesson(replace: string, by: string, folder?: string): Taught {
   const [instead, text] = [oneCommand(replace, "The words to replace"), oneCommand(by, "The replacement")];
   if (oneLine(instead) === oneLine(text))
     throw new Refusal("invalid", "The replacement is the same as the words to replace.");
-  const fingerprint = shortHash("replace", oneLine(instead)).slice(0, FINGERPRINT_LENGTH);
+  if (folder && isRooted(folder)) throw new Refusal("invalid", "Give the folder from the project's root.");
+  const dir = folder && `${folder.replace(/\/?(?:\*\*)?$/, "")}/**`;
+  const form = replacementForm(instead, text);
+  const fingerprint = shortHash("replace", oneLine(instead), ...listOf(dir)).slice(0, FINGERPRINT_LENGTH);
   const key = shortHash("taught", fingerprint, text);
-  const lesson = { ...writtenRecord(replacementForm(instead, text), key), error: fingerprint, command: instead };
+  const lesson = {
+    ...writtenRecord(dir ? { ...form, before: { ...form.before, dir }, examples: undefined } : form, key),
+    error: fingerprint,
+    command: instead,
+  };
   return {
     type: "learning",
     scope: "shell",

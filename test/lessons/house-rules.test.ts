@@ -137,3 +137,19 @@ test.each([
   const file = join(writeFiles(tempFolder(), { "a.yaml": `- ${text}` }), "a.yaml");
   expect(sandbox().run(["lessons", "add", file]).stderr).toContain(cause);
 });
+
+test("`teach` makes the simple rules, and a second word on one supersedes the first", () => {
+  const box = sandbox();
+  box.json("teach", "No.", "--refuse", "git push --force");
+  box.json("teach", "Ask first.", "--refuse", "git push --force");
+  box.json("teach", "Generate them.", "--protect", "gen/");
+  box.json("teach", "Run `make gen`.", "--after-edit", "*.proto");
+  box.json("teach", "Mend the tests.", "--before-finish", "test");
+  box.json("teach", "--replace", "npm test", "--with", "bun test", "--dir", "web/");
+  const check = (...args) => box.json("lessons", "check", ...args);
+  expect(box.json("memory", "list")).toHaveLength(5);
+  expect(check("git push origin --force main")).toMatchObject({ how: "refuse", say: "Ask first." });
+  expect([check("--edit", "gen/a").how, check("--edit", "a.proto").how]).toEqual(["refuse", "hint"]);
+  expect([check("npm test").how, check("cd web && npm test").to]).toEqual(["none", "cd web && bun test"]);
+  expect(box.run(["teach", "No.", "--before-finish", "tests"]).stderr).toContain("must be one of");
+});

@@ -57,6 +57,20 @@ describe.skipIf(lacks("chromium"))("teaching and choosing in Chromium", () => {
     ]);
   });
 
+  test("a house rule is made without YAML", async () => {
+    const box = sandbox();
+    await visit(box, async ({ page, click, see }) => {
+      await page.getByRole("link", { name: "Memories" }).click();
+      await click("House rule");
+      await page.getByLabel("Never edit some files").check();
+      await page.getByRole("textbox", { name: "Files" }).fill("gen/");
+      await page.getByLabel("What the agent is told").fill("Change the schema.");
+      await click("Add");
+      await see("Added the rule");
+    });
+    expect(box.json("lessons", "check", "--edit", "gen/a/b.ts").how).toBe("refuse");
+  });
+
   test("a draft is approved as a rewrite for every project, and made a hint again on its page", async () => {
     const box = sandbox();
     play(box, repair("STAGE"));

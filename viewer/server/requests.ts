@@ -3,8 +3,10 @@ import { approve, edit, oneLesson, teach } from "../../src/lessons/decisions.ts"
 import { overlapsOf } from "../../src/lessons/overlaps.ts";
 import { switchPacks } from "../../src/lessons/packs.ts";
 import { answersCalls } from "../../src/lessons/review.ts";
+import { ruleLesson } from "../../src/lessons/rules.ts";
 import { adviceLesson, replacementLesson } from "../../src/lessons/teach.ts";
 import { DELIVERIES } from "../../src/match/form.ts";
+import { RULE_KINDS } from "../../src/match/vocabulary.ts";
 import type { Done } from "../../src/memory/memories.ts";
 import { wordingSchema } from "../../src/memory/memory.ts";
 import { logRow, subjectOf } from "../../src/memory/versions.ts";
@@ -34,6 +36,7 @@ export const requestSchema = z.strictObject({
     z.strictObject({ action: z.enum(["enable", "disable"]), names: ids, rewrites: z.boolean().optional() }),
     z.strictObject({ action: z.literal("teach"), advice: z.string(), error: z.string() }),
     z.strictObject({ action: z.literal("replace"), replace: z.string(), with: z.string() }),
+    z.strictObject({ action: z.literal("rule"), kind: z.enum(RULE_KINDS), target: z.string(), advice: z.string() }),
     z.strictObject({ action: z.literal("merge"), ids, content: z.string().optional() }),
     z.strictObject({ action: z.enum(["undo", "snapshot"]), target: z.string() }),
     z.strictObject({ action: z.literal("undo-last"), among: z.array(id).max(10_000) }),
@@ -73,6 +76,8 @@ function apply(store: ProjectStore, { operation, ...choice }: OperationRequest):
       return teach(store, adviceLesson(store, operation.advice, operation.error), choice);
     case "replace":
       return teach(store, replacementLesson(operation.replace, operation.with), choice);
+    case "rule":
+      return teach(store, ruleLesson(operation.kind, operation.target, operation.advice), choice);
     case "restore":
       return restore(memories, operation, origin);
     case "undo-last": {

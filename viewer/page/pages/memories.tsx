@@ -5,6 +5,7 @@ import { useKeys } from "../keys.ts";
 import { Badge, Empty, Loaded, Pager } from "../parts/basics.tsx";
 import { Facts } from "../parts/dossier.tsx";
 import { AddDialog } from "../parts/editors.tsx";
+import { RuleDialog } from "../parts/rule-dialog.tsx";
 import { Wording } from "../parts/text.tsx";
 import { Threads } from "../parts/threads.tsx";
 import { useView } from "../project.ts";
@@ -12,7 +13,7 @@ import { address, Link, navigate, type Route, withQuery } from "../router.tsx";
 
 export function MemoriesPage({ query: { q = "", state = "active", type = "", page } }: Route): JSX.Element {
   const answer = useView("memories", { q, state, type, page });
-  const [adding, setAdding] = useState(false);
+  const [adding, setAdding] = useState<"memory" | "rule">();
   const search = useRef<HTMLInputElement>(null);
   useKeys({ "/": () => search.current?.focus() });
   const filter = (name: string) => (event: Event & { currentTarget: { value: string } }) =>
@@ -44,7 +45,10 @@ export function MemoriesPage({ query: { q = "", state = "active", type = "", pag
             <option key={one}>{one}</option>
           ))}
         </select>
-        <button type="button" class="primary" onClick={() => setAdding(true)}>
+        <button type="button" onClick={() => setAdding("rule")}>
+          House rule
+        </button>
+        <button type="button" class="primary" onClick={() => setAdding("memory")}>
           Add memory
         </button>
       </div>
@@ -75,7 +79,8 @@ export function MemoriesPage({ query: { q = "", state = "active", type = "", pag
           </>
         )}
       </Loaded>
-      {adding && <AddDialog onClose={() => setAdding(false)} />}
+      {adding === "memory" && <AddDialog onClose={() => setAdding(undefined)} />}
+      {adding === "rule" && <RuleDialog onClose={() => setAdding(undefined)} />}
     </div>
   );
 }
