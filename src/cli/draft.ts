@@ -6,7 +6,6 @@ import { type Proposed, parseProposed } from "../lessons/files.ts";
 import { type Proposal, propose } from "../lessons/propose.ts";
 import { requestFor } from "../lessons/request.ts";
 import { count } from "../prompt/words.ts";
-import type { ProjectStore } from "../runtime/project-store.ts";
 import { messageOf, Refusal } from "../store/refusal.ts";
 import { canAsk, confirm } from "./asking.ts";
 import { type Context, subcommand, wholeNumber } from "./context.ts";
@@ -22,33 +21,33 @@ interface Flags {
 
 const EPISODES = { usual: 50, most: 300, perRequest: 10 };
 const ANSWER = "the answer";
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 
 type Ask = (prompt: string) => Promise<string>;
 
-/** An answer that cannot be read is sent back once. The lessons in it that can be read are proposed all the same. */
-async function draftFrom(store: ProjectStore, episodes: Episode[], ask: Ask, results: Proposal[]): Promise<void> {
-  let [refusal, unread]: [string | undefined, Proposal[]] = [undefined, []];
-  for (const isLast of [false, true]) {
-    const answer = await ask(requestFor(episodes, refusal));
-    let entries: Proposed[];
-    try {
-      entries = parseProposed(answer, ANSWER);
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      entries = [{ bad: error, id: undefined }];
-    }
-    const proposed = propose(store, entries, { isDrafting: true, reason: "drafted by a model" });
-    if (entries.length === 0 || entries.some((one) => "lesson" in one)) {
-      results.push(...proposed);
-      markSent(store, episodes);
-      return;
-    }
-    unread = proposed;
-    refusal = unread.map(({ why }) => why).join(" ");
-    if (!isLast) warn(`The answer could not be read, and is sent back once: ${unread[0]?.why}`);
+function entriesOf(answer: string): Proposed[] {
+  try {
+    return parseProposed(answer, ANSWER);
+  } catch (bad) {
+    if (!(bad instanceof Refusal)) throw bad;
+    return [{ bad, id: undefined }];
   }
-  throw new Refusal("invalid", `The model's second answer could not be read either: ${unread[0]?.why}`);
 }
+
+/** Why nothing in an answer can be read, if that is so. An empty list is a good answer. */
+const faultOf = (entries: Proposed[]): string | undefined =>
+  entries.every((one) => "bad" in one) ? entries.map(({ bad }) => bad.message).join(" ") || undefined : undefined;
+
+/** An answer of which nothing can be read is sent back once. */
+async function answerTo(episodes: Episode[], ask: Ask): Promise<Proposed[]> {
+  const entries = entriesOf(await ask(requestFor(episodes)));
+  const fault = faultOf(entries);
+  if (!fault) return entries;
+  warn(`The answer could not be read, and is sent back once: ${fault}`);
+  return entriesOf(await ask(requestFor(episodes, fault)));
+}
+
+const dollars = (usd: number): string => (usd < 0.01 ? "less than $0.01" : `$${usd.toFixed(2)}`);
 
 async function agrees(context: Context, host: FoundHost, batches: Episode[][], yes = false): Promise<boolean> {
   const size = batches.reduce((sum, batch) => sum + requestFor(batch).length, 0);
@@ -62,8 +61,8 @@ async function agrees(context: Context, host: FoundHost, batches: Episode[][], y
 async function draft(context: Context, { host: named, limit, yes }: Flags): Promise<void> {
   using store = context.openAsPerson();
   const episodes = episodesOf(store, limit);
-  if (episodes.length === 0) return context.print([], () => "No episode waits, so nothing was sent.");
-  const host = findHeadless(named, process.env);
+  const host = named || episodes.length > 0 ? findHeadless(named, process.env) : undefined;
+  if (!host || episodes.length === 0) return context.print([], () => "No episode waits, so nothing was sent.");
   const batches = [...Map.groupBy(episodes, (_, at) => Math.floor(at / EPISODES.perRequest)).values()];
   if (!(await agrees(context, host, batches, yes))) return context.print([], () => "Nothing was sent.");
 
@@ -74,23 +73,39 @@ async function draft(context: Context, { host: named, limit, yes }: Flags): Prom
     if (reply.usd !== undefined) usd = (usd ?? 0) + reply.usd;
     return reply.answer;
   };
-  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => interrupt.abort());
-  for (const [at, batch] of batches.entries()) {
-    const from = results.length;
-    process.stderr.write(`Asking ${host.title}, ${at + 1} of ${batches.length}…\n`);
-    try {
-      await draftFrom(store, batch, ask, results);
-    } catch (error) {
-      const cause = interrupt.signal.aborted ? "Stopped." : messageOf(error);
-      warn(`${cause} ${count(batches.slice(at).flat().length, "episode")} stayed unsent, and the next run takes them.`);
-      process.exitCode = interrupt.signal.aborted ? 130 : 1;
-      break;
+  // One Ctrl-C can arrive twice, from the terminal and through the launcher, and the host must still be ended.
+  for (const signal of SIGNALS) process.on(signal, () => interrupt.abort());
+  let unsent = episodes.length;
+  let failure: string | undefined;
+  try {
+    for (const [at, batch] of batches.entries()) {
+      process.stderr.write(`Asking ${host.title}, ${at + 1} of ${batches.length}…\n`);
+      const entries = await answerTo(batch, ask);
+      const fault = faultOf(entries);
+      // These episodes come first in the next run too, so they must not hold up the others.
+      if (fault) {
+        failure = `The model's second answer could not be read either: ${fault}`;
+        continue;
+      }
+      const proposed = propose(store, entries, { isDrafting: true, reason: "drafted by a model" });
+      markSent(store, batch);
+      unsent -= batch.length;
+      results.push(...proposed);
+      if (!context.json && proposed.length > 0) write(`${proposalLines(proposed).join("\n")}\n`);
     }
-    if (!context.json && results.length > from) write(`${proposalLines(results.slice(from)).join("\n")}\n`);
+  } catch (error) {
+    failure = interrupt.signal.aborted ? "Stopped." : messageOf(error);
+  }
+  if (usd !== undefined) process.stderr.write(`It cost ${dollars(usd)}.\n`);
+  if (failure) {
+    const message = `${failure}\n${count(unsent, "episode")} stayed unsent, for the next run.`;
+    if (unsent === episodes.length && !interrupt.signal.aborted) throw new Refusal("invalid", message);
+    warn(message);
+    process.exitCode = interrupt.signal.aborted ? 130 : 1;
   }
   const waiting = results.filter(({ accepted }) => accepted).length;
   context.print(results, () => [
-    `${count(waiting, "lesson")} to review.${usd === undefined ? "" : ` It cost $${usd.toFixed(2)}.`}`,
+    `${count(waiting, "lesson")} to review.`,
     ...(waiting > 0 ? [next(context.suggest("review"))] : []),
   ]);
 }

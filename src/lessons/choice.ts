@@ -10,7 +10,7 @@ import { type Body, type Grant, hasLesson, type LessonMemory, type Memory } from
 import { count } from "../prompt/words.ts";
 import { Refusal } from "../store/refusal.ts";
 import { actedOn, type Recorded, sumOf, type Touched, touchedBefore } from "./touched.ts";
-import { barOf, tryLesson } from "./trial.ts";
+import { barOf, claimsFailure, tryLesson } from "./trial.ts";
 
 /** What a person should know before choosing how a lesson is delivered. */
 export interface DeliveryAdvice {
@@ -39,7 +39,7 @@ function objectionTo(how: Delivery, body: Body): string | undefined {
 
 /** Why the recorded calls bar a rewrite that claims to prevent a failure. What a person has written themselves is their choice. */
 export function barredBy(store: Recorded, memory: Memory): string | undefined {
-  if (!hasLesson(memory) || !memory.lesson.form.after || !memory.lesson.form.becomes) return undefined;
+  if (!hasLesson(memory) || !claimsFailure(memory.lesson.form) || !memory.lesson.form.becomes) return undefined;
   if (memory.lesson.by === "pack" || (memory.lesson.by === "person" && memory.author === "person")) return undefined;
   const lesson = lessonOf(memory);
   const hasPassed = actedOn(store, lesson, "rewrite").some(({ line }) => line.status === "PASS");

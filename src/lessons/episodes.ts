@@ -83,12 +83,13 @@ function strikeOf(store: Teachable, { line, call }: Failed): Strike {
   return { line, call, after: callsAfter(store, line, LOOKED_AHEAD).filter(tells).slice(0, FOLLOWING) };
 }
 
+const wentOn = ({ after }: Strike): boolean => after.some(({ status }) => status !== "FAIL");
+
 /** The first strike of the first sessions in which the agent went on, since a lesson is worth most when it is learned early. */
 function shownOf(store: Teachable, all: Failed[]): Strike[] {
   const firsts = [...Map.groupBy(all, ({ line }) => line.sid).values()].flatMap((some) => some.slice(0, 1));
   const strikes = firsts.slice(0, FOLLOWING).map((one) => strikeOf(store, one));
-  const wentOn = strikes.filter(({ after }) => after.some(({ status }) => status !== "FAIL"));
-  return wentOn.slice(0, 2);
+  return strikes.filter(wentOn).slice(0, 2);
 }
 
 /** The errors that no lesson answers and that have not been sent as they stand, the costliest first. */
@@ -110,7 +111,12 @@ export function episodesOf(store: Teachable, limit = Number.POSITIVE_INFINITY): 
     if (episodes.length >= limit) break;
     const last = strikeOf(store, all.at(-1) as Failed);
     const mark = `${last.line.sid} ${last.line.call} ${last.after.length}`;
-    const shown = sent.read(key) === mark ? [] : shownOf(store, all);
+    const before = sent.read(key);
+    if (before === mark) continue;
+    const firsts = shownOf(store, all);
+    // What is sent again shows its new evidence.
+    const older = firsts.filter(({ line }) => line !== last.line).slice(0, 1);
+    const shown = before === undefined ? firsts : wentOn(last) ? [...older, last] : [];
     if (shown.length > 0) episodes.push({ key, mark, times: all.length, sessions, shown });
   }
   return episodes;

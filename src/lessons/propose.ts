@@ -20,7 +20,7 @@ import type { Proposed } from "./files.ts";
 import { spansOf } from "./fix-ran.ts";
 import { ADDRESSES_A_MODEL } from "./infer/vetoes.ts";
 import { isTelling, type Teachable } from "./teach.ts";
-import { barOf, changeOf, NEVER_RAN, type Trial, type Tried, tryLesson } from "./trial.ts";
+import { barOf, changeOf, claimsFailure, NEVER_RAN, type Trial, type Tried, tryLesson } from "./trial.ts";
 
 /** What became of one entry of a file or an answer. */
 export interface Proposal {
@@ -103,7 +103,7 @@ function proposeOne(store: Teachable, lesson: Lesson, proposer: Proposer): Propo
   });
   const flaw = flawOf(lesson);
   if (flaw) return result(false, flaw);
-  const isAboutFailure = Boolean(lesson.after ?? lesson.from ?? proposer.isDrafting);
+  const isAboutFailure = claimsFailure(lesson) || Boolean(proposer.isDrafting);
   if (isAboutFailure && answers === 0) return result(false, "It answers no failure that has been recorded here.");
 
   const named = memories.project.index.named(lesson.id);
@@ -120,7 +120,9 @@ function proposeOne(store: Teachable, lesson: Lesson, proposer: Proposer): Propo
   }
 
   const replaces = earlier && isCurrent(earlier.state) && !earlier.global ? earlier.id : undefined;
-  const body = { ...bodyOf(store, lesson, tried), replaces };
+  // Review knows by its `from` that a lesson with no `after` is about a failure.
+  const from = isAboutFailure && !claimsFailure(lesson) ? String(tried.answered.at(-1)?.line.call) : lesson.from;
+  const body = { ...bodyOf(store, { ...lesson, from }, tried), replaces };
   const risks = risksOf(body);
   const isSure = (isNote(lesson) || (fixRan && passes === 0)) && risks.length === 0 && !replaces;
   const auto = settings.autoApprove === "all" && isSure && !proposer.isDrafting;

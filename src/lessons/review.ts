@@ -17,7 +17,7 @@ import { adviseReach, type Reach } from "./reach.ts";
 import type { Shelf } from "./shelf.ts";
 import type { Teachable } from "./teach.ts";
 import { type Touched, touchedAfter, touchedBefore } from "./touched.ts";
-import { NEVER_RAN, type Trial, trialLine, trialOf } from "./trial.ts";
+import { claimsFailure, NEVER_RAN, type Trial, trialLine, trialOf } from "./trial.ts";
 
 /** A memory with all that a person needs to judge it. */
 export interface Reviewed extends Memory {
@@ -41,7 +41,7 @@ const isUntried = (memory: Memory): memory is LessonMemory =>
   answersCalls(memory) && memory.state === "proposed" && memory.author !== "trigger" && !memory.forgets;
 
 const lacksProof = ({ lesson }: Memory, trial: Trial | undefined): boolean =>
-  Boolean(lesson?.form.after) && trial?.fixRan === false;
+  claimsFailure(lesson?.form ?? {}) && trial?.fixRan === false;
 
 export function describe(store: Teachable, memory: Memory): Reviewed {
   const { memories } = store;
@@ -104,7 +104,7 @@ export interface Advice extends DeliveryAdvice {
 export function advise(store: Teachable, memory: Memory): Advice | undefined {
   if (!answersCalls(memory) || !isCurrent(memory.state)) return undefined;
   const trial = trialOf(store, memory);
-  const tried = trialLine(trial, Boolean(memory.lesson.form.after));
+  const tried = trialLine(trial, claimsFailure(memory.lesson.form));
   return { ...adviseDelivery(store, memory), reach: adviseReach(memory), trial, tried };
 }
 

@@ -64,6 +64,9 @@ export function trialOf(store: Recorded, memory: LessonMemory): Trial {
   return { answers, passes, fixRan: fixRan || (memory.author === "trigger" && Boolean(memory.lesson.worked)) };
 }
 
+/** Whether a lesson claims to answer or prevent a failure, and is no mere rule. */
+export const claimsFailure = ({ after, from }: Pick<Lesson, "after" | "from">): boolean => Boolean(after ?? from);
+
 export const NEVER_RAN = "was never seen to run and get past such a failure";
 
 export const trialLine = ({ answers, passes, fixRan }: Trial, isAboutFailure: boolean): string =>

@@ -5,9 +5,17 @@ import { sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
 
 const box = sandbox();
 
-test("the help leads with the six commands of daily use, and groups the rest", () => {
+test("the help leads with the commands of daily use, and groups the rest", () => {
   const [, daily, rest] = /\nCommands:\n(.*?)\n\n(.*)/s.exec(box.run(["--help"]).stdout);
-  expect(daily.match(/(?<=^ {2})[a-z]+/gm)).toEqual(["review", "report", "teach", "learn", "viewer", "status"]);
+  expect(daily.match(/(?<=^ {2})[a-z]+/gm)).toEqual([
+    "review",
+    "report",
+    "teach",
+    "learn",
+    "draft",
+    "viewer",
+    "status",
+  ]);
   expect(rest).toMatch(/^Setting up:\n {2}install/);
 });
 

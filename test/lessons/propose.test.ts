@@ -1,18 +1,9 @@
 import { describe, expect, test } from "bun:test";
 import { join } from "node:path";
 import { parseProposed } from "../../src/lessons/files.ts";
+import { dropDrafts, QUOTA, TRUE, WALL } from "../support/drafting.ts";
 import { play } from "../support/play.ts";
 import { sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
-
-const QUOTA = "ship: quota exhausted for pool 7";
-/** Two things were tried, so the signals draft nothing. */
-const WALL = [
-  { shell: "./ship.sh", exit: 1, output: QUOTA },
-  { shell: "poolctl status" },
-  { shell: "poolctl free 7" },
-  { shell: "./ship.sh" },
-];
-const TRUE = { id: "quota", say: "Free the pool with `poolctl free <n>`.", after: { output: "quota exhausted" } };
 
 const fileOf = (lessons) =>
   join(
@@ -23,8 +14,7 @@ const fileOf = (lessons) =>
 function project(steps = WALL, settings = {}) {
   const box = sandbox();
   play(box, steps);
-  for (const { id } of box.json("memory", "list", "--state", "proposed"))
-    box.json("memory", "delete", id, "--reason", "-");
+  dropDrafts(box);
   box.configure(settings);
   const listed = (state) => box.json("memory", "list", "--state", state);
   return { ...box, listed, propose: (lessons) => box.json("lessons", "propose", fileOf(lessons)) };

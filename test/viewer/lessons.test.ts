@@ -2,6 +2,7 @@ import { describe, expect, test } from "bun:test";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { body } from "../memory/support.ts";
+import { dropDrafts, INVENTED_FIX, WALL } from "../support/drafting.ts";
 import { play, repair } from "../support/play.ts";
 import { lacks } from "../support/programs.ts";
 import { tempFolder } from "../support/sandbox.ts";
@@ -46,6 +47,16 @@ describe.skipIf(lacks("chromium"))("a lesson in Chromium", () => {
     };
     return { ...one, id, open, edit, check: () => one.box.json("lessons", "check", "./migrate.sh") };
   }
+
+  test("review shows a proposal's trial", async () => {
+    const [one, file] = [project(), join(tempFolder(), "lessons.yaml")];
+    play(one.box, WALL);
+    dropDrafts(one.box);
+    writeFileSync(file, JSON.stringify([INVENTED_FIX]));
+    one.box.json("lessons", "propose", file);
+    await one.visit("/review");
+    await see("It would have answered 1 recorded failure, and touched 0 calls that passed. Its fix was never seen");
+  });
 
   test("a wide rewrite shows every command that it changes, and first those that passed as typed", async () => {
     const one = withLesson(PUSH.replace(", dir: web", ""));

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { risksOf } from "../../compose/risk.ts";
 import { adviceLesson, mayBeFingerprint } from "../../lessons/teach.ts";
-import { tryLesson } from "../../lessons/trial.ts";
+import { claimsFailure, tryLesson } from "../../lessons/trial.ts";
 import { type LessonRecord, lessonOf } from "../../memory/lesson.ts";
 import { reworded } from "../../memory/lesson-changes.ts";
 import { type Body, bodyOf, MEMORY_TYPES, type Memory } from "../../memory/memory.ts";
@@ -31,7 +31,9 @@ function propose({ store, session }: ToolContext, body: Body, reason: string | u
     return tryLesson(store, lessonOf({ id: "", content: body.content, lesson })).fixRan;
   };
   const auto =
-    settings.autoApprove === "all" && risksOf(body).length === 0 && (!body.lesson?.form.after || isProven(body.lesson));
+    settings.autoApprove === "all" &&
+    risksOf(body).length === 0 &&
+    (!body.lesson || !claimsFailure(body.lesson.form) || isProven(body.lesson));
   const { id } = memories.apply(
     { action: "propose", body, auto },
     { actor: "agent", session: session.id, reason, global },
