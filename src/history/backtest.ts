@@ -5,7 +5,7 @@ import type { Settings } from "../runtime/settings.ts";
 import { systemClock } from "../store/clock.ts";
 import { type Project, Projects } from "../store/projects.ts";
 import { type FeedOptions, feedHistory } from "./feed.ts";
-import { History, type PastSession, type Problem } from "./files.ts";
+import { History, type Problem } from "./files.ts";
 import type { Answer, Answered } from "./foresight.ts";
 import { scratchFolder } from "./scratch.ts";
 
@@ -31,10 +31,12 @@ export interface BacktestOptions extends Pick<FeedOptions, "onProgress"> {
 }
 
 /** The given lessons, by the session after which each is active. */
-function bySession(lessons: Lesson[], sessions: PastSession[]): Map<string | undefined, Lesson[]> {
+function bySession(lessons: Lesson[], paths: string[]): Map<string | undefined, Lesson[]> {
   const wanted = new Set(lessons.flatMap(({ from }) => from ?? []));
   const homes = new Map<string | undefined, string>();
-  for (const session of wanted.size > 0 ? sessions.toSorted((a, b) => b.started - a.started) : [])
+  // A history gives each session's events only once, so this look needs its own.
+  using history = new History(wanted.size > 0 ? paths : []);
+  for (const session of history.sessions.toReversed())
     for (const event of session.events())
       if (event.type === "result" && wanted.has(event.result.call)) homes.set(event.result.call, session.id);
   return Map.groupBy(lessons, ({ from }) => homes.get(from));
@@ -43,8 +45,8 @@ function bySession(lessons: Lesson[], sessions: PastSession[]): Map<string | und
 /** Replays history into a throw-away store, as if each draft had been approved the moment that it was drafted. */
 export function backtest(paths: string[], options: BacktestOptions): Backtest {
   const { directory, explain, settingsFor, onProgress } = options;
+  const given = bySession(options.lessons ?? [], paths);
   using history = new History(paths);
-  const given = bySession(options.lessons ?? [], history.sessions);
   using scratch = scratchFolder();
   const projects = new Projects(scratch.path);
   const answered: Answered[] = [];

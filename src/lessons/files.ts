@@ -13,14 +13,15 @@ export const readLessonFile = (path: string): Written[] => parseLessons(textOfFi
 
 export type Proposed = Written | BadLesson;
 
-const FENCED = /^```(?:ya?ml|json)?[ \t]*\r?\n(.*?)^```[ \t]*\r?$/gims;
+const FENCED = /^```(?:ya?ml|json)?[ \t]*\n(.*?)^```[ \t]*$/gims;
 
 /** Keeps a part of a text on the lines that it stood on. */
 const inPlace = (text: string, start: number, part: string): string =>
   text.slice(0, start).replace(/[^\n]/g, "") + part;
 
 /** Reads what a model may have written: in Markdown fences or not, and with one bad lesson costing no other. */
-export function parseProposed(answer: string, name: string): Proposed[] {
+export function parseProposed(given: string, name: string): Proposed[] {
+  const answer = given.replace(/\r\n?/g, "\n");
   const blocks = [...answer.matchAll(FENCED)].map(({ index, 1: block = "" }) => inPlace(answer, index, `\n${block}`));
   return (blocks.length > 0 ? blocks : [answer]).flatMap((text) => {
     try {

@@ -165,6 +165,7 @@ describe("an answer", () => {
   test("is read from its fences, and a bad lesson costs no other", () => {
     const text = `Here they are:\n\`\`\`yaml\n${item("a")}${item("b", "`x` is: wrong")}${item("c")}\`\`\`\nThat is all.`;
     expect(namesIn(text)).toEqual(["a", "bad b 6", "c"]);
+    for (const end of ["\r", "\r\n"]) expect(namesIn(text.replaceAll("\n", end))).toEqual(["a", "bad b 6", "c"]);
     expect(namesIn("```yaml\n[]\n```")).toEqual([]);
   });
 
