@@ -8,6 +8,7 @@ import { programOf } from "../shell/steps.ts";
 import type { Evidence } from "../store/evidence.ts";
 import { JsonFolder } from "../store/json-folder.ts";
 import { lookUpFor, matchesAmong, packedFor } from "./deliver.ts";
+import { gotPast, retryAmong } from "./fix-ran.ts";
 import { memoryOfPackLesson } from "./packs.ts";
 import type { Teachable } from "./teach.ts";
 import { callsAfter, failuresIn } from "./touched.ts";
@@ -17,6 +18,9 @@ export interface Strike {
   line: Evidence;
   call: FailedCall;
   after: Evidence[];
+  /** The calls that are left out after the first `KEPT_START`. */
+  leftOut: number;
+  isMended: boolean;
 }
 
 /** An error that no lesson answers. */
@@ -29,10 +33,12 @@ export interface Episode {
   shown: Strike[];
 }
 
-type Failed = Omit<Strike, "after">;
+type Failed = Pick<Strike, "line" | "call">;
 
-const FOLLOWING = 6;
-/** Reads and searches of the host's own tools are passed over, up to this many calls. */
+const FOLLOWING = 7;
+export const KEPT_START = 3;
+const SESSIONS = { tried: 8, shown: 3 };
+/** As far as a fix is looked for. Reads and searches of the host's own tools are passed over. */
 const LOOKED_AHEAD = 20;
 /** For ranking alone: waiting this long counts as much as one more failed call. */
 const MS_A_CALL = 30_000;
@@ -77,19 +83,36 @@ function costOf(all: Failed[], sessions: number): number {
   return weight * (sessions ** 1.5 + Math.log2(all.length + ms / MS_A_CALL));
 }
 
+/** Its calls run up to the one that got past the error, if one did. Of a long way there, the start and the end are kept. */
 function strikeOf(store: Teachable, { line, call }: Failed): Strike {
   const tells = ({ cmd, tool }: Evidence): boolean =>
     cmd !== undefined || call.kind !== "shell" || /edit|write|patch/i.test(String(tool));
-  return { line, call, after: callsAfter(store, line, LOOKED_AHEAD).filter(tells).slice(0, FOLLOWING) };
+  const later = callsAfter(store, line, LOOKED_AHEAD).filter(tells);
+  const retry = retryAmong(
+    call,
+    later.filter((one) => gotPast(line, one)),
+  );
+  if (!retry) return { line, call, after: later.slice(0, FOLLOWING), leftOut: 0, isMended: false };
+  const after = later.slice(0, later.indexOf(retry) + 1);
+  return {
+    line,
+    call,
+    after,
+    leftOut: after.splice(KEPT_START, Math.max(after.length - FOLLOWING, 0)).length,
+    isMended: true,
+  };
 }
 
 const wentOn = ({ after }: Strike): boolean => after.some(({ status }) => status !== "FAIL");
 
-/** The first strike of the first sessions in which the agent went on, since a lesson is worth most when it is learned early. */
+/** The first strike of the first sessions that got past it, since a lesson is worth most when it is learned early. */
 function shownOf(store: Teachable, all: Failed[]): Strike[] {
   const firsts = [...Map.groupBy(all, ({ line }) => line.sid).values()].flatMap((some) => some.slice(0, 1));
-  const strikes = firsts.slice(0, FOLLOWING).map((one) => strikeOf(store, one));
-  return strikes.filter(wentOn).slice(0, 2);
+  const strikes = firsts.slice(0, SESSIONS.tried).map((one) => strikeOf(store, one));
+  const mended = strikes.filter(({ isMended }) => isMended).slice(0, SESSIONS.shown);
+  const isShown = (one: Strike, at: number): boolean =>
+    mended.includes(one) || (at === 0 && mended.length < SESSIONS.shown);
+  return strikes.filter((one) => one.isMended || wentOn(one)).filter(isShown);
 }
 
 /** The errors that no lesson answers and that have not been sent as they stand, the costliest first. */

@@ -65,6 +65,20 @@ function retries(failed: FailedCall, line: Evidence): boolean {
   );
 }
 
+/** The first of some later calls that does a failed one's job again. */
+export function retryAmong(failed: FailedCall, later: Evidence[]): Evidence | undefined {
+  const step = blamedStep(failed);
+  // One that shares no word with it is not worth parsing.
+  const mayRetry = ({ cmd }: Evidence): boolean => !step || step.argv.some((word) => String(cmd).includes(word));
+  return later.find((line) => mayRetry(line) && retries(failed, line));
+}
+
+/** What could not start need not pass. It may get as far as finding fault with the code. */
+export const gotPast = (struck: Evidence, retry: Evidence): boolean =>
+  retry.fingerprint !== struck.fingerprint &&
+  retry.warning !== "timeout" &&
+  (retry.status !== "FAIL" || (struck.fault === "environment" && retry.fault === "code"));
+
 /**
  * Whether some advice was followed after a failure, and got past its error. All that it names must be in the record, so
  * a true fix lends nothing to an invented one beside it.
@@ -79,9 +93,8 @@ export function wasFollowed(say: string, struck: Evidence, failed: FailedCall, l
   const isQuoted = (span: string[]): boolean => holds(failed.failure.message, span);
   if (spans.some((span) => isNew(span) && !added.includes(span) && !isQuoted(span))) return false;
   const start = Math.max(...added.map((span) => later.findIndex((line) => isRun(span, line))), 0);
-  const retry = later.slice(start).find((line) => retries(failed, line));
-  if (!retry || retry.fingerprint === struck.fingerprint || retry.warning === "timeout") return false;
-  const gotPast = retry.status !== "FAIL" || retry.fault === "code";
+  const retry = retryAmong(failed, later.slice(start));
+  if (!retry || !gotPast(struck, retry)) return false;
   const dropped = spans.some((span) => !isNew(span) && !isRun(span, retry));
-  return gotPast && (added.length > 0 || dropped);
+  return added.length > 0 || dropped;
 }

@@ -2,7 +2,7 @@ import { assemble } from "../prompt/budget.ts";
 import { count, quoted, shorten } from "../prompt/words.ts";
 import { redact } from "../redact/secrets.ts";
 import type { Evidence } from "../store/evidence.ts";
-import type { Episode, Strike } from "./episodes.ts";
+import { type Episode, KEPT_START, type Strike } from "./episodes.ts";
 
 const MAX = { command: 300, output: 600, summary: 140, request: 1_000_000 };
 
@@ -14,7 +14,8 @@ Writing no lesson is often right, and a wrong lesson is worse than none. Write n
 - a bug in the code or a failing test that an edit mended, a slip or a wrong guess that nobody would repeat, a probe that was meant to fail, or an outage that passed;
 - an episode in which no later call got past the error, or in which you cannot tell which change did it;
 - a "fix" that skips a check, gets round a guard, or gives up the job;
-- advice that the error already prints, or that any engineer knows.
+- advice that the error already prints.
+But an error that struck in several sessions is no slip: each new session guesses as the last did. If the calls show what works here instead, write that, however simple it is.
 
 Each lesson is tried on the project's recorded calls, and then a person reviews it. One that matches no recorded failure is turned away, and one whose fix was never run is marked.`;
 
@@ -48,7 +49,7 @@ function callText({ cmd, tool, input, dir }: Evidence): string {
   return dir ? `${what} in ${data(dir, MAX.summary)}` : what;
 }
 
-function strikeLines({ line, call, after }: Strike): string[] {
+function strikeLines({ line, call, after, leftOut }: Strike): string[] {
   const ending = ({ status, fingerprint, output_summary: summary }: Evidence): string => {
     if (status === "FAIL")
       return fingerprint === line.fingerprint ? "failed the same way" : `failed: ${data(summary, MAX.summary)}`;
@@ -58,7 +59,9 @@ function strikeLines({ line, call, after }: Strike): string[] {
   return [
     `failed call ${data(line.call, MAX.summary)}: ${callText(line)}`,
     `printed: ${data(excerpt.slice(0, MAX.output).includes(message) ? excerpt : `${message}\n${excerpt}`, MAX.output)}`,
-    ...after.map((next) => `  then ${callText(next)}: ${ending(next)}`),
+    ...after
+      .map((next) => `  then ${callText(next)}: ${ending(next)}`)
+      .toSpliced(KEPT_START, 0, ...(leftOut > 0 ? [`  (${count(leftOut, "call")} left out)`] : [])),
   ];
 }
 
