@@ -10,8 +10,17 @@ const SHOWN = 5;
 
 const number = (amount: number): string => amount.toLocaleString("en");
 
+const directoryFor = (context: Context, project: string): string | undefined =>
+  project === context.project("read").root ? context.namedDirectory : project;
+
+function draftLines(context: Context, { mostEpisodes: most }: Report): string[] {
+  if (!most || most.episodes < ENOUGH_EPISODES) return [];
+  const command = context.suggest("draft", directoryFor(context, most.project));
+  return ["", `${count(most.episodes, "episode")} could give a lesson. Your own agent can draft them: ${command}`];
+}
+
 function wallLines(context: Context, { fingerprint, message, calls, sessions, ms, project }: CostlyWall): string[] {
-  const directory = project === context.project("read").root ? context.namedDirectory : project;
+  const directory = directoryFor(context, project);
   const cost = `${count(calls, "failed call")} in ${count(sessions, "session")}${ms >= 1000 ? `, ${duration(ms)}` : ""}`;
   return [
     `  ${shorten(unbroken(message), 110)}`,
@@ -22,7 +31,7 @@ function wallLines(context: Context, { fingerprint, message, calls, sessions, ms
 }
 
 export function reportLines(context: Context, report: Report): string[] {
-  const { calls, failures, repeats, prevented, hinted, worked, episodes, walls } = report;
+  const { calls, failures, repeats, prevented, hinted, worked, walls } = report;
   const width = number(Math.max(failures, prevented)).length;
   const rows: [number, string, string][] = [
     [failures, "failed", `of ${number(calls)} calls`],
@@ -35,12 +44,7 @@ export function reportLines(context: Context, report: Report): string[] {
     ...table(rows.map(([amount, what, more]) => [bold(number(amount).padStart(width)), what, dim(more)])),
     ...(walls.length > 0 ? ["", bold("The errors that cost most and have no lesson")] : []),
     ...walls.slice(0, SHOWN).flatMap((wall) => wallLines(context, wall)),
-    ...(episodes >= ENOUGH_EPISODES
-      ? [
-          "",
-          `${count(episodes, "episode")} could give a lesson. Your own agent can draft them: ${context.suggest("draft")}`,
-        ]
-      : []),
+    ...draftLines(context, report),
   ];
 }
 

@@ -28,6 +28,8 @@ export interface Report {
   worked: number;
   /** Errors that no lesson answers, which `draft` would send. */
   episodes: number;
+  /** The project that has most of them, if any has one. */
+  mostEpisodes?: { project: string; episodes: number } | undefined;
   /** The costliest first. */
   walls: CostlyWall[];
 }
@@ -72,12 +74,15 @@ export function reportOf(store: ProjectStore, since = ""): Report {
     if (error && !lessonFor(store, error)) walls.push({ ...cost, message: error.message, project: root });
   }
   const repeats = classes.reduce((sum, one) => sum + one.repeats, 0);
-  return { calls, failures, repeats, prevented, hinted, worked, episodes: episodesOf(store).length, walls };
+  const episodes = episodesOf(store).length;
+  const mostEpisodes = episodes > 0 ? { project: root, episodes } : undefined;
+  return { calls, failures, repeats, prevented, hinted, worked, episodes, mostEpisodes, walls };
 }
 
 /** Several projects as one. */
 export function joinReports(all: Report[]): Report {
-  const sum = (key: Exclude<keyof Report, "walls">): number => all.reduce((total, one) => total + one[key], 0);
+  const sum = (key: Exclude<keyof Report, "walls" | "mostEpisodes">): number =>
+    all.reduce((total, one) => total + one[key], 0);
   const walls = costliestFirst(all.flatMap((one) => one.walls)).slice(0, MAX_WALLS);
   return {
     calls: sum("calls"),
@@ -87,6 +92,7 @@ export function joinReports(all: Report[]): Report {
     hinted: sum("hinted"),
     worked: sum("worked"),
     episodes: sum("episodes"),
+    mostEpisodes: all.toSorted((a, b) => b.episodes - a.episodes)[0]?.mostEpisodes,
     walls,
   };
 }

@@ -196,7 +196,9 @@ describe("draft --print", () => {
     const box = project([...red, ...["one", "two", "three"].flatMap(wall), { session: "b" }, ...wall("two")]);
     expect(box.json("draft", "--print").episodes).toBe(3);
     expect(box.json("draft", "--print", "--limit", "1").prompt).toMatch(/2 times in 2 sessions.\n.*two\.sh/);
-    expect(box.run(["report"]).stdout).toContain("hardwon draft");
+    expect(box.run(["report"]).stdout).toContain("hardwon draft\n");
+    const elsewhere = box.run(["report", "--all"], { cwd: tempFolder() });
+    expect(elsewhere.stdout).toContain(`hardwon draft --project ${box.project}`);
   });
 
   test("and its example is a lesson", () => {
