@@ -112,9 +112,9 @@ export function matchesBefore(
 }
 
 /** The lesson, stored or a pack's, that acted under an id. */
-export function findLesson({ memories }: Shelf, id: string): LessonMemory | undefined {
-  const stored = memories.find(id);
+export function findLesson(shelf: Shelf, id: string): LessonMemory | undefined {
+  const stored = shelf.memories.find(id);
   if (stored) return hasLesson(stored) ? stored : undefined;
   const packed = packLessons().find(({ lesson }) => lesson.id === id);
-  return packed && memoryOfPackLesson(packed, packed.lesson.do);
+  return packed && memoryOfPackLesson(packed, deliveryOf(shelf, switchesOf(shelf), packed));
 }
