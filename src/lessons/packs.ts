@@ -47,7 +47,8 @@ function wasRefused(shelf: Shelf, packed: PackLesson): boolean {
     state === "deleted"
       ? shelf.memories.journal(global).operations.naming(id).at(-1)?.actor === "person"
       : state === "rejected" || state === "blocked";
-  const stored = formerDrafts(shelf, packed);
+  // Two lessons that say the same are one to a person.
+  const stored = packLessons().flatMap((one) => (one.lesson.say === packed.lesson.say ? formerDrafts(shelf, one) : []));
   return stored.some(isRefused) && !stored.some(({ state }) => state === "active");
 }
 

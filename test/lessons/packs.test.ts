@@ -1,9 +1,11 @@
 import { expect, test } from "bun:test";
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { findLesson } from "../../src/lessons/deliver.ts";
 import { listPacks, waitingIn } from "../../src/lessons/pack-list.ts";
 import { tryPacks, withTrial } from "../../src/lessons/pack-trial.ts";
-import { switchPacks } from "../../src/lessons/packs.ts";
+import { memoryOfPackLesson, switchPacks } from "../../src/lessons/packs.ts";
+import { DraftQueue } from "../../src/lessons/queue.ts";
 import { retireTwins } from "../../src/lessons/reach.ts";
 import { packLessons, packNames } from "../../src/packs/index.ts";
 import { approveOlder, BSD_DATE, isAnswered } from "../support/packs.ts";
@@ -53,6 +55,14 @@ test("a rewrite that has changed hints until a person approves it", () => {
   expect(waitingIn(listPacks(store))).toEqual([]);
 });
 
+test("a lesson that is looked up by its id may do only what a person approved", () => {
+  using store = sandbox().open();
+  switchPacks(store, ["bsd"], "enabled");
+  expect(findLesson(store, "bsd-cat")).toMatchObject({ id: "bsd-cat", granted: undefined });
+  switchPacks(store, ["bsd"], "enabled", true);
+  expect(findLesson(store, "bsd-cat").granted).toBe("rewrite");
+});
+
 test("the trial counts every strike, also those whose output was not kept, with the packs off", () => {
   const box = sandbox();
   play(box, [...Array(5).fill(BSD_DATE), { shell: "./own.sh", exit: 1, output: "Error: the widget is bent" }]);
@@ -86,6 +96,24 @@ test("a built-in lesson that was approved or rejected as a draft keeps that deci
   expect(isAnswered(box, cat)).toBe(true);
   switchPacks(store, ["bsd"], "disabled");
   expect([isAnswered(box), lessonIn(store, "bsd-date").how]).toEqual([false, "off"]);
+});
+
+test("a draft that was rejected also silences the lesson that says the same", () => {
+  const box = sandbox();
+  const editor = { shell: "git commit --amend", exit: 1, output: "error: Terminal is dumb, but EDITOR unset" };
+  using store = box.open();
+  const { type, scope, tags, content, lesson } = memoryOfPackLesson(
+    packLessons().find((one) => one.lesson.id === "git-editor"),
+  );
+  const queue = new DraftQueue(store, false);
+  queue.add({ verdict: "draft", body: { type, scope, tags, content, lesson } });
+  queue.flush();
+  box.json("memory", "reject", box.json("memory", "list", "--state", "proposed")[0].id);
+  switchPacks(store, ["git"], "enabled");
+  expect(isAnswered(box, editor)).toBe(false);
+  expect(lessonIn(store, "git-editor-opened")).toMatchObject({ how: "off", note: "turned down as a draft" });
+  switchPacks(store, ["git-editor-opened"], "enabled");
+  expect(isAnswered(box, editor)).toBe(true);
 });
 
 test("a draft that still waits leaves the queue once its pack is on, and that is no refusal", () => {
