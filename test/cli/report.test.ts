@@ -5,12 +5,14 @@ import { liveEngine } from "../lessons/live.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const sealed = fails("./deploy.sh", "Error: the vault is sealed");
+const glob = fails("grep -r cart . --include=*.go", "zsh:1: no matches found: --include=*.go");
 
 test("the report counts what happened, and lists only the recurring errors that no lesson answers", () => {
   using live = liveEngine();
-  live.feed("a", absent("python a.py"), "python3 a.py", sealed, fails("ls a*", "zsh:1: no matches found: a*"));
+  live.feed("a", absent("python a.py"), "python3 a.py", sealed, glob);
   live.approveAll();
-  live.feed("b", absent("python b.py"), "python3 b.py", sealed, sealed, fails("ls a*", "zsh:1: no matches found: a*"));
+  live.box.json("lessons", "enable", "zsh");
+  live.feed("b", absent("python b.py"), "python3 b.py", sealed, sealed, glob);
   live.feed("c", fails("./once.sh", "Error: only this once"));
   const report = live.box.json("report");
   expect(report).toMatchObject({ calls: 10, failures: 8, repeats: 4, prevented: 0, hinted: 2, worked: 1 });

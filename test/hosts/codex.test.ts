@@ -53,8 +53,7 @@ describe.each([
     expect(learnAgain(box, host)).toMatchObject({ calls: 0 });
 
     // The built-in lesson knows the sandbox, and its hint comes with the denial.
-    const drafts = box.json("memory", "list", "--state", "proposed");
-    box.json("memory", "approve", drafts.find(({ content }) => content.includes("sandbox")).id);
+    box.json("lessons", "enable", "sandbox");
     const again = await run(box, [{ shell: "git add a.txt" }]);
     expect(again.toolResults[0]).toMatch(/Read-only file system[\s\S]*<hardwon-hint>[\s\S]*sandbox/);
   });

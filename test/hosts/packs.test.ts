@@ -1,16 +1,9 @@
 import { describe, expect, test } from "bun:test";
 import { join } from "node:path";
-import { switchPacks } from "../../src/lessons/packs.ts";
-import { packNames } from "../../src/packs/index.ts";
 import { HOST_NAMES, lacksHost, openHost } from "../support/hosts/host.ts";
 import { repository, sandbox } from "../support/sandbox.ts";
 
 const SLOW = 240_000;
-
-function enablePacks(box) {
-  using store = box.open();
-  switchPacks(store, packNames(), "enabled");
-}
 
 describe.each(HOST_NAMES)("the packs in %s", (name) => {
   test.skipIf(lacksHost(name))(
@@ -26,7 +19,7 @@ describe.each(HOST_NAMES)("the packs in %s", (name) => {
       }
 
       const [off, on] = [0, 1].map(() => sandbox({ project: repository({ "web/index.html": "" }) }));
-      enablePacks(on);
+      on.json("lessons", "enable", "--all");
       expect(await hitWall(on)).toMatch(/<hardwon-hint>[^<]*already[^<]*<\/hardwon-hint>/);
       expect(on.json("memory", "list")).toEqual([]);
       expect(await hitWall(off)).not.toContain("<hardwon-hint>");

@@ -1,26 +1,21 @@
 import { expect, test } from "bun:test";
 import { risksOf } from "../../src/compose/risk.ts";
-import { draftFromPack } from "../../src/lessons/from-packs.ts";
-import { describe as review } from "../../src/lessons/review.ts";
-import { failedCall, hasRun } from "../../src/match/examples.ts";
-import { packLessons } from "../../src/packs/index.ts";
+import { memoryOfPackLesson, switchPacks } from "../../src/lessons/packs.ts";
+import { keyOfPackLesson, packLessons, packNames } from "../../src/packs/index.ts";
 import { hintText } from "../../src/prompt/hint.ts";
 import { Engine } from "../../src/runtime/engine.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { fails, resultOf } from "./calls.ts";
 import { liveEngine } from "./live.ts";
 
-const drafts = packLessons().map((lesson) => {
-  const example = lesson.examples.find((one) => hasRun(one) && one.acts !== false);
-  return draftFromPack(lesson, { ...failedCall(example), call: "c1" }, "a", "/project").body;
-});
+const memories = packLessons().map((packed) => memoryOfPackLesson(packed));
 
 test("every built-in lesson fits the hint's budget", () => {
-  for (const { content } of drafts) expect(hintText(content, 500)).toContain(content);
+  for (const { content } of memories) expect(hintText(content, 500)).toContain(content);
 });
 
 test("only the four lessons that leave the sandbox are risky", () => {
-  const risky = drafts.map((body) => [body.lesson.form.id, risksOf(body)]).filter(([, risks]) => risks.length > 0);
+  const risky = memories.map((memory) => [memory.id, risksOf(memory)]).filter(([, risks]) => risks.length > 0);
   const risks = ["turns off a safeguard"];
   expect(Object.fromEntries(risky)).toEqual({
     "sandbox-cache": risks,
@@ -31,44 +26,60 @@ test("only the four lessons that leave the sandbox are risky", () => {
 });
 
 const glob = (word) => fails(`grep -rn cart . ${word}`, `zsh:1: no matches found: ${word}`);
+const QUOTED = [glob("--include=*.go"), "grep -rn cart . '--include=*.go'"];
 const sed = (file) => fails(`sed -i s/a/b/ ${file}`, `sed: 1: "${file}": invalid command code ${file[0]}`);
+const QUOTE_IT = expect.stringContaining("Quote the word");
+const BSD_SED = expect.stringContaining(memories.find(({ id }) => id === "bsd-sed-in-place").content);
 
-test("a built-in lesson waits for approval, and then answers its wall with any other word", () => {
+function withPacks() {
+  const live = liveEngine();
+  switchPacks(live.store, packNames(), "enabled");
+  return live;
+}
+
+test("a built-in lesson stays out of the queue, waits for its pack, and then answers its wall with any word", () => {
   using live = liveEngine();
   expect(live.feed("a", glob("--include=*.ts"), glob("--include=*.go"))).toEqual([]);
-  const [draft, ...others] = live.memories("proposed");
-  expect(others).toEqual([]);
-  expect(draft.lesson).toMatchObject({ by: "pack", form: { id: "zsh-glob" }, belongsTo: "machine" });
-  const shown = review(live.store, draft);
-  expect(shown).toMatchObject({ strikes: { count: 2, sessions: 1 }, why: [expect.any(String), expect.any(String)] });
-  live.approveAll();
-  expect(live.feed("b", glob("--exclude=*.md"), "grep -rn cart . '--exclude=*.md'")).toEqual([shown.delivered]);
+  expect(live.memories("proposed")).toEqual([]);
+  switchPacks(live.store, ["zsh"], "enabled");
+  expect(live.feed("b", glob("--exclude=*.md"), "grep -rn cart . '--exclude=*.md'")).toEqual([QUOTE_IT]);
 });
 
-test("a rejected one is not drafted again, and nor is its inferred twin", () => {
+test("while no pack is switched, the fix is drafted as any other", () => {
   using live = liveEngine();
-  live.feed("a", glob("--include=*.ts"));
-  live.store.memories.apply({ action: "reject", ids: [live.memories("proposed")[0].id] }, { actor: "person" });
-  live.feed("b", glob("--include=*.go"), "grep -rn cart . '--include=*.go'");
+  live.feed("a", ...QUOTED);
+  expect(live.memories("proposed")).toHaveLength(1);
+});
+
+test("a disabled one says nothing, and its inferred twin is not drafted", () => {
+  using live = withPacks();
+  switchPacks(live.store, ["zsh-glob"], "disabled");
+  expect(live.feed("a", ...QUOTED)).not.toContainEqual(QUOTE_IT);
   expect(live.memories("proposed")).toEqual([]);
 });
 
-test("a fix that it already gives confirms it, and adds no draft", () => {
-  using live = liveEngine();
-  for (const id of ["a", "b"]) live.feed(id, glob("--include=*.go"), "grep -rn cart . '--include=*.go'");
-  expect(live.memories("proposed").map((one) => review(live.store, one).counters.confirmed)).toEqual([2]);
+test("a fix that it already gives counts for it, and adds no draft", () => {
+  using live = withPacks();
+  for (const id of ["a", "b"]) expect(live.feed(id, ...QUOTED)).toEqual([QUOTE_IT]);
+  expect(live.memories("proposed")).toEqual([]);
+  expect(live.store.memories.project.tally.counters(keyOfPackLesson("zsh-glob"))).toMatchObject({ worked: 2 });
 });
 
-test("another fix that worked here is drafted too, and answers first", () => {
-  using live = liveEngine();
-  live.feed("a", sed("README.md"), "gsed -i s/a/b/ README.md");
-  expect(live.memories("proposed")).toHaveLength(2);
+test("another fix that worked here is drafted, and once approved comes before the pack's", () => {
+  using live = withPacks();
+  expect(live.feed("a", sed("README.md"), "gsed -i s/a/b/ README.md")).toEqual([BSD_SED]);
+  const [draft, ...others] = live.memories("proposed");
+  expect([draft.content, others]).toEqual([expect.stringContaining("gsed"), []]);
   live.approveAll();
-  expect(live.feed("b", sed("README.md"))).toEqual([expect.stringContaining("gsed")]);
+  const hints = live.feed("b", sed("README.md"));
+  expect(hints).toEqual([expect.stringContaining(draft.content)]);
+  expect(hints).not.toContainEqual(BSD_SED);
 });
 
-test("in a backtest it answers the next call, but not the one that drafted it", () => {
-  const engine = new Engine(sandbox().open(), "backtest");
+test("in a backtest it answers from the first strike", () => {
+  const store = sandbox().open();
+  switchPacks(store, ["bsd"], "enabled");
+  const engine = new Engine(store, "backtest");
   const answered = [sed("README.md"), sed("Makefile")].map((call, index) => {
     const result = resultOf(call, index);
     return Boolean(
@@ -76,5 +87,5 @@ test("in a backtest it answers the next call, but not the one that drafted it", 
     );
   });
   engine.close();
-  expect(answered).toEqual([false, true]);
+  expect(answered).toEqual([true, true]);
 });

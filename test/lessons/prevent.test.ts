@@ -158,7 +158,7 @@ test.each([
 
 test("no actor but a person can turn a rewrite on", () => {
   using live = liveEngine({ settings: { autoApprove: "all" } });
-  live.feed("a", ...REPAIR);
+  live.feed("a", ...SEED);
   const [memory] = live.memories("active");
   expect(memory.granted).toBeUndefined();
   const operation = {

@@ -157,7 +157,7 @@ test("a narrowed rewrite arrives whole and only asks, and a change of conditions
 
 test("every built-in lesson can be shared, passes its examples, and arrives as it is", () => {
   const ann = sandbox();
-  const lessons = packLessons().map(({ do: _, ...lesson }) => lesson);
+  const lessons = packLessons().map(({ lesson: { do: _, ...lesson } }) => lesson);
   const report = ann.run(["memory", "share", ...added(ann, lessonYaml(lessons)), "--json"]).stdout;
   expect(JSON.parse(report)).toMatchObject({ findings: [], file: join(ann.project, ".hardwon/lessons") });
   expect([ann.json("lessons", "test").failed, waitingIn(ann)]).toEqual([0, []]);

@@ -92,8 +92,8 @@ const candidate = ({ command = "npm ...", ...rest }) => ({
 // The loser of each pair is better in all that counts for less.
 test.each([
   ["it acts before the command runs", { granted: "stop", source: "pack", global: true }, { source: "person" }],
-  ["its advice is the more exact", { global: true }, { source: "pack", trust: 9 }],
-  ["its advice is the more exact", { source: "pack", global: true }, { source: "pointer" }],
+  ["its advice is the more exact", { global: true }, { source: "pointer", trust: 9 }],
+  ["its advice is the more exact", { source: "pointer", global: true }, { source: "pack", trust: 9 }],
   ["it is the project's own", {}, { global: true, source: "person" }],
   ["a person wrote it", { source: "person" }, { trust: 9 }],
   ["its fix has done better", { trust: 1 }, { command: "npm ci" }],
@@ -135,7 +135,10 @@ test("the cues hide no lesson that matches", () => {
     ...conditions.flatMap((one) => [{ before: one }, { after: one }]),
     ...OUTPUTS.map(({ output }) => ({ after: { output } })),
   ];
-  const lessons = [...forms.map((form, at) => ({ id: `l${at}`, say: `Do ${at}.`, ...form })), ...packLessons()];
+  const lessons = [
+    ...forms.map((form, at) => ({ id: `l${at}`, say: `Do ${at}.`, ...form })),
+    ...packLessons().map((one) => one.lesson),
+  ];
   using store = sandbox().open();
   const asHints = lessons.map((one) => ({ ...one, do: undefined }));
   addLessons(store, asHints, {});

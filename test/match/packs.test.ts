@@ -19,8 +19,16 @@ function actingOn(example, needs) {
   const granted = hasRun(example) ? "hint" : "rewrite";
   const candidates = lessons.map((lesson) => ({ lesson, granted, source: "pack", global: true, trust: 0 }));
   const call = callOf(example);
-  return call ? match(candidates, call, stated(example.if, needs)).map(({ candidate }) => candidate.lesson.id) : [];
+  const facts = example.if === false ? stated() : stated(example.if, needs);
+  return call ? match(candidates, call, facts).map(({ candidate }) => candidate.lesson.id) : [];
 }
+
+/** A near miss that is the very wall of a neighbouring lesson, which must then answer it. */
+const NEIGHBOURS = {
+  "gh-pr-head-missing": ["gh-pr-base-missing"],
+  "gh-projects-classic-edit": ["gh-projects-classic-view"],
+  "git-ref-misnamed": ["git-ref-only-remote"],
+};
 
 test("no two lessons of the packs share an id", () => {
   const ids = lessons.map(({ id }) => id);
@@ -45,9 +53,9 @@ describe.each(lessons.map((lesson) => [lesson.id, lesson]))("%s", (id, lesson) =
     for (const example of acting) expect(actingOn(example, lesson.if).at(place), example.run).toBe(id);
   });
 
-  test("no lesson acts on its near misses", () => {
+  test("no lesson but a known neighbour acts on its near misses", () => {
     expect(nearMisses).not.toBeEmpty();
-    for (const example of nearMisses) expect(actingOn(example, lesson.if), example.run).toEqual([]);
+    expect(nearMisses.flatMap((example) => actingOn(example, lesson.if))).toEqual(NEIGHBOURS[id] ?? []);
   });
 
   test("what it says fits a hint", () => expect(hintText(lesson.say, 500)).toContain(lesson.say));
