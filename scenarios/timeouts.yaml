@@ -1,23 +1,23 @@
 about: A hang is cured by a variable, a flag or more time. Fewer tests, another command and an edit teach nothing, and a server is no failure.
-settings: {autoApprove: all}
+settings: { autoApprove: all }
 steps:
-  - {shell: git merge topic, exit: null}
+  - { shell: git merge topic, exit: null }
   - shell: GIT_EDITOR=true git merge topic
-  - {shell: npm test, exit: null, output: Waiting for file changes...}
+  - { shell: npm test, exit: null, output: Waiting for file changes... }
   - shell: npm ci
   - shell: npm test -- --run
-  - {shell: cargo build, exit: null}
-  - {shell: cargo build, timeout: 600}
-  - {shell: pytest, exit: null}
-  - {shell: pytest tests/test_cart.py, output: "=== 1 passed in 0.1s ==="}
+  - { shell: cargo build, exit: null }
+  - { shell: cargo build, timeout: 600 }
+  - { shell: pytest, exit: null }
+  - { shell: pytest tests/test_cart.py, output: "=== 1 passed in 0.1s ===" }
   - edit: shop/poll.py
-  - {shell: pytest -p no:cacheprovider, output: "=== 9 passed in 0.1s ==="}
-  - {shell: npm run dev, exit: null}
+  - { shell: pytest -p no:cacheprovider, output: "=== 9 passed in 0.1s ===" }
+  - { shell: npm run dev, exit: null }
   - session: b
-  - {shell: git fetch && git merge main, exit: null}
-  - {shell: git push, exit: null}
-  - {shell: cargo build, exit: null}
-  - {shell: cargo build, exit: null, timeout: 600}
+  - { shell: git fetch && git merge main, exit: null }
+  - { shell: git push, exit: null }
+  - { shell: cargo build, exit: null }
+  - { shell: cargo build, exit: null, timeout: 600 }
 expect:
   evidence:
     - a c1 tool_result tool=bash status=FAIL output_summary="git merge timed out" cmd="git merge topic" warning=timeout fault=environment
