@@ -124,3 +124,12 @@ test("a draft that still waits leaves the queue once its pack is on, and that is
   retireTwins(store);
   expect([store.memories.get("id86").state, lessonIn(store, "bsd-grep").how]).toEqual(["deleted", "hint"]);
 });
+
+test("a pack's rewrite whose own change fails goes back to hinting, and waits for a person", () => {
+  const box = sandbox();
+  box.json("lessons", "enable", "zsh", "--rewrites");
+  const failing = { shell: "echo ===", exit: 1, output: "zsh:1: == not found" };
+  const told = play(box, [{ facts: { shell: "zsh" } }, failing, failing]);
+  expect(told.map((text) => text.split(" ")[0])).toEqual(["rewrite", "hint"]);
+  expect(box.json("status").packs.waiting).toBeTruthy();
+});
