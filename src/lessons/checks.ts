@@ -60,9 +60,13 @@ function changeFailed(memory: LessonMemory, result: Reading): boolean {
   );
 }
 
-function standDown({ memories }: Shelf, id: string, note: string): void {
+function standDown({ memories, everyPack }: Shelf, id: string, note: string): void {
+  const origin = { actor: "trigger", reason: note } as const;
+  // No journal holds a pack's lesson, so its approval is taken back, and it waits for a person as a new rewrite does.
+  const switches = [{ name: id, standing: { state: "enabled", approved: "none" } } as const];
   try {
-    memories.apply({ action: "relax", ids: [id], note }, { actor: "trigger", reason: note });
+    if (memories.find(id)) memories.apply({ action: "relax", ids: [id], note }, origin);
+    else if (!everyPack) memories.apply({ action: "enable", switches }, { ...origin, global: true });
   } catch (error) {
     // The lock is taken, or a person got there first. The next such result tries again.
     if (!(error instanceof Refusal)) throw error;

@@ -124,3 +124,12 @@ test("a draft that still waits leaves the queue once its pack is on, and that is
   retireTwins(store);
   expect([store.memories.get("id86").state, lessonIn(store, "bsd-grep").how]).toEqual(["deleted", "hint"]);
 });
+
+test("a pack's rewrite whose command passes as typed goes back to hinting, and waits for a person", () => {
+  const box = sandbox();
+  box.json("lessons", "enable", "git", "--rewrites");
+  const calls = Array(25).fill({ shell: "git rebase --continue" });
+  expect(play(box, [{ facts: { not: { variable: "GIT_EDITOR" } } }, ...calls])).toHaveLength(19);
+  using store = box.open();
+  expect(waitingIn(listPacks(store))).toEqual(["git-editor"]);
+});
