@@ -4,7 +4,7 @@ import { type Delivery, type Form, listOf } from "../match/form.ts";
 import { matchOne } from "../match/match.ts";
 import { patternOf, wordsAddedBy } from "../match/pattern.ts";
 import { lessonOf } from "../memory/lesson.ts";
-import type { LessonMemory } from "../memory/memory.ts";
+import { type LessonMemory, NO_ACTION } from "../memory/memory.ts";
 import type { Outcome } from "../memory/tally.ts";
 import { isAbout } from "../read/errors/about.ts";
 import type { Reading } from "../read/reading.ts";
@@ -63,7 +63,7 @@ function changeFailed(memory: LessonMemory, result: Reading): boolean {
 function standDown({ memories, everyPack }: Shelf, id: string, note: string): void {
   const origin = { actor: "trigger", reason: note } as const;
   // No journal holds a pack's lesson, so its approval is taken back, and it waits for a person as a new rewrite does.
-  const switches = [{ name: id, standing: { state: "enabled", approved: "none" } } as const];
+  const switches = [{ name: id, standing: { state: "enabled", approved: NO_ACTION } } as const];
   try {
     if (memories.find(id)) memories.apply({ action: "relax", ids: [id], note }, origin);
     else if (!everyPack) memories.apply({ action: "enable", switches }, { ...origin, global: true });

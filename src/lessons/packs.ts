@@ -2,7 +2,7 @@ import { risksOf } from "../compose/risk.ts";
 import type { Delivery } from "../match/form.ts";
 import { writtenRecord } from "../memory/lesson.ts";
 import type { Done } from "../memory/memories.ts";
-import type { LessonMemory, Memory, Standing } from "../memory/memory.ts";
+import { type LessonMemory, type Memory, NO_ACTION, type Standing } from "../memory/memory.ts";
 import { keyOfPackLesson, type PackLesson, packLessons, packNames } from "../packs/index.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { Shelf } from "./shelf.ts";
@@ -86,8 +86,7 @@ export function switchPacks(shelf: Shelf, names: string[], to: "enabled" | "disa
   const acts = rewrites && to === "enabled";
   const standingOf = (name: string): Standing => {
     const actions = lessonsNamed(name).flatMap(({ action }) => action ?? []);
-    // "none" keeps the wish, so that a pack's first rewrite is put to the person.
-    return { state: to, approved: acts ? actions.join(" ") || "none" : undefined };
+    return { state: to, approved: acts ? actions.join(" ") || NO_ACTION : undefined };
   };
   const before = switchesOf(shelf);
   const changes = new Map(names.map((name) => [name, standingOf(name)]));

@@ -10,7 +10,7 @@ import { Refusal } from "../store/refusal.ts";
 import { admit } from "./admit.ts";
 import { Journal } from "./journal.ts";
 import type { Entry } from "./journal-format.ts";
-import { type Actor, type Body, type Memory, noSuchMemory } from "./memory.ts";
+import { type Actor, type Body, type Memory, NO_ACTION, noSuchMemory } from "./memory.ts";
 import { MOVE, moved } from "./moving.ts";
 import { type Operation, plan } from "./operations.ts";
 
@@ -212,7 +212,10 @@ export class Memories {
       newId: clock.id,
       admit: (body) => this.admit(body, journal === this.#global),
     }).filter(({ id }) => action !== "restore" || !this.#hasMoved(journal, id));
-    if (actor !== "person" && effects.some(({ standing }) => standing.granted ?? standing.approved))
+    if (
+      actor !== "person" &&
+      effects.some(({ standing }) => standing.granted ?? (standing.approved ?? NO_ACTION) !== NO_ACTION)
+    )
       throw new Refusal("invalid", "Only a person can let a lesson rewrite or stop a command.");
     return { op, ts: isoTime(clock.now()), action, actor, reason: reason && redact(reason), target, effects };
   }

@@ -98,3 +98,6 @@ export const gistOf = (content: string): string =>
 export function bodyOf({ type, scope, content, tags, lesson, status, extra }: Body): Body {
   return { type, scope, content, tags, lesson, status, extra };
 }
+
+/** As a switch's `approved`: a person wishes for rewrites, and has approved none of those that there are. */
+export const NO_ACTION = "none";
