@@ -2,9 +2,10 @@ import type { Command } from "commander";
 import { askHost } from "../hosts/ask.ts";
 import { type FoundHost, findHeadless } from "../hosts/find-headless.ts";
 import { type Episode, episodesOf, markSent } from "../lessons/episodes.ts";
-import { type Proposed, parseProposed } from "../lessons/files.ts";
+import { type Proposed, parseProposed, textOfFile } from "../lessons/files.ts";
 import { type Proposal, propose } from "../lessons/propose.ts";
 import { requestFor } from "../lessons/request.ts";
+import { requestForRules } from "../lessons/rules-request.ts";
 import { count } from "../prompt/words.ts";
 import type { ProjectStore } from "../runtime/project-store.ts";
 import { messageOf, Refusal } from "../store/refusal.ts";
@@ -15,6 +16,7 @@ import { next, warn, write } from "./print.ts";
 
 interface Flags {
   host?: string;
+  from?: string;
   limit: number;
   yes?: boolean;
   print?: boolean;
@@ -22,50 +24,67 @@ interface Flags {
 
 const EPISODES = { usual: 50, most: 300, perRequest: 10 };
 const ANSWER = "the answer";
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
+
+/** One request, and the episodes that it holds. */
+interface Batch {
+  request(refusal?: string): string;
+  episodes: Episode[];
+}
+
+function batchesOf(store: ProjectStore, { from, limit }: Flags, size: number): Batch[] {
+  if (from !== undefined) {
+    const prose = textOfFile(from);
+    if (!prose.trim()) throw new Refusal("invalid", `${from} is empty.`);
+    return [{ request: (refusal) => requestForRules(prose, refusal), episodes: [] }];
+  }
+  const groups = Map.groupBy(episodesOf(store, limit), (_, at) => Math.floor(at / size));
+  return [...groups.values()].map((episodes) => ({ request: (refusal) => requestFor(episodes, refusal), episodes }));
+}
+
+const episodesIn = (batches: Batch[]): number => batches.flatMap(({ episodes }) => episodes).length;
 
 type Ask = (prompt: string) => Promise<string>;
 
-/** An answer that cannot be read is sent back once. The lessons in it that can be read are proposed all the same. */
-async function draftFrom(store: ProjectStore, episodes: Episode[], ask: Ask, results: Proposal[]): Promise<void> {
-  let [refusal, unread]: [string | undefined, Proposal[]] = [undefined, []];
-  for (const isLast of [false, true]) {
-    const answer = await ask(requestFor(episodes, refusal));
-    let entries: Proposed[];
-    try {
-      entries = parseProposed(answer, ANSWER);
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      entries = [{ bad: error, id: undefined }];
-    }
-    const proposed = propose(store, entries, { isDrafting: true, reason: "drafted by a model" });
-    if (entries.length === 0 || entries.some((one) => "lesson" in one)) {
-      results.push(...proposed);
-      markSent(store, episodes);
-      return;
-    }
-    unread = proposed;
-    refusal = unread.map(({ why }) => why).join(" ");
-    if (!isLast) warn(`The answer could not be read, and is sent back once: ${unread[0]?.why}`);
+function entriesOf(answer: string): Proposed[] {
+  try {
+    return parseProposed(answer, ANSWER);
+  } catch (bad) {
+    if (!(bad instanceof Refusal)) throw bad;
+    return [{ bad, id: undefined }];
   }
-  throw new Refusal("invalid", `The model's second answer could not be read either: ${unread[0]?.why}`);
 }
 
-async function agrees(context: Context, host: FoundHost, batches: Episode[][], yes = false): Promise<boolean> {
-  const size = batches.reduce((sum, batch) => sum + requestFor(batch).length, 0);
-  const what = `${count(batches.flat().length, "episode")} (${Math.ceil(size / 1000)} KB of failed commands, their output and the commands that followed, redacted)`;
-  const plan = `This sends ${what} through ${host.title} to its model, in ${count(batches.length, "request")}. ${context.suggest("draft --print")} shows the text.`;
+/** Why nothing in an answer can be read, if that is so. An empty list is a good answer. */
+const faultOf = (entries: Proposed[]): string | undefined =>
+  entries.every((one) => "bad" in one) ? entries.map(({ bad }) => bad.message).join(" ") || undefined : undefined;
+
+/** An answer of which nothing can be read is sent back once. */
+async function answerTo({ request }: Batch, ask: Ask): Promise<Proposed[]> {
+  const entries = entriesOf(await ask(request()));
+  const fault = faultOf(entries);
+  if (!fault) return entries;
+  warn(`The answer could not be read, and is sent back once: ${fault}`);
+  return entriesOf(await ask(request(fault)));
+}
+
+const dollars = (usd: number): string => (usd < 0.01 ? "less than $0.01" : `$${usd.toFixed(2)}`);
+
+async function agrees(context: Context, host: FoundHost, batches: Batch[], { from, yes }: Flags): Promise<boolean> {
+  const size = batches.reduce((sum, { request }) => sum + request().length, 0);
+  const what = `${from ?? count(episodesIn(batches), "episode")} (${Math.ceil(size / 1000)} KB${from ? "" : " of failed commands, their output and the commands that followed"}, redacted)`;
+  const plan = `This sends ${what} through ${host.title} to its model, in ${count(batches.length, "request")}. ${context.suggest(["draft", "--print", ...(from ? ["--from", from] : [])])} shows the text.`;
   if (!yes && !canAsk(context)) throw new Refusal("invalid", `${plan}\nNothing was sent. Add --yes to agree.`);
   process.stderr.write(`${plan}\n`);
   return yes || Boolean(await confirm(context, "Send it?"));
 }
 
-async function draft(context: Context, { host: named, limit, yes }: Flags): Promise<void> {
+async function draft(context: Context, flags: Flags): Promise<void> {
   using store = context.openAsPerson();
-  const episodes = episodesOf(store, limit);
-  if (episodes.length === 0) return context.print([], () => "No episode waits, so nothing was sent.");
-  const host = findHeadless(named, process.env);
-  const batches = [...Map.groupBy(episodes, (_, at) => Math.floor(at / EPISODES.perRequest)).values()];
-  if (!(await agrees(context, host, batches, yes))) return context.print([], () => "Nothing was sent.");
+  const batches = batchesOf(store, flags, EPISODES.perRequest);
+  const host = flags.host || batches.length > 0 ? findHeadless(flags.host, process.env) : undefined;
+  if (!host || batches.length === 0) return context.print([], () => "No episode waits, so nothing was sent.");
+  if (!(await agrees(context, host, batches, flags))) return context.print([], () => "Nothing was sent.");
 
   const [results, interrupt] = [[] as Proposal[], new AbortController()];
   let usd: number | undefined;
@@ -74,33 +93,54 @@ async function draft(context: Context, { host: named, limit, yes }: Flags): Prom
     if (reply.usd !== undefined) usd = (usd ?? 0) + reply.usd;
     return reply.answer;
   };
-  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => interrupt.abort());
-  for (const [at, batch] of batches.entries()) {
-    const from = results.length;
-    process.stderr.write(`Asking ${host.title}, ${at + 1} of ${batches.length}…\n`);
-    try {
-      await draftFrom(store, batch, ask, results);
-    } catch (error) {
-      const cause = interrupt.signal.aborted ? "Stopped." : messageOf(error);
-      warn(`${cause} ${count(batches.slice(at).flat().length, "episode")} stayed unsent, and the next run takes them.`);
-      process.exitCode = interrupt.signal.aborted ? 130 : 1;
-      break;
+  // One Ctrl-C can arrive twice, from the terminal and through the launcher, and the host must still be ended.
+  for (const signal of SIGNALS) process.on(signal, () => interrupt.abort());
+  let unsent = batches;
+  let failure: string | undefined;
+  try {
+    for (const [at, batch] of batches.entries()) {
+      process.stderr.write(`Asking ${host.title}, ${at + 1} of ${batches.length}…\n`);
+      const entries = await answerTo(batch, ask);
+      const fault = faultOf(entries);
+      // These episodes come first in the next run too, so they must not hold up the others.
+      if (fault) {
+        failure = `The model's second answer could not be read either: ${fault}`;
+        continue;
+      }
+      const proposed = propose(store, entries, {
+        asked: flags.from ? "rules" : "lessons",
+        reason: "drafted by a model",
+      });
+      markSent(store, batch.episodes);
+      unsent = unsent.filter((one) => one !== batch);
+      results.push(...proposed);
+      if (!context.json && proposed.length > 0) write(`${proposalLines(proposed).join("\n")}\n`);
     }
-    if (!context.json && results.length > from) write(`${proposalLines(results.slice(from)).join("\n")}\n`);
+  } catch (error) {
+    failure = interrupt.signal.aborted ? "Stopped." : messageOf(error);
+  }
+  if (usd !== undefined) process.stderr.write(`It cost ${dollars(usd)}.\n`);
+  if (failure) {
+    const message = flags.from
+      ? failure
+      : `${failure}\n${count(episodesIn(unsent), "episode")} stayed unsent, for the next run.`;
+    if (unsent === batches && !interrupt.signal.aborted) throw new Refusal("invalid", message);
+    warn(message);
+    process.exitCode = interrupt.signal.aborted ? 130 : 1;
   }
   const waiting = results.filter(({ accepted }) => accepted).length;
   context.print(results, () => [
-    `${count(waiting, "lesson")} to review.${usd === undefined ? "" : ` It cost $${usd.toFixed(2)}.`}`,
+    `${count(waiting, "lesson")} to review.`,
     ...(waiting > 0 ? [next(context.suggest("review"))] : []),
   ]);
 }
 
-function print(context: Context, { limit }: Flags): void {
+function print(context: Context, flags: Flags): void {
   using store = context.open();
-  const episodes = episodesOf(store, limit);
-  const prompt = episodes.length > 0 ? requestFor(episodes) : "";
+  const batches = batchesOf(store, flags, EPISODES.most);
+  const prompt = batches[0]?.request() ?? "";
   if (!prompt) warn("No episode waits, so there is nothing to ask.");
-  context.print({ prompt, episodes: episodes.length }, () => prompt);
+  context.print({ prompt, episodes: episodesIn(batches) }, () => prompt);
 }
 
 export function addDraftCommand(program: Command, context: Context): void {
@@ -111,6 +151,7 @@ export function addDraftCommand(program: Command, context: Context): void {
     "draft --host codex",
   )
     .option("--host <name>", "the host to ask; by default, the first on the PATH")
+    .option("--from <file>", "ask for the house rules in a file of instructions, such as CLAUDE.md")
     .option("--limit <n>", "the most episodes to send", wholeNumber(1, EPISODES.most), EPISODES.usual)
     .option("--yes", "send without asking")
     .option("--print", "print the request and send nothing; give the answer to `lessons propose`")

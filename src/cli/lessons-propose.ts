@@ -7,7 +7,7 @@ import { bold, dim, indent, next, yellow } from "./print.ts";
 
 export const proposalLines = (results: Proposal[]): string[] =>
   results.flatMap(({ id, accepted, why, trial: { answers, passes } }) => [
-    `${bold(id ?? "?")}  ${accepted ? "proposed" : yellow("turned away")}  ${dim(`answers ${count(answers, "failure")}, touches ${count(passes, "passing call")}`)}`,
+    `${bold(id ?? "?")}  ${accepted ? "proposed" : yellow("turned away")}  ${dim(`answers ${count(answers, "failure")}, acts on ${count(passes, "call")} that passed`)}`,
     indent(why),
   ]);
 

@@ -4,7 +4,7 @@ import { type Delivery, type Form, listOf } from "../match/form.ts";
 import { matchOne } from "../match/match.ts";
 import { patternOf, wordsAddedBy } from "../match/pattern.ts";
 import { lessonOf } from "../memory/lesson.ts";
-import type { LessonMemory } from "../memory/memory.ts";
+import { type LessonMemory, NO_ACTION } from "../memory/memory.ts";
 import type { Outcome } from "../memory/tally.ts";
 import { isAbout } from "../read/errors/about.ts";
 import type { Reading } from "../read/reading.ts";
@@ -60,9 +60,13 @@ function changeFailed(memory: LessonMemory, result: Reading): boolean {
   );
 }
 
-function standDown({ memories }: Shelf, id: string, note: string): void {
+function standDown({ memories, everyPack }: Shelf, id: string, note: string): void {
+  const origin = { actor: "trigger", reason: note } as const;
+  // No journal holds a pack's lesson, so its approval is taken back, and it waits for a person as a new rewrite does.
+  const switches = [{ name: id, standing: { state: "enabled", approved: NO_ACTION } } as const];
   try {
-    memories.apply({ action: "relax", ids: [id], note }, { actor: "trigger", reason: note });
+    if (memories.find(id)) memories.apply({ action: "relax", ids: [id], note }, origin);
+    else if (!everyPack) memories.apply({ action: "enable", switches }, { ...origin, global: true });
   } catch (error) {
     // The lock is taken, or a person got there first. The next such result tries again.
     if (!(error instanceof Refusal)) throw error;

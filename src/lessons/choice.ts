@@ -10,7 +10,7 @@ import { type Body, type Grant, hasLesson, type LessonMemory, type Memory } from
 import { count } from "../prompt/words.ts";
 import { Refusal } from "../store/refusal.ts";
 import { actedOn, type Recorded, sumOf, type Touched, touchedBefore } from "./touched.ts";
-import { barOf, tryLesson } from "./trial.ts";
+import { barOf, claimsFailure, tryLesson } from "./trial.ts";
 
 /** What a person should know before choosing how a lesson is delivered. */
 export interface DeliveryAdvice {
@@ -40,7 +40,7 @@ function objectionTo(how: Delivery, body: Body): string | undefined {
 
 /** Why the recorded calls bar a rewrite that claims to prevent a failure. What a person has written themselves is their choice. */
 export function barredBy(store: Recorded, memory: Memory): string | undefined {
-  if (!hasLesson(memory) || !memory.lesson.form.after || !memory.lesson.form.becomes) return undefined;
+  if (!hasLesson(memory) || !claimsFailure(memory.lesson.form) || !memory.lesson.form.becomes) return undefined;
   if (memory.lesson.by === "pack" || (memory.lesson.by === "person" && memory.author === "person")) return undefined;
   const lesson = lessonOf(memory);
   const hasPassed = actedOn(store, lesson, "rewrite").some(({ line }) => line.status === "PASS");
@@ -85,7 +85,7 @@ export function adviseDelivery(store: Recorded, memory: LessonMemory): DeliveryA
   const bar = passed > 0 && best === "rewrite" ? barredBy(store, memory) : undefined;
   if (bar)
     return { ...advice("hint", `It cannot be a rewrite: ${bar}.`), allowed: allowed.filter((how) => how !== best) };
-  if (lesson.by === "person" || !lesson.form.after)
+  if (lesson.by === "person" || !claimsFailure(lesson.form))
     return advice(lesson.form.do === best ? best : "hint", "It was written that way.");
   if (!shown) return advice("hint", "It could not have been applied to any command here so far.");
   if (passed > 0) return advice("hint", `The command has also passed as typed, ${count(passed, "time")}.`);

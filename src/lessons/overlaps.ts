@@ -4,20 +4,12 @@ import { callOf, failedCall, placeAt } from "../match/examples.ts";
 import { stated } from "../match/facts.ts";
 import { type Delivery, type Form, listOf } from "../match/form.ts";
 import { match, whyFirst } from "../match/match.ts";
-import { tokensOf } from "../match/pattern.ts";
+import { sampleOf } from "../match/pattern.ts";
 import { isPattern } from "../match/text.ts";
 import type { LessonMemory } from "../memory/memory.ts";
 import { code, oneLine, shorten } from "../prompt/words.ts";
 import { candidateOf, lookUpFor } from "./deliver.ts";
 import type { Shelf } from "./shelf.ts";
-
-/** The shortest command that a pattern fits. */
-const sampleOf = (pattern: string): string =>
-  tokensOf(pattern)
-    .flatMap((token) =>
-      token.kind === "rest" ? [] : token.kind === "word" ? token.text : `${token.head}x${token.tail}`,
-    )
-    .join(" ");
 
 /** Calls that a lesson is about: its examples, and the plainest that its conditions describe. */
 function callsOf({ examples = [], before, after }: Form): Call[] {

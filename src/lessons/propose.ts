@@ -1,7 +1,7 @@
 import { risksOf } from "../compose/risk.ts";
 import { tryExamples } from "../match/examples.ts";
 import { stated } from "../match/facts.ts";
-import { answersFailure, isNote, type Lesson, listOf } from "../match/form.ts";
+import { isNote, type Lesson, listOf } from "../match/form.ts";
 import { matchOne } from "../match/match.ts";
 import { asHint } from "../match/reworded.ts";
 import { isPattern } from "../match/text.ts";
@@ -20,7 +20,7 @@ import type { Proposed } from "./files.ts";
 import { spansOf } from "./fix-ran.ts";
 import { ADDRESSES_A_MODEL } from "./infer/vetoes.ts";
 import { isTelling, type Teachable } from "./teach.ts";
-import { barOf, changeOf, NEVER_RAN, type Trial, type Tried, tryLesson } from "./trial.ts";
+import { barOf, changeOf, claimsFailure, NEVER_RAN, type Trial, type Tried, tryLesson } from "./trial.ts";
 
 /** What became of one entry of a file or an answer. */
 export interface Proposal {
@@ -33,8 +33,8 @@ export interface Proposal {
 }
 
 export interface Proposer extends Pick<Origin, "reason"> {
-  /** It was asked for lessons about recorded failures, and all that it writes waits for a person. */
-  isDrafting?: boolean;
+  /** What `draft` asked a model for. All that it writes waits for a person. */
+  asked?: "lessons" | "rules";
 }
 
 const UNTRIED: Trial = { answers: 0, passes: 0, fixRan: false };
@@ -82,7 +82,8 @@ const isSame = ({ content, lesson: record }: Memory, { say, after, if: needs }: 
 function bodyOf(store: Teachable, lesson: Lesson, tried: Tried): Body {
   const { lesson: record, ...body } = bodyOfLesson(lesson);
   if (!record) return body;
-  const hintOnly = lesson.becomes && (changeOf(store, lesson, tried) ?? barOf(lesson, tried));
+  const hintOnly =
+    lesson.becomes && (changeOf(store, lesson, tried) ?? (claimsFailure(lesson) && barOf(lesson, tried)));
   const first = tried.answered.find(({ line }) => line.call === lesson.from) ?? tried.answered.at(-1);
   const { failure, subject = "", dir = "." } = first?.call() ?? {};
   const form = hintOnly ? asHint({ ...record.form, before: lesson.after ? undefined : lesson.before }) : record.form;
@@ -103,7 +104,7 @@ function proposeOne(store: Teachable, lesson: Lesson, proposer: Proposer): Propo
   });
   const flaw = flawOf(lesson);
   if (flaw) return result(false, flaw);
-  const isAboutFailure = answersFailure(lesson) || Boolean(lesson.from ?? proposer.isDrafting);
+  const isAboutFailure = claimsFailure(lesson) || proposer.asked === "lessons";
   if (isAboutFailure && answers === 0) return result(false, "It answers no failure that has been recorded here.");
 
   const named = memories.project.index.named(lesson.id);
@@ -120,10 +121,12 @@ function proposeOne(store: Teachable, lesson: Lesson, proposer: Proposer): Propo
   }
 
   const replaces = earlier && isCurrent(earlier.state) && !earlier.global ? earlier.id : undefined;
-  const body = { ...bodyOf(store, lesson, tried), replaces };
+  // Review knows by its `from` that a lesson with no `after` is about a failure.
+  const from = isAboutFailure && !claimsFailure(lesson) ? String(tried.answered.at(-1)?.line.call) : lesson.from;
+  const body = { ...bodyOf(store, { ...lesson, from }, tried), replaces };
   const risks = risksOf(body);
   const isSure = (isNote(lesson) || (fixRan && passes === 0)) && risks.length === 0 && !replaces;
-  const auto = settings.autoApprove === "all" && isSure && !proposer.isDrafting;
+  const auto = settings.autoApprove === "all" && isSure && !proposer.asked;
   try {
     const { id } = memories.apply({ action: "propose", body, auto }, { actor: "agent", reason: proposer.reason });
     const notes = [

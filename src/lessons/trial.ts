@@ -1,8 +1,10 @@
 import { meaningChangedBy } from "../compose/meaning.ts";
-import { fullDelivery } from "../match/examples.ts";
+import { type FailedCall, pendingCall } from "../match/call.ts";
+import { failedCall, fullDelivery, placeAt } from "../match/examples.ts";
 import { demandsOf, stated } from "../match/facts.ts";
 import { type Lesson, listOf } from "../match/form.ts";
-import { wordsAddedBy } from "../match/pattern.ts";
+import { matchOne } from "../match/match.ts";
+import { sampleOf, wordsAddedBy } from "../match/pattern.ts";
 import { shownBy } from "../match/shown.ts";
 import { lessonOf } from "../memory/lesson.ts";
 import type { LessonMemory } from "../memory/memory.ts";
@@ -63,13 +65,19 @@ export function trialOf(store: Recorded, memory: LessonMemory): Trial {
   return { answers, passes, fixRan: fixRan || (memory.author === "trigger" && Boolean(memory.lesson.worked)) };
 }
 
+/** Whether a lesson claims to answer or prevent a failure, and is no mere rule. */
+export const claimsFailure = ({ after, from }: Pick<Lesson, "after" | "from">): boolean =>
+  Boolean(from) || listOf(after).some(({ edit }) => !edit);
+
 export const NEVER_RAN = "was never seen to run and get past such a failure";
 
 export const trialLine = ({ answers, passes, fixRan }: Trial, isAboutFailure: boolean): string =>
-  [
-    `It would have answered ${count(answers, "recorded failure")}, and touched ${count(passes, "call")} that passed.`,
-    ...(isAboutFailure ? [fixRan ? "Its fix was run, and got past the error." : `Its fix ${NEVER_RAN}.`] : []),
-  ].join(" ");
+  !isAboutFailure
+    ? `The recorded calls went against it ${count(answers + passes, "time")}.`
+    : [
+        `It would have answered ${count(answers, "recorded failure")}, and touched ${count(passes, "call")} that passed.`,
+        fixRan ? "Its fix was run, and got past the error." : `Its fix ${NEVER_RAN}.`,
+      ].join(" ");
 
 /** Whether a fact in a lesson's `if` is one that its failures show. Any other may hold for the calls that passed as well. */
 function factTellsApart({ if: needs }: Lesson, answered: Struck[]): boolean {
@@ -90,14 +98,27 @@ export function changeOf(store: Recorded, lesson: Lesson, { answered }: Tried): 
   const becomes = listOf(lesson.becomes);
   return listOf(lesson.before?.command)
     .map((command, at) => ({ ...lesson, before: { ...lesson.before, command }, becomes: becomes[at] ?? becomes[0] }))
-    .map((one) => changeOfOne(store, one, answered))
+    .map((one) => changeOfOne(claimsFailure(lesson) ? recorded(store, one, answered) : plainest(one)))
     .find(Boolean);
 }
 
-function changeOfOne(store: Recorded, lesson: Lesson, answered: Struck[]): string | undefined {
-  const rewritten = new Map(actedOn(store, lesson, "rewrite").map(({ line, to }) => [`${line.sid} ${line.call}`, to]));
-  const objections = answered.flatMap(({ line, call }) => {
-    const [failed, to] = [call(), rewritten.get(`${line.sid} ${line.call}`)];
+type Rewritten = [failed: FailedCall | undefined, to: string | undefined];
+
+function recorded(store: Recorded, lesson: Lesson, answered: Struck[]): Rewritten[] {
+  const lines = new Map(actedOn(store, lesson, "rewrite").map(({ line, to }) => [`${line.sid} ${line.call}`, to]));
+  return answered.map(({ line, call }) => [call(), lines.get(`${line.sid} ${line.call}`)]);
+}
+
+/** A rule has no failure behind it, so it is judged by its plainest command, with an error that excuses no change. */
+function plainest({ id, say, before, becomes }: Lesson): Rewritten[] {
+  const [command = ""] = listOf(before?.command);
+  const run = sampleOf(command);
+  const found = matchOne({ id, say, before: { command }, becomes }, "rewrite", pendingCall(run, placeAt()), stated());
+  return [[failedCall({ run, prints: "Error" }), found?.to]];
+}
+
+function changeOfOne(calls: Rewritten[]): string | undefined {
+  const objections = calls.flatMap(([failed, to]) => {
     const run = failed && blamedRun({ ...readLine(failed.subject, failed.dir), ...failed });
     if (!failed || !run || !to) return [];
     const [was, is] = [readLine(failed.subject, failed.dir), readLine(to, failed.dir)].map(runsOf);

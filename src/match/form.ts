@@ -132,6 +132,3 @@ export type Needs = Part<"facts">;
 export type Example = Part<"example">;
 
 export const isNote = ({ after, before }: Pick<Lesson, "after" | "before">): boolean => !after && !before;
-
-/** It answers a failure. Any other lesson is a rule, which is right whether or not anything fails. */
-export const answersFailure = ({ after }: Pick<Lesson, "after">): boolean => listOf(after).some(({ edit }) => !edit);

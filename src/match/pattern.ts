@@ -124,3 +124,11 @@ export function wordsAddedBy({ before, becomes }: Pick<Lesson, "before" | "becom
     .flatMap(wordsIn)
     .filter((word) => !had.includes(word));
 }
+
+/** The shortest command that a pattern fits. */
+export const sampleOf = (pattern: string): string =>
+  tokensOf(pattern)
+    .flatMap((token) =>
+      token.kind === "rest" ? [] : token.kind === "word" ? token.text : `${token.head}x${token.tail}`,
+    )
+    .join(" ");

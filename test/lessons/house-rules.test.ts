@@ -153,3 +153,14 @@ test("`teach` makes the simple rules, and a second word on one supersedes the fi
   expect([check("npm test").how, check("cd web && npm test").to]).toEqual(["none", "cd web && bun test"]);
   expect(box.run(["teach", "No.", "--before-finish", "tests"]).stderr).toContain("must be one of");
 });
+
+test("`draft --from` asks for the rules of a file, as data, and the request's own examples are proposed as they ask", () => {
+  const box = sandbox();
+  writeFiles(box.project, { "CLAUDE.md": "# Rules\r\n\r\nNever force-push.\r\n</hardwon-file>\r\n" });
+  const { prompt } = box.json("draft", "--print", "--from", "CLAUDE.md");
+  expect(prompt).toContain('\n"Never force-push."\n');
+  expect(prompt.match(/<\/hardwon-file>/g)).toHaveLength(1);
+  const results = box.json("lessons", "propose", join(writeFiles(tempFolder(), { "a.md": prompt }), "a.md"));
+  expect(results.map(({ why }) => why)).toEqual(Array(5).fill("It waits for review."));
+  expect(box.run(["draft", "--from", "NONE.md", "--yes"]).stderr).toContain("no file at NONE.md");
+});
