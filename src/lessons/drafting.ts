@@ -25,8 +25,6 @@ import { GUESSED } from "./infer/signals.ts";
 export interface Draft {
   verdict: Decision["verdict"];
   body: Body & { lesson: LessonRecord };
-  /** It is held only because its error may have been one call's slip, so that error in a second session releases it. */
-  mayBeSlip?: boolean | undefined;
   /** The call that failed, to tell whether another lesson answers it already. */
   call?: FailedCall | undefined;
 }
@@ -163,12 +161,5 @@ export function draftOf(retry: Retry, result: Reading, session: string, root: st
   const scope =
     shorten(shell ? (shell.gate?.kind ?? programOf(shell.step)) : retry.later ? "tools" : "paths", 40) || "shell";
   const body = { type: "learning" as const, scope, content, tags: [], lesson };
-  return {
-    verdict: decision.verdict,
-    body,
-    mayBeSlip:
-      decision.fired.every((one) => one === GUESSED || one.effect !== "against") && decision.fired.includes(GUESSED),
-    call: failedCallOf(repair),
-    changes,
-  };
+  return { verdict: decision.verdict, body, call: failedCallOf(repair), changes };
 }

@@ -21,9 +21,6 @@ const MAX_WAITING = 50;
 /** Different fixes for one error that may wait side by side. */
 const MAX_ALTERNATIVES = 2;
 
-/** A session and its subagent can share one slip. */
-const SLIPS = 2;
-const RECURS = "The same name has failed in other sessions too.";
 const CONFIRMED = "A second session has shown the same fix.";
 
 /** A key holds the fingerprint of its day, so a lesson from another detector is known by its fix. */
@@ -121,14 +118,13 @@ export class DraftQueue {
   }
 
   /** What a draft should do to the journal as it stands, if anything. */
-  #operation({ body: drafted, verdict, mayBeSlip, call }: Draft): Operation | undefined {
+  #operation({ body: drafted, verdict, call }: Draft): Operation | undefined {
     const { memories } = this.#store;
     const { index, tally, operations } = memories.project;
     const { lesson } = drafted;
-    const isHeld = verdict !== "draft" || this.#repeatsFixer(lesson);
-    const isConfirmed = tally.counters(lesson.key).confirmed >= 2;
-    if (isHeld && !isConfirmed && !(mayBeSlip && tally.strikes(...namesOf(lesson)).sessions > SLIPS)) return undefined;
-    const why = [...listOf(lesson.form.why), isConfirmed ? CONFIRMED : RECURS];
+    const isHeld = verdict === "hold";
+    if (isHeld && tally.counters(lesson.key).confirmed < 2) return undefined;
+    const why = [...listOf(lesson.form.why), CONFIRMED];
     const body = isHeld ? { ...drafted, lesson: { ...lesson, form: { ...lesson.form, why } } } : drafted;
     const errors = listOf(lesson.form.after).flatMap(({ error }) => listOf(error));
     const siblings = lookUp(memories, [...namesOf(lesson), ...errors]).filter(({ note }) => note !== DISPLACED);
@@ -148,15 +144,6 @@ export class DraftQueue {
       return undefined;
     if (index.same(body.content).some(({ note }) => note !== DISPLACED)) return undefined;
     return this.#activates(body) ? { action: "propose", body, auto: true } : this.#proposal(body);
-  }
-
-  /** Each complaint that a linter can fix is an error of its own, but "run its fixer" is one lesson for a command. */
-  #repeatsFixer({ formatting, plain, fix }: LessonRecord): boolean {
-    if (formatting || !plain || fix !== "fixer") return false;
-    const { index } = this.#store.memories.project;
-    return [...index.drafts(), ...index.correcting(plain)].some(
-      ({ lesson }) => lesson?.plain === plain && lesson.fix === fix,
-    );
   }
 
   /** In a full queue a draft takes the place of the weakest, if it is stronger. */

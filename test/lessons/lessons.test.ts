@@ -41,7 +41,6 @@ const LESSONS = {
     ["prefix it with `CGO_ENABLED=1`", fails("go test -race ./...", "go: -race requires cgo; enable cgo by setting CGO_ENABLED=1", 2), goTest("CGO_ENABLED=1 go test -race ./...")],
     ["run `go generate ./...` first", fails("go build ./...", "# example.com/shop/api\napi/server.go:12:9: undefined: NewMockStore"), "go generate ./...", "go build ./..."],
     ["use `-tags sqlite_fts5`", fails("go test ./...", out.goRed("no such module: fts5")), goTest("go test -tags sqlite_fts5 ./...")],
-    ["use `-buildvcs=false`", fails("go build ./...", "error obtaining VCS status: exit status 128\n\tUse -buildvcs=false to disable VCS stamping."), "go build -buildvcs=false ./..."],
     ["prefix it with `export PATH=$PATH:/usr/local/go/bin &&`", absent("go test ./..."), goTest("export PATH=$PATH:/usr/local/go/bin && go test ./...")],
     ["prefix it with `GOCACHE=/tmp/gocache`", fails("go test ./...", "failed to initialize build cache at /home/dev/.cache/go-build: mkdir /home/dev/.cache/go-build: permission denied"), goTest("GOCACHE=/tmp/gocache go test ./...")],
   ],
@@ -49,7 +48,6 @@ const LESSONS = {
     ["run the formatter first (`cargo fmt`)", fails("cargo fmt --check", "Diff in /project/src/lib.rs:3:\n-fn a(){}\n+fn a() {}"), "cargo fmt && cargo fmt --check"],
     ["use `--manifest-path core/Cargo.toml`", fails("cargo build", "error: could not find `Cargo.toml` in `/project` or any parent directory", 101), "cargo build --manifest-path core/Cargo.toml"],
     ["prefix it with `SQLX_OFFLINE=true`", fails("cargo check", "error: set `DATABASE_URL` to use query macros online, or run `cargo sqlx prepare` to update the query cache\n  --> src/db.rs:9:5", 101), "SQLX_OFFLINE=true cargo check"],
-    ["use `+nightly`", fails("cargo build", "error[E0554]: `#![feature]` may not be used on the stable release channel\n --> src/lib.rs:1:1", 101), "cargo +nightly build"],
     ["use `--features cli`", fails("cargo run --bin shop", 'error: target `shop` in package `shop` requires the features: `cli`\nConsider enabling them by passing, e.g., `--features="cli"`', 101), "cargo run --bin shop --features cli"],
     ["prefix it with `source ~/.cargo/env &&`", absent("cargo check"), "source ~/.cargo/env && cargo build"],
   ],
@@ -58,7 +56,6 @@ const LESSONS = {
     ["use `./mvnw` instead of `mvn`", absent("mvn -q test"), "./mvnw -q test"],
     ["run `chmod +x gradlew` first", fails("./gradlew build", "bash: line 1: ./gradlew: Permission denied", 126), shell("chmod +x gradlew && ./gradlew build", "BUILD SUCCESSFUL in 4s")],
     ["prefix it with `JAVA_HOME=/usr/lib/jvm/java-21`", fails("mvn compile", "[ERROR] Failed to execute goal org.apache.maven.plugins:maven-compiler-plugin:3.11.0:compile (default-compile) on project shop: Fatal error compiling: error: release version 21 not supported -> [Help 1]\n[INFO] BUILD FAILURE"), shell("JAVA_HOME=/usr/lib/jvm/java-21 mvn compile", "[INFO] BUILD SUCCESS")],
-    ["use `-am`", fails("mvn -pl api compile", "[INFO] BUILD FAILURE\n[ERROR] Failed to execute goal on project api: Could not resolve dependencies for project com.shop:api:jar:1.0: Could not find artifact com.shop:core:jar:1.0"), shell("mvn -pl api -am compile", "[INFO] BUILD SUCCESS")],
     ["prefix it with `bash`", fails("./gradlew build", "bash: line 1: ./gradlew: Permission denied", 126), shell("bash ./gradlew build", "BUILD SUCCESSFUL in 4s")],
   ],
   Ruby: [
@@ -70,7 +67,6 @@ const LESSONS = {
     ["prefix it with `npx`", absent("tsc --noEmit"), "npx tsc --noEmit"],
     ["use `npm run type-check` instead of `npm run typecheck`", fails("npm run typecheck", out.noScript("typecheck")), "cat package.json", "npm run type-check"],
     ["use `npx tsc --noEmit` instead of `npm run typecheck`", fails("npm run typecheck", out.noScript("typecheck")), "npx tsc --noEmit"],
-    ["use `npm run build` instead of `npm build`", fails("npm build", 'Unknown command: "build"\n\nDid you mean this?\n  npm run build # run the "build" package script'), "npm run build"],
     ["use `pnpm` instead of `npm`", fails("npm install", 'npm error code EUNSUPPORTEDPROTOCOL\nnpm error Unsupported URL Type "workspace:": workspace:*'), "pnpm install"],
     ["use `pnpm` instead of `yarn`", fails("yarn build", "This project is configured to use pnpm because /project/package.json has a \"packageManager\" field"), "pnpm build"],
     ["run it from `web/`", fails("npm test", out.noScript("test")), inDir("web", "npm test", out.JEST_GREEN)],
@@ -83,7 +79,6 @@ const LESSONS = {
     ["use `--runInBand`", fails("npx jest", out.jestRed("listen EADDRINUSE: address already in use :::3000")), jest("npx jest --runInBand")],
     ["use `--legacy-peer-deps`", fails("npm install", "npm error code ERESOLVE\nnpm error ERESOLVE unable to resolve dependency tree"), "npm install --legacy-peer-deps"],
     ["run the formatter first (`npx prettier --write <files>`)", fails("npm run lint", out.PRETTIER_RED), "npx prettier --write src/cart.ts", "npm run lint"],
-    ["run `npx eslint --fix <files>` first", fails("npm run lint", out.ESLINT_RED), "npx eslint --fix src/cart.js", "npm run lint"],
     ["run `npx playwright install chromium` first", fails("npx playwright test", "Error: browserType.launch: Executable doesn't exist at /home/dev/.cache/ms-playwright/chromium/chrome\n  1 failed"), "npx playwright install chromium", shell("npx playwright test", "  3 passed (2.1s)")],
     ["run `rm -rf .next` first", fails("npm run build", "Error: ENOENT: no such file or directory, open '/project/.next/server/pages-manifest.json'"), "rm -rf .next && npm run build"],
     ["run `cp .env.example .env` first", fails("npm run seed", "Error: DATABASE_URL is not set"), "cp .env.example .env", "npm run seed"],
@@ -95,8 +90,6 @@ const LESSONS = {
     ["run `colima start` first", fails("docker build -t shop .", out.NO_DOCKER), "colima start", "docker build -t shop ."],
     ["run `open -a Docker` first", fails("docker compose up -d", out.NO_DOCKER), "open -a Docker && sleep 20", "docker compose up -d"],
     ["use `--platform linux/amd64`", fails("docker build -t shop .", "ERROR: failed to solve: no match for platform in manifest: not found"), "docker build --platform linux/amd64 -t shop ."],
-    ["use `-T`", fails("docker compose exec web pytest", "the input device is not a TTY"), pytest("docker compose exec -T web pytest")],
-    ["use `-f deploy/compose.yml`", fails("docker compose up -d", "no configuration file provided: not found"), "docker compose -f deploy/compose.yml up -d"],
     ["prefix it with `docker compose exec web`", absent("pytest"), pytest("docker compose exec web pytest")],
     ["use `-u origin HEAD`", fails("git push", "fatal: The current branch add-tax has no upstream branch.", 128), "git push -u origin add-tax"],
     ["use `--autostash`", fails("git pull --rebase", "error: cannot pull with rebase: You have unstaged changes.", 128), "git pull --rebase --autostash"],
@@ -117,11 +110,9 @@ const LESSONS = {
     ["run `make proto` first", fails("go build ./...", "api/order.go:3:2: undefined: pb.Order"), "make proto", "go build ./..."],
     ["run `npm ci` first", fails("npm test", "sh: 1: jest: not found", 127), "npm ci", "mkdir out", jest()],
     ["run `aws sso login` first", fails("kubectl get pods", "error: You must be logged in to the server (Unauthorized)"), "aws sso login", "kubectl get pods"],
-    ["use `bun run test` instead of `bun test`", fails("bun test", out.jestRed("ReferenceError: document is not defined")), jest("bun run test")],
     ["use `npm test` instead of `npm run test:unit`", fails("npm run test:unit", out.noScript("test:unit")), jest()],
     ["use `grep -E` instead of `grep -P`", fails("grep -P a x.txt", "grep: invalid option -- P", 2), "grep -E a x.txt"],
     ["drop `--testPathPattern`", fails("npx vitest --testPathPattern cart", "CACError: Unknown option `--testPathPattern`"), "npx vitest run cart"],
-    ["drop `--prefix ui`", fails("npm --prefix ui run lint", out.noScript("lint")), "npm run lint"],
     ["prefix it with `nix develop -c`", fails("cargo build", "error: linker `cc` not found", 101), "nix develop -c cargo build"],
     ["prefix it with `env $(cat .env | xargs)`", fails("npm run migrate", "Error: DATABASE_URL is not set"), "env $(cat .env | xargs) npm run migrate"],
     ["prefix it with `SHOP_STAGE=dev`", fails("git commit -m one", "Error: SHOP_STAGE is not set"), "SHOP_STAGE=dev git commit -m two"],
@@ -146,3 +137,22 @@ for (const [ecosystem, rows] of Object.entries(LESSONS)) {
     }
   });
 }
+
+/** Right, but not told apart from a command that passed because it asked for something else. */
+// biome-ignore format: a row reads best on one line
+const UNSURE = [
+  ["use `-buildvcs=false`", fails("go build ./...", "error obtaining VCS status: exit status 128\n\tUse -buildvcs=false to disable VCS stamping."), "go build -buildvcs=false ./..."],
+  ["use `+nightly`", fails("cargo build", "error[E0554]: `#![feature]` may not be used on the stable release channel\n --> src/lib.rs:1:1", 101), "cargo +nightly build"],
+  ["use `-am`", fails("mvn -pl api compile", "[INFO] BUILD FAILURE\n[ERROR] Failed to execute goal on project api: Could not resolve dependencies for project com.shop:api:jar:1.0: Could not find artifact com.shop:core:jar:1.0"), shell("mvn -pl api -am compile", "[INFO] BUILD SUCCESS")],
+  ["use `npm run build` instead of `npm build`", fails("npm build", 'Unknown command: "build"\n\nDid you mean this?\n  npm run build # run the "build" package script'), "npm run build"],
+  ["run `npx eslint --fix <files>` first", fails("npm run lint", out.ESLINT_RED), "npx eslint --fix src/cart.js", "npm run lint"],
+  ["use `-T`", fails("docker compose exec web pytest", "the input device is not a TTY"), pytest("docker compose exec -T web pytest")],
+  ["use `-f deploy/compose.yml`", fails("docker compose up -d", "no configuration file provided: not found"), "docker compose -f deploy/compose.yml up -d"],
+  ["use `bun run test` instead of `bun test`", fails("bun test", out.jestRed("ReferenceError: document is not defined")), jest("bun run test")],
+  ["drop `--prefix ui`", fails("npm --prefix ui run lint", out.noScript("lint")), "npm run lint"],
+];
+
+describe("one session is not enough for", () => {
+  for (const [advice, ...calls] of UNSURE)
+    test(advice, () => expect(play(calls)).toMatchObject({ advice: [], held: [advice] }));
+});

@@ -3,7 +3,6 @@ import { risksOf } from "../../src/compose/risk.ts";
 import { journalLock, withLock } from "../../src/store/lock.ts";
 import { fails, play } from "./calls.ts";
 import { liveEngine } from "./live.ts";
-import { ESLINT_RED, tscMissing } from "./outputs.ts";
 
 setDefaultTimeout(60_000);
 
@@ -44,21 +43,13 @@ test.each(["the same process", "another process"])(
   },
 );
 
-test("running a linter's fixer is one lesson, however many complaints it has fixed", () => {
+test("a fix that is held is drafted once a second session has shown it", () => {
   using live = liveEngine();
-  for (const file of ["cart", "tax", "order"])
-    live.feed(file, fails("npm run lint", ESLINT_RED.replace("cart", file)), "npm run lint:fix", "npm run lint");
-  // The third session also makes the rule a convention.
-  expect(live.memories("proposed").map(({ lesson }) => Boolean(lesson.convention))).toEqual([true, false]);
-});
-
-test("adding a dependency is drafted only once a second session has had to", () => {
-  using live = liveEngine();
-  const calls = [fails("npx tsc", tscMissing("zod"), 2), "pnpm add zod", "npx tsc"];
+  const calls = [fails("docker compose exec web ls", "the input device is not a TTY"), "docker compose exec -T web ls"];
   live.feed("a", ...calls);
   expect(live.memories("proposed")).toEqual([]);
   live.feed("b", ...calls);
-  expect(contents(live.memories("proposed"))).toContain("run `pnpm add zod` first");
+  expect(contents(live.memories("proposed"))).toContain("use `-T`");
 });
 
 test.each([
@@ -82,7 +73,7 @@ test.each([
   ],
 ])("a fix that %s is flagged, and waits whatever autoApprove says: %s", (risk, command, output, fix) => {
   using live = liveEngine({ settings: { autoApprove: "all" } });
-  live.feed("a", fails(command, output), fix);
+  for (const session of ["a", "b"]) live.feed(session, fails(command, output), fix);
   expect(live.memories("active")).toEqual([]);
   expect(live.memories("proposed").map(risksOf)).toEqual([[risk]]);
 });

@@ -4,7 +4,7 @@ import { baseName, isRooted, isScratch } from "../../shell/paths.ts";
 import { has } from "../../shell/programs.ts";
 import { isChore, isInlineScript, onlyTimes, programOf } from "../../shell/steps.ts";
 import { type Signal, veto } from "./signals.ts";
-import { isAskedFor, isDenial, isNamed, isRefused, leavesSandbox } from "./ties.ts";
+import { isAskedFor, isNamed, isRefused } from "./ties.ts";
 
 /** Flags, variables and set-up that change what is printed or how often it is tried, not whether it works. */
 const CLOSER_LOOK = [
@@ -18,7 +18,7 @@ const CLOSER_LOOK = [
 const RANDOM =
   /(?<![A-Za-z\d])(?=[A-Za-z\d]{6})[A-Za-z]*(?:\d+[A-Za-z]+){2}|\b\d{6,}\b|\b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,}\b/;
 const WORKTREE = /\.(?:claude\/)?worktrees\/\w/;
-const MAX_CHANGE = 240;
+const MAX_CHANGE = 120;
 const MAX_EDITED = 3;
 
 /** The agent finding out, waiting, or doing what cannot be done the same way again. */
@@ -41,7 +41,8 @@ export const OTHER_INPUT = veto(
     const isInput = narrows || part === "operand" || part === "token" || (part === "subcommand" && removed.length > 0);
     const goesDeeper = part === "operand" && Boolean(added[0]?.startsWith(`${removed[0]?.replace(/\/$/, "")}/`));
     const isText = part !== "quoting" && /\s/.test(removed[0] ?? "");
-    return Boolean(failed.shell) && (isText || goesDeeper || (isInput && !isRefused(difference, failure)));
+    const leavesOut = part === "operand" && added.length === 0;
+    return Boolean(failed.shell) && (isText || goesDeeper || leavesOut || (isInput && !isRefused(difference, failure)));
   },
 );
 
@@ -68,19 +69,6 @@ export const BYSTANDERS: readonly Signal[] = [
   ),
   OTHER_INPUT,
   veto(
-    "not-the-sandbox",
-    "The error is no denial, and the command was changed as well.",
-    (difference, { failure, differences }) =>
-      leavesSandbox(difference) &&
-      !isDenial(failure) &&
-      differences.some((other) => other !== difference && other.added.length > 0),
-  ),
-  veto(
-    "needless-quotes",
-    "The error is not about the word that was quoted.",
-    ({ part, removed }, { failure }) => part === "quoting" && !removed.some((word) => isAbout(failure, word)),
-  ),
-  veto(
     "another-pattern",
     "The shell refused a pattern before any program saw it, so a call without that pattern asks something else.",
     ({ part, removed }, { failure }) =>
@@ -100,25 +88,6 @@ export const BYSTANDERS: readonly Signal[] = [
       (part !== "quoting" && (change.text.includes("\n") || RANDOM.test(change.text)))
     );
   }),
-  veto(
-    "formats-nothing",
-    "A formatter cures formatting and lint, and this was neither.",
-    ({ step }, { failure, failed }) => {
-      const mayBeLint = failure.fault === "code" && !failure.test && failed.shell?.gate?.kind !== "test";
-      return Boolean(step && isFormatter(step)) && !failure.family && !mayBeLint;
-    },
-  ),
-  veto(
-    "own-words",
-    "The command's own words were at fault, so no other command cured it.",
-    (difference, { failure, differences }) => {
-      const isMisspoken =
-        failure.filter !== undefined ||
-        failure.cause === "unknown-option" ||
-        differences.some((other) => !other.step && isRefused(other, failure));
-      return Boolean(difference.step) && isMisspoken && failure.cause !== "not-found";
-    },
-  ),
   veto(
     "edits-explain",
     "Files were edited in between, which is the likelier fix.",

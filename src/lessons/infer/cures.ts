@@ -6,12 +6,13 @@ import type { Difference, Part } from "./repair.ts";
 const verbs = (list: string): RegExp => new RegExp(`(?:^|[ :/._-])(?:${list})(?:$|[ :._-])`);
 
 const INSTALL = verbs(
-  "install|i|ci|add|sync|restore|tidy|vendor|download|bootstrap|setup|init|rebuild|(?:pub|deps|go).get|activate|enable",
+  "install|(?<!-)i|ci|add|sync|restore|tidy|vendor|download|bootstrap|setup|init|rebuild|(?:pub|deps|go).get|activate|enable",
 );
 export const GENERATE = verbs(
   "build|compile|generate|gen|codegen|typegen|prepare|configure|cmake|migrate|upgrade|seed",
 );
-const START = verbs("up|start|restart|serve|launch|open|kill|pkill|login");
+const START = verbs("up|start|restart|serve|launch|open|login");
+const STOP = verbs("kill|pkill");
 const CLEAN = verbs("clean|clear|rm|chmod");
 const SET = verbs("export|source|\\.|ln|config");
 const MAKE_FILE = verbs("cp|mkdir|touch");
@@ -23,7 +24,7 @@ const CURES: Record<Cause, [Part[], RegExp[]]> = {
     [INSTALL, GENERATE, SET],
   ],
   "missing-module": [
-    ["program", "wrapper", "setup", "variable", "directory"],
+    ["program", "wrapper", "setup", "variable"],
     [INSTALL, GENERATE],
   ],
   "runtime-version": [
@@ -39,12 +40,15 @@ const CURES: Record<Cause, [Part[], RegExp[]]> = {
   "wrong-directory": [["directory"], []],
   "unknown-option": [["program"], []],
   permission: [["wrapper", "variable", "option"], [verbs("chmod|chown|login|trust|allow")]],
-  unavailable: [[], [START]],
+  unavailable: [[], [START, STOP]],
   invocation: [[], [INSTALL, SET]],
-  timeout: [["variable", "flag", "option", "setup"], [START]],
+  timeout: [
+    ["variable", "flag", "option", "setup"],
+    [START, STOP],
+  ],
   format: [[], []],
-  code: [[], [INSTALL, GENERATE, START, CLEAN]],
-  unknown: [[], [INSTALL, GENERATE, START, CLEAN]],
+  code: [[], [START]],
+  unknown: [[], [START]],
 };
 
 /** A verb stands this near the front, behind a few options at most. */
@@ -53,6 +57,9 @@ const LOCATES = /^\w*(?:PATH|HOME|ROOT|DIR|ENV|VERSION|TOOLCHAIN)\w*=/;
 const SPEAKS_OF_PLACE = /director(?:y|ies)|folder|\broot\b|(?:locate|find|no) .{0,30}\bconfig/i;
 
 export const does = (kind: RegExp, { argv }: Step): boolean => kind.test(argv.slice(0, VERB_WITHIN).join(" "));
+
+/** A command that brings the project's surroundings up to date, which may mend any error or none. */
+export const isUpkeep = (step: Step): boolean => [INSTALL, GENERATE, STOP, CLEAN].some((kind) => does(kind, step));
 
 /** Whether a difference is of a kind that is known to cure this kind of fault. */
 export function cures({ part, step, added }: Difference, { cause, message, test, file }: Failure): boolean {

@@ -18,10 +18,12 @@ interface Weighed {
   weight: number;
 }
 
+/** One strong reason, or two weak ones. */
+const SURE = 2;
 const MAX_STEPS = 2;
 const UNTIED: Signal = {
   name: "untied",
-  says: "Nothing ties this change to the error.",
+  says: "Too little ties this change to the error.",
   effect: "against",
   test: () => true,
 };
@@ -100,12 +102,10 @@ export function decide(repair: Repair): Decision {
   );
   const weight = Math.max(...chosen.map((one) => one.weight));
   const fired = firedOf(chosen.filter((one) => one.weight === weight));
-  // A call that nobody has repeated here needs a second reason.
-  const needed = repair.elsewhere ? 2 : 1;
   const isDoubted = fired.some(({ effect }) => effect === "against");
-  if (weight < needed && !isDoubted) fired.push(UNTIED);
+  if (weight < SURE && !isDoubted) fired.push(UNTIED);
   return {
-    verdict: isDoubted || weight < needed ? "hold" : "draft",
+    verdict: isDoubted || weight < SURE ? "hold" : "draft",
     fix: chosen.map(({ difference }) => difference),
     fired,
     weight,

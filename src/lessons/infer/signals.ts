@@ -1,11 +1,10 @@
-import { mentions } from "../../read/errors/about.ts";
 import { isFormatter, isInspection, type Step } from "../../read/index.ts";
 import { mayHaveEdited } from "../../session/alterations.ts";
 import { isRooted, isScratch } from "../../shell/paths.ts";
 import { has } from "../../shell/programs.ts";
 import { asksServer } from "../../shell/roles.ts";
 import { isFlag, isInterpreter } from "../../shell/steps.ts";
-import { cures, does, GENERATE } from "./cures.ts";
+import { cures, does, GENERATE, isUpkeep } from "./cures.ts";
 import type { Difference, Repair } from "./repair.ts";
 import { isAskedFor, isAssertion, isDenial, isEchoed, isNamed, isRefused, leavesSandbox } from "./ties.ts";
 
@@ -26,21 +25,43 @@ const isOwn = ({ argv: [program = "", verb] }: Step): boolean =>
 const OUTAGE = /\bE(?:TIMEDOUT|CONNRESET)\b|\bnetwork\b|\brate limit|\b50[234] \w|\bHTTP 50[234]\b|temporar|try again/i;
 const TRUNK = /^(?:\w+\/)?(?:main|master|trunk|develop)(?:\.{2,3}\w*)?$/;
 
+const withoutNumbers = (words: string[]): string => words.join(" ").replace(/\d+/g, "");
+
+const UNKNOWN_WORD = /\b(?:unknown|unrecogni[sz]ed)\b(?! revision)/i;
+const FILE = /\/.*\.\w+$/;
+
 /** Whether a word names what this one call was about, rather than a script, a field or the project's trunk. */
 function isInput(word: string, { failure, failed: { shell } }: Repair): boolean {
   const isScript = shell?.step.argv[1] === word && isInterpreter(shell.step);
   const isVocabulary =
-    /^(?:missing-script|unknown-option|not-found)$/.test(failure.cause) ||
-    /\b(?:unknown|unrecogni[sz]ed)\b(?! revision)/i.test(failure.message);
+    /^(?:missing-script|unknown-option|not-found)$/.test(failure.cause) || UNKNOWN_WORD.test(failure.message);
   return !isFlag(word) && !isScript && !isVocabulary && !TRUNK.test(word);
+}
+
+function isAlone({ part, step }: Difference, repair: Repair): boolean {
+  const { differences, between, elsewhere, inputChanged, failed } = repair;
+  // A look that is repeated with another flag looks at something else.
+  const isLook = failed.shell && part === "flag" && isInspection(failed.shell.step) && !asksServer(failed.shell.step);
+  if (elsewhere || inputChanged || isLook || part === "directory" || part === "edit" || part === "tool") return false;
+  return step ? differences.length === 1 && !mayHaveEdited(between) : differences.every((one) => one.part === part);
+}
+
+/** Other words may pass because they ask for something else. These changes leave the job as it was. */
+function keepsTheJob({ part, step, change, removed, added }: Difference, { failure, failed }: Repair): boolean {
+  const couldNotRun = failure.fault === "environment";
+  if (step) return !isFormatter(step) && (couldNotRun || isOwn(step) || isUpkeep(step));
+  if (part !== "flag") return change.kind === "prefix" || /^(?:setup|variable|wrapper|option)$/.test(part);
+  if (added.length === 0) return removed.every((word) => /^-\w+$/.test(word));
+  if (removed.length > 0) return withoutNumbers(removed) === withoutNumbers(added);
+  return couldNotRun ? failure.cause !== "unknown-option" : Boolean(failed.shell && isInterpreter(failed.shell.step));
 }
 
 export const GUESSED: Signal = {
   name: "guessed-name",
   says: "The name that failed may have been this one call's slip.",
   effect: "against",
-  test: ({ part, removed, added }, repair) => {
-    if (part === "token") return removed.some((word) => isInput(word, repair)) && added.length > 0;
+  test: ({ part, removed }, repair) => {
+    if (part === "token") return !UNKNOWN_WORD.test(repair.failure.message);
     if (part === "operand" || part === "subcommand") return removed.some((word) => isInput(word, repair));
     const { failure, failed } = repair;
     const given = failed.shell?.step.argv.slice(1).find((word) => word === failure.subject);
@@ -71,7 +92,10 @@ export const SIGNALS: readonly Signal[] = [
     name: "asked-for",
     says: "The error names what this change adds.",
     effect: 3,
-    test: (difference, { failure }) => isAskedFor(difference, failure.excerpt),
+    // Below its message, a test or a linter suggests ways round its own findings.
+    test: (difference, { failure, failed }) =>
+      !difference.step &&
+      isAskedFor(difference, failed.shell?.gate && failure.fault === "code" ? failure.message : failure.excerpt),
   },
   {
     name: "leaves-the-sandbox",
@@ -95,16 +119,13 @@ export const SIGNALS: readonly Signal[] = [
     name: "only-difference",
     says: "Nothing else changed between the failure and the call that got past it.",
     effect: 1,
-    test: ({ part, step }, { differences, failure, failed, between, elsewhere, inputChanged }) => {
-      // A look that is repeated with another flag looks at something else.
-      const isLook =
-        failed.shell && part === "flag" && isInspection(failed.shell.step) && !asksServer(failed.shell.step);
-      if (elsewhere || inputChanged || isLook || part === "directory" || part === "edit" || part === "tool")
-        return false;
-      if (!step) return differences.every((other) => other.part === part);
-      const isLikely = failure.fault === "environment" || isOwn(step) || isFormatter(step);
-      return differences.length === 1 && isLikely && !mayHaveEdited(between);
-    },
+    test: isAlone,
+  },
+  {
+    name: "same-job",
+    says: "The command still does the same job.",
+    effect: 1,
+    test: (difference, repair) => isAlone(difference, repair) && keepsTheJob(difference, repair),
   },
   {
     name: "assertion",
@@ -126,31 +147,26 @@ export const SIGNALS: readonly Signal[] = [
       return added.length < 2 && !/=|offline/.test(added[0] ?? "");
     },
   },
+  GUESSED,
   {
-    name: "adds-dependency",
-    says: "It writes a dependency into the project's manifest, so no later session should need it.",
+    name: "this-call-only",
+    says: "It holds files or flags that may suit only this call.",
     effect: "against",
-    test: ({ step }, { failure }) =>
-      failure.cause !== "not-found" &&
-      /\b(?:(?:pnpm|yarn|bun|cargo|uv|poetry|bundle) add|go get|npm (?:install|i)(?: -D| --save-dev)?) (?:-D )?[\w@]/.test(
-        step?.text ?? "",
-      ),
-  },
-  {
-    name: "installs-another",
-    says: "It installs something that the error does not name.",
-    effect: "against",
-    test: ({ step }, { failure: { cause, excerpt } }) => {
-      const named = /\b(?:install|add) ([a-z@][\w@/.-]*)/i.exec(step?.text ?? "")?.[1];
-      return named !== undefined && cause !== "not-found" && !mentions(excerpt, named);
+    test: (difference, { failure }) => {
+      const { part, change, removed, added } = difference;
+      if (part === "program") return added.slice(2).some((word) => FILE.test(word) && !removed.includes(word));
+      const isMisused = isRefused(difference, failure) && failure.cause !== "unknown-option";
+      return (
+        part === "flag" && (change.kind === "drop" ? isMisused : change.kind === "replace" && Boolean(change.loose))
+      );
     },
   },
-  GUESSED,
   {
     name: "scratch",
     says: "It happened outside the project, where the next session is unlikely to be.",
     effect: "against",
     test: ({ part }, { failure, failed }) =>
+      isScratch(failed.shell?.step.argv[0] ?? "") ||
       (failure.cause === "missing-file" && isScratch(failure.subject ?? "")) ||
       (part === "directory" && isRooted(failed.shell?.step.dir ?? "")),
   },
@@ -171,33 +187,10 @@ export const SIGNALS: readonly Signal[] = [
       /^(?:go|cargo|dotnet|swift) run\b/.test(failed.shell?.step.argv.join(" ") ?? ""),
   },
   {
-    name: "checks-otherwise",
-    says: "Another flag makes the tool look for other things, and leaves the finding as it was.",
-    effect: "against",
-    test: (difference, { failure }) =>
-      difference.part === "flag" &&
-      Boolean(failure.file) &&
-      !failure.test &&
-      difference.removed.length > 0 &&
-      !isNamed(difference, failure),
-  },
-  {
     name: "passes-elsewhere",
     says: "Two other sessions started the command this way, and it passed. None has passed it without.",
     effect: 1,
     test: (_, { elsewhere }) => Boolean(elsewhere),
-  },
-  {
-    name: "done-another-way",
-    says: "Other work came between, which may have done what the dropped words were for.",
-    effect: "against",
-    test: ({ change, part }, { between }) => change.kind === "drop" && part === "flag" && mayHaveEdited(between),
-  },
-  {
-    name: "everyday-edit",
-    says: "An edit that mends an error is everyday work.",
-    effect: "against",
-    test: ({ part }) => part === "edit",
   },
 ];
 

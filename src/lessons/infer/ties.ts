@@ -28,7 +28,7 @@ const EVERYDAY =
 export function isEchoed({ added, step, part }: Difference, { message }: Failure): boolean {
   const values = added
     .slice(step || (part === "tool" && added.length > 1) ? 1 : 0)
-    .flatMap((word) => (isFlag(word) || word.includes("=") ? word.split("=").slice(1) : word));
+    .flatMap((word) => (isFlag(word) || word.includes("=") ? word.split("=").slice(part === "flag" ? 0 : 1) : word));
   const terms = values
     .flatMap((value) => [value, ...value.split(/[^A-Za-z0-9]+/)])
     .filter((term) => term.length > 3 && !EVERYDAY.test(term));

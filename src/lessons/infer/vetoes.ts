@@ -1,4 +1,3 @@
-import { markOfLine } from "../../read/complaints.ts";
 import { isAftermath } from "../../read/errors/root.ts";
 import { isFormatter } from "../../read/index.ts";
 import { baseName, programName } from "../../shell/paths.ts";
@@ -19,9 +18,7 @@ export const VETOES: readonly Signal[] = [
   veto(
     "no-text",
     "The failure printed nothing by which to know it again.",
-    ({ step }, { failure: { cause, excerpt, message } }) =>
-      excerpt.trim() === "" ||
-      (Boolean(step) && cause === "unknown" && message.endsWith(" failed") && !excerpt.includes(message)),
+    (_, { failure }) => failure.excerpt.trim() === "",
   ),
   veto(
     "only-a-summary",
@@ -63,11 +60,6 @@ export const VETOES: readonly Signal[] = [
   ),
   veto("failed-cd", "It was a `cd` that failed, which says nothing about the command.", (_, { failed }) =>
     Boolean(failed.shell?.before.some((step) => isMove(step) && step.verdict === "FAIL")),
-  ),
-  veto(
-    "printed-anyway",
-    "The run that passed printed this error too, so it was not the cause.",
-    (_, { failure, result }) => Boolean(result.complaints?.includes(markOfLine(failure.message))),
   ),
   veto(
     "states-its-fix",
