@@ -19,6 +19,7 @@ export function readLine(command: string, dir = "."): Reading {
   );
 }
 
+const IS_MISSING = /^(?:not-found|missing-script|missing-module)$/;
 /** What stands for any word in advice. */
 const PLACEHOLDER = /<[^<>]*>|\.\.\.$|…|^[A-Z]+$/;
 
@@ -93,7 +94,9 @@ export function wasFollowed(say: string, struck: Evidence, failed: FailedCall, l
   const isQuoted = (span: string[]): boolean => holds(failed.failure.message, span);
   if (spans.some((span) => isNew(span) && !added.includes(span) && !isQuoted(span))) return false;
   const start = Math.max(...added.map((span) => later.findIndex((line) => isRun(span, line))), 0);
-  const retry = retryAmong(failed, later.slice(start));
+  // What is not there cannot be tried again. Then the advice names what takes its place, and that must have worked.
+  const standIn = added.length > 0 && IS_MISSING.test(failed.failure.cause) ? later[start] : undefined;
+  const retry = retryAmong(failed, later.slice(start)) ?? standIn;
   if (!retry || !gotPast(struck, retry)) return false;
   const dropped = spans.some((span) => !isNew(span) && !isRun(span, retry));
   return added.length > 0 || dropped;

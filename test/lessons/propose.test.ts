@@ -62,6 +62,15 @@ describe("the trial", () => {
       [{ shell: "./ship.sh --fast", exit: 2, output: "error: unknown option '--fast'" }, { shell: "./ship.sh" }],
     ],
     [
+      "another tool",
+      "Use `magick <file>`.",
+      "No module named 'PIL'",
+      [
+        { shell: "python3 a.py", exit: 1, output: "ModuleNotFoundError: No module named 'PIL'" },
+        { shell: "magick b.png info:" },
+      ],
+    ],
+    [
       "another script",
       "Use `pnpm verify`.",
       'Command "typecheck" not found',
