@@ -146,26 +146,6 @@
       says: "`main` stays with the worktree at `/home/me/shop`."
     - { run: git worktree add ../other main, prints: *in-worktree, acts: false }
 
-- id: git-add-ignored
-  say: >-
-    Git left out only the new files at <path>, which is ignored. Any other path is staged all the same, and ready for
-    `git commit`. Do not force an ignored file in unless the user wants it tracked.
-  why: "`git add` fails although it has staged the rest, and its own hint is to override the ignore rule."
-  after:
-    command: git ... add ... <one> <two>
-    where: { one: "/^[^-]/" }
-    unless: [git ... add ... -n ..., git ... add ... --dry-run ...]
-    output: '/^The following paths are ignored by one of your \.gitignore files:\r?\n(?<path>.+)/'
-  examples:
-    - run: git add cart.go dist/cart.js && git commit -m "Add a cart"
-      prints: &ignored |-
-        The following paths are ignored by one of your .gitignore files:
-        dist
-        hint: Use -f if you really want to add them.
-      says: new files at `dist`,
-    - { run: git add dist/cart.js && git commit -m "Add a cart", prints: *ignored, acts: false }
-    - { run: git add -n cart.go dist/cart.js, prints: *ignored, acts: false }
-
 - id: git-flag-behind-dashes
   say: Git takes all that follows `--` as paths, <flag> too. Put the flags first, and `-- PATHS` last.
   why: The error speaks of a missing file, and the cause is the order of the words.

@@ -61,8 +61,9 @@ export class Foresight {
     };
     // Only a failure gets a hint, even where a pipe gave it the exit code 0.
     if (!before.hint) return { ...answer, how: "hint", passed: false, failed: true };
-    const typed = engine.read(result, session.root, engine.recorded.at(cwd));
-    engine.recorded.observe(typed, cwd);
+    const typed = engine.read(result, session.root, engine.recorded.at(result));
+    if (typed.verdict === "PASS") engine.recorded.forget(lessonOf(memory).if, result, typed.dir);
+    engine.recorded.observe(typed, result);
     const to = before.rewrite && redact(before.rewrite);
     return {
       ...answer,

@@ -73,8 +73,8 @@ export class Engine {
       case "start":
         return this.#start(log, event);
       case "result": {
-        const { call, cwd } = event.result;
-        return withFacts(log, at, call, event.look ?? this.recorded.at(cwd), (facts) =>
+        const { call } = event.result;
+        return withFacts(log, at, call, event.look ?? this.recorded.at(event.result), (facts) =>
           this.#result(log, event, facts),
         );
       }
@@ -165,7 +165,7 @@ export class Engine {
   #start(log: SessionLog, event: Extract<HostEvent, { type: "start" }>): Reply {
     const { at, call, batch, action, session } = event;
     log.append({ type: "start", at, call: shortName(call), batch: batch && shortName(batch) });
-    const reply = withFacts(log, at, call, event.look ?? this.recorded.at(event.cwd), (facts) =>
+    const reply = withFacts(log, at, call, event.look ?? this.recorded.at(event), (facts) =>
       beforeCall(this.store, log, event, facts),
     );
     // A host's history may hold the command as it was typed, or a refusal for which no hook is called.
@@ -200,7 +200,7 @@ export class Engine {
     const { slow, findings, settled } = folded;
     const [session, result, ended] = [log.state, { ...folded.reading, output }, reading.ended];
     const echo = acted && afterCall(this.store, id, acted, result);
-    if (!event.look) this.recorded.observe(result, event.result.cwd);
+    if (!event.look) this.recorded.observe(result, event.result);
     if (result.failure) this.failures++;
     for (const [index, one] of readingsOf(result).entries())
       this.#record(session, ended, {

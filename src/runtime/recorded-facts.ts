@@ -14,6 +14,7 @@ import { foldersUp } from "../match/named-tests/project/places.ts";
 import { shownBy } from "../match/shown.ts";
 import { changesEnvironment, factsAt, isElsewhere } from "../match/unsettled.ts";
 import { blamedStep } from "../read/blamed.ts";
+import type { ToolResult } from "../read/call.ts";
 import type { Step } from "../read/index.ts";
 import type { Reading } from "../read/reading.ts";
 import { isRooted, resolvePath } from "../shell/paths.ts";
@@ -29,8 +30,11 @@ function systemAt(cwd: string): string | undefined {
   return cwd.startsWith("/Users/") ? "macos" : cwd.startsWith("/home/") ? "linux" : undefined;
 }
 
-const keyOf = (cwd: string, { kind, name, dir }: Question): string =>
-  [systemAt(cwd), kind, kind === "shell" ? "" : name, kind === "script" ? dir : ""].join("\0");
+/** Where a call ran, and through which host's tool. Two hosts on one machine can use different shells. */
+type Origin = Pick<ToolResult, "cwd" | "tool">;
+
+const keyOf = ({ cwd, tool }: Origin, { kind, name, dir }: Question): string =>
+  [systemAt(cwd), kind, kind === "shell" ? tool : name, kind === "script" ? dir : ""].join("\0");
 
 /** The words that the call's own shell looked up as programs. */
 function startedBy(step: Step): string[] {
@@ -64,35 +68,35 @@ export class RecordedFacts {
     this.#stated.unshift(facts);
   }
 
-  at(cwd: string): Facts {
+  at(origin: Origin): Facts {
     return firstOf(stated(...this.#stated), (question) => {
       const { kind, name } = question;
-      if (kind === "os") return systemAt(cwd) ? systemAt(cwd) === name : undefined;
-      if (kind in LISTINGS) return this.#listed(cwd, question);
-      const known = this.#known.get(keyOf(cwd, question));
+      if (kind === "os") return systemAt(origin.cwd) ? systemAt(origin.cwd) === name : undefined;
+      if (kind in LISTINGS) return this.#listed(origin, question);
+      const known = this.#known.get(keyOf(origin, question));
       return known && (kind === "shell" ? known.name === name : known.holds);
     });
   }
 
   /** Only what has been seen, which is seldom all that there is. */
-  #listed(cwd: string, { kind, name, dir }: Question): string[] | undefined {
+  #listed(origin: Origin, { kind, name, dir }: Question): string[] | undefined {
     const own = LISTINGS[kind as Listing];
     const names = [...this.#known].flatMap(([key, known]) => {
       const isListed = known.holds && (own !== "file" || endsIn(known.name, name));
-      return isListed && key === keyOf(cwd, { kind: own, name: known.name, dir }) ? known.name : [];
+      return isListed && key === keyOf(origin, { kind: own, name: known.name, dir }) ? known.name : [];
     });
     return names.length > 0 ? names : undefined;
   }
 
-  observe(result: Reading, cwd: string): void {
+  observe(result: Reading, origin: Origin): void {
     const { steps, kind, subject, verdict, edit } = result;
     const files = verdict !== "PASS" ? [] : kind === "read" ? [subject] : (edit?.files ?? []);
-    for (const name of [...files, result.dir ?? "."]) this.#notePath(cwd, name);
+    for (const name of [...files, result.dir ?? "."]) this.#notePath(origin, name);
     for (const step of commandsOf(result)) {
       const earlier = steps.slice(0, Math.max(steps.indexOf(step), 0));
       const isBare = (question: Question): boolean => factsAt(step, earlier, () => true)(question) === true;
       if (step.verdict === "PASS" || (step.heard && !result.failure && result.complaints))
-        this.#passed(step, cwd, isBare, earlier.some(changesEnvironment));
+        this.#passed(step, origin, isBare, earlier.some(changesEnvironment));
       if (!hasFailed(result) || step !== blamedStep(result)) continue;
       for (const {
         kind,
@@ -102,28 +106,34 @@ export class RecordedFacts {
         const question = { kind, name, dir: step.dir };
         // A program that a script did not find is missing from that script's PATH, and a port may open at any time.
         const isOwn = kind === "program" ? startedBy(step).includes(name) : kind !== "port";
-        if (isOwn && isBare(question)) this.#note(cwd, question, wanted, wordsOf(step).join(" "));
+        if (isOwn && isBare(question)) this.#note(origin, question, wanted, wordsOf(step).join(" "));
       }
     }
   }
 
+  /** A call that passed as typed shows that the facts on which a lesson acted against it no longer hold. */
+  forget(needs: Needs | undefined, origin: Origin, dir = "."): void {
+    for (const { kind, names } of demandsOf(needs))
+      for (const name of names) this.#known.delete(keyOf(origin, { kind, name, dir }));
+  }
+
   /** Only the bare command passing as typed undoes what its error showed. */
-  #passed(step: Step, cwd: string, isBare: (question: Question) => boolean, isPrepared: boolean): void {
+  #passed(step: Step, origin: Origin, isBare: (question: Question) => boolean, isPrepared: boolean): void {
     const { dir, argv, env } = step;
     for (const name of startedBy(step)) {
       const question = { kind: "program", name, dir } as const;
-      if (isBare(question) && !name.includes("/")) this.#note(cwd, question, true);
+      if (isBare(question) && !name.includes("/")) this.#note(origin, question, true);
     }
     if (!isElsewhere(dir) && !wrappersOf(step).some((layer) => wrapperKind(layer) === "confines")) {
       for (const path of pathsShownBy(step).filter((word) => !/^-|[*?${`]/.test(word)))
-        this.#notePath(cwd, resolvePath(dir, path));
+        this.#notePath(origin, resolvePath(dir, path));
       if (/^(?:rm|mv|git (?:rm|mv)) /.test(argv.join(" ")))
         for (const path of argv.slice(1).filter((word) => !isFlag(word)))
-          this.#known.delete(keyOf(cwd, { kind: "file", name: resolvePath(dir, path), dir }));
+          this.#known.delete(keyOf(origin, { kind: "file", name: resolvePath(dir, path), dir }));
     }
     const task = findTask(argv);
     for (const name of task?.launcher && task.options.every((word) => word === "run") ? task.names : [])
-      this.#note(cwd, { kind: "script", name, dir }, true);
+      this.#note(origin, { kind: "script", name, dir }, true);
     const command = wordsOf(step).join(" ");
     if (env.length > 0 || isPrepared) return;
     for (const key of this.#shownBy.get(command) ?? [])
@@ -131,13 +141,13 @@ export class RecordedFacts {
   }
 
   /** A path shows the folders that it lies in. */
-  #notePath(cwd: string, path: string): void {
+  #notePath(origin: Origin, path: string): void {
     for (const name of isRooted(path) ? [path] : foldersUp(path).slice(0, -1))
-      this.#note(cwd, { kind: "file", name, dir: "." }, true);
+      this.#note(origin, { kind: "file", name, dir: "." }, true);
   }
 
-  #note(cwd: string, question: Question, holds: boolean, command?: string): void {
-    const key = keyOf(cwd, question);
+  #note(origin: Origin, question: Question, holds: boolean, command?: string): void {
+    const key = keyOf(origin, question);
     this.#known.set(key, { holds, name: question.name, command });
     if (command && question.kind !== "shell")
       this.#shownBy.set(command, [...new Set([...(this.#shownBy.get(command) ?? []), key])]);
