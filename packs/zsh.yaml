@@ -33,10 +33,26 @@
     - { run: "cat ~/app/[id]/a.ts", acts: false }
     - { run: curl https://example.com/a?b=1&c=2, acts: false }
 
+- id: zsh-no-match-here
+  say: No file matches <word>, so zsh did not run that command at all. Such files are at <found>.
+  why: The project has another folder of that name, which holds files that match.
+  after:
+    error: invocation
+    output: '/^(zsh|\(eval\)):(\d+:)? no matches found: (?<word>.+)/'
+    test: pattern-elsewhere
+  examples:
+    - run: grep -n cart src/*.tsx
+      prints: "zsh:1: no matches found: src/*.tsx"
+      if: { file: [web/src/cart.tsx, api/src/cart.go] }
+      says: are at `web/src/*.tsx`.
+    - { run: wc -l src/*.tsx, prints: "zsh:1: no matches found: src/*.tsx", if: { file: api/src/cart.go }, acts: false }
+    - { run: rm out/*.png, prints: "zsh:1: no matches found: out/*.png", if: { file: web/out/a.png }, acts: false }
+
 - id: zsh-no-match
   say: >-
     No file matches <word>, so zsh did not run that command at all, not even on its other arguments. `2>/dev/null` and
-    `-f` do not change that. Leave the pattern out, or let `find DIR -name 'PATTERN'` do the matching.
+    `-f` do not change that. Leave the pattern out, or let `find DIR -name 'PATTERN'` do the matching: keep
+    the quotes, or it fails the same way.
   why: bash would have run the command, so its silence is easily taken for a result.
   after:
     error: invocation

@@ -14,10 +14,23 @@ export interface Question {
 /**
  * What a named test can have listed, with the fact that each entry is. `files` are the project's files and folders whose
  * path ends in `name`; `scripts` those of the manifest in or above `dir` that the program `name` reads; `refs` git's
- * branches and tags; `variables` the names that the dotenv file `name` assigns.
+ * branches and tags; `variables` the names that the dotenv file `name` assigns; `packages` the names in the
+ * project's manifests called `name`, or only in that of `dir` if it is not the root.
  */
-export const LISTINGS = { files: "file", scripts: "script", refs: "ref", variables: "variable" } as const;
+export const LISTINGS = {
+  files: "file",
+  scripts: "script",
+  refs: "ref",
+  variables: "variable",
+  packages: "package",
+} as const;
 export type Listing = keyof typeof LISTINGS;
+
+const IN_PACKAGE = "workspace:";
+/** Stands for a package's folder as the `dir` of a question. */
+export const inPackage = (name: string): string => IN_PACKAGE + name;
+export const packageOf = (dir: string): string | undefined =>
+  dir.startsWith(IN_PACKAGE) ? dir.slice(IN_PACKAGE.length) : undefined;
 
 /** Gives `undefined` for what is not known, and for a listing the names. */
 export type Facts = (question: Question) => boolean | string[] | undefined;

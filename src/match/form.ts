@@ -42,6 +42,7 @@ export function schemasWithin(maxList: number, maxText: number) {
     bsd: texts("A program of which the agent's PATH has BSD's version, as on macOS."),
     variable: texts("A variable that is set in the agent's shell."),
     script: texts("A script in the package.json of the command's directory."),
+    package: texts("A package of the workspace, by the name in its package.json or Cargo.toml."),
     ref: texts("A branch or a tag of the repository, such as `main` or `origin/main`."),
     port: several(z.int().min(1).max(65_535)).optional().describe("A port that is open on loopback."),
     os: several(z.enum(["linux", "macos", "darwin", "windows"]))

@@ -63,6 +63,7 @@ const FACTS: Record<FactKind, (name: string, is: string) => string> = {
   file: (name, is) => `${name} ${is} there`,
   program: (name, is) => `${name} ${is} on the PATH`,
   bsd: (name, is) => `${name} ${is} BSD's`,
+  package: (name, is) => `${name} ${is} a package of the workspace`,
   ref: (name, is) => `${name} ${is} a branch or a tag`,
   variable: (name, is) => `${name} ${is} set`,
   script: (name, is) => `${name} ${is} a script`,
@@ -71,15 +72,22 @@ const FACTS: Record<FactKind, (name: string, is: string) => string> = {
   shell: (name, is) => `the shell ${is} ${name}`,
 };
 
+/** The names that a test gives mean nothing to a reader, so the test says what becomes of them. */
+function rewritePhrase({ before, becomes }: Lesson): string {
+  const known = before?.test ? NAMED_TESTS.get(before.test)?.rewrite : undefined;
+  const isKnown = known && before?.command === known.command && becomes === known.becomes;
+  return isKnown ? known.says : `to ${any(becomes)}`;
+}
+
 /** Says where a lesson acts and what it does there. `message` is the text of the error that it names. */
 export function sentenceOf(lesson: Lesson, how: Delivery, message?: string): string {
-  const { after, before, becomes } = lesson;
+  const { after, before } = lesson;
   const facts = demandsOf(lesson.if).map(({ kind, names, wanted }) =>
     FACTS[kind](any(names), wanted ? "is" : "is not"),
   );
   const commands = before && conditionPhrases(before).join(", ");
   const acts = [
-    commands && how === "rewrite" && `rewrites ${commands}, to ${any(becomes)}`,
+    commands && how === "rewrite" && `rewrites ${commands}, ${rewritePhrase(lesson)}`,
     commands && how === "stop" && `stops ${commands}, once`,
     commands && how === "hint" && !after && `gives its hint with the result of ${commands}`,
     after &&

@@ -3,11 +3,12 @@ import { stable } from "./errors/fingerprint.ts";
 
 const COMPLAINS =
   /error|fail|fatal|panic|denied|refus|invalid|unknown|illegal|missing|cannot|unable|\bno(?:t| such)\b/i;
+const REFUSES = /^\W{0,4}(?:x )?(?:No|None of|accepts|requires|GraphQL:) /m;
 const MAX_COMPLAINTS = 12;
 /** A message is cut at 200 characters, so a mark must not depend on what comes near that. */
 const MARKED = 120;
 
-export const soundsLikeError = (text: string): boolean => COMPLAINS.test(text);
+export const soundsLikeError = (text: string): boolean => COMPLAINS.test(text) || REFUSES.test(text);
 
 /** Equal for an error's message and the line that it was read from. */
 export const markOfLine = (line: string): string => shortHash(stable(line.trim().slice(0, MARKED))).slice(0, 10);

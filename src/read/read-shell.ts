@@ -11,7 +11,7 @@ import type { DeclaredGate, Doubt, Failure, Gate, ShellReading, ShellResult, Ste
 import { type Blame, isWorker } from "./verdict/blame.ts";
 import { type Judgement, judge } from "./verdict/judge.ts";
 import { afterPassedTests, withoutLogged } from "./verdict/logged.ts";
-import { MAY_REFUSE, swallowedFailure, unsettledRuns } from "./verdict/masked.ts";
+import { MAY_REFUSE, mayRefuseQuietly, swallowedFailure, unsettledRuns } from "./verdict/masked.ts";
 
 const MAX_OTHERS = 4;
 /** Ended from outside: by `timeout`, SIGINT, SIGKILL, SIGPIPE or SIGTERM. */
@@ -61,7 +61,8 @@ function read(result: ShellResult, declared: DeclaredGate[], believed?: number):
     if (exit !== 0 || gates.length > 0 || mayHideFault)
       judgement = judge({ line, gates, exit, output: output(), statuses });
     if (swallowed && judgement.failures.length === 0) judgement.failures.push(swallowed);
-    if (judgement.failures.length === 0 && (mayHideFault || exit !== 0 || line.commands.some(isProxied))) {
+    const isUnsure = (command: Command): boolean => isProxied(command) || mayRefuseQuietly(command, statuses);
+    if (judgement.failures.length === 0 && (mayHideFault || exit !== 0 || line.commands.some(isUnsure))) {
       const isGate = (command: Command): boolean => gates.some((gate) => gate.command === command);
       const unsure = unsettledRuns(line.commands, statuses, isGate, output().lines);
       const indexOf = ({ command }: Blame): number => line.commands.indexOf(command as Command);
@@ -94,11 +95,16 @@ function report(
   const commands = line.commands.filter((command) => !command.filter);
   const pipes = line.commands.filter((command) => command.filter);
   const stepOf = (command: Command): Step => {
-    const { text, env, wrapper, layers, argv, quoted, fedBy, dir, writes, muted, view } = command;
+    const { text, env, wrapper, layers, argv, quoted, fedBy, dir, writes, muted, view, handled } = command;
     const verdict = verdictOf(command);
     const ran = exit !== undefined && !statuses.can(command, "skip") && testimony.get(command)?.says !== "empty";
     const heard = verdict === "UNKNOWN" && ran && !muted && view.shows !== "some" && view.shows !== "failures";
-    const rare = { ...(layers && { layers }), ...(quoted && { quoted }), ...(fedBy && { fedBy }) };
+    const rare = {
+      ...(layers && { layers }),
+      ...(quoted && { quoted }),
+      ...(fedBy && { fedBy }),
+      ...(handled && { handled }),
+    };
     return { text, env, wrapper, argv, dir, ...rare, ...(writes && { writes }), verdict, ...(heard && { heard }) };
   };
   const [steps, filters] = [commands.map(stepOf), pipes.map(stepOf)];

@@ -32,6 +32,8 @@ export interface Step extends ParsedStep {
   verdict: Verdict;
   /** Its status is hidden, but it ran to its end, and an error of its would be in the output. */
   heard?: boolean | undefined;
+  /** A `||` gives a real alternative for its failure. */
+  handled?: boolean | undefined;
 }
 
 /** What tells one gate from another, and a wide run from a narrow one. Plain data: it is stored as JSON. */

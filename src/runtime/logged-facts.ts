@@ -13,7 +13,7 @@ export function withFacts<T>(log: SessionLog, at: number, call: string, look: Fa
   const found = new Map<string, boolean | string[] | null>();
   const done = work((question) => {
     const { kind, name, dir } = question;
-    const key = `${kind} ${name}${kind.startsWith("script") ? ` in ${dir}` : ""}`;
+    const key = `${kind} ${name}${kind.startsWith("script") || kind === "packages" ? ` in ${dir}` : ""}`;
     if (!found.has(key) && found.size < MAX_QUESTIONS) {
       const answer = look(question) ?? null;
       found.set(key, Array.isArray(answer) ? answer.slice(0, MAX_LISTED) : answer);

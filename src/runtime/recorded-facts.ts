@@ -4,6 +4,7 @@ import {
   endsIn,
   type Facts,
   firstOf,
+  inPackage,
   LISTINGS,
   type Listing,
   type Question,
@@ -17,12 +18,17 @@ import { blamedStep } from "../read/blamed.ts";
 import type { ToolResult } from "../read/call.ts";
 import type { Step } from "../read/index.ts";
 import type { Reading } from "../read/reading.ts";
+import { RAN_NOTHING } from "../read/verdict/testimony.ts";
 import { isRooted, resolvePath } from "../shell/paths.ts";
 import { isFlag, isInterpreter, isMove, programOf, wordsOf, wrapperKind, wrappersOf } from "../shell/steps.ts";
 import { findTask } from "../shell/tasks.ts";
+import { packagesNamedBy } from "../shell/workspaces.ts";
 import { Recent } from "../store/recent.ts";
 
 const MAX_FACTS = 5000;
+/** npm and pnpm head a script with its package, near the start of the output. */
+const BANNER = /^> (@?[\w./-]+)@[\w.-]* ([\w:.-]+)/gm;
+const MAX_HEAD = 2000;
 
 /** A project's history can be that of several machines. Where a call ran tells the systems apart. */
 function systemAt(cwd: string): string | undefined {
@@ -34,7 +40,7 @@ function systemAt(cwd: string): string | undefined {
 type Origin = Pick<ToolResult, "cwd" | "tool">;
 
 const keyOf = ({ cwd, tool }: Origin, { kind, name, dir }: Question): string =>
-  [systemAt(cwd), kind, kind === "shell" ? tool : name, kind === "script" ? dir : ""].join("\0");
+  [systemAt(cwd), kind, kind === "shell" ? tool : name, /^(?:script|package)$/.test(kind) ? dir : ""].join("\0");
 
 /** The words that the call's own shell looked up as programs. */
 function startedBy(step: Step): string[] {
@@ -88,10 +94,11 @@ export class RecordedFacts {
     return names.length > 0 ? names : undefined;
   }
 
-  observe(result: Reading, origin: Origin): void {
+  observe(result: Reading, origin: Origin & Pick<ToolResult, "output">): void {
     const { steps, kind, subject, verdict, edit } = result;
     const files = verdict !== "PASS" ? [] : kind === "read" ? [subject] : (edit?.files ?? []);
     for (const name of [...files, result.dir ?? "."]) this.#notePath(origin, name);
+    this.#notePackages(result, origin, origin.output.slice(0, MAX_HEAD));
     for (const step of commandsOf(result)) {
       const earlier = steps.slice(0, Math.max(steps.indexOf(step), 0));
       const isBare = (question: Question): boolean => factsAt(step, earlier, () => true)(question) === true;
@@ -138,6 +145,23 @@ export class RecordedFacts {
     if (env.length > 0 || isPrepared) return;
     for (const key of this.#shownBy.get(command) ?? [])
       if (this.#known.get(key)?.command === command) this.#known.delete(key);
+  }
+
+  /** A filter that selected something shows a package, and a script's banner both the package and the script. */
+  #notePackages({ steps, failure }: Reading, origin: Origin, head: string): void {
+    const note = (name: string, script?: string): void => {
+      this.#note(origin, { kind: "package", name, dir: "." }, true);
+      if (script) this.#note(origin, { kind: "script", name: script, dir: inPackage(name) }, true);
+    };
+    if (steps.some(({ argv }) => findTask(argv)?.space === "script"))
+      for (const [, name = "", script] of head.matchAll(BANNER)) note(name, script);
+    for (const step of steps.filter(({ verdict, heard }) => verdict === "PASS" || (heard && !failure)))
+      for (const name of packagesNamedBy(step).filter((one) => /^@|^[^/]+$/.test(one)))
+        if (!head.split("\n").some((line) => RAN_NOTHING.test(line)))
+          note(
+            name,
+            findTask(step.argv)?.names.find((one) => one !== "exec"),
+          );
   }
 
   /** A path shows the folders that it lies in. */

@@ -156,6 +156,26 @@ describe.skipIf(lacks("python3"))("python", () => {
   walls(project({ "uv.lock": "" }), [[".", "python3 -m shopkit", "`uv run`"]]);
 });
 
+describe.skipIf(lacks("npm"))("a workspace", () =>
+  walls(
+    project({
+      "package.json": '{"workspaces": ["apps/*"], "scripts": {"lint": "true"}}',
+      "apps/front/package.json": '{"name": "@shop/web", "scripts": {"check:types": "true"}}',
+      "node_modules/.bin/shoplint": "",
+    }),
+    [
+      [".", "npm test -w shop-web", "There is no package `shop-web`; there is `@shop/web`."],
+      [".", "npm test -w front 2>&1 | tail", "there is `@shop/web`."],
+      [".", "npm test -w billing"],
+      [".", "npm test -w shop-web 2>&1 | tail || echo none"],
+      [".", "npm run typecheck -w @shop/web", "it has `check:types`"],
+      [".", "npm --prefix apps/front run lint", "the project's root has"],
+      [".", "npm run shoplint -w apps/front", "Put `exec` in front"],
+      [".", "npm run deploy -w @shop/web"],
+    ],
+  ),
+);
+
 describe.skipIf(lacks("make"))("make", () =>
   walls(shop, [
     [".", "make", "`Makefile` is in `tools`"],

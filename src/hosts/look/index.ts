@@ -1,10 +1,10 @@
 import { accessSync, constants, realpathSync } from "node:fs";
 import { delimiter, dirname, resolve } from "node:path";
-import type { Facts, Question } from "../../match/facts.ts";
+import { type Facts, packageOf, type Question } from "../../match/facts.ts";
 import { hasFile, hasScript, statOf } from "./files.ts";
 import { type Finder, finderAt } from "./find.ts";
 import { hasRef, refsAt } from "./git.ts";
-import { scriptsAt, variablesIn } from "./manifests.ts";
+import { packagesIn, scriptsAt, variablesIn, WORKSPACE_MANIFESTS } from "./manifests.ts";
 import { openPorts } from "./ports.ts";
 import type { AgentShell } from "./shell.ts";
 
@@ -40,10 +40,21 @@ function programAt(name: string, path: string, dir: string, platform: string): s
     .find(isProgram);
 }
 
+/** The folder that a question is about. A package may be named without its scope. */
+function folderOf(root: string, find: Finder, dir: string): string | undefined {
+  const wanted = packageOf(dir);
+  if (wanted === undefined) return dir;
+  const all = packagesIn(root, find("package.json") ?? []);
+  const scoped = all.filter(({ name }) => name.endsWith(`/${wanted}`));
+  return (all.find(({ name }) => name === wanted) ?? (scoped.length === 1 ? scoped[0] : undefined))?.folder;
+}
+
 function answer(root: string, shell: () => AgentShell, find: Finder, { kind, name, dir }: Question, platform: string) {
   // A `<name>` that nothing filled.
   if ((!name && kind !== "refs") || /<\w+>/.test(name)) return undefined;
-  const here = resolve(root, dir);
+  const folder = folderOf(root, find, dir);
+  if (folder === undefined) return undefined;
+  const here = resolve(root, folder);
   switch (kind) {
     case "os":
       return name === (SYSTEMS[platform] ?? platform);
@@ -59,6 +70,15 @@ function answer(root: string, shell: () => AgentShell, find: Finder, { kind, nam
       return variablesIn(root, resolve(root, name));
     case "script":
       return hasScript(root, here, name);
+    case "packages": {
+      const files = folder === "." ? find(name) : [`${folder}/${name}`];
+      return files && packagesIn(root, files).map((one) => one.name);
+    }
+    case "package": {
+      const files = WORKSPACE_MANIFESTS.flatMap((manifest) => find(manifest) ?? []);
+      // The search is bounded, so it cannot show that there is none.
+      return packagesIn(root, files).some((one) => one.name === name) || undefined;
+    }
     case "ref":
       return hasRef(here, name);
     case "refs":

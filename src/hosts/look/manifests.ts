@@ -1,5 +1,6 @@
 import { readFileSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { SAMPLES } from "../../match/named-tests/project/places.ts";
 import { isWithin } from "../../shell/paths.ts";
 import { PACKAGE_MANAGERS } from "../../shell/tasks.ts";
 import { statOf } from "./files.ts";
@@ -63,3 +64,26 @@ export function variablesIn(root: string, file: string): string[] | undefined {
   const text = textOf(root, file)?.replace(/=(?:"[^"]*"|'[^']*')/g, "=_");
   return text === undefined ? undefined : captured(text, /^(?:export )?([A-Z][A-Z\d_]{0,63})=[^\s=]/gm);
 }
+
+const MAX_PACKAGES = 200;
+export const WORKSPACE_MANIFESTS = ["package.json", "Cargo.toml"];
+
+function nameIn(root: string, file: string): unknown {
+  try {
+    const text = textOf(root, join(root, file)) ?? "";
+    if (file.endsWith(".json")) return JSON.parse(text).name;
+    return /^name *= *"([\w-]+)"/m.exec(text.split(/^\[package\]/m)[1]?.split(/^\[/m)[0] ?? "")?.[1];
+  } catch {
+    return undefined;
+  }
+}
+
+/** The packages that some manifests name, each with its folder from the root. */
+export const packagesIn = (root: string, files: string[]): { name: string; folder: string }[] =>
+  files
+    .filter((file) => !SAMPLES.test(file))
+    .slice(0, MAX_PACKAGES)
+    .flatMap((file) => {
+      const name = nameIn(root, file);
+      return typeof name === "string" ? { name, folder: dirname(file) } : [];
+    });

@@ -17,6 +17,8 @@ export interface Tested {
 export interface NamedTest {
   /** Follows "where", in the lesson's sentence. */
   says: string;
+  /** A rewrite that is made of its names, and how the sentence puts exactly that one. */
+  rewrite?: { command: string; becomes: string; says: string };
   /** The names that it gives can be used in `say` and `becomes`. */
   run(tested: Tested): Names | boolean;
 }

@@ -14,8 +14,15 @@ const ofUnquoted =
     return head !== undefined && isMeantAsTyped(head, step.argv[at - 1] ?? "", programOf(step)) && { head, list };
   };
 
+const QUOTING = {
+  command: "... <word> ...",
+  becomes: "... '<head>'<list> ...",
+  says: "by putting <word> in single quotes, apart from a list such as `{a,b}` at its end",
+};
+
 export const unquotedEquals: NamedTest = {
   says: "<word> starts with `==` and has no quotes",
+  rewrite: QUOTING,
   run: ofUnquoted((head) => head.startsWith("==")),
 };
 
@@ -38,5 +45,6 @@ export const isNonPattern = (head: string, previous: string, program: string): b
 
 export const unquotedNonPattern: NamedTest = {
   says: "<word> has `*`, `?` or `[` outside quotes, but is a flag's value, a URL, a route or a package with extras",
+  rewrite: QUOTING,
   run: ofUnquoted(isNonPattern),
 };

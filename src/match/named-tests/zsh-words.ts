@@ -3,6 +3,7 @@ import { baseName } from "../../shell/paths.ts";
 import { programOf } from "../../shell/steps.ts";
 import { commandsOf } from "../call.ts";
 import type { NamedTest, Tested } from "./named-test.ts";
+import { patternElsewhere } from "./project/paths.ts";
 import { isNonPattern } from "./unquoted.ts";
 
 function holdersOf({ call, names: { word = "" } }: Tested): Step[] {
@@ -32,7 +33,7 @@ function costs(tested: Tested): boolean {
 
 export const patternCost: NamedTest = {
   says: "the command did more than ask whether <word> matches a file",
-  run: costs,
+  run: (tested) => costs(tested) && !patternElsewhere.run(tested),
 };
 
 const REMOTE = /^[\w.@-]+:/;
@@ -47,7 +48,7 @@ export const patternMeant: NamedTest = {
     const isForProgram = (step: Step): boolean =>
       OWN_MATCHING.test(programOf(step)) || PATTERN_FLAG.test(step.argv[step.argv.indexOf(word) - 1] ?? "");
     if (isName(word) || REMOTE.test(word) || isNonPattern(word, "", "")) return false;
-    return costs(tested) && !holdersOf(tested).some(isForProgram);
+    return costs(tested) && !holdersOf(tested).some(isForProgram) && !patternElsewhere.run(tested);
   },
 };
 

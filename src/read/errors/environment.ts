@@ -210,7 +210,11 @@ const RULES: readonly Rule[] = [
   shell("invocation", /(?:bad pattern: (?<subject>.+)|(?<subject2>=\S*) not found$)/),
   shell("invocation", /no matches found: (?<subject>.+)/),
   shell("invocation", /(?:syntax error|parse error|unmatched|unexpected EOF|bad substitution)/i),
-  launcher("invocation", /^npm (?:error|ERR!) No workspaces found|^No projects matched the filters/, "workspace"),
+  launcher(
+    "invocation",
+    /^npm (?:error|ERR!) No workspaces found|^No projects matched the filters|^\s*[x×] No package found with name /,
+    "workspace",
+  ),
   launcher("invocation", /^error: externally-managed-environment/, "externally-managed-environment"),
   launcher(
     "invocation",

@@ -4,6 +4,7 @@ import { baseName } from "../../shell/paths.ts";
 import { has } from "../../shell/programs.ts";
 import { isDisplay } from "../../shell/roles.ts";
 import { isProxied } from "../../shell/unwrap.ts";
+import { packagesNamedBy } from "../../shell/workspaces.ts";
 import { mentions } from "../errors/about.ts";
 import { environmentFault } from "../errors/environment.ts";
 import { isTrailer } from "../errors/root.ts";
@@ -11,7 +12,7 @@ import { RUNNERS } from "../runners/index.ts";
 import { type Blame, isWorker } from "./blame.ts";
 import { type Section, splitSections } from "./sections.ts";
 import { summarise } from "./summary.ts";
-import { showsOtherText } from "./testimony.ts";
+import { RAN_NOTHING, showsOtherText } from "./testimony.ts";
 
 const USAGE = /^\s*usage:|--help\b/i;
 const SOUNDS_WRONG = /\b(?:not|no such|cannot|can't|unable|invalid|illegal|unknown|denied|failed|error)\b/i;
@@ -133,6 +134,23 @@ export function maskedFailure(
 }
 
 const MAX_DOUBTS = 4;
+const REFUSAL =
+  /^(?:[Uu]nknown (?:\w+ ){0,2}(?:flag|field|command)\b|accepts \w|requires \w|GraphQL: |HTTP [45]\d\d: )/;
+
+/** A client shows what it fetched, but one that refuses a request prints nothing before it says so. */
+const isClient = (command: Command): boolean => has(command.program, "verbs") && isDisplay(command);
+
+/** Whether a command can leave a doubt although it is no worker with a hidden exit code. */
+export const mayRefuseQuietly = (command: Command, statuses: Statuses): boolean =>
+  (isClient(command) && statuses.can(command, "fail")) || packagesNamedBy(command).length > 0;
+
+/** A client that refused its request, or a launcher whose filter selected nothing, which exits 0. */
+function quietRefusal({ commands, lines }: Section, statuses: Statuses): Command | undefined {
+  const suspects = commands.filter((command) => mayRefuseQuietly(command, statuses) && !command.handled);
+  if (REFUSAL.test(lines[0] ?? "")) return suspects.find(isClient);
+  const ranNothing = !showsOtherText({ commands, lines }) && lines.some((line) => RAN_NOTHING.test(line));
+  return ranNothing && suspects.length === 1 ? suspects[0] : undefined;
+}
 
 /**
  * The commands of which nothing shows how they ended, with what they can have printed: in each stretch of the output, the
@@ -146,6 +164,8 @@ export function unsettledRuns(
 ): Blame[] {
   const reason = "its output holds the error of a lesson";
   const found = [...new Set(splitSections(commands, lines).values())].flatMap((section): Blame[] => {
+    const refuser = quietRefusal(section, statuses);
+    if (refuser) return [{ command: refuser, lines: section.lines, reason }];
     const signed = section.commands.flatMap((command) => {
       const isOwn = (line: string): boolean =>
         (command.program === "git"

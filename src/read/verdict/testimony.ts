@@ -21,7 +21,7 @@ export interface Testimony {
 }
 
 /** A workspace filter that selects nothing is not an error to these launchers. */
-const RAN_NOTHING =
+export const RAN_NOTHING =
   /^No projects matched the filters|^None of the selected packages has|^\W*(?:WARNING +)?No tasks were (?:executed|run)/;
 /** More gates than this in one stretch of output cannot be told apart, and each would read all of it. */
 const MAX_RIVALS = 8;

@@ -8,9 +8,11 @@ import { runsInProject } from "./places.ts";
 export type Failed = Call & FailedCall;
 
 /** With `|| other`, the agent has planned for the failure. */
-export function hasFallback({ subject }: FailedCall, { text }: Step): boolean {
+export function hasFallback({ subject }: FailedCall, { text, handled }: Step): boolean {
   const at = subject.indexOf(text);
-  return at >= 0 && /^(?:\s*\d?>&?\s*[^\s|;]+)*\s*\|\|(?!\s*exit\b)/.test(subject.slice(at + text.length));
+  // `|| true` is no alternative, but also shows that the failure was expected.
+  const isIgnored = at >= 0 && /^(?:\s*\d?>&?\s*[^\s|;]+)*\s*\|\|(?!\s*exit\b)/.test(subject.slice(at + text.length));
+  return isIgnored || (handled === true && !/\|\|\s*(?:exit\b|\{)/.test(subject));
 }
 
 /** A test of the command that failed, if that ran in the project and had no fallback. */

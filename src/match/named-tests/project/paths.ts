@@ -3,11 +3,12 @@ import { isWithin, resolvePath } from "../../../shell/paths.ts";
 import { commandName, isFlag, isMove, programOf } from "../../../shell/steps.ts";
 import { endsIn } from "../../facts.ts";
 import { several } from "../../say.ts";
+import { fitsGlobs } from "../../text.ts";
 import { isTypo } from "../../typo.ts";
 import { listed, type NamedTest } from "../named-test.ts";
 import { hasFallback, ofCommand } from "./failed.ts";
 import { type Missing, ofMissingPath } from "./missing-path.ts";
-import { exists, foldersUp, isOutside, seenFrom } from "./places.ts";
+import { exists, foldersUp, isOutside, runsInProject, seenFrom } from "./places.ts";
 
 const MAX_CANDIDATES = 2;
 /** Many folders have one of these, so one that is elsewhere is another file. */
@@ -92,6 +93,24 @@ export const pathElsewhere: NamedTest = {
     if (!isWhole && (needsThatPath(missing) || !found.every((one) => isSameFile(path, one)))) return undefined;
     return { found: several(found.map((one) => seenFrom(dir, one))) };
   }),
+};
+
+export const patternElsewhere: NamedTest = {
+  says: "another folder of that name holds files that match <word>",
+  run({ call, names: { word = "" } }) {
+    if (!("failure" in call)) return false;
+    const step = call.steps.find(({ argv }) => argv.includes(word));
+    const { dir: folder, base } = posix.parse(word);
+    const isPlain = /^[\w.@/-]+$/.test(folder) && !isOutside(folder) && /\w/.test(base);
+    if (!step || !isPlain || !runsInProject(step) || hasFallback(call, step) || /^(?:rm|mv)$/.test(programOf(step)))
+      return false;
+    const holders = listed(call, "files", `${resolvePath(".", folder)}/*`)
+      .filter((path) => !isOutside(path) && fitsGlobs([base], posix.basename(path)))
+      .map((path) => posix.dirname(path));
+    const found = [...new Set(holders)].filter((one) => one !== resolvePath(step.dir, folder));
+    if (found.length === 0 || found.length > MAX_CANDIDATES) return false;
+    return { found: several(found.map((one) => `${seenFrom(step.dir, one)}/${base}`)) };
+  },
 };
 
 /** Extensions that are taken for one another count as one. */

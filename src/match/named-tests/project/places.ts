@@ -26,7 +26,7 @@ export const nearest = (call: Call, dir: string, names: string[]): string | unde
     .flatMap((folder) => names.map((name) => resolvePath(folder, name)))
     .find((path) => exists(call, path));
 
-const SAMPLES = /(?:^|\/)(?:_*fixtures?_*|testdata|templates?)\//;
+export const SAMPLES = /(?:^|\/)(?:_*fixtures?_*|testdata|templates?)\//;
 
 /** The folders that hold a file of one of these names. */
 export const foldersWith = (call: Call, names: string[]): string[] => [

@@ -42,7 +42,7 @@ export const scriptElsewhere: NamedTest = {
 };
 
 const SHORT: Record<string, string> = { fmt: "format", gen: "generate", tsc: "typecheck" };
-const partsOf = (name: string): string[] =>
+export const partsOf = (name: string): string[] =>
   name
     .split(/[^a-zA-Z\d]+|(?<=[a-z])(?=[A-Z])/)
     .map((part) => part.toLowerCase().replace(/(?<=...)s$/, ""))
@@ -63,14 +63,21 @@ const LIKENESS: ((wanted: string[], other: string[]) => boolean)[] = [
     /^(?:test|lint|build|check|format)$/.test(other[0] ?? ""),
 ];
 
+/** The few scripts that may have been meant. None if the error suggests one itself. */
+export function scriptsLike(call: Failed, script: string, all: string[]): string[] {
+  if (SUGGESTS.test(call.output ?? call.failure.excerpt)) return [];
+  const scripts = all.filter((one) => one !== script);
+  const found = LIKENESS.map((isLike) => scripts.filter((one) => isLike(partsOf(script), partsOf(one)))).find(
+    (some) => some.length > 0,
+  );
+  return found && found.length <= MAX_FOUND ? found : [];
+}
+
 export const scriptMisnamed: NamedTest = {
   says: "the manifest has a script of a like name, and the error does not suggest it",
   run: ofCommand((call, step, { script = "" }) => {
-    if (!asksFor(step, script) || SUGGESTS.test(call.output ?? call.failure.excerpt)) return false;
-    const scripts = listed(call, "scripts", programOf(step), step.dir).filter((one) => one !== script);
-    const found = LIKENESS.map((isLike) => scripts.filter((one) => isLike(partsOf(script), partsOf(one)))).find(
-      (some) => some.length > 0,
-    );
-    return found && found.length <= MAX_FOUND && { found: several(found) };
+    if (!asksFor(step, script)) return false;
+    const found = scriptsLike(call, script, listed(call, "scripts", programOf(step), step.dir));
+    return found.length > 0 && { found: several(found) };
   }),
 };
