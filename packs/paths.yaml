@@ -166,7 +166,7 @@
       prints: 'npm error Missing script: "lint"'
       if: { script: lint }
       says: "`lint` is defined in `..`"
-    - { run: npm run lint -w api, dir: docs, prints: 'npm error Missing script: "lint"', if: { script: lint }, acts: false }
+    - { run: npm run lint --workspaces, dir: docs, prints: 'npm error Missing script: "lint"', if: { script: lint }, acts: false }
 
 - id: script-misnamed
   say: There is no <script> here; there is <found>.

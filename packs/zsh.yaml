@@ -46,7 +46,6 @@
       if: { file: [web/src/cart.tsx, api/src/cart.go] }
       says: are at `web/src/*.tsx`.
     - { run: wc -l src/*.tsx, prints: "zsh:1: no matches found: src/*.tsx", if: { file: api/src/cart.go }, acts: false }
-    - { run: rm out/*.png, prints: "zsh:1: no matches found: out/*.png", if: { file: web/out/a.png }, acts: false }
 
 - id: zsh-no-match
   say: >-

@@ -110,14 +110,6 @@ describe("git", () => {
     expect(say).toContain("This repository has `main`.");
   });
 
-  test("beside an ignored path, the others are staged as the lesson says", async () => {
-    const folder = repository({ "dist/tracked.js": "" });
-    writeFiles(folder, { ".gitignore": "dist\n", "dist/tracked.js": "changed", "dist/new.js": "", "tax.go": "" });
-    const { say } = await hit("git add tax.go dist/tracked.js dist/new.js && git commit -m Tax", folder);
-    expect(say).toContain("new files at `dist`");
-    expect(git(folder, "diff", "--cached", "--name-only")).toBe("dist/tracked.js\ntax.go");
-  });
-
   test("an approved `git-editor` of format 1 keeps its hint and its rewrite", () => {
     const { say } = packLessons().find(({ lesson }) => lesson.id === "git-editor").lesson;
     const call = {

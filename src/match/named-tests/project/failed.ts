@@ -21,6 +21,8 @@ export const ofCommand =
   ({ call, step: met, names }) => {
     if (!("failure" in call)) return false;
     const step = (met as Step | undefined) ?? blamedStep(call);
-    if (!step || step.verdict === "PASS" || !runsInProject(step) || hasFallback(call, step)) return false;
+    // A launcher that ran nothing exits 0, and is blamed all the same.
+    const isCleared = step?.verdict === "PASS" && step !== blamedStep(call);
+    if (!step || isCleared || !runsInProject(step) || hasFallback(call, step)) return false;
     return test(call, step, names) ?? false;
   };

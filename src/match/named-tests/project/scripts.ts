@@ -11,7 +11,7 @@ import { foldersUp, foldersWith, seenFrom } from "./places.ts";
 const MAX_MANIFESTS = 16;
 const MAX_FOUND = 3;
 /** npm also suggests its own commands, which are no scripts. */
-const SUGGESTS = /Did you mean [`"]| {2}npm run \S/;
+const SUGGESTS = /Did you mean [`"]| {2}npm run [^\s-]/;
 
 /** The command asks the manifest of its own folder for this script. */
 function asksFor({ argv }: Step, script: string): boolean {
