@@ -19,7 +19,12 @@
       prints: "Error: Cannot find module 'zod'"
       if: { file: pnpm-lock.yaml, not: { file: node_modules } }
       says: "`pnpm install`"
-    - { run: node app.js, prints: "Error: Cannot find module 'zod'", if: { file: [yarn.lock, node_modules] }, acts: false }
+    - {
+        run: node app.js,
+        prints: "Error: Cannot find module 'zod'",
+        if: { file: [yarn.lock, node_modules] },
+        acts: false,
+      }
 
 - id: script-outside-project
   say: >-
@@ -48,4 +53,9 @@
       prints: "Error: Cannot find module 'zod'"
       if: { file: [web/node_modules, web/node_modules/zod] }
       says: "in `web`"
-    - { run: node -e "require('zod')", prints: "Error: Cannot find module 'zod'", if: { file: web/node_modules }, acts: false }
+    - {
+        run: node -e "require('zod')",
+        prints: "Error: Cannot find module 'zod'",
+        if: { file: web/node_modules },
+        acts: false,
+      }

@@ -10,7 +10,12 @@
       - "/cd: can't cd to (?<path>.+)/"
     test: already-there
   examples:
-    - { run: cd web && npm test, dir: apps/web, prints: "zsh:cd:1: no such file or directory: web", says: "in `apps/web`" }
+    - {
+        run: cd web && npm test,
+        dir: apps/web,
+        prints: "zsh:cd:1: no such file or directory: web",
+        says: "in `apps/web`",
+      }
     - { run: cd web/ && ls, dir: web, prints: "bash: line 1: cd: web/: No such file or directory" }
     - { run: cd web && ls, dir: cobweb, prints: "bash: line 1: cd: web: No such file or directory", acts: false }
 
@@ -23,7 +28,7 @@
       - '/: (cannot \w+( to)?|can.t open file) [''‘"](?<path>[^''’"\n]+)[''’"][^:\n]*: (\[Errno 2\] )?No such file or directory/'
       - "/sed: can't read (?<path>[^:\\n]+): No such/"
       - '/: [''‘](?<path>[^''’\n]+)[''’]: No such file or directory/'
-      - '/: no such file or directory: (?<path>.+)/'
+      - "/: no such file or directory: (?<path>.+)/"
       - "/cd: can't cd to (?<path>.+)/"
       - '/sh: \d+: (?<path>\S*/\S+): not found/'
       - "/could not open directory '(?<path>[^'\\n]+)': No such/"
@@ -99,11 +104,36 @@
       prints: "head: cannot open '/project/src/cart-total.ts' for reading: No such file or directory"
       if: { file: src/cart/cart-total.ts }
     - { tool: read, path: guide.md, prints: File does not exist., if: { file: docs/guide.md }, says: "`docs/guide.md`" }
-    - { run: cat api/index.ts, prints: "cat: api/index.ts: No such file or directory", if: { file: web/index.ts }, acts: false }
-    - { run: cat api/cart.ts, prints: "cat: api/cart.ts: No such file or directory", if: { file: web/cart.ts }, acts: false }
-    - { run: ls tests/shop/cart, prints: "ls: tests/shop/cart: No such file or directory", if: { file: src/shop/cart }, acts: false }
-    - { run: ls cart.md shop.md, prints: "ls: cart.md: No such file or directory", if: { file: docs/cart.md }, acts: false }
-    - { run: rm out/cart.md, prints: "rm: out/cart.md: No such file or directory", if: { file: docs/cart.md }, acts: false }
+    - {
+        run: cat api/index.ts,
+        prints: "cat: api/index.ts: No such file or directory",
+        if: { file: web/index.ts },
+        acts: false,
+      }
+    - {
+        run: cat api/cart.ts,
+        prints: "cat: api/cart.ts: No such file or directory",
+        if: { file: web/cart.ts },
+        acts: false,
+      }
+    - {
+        run: ls tests/shop/cart,
+        prints: "ls: tests/shop/cart: No such file or directory",
+        if: { file: src/shop/cart },
+        acts: false,
+      }
+    - {
+        run: ls cart.md shop.md,
+        prints: "ls: cart.md: No such file or directory",
+        if: { file: docs/cart.md },
+        acts: false,
+      }
+    - {
+        run: rm out/cart.md,
+        prints: "rm: out/cart.md: No such file or directory",
+        if: { file: docs/cart.md },
+        acts: false,
+      }
 
 - id: manifest-elsewhere
   say: "<manifest> is in <found>, not here: `cd` there first."
@@ -166,7 +196,13 @@
       prints: 'npm error Missing script: "lint"'
       if: { script: lint }
       says: "`lint` is defined in `..`"
-    - { run: npm run lint --workspaces, dir: docs, prints: 'npm error Missing script: "lint"', if: { script: lint }, acts: false }
+    - {
+        run: npm run lint --workspaces,
+        dir: docs,
+        prints: 'npm error Missing script: "lint"',
+        if: { script: lint },
+        acts: false,
+      }
 
 - id: script-misnamed
   say: There is no <script> here; there is <found>.

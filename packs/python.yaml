@@ -15,7 +15,12 @@
       prints: "ModuleNotFoundError: No module named 'flask'"
       if: { file: .venv/bin/python, not: { file: .venv/lib/*/site-packages/flask* } }
       acts: false
-    - { run: uv run python app.py, prints: "ModuleNotFoundError: No module named 'flask'", if: { file: .venv/bin/python }, acts: false }
+    - {
+        run: uv run python app.py,
+        prints: "ModuleNotFoundError: No module named 'flask'",
+        if: { file: .venv/bin/python },
+        acts: false,
+      }
 
 - id: managed-python
   say: This ran outside the environment that <lock> describes. Put <launcher> in front of it.
@@ -27,16 +32,32 @@
       - '/sh: ((line )?\d+: )?(?<program>[\w.]+): (command )?not found/'
     test: managed-python
   examples:
-    - { run: python3 app.py, prints: "ModuleNotFoundError: No module named 'flask'", if: { file: uv.lock }, says: "`uv run`" }
-    - { run: pytest, prints: "zsh:1: command not found: pytest", exit: 127, if: { file: poetry.lock }, says: "`poetry run`" }
-    - { run: uv run python app.py, prints: "ModuleNotFoundError: No module named 'flask'", if: { file: uv.lock }, acts: false }
+    - {
+        run: python3 app.py,
+        prints: "ModuleNotFoundError: No module named 'flask'",
+        if: { file: uv.lock },
+        says: "`uv run`",
+      }
+    - {
+        run: pytest,
+        prints: "zsh:1: command not found: pytest",
+        exit: 127,
+        if: { file: poetry.lock },
+        says: "`poetry run`",
+      }
+    - {
+        run: uv run python app.py,
+        prints: "ModuleNotFoundError: No module named 'flask'",
+        if: { file: uv.lock },
+        acts: false,
+      }
 
 - id: python-is-python3
   say: There is no `python` on the PATH; there is `python3`.
   why: macOS and Debian install Python only under its versioned name.
   after:
     command: python ...
-    output: ['/command not found: python$/', '/: python: (command )?not found/']
+    output: ["/command not found: python$/", "/: python: (command )?not found/"]
     test: no-own-python
   before: { command: python ..., test: no-own-python }
   if: { program: python3, not: { program: python } }
@@ -55,7 +76,7 @@
   why: macOS installs pip only under its versioned name.
   after:
     command: pip ...
-    output: ['/command not found: pip$/', '/: pip: (command )?not found/']
+    output: ["/command not found: pip$/", "/: pip: (command )?not found/"]
     test: no-own-python
   if: { program: pip3 }
   examples:

@@ -258,7 +258,7 @@
     With `-f`, the pattern <pattern> also matches the shell that runs this line, so the shell was ended and the rest of
     the line did not run. Stop a process that you started by its id, which `$!` gives as you start it.
   why: A host passes the whole line to the shell as an argument, so the shell's own command line holds the pattern.
-  after: { command: pkill ... -f <pattern> ..., where: { pattern: '/^[^-[][^[]*$/' }, test: ended-itself }
+  after: { command: pkill ... -f <pattern> ..., where: { pattern: "/^[^-[][^[]*$/" }, test: ended-itself }
   examples:
     - { run: pkill -f cart-server; npm start, prints: "", exit: 144, says: "`cart-server`" }
     - { run: pkill -f cart-server; npm start, prints: "Error: no cart", exit: 1, acts: false }
@@ -277,4 +277,8 @@
   examples:
     - { run: git status, prints: "fatal: Unable to read current working directory: No such file or directory" }
     - { run: npm test, prints: "Error: ENOENT: no such file or directory, uv_cwd" }
-    - { run: git status, prints: "fatal: Unable to read current working directory: Operation not permitted", acts: false }
+    - {
+        run: git status,
+        prints: "fatal: Unable to read current working directory: Operation not permitted",
+        acts: false,
+      }

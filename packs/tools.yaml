@@ -11,7 +11,7 @@
       line: /[({[)]/
     - program: [grep, egrep]
       output:
-        - '/^grep: (Unmatched [()]|parentheses not balanced|invalid repetition count|braces not balanced)/'
+        - "/^grep: (Unmatched [()]|parentheses not balanced|invalid repetition count|braces not balanced)/"
         - '/^ugrep: error: error at position .*\n.*\n.*(invalid repeat|mismatched)/'
       line: '/(\bgrep [^|;]*-[a-zA-Z]*E|\begrep )/'
   examples:
@@ -43,7 +43,7 @@
     '*.ts'` or `-g '!dist'` in place of `--include` and `--exclude`.
   why: rg reads `-E` as an encoding, and its message does not say so.
   after:
-    - { program: rg, output: "grep config error: unknown encoding", line: '/ -[a-zA-Z]*E/' }
+    - { program: rg, output: "grep config error: unknown encoding", line: "/ -[a-zA-Z]*E/" }
     - { program: rg, output: ["/^rg: unrecognized flag --(in|ex)clude/", "/Found argument '--(in|ex)clude/"] }
   examples:
     - { run: rg -nE 'a|b', prints: "rg: error parsing flag -E: grep config error: unknown encoding: a|b", exit: 2 }
@@ -63,11 +63,15 @@
   why: One line on standard error makes the whole stream invalid.
   after:
     output:
-      - '/^(jq: )?parse error: Invalid (numeric )?literal/'
-      - '/JSONDecodeError: (Expecting value|Extra data)/'
+      - "/^(jq: )?parse error: Invalid (numeric )?literal/"
+      - "/JSONDecodeError: (Expecting value|Extra data)/"
     line: '/2>&1 *\| *(jq|python3?) /'
   examples:
-    - { run: cart list --json 2>&1 | jq ., prints: "jq: parse error: Invalid numeric literal at line 1, column 8", exit: 5 }
+    - {
+        run: cart list --json 2>&1 | jq .,
+        prints: "jq: parse error: Invalid numeric literal at line 1, column 8",
+        exit: 5,
+      }
     - { run: cart list | jq . 2>&1, prints: "jq: parse error: Invalid numeric literal at line 1", exit: 5, acts: false }
 
 - id: json-from-curl
@@ -77,11 +81,15 @@
   why: The parser's message hides what the server said.
   after:
     output:
-      - '/^(jq: )?parse error: Invalid (numeric )?literal at line [12],/'
+      - "/^(jq: )?parse error: Invalid (numeric )?literal at line [12],/"
       - "JSONDecodeError: Expecting value: line 1 column 1"
     line: '/\bcurl -s [^|;]*[^|;1 ] *\| *(jq|python3?) /'
   examples:
-    - { run: curl -s localhost:3000/cart | jq ., prints: "parse error: Invalid numeric literal at line 1, column 10", exit: 5 }
+    - {
+        run: curl -s localhost:3000/cart | jq .,
+        prints: "parse error: Invalid numeric literal at line 1, column 10",
+        exit: 5,
+      }
     - run: curl -fsSL localhost:3000/cart | jq .
       prints: "parse error: Invalid numeric literal at line 1, column 10"
       exit: 5
@@ -91,7 +99,7 @@
   say: "`head` or `tail` cut the JSON before it was parsed. Parse all of it, and shorten what the parser prints."
   why: A part of a JSON document is no JSON.
   after:
-    output: ["parse error: Unfinished", '/JSONDecodeError: (Unterminated string|Expecting (property|.,. delimiter))/']
+    output: ["parse error: Unfinished", "/JSONDecodeError: (Unterminated string|Expecting (property|.,. delimiter))/"]
     line: '/\| *(head|tail) [^|;]*\| *(jq|python3?) /'
   examples:
     - { run: cart list | head -5 | jq ., prints: "jq: parse error: Unfinished JSON term at EOF at line 6", exit: 5 }
@@ -103,7 +111,8 @@
     '%s' "$json"`.
   why: Only bash's `echo` leaves backslashes alone.
   after:
-    output: ["control characters from U+0000 through U+001F must be escaped", "JSONDecodeError: Invalid control character"]
+    output:
+      ["control characters from U+0000 through U+001F must be escaped", "JSONDecodeError: Invalid control character"]
     line: '/\becho "?\$\{?\w+\}?"? *\| *(jq|python3?) /'
   examples:
     - run: echo "$cart" | jq .id
@@ -116,7 +125,12 @@
   why: The message names a function that nobody wrote.
   after: { output: '/^jq: error: (?<name>\w+)/0 is not defined/', line: "-<name>" }
   examples:
-    - { run: jq .scripts.pre-push a.json, prints: "jq: error: push/0 is not defined at <top-level>", exit: 3, says: "`push`" }
+    - {
+        run: jq .scripts.pre-push a.json,
+        prints: "jq: error: push/0 is not defined at <top-level>",
+        exit: 3,
+        says: "`push`",
+      }
     - { run: jq lenght a.json, prints: "jq: error: lenght/0 is not defined at <top-level>", exit: 3, acts: false }
 
 - id: jq-object-value
@@ -125,7 +139,12 @@
   after: { output: "/^jq: error: syntax error, unexpected (//|'[-+*/<>]'|==|!=|and|or|if), expecting '}'/" }
   examples:
     - { run: "jq '{id: .a // 1}' a.json", prints: "jq: error: syntax error, unexpected //, expecting '}'", exit: 3 }
-    - { run: "jq '{id: .a' a.json", prints: "jq: error: syntax error, unexpected $end, expecting '}'", exit: 3, acts: false }
+    - {
+        run: "jq '{id: .a' a.json",
+        prints: "jq: error: syntax error, unexpected $end, expecting '}'",
+        exit: 3,
+        acts: false,
+      }
 
 - id: sqlite-unknown-name
   say: >-
@@ -138,7 +157,11 @@
     test: no-schema-read
   examples:
     - { run: sqlite3 a.db 'select cost from cart', prints: "Error: in prepare, no such column: cost", says: "`cost`" }
-    - { run: sqlite3 a.db .schema 'select cost from cart', prints: "Error: in prepare, no such column: cost", acts: false }
+    - {
+        run: sqlite3 a.db .schema 'select cost from cart',
+        prints: "Error: in prepare, no such column: cost",
+        acts: false,
+      }
     - { run: npm test, prints: "Error: no such table: cart", acts: false }
 
 - id: postgres-unknown-name

@@ -188,8 +188,7 @@ export class Bridge {
 
   #showAction({ hint, rewrite, stop, isEcho }: Reply): void {
     // Only its result tells whether a rewrite ran.
-    if (hint && !rewrite)
-      this.#notify(actedLine(stop ? "stop" : isEcho ? "rewrite" : "hint", hint.text), "info");
+    if (hint && !rewrite) this.#notify(actedLine(stop ? "stop" : isEcho ? "rewrite" : "hint", hint.text), "info");
   }
 
   /** A host's way to notify may throw, reject or never answer. None of that is worth more. */
