@@ -1,24 +1,24 @@
 about: A pack's text settles a refusal behind exit 0. A text that a client only fetched, and a probe, get no answer.
-settings: {autoApprove: all}
+settings: { autoApprove: all }
 steps:
-  - facts: {package: "@shop/web", file: docs/guide.md}
-  - {shell: gh pr diff 7 -- cart.go 2>&1 | head, output: &count "accepts at most 1 arg(s), received 2"}
-  - {shell: gh pr diff 7 --stat 2>&1 | head, output: "unknown flag: --stat"}
-  - {shell: pnpm --filter shop-web seed, output: No projects matched the filters in "/project"}
+  - facts: { package: "@shop/web", file: docs/guide.md }
+  - { shell: gh pr diff 7 -- cart.go 2>&1 | head, output: &count "accepts at most 1 arg(s), received 2" }
+  - { shell: gh pr diff 7 --stat 2>&1 | head, output: "unknown flag: --stat" }
+  - { shell: pnpm --filter shop-web seed, output: No projects matched the filters in "/project" }
   - {
       shell: cat guide.md; echo done,
       output: "cat: guide.md: No such file or directory
 
-        done"
+        done",
     }
   - session: b
   - {
       shell: gh pr diff 7 | head,
       output: "diff --git a/log b/log
 
-        unknown flag: --stat"
+        unknown flag: --stat",
     }
-  - {shell: gh pr diff 7 -- cart.go || git diff, output: *count}
+  - { shell: gh pr diff 7 -- cart.go || git diff, output: *count }
 expect:
   evidence:
     - a c1 tool_result tool=bash status=FAIL output_summary="accepts at most 1 arg(s), received 2" cmd="gh pr diff 7 -- cart.go 2>&1 | head" fault=code
