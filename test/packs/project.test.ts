@@ -102,7 +102,7 @@ for (const shell of ["bash", "zsh"])
 
 describe("files", () =>
   walls(shop, [
-    ["api", "cat docs/guide.md", "You are in `api`, so `docs/guide.md` is at `../docs/guide.md`"],
+    ["api", "cat docs/guide.md", "not in the project's root, so `docs/guide.md` is at `../docs/guide.md`"],
     ["api", "sed -n 1,5p docs/guide.md | head", "`../docs/guide.md`"],
     ["api", "cp docs/guide.md copy.md", "`../docs/guide.md`"],
     ["api", "ls docs/guide.md", "`../docs/guide.md`"],
