@@ -20,7 +20,7 @@
     - { run: cd web && ls, dir: cobweb, prints: "bash: line 1: cd: web: No such file or directory", acts: false }
 
 - id: path-from-above
-  say: You are in <dir>, so <path> is at <found>. Use that, or `cd` to <base> first.
+  say: You are in <dir>, not in the project's root, so <path> is at <found>. Use that, or `cd` to <base> first.
   why: The path was written from a folder above the one that the command ran in.
   after:
     output: &missing
@@ -46,7 +46,7 @@
       dir: api
       prints: "cat: docs/guide.md: No such file or directory"
       if: { file: docs/guide.md }
-      says: "You are in `api`, so `docs/guide.md` is at `../docs/guide.md`"
+      says: "`api`, not in the project's root, so `docs/guide.md` is at `../docs/guide.md`"
     - run: git add apps/api/a.ts
       dir: apps/api
       prints: "fatal: pathspec 'apps/api/a.ts' did not match any files"
@@ -197,7 +197,7 @@
       if: { script: lint }
       says: "`lint` is defined in `..`"
     - {
-        run: npm run lint -w api,
+        run: npm run lint --workspaces,
         dir: docs,
         prints: 'npm error Missing script: "lint"',
         if: { script: lint },
