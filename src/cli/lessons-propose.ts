@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { besideFile } from "../lessons/facets.ts";
 import { parseProposed, textOfFile } from "../lessons/files.ts";
 import { type Proposal, propose } from "../lessons/propose.ts";
 import { count } from "../prompt/words.ts";
@@ -23,7 +24,7 @@ export function addProposeCommand(lessons: Command, context: Context): void {
     // A file that holds no lesson at all is a mistake, and no proposal.
     if (first && "bad" in first && entries.every((one) => "bad" in one && !one.id)) throw first.bad;
     using store = context.open("write");
-    const results = propose(store, entries);
+    const results = propose(store, entries, { beside: besideFile(file) });
     context.print(results, () => [
       ...(results.length > 0 ? proposalLines(results) : [`${file} holds no lesson.`]),
       ...(results.some(({ accepted }) => accepted) ? [next(context.suggest("review"))] : []),

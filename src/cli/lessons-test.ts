@@ -1,6 +1,8 @@
 import { realpathSync, statSync } from "node:fs";
 import { basename, relative } from "node:path";
 import type { Command } from "commander";
+import { askFacet } from "../hosts/look/facet.ts";
+import { besideFile, facetsOf } from "../lessons/facets.ts";
 import { lessonFilesIn, readLessonFile } from "../lessons/files.ts";
 import { tryExamples } from "../match/examples.ts";
 import { BadFile, type Written } from "../match/yaml.ts";
@@ -18,11 +20,16 @@ export interface Failed {
 }
 
 export const failuresOf = (written: Written[], file: string): Failed[] =>
-  written.flatMap(({ lesson, lineOf }) =>
-    tryExamples(lesson).flatMap(({ problem }, at) =>
-      problem ? { file, line: lineOf(["examples", at]), id: lesson.id, problem } : [],
-    ),
-  );
+  written.flatMap(({ lesson, lineOf }) => {
+    try {
+      return tryExamples(lesson, { facets: facetsOf(lesson, besideFile(file)), ask: askFacet }).flatMap(
+        ({ problem }, at) => (problem ? { file, line: lineOf(["examples", at]), id: lesson.id, problem } : []),
+      );
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      return { file, line: lineOf(["if"]), id: lesson.id, problem: error.message };
+    }
+  });
 
 /** Without a line, the problem names the file itself. */
 export const failureLine = ({ file, line, id, problem }: Failed): string =>
@@ -32,7 +39,8 @@ function testFile(file: string): { passed: number; failures: Failed[] } {
   try {
     const written = readLessonFile(file);
     const failures = failuresOf(written, file);
-    return { passed: written.flatMap(({ lesson }) => lesson.examples ?? []).length - failures.length, failures };
+    const examples = written.flatMap(({ lesson }) => lesson.examples ?? []).length;
+    return { passed: Math.max(examples - failures.length, 0), failures };
   } catch (error) {
     const { line, problem } = error instanceof BadFile ? error : { line: null, problem: messageOf(error) };
     const named = line || problem.includes(file) ? problem : `${file}: ${problem}`;

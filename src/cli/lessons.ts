@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import { lookFromHere } from "../hosts/look/here.ts";
 import { addLessons, type Choice } from "../lessons/decisions.ts";
 import { matchesBefore, matchesFor, matchesPending } from "../lessons/deliver.ts";
+import { besideFile } from "../lessons/facets.ts";
 import { readLessonFile } from "../lessons/files.ts";
 import { answersCalls, previewOf } from "../lessons/review.ts";
 import { editCall } from "../match/call.ts";
@@ -60,6 +61,7 @@ function add(context: Context, file: string, choice: Choice): void {
     store,
     written.map(({ lesson }) => lesson),
     choice,
+    besideFile(file),
   );
   const shown = (id: string): string[] => {
     const memory = store.memories.get(id);

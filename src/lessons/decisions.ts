@@ -1,4 +1,5 @@
 import { tryExamples } from "../match/examples.ts";
+import { facetNames } from "../match/facet.ts";
 import { type Delivery, type Form, isNote, type Lesson, listOf } from "../match/form.ts";
 import { REWORDED } from "../match/reworded.ts";
 import { parseLessons } from "../match/yaml.ts";
@@ -11,6 +12,7 @@ import { code } from "../prompt/words.ts";
 import { shortHash } from "../store/hash.ts";
 import { Refusal } from "../store/refusal.ts";
 import { barredBy, grantFor } from "./choice.ts";
+import { type Beside, facetsOf } from "./facets.ts";
 import type { Shelf } from "./shelf.ts";
 import type { Taught, Teachable } from "./teach.ts";
 
@@ -95,7 +97,15 @@ function withForm({ id, lesson }: Memory, written: Lesson): LessonRecord {
   const form = { ...rest, id: written.id === id ? undefined : written.id };
   // A person who writes what it runs has taken the lesson over.
   const isTheirs = actionOf(form) !== actionOf(lesson.form);
-  return { ...lesson, form, ...(isTheirs && { by: "person", hintOnly: undefined }) };
+  const facets = facetNames(form.if).flatMap(
+    (name) => lesson.facets?.find((one) => one.name === name) ?? facetsOf(written),
+  );
+  return {
+    ...lesson,
+    form,
+    facets: facets.length > 0 ? facets : undefined,
+    ...(isTheirs && { by: "person", hintOnly: undefined }),
+  };
 }
 
 /** The version that an edit would make, and what it would be granted. Changes nothing. */
@@ -151,15 +161,22 @@ export function bodyOfLesson({ say: content, type, scope, tags = [], ...form }: 
   return { type: type ?? "learning", scope: scope ?? (form.before ? "shell" : "errors"), content, tags, lesson };
 }
 
+/** The same with the source of its facets, read from the files beside the lesson's. Throws a `Refusal` if one cannot be. */
+export function bodyWithFacets(lesson: Lesson, beside: Beside | undefined): Body {
+  const [body, facets] = [bodyOfLesson(lesson), facetsOf(lesson, beside)];
+  return body.lesson && facets.length > 0 ? { ...body, lesson: { ...body.lesson, facets } } : body;
+}
+
 /** Activates the lessons of a file, with what they ask for. Each supersedes the one that has its id. All or none. */
 export function addLessons(
   { memories }: Shelf,
   written: Lesson[],
   { global = false, reason }: Choice,
+  beside?: Beside,
 ): Done & { ids: string[] } {
   const { index, operations } = memories.journal(global);
   const lessons = written.map((lesson) => {
-    const [body, named] = [bodyOfLesson(lesson), index.named(lesson.id) ?? index.get(lesson.id)];
+    const [body, named] = [bodyWithFacets(lesson, beside), index.named(lesson.id) ?? index.get(lesson.id)];
     const earlier = named && latestOf(memories, named.id);
     const replaces = earlier && isCurrent(earlier.state) && earlier.global === global ? earlier.id : undefined;
     return {

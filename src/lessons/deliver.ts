@@ -1,6 +1,7 @@
 import { saidBy } from "../match/after.ts";
 import { type Call, type PendingCall, type Place, pendingCall } from "../match/call.ts";
 import { cuesOfCall, SAYS } from "../match/cues.ts";
+import type { Approved } from "../match/facet.ts";
 import type { Facts } from "../match/facts.ts";
 import type { Delivery } from "../match/form.ts";
 import { type Candidate, type Match, match } from "../match/match.ts";
@@ -26,12 +27,17 @@ export function trustIn({ project: { tally } }: Memories, { key, weight = USUAL_
   return weight + 2 * Math.max(confirmed, 1) + worked - 2 * failed;
 }
 
+/** A facet is code, so it runs only while a person's own approval stands. */
+export const approvedFacets = ({ id, state, auto, lesson: { facets } }: LessonMemory): Approved | undefined =>
+  facets && state === "active" && !auto ? { memory: id, facets } : undefined;
+
 export function candidateOf(memories: Memories, memory: LessonMemory, granted: Delivery): Stored {
   const { lesson, global } = memory;
   return {
     memory,
     lesson: lessonOf(memory),
     granted,
+    approved: approvedFacets(memory),
     source: lesson.fix === "edit" ? "pointer" : lesson.by,
     global,
     // Only a tie between two lessons that match asks for it.

@@ -1,6 +1,6 @@
 import { risksOf } from "../compose/risk.ts";
 import { tryExamples } from "../match/examples.ts";
-import { stated } from "../match/facts.ts";
+import { type Facet, stated } from "../match/facts.ts";
 import { answersFailure, isNote, type Lesson, listOf } from "../match/form.ts";
 import { matchOne } from "../match/match.ts";
 import { asHint } from "../match/reworded.ts";
@@ -14,8 +14,9 @@ import { isRefused, twinsOf } from "../memory/write-checks.ts";
 import { code, quoted } from "../prompt/words.ts";
 import { redactAll } from "../redact/secrets.ts";
 import { Refusal } from "../store/refusal.ts";
-import { bodyOfLesson } from "./decisions.ts";
+import { bodyWithFacets } from "./decisions.ts";
 import { lookUpFor } from "./deliver.ts";
+import { type Beside, facetsOf } from "./facets.ts";
 import type { Proposed } from "./files.ts";
 import { spansOf } from "./fix-ran.ts";
 import { ADDRESSES_A_MODEL } from "./infer/vetoes.ts";
@@ -35,6 +36,8 @@ export interface Proposal {
 export interface Proposer extends Pick<Origin, "reason"> {
   /** It was asked for lessons about recorded failures, and all that it writes waits for a person. */
   isDrafting?: boolean;
+  /** The files beside the one that was proposed. Without them, a lesson can bring no facet. */
+  beside?: Beside;
 }
 
 const UNTRIED: Trial = { answers: 0, passes: 0, fixRan: false };
@@ -75,12 +78,14 @@ function twinOf({ memories }: Teachable, lesson: Lesson, named: Memory | undefin
   return twins.find(isRefused) ?? twins[0];
 }
 
+const hashesOf = (facets: Facet[] = []): string => facets.map(({ hash }) => hash).join();
+
 const isSame = ({ content, lesson: record }: Memory, { say, after, if: needs }: Lesson): boolean =>
   content === say && JSON.stringify([record?.form.after, record?.form.if]) === JSON.stringify([after, needs]);
 
 /** The body of a lesson that nobody vouches for. A rewrite that the trial does not bear out is taken from it. */
-function bodyOf(store: Teachable, lesson: Lesson, tried: Tried): Body {
-  const { lesson: record, ...body } = bodyOfLesson(lesson);
+function bodyOf(store: Teachable, lesson: Lesson, tried: Tried, beside: Beside | undefined): Body {
+  const { lesson: record, ...body } = bodyWithFacets(lesson, beside);
   if (!record) return body;
   const hintOnly = lesson.becomes && (changeOf(store, lesson, tried) ?? barOf(lesson, tried));
   const first = tried.answered.find(({ line }) => line.call === lesson.from) ?? tried.answered.at(-1);
@@ -103,12 +108,23 @@ function proposeOne(store: Teachable, lesson: Lesson, proposer: Proposer): Propo
   });
   const flaw = flawOf(lesson);
   if (flaw) return result(false, flaw);
+  const beside = proposer.isDrafting ? undefined : proposer.beside;
+  let facets: Facet[];
+  try {
+    facets = facetsOf(lesson, beside);
+  } catch (error) {
+    if (error instanceof Refusal) return result(false, error.message);
+    throw error;
+  }
   const isAboutFailure = answersFailure(lesson) || Boolean(lesson.from ?? proposer.isDrafting);
   if (isAboutFailure && answers === 0) return result(false, "It answers no failure that has been recorded here.");
 
   const named = memories.project.index.named(lesson.id);
   const earlier = named && latestOf(memories, named.id);
-  const twin = twinOf(store, lesson, earlier, tried);
+  const alike = twinOf(store, lesson, earlier, tried);
+  // The same words with other code are a new version.
+  const isRecoded = alike?.id === earlier?.id && hashesOf(alike?.lesson?.facets) !== hashesOf(facets);
+  const twin = alike && isRecoded && !isRefused(alike) ? undefined : alike;
   if (twin && isRefused(twin))
     return result(false, `It repeats ${twin.id}, which a person has ${twin.state}.`, twin.id);
   if (twin) {
@@ -120,10 +136,10 @@ function proposeOne(store: Teachable, lesson: Lesson, proposer: Proposer): Propo
   }
 
   const replaces = earlier && isCurrent(earlier.state) && !earlier.global ? earlier.id : undefined;
-  const body = { ...bodyOf(store, lesson, tried), replaces };
+  const body = { ...bodyOf(store, lesson, tried, beside), replaces };
   const risks = risksOf(body);
   const isSure = (isNote(lesson) || (fixRan && passes === 0)) && risks.length === 0 && !replaces;
-  const auto = settings.autoApprove === "all" && isSure && !proposer.isDrafting;
+  const auto = settings.autoApprove === "all" && isSure && !proposer.isDrafting && facets.length === 0;
   try {
     const { id } = memories.apply({ action: "propose", body, auto }, { actor: "agent", reason: proposer.reason });
     const notes = [

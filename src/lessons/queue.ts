@@ -112,6 +112,7 @@ export class DraftQueue {
   }
 
   #activates(body: Draft["body"] | Memory): boolean {
+    if (body.lesson?.facets) return false;
     if (this.#approveAll) return true;
     const { settings, memories } = this.#store;
     if (settings.autoApprove === "none" || !body.lesson || risksOf(body).length > 0) return false;

@@ -11,6 +11,7 @@ import { digestLine } from "../prompt/digest.ts";
 import { hintText } from "../prompt/hint.ts";
 import { adviseDelivery, type DeliveryAdvice } from "./choice.ts";
 import { lookUp } from "./deliver.ts";
+import { facetComment } from "./facets.ts";
 import { overlapsOf } from "./overlaps.ts";
 import { strengthOf } from "./queue.ts";
 import { adviseReach, type Reach } from "./reach.ts";
@@ -90,7 +91,8 @@ export function previewOf(store: Teachable, memory: LessonMemory, how: Delivery)
 /** A lesson as a person reads and edits it. Its `do` is the delivery that it has, or else the one that it asks for. */
 export function yamlOf(memory: LessonMemory): string {
   const lesson = lessonOf(memory);
-  return lessonYaml([{ ...lesson, do: memory.granted ?? (memory.state === "active" ? undefined : lesson.do) }]);
+  const asks = memory.granted ?? (memory.state === "active" ? undefined : lesson.do);
+  return [lessonYaml([{ ...lesson, do: asks }]), ...listOf(memory.lesson.facets).map(facetComment)].join("\n");
 }
 
 export interface Advice extends DeliveryAdvice {

@@ -4,7 +4,8 @@ import { readResult } from "../read/reading.ts";
 import { STALLED } from "../read/verdict/hang.ts";
 import { projectPath, resolvePath } from "../shell/paths.ts";
 import { type Call, editCall, type FailedCall, FINISH, hasFailed, type Place, pendingCall } from "./call.ts";
-import { type Facts, stated } from "./facts.ts";
+import { facetNames } from "./facet.ts";
+import { type Answer, type Facet, type Facts, type Question, stated } from "./facts.ts";
 import type { Delivery, Example, Form, Lesson } from "./form.ts";
 import { matchOne } from "./match.ts";
 
@@ -60,10 +61,26 @@ export interface Tried {
   problem?: string | undefined;
 }
 
-function problemWith(lesson: Lesson, example: Example): string | undefined {
-  const { acts = true, becomes, says } = example;
+/** A lesson's facets, and the means to run one on an example's files. */
+export interface Sandbox {
+  facets: Facet[];
+  ask(question: Question, files: Record<string, string>): Answer;
+}
+
+function problemWith(lesson: Lesson, example: Example, sandbox?: Sandbox): string | undefined {
+  const { acts = true, becomes, says, files } = example;
+  // Only running its facet could tell.
+  if (files && !sandbox && facetNames(lesson.if).length > 0) return undefined;
+  let fault: string | undefined;
+  const facts: Facts = (question) => {
+    const answer = files && question.run ? sandbox?.ask(question, files) : factsOf(lesson, example)(question);
+    if (answer instanceof Object && "fault" in answer) fault = `the facet ${question.name} failed: ${answer.fault}`;
+    return answer;
+  };
+  const approved = sandbox && { memory: lesson.id, facets: sandbox.facets };
   const call = callOf(example, lesson);
-  const found = call && matchOne(lesson, becomes ? "rewrite" : fullDelivery(lesson), call, factsOf(lesson, example));
+  const found = call && matchOne(lesson, becomes ? "rewrite" : fullDelivery(lesson), call, facts, approved);
+  if (fault) return fault;
   if (!acts) return found && `the lesson acts on it${found.to ? `, and makes it ${code(found.to)}` : ""}`;
   if (!found) return call ? "the lesson does not act on it" : "that is not read as a failure";
   if (says && !found.say.includes(says)) return `it says ${quoted(found.say)}`;
@@ -72,8 +89,11 @@ function problemWith(lesson: Lesson, example: Example): string | undefined {
     : undefined;
 }
 
-export const tryExamples = (form: Form): Tried[] =>
-  (form.examples ?? []).map((example) => ({ example, problem: problemWith({ say: "", ...form, id: "" }, example) }));
+export const tryExamples = (form: Form, sandbox?: Sandbox): Tried[] =>
+  (form.examples ?? []).map((example) => ({
+    example,
+    problem: problemWith({ say: "", ...form, id: "" }, example, sandbox),
+  }));
 
 /** A form with those of its examples that hold. */
 export function withTrueExamples(form: Form): Form {

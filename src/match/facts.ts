@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import type { Said } from "../read/index.ts";
 import { listOf, type Needs } from "./form.ts";
 import { filled, type Names } from "./text.ts";
 
@@ -6,8 +7,27 @@ export type FactKind = Exclude<keyof Needs, "not">;
 
 /** Something to find out about the machine, for a command that runs in `dir`. */
 export interface Question {
-  kind: FactKind | Listing;
+  /** A `verdict` is what a facet's `read` makes of a result. */
+  kind: FactKind | Listing | "verdict";
   name: string;
+  dir: string;
+  /** Only a facet that may run has this. */
+  run?: { facet: Facet; memory: string; call: FacetCall };
+}
+
+/** A module, as it was when its lesson's file was read. */
+export interface Facet {
+  name: string;
+  source: string;
+  hash: string;
+}
+
+/** All that a facet is told of a call. */
+export interface FacetCall {
+  command?: string | undefined;
+  edit?: string | undefined;
+  output?: string | undefined;
+  exit?: number | undefined;
   dir: string;
 }
 
@@ -19,8 +39,9 @@ export interface Question {
 export const LISTINGS = { files: "file", scripts: "script", refs: "ref", variables: "variable" } as const;
 export type Listing = keyof typeof LISTINGS;
 
-/** Gives `undefined` for what is not known, and for a listing the names. */
-export type Facts = (question: Question) => boolean | string[] | undefined;
+/** `undefined` for what is not known, for a listing the names, and for a facet that failed the reason. */
+export type Answer = boolean | string[] | Said | { fault: string } | undefined;
+export type Facts = (question: Question) => Answer;
 
 /** A last part of `*` is any name. */
 export const endsIn = (path: string, end: string): boolean =>
@@ -42,11 +63,13 @@ export function demandsOf({ not = {}, ...needs }: Needs = {}): { kind: FactKind;
   );
 }
 
-/** A fact that is not known does not hold, and nor does its opposite. `known` fills a `<name>` in one. */
+/** A fact that is not known does not hold, and nor does its opposite. `known` fills a `<name>` in one. Facets are asked last. */
 export const allHold = (needs: Needs | undefined, dir: string, facts: Facts, known: Names): boolean =>
-  demandsOf(needs).every(({ kind, names, wanted }) =>
-    names.some((name) => facts({ kind, name: filled(name, known), dir }) === wanted),
-  );
+  demandsOf(needs)
+    .sort((a, b) => Number(a.kind === "facet") - Number(b.kind === "facet"))
+    .every(({ kind, names, wanted }) =>
+      names.some((name) => facts({ kind, name: filled(name, known), dir }) === wanted),
+    );
 
 /** The facts as some `if`s state them. The first that speaks of one decides. */
 export function stated(...all: (Needs | undefined)[]): Facts {

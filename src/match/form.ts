@@ -60,6 +60,10 @@ export function schemasWithin(maxList: number, maxText: number) {
     shell: several(z.enum(["bash", "zsh", "sh", "fish", "powershell"]))
       .optional()
       .describe("The agent's shell is one of these."),
+    facet: text
+      .regex(/^\w[\w.-]{0,63}\.m?js$/, "give the name of a .js file beside this one, with no folder")
+      .optional()
+      .describe("A JavaScript module beside this file, whose `test` returns true."),
   };
   const facts = z.strictObject({ ...known, not: z.strictObject(known).optional().describe("None of these holds.") });
 
@@ -75,6 +79,10 @@ export function schemasWithin(maxList: number, maxText: number) {
     path: text.optional().describe("What a tool other than the shell was given."),
     unsandboxed: z.boolean().optional().describe("It runs outside the host's sandbox."),
     if: z.union([z.boolean(), facts]).optional().describe("`false` if the lesson's `if` does not hold, or the facts."),
+    files: z
+      .record(z.string(), z.string().max(maxText))
+      .optional()
+      .describe("The project's files, each path with its text. With these, the lesson's facet is run."),
     acts: z.boolean().optional().describe("`false` for a near miss."),
     becomes: text.optional().describe("The line that runs in its place."),
     says: text.optional().describe("A piece of what the model is told."),

@@ -7,6 +7,7 @@ import { answers, namesOfError, saidBy } from "./after.ts";
 import { rewritten } from "./becomes.ts";
 import type { Call, FailedCall, PendingCall } from "./call.ts";
 import { isLeftOut, type Met, meets } from "./conditions.ts";
+import { type Approved, withFacets } from "./facet.ts";
 import { allHold, type Facts, firstOf, stated } from "./facts.ts";
 import { type Before, type Delivery, type Lesson, listOf } from "./form.ts";
 import { said } from "./say.ts";
@@ -25,6 +26,8 @@ export interface Candidate {
   global: boolean;
   /** How well it has done, beside others. */
   trust: number;
+  /** Without this, none of its facets runs. */
+  approved?: Approved | undefined;
 }
 
 export interface Match<C extends Candidate = Candidate> {
@@ -49,7 +52,9 @@ function afterFailure(call: Call & FailedCall, facts: Facts): Matcher {
     const earlier = call.steps.slice(0, Math.max(call.steps.indexOf(step as Step), 0)).filter((one) => !isWork(one));
     // The machine is looked at after the work, and what the error itself shows is surer than any look.
     const known = firstOf((question) => stated(shownBy(call))(question), step ? factsAt(step, earlier, facts) : facts);
-    if (!allHold(lesson.if, step?.dir ?? call.dir ?? ".", known, found.names)) return undefined;
+    const dir = step?.dir ?? call.dir ?? ".";
+    const shown = { command: step?.text, output: call.output ?? call.failure.excerpt, dir };
+    if (!allHold(lesson.if, dir, withFacets(known, candidate.approved, shown), found.names)) return undefined;
     return { candidate, how: "hint", say: said(lesson.say, found.names), narrowness: found.narrowness };
   };
 }
@@ -64,7 +69,8 @@ function refusal<C extends Candidate>(candidate: C, before: Before, call: Call &
   const spared = new Set(subjects.filter((one) => isLeftOut(before, one)).map(({ step }) => step.text));
   for (const subject of subjects.filter(({ step }) => !spared.has(step.text))) {
     const met = meets(before, subject);
-    if (met && allHold(lesson.if, subject.step.dir, facts, met.names))
+    const { text: command, dir } = subject.step;
+    if (met && allHold(lesson.if, dir, withFacets(facts, candidate.approved, { command, dir }), met.names))
       return { candidate, how: "refuse" as const, say: said(lesson.say, met.names), narrowness: met.narrowness };
   }
   return undefined;
@@ -74,11 +80,13 @@ function atEditOrFinish({ edit, finish }: PendingCall, facts: Facts): Matcher {
   return (candidate) => {
     const { lesson, granted } = candidate;
     const conditions = edit?.when === "done" ? listOf(lesson.after) : listOf(lesson.before);
-    const file = edit?.files.find((one) =>
-      conditions.some(({ edit: globs }) => globs && fitsGlobs(listOf(globs), one)),
+    const holds = (file?: string): boolean =>
+      allHold(lesson.if, ".", withFacets(facts, candidate.approved, { edit: file, dir: "." }), file ? { file } : {});
+    const file = edit?.files.find(
+      (one) => conditions.some(({ edit: globs }) => globs && fitsGlobs(listOf(globs), one)) && holds(one),
     );
     const names: Names = file ? { file } : {};
-    if (!(file ?? (finish && lesson.before?.finish)) || !allHold(lesson.if, ".", facts, names)) return undefined;
+    if (!(file ?? (finish && lesson.before?.finish && holds()))) return undefined;
     return { candidate, how: edit?.when === "done" ? "hint" : granted, say: said(lesson.say, names), narrowness: 0 };
   };
 }
@@ -105,7 +113,8 @@ function beforeCommand(call: Call & PendingCall, facts: Facts): Matcher {
         earlier.map(({ command }) => command),
         facts,
       );
-      return allHold(lesson.if, site.command.dir, known, {
+      const { text: command, dir } = site.command;
+      return allHold(lesson.if, dir, withFacets(known, candidate.approved, { command, dir }), {
         program: site.command.argv[0] ?? "",
         ...matched.get(site)?.names,
       });
@@ -143,5 +152,11 @@ export function match<C extends Candidate>(candidates: readonly C[], call: Call,
 }
 
 /** What one lesson would do by itself. */
-export const matchOne = (lesson: Lesson, granted: Delivery, call: Call, facts: Facts): Match | undefined =>
-  match([{ lesson, granted, source: "person", global: false, trust: 0 }], call, facts)[0];
+export const matchOne = (
+  lesson: Lesson,
+  granted: Delivery,
+  call: Call,
+  facts: Facts,
+  approved?: Approved,
+): Match | undefined =>
+  match([{ lesson, granted, source: "person", global: false, trust: 0, approved }], call, facts)[0];

@@ -69,6 +69,7 @@ const FACTS: Record<FactKind, (name: string, is: string) => string> = {
   script: (name, is) => `${name} ${is} a script`,
   port: (name, is) => `port ${name} ${is} open`,
   failing: (name, is) => `a check of the kind ${name} ${is} still failing`,
+  facet: (name, is) => `the facet ${name} ${is} true`,
   os: (name, is) => `the system ${is} ${name}`,
   shell: (name, is) => `the shell ${is} ${name}`,
 };

@@ -48,13 +48,15 @@ export const recordSchema = z.lazy(() =>
     by: z.enum(["draft", "model", "pack", "person"]).catch("draft"),
     /** Why it has no `becomes`, where a person might expect one. */
     hintOnly: text(),
+    /** The source of each facet that its `if` names. */
+    facets: z.array(z.object({ name: z.string(), source: z.string(), hash: z.string() })).optional(),
     ...origin(),
     /** The origins of the lessons that were merged into this one. */
     merged: z.array(z.object(origin())).optional(),
   }),
 );
 
-/** A lesson as a memory holds it. Only `form` decides what it does; the rest is for counts and for review. */
+/** A lesson as a memory holds it. Only `form` and `facets` decide what it does; the rest is for counts and for review. */
 export type LessonRecord = z.infer<typeof recordSchema>;
 
 interface Holder {

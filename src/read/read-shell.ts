@@ -52,7 +52,10 @@ function read(result: ShellResult, declared: DeclaredGate[], believed?: number):
   if (exit !== undefined) {
     const swallowed = exit === 0 ? swallowedFailure(line.commands, () => output().lines) : undefined;
     // A gate or a wrapper that exits 0 whatever happens has no status to learn from.
-    if (exit !== 0 || !(swallowed || gates.some(({ runner }) => runner?.failsWithZero)))
+    if (
+      exit !== 0 ||
+      !(swallowed || gates.some(({ runner, declared }) => runner?.failsWithZero || declared?.said?.verdict === "fail"))
+    )
       statuses.assume(line.flow, exit === 0 ? "ok" : "fail");
     const unsettled = line.commands.filter((command) => statuses.can(command, "fail"));
     const mayHideFault =

@@ -24,6 +24,13 @@ export interface DeclaredGate {
   /** Regular expressions that tell the verdict from the output when the exit code is hidden. */
   pass?: string | undefined;
   fail?: string | undefined;
+  /** What the project's own reader makes of the result at hand. */
+  said?: Said | undefined;
+}
+
+export interface Said {
+  verdict: "pass" | "fail";
+  error?: string | undefined;
 }
 
 /** One simple command of a command line. Commands that only filter a pipe are not steps. */

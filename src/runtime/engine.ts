@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { withVerdicts } from "../lessons/checkers.ts";
 import type { Hint } from "../lessons/hints.ts";
 import { Lessons, type Mode } from "../lessons/lessons.ts";
 import type { HintOutcome } from "../lessons/outcomes.ts";
@@ -20,6 +21,7 @@ import { Seen } from "../store/seen.ts";
 import { buildDigest, handoff, sessionDigest } from "./digest.ts";
 import type { HostEvent, Notice, Reply } from "./events.ts";
 import { compactionLine, failureLine, findingLine, gateLines, type Line, resultLine } from "./evidence-lines.ts";
+import { notingFaults } from "./facet-faults.ts";
 import { type SessionState, wasTold } from "./fold.ts";
 import { beforeFinish, factsOfSession, pathsOf, remindersAfter } from "./house-rules.ts";
 import { callMark, liveMark } from "./live-marks.ts";
@@ -77,9 +79,7 @@ export class Engine {
         return this.#start(log, event);
       case "result": {
         const { call, cwd } = event.result;
-        return withFacts(log, at, call, event.look ?? this.recorded.at(cwd), (facts) =>
-          this.#result(log, event, facts),
-        );
+        return withFacts(log, at, call, this.#look(event, cwd), (facts) => this.#result(log, event, facts));
       }
       case "batch":
         log.append({ type: "batch", at });
@@ -90,7 +90,7 @@ export class Engine {
         if (this.store.hosted) receiveTeamLessons(this.store);
         return {};
       case "finish":
-        return withFacts(log, at, "finish", event.look ?? this.recorded.at(session.root), (facts) =>
+        return withFacts(log, at, "finish", this.#look(event, session.root), (facts) =>
           beforeFinish(this.store, log, at, facts),
         );
       case "idle":
@@ -160,6 +160,10 @@ export class Engine {
     this.#purged = purged;
   }
 
+  #look({ look }: { look?: Facts | undefined }, cwd: string): Facts {
+    return look ? notingFaults(this.store, look) : this.recorded.at(cwd);
+  }
+
   #record({ id }: Pick<Session, "id">, at: number, { ev, ...fields }: Line): void {
     this.store.evidence.add(at, { ev, sid: id, ...fields });
   }
@@ -172,7 +176,7 @@ export class Engine {
   #start(log: SessionLog, event: Extract<HostEvent, { type: "start" }>): Reply {
     const { at, call, batch, action, session } = event;
     log.append({ type: "start", at, call: shortName(call), batch: batch && shortName(batch) });
-    const reply = withFacts(log, at, call, event.look ?? this.recorded.at(event.cwd), (facts) =>
+    const reply = withFacts(log, at, call, this.#look(event, event.cwd), (facts) =>
       beforeCall(this.store, log, event, facts),
     );
     // A host's history may hold the command as it was typed, or a refusal for which no hook is called.
@@ -180,11 +184,13 @@ export class Engine {
     return reply;
   }
 
-  /** Reads a result, and takes a command whose exit code is hidden to have failed if a lesson knows its output. */
+  /** Reads a result as a facet does, or takes a command whose exit code is hidden to have failed if a lesson knows its output. */
   read(result: ToolResult, root: string, facts: Facts): Reading {
     const read = (believed?: number): Reading =>
       readResult(result, root, this.store.settings.gates, this.#remembered, believed);
     const reading = read();
+    const said = withVerdicts(this.store, this.store.settings.gates, { ...reading, output: result.output }, facts);
+    if (said) return readResult(result, root, said);
     const doubt = this.lessons.believed(reading, facts);
     return doubt ? read(doubt.command) : reading;
   }

@@ -7,6 +7,7 @@ import { SLICE_LINES } from "../store/catch-up.ts";
 import { Refusal } from "../store/refusal.ts";
 import { damageToMemories } from "./damage.ts";
 import type { Notice } from "./events.ts";
+import { facetNotices } from "./facet-faults.ts";
 import type { ProjectStore } from "./project-store.ts";
 
 export const faultNotice = (problem: string): Notice => ({
@@ -41,7 +42,7 @@ export const waitingCount = (memories: Memories): number =>
 
 /** What is worth a word to the user when a turn ends. */
 export function noticesAfterTurn(store: ProjectStore, queue: DraftQueue, isSubagent: boolean): Notice[] {
-  const notices: Notice[] = [];
+  const notices = isSubagent ? [] : facetNotices(store);
   // Neither a held lock nor damage loses anything or throws, and both matter if they last a whole turn.
   queue.flush();
   const [damage] = damageToMemories(store);

@@ -1,6 +1,7 @@
 import { accessSync, constants, realpathSync } from "node:fs";
 import { delimiter, dirname, resolve } from "node:path";
 import type { Facts, Question } from "../../match/facts.ts";
+import { askFacet } from "./facet.ts";
 import { hasFile, hasScript, statOf } from "./files.ts";
 import { type Finder, finderAt } from "./find.ts";
 import { hasRef, refsAt } from "./git.ts";
@@ -40,11 +41,15 @@ function programAt(name: string, path: string, dir: string, platform: string): s
     .find(isProgram);
 }
 
-function answer(root: string, shell: () => AgentShell, find: Finder, { kind, name, dir }: Question, platform: string) {
+function answer(root: string, shell: () => AgentShell, find: Finder, question: Question, platform: string) {
+  const { kind, name, dir } = question;
   // A `<name>` that nothing filled.
   if ((!name && kind !== "refs") || /<\w+>/.test(name)) return undefined;
   const here = resolve(root, dir);
   switch (kind) {
+    case "facet":
+    case "verdict":
+      return askFacet(question, root);
     case "os":
       return name === (SYSTEMS[platform] ?? platform);
     case "shell":
@@ -84,7 +89,7 @@ function answer(root: string, shell: () => AgentShell, find: Finder, { kind, nam
   }
 }
 
-/** Looks at the machine, and runs nothing of the project's. The shell is described once, and only if a question needs it. */
+/** Looks at the machine, and runs nothing of the project's but an approved facet. The shell is described once, and only if a question needs it. */
 export function lookAt(root: string, describe: () => AgentShell, platform: string = process.platform): Facts {
   let described: AgentShell | undefined;
   const shell = (): AgentShell => (described ??= describe());

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { arePacksChosen, listPacks, waitingIn } from "../../lessons/pack-list.ts";
 import { count } from "../../prompt/words.ts";
 import { allDamage } from "../../runtime/damage.ts";
+import { facetFaults, facetProblem } from "../../runtime/facet-faults.ts";
 import { ProjectStore } from "../../runtime/project-store.ts";
 import { loadSettings } from "../../runtime/settings.ts";
 import { openThreads } from "../../session/threads.ts";
@@ -102,6 +103,7 @@ export function readStatus(
         store.newSlice();
         if (hosted && !(store.memories.isReady() && store.evidenceIndex.cache.covers()))
           problems.push("The index is still being built, so the counts are too low. `hardwon status` finishes it.");
+        problems.push(...facetFaults(store).map(facetProblem));
         return readStore(store);
       } finally {
         store.close();

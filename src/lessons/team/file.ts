@@ -34,5 +34,6 @@ export function revisionOf(body: Body, asks = body.lesson?.form.do): string {
   const { type, scope, content, tags, lesson } = body;
   // The schema gives the keys in its own order.
   const form = lesson && !lesson.convention ? [formSchemas().lesson.safeParse(entryFor("id", body, asks)).data] : [];
-  return shortHash(type, scope, content, ...tags, ...form.map((one) => JSON.stringify(one ?? null)));
+  const facets = lesson?.facets?.map(({ hash }) => hash) ?? [];
+  return shortHash(type, scope, content, ...tags, ...facets, ...form.map((one) => JSON.stringify(one ?? null)));
 }

@@ -11,7 +11,8 @@ import { JsonFolder } from "../../store/json-folder.ts";
 import type { Project } from "../../store/projects.ts";
 import { messageOf, Refusal } from "../../store/refusal.ts";
 import { readShared, sharedPath } from "../../store/shared-files.ts";
-import { bodyOfLesson } from "../decisions.ts";
+import { bodyWithFacets } from "../decisions.ts";
+import { besideFile } from "../facets.ts";
 import { readLessonFile } from "../files.ts";
 import { hasTeamLessons, revisionOf, TEAM_FOLDER, teamFileNames } from "./file.ts";
 
@@ -96,7 +97,8 @@ function read(root: string, file: string, size: number, inTurn: boolean, problem
   try {
     if (file !== TEAM_FILE_1)
       return readLessonFile(sharedPath(root, TEAM_FOLDER, basename(file))).map((written) => {
-        return { id: written.lesson.id, line: written.lineOf(), body: bodyOfLesson(written.lesson), written };
+        const body = bodyWithFacets(written.lesson, besideFile(sharedPath(root, TEAM_FOLDER, basename(file))));
+        return { id: written.lesson.id, line: written.lineOf(), body, written };
       });
     const text = readShared(root, file);
     if (inTurn && text.trim().split(/[\r\n]+/).length > IN_A_TURN.lines) return undefined;
@@ -179,7 +181,8 @@ export function receiveShared({ project, memories }: Team, inTurn = false): { ar
         problems.push(unread(file, error, shared.line));
       }
     }
-    const again = problems.length > known && (inTurn || (!isOld && own.length < all.length));
+    const hasFacets = all.some(({ body }) => body.lesson?.facets);
+    const again = hasFacets || (problems.length > known && (inTurn || (!isOld && own.length < all.length)));
     seen.set(file, { stamp, ids: isOld ? [] : own.map(({ id }) => id), again });
   }
 

@@ -2,6 +2,8 @@ import { isUtf8 } from "node:buffer";
 import { accessSync, constants, existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import type { Node } from "yaml";
 import { tryExamples } from "../../match/examples.ts";
+import { facetNames } from "../../match/facet.ts";
+import type { Facet } from "../../match/facts.ts";
 import type { Lesson } from "../../match/form.ts";
 import { BadFile, lessonYaml, parseLessons, yaml } from "../../match/yaml.ts";
 import type { Memories } from "../../memory/memories.ts";
@@ -14,6 +16,7 @@ import { replaceFile } from "../../store/files.ts";
 import { messageOf, Refusal } from "../../store/refusal.ts";
 import { PUBLIC_MODE, readShared, sharedPath } from "../../store/shared-files.ts";
 import { bodyOfLesson } from "../decisions.ts";
+import { besideFile } from "../facets.ts";
 import { readLessonFile } from "../files.ts";
 import { entryFor, revisionOf, TEAM_FOLDER, teamFileNames } from "./file.ts";
 import { noteReceived, type Team } from "./receive.ts";
@@ -40,7 +43,10 @@ function textsIn(value: unknown): string[] {
   return value instanceof Object ? Object.values(value).flatMap(textsIn) : [];
 }
 
-const revisionIn = (lesson: Lesson): string => `${lesson.id} ${revisionOf(bodyOfLesson(lesson))}`;
+function revisionIn(lesson: Lesson, facets?: Facet[]): string {
+  const body = bodyOfLesson(lesson);
+  return `${lesson.id} ${revisionOf({ ...body, lesson: body.lesson && { ...body.lesson, facets } })}`;
+}
 
 /** The entry as a teammate will read it. An example that no longer holds, as after a purge, would keep it from arriving. */
 function entryOf(name: string, memory: Memory): Lesson {
@@ -133,14 +139,22 @@ export function shareMemories(
     // A file of that name may hold other lessons.
     for (let n = 2; taken.has(file.toLowerCase()); n++) file = `${name}.${n}.yaml`;
     taken.add(file.toLowerCase());
-    const isNew = !there || revisionIn(there.lesson) !== revisionIn(entry);
-    return { id, entry, path: there?.path ?? pathOf(file), isNew };
+    const facets = memory.lesson?.facets ?? [];
+    const sourceOf = (facet: string) => besideFile(pathOf(file))(facet)?.replaceAll("\r\n", "\n");
+    const changed = facets.filter((facet) => sourceOf(facet.name) !== facet.source);
+    const foreign = changed.find(
+      (one) => existsSync(pathOf(one.name)) && !facetNames(there?.lesson.if).includes(one.name),
+    );
+    if (foreign)
+      throw new Refusal("conflict", `${pathOf(foreign.name)} holds other code. Rename the facet of ${name}.`);
+    const isNew = !there || changed.length > 0 || revisionIn(there.lesson) !== revisionIn(entry);
+    return { id, entry, facets, changed, path: there?.path ?? pathOf(file), isNew };
   });
   const twice = rows.find(({ entry }, at) => rows.findIndex((row) => row.entry.id === entry.id) < at);
   if (twice) throw new Refusal("conflict", `Two of these are called ${twice.entry.id}. Share one of them.`);
 
-  const findings = rows.flatMap(({ id, entry: { say, ...rest } }) =>
-    scanText(id, [say, rest].flatMap(textsIn).join("\n"), words),
+  const findings = rows.flatMap(({ id, facets, entry: { say, ...rest } }) =>
+    scanText(id, [say, rest, facets.map(({ source }) => source)].flatMap(textsIn).join("\n"), words),
   );
   const fresh = findings.length > 0 ? [] : rows.filter(({ isNew }) => isNew);
   const texts = new Map<string, string>();
@@ -149,13 +163,18 @@ export function shareMemories(
       path,
       existsSync(path) ? withEntry(texts.get(path) ?? textToEdit(path), entry, path) : lessonYaml([entry]),
     );
+  for (const { name, source } of fresh.flatMap(({ changed }) => changed)) {
+    if ((texts.get(pathOf(name)) ?? source) !== source)
+      throw new Refusal("conflict", `Two of these have a facet called ${name}. Share one of them.`);
+    texts.set(pathOf(name), source);
+  }
   for (const [path, text] of texts) {
     mkdirSync(pathOf(), { recursive: true });
     replaceFile(path, text, existsSync(path) ? statSync(path).mode & 0o777 : PUBLIC_MODE);
   }
   noteReceived(
     project,
-    fresh.map(({ entry }) => revisionIn(entry)),
+    fresh.map(({ entry, facets }) => revisionIn(entry, facets)),
   );
   const [only, other] = new Set(findings.length > 0 ? [] : rows.map(({ path }) => path));
   return {

@@ -37,8 +37,10 @@ export function judge({ line, gates, exit, output, statuses }: Case): Judgement 
   };
   const isUnblamed = (section: Section): boolean =>
     !failures.some(({ command }) => !command || sectionOf(command) === section);
-  const blameGate = (command: Command, reason: string): void =>
-    blame({ command, lines: sectionOf(command).lines, reason });
+  const blameGate = (command: Command, reason: string): void => {
+    const error = gates.find((gate) => gate.command === command)?.declared?.said?.error;
+    blame({ command, lines: error ? error.split("\n") : sectionOf(command).lines, reason });
+  };
 
   for (const command of commands) {
     const echoed = echoedStatus(command, exit, output.lines);

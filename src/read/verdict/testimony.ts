@@ -109,6 +109,7 @@ function linesOf(
 }
 
 function declaredVerdict({ declared }: GateCommand, lines: string[]): "pass" | "fail" | undefined {
+  if (declared?.said) return declared.said.verdict;
   const shows = (source: string | undefined): boolean => {
     if (!source) return false;
     try {

@@ -31,7 +31,10 @@ function propose({ store, session }: ToolContext, body: Body, reason: string | u
     return tryLesson(store, lessonOf({ id: "", content: body.content, lesson })).fixRan;
   };
   const auto =
-    settings.autoApprove === "all" && risksOf(body).length === 0 && (!body.lesson?.form.after || isProven(body.lesson));
+    settings.autoApprove === "all" &&
+    !body.lesson?.facets &&
+    risksOf(body).length === 0 &&
+    (!body.lesson?.form.after || isProven(body.lesson));
   const { id } = memories.apply(
     { action: "propose", body, auto },
     { actor: "agent", session: session.id, reason, global },
