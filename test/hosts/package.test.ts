@@ -2,10 +2,11 @@ import { describe, expect, test } from "bun:test";
 import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { FACETS, projectForFacets } from "../support/facets.ts";
 import { lacksHost, openHost } from "../support/hosts/host.ts";
 import { installedPackage } from "../support/hosts/package.ts";
 import { lacks } from "../support/programs.ts";
-import { CHECKOUT, repository, sandbox } from "../support/sandbox.ts";
+import { CHECKOUT, repository, sandbox, writeFiles } from "../support/sandbox.ts";
 import { approveInViewer } from "../support/viewer.ts";
 
 const SLOW = 300_000;
@@ -81,3 +82,22 @@ for (const name of ["opencode-1", "opencode-2", "pi-node", "claude-code", "codex
     SLOW,
   );
 }
+
+test.skipIf(lacks("npm"))(
+  "the packed package runs facets, and contains them",
+  async () => {
+    const { bin } = await installedPackage("tarball");
+    const box = sandbox({ project: projectForFacets() });
+    const env = { ...box.env, PATH: `${dirname(process.execPath)}:${box.env.PATH}` };
+    const hardwon = (...args) =>
+      JSON.parse(spawnSync(bin, ["lessons", ...args, "--json"], { cwd: box.project, env, encoding: "utf8" }).stdout);
+    const rule = (_, at) =>
+      `- { id: r${at}, say: Not ${at}., before: { command: try ${at} }, if: { facet: ${at}.js }, do: refuse }`;
+    const sources = Object.fromEntries(FACETS.map(([, source], at) => [`${at}.js`, source]));
+    hardwon("add", join(writeFiles(box.user, { ...sources, "a.yaml": FACETS.map(rule).join("\n") }), "a.yaml"));
+    expect(FACETS.map((_, at) => hardwon("check", `try ${at}`).how)).toEqual(
+      FACETS.map(([, , answer]) => (answer === true ? "refuse" : "none")),
+    );
+  },
+  SLOW,
+);
