@@ -39,6 +39,7 @@ function host(box, settings = {}) {
   };
 }
 
+/** Comes last in a test: to read an open index from this process drops its locks. */
 const stored = (box) => JSON.stringify(filesIn(box.home));
 
 test.each(["bun", "node"])("facets are contained on %s, from a hook's kind of bundle", (target) => {
@@ -64,11 +65,11 @@ describe("a refusal that needs a facet", () => {
     using agent = host(box);
     expect(agent.start("ls && migrate new").isRefusal).toBe(true);
     expect(agent.start("migrate up")).toEqual({});
-    expect(stored(box)).toMatch(/facet many\.js of [^:]+:true/);
     writeFiles(join(file, ".."), { "many.js": "export const test = () => false;" });
     expect(box.json("lessons", "check", "migrate new").how).toBe("refuse");
     box.json("lessons", "add", file);
     expect(agent.start("migrate new")).toEqual({});
+    expect(stored(box)).toMatch(/facet many\.js of [^:]+:true/);
   });
 
   test("does not act if the facet fails, also under `not`, with one warning and a line in status", () => {
@@ -162,6 +163,6 @@ test("`read` gives a declared gate its verdict and its error", () => {
     agent.handle({ type: "result", result: { ...edit, started: Date.now() + 9, ended: Date.now() + 9 } });
     expect(agent.result("./check | tail", "fine").text).toBeUndefined();
   }
-  expect(stored(box)).toMatch(/message=\W*rule 7 is unmet|summary=\W*rule 7 is unmet/);
-  expect(stored(box)).toContain("verdict=PASS");
+  expect(stored(box)).toMatch(/output_summary=\W*rule 7 is unmet/);
+  expect(stored(box)).toContain("ev=t4_learning");
 });

@@ -50,7 +50,7 @@ function resultOf(entry: Job["entry"], value: unknown): Answer {
 
 /** Runs a facet in this process, and never throws. */
 export function runJob({ source, entry, call, within }: Job): Answer {
-  let result: Answer = { fault: "it gave no answer" };
+  let result: Answer = { fault: "it ran out of memory, or its promise never settled" };
   let declared: string[] | undefined;
   let reads = 0;
   const isDeclared = (path: string): boolean => Boolean(declared?.some((glob) => fitsGlobs([glob], path)));
