@@ -16,6 +16,13 @@ const BLOCKS = PAGES.flatMap((page) => {
     .map((found) => [`${page}:${text.slice(0, found.index).split("\n").length}`, found[2]]);
 });
 
+/** The manual's facets, each named in its first line. */
+const FACETS = Object.fromEntries(
+  [...readFileSync(join(CHECKOUT, "docs/facets.md"), "utf8").matchAll(/^```js\n\/\/ (\S+)\n(.*?)^```/gms)].map(
+    ([, name, source]) => [name, source],
+  ),
+);
+
 test("the lessons of the README and the manual are found", () => {
   const pages = BLOCKS.map(([place]) => place.split(":")[0]);
   expect(pages).toContain("README.md");
@@ -24,7 +31,7 @@ test("the lessons of the README and the manual are found", () => {
 
 test.each(BLOCKS)("the lessons at %s pass `lessons test`", (_, yaml) => {
   const { project, run } = sandbox();
-  writeFiles(project, { "block.yaml": yaml });
+  writeFiles(project, { ...FACETS, "block.yaml": yaml });
   const { status, stdout } = run(["lessons", "test", "block.yaml", "--json"]);
   expect({ status, ...JSON.parse(stdout) }).toMatchObject({ status: 0, failures: [] });
 });
