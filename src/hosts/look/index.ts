@@ -1,6 +1,7 @@
 import { accessSync, constants, realpathSync } from "node:fs";
 import { delimiter, dirname, resolve } from "node:path";
 import { type Facts, packageOf, type Question } from "../../match/facts.ts";
+import { askFacet } from "./facet.ts";
 import { hasFile, hasScript, statOf } from "./files.ts";
 import { type Finder, finderAt } from "./find.ts";
 import { hasRef, refsAt } from "./git.ts";
@@ -49,13 +50,17 @@ function folderOf(root: string, find: Finder, dir: string): string | undefined {
   return (all.find(({ name }) => name === wanted) ?? (scoped.length === 1 ? scoped[0] : undefined))?.folder;
 }
 
-function answer(root: string, shell: () => AgentShell, find: Finder, { kind, name, dir }: Question, platform: string) {
+function answer(root: string, shell: () => AgentShell, find: Finder, question: Question, platform: string) {
+  const { kind, name, dir } = question;
   // A `<name>` that nothing filled.
   if ((!name && kind !== "refs") || /<\w+>/.test(name)) return undefined;
   const folder = folderOf(root, find, dir);
   if (folder === undefined) return undefined;
   const here = resolve(root, folder);
   switch (kind) {
+    case "facet":
+    case "verdict":
+      return askFacet(question, root);
     case "os":
       return name === (SYSTEMS[platform] ?? platform);
     case "shell":
@@ -104,7 +109,7 @@ function answer(root: string, shell: () => AgentShell, find: Finder, { kind, nam
   }
 }
 
-/** Looks at the machine, and runs nothing of the project's. The shell is described once, and only if a question needs it. */
+/** Looks at the machine, and runs nothing of the project's but an approved facet. The shell is described once, and only if a question needs it. */
 export function lookAt(root: string, describe: () => AgentShell, platform: string = process.platform): Facts {
   let described: AgentShell | undefined;
   const shell = (): AgentShell => (described ??= describe());

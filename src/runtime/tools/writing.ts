@@ -32,6 +32,7 @@ function propose({ store, session }: ToolContext, body: Body, reason: string | u
   };
   const auto =
     settings.autoApprove === "all" &&
+    !body.lesson?.facets &&
     risksOf(body).length === 0 &&
     (!body.lesson || !claimsFailure(body.lesson.form) || isProven(body.lesson));
   const { id } = memories.apply(
