@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { agentVariableIn } from "../hosts/list.ts";
 import { hasTeamLessons } from "../lessons/team/file.ts";
+import { followBranch } from "../lessons/team/follow.ts";
 import { receiveShared } from "../lessons/team/receive.ts";
 import { commandLine } from "../prompt/words.ts";
 import { ProjectStore } from "../runtime/project-store.ts";
@@ -56,14 +57,30 @@ export class Context {
     return settings;
   }
 
-  storeOf(project: Project): ProjectStore {
-    const store = new ProjectStore({
+  /** The store, without a look at the team's lessons. */
+  bareStoreOf(project: Project): ProjectStore {
+    return new ProjectStore({
       home: this.home,
       project,
       settings: this.settings(project.root),
       clock: systemClock,
     });
+  }
+
+  /** For a command that opens the store in its own way, and names its faults itself. */
+  follow(): void {
     try {
+      using store = this.bareStoreOf(new Projects(this.home).open(this.directory, { create: false }));
+      for (const { text } of followBranch(store)) warn(text);
+    } catch {
+      // The command goes on with the lessons as they were.
+    }
+  }
+
+  storeOf(project: Project): ProjectStore {
+    const store = this.bareStoreOf(project);
+    try {
+      for (const { text } of followBranch(store)) warn(text);
       for (const problem of receiveShared(store).problems) warnOfLines(problem.file, [problem]);
     } catch (error) {
       // The command that was asked for may well work without them.

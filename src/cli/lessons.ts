@@ -1,14 +1,17 @@
 import { realpathSync } from "node:fs";
 import type { Command } from "commander";
 import { lookFromHere } from "../hosts/look/here.ts";
-import { addLessons, type Choice } from "../lessons/decisions.ts";
+import { grantFor } from "../lessons/choice.ts";
+import { addLessons, bodyOfLesson, type Choice } from "../lessons/decisions.ts";
 import { matchesBefore, matchesFor, matchesPending } from "../lessons/deliver.ts";
 import { readLessonFile } from "../lessons/files.ts";
 import { answersCalls, previewOf } from "../lessons/review.ts";
+import type { Shelf } from "../lessons/shelf.ts";
 import { editCall } from "../match/call.ts";
 import { failedCall } from "../match/examples.ts";
 import { listOf } from "../match/form.ts";
 import { lessonOf } from "../memory/lesson.ts";
+import { hasLesson, type LessonMemory } from "../memory/memory.ts";
 import { count } from "../prompt/words.ts";
 import { pathsOf } from "../runtime/house-rules.ts";
 import { previewLines } from "../runtime/review/preview.ts";
@@ -17,14 +20,29 @@ import { Refusal } from "../store/refusal.ts";
 import { type Context, subcommand } from "./context.ts";
 import { addProposeCommand } from "./lessons-propose.ts";
 import { addTestCommand, failureLine, failuresOf } from "./lessons-test.ts";
+import { addTrustCommand } from "./lessons-trust.ts";
 import { undoLine } from "./memory-changes.ts";
 import { addPackCommands } from "./packs.ts";
 import { bold, indent } from "./print.ts";
 
 const DOES = { hint: "gives its hint", rewrite: "rewrites it", stop: "stops it, once", refuse: "refuses it" };
 
-function check(context: Context, command: string, { prints, edit }: { prints?: string; edit?: string }): void {
-  using store = context.open();
+/** The lessons of a file as `add` would store them. */
+const asIfAdded = ({ memories }: Shelf, file: string): LessonMemory[] =>
+  readLessonFile(file).flatMap(({ lesson }) => {
+    const body = memories.admit(bodyOfLesson(lesson));
+    const standing = { state: "active", granted: grantFor(body, lesson.do ?? "hint", lesson.id) } as const;
+    const made = { id: lesson.id, global: false, author: "person", created: "", updated: "" } as const;
+    return hasLesson(body) ? { ...body, ...standing, ...made } : [];
+  });
+
+function check(
+  context: Context,
+  command: string,
+  { prints, edit, file }: Partial<Record<"prints" | "edit" | "file", string>>,
+): void {
+  using opened = context.open();
+  const store: Shelf = { ...opened, trying: file === undefined ? undefined : asIfAdded(opened, file) };
   const place = { cwd: normalPath(realpathSync(context.directory)), root: normalPath(store.project.root) };
   const failed = prints === undefined ? undefined : failedCall({ run: command, prints }, place);
   const facts = lookFromHere(place.root);
@@ -94,12 +112,14 @@ export function addLessonCommands(program: Command, context: Context): void {
   )
     .option("--prints <text>", "after the command has failed with this output")
     .option("--edit <path>", "for an edit of this file")
+    .option("--file <file>", "as if this file's lessons were active, with what they ask for")
     .action((command: string | undefined, flags, self: Command) => {
       if (command === undefined && flags.edit === undefined) self.error("error: give the command to check");
       check(context, command ?? "", flags);
     });
   addTestCommand(lessons, context);
   addProposeCommand(lessons, context);
+  addTrustCommand(lessons, context);
   subcommand(
     lessons,
     "add <file>",

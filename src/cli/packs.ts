@@ -10,6 +10,7 @@ import { type PackLesson, packNames } from "../packs/index.ts";
 import { count } from "../prompt/words.ts";
 import type { ProjectStore } from "../runtime/project-store.ts";
 import { type Context, subcommand } from "./context.ts";
+import { switchIfGoverned } from "./lessons-trust.ts";
 import { undoLine } from "./memory-changes.ts";
 import { historyLine, lessonLines, packTable } from "./packs-text.ts";
 import { bold, dim, indent, next, yellow } from "./print.ts";
@@ -113,6 +114,7 @@ export function addPackCommands(lessons: Command, context: Context): void {
     (to: "enabled" | "disabled") =>
     (names: string[], { all = false, rewrites = false }, self: Command): void => {
       if (all === names.length > 0) self.error(`error: give either names, such as ${packNames().join(", ")}, or --all`);
+      if (!all && switchIfGoverned(context, names, to)) return;
       switchAndTell(context, all ? packNames() : names, to, rewrites);
     };
   subcommand(lessons, "enable [name...]", "switch on packs or single lessons, for this machine", "lessons enable --all")

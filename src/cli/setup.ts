@@ -66,6 +66,7 @@ function carryOut(
 
 export function addSetupCommands(program: Command, context: Context): void {
   function printStatus({ check = false }: { check?: boolean }): void {
+    context.follow();
     const status = readStatus(process.env, context.directory, { askVersions: true, lookElsewhere: true });
     const isOurs = status.next.startsWith("hardwon ") && !status.next.includes("--global");
     const shown = { ...status, next: isOurs ? context.suggest(status.next.slice("hardwon ".length)) : status.next };

@@ -52,6 +52,11 @@ export const lookUp = (memories: Memories, cues: string[], said?: string, states
 export const lookUpFor = (memories: Memories, call: Call, states: readonly State[] = ["active"]): LessonMemory[] =>
   lookUp(memories, cuesOfCall(call), "failure" in call ? saidBy(call).folded : "", states);
 
+function storedFor({ memories, trying = [] }: Shelf, call: Call): LessonMemory[] {
+  const isReplaced = (stored: LessonMemory): boolean => trying.some(({ id }) => id === lessonOf(stored).id);
+  return [...trying, ...lookUpFor(memories, call).filter((stored) => !isReplaced(stored))];
+}
+
 /** The lessons of the packs that could match a call. */
 export function packedFor(call: Call): PackLesson[] {
   const [cues, said] = [new Set(cuesOfCall(call)), "failure" in call ? saidBy(call).folded : ""];
@@ -65,7 +70,7 @@ const usesPacks = ({ everyPack, settings }: Shelf, switches: Switches): boolean 
 
 /** All that is active and could match a call: what is stored, and then the lessons of the packs that are on. */
 export function activeFor(shelf: Shelf, call: Call, switches = switchesOf(shelf)): LessonMemory[] {
-  const stored = lookUpFor(shelf.memories, call);
+  const stored = storedFor(shelf, call);
   if (!usesPacks(shelf, switches)) return stored;
   const packed = packedFor(call).flatMap((one) => {
     const how = deliveryOf(shelf, switches, one);
@@ -98,7 +103,7 @@ export const matchesFor = (shelf: Shelf, call: Call, facts: Facts): Match<Stored
 
 /** The same for an edit, or the end of a turn. */
 export const matchesPending = (shelf: Shelf, call: PendingCall, facts: Facts, mayAct = true): Match<Stored>[] =>
-  matchesAmong(shelf, lookUpFor(shelf.memories, call), call, facts, !mayAct);
+  matchesAmong(shelf, storedFor(shelf, call), call, facts, !mayAct);
 
 /** The same for a command line that has not run. Where no lesson looks at one, it is not parsed. */
 export function matchesBefore(
@@ -110,7 +115,7 @@ export function matchesBefore(
 ): Match<Stored>[] {
   const switches = switchesOf(shelf);
   const packsAct = shelf.everyPack || [...switches.values()].some(({ approved }) => approved);
-  if (!packsAct && !shelf.memories.journals().some(({ index }) => index.looksAhead())) return [];
+  if (!packsAct && !shelf.trying && !shelf.memories.journals().some(({ index }) => index.looksAhead())) return [];
   const matches = (text: string, asHints: boolean): Match<Stored>[] => {
     const call = pendingCall(text, place);
     return matchesAmong(shelf, activeFor(shelf, call, switches), call, facts, asHints);

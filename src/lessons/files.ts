@@ -45,8 +45,11 @@ function itemOf(text: string, name: string): Proposed[] {
   }
 }
 
-/** The paths, by name. A hidden file is an editor's lock or an archive's metadata. */
+/** A hidden file is an editor's lock or an archive's metadata. */
+export const isLessonFile = (name: string): boolean => /^[^.].*\.ya?ml$/i.test(name);
+
+/** The paths, by name. */
 export const lessonFilesIn = (folder: string): string[] =>
   namesIn(folder)
-    .filter((name) => /^[^.].*\.ya?ml$/i.test(name))
+    .filter(isLessonFile)
     .map((name) => join(folder, name));

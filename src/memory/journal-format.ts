@@ -6,7 +6,7 @@ import { encodeLine, LESSON_VERSION, type LogRecord } from "../store/log.ts";
 import type { Fields, Values } from "../store/logfmt.ts";
 import type { Progress } from "../store/progress.ts";
 import { recordSchema } from "./lesson.ts";
-import { ACTORS, type Actor, type Body, MEMORY_TYPES, STATES, type Standing, SWITCH } from "./memory.ts";
+import { ACTORS, type Actor, type Body, MEMORY_TYPES, STATES, type Standing, SWITCH, TRUST } from "./memory.ts";
 
 /** What one operation does to one memory. A `body` creates it. */
 export interface Effect {
@@ -61,7 +61,9 @@ export function encodeEntry({ effects, ts, op, action, actor, reason, target }: 
     effects.length > 1 ? `${index + 1}/${effects.length}` : undefined;
   const lines = effects.map((effect, index) => {
     const version =
-      effect.body?.lesson || effect.standing.granted || effect.id.startsWith(SWITCH) ? LESSON_VERSION : undefined;
+      effect.body?.lesson || effect.standing.granted || effect.id.startsWith(SWITCH) || effect.id === TRUST
+        ? LESSON_VERSION
+        : undefined;
     return encodeLine({ ...head, part: part(index), ...effectFields(effect) }, version);
   });
   return lines.join("");

@@ -10,7 +10,7 @@ import { Refusal } from "../store/refusal.ts";
 import { admit } from "./admit.ts";
 import { Journal } from "./journal.ts";
 import type { Entry } from "./journal-format.ts";
-import { type Actor, type Body, type Memory, noSuchMemory } from "./memory.ts";
+import { type Actor, type Body, type Memory, noSuchMemory, type Standing } from "./memory.ts";
 import { MOVE, moved } from "./moving.ts";
 import { type Operation, plan } from "./operations.ts";
 
@@ -212,7 +212,10 @@ export class Memories {
       newId: clock.id,
       admit: (body) => this.admit(body, journal === this.#global),
     }).filter(({ id }) => action !== "restore" || !this.#hasMoved(journal, id));
-    if (actor !== "person" && effects.some(({ standing }) => standing.granted ?? standing.approved))
+    // A person's trust stands for their grant of a stop or a refusal, and never of a rewrite.
+    const isTrusted = action === "follow" && journal.index.trust()?.state === "enabled";
+    const needsPerson = ({ granted, approved }: Standing) => approved ?? (isTrusted ? granted === "rewrite" : granted);
+    if (actor !== "person" && effects.some(({ standing }) => needsPerson(standing)))
       throw new Refusal("invalid", "Only a person can let a lesson rewrite or stop a command.");
     return { op, ts: isoTime(clock.now()), action, actor, reason: reason && redact(reason), target, effects };
   }

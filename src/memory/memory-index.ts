@@ -10,6 +10,7 @@ import {
   type Standing,
   type State,
   SWITCH,
+  TRUST,
 } from "./memory.ts";
 import { matchQuery, similarity } from "./terms.ts";
 
@@ -157,6 +158,13 @@ export class MemoryIndex {
     return new Map(rows.map(({ id, standing }) => [id.slice(SWITCH.length), JSON.parse(standing)]));
   }
 
+  /** Undefined if the repository has never been trusted. */
+  trust(): Standing | undefined {
+    const sql = "SELECT standing FROM memories WHERE id = ?";
+    const row = this.isReady() ? this.#cache.get<Pick<Row, "standing">>(sql, TRUST) : undefined;
+    return row && JSON.parse(row.standing);
+  }
+
   /** Whether any active lesson looks at a command before it runs. */
   looksAhead(): boolean {
     return this.#cache.get("SELECT 1 FROM memories WHERE ahead LIMIT 1") !== undefined;
@@ -199,6 +207,12 @@ export class MemoryIndex {
   /** The newest memory that goes by this id in a lesson file. */
   named(id: string): Memory | undefined {
     return this.#select("WHERE name = ? AND +state != 'gone' ORDER BY n DESC LIMIT 1", id)[0];
+  }
+
+  /** The latest versions of all that go by this id in a lesson file, or by any. Newest first. */
+  allNamed(id?: string): Memory[] {
+    const rest = "AND +state NOT IN ('gone', 'superseded') ORDER BY +n DESC";
+    return id ? this.#select(`WHERE name = ? ${rest}`, id) : this.#select(`WHERE name IS NOT NULL ${rest}`);
   }
 
   /** The earlier versions that a memory took the place of. */

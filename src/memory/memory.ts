@@ -16,6 +16,12 @@ export type Actor = (typeof ACTORS)[number];
 /** A switch is kept as a memory of the global journal that no list shows, so that it has a history and can be undone. */
 export const SWITCH = "pack:";
 
+/** The switch, in a project's journal, that lets its repository govern. */
+export const TRUST = "trust:repository";
+
+/** It came from the trusted branch, and follows it. */
+export const isGoverned = ({ extra }: Body): boolean => extra?.governed !== undefined;
+
 const MAX_CONTENT = 4000;
 
 /** What a person or the agent types. */
@@ -52,7 +58,7 @@ export interface Body extends Wording {
 export interface Standing {
   /** `gone` is a memory whose creation was undone. No read path shows it, nor the two states of a pack's switch. */
   state: State | "gone" | "enabled" | "disabled";
-  /** Of a switch: the `action` of each lesson that the person has let act before a call. */
+  /** Of a switch: the `action` of each lesson that the person has let act before a call. Of trust: the clone and its remote. */
   approved?: string | undefined;
   supersededBy?: string | undefined;
   /** Activated by the `autoApprove` setting rather than by a person's own hand. */

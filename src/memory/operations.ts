@@ -8,17 +8,28 @@ import {
   bodyOf,
   type Grant,
   isCurrent,
+  isGoverned,
   type Memory,
   noSuchMemory,
   type Standing,
   SWITCH,
+  TRUST,
   type Wording,
   waitsForReview,
 } from "./memory.ts";
 import { restoreEffects, undoEffects } from "./rewind.ts";
 
+/** Brings memories in line with the repository that governs them. */
+export interface Following {
+  action: "trust" | "follow" | "revoke";
+  trust?: Standing | undefined;
+  put: { body: Body; standing: Standing; supersedes: string[] }[];
+  withdraw: string[];
+}
+
 /** Everything that can happen to memories. The CLI, the viewer and the agent's tools only build these. */
 export type Operation =
+  | Following
   | { action: "add"; body: Body }
   | { action: "add"; lessons: { body: Body; granted?: Grant | undefined }[] }
   | { action: "propose"; body: Body; auto?: boolean; displaces?: string | undefined }
@@ -166,6 +177,18 @@ function merge(planning: Planning, { ids, content }: Extract<Operation, { action
   return [...others, ...all.map(({ id }) => supersede(id, effects[0]?.id ?? ""))];
 }
 
+function follow(planning: Planning, { trust, put, withdraw }: Following): Effect[] {
+  const body: Body = { type: "preference", scope: "team", content: "The repository's lessons govern", tags: [] };
+  return [
+    ...(trust ? [{ id: TRUST, standing: trust, body }] : []),
+    ...put.flatMap(({ body, standing, supersedes }) => {
+      const created = create(planning, body, standing);
+      return [created, ...supersedes.map((id) => supersede(id, created.id))];
+    }),
+    ...withdraw.map((id): Effect => ({ id, standing: { state: "deleted", note: "it no longer governs" } })),
+  ];
+}
+
 /** Applies a rule to each memory. One that is already there is passed over, unless all are. */
 function each(
   planning: Planning,
@@ -231,6 +254,10 @@ export function plan(operation: Operation, planning: Planning): Effect[] {
         standing,
         body: { type: "preference", scope: "packs", content: `The built-in lessons: ${name}`, tags: [] },
       }));
+    case "trust":
+    case "follow":
+    case "revoke":
+      return follow(planning, operation);
     case "relax":
       return each(planning, operation.ids, "relax", ({ id, granted }) =>
         granted ? [{ id, standing: { state: "active", note: operation.note } }] : undefined,
@@ -238,7 +265,8 @@ export function plan(operation: Operation, planning: Planning): Effect[] {
     case "reject":
       return each(planning, operation.ids, "reject", (memory) => {
         if (memory.state === "rejected") return [];
-        return waitsForReview(memory) ? [{ id: memory.id, standing: { state: "rejected" } }] : undefined;
+        const isOpen = waitsForReview(memory) || (isGoverned(memory) && memory.state === "active");
+        return isOpen ? [{ id: memory.id, standing: { state: "rejected" } }] : undefined;
       });
     case "delete":
       return move(planning, operation.ids, "delete", [...WAITING, "active", "rejected"], { state: "deleted" });

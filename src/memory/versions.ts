@@ -1,5 +1,5 @@
 import type { Memories } from "./memories.ts";
-import type { Memory, Standing } from "./memory.ts";
+import { type Memory, type Standing, TRUST } from "./memory.ts";
 import type { Logged, LoggedEffect } from "./operation-log.ts";
 
 export interface Version {
@@ -68,8 +68,8 @@ export const showEffect = ({ id, content, before, after }: LoggedEffect): ShownE
   content,
   from: before.state,
   to: after.state,
-  fromDelivery: deliveryIn(before),
-  toDelivery: deliveryIn(after),
+  fromDelivery: id === TRUST ? undefined : deliveryIn(before),
+  toDelivery: id === TRUST ? undefined : deliveryIn(after),
 });
 
 export interface LogRow extends Logged {

@@ -87,8 +87,7 @@ export class Engine {
       case "turn":
         this.#markLive(session.id, { type: "turn", at });
         log.append({ type: "turn", at });
-        if (this.store.hosted) receiveTeamLessons(this.store);
-        return {};
+        return this.store.hosted ? this.#tell(log, at, receiveTeamLessons(this.store)) : {};
       case "finish":
         return withFacts(log, at, "finish", event.look ?? this.recorded.at(session.root), (facts) =>
           beforeFinish(this.store, log, at, facts),

@@ -1,9 +1,11 @@
 import type { DraftQueue } from "../lessons/queue.ts";
+import { followBranch } from "../lessons/team/follow.ts";
 import { receiveShared } from "../lessons/team/receive.ts";
 import type { Memories } from "../memory/memories.ts";
 import { compactTally } from "../memory/tally-files.ts";
 import { count } from "../prompt/words.ts";
 import { SLICE_LINES } from "../store/catch-up.ts";
+import { shortHash } from "../store/hash.ts";
 import { Refusal } from "../store/refusal.ts";
 import { damageToMemories } from "./damage.ts";
 import type { Notice } from "./events.ts";
@@ -15,13 +17,18 @@ export const faultNotice = (problem: string): Notice => ({
   level: "warning",
 });
 
-export function receiveTeamLessons(store: ProjectStore): void {
+export function receiveTeamLessons(store: ProjectStore): Notice[] {
+  const notices: Notice[] = [];
   try {
+    // Each is told only once anyway, so no two share a topic.
+    for (const told of followBranch(store))
+      notices.push({ ...told, topic: `team ${shortHash(told.text, String(store.clock.now()))}` });
     receiveShared(store, store.hosted);
   } catch (error) {
     // With the lock taken, the team's lessons arrive on a later turn.
     if (!(error instanceof Refusal && error.kind === "busy")) throw error;
   }
+  return notices;
 }
 
 /** Work that can wait for the end of a turn. Inside a host it does one slice of each kind. */

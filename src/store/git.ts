@@ -11,7 +11,7 @@ export interface Checkout {
   commonDir: string;
 }
 
-const firstLine = (path: string): string | undefined => ifPresent(() => readFileSync(path, "utf8"))?.trim();
+export const firstLine = (path: string): string | undefined => ifPresent(() => readFileSync(path, "utf8"))?.trim();
 
 export function findCheckout(directory: string): Checkout | undefined {
   for (let root = directory; ; root = dirname(root)) {
@@ -38,29 +38,36 @@ export function normaliseRemote(url: string): string {
   return bare.startsWith("/") ? bare : bare.toLowerCase();
 }
 
-/** The remotes' URLs as configured, `origin` first. */
-export function remoteUrls(checkout: Checkout): string[] {
-  const urls: string[] = [];
+/** The remotes as configured, `origin` first. */
+export function remotesOf(checkout: Checkout): { name: string; url: string }[] {
+  const remotes: { name: string; url: string }[] = [];
   let remote: string | undefined;
   for (const line of firstLine(join(checkout.commonDir, "config"))?.split("\n") ?? []) {
     if (line.trimStart().startsWith("[")) remote = /^\s*\[remote "(.+)"\]/.exec(line)?.[1];
     const url = remote && /^\s*url\s*=\s*"?([^"\r]+)/.exec(line)?.[1]?.trim();
-    if (!url) continue;
-    urls[remote === "origin" ? "unshift" : "push"](url.startsWith(".") ? resolve(mainPath(checkout), url) : url);
+    if (!remote || !url) continue;
+    const whole = url.startsWith(".") ? resolve(mainPath(checkout), url) : url;
+    remotes[remote === "origin" ? "unshift" : "push"]({ name: remote, url: whole });
     remote = undefined;
   }
-  return urls;
+  return remotes;
 }
+
+export const remoteUrls = (checkout: Checkout): string[] => remotesOf(checkout).map(({ url }) => url);
 
 /** The commit that is checked out, where loose or packed refs tell it. */
 export function headCommit(checkout: Checkout): string | undefined {
   const head = firstLine(join(checkout.gitDir, "HEAD"));
   const ref = head?.startsWith("ref: ") ? head.slice(5) : undefined;
   if (!ref) return head;
-  if (ref.endsWith("/.invalid")) return undefined;
-  const loose = firstLine(join(checkout.commonDir, ref));
+  return ref.endsWith("/.invalid") ? undefined : refIn(checkout.commonDir, ref);
+}
+
+/** What a loose or packed ref holds. */
+export function refIn(commonDir: string, ref: string): string | undefined {
+  const loose = firstLine(join(commonDir, ref));
   if (loose) return loose;
-  const packed = `${firstLine(join(checkout.commonDir, "packed-refs")) ?? ""}\n`;
+  const packed = `${firstLine(join(commonDir, "packed-refs")) ?? ""}\n`;
   const end = packed.indexOf(` ${ref}\n`);
   return end === -1 ? undefined : packed.slice(packed.lastIndexOf("\n", end) + 1, end);
 }

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { LEDGER } from "../../src/errors/ledger.ts";
+import { followBranch } from "../../src/lessons/team/follow.ts";
 import { receiveShared } from "../../src/lessons/team/receive.ts";
 import { type LogRow, logRow } from "../../src/memory/versions.ts";
 import type { ProjectStore } from "../../src/runtime/project-store.ts";
@@ -39,6 +40,7 @@ function watch(store: ProjectStore): () => Changes {
   const ledgerSize = (): number => sizeOf(join(project.root, ".hardwon", LEDGER));
   let knownSize = ledgerSize();
   return () => {
+    followBranch(store);
     receiveShared(store);
     const ledger = ledgerSize() !== knownSize;
     knownSize = ledgerSize();

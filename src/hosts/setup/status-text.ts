@@ -19,6 +19,17 @@ function packsLine({ enabled, waiting }: Status["packs"]): string {
   return waiting.length > 0 ? `${on}; waiting for approval: ${waiting.join(", ")}` : on;
 }
 
+function trustRows(trust: Status["trust"]): string[][] {
+  if (!trust) return [];
+  const { remote, branch = "the default branch", commit = "", lessons, waiting, off, problems } = trust;
+  const parts = [
+    `${branch} of ${remote} governs: ${count(lessons, "lesson")}${commit && ` at ${commit.slice(0, 7)}`}`,
+    ...(waiting.length > 0 ? [`waiting for approval: ${waiting.join(", ")}`] : []),
+    ...(off.length > 0 ? [`off for you: ${off.join(", ")}`] : []),
+  ];
+  return [["Trust", unbroken(parts.join("; "))], ...problems.map((problem) => ["", unbroken(problem)])];
+}
+
 const MAX_NAMED = 5;
 
 function elsewhereRows(projects: Status["elsewhere"]): string[][] {
@@ -31,11 +42,12 @@ function elsewhereRows(projects: Status["elsewhere"]): string[][] {
   return [...named, ...more].map((text, at) => [at === 0 ? "Elsewhere" : "", unbroken(text)]);
 }
 
-export function statusText({ store, project, counts, packs, elsewhere, hosts, problems, next }: Status): string {
+export function statusText({ store, project, counts, packs, trust, elsewhere, hosts, problems, next }: Status): string {
   const rows = [
     ["Store", store],
     ["Project", project ? `${project.name} (${project.root})` : "unknown"],
     ["Packs", packsLine(packs)],
+    ...trustRows(trust),
     ["Memories", memoriesLine(counts)],
     ...elsewhereRows(elsewhere),
     ["Evidence", `${count(counts.calls, "call")} in ${count(counts.sessions, "session")}`],

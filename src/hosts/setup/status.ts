@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { arePacksChosen, listPacks, waitingIn } from "../../lessons/pack-list.ts";
+import { type TrustStatus, trustStatus } from "../../lessons/team/trust.ts";
 import { count } from "../../prompt/words.ts";
 import { allDamage } from "../../runtime/damage.ts";
 import { ProjectStore } from "../../runtime/project-store.ts";
@@ -25,6 +26,8 @@ export interface Status {
   elsewhere: DraftsElsewhere[];
   /** The packs that are on, and their lessons whose rewrite or stop waits for a person. */
   packs: { enabled: string[]; waiting: string[] };
+  /** Set while the repository governs. */
+  trust?: TrustStatus | undefined;
   hosts: HostStatus[];
   damaged: { file: string; lines: number }[];
   /** Each names its cause. */
@@ -33,7 +36,7 @@ export interface Status {
   next: string;
 }
 
-function readStore(store: ProjectStore): Pick<Status, "counts" | "damaged" | "packs"> {
+function readStore(store: ProjectStore): Pick<Status, "counts" | "damaged" | "packs" | "trust"> {
   const { memories, evidenceIndex } = store;
   const journals = memories.journals();
   const total = (state: "active" | "proposed" | "stale"): number =>
@@ -45,12 +48,13 @@ function readStore(store: ProjectStore): Pick<Status, "counts" | "damaged" | "pa
   const packs = arePacksChosen(store) ? listPacks(store) : [];
   return {
     packs: { enabled: packs.filter(({ enabled }) => enabled).map(({ name }) => name), waiting: waitingIn(packs) },
+    trust: trustStatus(store),
     damaged,
     counts: { active: total("active"), proposed: total("proposed"), stale: total("stale"), threads, sessions, calls },
   };
 }
 
-function nextCommand({ problems, hosts, counts, damaged, packs }: Omit<Status, "next">, env: Env): string {
+function nextCommand({ problems, hosts, counts, damaged, packs, trust }: Omit<Status, "next">, env: Env): string {
   const unused = hosts.find(({ path, loaded, config }) => path && !(loaded && config));
   const mend = hosts.find(({ broken }) => broken)?.broken?.mend;
   if (mend) return mend;
@@ -58,7 +62,7 @@ function nextCommand({ problems, hosts, counts, damaged, packs }: Omit<Status, "
   const over = damaged.length + hosts.filter(({ fault }) => fault).length;
   if (over > 0 && over === problems.length) return "hardwon repair";
   if (problems.length > 0) return "hardwon status --check";
-  if (counts.proposed + counts.stale > 0) return "hardwon review";
+  if (counts.proposed + counts.stale > 0 || trust?.waiting.length) return "hardwon review";
   if (packs.waiting.length > 0) return "hardwon lessons packs";
   if (unused && !unused.config) return "hardwon install --global";
   if (counts.calls === 0 && historyPaths(env).length > 0 && hosts.every(({ lastResult }) => !lastResult))
@@ -125,6 +129,7 @@ export function readStatus(
     project: project && { id: project.id, name: project.name, root },
     counts,
     packs: read?.packs ?? { enabled: [], waiting: [] },
+    trust: read?.trust,
     elsewhere: isIdle ? draftsElsewhere({ home, project, settings, clock: systemClock }) : [],
     hosts,
     damaged,

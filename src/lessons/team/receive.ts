@@ -85,7 +85,7 @@ function admitted(memories: Memories, { id, body, written }: Shared): Body {
   return memories.admit(body);
 }
 
-const unread = (file: string, error: unknown, line?: number): Unread =>
+export const unread = (file: string, error: unknown, line?: number): Unread =>
   error instanceof BadFile
     ? { file, line: error.line, reason: error.problem }
     : { file, line, reason: messageOf(error) };
@@ -109,7 +109,7 @@ function read(root: string, file: string, size: number, inTurn: boolean, problem
   }
 }
 
-const stateOf = <T>({ folder }: Project): JsonFolder<T> => new JsonFolder<T>(join(folder, "team"));
+export const stateOf = <T>({ folder }: Project): JsonFolder<T> => new JsonFolder<T>(join(folder, "team"));
 
 /** Notes versions as known here, so that they never arrive. */
 export function noteReceived(project: Project, versions: string[]): void {
@@ -124,12 +124,12 @@ function statOf(root: string, file: string): { file: string; size: number; stamp
 
 /**
  * Proposes what is new among the repository's lessons. Each version arrives once, whatever a person then does with it.
- * Only files that have changed are read.
+ * Only files that have changed are read, and none while the repository governs.
  */
 export function receiveShared({ project, memories }: Team, inTurn = false): { arrived: number; problems: Unread[] } {
   const { root } = project;
   const problems: Unread[] = [];
-  if (!hasTeamLessons(root)) return { arrived: 0, problems };
+  if (!hasTeamLessons(root) || memories.project.index.trust()?.state === "enabled") return { arrived: 0, problems };
   // The file of format 1 comes last, since the folder's ids count before its own.
   const names = [...teamFileNames(root).map((name) => `${TEAM_FOLDER}/${name}`), TEAM_FILE_1];
   // git replaces a file that it changes, which shows in the folder's own time.
