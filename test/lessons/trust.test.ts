@@ -2,6 +2,8 @@ import { expect, test } from "bun:test";
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { journalLock, withLock } from "../../src/store/lock.ts";
+import { play } from "../support/play.ts";
 import { CHECKOUT, commit, git, repository, sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
 
 const FILE = ".hardwon/lessons/rules.yaml";
@@ -153,4 +155,32 @@ test("with 200 lessons a turn runs no git and parses no YAML until the branch mo
   expect(turn(bob, env).told).toEqual([expect.stringContaining("stay as they were")]);
   expect(turn(bob, env).told).toEqual([]);
   expect([bob.how("bb"), bob.how("r7")]).toEqual(["refuse", "none"]);
+});
+
+test("a turn that finds the lock taken goes on, and the next one follows", () => {
+  const bob = team(rule("aa"));
+  bob.json("lessons", "trust");
+  bob.merge(rule("bb"));
+  using store = bob.open();
+  expect(withLock(journalLock(store.project.folder), 1000, () => turn(bob).told)).toEqual([]);
+  expect(turn(bob).told).toEqual([expect.stringContaining("added: bb; removed: aa")]);
+});
+
+test("a clone that has fetched less takes no lesson back in time", () => {
+  const bob = team(rule("aa"));
+  const other = tempFolder();
+  git(other, "clone", bob.remote, ".");
+  bob.json("lessons", "trust");
+  Bun.sleepSync(1100);
+  bob.merge(rule("bb"));
+  expect([bob.how("bb"), bob.how("bb", "--project", other), bob.how("aa")]).toEqual(["refuse", "refuse", "none"]);
+});
+
+test("autoApprove does not let the agent forget a rule", () => {
+  const bob = team(rule("aa"));
+  bob.json("lessons", "trust");
+  const [{ id }] = bob.json("memory", "list");
+  const open = () => bob.open({ settings: { autoApprove: "all" } });
+  play({ open }, [{ shell: "ls" }, { tool: "memory_forget", args: { id, reason: "It is in my way." } }]);
+  expect([bob.how("aa"), bob.json("memory", "list", "--state", "proposed").length]).toEqual(["refuse", 1]);
 });

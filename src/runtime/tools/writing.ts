@@ -4,7 +4,7 @@ import { adviceLesson, mayBeFingerprint } from "../../lessons/teach.ts";
 import { tryLesson } from "../../lessons/trial.ts";
 import { type LessonRecord, lessonOf } from "../../memory/lesson.ts";
 import { reworded } from "../../memory/lesson-changes.ts";
-import { type Body, bodyOf, MEMORY_TYPES, type Memory } from "../../memory/memory.ts";
+import { type Body, bodyOf, isGoverned, MEMORY_TYPES, type Memory } from "../../memory/memory.ts";
 import type { Thread } from "../../memory/tally.ts";
 import { type Check, checkWrite } from "../../memory/write-checks.ts";
 import type { Part } from "../../prompt/budget.ts";
@@ -30,8 +30,13 @@ function propose({ store, session }: ToolContext, body: Body, reason: string | u
     requireEvidence(store);
     return tryLesson(store, lessonOf({ id: "", content: body.content, lesson })).fixRan;
   };
+  // What the repository governs, only a person sets aside.
+  const target = memories.find(body.replaces ?? body.forgets ?? "");
   const auto =
-    settings.autoApprove === "all" && risksOf(body).length === 0 && (!body.lesson?.form.after || isProven(body.lesson));
+    settings.autoApprove === "all" &&
+    !(target && isGoverned(target)) &&
+    risksOf(body).length === 0 &&
+    (!body.lesson?.form.after || isProven(body.lesson));
   const { id } = memories.apply(
     { action: "propose", body, auto },
     { actor: "agent", session: session.id, reason, global },
