@@ -24,7 +24,7 @@ const optionsInput = z.object({
   with_escalated_permissions: flag,
   sandbox_permissions: text,
 });
-const pathInput = z.object({ filePath: text, file_path: text, path: text });
+const pathInput = z.object({ filePath: text, file_path: text, notebook_path: text, path: text });
 const searchInput = z.object({ pattern: z.string() });
 const editInput = pathInput.extend({
   ...replacement,
@@ -37,8 +37,8 @@ const patchInput = z.object({ patchText: text, patch: text });
 export const UNCOMPILED = { jitless: true };
 const fitting = <T>(schema: z.ZodType<T>, input: unknown): T | undefined => schema.safeParse(input, UNCOMPILED).data;
 
-const pathOf = ({ filePath, file_path, path }: z.infer<typeof pathInput>): string | undefined =>
-  filePath ?? file_path ?? path;
+const pathOf = ({ filePath, file_path, notebook_path, path }: z.infer<typeof pathInput>): string | undefined =>
+  filePath ?? file_path ?? notebook_path ?? path;
 const MAX_DIFFED = 20_000;
 
 function changedLines(edit: z.infer<z.ZodObject<typeof replacement>>): string[] {
@@ -67,7 +67,7 @@ function editAction(input: unknown): Action | undefined {
 function patchAction(input: unknown): Action | undefined {
   const { patchText, patch = patchText } = fitting(patchInput, input) ?? {};
   if (patch === undefined) return undefined;
-  const files = [...patch.matchAll(/^\*\*\* (Add|Update|Delete) File: (.+?)\r?$/gm)];
+  const files = [...patch.matchAll(/^[ \t]*\*\*\* (?:(Add|Update|Delete) File|Move to):[ \t]*(\S(?:.*\S)?)/gm)];
   return {
     kind: "edit",
     files: files.map(([, , path = ""]) => path),
@@ -113,6 +113,7 @@ export function actionOf(tool: string, input: unknown, output: string, exit: num
     }
     case "edit":
     case "multiedit":
+    case "notebookedit":
     case "write":
       return editAction(input) ?? other;
     case "apply_patch":

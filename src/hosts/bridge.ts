@@ -27,7 +27,7 @@ export interface BridgeOptions {
   options?: unknown;
   /** The process handles one event. It is no new load, so the last fault stays on record. */
   oneShot?: boolean;
-  /** The user gets a line for each hint, rewrite and stop. */
+  /** The user gets a line for each hint, rewrite, stop, refusal and hold. */
   showsActions?: boolean;
   /** Describes the shell of a session's command in `cwd`. It is asked only when a lesson needs to know, and may throw. */
   shell?(session: SessionRef, cwd: string): AgentShell;
@@ -109,11 +109,21 @@ export class Bridge {
       this.guard(hook, () => engine.flush());
       this.guard(hook, () => this.#showLife(happening.type, at));
       for (const notice of reply?.notices ?? []) this.#show(notice);
-      if (reply && this.#options.showsActions) this.guard(hook, () => this.#showAction(reply));
+      if (reply && this.#options.showsActions) this.guard(hook, () => this.#showAction(happening, reply));
       return reply ?? {};
     } finally {
       this.#session = undefined;
     }
+  }
+
+  /** The main agent is about to end its turn. Gives the reply that holds it back, or else ends the turn. */
+  finish(session: SessionRef, mayHold = true): Reply {
+    const reply = this.handle(session, { type: "finish" });
+    if (reply.stop && mayHold) return reply;
+    // A hold that was not carried out must not let the next turn's end through.
+    if (reply.stop) this.handle(session, { type: "finish" });
+    this.handle(session, { type: "idle" });
+    return {};
   }
 
   /** One of the agent's tools, which must answer even after a fault. */
@@ -186,9 +196,10 @@ export class Bridge {
     this.#notify(`hardwon: ${text}`, level);
   }
 
-  #showAction({ hint, rewrite, stop, isEcho }: Reply): void {
+  #showAction({ type }: Happening, { hint, rewrite, stop, isRefusal, isEcho }: Reply): void {
+    const stopped = type === "finish" ? "hold" : isRefusal ? "refuse" : "stop";
     // Only its result tells whether a rewrite ran.
-    if (hint && !rewrite) this.#notify(actedLine(stop ? "stop" : isEcho ? "rewrite" : "hint", hint.text), "info");
+    if (hint && !rewrite) this.#notify(actedLine(stop ? stopped : isEcho ? "rewrite" : "hint", hint.text), "info");
   }
 
   /** A host's way to notify may throw, reject or never answer. None of that is worth more. */

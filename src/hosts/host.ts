@@ -69,8 +69,8 @@ export interface ConfigChange {
 export interface Installer {
   /** The files that can name the plugin, whether or not they exist. */
   configs(scope: Scope): string[];
-  /** How one of them names it, if it does. `broken` is a copy that is gone. */
-  entryIn(config: string): { spec: string; broken: boolean } | undefined;
+  /** How one of them names it, if it does. `broken` is a copy that is gone, and `outdated` an entry that `install` would now write otherwise. */
+  entryIn(config: string): { spec: string; broken: boolean; outdated?: boolean } | undefined;
   /** A step that changes nothing stands for "already installed". `home` is the store. */
   planInstall(scope: Scope, home: string): ConfigChange[];
   planUninstall(scope: Scope, home: string): ConfigChange[];

@@ -4,8 +4,8 @@ import { unlessLate } from "./unless-late.ts";
 
 /** Tells the runtime which session started a subagent. A resumed session is not announced, so the host may have to be asked. */
 export class Lineage {
-  /** Only saves asking twice: the parent is in the session's log. */
-  readonly #known = new Recent<true>();
+  /** Whether each session is a subagent's. The parent itself is in the session's log. */
+  readonly #known = new Recent<boolean>();
   readonly #bridge: Bridge;
   readonly #ask: (id: string) => Promise<string | undefined>;
 
@@ -15,8 +15,12 @@ export class Lineage {
   }
 
   note(id: string, parent: string | undefined): void {
-    this.#known.set(id, true);
+    this.#known.set(id, Boolean(parent));
     if (parent) this.#bridge.handle({ id, parent }, { type: "parent" });
+  }
+
+  isSubagent(id: string): boolean {
+    return this.#known.get(id) === true;
   }
 
   /** Asks the host about a session that is new here, but does not wait long. */

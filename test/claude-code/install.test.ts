@@ -41,6 +41,19 @@ test("a project's install stays out of git, and status names a copy that is gone
   expect(existsSync(join(box.project, ".claude"))).toBe(false);
 });
 
+test("status asks for a new install where the hooks are those of another version", () => {
+  const box = sandbox();
+  box.json("install", "claude-code");
+  const manifest = join(box.project, MANIFEST);
+  writeFileSync(manifest, readFileSync(manifest, "utf8").replace("Edit|MultiEdit|Write|NotebookEdit|", ""));
+  expect(box.json("status")).toMatchObject({
+    problems: [expect.stringContaining("hooks of another version")],
+    next: "hardwon install claude-code",
+  });
+  box.json("install", "claude-code");
+  expect(box.json("status").problems).toEqual([]);
+});
+
 test("a skill of the user's own by that name is refused, and kept", () => {
   const box = sandbox();
   const own = { "SKILL.md": skill("hardwon"), ".gitignore": "notes\n" };

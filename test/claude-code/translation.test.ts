@@ -132,6 +132,15 @@ test("a rewrite keeps the call's other input and decides no permission, and the 
   });
 });
 
+test("an edit that had no hook before it, as under an older install, is not recorded as refused", async () => {
+  const box = sandbox();
+  await Bun.write(`${box.user}/gen.yaml`, "- { id: gen, say: Leave it., before: { edit: gen/** }, do: refuse }");
+  box.json("lessons", "add", `${box.user}/gen.yaml`);
+  const write = { tool_name: "Write", tool_use_id: "a", tool_input: { file_path: "gen/a.ts" }, tool_response: {} };
+  const { evidence } = await replay(box, [{ hook_event_name: "PostToolUse", ...write }, { hook_event_name: "Stop" }]);
+  expect(evidence.map(({ ev }) => ev)).not.toContain("call_stopped");
+});
+
 test("a stop denies the call once", async () => {
   using send = plugin(boxWithLesson("stop"));
   expect(await send(bash("PreToolUse", "a", "./check.sh"))).toMatchObject({

@@ -18,8 +18,11 @@ import { skillLinks } from "./skills.ts";
 
 const HOST = "claude-code";
 const MANIFEST = join(".claude-plugin", "plugin.json");
-/** Each hook costs the host some milliseconds. Only a command, and the caller of one of our tools, must be known beforehand. */
-const MATCHERS = { PreToolUse: `^(Bash|PowerShell|mcp__plugin_${PLUGIN_MANIFEST.name}_${SERVER_NAME}__.*)$` };
+/** Each hook costs the host some milliseconds. Only a command, an edit and the caller of one of our tools, must be known beforehand. */
+const MATCHERS = {
+  PreToolUse: `^(Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit|mcp__plugin_${PLUGIN_MANIFEST.name}_${SERVER_NAME}__.*)$`,
+};
+const withHooks = z.object({ hooks: z.record(z.string(), z.unknown()) });
 const ourManifest = z.object({
   mcpServers: z.object({ [SERVER_NAME]: z.object({ command: z.string(), args: z.array(z.string()) }) }),
 });
@@ -28,28 +31,39 @@ const ourManifest = z.object({
 const folderOf = ({ env, root }: Scope): string =>
   join(root ? join(root, ".claude") : claudeHome(env), "skills", SERVER_NAME);
 
-function files(): PluginFiles {
+function hooks(): object {
   const server = `plugin:${PLUGIN_MANIFEST.name}:${SERVER_NAME}`;
   const toServer = Object.entries(SERVER_EVENTS).map(([event, fields]) => [event, serverHook(server, [...fields])]);
+  return hooksFile({ SessionStart: commandHook(HOST), ...Object.fromEntries(toServer) }, MATCHERS);
+}
+
+function files(): PluginFiles {
   return {
     [MANIFEST]: {
       ...PLUGIN_MANIFEST,
       mcpServers: { [SERVER_NAME]: launch(HOST, "serve") },
-      ...hooksFile({ SessionStart: commandHook(HOST), ...Object.fromEntries(toServer) }, MATCHERS),
+      ...hooks(),
     },
     ...skillFiles(),
     ".gitignore": "# Written by `hardwon install`, with paths of this machine.\n*\n",
   };
 }
 
+/** The hooks that go to the server name no path, so every copy of one version writes the same. */
+const serverHooksIn = (manifest: unknown): string =>
+  JSON.stringify(Object.keys(SERVER_EVENTS).map((event) => withHooks.safeParse(manifest).data?.hooks[event]));
+
 function entryIn(manifest: string): ReturnType<Installer["entryIn"]> {
-  const server = ourManifest.safeParse(parseJson(ifPresent(() => readText(manifest)) ?? "")).data?.mcpServers[
-    SERVER_NAME
-  ];
+  const written = parseJson(ifPresent(() => readText(manifest)) ?? "");
+  const server = ourManifest.safeParse(written).data?.mcpServers[SERVER_NAME];
   const script = server?.args.find((word) => word.endsWith(".ts"));
   if (!server || !script) return undefined;
   const gone = [script, server.command].find((path) => !existsSync(path));
-  return { spec: gone ?? script, broken: gone !== undefined };
+  return {
+    spec: gone ?? script,
+    broken: gone !== undefined,
+    outdated: serverHooksIn(written) !== serverHooksIn(hooks()),
+  };
 }
 
 /** The folder may be a skill of the user's own. */

@@ -28,6 +28,7 @@ export const payloadSchema = z.object({
   tool_response: json,
   error: text,
   is_interrupt: json,
+  stop_hook_active: json,
   tool_calls: z.preprocess(fromText, z.array(batchCall)).default([]),
 });
 
@@ -47,6 +48,6 @@ export const SERVER_EVENTS = {
   PreCompact: ALWAYS,
   SubagentStart: ALWAYS,
   SubagentStop: [...ALWAYS, "agent_type"],
-  Stop: ALWAYS,
+  Stop: [...ALWAYS, "stop_hook_active"],
   StopFailure: ALWAYS,
 } satisfies Record<string, readonly (keyof Payload)[]>;

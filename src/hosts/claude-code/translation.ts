@@ -1,4 +1,5 @@
 import { appendFileSync } from "node:fs";
+import { actedLine } from "../../prompt/status-lines.ts";
 import { code, oneLine, shorten } from "../../prompt/words.ts";
 import { subjectOf, type ToolResult } from "../../read/call.ts";
 import { redact } from "../../redact/secrets.ts";
@@ -106,7 +107,11 @@ export class ClaudeCodeHooks implements Translation {
       case "SubagentStop":
         // The summariser stops as a subagent without a type.
         return payload.agent_type ? void this.#handle(place, { type: "idle" }) : undefined;
-      case "Stop":
+      case "Stop": {
+        const { stop, hint } = this.#bridgeAt(place.directory).finish(session, payload.stop_hook_active !== true);
+        // Context makes the agent go on, as "block" does, and is not shown to the user as a hook's error.
+        return hint && { ...contextFor(event, stop), systemMessage: actedLine("hold", hint.text) };
+      }
       case "StopFailure":
         return void this.#handle(place, { type: "idle" });
       default:
@@ -150,15 +155,16 @@ export class ClaudeCodeHooks implements Translation {
   #before(place: Place, payload: Payload): HookOutput | undefined {
     const { tool_use_id: call, tool_name: tool, tool_input: input, permission_mode: mode } = payload;
     const start = startOf(call, tool, input, place.cwd);
-    const { rewrite, stop, hint } = this.#handle(place, {
+    const { rewrite, stop, hint, isRefusal } = this.#handle(place, {
       ...start,
       permits: (to) => start.action.kind === "shell" && this.#permits(place, mode, start.action.command, to),
     });
     this.#calls.set(call, place);
     const hookEventName = "PreToolUse";
-    if (stop) {
+    if (stop && hint) {
+      const what = start.action.kind === "edit" ? "edit" : "command";
       return {
-        systemMessage: userLine(`stopped the command: ${hint?.text}`),
+        systemMessage: isRefusal ? actedLine("refuse", hint.text) : userLine(`stopped the ${what}: ${hint.text}`),
         hookSpecificOutput: { hookEventName, permissionDecision: "deny", permissionDecisionReason: stop },
       };
     }
@@ -170,9 +176,9 @@ export class ClaudeCodeHooks implements Translation {
   #end(here: Place, asked: Call, given: Omit<HostResult, "input">, calledOff = false): Ended {
     const { tool_use_id: call, tool_name: tool, tool_input: input } = asked;
     const known = this.#calls.get(call);
-    // A command has a hook before it runs. Any other call starts here, which puts it in this batch.
+    // A call that had no hook before it starts here, which puts it in this batch. It is too late for a lesson to act on it.
     if (!known && tool !== "Bash")
-      this.#handle(here, { ...startOf(call, tool, input, here.cwd), permits: () => false });
+      this.#handle(here, { type: "start", call, tool, action: { kind: "other" }, cwd: here.cwd });
     const place = { ...here, ...known };
     this.#calls.set(call, { ...place, ended: true });
     const now = Date.now();

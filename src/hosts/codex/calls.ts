@@ -1,5 +1,7 @@
 import { z } from "zod";
 import type { Action } from "../../read/call.ts";
+import { parseCommandLine } from "../../shell/parse.ts";
+import { resolvePath } from "../../shell/paths.ts";
 import { parseJson } from "../../store/files.ts";
 import { actionOf, optionsOf } from "../actions.ts";
 
@@ -34,6 +36,15 @@ export function codexAction({ tool, input }: Request, exit: number | null): Acti
   if (command === undefined) return { kind: "other" };
   const line = typeof command === "string" ? command : commandLine(command);
   return { kind: "shell", command: line, workdir, exit, ...optionsOf(input) };
+}
+
+/** The edit that a command line makes through `apply_patch`, which is also a program in Codex's shell. */
+export function patchIn(line: string, cwd: string): Action | undefined {
+  if (!line.includes("*** Begin Patch")) return undefined;
+  const patcher = parseCommandLine(line, cwd, cwd).commands.find(({ program }) => /^apply_?patch$/.test(program));
+  const edit = patcher && codexAction({ tool: "apply_patch", input: line }, null);
+  if (!patcher || edit?.kind !== "edit") return undefined;
+  return { kind: "edit", files: edit.files.map((file) => resolvePath(patcher.cwd, file)) };
 }
 
 const STRING = String.raw`"(?:[^"\\]|\\.)*"`;

@@ -17,7 +17,10 @@ export type CommandRecord = z.infer<typeof commandSchema>;
 export const fileChangeSchema = z.object({
   status: z.string(),
   stderr: z.string().nullish(),
-  changes: z.record(z.string(), z.object({ type: z.string(), unified_diff: z.string().optional() })),
+  changes: z.record(
+    z.string(),
+    z.object({ type: z.string(), unified_diff: z.string().optional(), move_path: z.string().nullish() }),
+  ),
 });
 export type FileChange = z.infer<typeof fileChangeSchema>;
 
@@ -31,7 +34,7 @@ export function editOf({ changes }: FileChange): Action {
   const all = Object.entries(changes);
   return {
     kind: "edit",
-    files: all.map(([path]) => path),
+    files: all.flatMap(([path, { move_path }]) => (move_path ? [path, move_path] : path)),
     deleted: all.flatMap(([path, { type }]) => (type === "delete" ? path : [])),
     patch: all.flatMap(([, { unified_diff }]) => unified_diff?.match(/^[+-].*/gm) ?? []).join("\n"),
   };

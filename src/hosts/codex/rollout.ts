@@ -18,6 +18,8 @@ const noSandbox = z.object({ sandbox_policy: z.object({ type: z.literal("danger-
 
 /** Reads a session's file line by line, for `learn` and for the hooks alike, so that both see the same calls. */
 export class Rollout {
+  /** A `Stop` hook has made this turn go on. It is `stop_hook_active`, which a hook's entry cannot gain without losing the user's trust. */
+  wasHeld = false;
   readonly #calls: OpenCalls;
   readonly #damaged: () => void;
 
@@ -37,6 +39,9 @@ export class Rollout {
       case "turn_context":
         calls.cwd = text.parse(payload.cwd) ?? calls.cwd;
         calls.isSandboxed = !noSandbox.safeParse(payload).success;
+        break;
+      case "task_started":
+        this.wasHeld = false;
         break;
       case "user_message":
         return [{ type: "turn", at }];
@@ -58,6 +63,7 @@ export class Rollout {
       case "item_completed": {
         const item = this.#parsed(itemSchema, payload, (parsed) => parsed.item);
         if (item?.type === "UserMessage") return [{ type: "turn", at }];
+        if (item?.type === "HookPrompt") this.wasHeld = true;
         if (item?.type === "CommandExecution")
           this.#parsed(commandSchema, item, (end) => calls.commandEnded(item.id, end, at));
         if (item?.type === "FileChange")

@@ -1,19 +1,22 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { actedLine } from "../../prompt/status-lines.ts";
 import { code, oneLine, shorten, withoutTags } from "../../prompt/words.ts";
 import { type SessionEvent, subjectOf, type ToolResult } from "../../read/call.ts";
 import { redact } from "../../redact/secrets.ts";
-import type { Reply } from "../../runtime/events.ts";
+import type { Happening, Reply } from "../../runtime/events.ts";
 import { Recent } from "../../store/recent.ts";
 import type { Bridge, SessionRef } from "../bridge.ts";
+import { codexAction, patchIn } from "./calls.ts";
 import { Rollout } from "./rollout.ts";
 import { permits, rulesIn, withoutMark } from "./rules.ts";
 import { skillList } from "./skills.ts";
 import { Tail } from "./tail.ts";
 
-/** A command, as the hooks before and after it see it. */
+/** A command or a patch, as the hooks before and after it see it. */
 export interface Command {
   call: string;
   command: string;
+  isPatch: boolean;
   cwd: string;
 }
 
@@ -25,6 +28,7 @@ interface News {
 
 /** The built-in lessons know Codex's shell by this name. Its hooks call it `Bash`. */
 const SHELL = "exec_command";
+const PATCH = "apply_patch";
 /** By these words Codex takes a quick failure for the sandbox's doing, and then writes no record of the command. */
 const DENIAL =
   /operation not permitted|permission denied|read-only file system|seccomp|sandbox|landlock|failed to write file/i;
@@ -43,16 +47,18 @@ export class Thread {
   readonly #bridge: Bridge;
   readonly #tail: Tail;
   readonly #rollout: Rollout;
-  /** The commands whose start this process saw, as typed, until the file has their result. */
+  /** The calls whose start this process saw, as typed, until the file has their result. */
   readonly #started = new Recent<string>(256);
   readonly #counted = new Recent<true>(256);
   #news: News = { forModel: [], forUser: [] };
+  readonly #hasFile: boolean;
   #isFollowing = false;
 
   constructor(bridge: Bridge, session: SessionRef, directory: string, transcript: string) {
     this.#bridge = bridge;
     this.session = session;
     this.directory = directory;
+    this.#hasFile = transcript !== "";
     this.#tail = new Tail(transcript);
     this.#rollout = new Rollout(directory);
   }
@@ -77,26 +83,35 @@ export class Thread {
     if (!this.session.parent) this.#tellModel(this.#bridge.guard("skills", () => skillList(this.#bridge.skills())));
   }
 
-  before({ call, command, cwd }: Command, neverAsks: boolean): Pick<Reply, "rewrite" | "stop"> {
+  before({ call, command, isPatch, cwd }: Command, neverAsks: boolean): Pick<Reply, "rewrite" | "stop"> {
     this.catchUp();
     // The hooks are both in the user's file and in the project's.
     if (this.#started.has(call)) return {};
-    this.#started.set(call, command);
+    const edit = isPatch ? codexAction({ tool: PATCH, input: command }, null) : patchIn(command, cwd);
+    this.#started.set(call, isPatch && edit ? subjectOf(edit) : command);
+    const guarded = edit ? this.#start({ call, tool: PATCH, action: edit, cwd }) : {};
+    if (isPatch || guarded.stop) return guarded;
     const rules = () => rulesIn(process.env, this.directory);
     const action = { kind: "shell", command, exit: null } as const;
-    const reply = this.#bridge.handle(this.session, {
-      type: "start",
+    const reply = this.#start({
       call,
       tool: SHELL,
       action,
       cwd,
-      permits: (to) => permits(rules(), command, to, neverAsks && !this.#rollout.isSandboxed),
+      // With no file there is no result, so nothing could tell the model of a rewrite.
+      permits: (to) => this.#hasFile && permits(rules(), command, to, neverAsks && !this.#rollout.isSandboxed),
     });
-    if (reply.stop) this.#news.forUser.push(`hardwon: a lesson stopped ${shown(command)}`);
     return { ...reply, rewrite: reply.rewrite ?? withoutMark(command, rules) };
   }
 
-  async after({ call, command, cwd }: Command, output: string): Promise<void> {
+  #start(start: Omit<Extract<Happening, { type: "start" }>, "type">): Reply {
+    const reply = this.#bridge.handle(this.session, { type: "start", ...start });
+    if (reply.isRefusal && reply.hint) this.#news.forUser.push(actedLine("refuse", reply.hint.text));
+    else if (reply.stop) this.#news.forUser.push(`hardwon: a lesson stopped ${shown(subjectOf(start.action))}`);
+    return reply;
+  }
+
+  async after({ call, command, isPatch, cwd }: Command, output: string): Promise<void> {
     this.catchUp(call);
     for (const pause of PAUSES) {
       if (this.#counted.has(call)) return;
@@ -104,7 +119,7 @@ export class Thread {
       this.catchUp(call);
     }
     // Any other record is only late, and the next hook finds it.
-    if (this.#counted.has(call) || !this.#rollout.isSandboxed || !DENIAL.test(output)) return;
+    if (isPatch || this.#counted.has(call) || !this.#rollout.isSandboxed || !DENIAL.test(output)) return;
     const now = Date.now();
     const action = { kind: "shell", command, workdir: cwd, exit: 1 } as const;
     const result = { call, tool: SHELL, action, output, started: now, ended: now, cwd: this.directory };
@@ -115,9 +130,12 @@ export class Thread {
     );
   }
 
-  endTurn(): void {
+  /** Ends the turn, unless the reply holds it back. */
+  endTurn(): Reply {
     this.catchUp(undefined, true);
+    if (!this.session.parent) return this.#bridge.finish(this.session, !this.#rollout.wasHeld);
     this.#bridge.handle(this.session, { type: "idle" });
+    return {};
   }
 
   #tellModel(text: string | undefined): void {
@@ -130,10 +148,10 @@ export class Thread {
     return news;
   }
 
-  /** A command that left no record is in the file under the id of its script, and as it was typed. */
+  /** A call that left no record is in the file under the id of its script, and as it was typed. */
   #recorded(result: ToolResult, current: string | undefined, unheard: boolean): void {
     const subject = subjectOf(result.action);
-    const isKnown = this.#started.has(result.call) || result.action.kind !== "shell";
+    const isKnown = this.#started.has(result.call) || (result.action.kind !== "shell" && result.action.kind !== "edit");
     const call =
       (isKnown ? undefined : [...this.#started].findLast(([, typed]) => typed === subject)?.[0]) ?? result.call;
     const ifStarted = this.#started.delete(call) || !this.#isFollowing;

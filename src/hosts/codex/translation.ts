@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { actedLine } from "../../prompt/status-lines.ts";
 import { Recent } from "../../store/recent.ts";
 import type { Bridge } from "../bridge.ts";
 import { contextFor, type HookOutput, type Translation } from "../hooks/translation.ts";
@@ -40,19 +41,19 @@ function outputOf(hookEventName: string, thread: Thread, decision?: object): Hoo
 
 async function answer(thread: Thread, payload: Payload): Promise<HookOutput> {
   const { hook_event_name: event, tool_use_id: call, cwd } = payload;
-  // With no file there is no result, so nothing could tell the model of a rewrite.
-  const isCommand = payload.tool_name === "Bash" && Boolean(payload.transcript_path);
-  const command = { call, command: payload.tool_input.command, cwd };
+  const isPatch = payload.tool_name === "apply_patch";
+  const isCall = isPatch || payload.tool_name === "Bash";
+  const command = { call, command: payload.tool_input.command, isPatch, cwd };
   if (event === "Stop" || event === "SubagentStop") {
-    thread.endTurn();
-    return {};
+    const { stop, hint } = thread.endTurn();
+    return stop && hint ? { decision: "block", reason: stop, systemMessage: actedLine("hold", hint.text) } : {};
   }
-  if (event === "PreToolUse" && isCommand) {
+  if (event === "PreToolUse" && isCall) {
     const { rewrite, stop } = thread.before(command, payload.permission_mode === "bypassPermissions");
     if (stop) return outputOf(event, thread, { permissionDecision: "deny", permissionDecisionReason: stop });
     // Codex takes a new command only with "allow", which skips none of its rules, questions or sandbox.
     if (rewrite) return outputOf(event, thread, { permissionDecision: "allow", updatedInput: { command: rewrite } });
-  } else if (isCommand) await thread.after(command, payload.tool_response);
+  } else if (isCall && payload.transcript_path) await thread.after(command, payload.tool_response);
   else thread.catchUp(call);
   // A resumed conversation still holds its digest, and the record of a compaction brings a new one.
   if (event.endsWith("Start") && payload.source !== "resume" && payload.source !== "compact") thread.introduce();

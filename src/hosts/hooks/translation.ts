@@ -6,6 +6,9 @@ import type { HostName } from "../signs-of-life.ts";
 export interface HookOutput {
   /** A line for the user, which no model sees. */
   systemMessage?: string | undefined;
+  /** To `Stop`: go on, and give the model the `reason`. */
+  decision?: "block";
+  reason?: string;
   hookSpecificOutput?: {
     hookEventName: string;
     additionalContext?: string;

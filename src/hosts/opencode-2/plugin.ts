@@ -86,6 +86,16 @@ export async function opencode2(context: PluginContext): Promise<() => void> {
     if (busy.take(sessionID)) bridge.handle({ id: sessionID }, { type: "idle" });
   }
 
+  /** The host waits for this hook, and goes on with a message that has arrived by then. */
+  async function beforeIdle({ sessionID }: InSession): Promise<void> {
+    if (lineage.isSubagent(sessionID)) return endTurn({ sessionID });
+    if (!busy.take(sessionID)) return;
+    const text = bridge.finish({ id: sessionID }).stop;
+    if (!text) return;
+    busy.set(sessionID, true);
+    await session.synthetic({ sessionID, text, description: "hardwon rule", resume: true });
+  }
+
   function afterTool(event: ToolEvent): void {
     const { sessionID, id, messageID, result, error } = event;
     const ended = Date.now();
@@ -134,7 +144,7 @@ export async function opencode2(context: PluginContext): Promise<() => void> {
     const text = bridge.handle({ id: sessionID }, { type: "compaction" }).text;
     if (text) system.push({ type: "text", text });
   });
-  await onSession("experimental.idle", endTurn);
+  await onSession("experimental.idle", beforeIdle);
   const before = beforeTool(
     bridge,
     rules,

@@ -48,7 +48,8 @@ export interface Events {
   resources_discover: { cwd: string };
   before_agent_start: { systemPromptOptions: { sections: Record<string, string> } };
   turn_start: unknown;
-  agent_end: unknown;
+  agent_before_settle: { outcome: "completed" | "aborted" | "error"; entries: unknown[]; continue: boolean };
+  agent_settled: unknown;
   tool_execution_start: { toolCallId: string; toolName: string; args: unknown };
   tool_call: Call;
   tool_execution_end: { toolCallId: string };

@@ -1,6 +1,8 @@
+import { homedir } from "node:os";
+import { fileURLToPath } from "node:url";
 import { z } from "zod";
 import type { ToolResult } from "../../read/call.ts";
-import { actionOf, statusOfError, textOf } from "../actions.ts";
+import { actionOf, statusOfError, textOf, UNCOMPILED } from "../actions.ts";
 
 export interface HostResult {
   input: unknown;
@@ -16,8 +18,21 @@ const SHELL_TOOLS = new Set(["bash", "powershell"]);
 
 const timed = z.looseObject({ timeout: z.number() });
 
-/** pi counts a timeout in seconds, where the other hosts count milliseconds. */
-export function inMilliseconds(input: unknown): unknown {
+const located = z.looseObject({ path: z.string() });
+
+function plainPath(path: string): string {
+  const bare = path.replace(/^@/, "").replace(/^~(?=$|[\\/])/, homedir);
+  try {
+    return bare.startsWith("file://") ? fileURLToPath(bare) : bare;
+  } catch {
+    return bare;
+  }
+}
+
+/** A call's input as the other hosts spell it. pi counts a timeout in seconds, and takes `@`, `~` and `file://` in front of a path. */
+export function plainInput(input: unknown): unknown {
+  const file = located.safeParse(input, UNCOMPILED).data;
+  if (file) return { ...file, path: plainPath(file.path) };
   const given = timed.safeParse(input).data;
   return given ? { ...given, timeout: given.timeout * 1000 } : input;
 }
@@ -33,5 +48,5 @@ export function resultOf(
   let status: ToolResult["status"] = !isError || code || TIMED_OUT.test(tail) ? "done" : statusOfError(text);
   if (!code && /^Command aborted/m.test(tail)) status = "aborted";
   const exit = isError ? (code ? Number(code) : null) : 0;
-  return { ...call, action: actionOf(call.tool, inMilliseconds(input), output, exit), status, output };
+  return { ...call, action: actionOf(call.tool, plainInput(input), output, exit), status, output };
 }

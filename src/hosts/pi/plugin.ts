@@ -4,7 +4,7 @@ import { startOf } from "../actions.ts";
 import { Bridge, type SessionRef } from "../bridge.ts";
 import { AGENT_MARKER } from "../signs-of-life.ts";
 import type { Context, Events, ExtensionApi, PiTui } from "./api.ts";
-import { inMilliseconds, resultOf } from "./calls.ts";
+import { plainInput, resultOf } from "./calls.ts";
 import { Relay } from "./relay.ts";
 import { piShell } from "./shell.ts";
 
@@ -71,7 +71,7 @@ export function register(pi: ExtensionApi, version: string | undefined, loadTui:
   // What pi calls a turn is one reply of the model.
   on("turn_start", (_, bridge, context) => void bridge.handle(sessionOf(context), { type: "batch" }));
   on("tool_execution_start", ({ toolCallId, toolName, args }, bridge, context) => {
-    const start = startOf(toolCallId, toolName, inMilliseconds(args), context.cwd);
+    const start = startOf(toolCallId, toolName, plainInput(args), context.cwd);
     const { rewrite, stop } = bridge.handle(sessionOf(context), start);
     if (stop) stops.set(toolCallId, stop);
     if (!rewrite || start.action.kind !== "shell") return;
@@ -102,7 +102,13 @@ export function register(pi: ExtensionApi, version: string | undefined, loadTui:
     const messages = preparation.isSplitTurn ? preparation.turnPrefixMessages : preparation.messagesToSummarize;
     if (text) messages.push({ role: "user", content: [{ type: "text", text }], timestamp: Date.now() });
   });
-  on("agent_end", (_, bridge, context) => void bridge.handle(sessionOf(context), { type: "idle" }));
+  on("agent_before_settle", ({ outcome, entries, continue: goesOn }, bridge, context) => {
+    if (outcome !== "completed" || goesOn) return undefined;
+    const content = bridge.handle(sessionOf(context), { type: "finish" }).stop;
+    const message = { type: "custom_message", customType: "hardwon", content, display: false };
+    return content ? { entries: [...entries, message], continue: true } : undefined;
+  });
+  on("agent_settled", (_, bridge, context) => void bridge.handle(sessionOf(context), { type: "idle" }));
   on("session_shutdown", () => {
     stopFooter?.();
     for (const bridge of bridges.values()) bridge.close();

@@ -18,6 +18,8 @@ export interface HostStatus extends SignsOfLife {
   config?: string;
   /** Set if the config names a folder that is gone, with the command that mends it. */
   broken?: { spec: string; mend: string };
+  /** Set if the config has the hooks of another version, to the command that renews them. */
+  outdated?: string;
   /** Set if the host is too old, to the oldest version that works. */
   needs?: string | undefined;
   /** A session in the host's history in which the plugin should have loaded, and did not. */
@@ -32,7 +34,7 @@ function configOf(
   { name, installer, history }: Host,
   { env, root, seen }: { env: Env; root: string; seen: number },
   attempt: Attempt,
-): Pick<HostStatus, "config" | "broken" | "missed"> {
+): Pick<HostStatus, "config" | "broken" | "outdated" | "missed"> {
   if (!installer) return {};
   const globals = installer.configs({ env });
   for (const config of [...installer.configs({ env, root }), ...globals]) {
@@ -41,6 +43,7 @@ function configOf(
     const isGlobal = globals.includes(config);
     const mend = commandLine("install", name, ...(isGlobal ? ["--global"] : []));
     if (entry.broken) return { config, broken: { spec: entry.spec, mend } };
+    if (entry.outdated) return { config, outdated: mend };
     // Only since the config last changed is the entry known to have been in it.
     const since = Math.max(statSync(config).mtimeMs, seen);
     const applies = (directory: string): boolean => isGlobal || `${directory}${sep}`.startsWith(`${root}${sep}`);
@@ -87,10 +90,12 @@ export function hostsOf(env: Env, root: string, askVersions: boolean, attempt: A
 /** Why the plugin does not work in some hosts. An old host that the user has passed over for another is no problem. */
 export function hostProblems(hosts: HostStatus[]): string[] {
   const isInstalled = hosts.some(({ config }) => config);
-  const problems = hosts.flatMap(({ program, version, config, broken, needs, missed }) => {
+  const problems = hosts.flatMap(({ program, version, config, broken, outdated, needs, missed }) => {
     if (broken) return `${config} names ${broken.spec}, which does not exist.`;
     if (needs && (config || !isInstalled))
       return `${program} ${version} is too old: hardwon needs ${needs} or newer. Upgrade ${program}.`;
+    if (outdated)
+      return `${config} has the hooks of another version of hardwon, so some lessons may not act. Run \`${outdated}\` again.`;
     if (!missed) return [];
     const session = `${program}'s session of ${minute(missed.started)} UTC in ${unbroken(missed.directory)}`;
     const cure = hostsWith("plugins").find(({ name }) => name === program)?.plugins.cure;

@@ -52,7 +52,7 @@ function readStore(store: ProjectStore): Pick<Status, "counts" | "damaged" | "pa
 
 function nextCommand({ problems, hosts, counts, damaged, packs }: Omit<Status, "next">, env: Env): string {
   const unused = hosts.find(({ path, loaded, config }) => path && !(loaded && config));
-  const mend = hosts.find(({ broken }) => broken)?.broken?.mend;
+  const mend = hosts.find(({ broken }) => broken)?.broken?.mend ?? hosts.find(({ outdated }) => outdated)?.outdated;
   if (mend) return mend;
   // Other problems say themselves what to mend, and come first.
   const over = damaged.length + hosts.filter(({ fault }) => fault).length;

@@ -16,6 +16,7 @@ const ACTED = new Map<string, Parameters<typeof actedLine>[0]>([
   ["hint_shown", "hint"],
   ["call_rewritten", "rewrite"],
   ["call_stopped", "stop"],
+  ["finish_held", "hold"],
 ]);
 /** More new evidence than this is the work of `learn`, and only its end is read. */
 const TAIL_BYTES = 128 * 1024;
@@ -39,13 +40,13 @@ export class Desk {
     }
   }
 
-  /** A line for each hint, rewrite and stop in some sessions since the last call, whichever process made it. */
+  /** A line for each hint, rewrite, stop, refusal and hold in some sessions since the last call, whichever process made it. */
   acted(isShown: (session: string) => boolean): string[] {
     const { project, read } = this.#find();
     for (const [name, end] of endOfEvidence(project.folder))
       read.set(name, Math.max(read.get(name) ?? 0, end - TAIL_BYTES));
-    return [...tailEvidence(project.folder, read)()].flatMap(({ ev, sid, memory }) => {
-      const how = ACTED.get(ev);
+    return [...tailEvidence(project.folder, read)()].flatMap(({ ev, sid, memory, refused }) => {
+      const how = ev === "call_stopped" && refused ? "refuse" : ACTED.get(ev);
       if (!how || !isShown(sid)) return [];
       return actedLine(how, this.#briefly(({ memories }) => memories.find(String(memory))?.content) ?? "");
     });

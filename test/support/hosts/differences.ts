@@ -9,6 +9,7 @@ const CANNOT = {
   "give the summariser the handoff": ["codex"],
   "run a command in the background": ["opencode-1", "pi-node", "pi-bun"],
   "start a subagent": ["pi-node", "pi-bun"],
+  "hold back the end of a turn": ["opencode-1"],
 } satisfies Record<string, HostName[]>;
 
 export const can = (name: HostName, what: keyof typeof CANNOT): boolean => !CANNOT[what].includes(name);
