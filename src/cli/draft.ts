@@ -12,7 +12,7 @@ import { messageOf, Refusal } from "../store/refusal.ts";
 import { canAsk, confirm } from "./asking.ts";
 import { type Context, subcommand, wholeNumber } from "./context.ts";
 import { proposalLines } from "./lessons-propose.ts";
-import { next, warn, write } from "./print.ts";
+import { next, tell, warn, write } from "./print.ts";
 
 interface Flags {
   host?: string;
@@ -75,7 +75,7 @@ async function agrees(context: Context, host: FoundHost, batches: Batch[], { fro
   const what = `${from ?? count(episodesIn(batches), "episode")} (${Math.ceil(size / 1000)} KB${from ? "" : " of failed commands, their output and the commands that followed"}, redacted)`;
   const plan = `This sends ${what} through ${host.title} to its model, in ${count(batches.length, "request")}. ${context.suggest(["draft", "--print", ...(from ? ["--from", from] : [])])} shows the text.`;
   if (!yes && !canAsk(context)) throw new Refusal("invalid", `${plan}\nNothing was sent. Add --yes to agree.`);
-  process.stderr.write(`${plan}\n`);
+  tell(plan);
   return yes || Boolean(await confirm(context, "Send it?"));
 }
 
@@ -99,7 +99,7 @@ async function draft(context: Context, flags: Flags): Promise<void> {
   let failure: string | undefined;
   try {
     for (const [at, batch] of batches.entries()) {
-      process.stderr.write(`Asking ${host.title}, ${at + 1} of ${batches.length}…\n`);
+      tell(`Asking ${host.title}, ${at + 1} of ${batches.length}…`);
       const entries = await answerTo(batch, ask);
       const fault = faultOf(entries);
       // These episodes come first in the next run too, so they must not hold up the others.
@@ -119,7 +119,7 @@ async function draft(context: Context, flags: Flags): Promise<void> {
   } catch (error) {
     failure = interrupt.signal.aborted ? "Stopped." : messageOf(error);
   }
-  if (usd !== undefined) process.stderr.write(`It cost ${dollars(usd)}.\n`);
+  if (usd !== undefined) tell(`It cost ${dollars(usd)}.`);
   if (failure) {
     const message = flags.from
       ? failure

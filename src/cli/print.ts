@@ -89,3 +89,8 @@ export function progressBar(label: string): ((done: number, total: number) => vo
     process.stderr.write(`\r\x1b[K${done < total ? terminalSafe(bar) : ""}`);
   };
 }
+
+/** Progress, which is no part of a command's result. */
+export function tell(text: string): void {
+  process.stderr.write(`${terminalSafe(text)}\n`);
+}

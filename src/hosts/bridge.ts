@@ -118,10 +118,8 @@ export class Bridge {
 
   /** The main agent is about to end its turn. Gives the reply that holds it back, or else ends the turn. */
   finish(session: SessionRef, mayHold = true): Reply {
-    const reply = this.handle(session, { type: "finish" });
-    if (reply.stop && mayHold) return reply;
-    // A hold that was not carried out must not let the next turn's end through.
-    if (reply.stop) this.handle(session, { type: "finish" });
+    const reply = this.handle(session, { type: "finish", mayHold });
+    if (reply.stop) return reply;
     this.handle(session, { type: "idle" });
     return {};
   }

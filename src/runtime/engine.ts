@@ -90,7 +90,7 @@ export class Engine {
         return this.store.hosted ? this.#tell(log, at, receiveTeamLessons(this.store)) : {};
       case "finish":
         return withFacts(log, at, "finish", this.#look(event, { cwd: session.root, tool: "" }), (facts) =>
-          beforeFinish(this.store, log, at, facts),
+          beforeFinish(this.store, log, event, facts),
         );
       case "idle":
         return this.#endTurn(log, at, session.root);

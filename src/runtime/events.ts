@@ -34,7 +34,7 @@ export type Happening =
   /** The user starts a turn, the turn ends, or the host compacts the conversation. */
   | { type: "turn" | "idle" | "compaction" }
   /** The agent is about to end its turn. A `stop` in the reply holds it back, and `idle` follows only once it has ended. */
-  | { type: "finish" }
+  | { type: "finish"; mayHold?: boolean }
   /** A request to the model is being put together. `reads` is for a host that reads no AGENTS.md of its own accord. */
   | { type: "digest"; reads?: "CLAUDE.md" }
   /** The agent calls one of our tools. */

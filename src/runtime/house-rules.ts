@@ -8,7 +8,7 @@ import { holdText } from "../prompt/hint.ts";
 import type { Reading } from "../read/reading.ts";
 import { failingGates, type Session } from "../session/session.ts";
 import { normalPath, projectPath, resolvePath } from "../shell/paths.ts";
-import type { Reply } from "./events.ts";
+import type { HostEvent, Reply } from "./events.ts";
 import type { ProjectStore } from "./project-store.ts";
 import type { SessionLog } from "./session-log.ts";
 
@@ -55,10 +55,15 @@ export function remindersAfter(
 }
 
 /** Holds back a turn that is about to end. The next try goes through, and only new work can bring another hold. */
-export function beforeFinish(store: ProjectStore, log: SessionLog, at: number, look: Facts): Reply {
+export function beforeFinish(
+  store: ProjectStore,
+  log: SessionLog,
+  { at, mayHold = true }: Extract<HostEvent, { type: "finish" }>,
+  look: Facts,
+): Reply {
   const { id: sid, calls, held = { seq: 0, isOpen: false } } = log.catchUp();
   if (held.isOpen) log.append({ type: "held", at, isOpen: false });
-  if (held.isOpen || calls === held.seq) return {};
+  if (held.isOpen || !mayHold || calls === held.seq) return {};
   const [found] = matchesPending(store, FINISH, firstOf(factsOfSession(log.state, held.seq), look));
   if (found?.how !== "stop") return {};
   const { memory } = found.candidate;

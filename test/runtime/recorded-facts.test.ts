@@ -9,9 +9,10 @@ const NO_STAGE = fails("./deploy.sh", "Error: STAGE is not set");
 
 function shown(calls, fact, cwd = ROOT) {
   const recorded = new RecordedFacts();
-  for (const [at, call] of calls.entries()) recorded.observe(readResult(resultOf(call, at, ROOT), ROOT, []), ROOT);
+  for (const [at, call] of calls.entries())
+    recorded.observe(readResult(resultOf(call, at, ROOT), ROOT, []), resultOf(call, at, ROOT));
   const [kind, name] = fact.split(" ");
-  return recorded.at(cwd)({ kind, name, dir: "." });
+  return recorded.at({ cwd, tool: "bash" })({ kind, name, dir: "." });
 }
 
 test.each([
