@@ -10,6 +10,7 @@ import { answersCalls, previewOf } from "../lessons/review.ts";
 import type { Shelf } from "../lessons/shelf.ts";
 import { editCall } from "../match/call.ts";
 import { failedCall } from "../match/examples.ts";
+import type { Facts } from "../match/facts.ts";
 import { listOf } from "../match/form.ts";
 import { lessonOf } from "../memory/lesson.ts";
 import { hasLesson, type LessonMemory } from "../memory/memory.ts";
@@ -24,7 +25,7 @@ import { addTestCommand, failureLine, failuresOf } from "./lessons-test.ts";
 import { addTrustCommand } from "./lessons-trust.ts";
 import { undoLine } from "./memory-changes.ts";
 import { addPackCommands } from "./packs.ts";
-import { bold, indent } from "./print.ts";
+import { bold, indent, warn } from "./print.ts";
 
 const DOES = { hint: "gives its hint", rewrite: "rewrites it", stop: "stops it, once", refuse: "refuses it" };
 
@@ -46,7 +47,13 @@ function check(
   const store: Shelf = { ...opened, trying: file === undefined ? undefined : asIfAdded(opened, file) };
   const place = { cwd: normalPath(realpathSync(context.directory)), root: normalPath(store.project.root) };
   const failed = prints === undefined ? undefined : failedCall({ run: command, prints }, place);
-  const facts = lookFromHere(place.root);
+  const look = lookFromHere(place.root);
+  const facts: Facts = (question) => {
+    const answer = look(question);
+    if (answer instanceof Object && "fault" in answer)
+      warn(`the facet ${question.name} failed, so its lesson does not act: ${answer.fault}`);
+    return answer;
+  };
   const files = pathsOf(listOf(edit), place.cwd, place.root, true);
   const [found] =
     edit !== undefined
@@ -60,8 +67,8 @@ function check(
     context.print({ how: "none" }, () => "No active lesson acts on it.");
     return;
   }
-  const { how, to, candidate } = found;
-  const { id, say } = candidate.lesson;
+  const { how, to, say, candidate } = found;
+  const { id } = candidate.lesson;
   context.print({ how, lesson: id, say, to, memory: candidate.memory.id }, () => [
     `${bold(id)} ${DOES[how]}${to ? `, to run as: ${to}` : "."}`,
     indent(say),

@@ -25,6 +25,7 @@ export interface Facet {
 /** All that a facet is told of a call. */
 export interface FacetCall {
   command?: string | undefined;
+  line?: string | undefined;
   edit?: string | undefined;
   output?: string | undefined;
   exit?: number | undefined;

@@ -67,10 +67,21 @@ function refusal<C extends Candidate>(candidate: C, before: Before, call: Call &
   // A command that is left out in one spelling is so in all.
   const subjects = call.every.map(({ command, words }) => ({ call, step: command, words }));
   const spared = new Set(subjects.filter((one) => isLeftOut(before, one)).map(({ step }) => step.text));
-  for (const subject of subjects.filter(({ step }) => !spared.has(step.text))) {
+  for (const subject of subjects.filter(({ step }) => !spared.has(step.text) && !asksForHelp(step))) {
     const met = meets(before, subject);
+    if (!met) continue;
     const { text: command, dir } = subject.step;
-    if (met && allHold(lesson.if, dir, withFacets(facts, candidate.approved, { command, dir }), met.names))
+    const steps = subjects.map(({ step }) => step);
+    const earlier = steps.slice(
+      0,
+      steps.findIndex(({ text }) => text === command),
+    );
+    const known = factsAt(
+      subject.step,
+      earlier,
+      withFacets(facts, candidate.approved, { command, line: call.line, dir }),
+    );
+    if (allHold(lesson.if, dir, known, met.names))
       return { candidate, how: "refuse" as const, say: said(lesson.say, met.names), narrowness: met.narrowness };
   }
   return undefined;
@@ -114,7 +125,7 @@ function beforeCommand(call: Call & PendingCall, facts: Facts): Matcher {
         facts,
       );
       const { text: command, dir } = site.command;
-      return allHold(lesson.if, dir, withFacets(known, candidate.approved, { command, dir }), {
+      return allHold(lesson.if, dir, withFacets(known, candidate.approved, { command, line: call.line, dir }), {
         program: site.command.argv[0] ?? "",
         ...matched.get(site)?.names,
       });

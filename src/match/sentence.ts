@@ -96,7 +96,7 @@ export function sentenceOf(lesson: Lesson, how: Delivery, message?: string): str
   const acts = [
     commands && how === "rewrite" && `rewrites ${commands}, ${rewritePhrase(lesson)}`,
     commands && how === "stop" && `stops ${commands}, once`,
-    commands && how === "refuse" && `refuses ${commands}, always`,
+    commands && how === "refuse" && `refuses ${commands}, however often it is sent`,
     commands && how === "hint" && !after && `gives its hint with the result of ${commands}`,
     after &&
       `gives its hint when ${listOf(after)

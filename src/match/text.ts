@@ -84,6 +84,8 @@ export class Haystack {
 export const filled = (text: string, names: Names): string =>
   text.replace(NAME, (whole, name: string) => (Object.hasOwn(names, name) ? (names[name] ?? "") : whole));
 
+/** Several `{a,b}` in one glob multiply. */
+const MAX_CHOICES = 12;
 const GLOB_PARTS: Record<string, string> = {
   "/**": "(?:/.*)?",
   "**/": "(?:.*/)?",
@@ -94,6 +96,14 @@ const GLOB_PARTS: Record<string, string> = {
 
 /** Whether a path from the project's root fits a glob. `web/**` includes `web` itself, and no glob a path outside the project. */
 function fitsGlob(written: string, path: string): boolean {
+  const [braces, choices = ""] = /\{([^{}]*,[^{}]*)\}/.exec(written) ?? [];
+  if (braces && written.split(",").length <= MAX_CHOICES)
+    return choices.split(",").some((one) =>
+      fitsGlob(
+        written.replace(braces, () => one),
+        path,
+      ),
+    );
   const glob = written.replace(/^\.\/(?=.)|(?<=.)\/$/g, "");
   if (glob === path) return true;
   if (!/[*?]/.test(glob) || (/^(?:[/~$]|\.\.|\w:)/.test(path) && path[0] !== glob[0])) return false;

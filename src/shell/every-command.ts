@@ -65,11 +65,11 @@ function spellingsOf(command: Command): Spelling[] {
   return named.map((values) => ({
     // Its words are given as they stand, so nothing is left for a pattern to look behind.
     command: { ...command, wrapper: [], layers: undefined },
-    // Behind a flag, a word in quotes may be that flag's text. Elsewhere its quotes change nothing.
+    // Behind a flag, another in quotes is that flag's text. Elsewhere quotes change nothing.
     words: values.map((value, at) => ({
       gap: " ",
       value,
-      text: isFlag(values[at - 1] ?? "") ? typed(command, [value]) : value,
+      text: isFlag(value) && isFlag(values[at - 1] ?? "") ? typed(command, [value]) : value,
     })),
   }));
 }

@@ -60,8 +60,16 @@ describe("a refusal", () => {
     "echo '$(git push --force)'",
     "cat <<'E'\n$(git push --force)\ngit push --force\nE",
     "git push -o '--force'",
+    "git push --force --help",
     "ls # git push --force",
   ])("leaves `%s`", (line) => expect(refuses(line)).toBe(false));
+
+  test("sees a flag's value in quotes, and asks no fact that the line may change first", () => {
+    const rule = { ...lesson, before: { command: "kubectl ... -n prod ..." }, if: { file: "a" } };
+    const acts = (line) => Boolean(matchOne(rule, "refuse", pendingCall(line, placeAt()), () => true));
+    const lines = ['kubectl delete x -n "prod"', "git switch a && kubectl -n prod", "cd /other && kubectl -n prod"];
+    expect(lines.map(acts)).toEqual([true, false, false]);
+  });
 
   test("holds when it is sent again, marked as typed, or made by a rewrite", () => {
     const push = { shell: "git push -f" };
@@ -143,11 +151,13 @@ test("`teach` makes the simple rules, and a second word on one supersedes the fi
   box.json("teach", "No.", "--refuse", "git push --force");
   box.json("teach", "Ask first.", "--refuse", "git push --force");
   box.json("teach", "Generate them.", "--protect", "gen/");
+  box.json("teach", "Leave <file> alone.", "--protect", "**/*.{pem,key}");
   box.json("teach", "Run `make gen`.", "--after-edit", "*.proto");
   box.json("teach", "Mend the tests.", "--before-finish", "test");
   box.json("teach", "--replace", "npm test", "--with", "bun test", "--dir", "web/");
   const check = (...args) => box.json("lessons", "check", ...args);
-  expect(box.json("memory", "list")).toHaveLength(5);
+  expect(box.json("memory", "list")).toHaveLength(6);
+  expect(check("--edit", "a/b.key").say).toBe("Leave `a/b.key` alone.");
   expect(check("git push origin --force main")).toMatchObject({ how: "refuse", say: "Ask first." });
   expect([check("--edit", "gen/a").how, check("--edit", "a.proto").how]).toEqual(["refuse", "hint"]);
   expect([check("npm test").how, check("cd web && npm test").to]).toEqual(["none", "cd web && bun test"]);
