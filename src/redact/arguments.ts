@@ -1,6 +1,6 @@
-import { tellingOf } from "./names.ts";
+import { isPublicName, tellingOf } from "./names.ts";
 import type { Span } from "./spans.ts";
-import { isReference, isSecretValue, looksSecret } from "./values.ts";
+import { isGenerated, isRandom, isReference, isSecretValue, looksSecret } from "./values.ts";
 
 /** A word of a command without the quotes around it, and where that starts. */
 interface Word {
@@ -19,6 +19,8 @@ interface Taker {
   isAttached?: boolean;
   /** Picks a secret that is known by its position. */
   operand?(operands: Word[], words: Word[]): Word | undefined;
+  /** Picks the values that a command writes to a store of secrets. */
+  stored?(words: Word[]): Array<Word | undefined>;
 }
 
 const USER = /^[^:]*:/;
@@ -46,8 +48,26 @@ const TAKERS: Taker[] = [
   { program: "sqlplus|expdp|impdp", operand: ([login]) => login && within(login, /^\w+\/([^@]+)/) },
   {
     program: String.raw`secrets?\s(?:set|create|put)|put-secret-value|create-secret`,
-    option: /^(?:-b$|--(?:body|value)(?:=|$))/,
+    option: /^(?:-b|--(?:body|value|secret-string)(?:=|$))/,
   },
+  { program: String.raw`create\ssecret|(?:vault|bao)\s(?:kv\s(?:put|patch)|write)`, stored: assigned },
+  {
+    program: String.raw`(?:user-)?secrets?[\s:](?:set|create|put|add)|chamber\swrite`,
+    stored: (words) => [...assigned(words), afterName(words)],
+  },
+  { program: "(?:secrets?|env):(?:create|set)|update-secret", option: /^--(?:value|secret-string)(?:=|$)/ },
+  {
+    // These write settings too, so the value must speak for itself.
+    program: String.raw`(?:config|env):set|variable\sset`,
+    stored: (words) => [...assigned(words), afterName(words)].filter((word) => word && isRandom(word.value)),
+  },
+  { program: "put-parameter", stored: parameterValue },
+  {
+    program: String.raw`pulumi\sconfig\sset`,
+    operand: (operands, words) =>
+      has(words, /^--secret$/) ? operands.findLast(({ value }) => looksSecret(value)) : undefined,
+  },
+  { program: "encrypt_string", operand: (operands) => operands.find(({ value }) => looksSecret(value)) },
   { program: "htpasswd", operand: (operands, words) => (has(words, /^-\w*b/) ? operands.at(-1) : undefined) },
   { program: "mysqladmin", option: /^password$/ },
   { program: "add_user|change_password|authenticate_user", operand: (operands) => operands[1] },
@@ -68,7 +88,7 @@ const READS_SECRET = [
   /--(?:pass(?:word|phrase)?|token|secret)[-_](?:stdin|fd)|--with-token/,
   /^sudo (?:-\w+ )*(?:-\w*S|--stdin)/,
   /\b(?:chpasswd|passwd|smbpasswd|kinit|cryptsetup|login)(?![\w./-])/,
-  /\bsecrets? (?:set|put|create|versions add)\b/,
+  /\bsecrets? (?:set|put|create|versions add)\b|\b(?:vercel env add|(?:vault|bao) kv (?:put|patch)|encrypt_string)\b/,
 ];
 const readsSecret = (command: string): boolean => READS_SECRET.some((pattern) => pattern.test(command));
 
@@ -124,7 +144,49 @@ function wordsFrom(text: string, from: number, read: Set<number>): { words: Word
   return { words, end };
 }
 
-function takenBy({ option, lead, isAttached, operand }: Taker, words: Word[]): Array<Word | undefined> {
+/** A store of secrets also holds settings, such as `username=app` and `LOG_LEVEL=debug`. */
+function isStoredSecret(name: string, value: string): boolean {
+  if (/^@|:\/\//.test(value)) return false;
+  if (isPublicName(name))
+    return looksSecret(value) && (isGenerated(value) || /ur[il]$/i.test(name) || !/^\w+$/.test(value));
+  return (
+    looksSecret(value) ||
+    (value.length >= 12 && !/[./,]/.test(value) && !/^(?:db|database|bucket|policies)$/i.test(name))
+  );
+}
+
+/** The values of `name=value`, alone or given to `--from-literal`. */
+function assigned(words: Word[]): Array<Word | undefined> {
+  return words.map((word, at) => {
+    if (/^(?:--from-(?:env-)?file|--labels?|-l)$/.test(words[at - 1]?.value ?? "")) return undefined;
+    const pair = rest(word, /^--(?:from-)?literal=/.exec(word.value)?.[0].length ?? 0);
+    const name = /^\w[\w./:-]*(?==)/.exec(pair.value)?.[0];
+    const given = name ? rest(pair, name.length + 1) : undefined;
+    return name && given && isStoredSecret(name, given.value) ? given : undefined;
+  });
+}
+
+/** The value of `NAME value`, where the options come last. */
+function afterName(words: Word[]): Word | undefined {
+  const end = words.findIndex(({ value }) => value.startsWith("-"));
+  const operands = end < 0 ? words : words.slice(0, end);
+  const [name, given] = operands.slice(-2);
+  if (!name || !given || operands.length > 3 || has(operands, /^\w+=[^=]/)) return undefined;
+  // A plain word is more likely part of a sentence.
+  if (/^[a-z]+$/.test(name.value) && !tellingOf(name.value) && !isRandom(given.value)) return undefined;
+  return looksSecret(given.value) && isStoredSecret(name.value, given.value) ? given : undefined;
+}
+
+/** A parameter is a secret if its type or its name says so. */
+function parameterValue(words: Word[]): Array<Word | undefined> {
+  const given = (option: RegExp) => takenBy({ program: "", option }, words).find(Boolean);
+  const value = given(/^--value(?:=|$)/);
+  const telling = tellingOf(given(/^--name(?:=|$)/)?.value ?? "");
+  return has(words, /SecureString$/) || (value && telling && isSecretValue(value.value, telling)) ? [value] : [];
+}
+
+function takenBy({ option, lead, isAttached, operand, stored }: Taker, words: Word[]): Array<Word | undefined> {
+  if (stored) return stored(words);
   if (operand)
     return [
       operand(

@@ -1,4 +1,6 @@
+import { findChange } from "./changes.ts";
 import { STEM, type Telling, tellingOf } from "./names.ts";
+import { findHeadedValue } from "./records.ts";
 import type { Span } from "./spans.ts";
 import { isGenerated, isSecretValue, looksSecret } from "./values.ts";
 
@@ -13,10 +15,10 @@ type Way = "pair" | "fallback" | "block" | "element" | "sign" | "argument" | "be
 /** The ways from a name to its value, and what must stand before the name. The first that fits is taken. */
 const LINKS = (
   [
-    // Kubernetes' `name:` and `value:`, and their like in JSON, XML and flags.
+    // Kubernetes' `name:` and `value:`, and their like in JSON, XML and flags. A list's dash starts another pair.
     [
       "pair",
-      String.raw`["']?,?[\s+-]{1,80}"?(?:Parameter)?value"?[ \t]?[:=][ \t]{0,8}|"?,"?(?:Parameter)?value"?[:=]|["']? --value `,
+      String.raw`["']?,?[\s+-]{1,80}(?!(?<=\s- )value:)"?(?:Parameter)?value"?[ \t]?[:=][ \t]{0,8}|"?,"?(?:Parameter)?value"?[:=]|["']? --value `,
     ],
     ["element", String.raw`</\w+>\s{0,80}<(?:value|string)>`],
     ["element", ">", "<"],
@@ -133,6 +135,7 @@ export function findNamedValues(text: string): Span[] {
     if (/^-[A-Z]{2}/.test(text.slice(start, start + 3))) start++;
     const span = text[end - 1] === "." ? undefined : secretAfter(text, Math.max(start, end - MAX_NAME), end);
     if (span) spans.push(span);
+    if (end - start <= MAX_NAME) spans.push(...findChange(text, start, end), ...findHeadedValue(text, start, end));
     done = span?.end ?? end;
   }
   return spans;

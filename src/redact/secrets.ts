@@ -1,11 +1,16 @@
 import { findArguments } from "./arguments.ts";
 import { findNamedValues } from "./named-values.ts";
 import { tellingOf } from "./names.ts";
+import { findRecordValues } from "./records.ts";
 import { SECRET_PATTERNS } from "./secret-patterns.ts";
 import { joinSpans, replaceSpans, type Span } from "./spans.ts";
+import { findTypedValues } from "./typed-values.ts";
+import { findUrlKeys } from "./url-keys.ts";
 import { isSecretValue } from "./values.ts";
 
 export const REDACTED = "[REDACTED]";
+
+const FINDERS = [findNamedValues, findArguments, findRecordValues, findTypedValues, findUrlKeys];
 
 export function findSecrets(text: string): Span[] {
   const spans: Span[] = [];
@@ -16,7 +21,7 @@ export function findSecrets(text: string): Span[] {
       if (!accept || accept(text.slice(start, end), match)) spans.push({ kind, start, end });
     }
   }
-  return joinSpans([...spans, ...findNamedValues(text), ...findArguments(text)]);
+  return joinSpans([...spans, ...FINDERS.flatMap((find) => find(text))]);
 }
 
 /** Shorter values, and plain words such as `postgres`, stand in ordinary text too often to be hunted there. */
