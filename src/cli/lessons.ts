@@ -48,9 +48,10 @@ function check(
   const place = { cwd: normalPath(realpathSync(context.directory)), root: normalPath(store.project.root) };
   const failed = prints === undefined ? undefined : failedCall({ run: command, prints }, place);
   const look = lookFromHere(place.root);
+  const failing = new Set<string>();
   const facts: Facts = (question) => {
     const answer = look(question);
-    if (answer instanceof Object && "fault" in answer)
+    if (answer instanceof Object && "fault" in answer && failing.size < failing.add(question.name).size)
       warn(`the facet ${question.name} failed, so its lesson does not act: ${answer.fault}`);
     return answer;
   };

@@ -55,8 +55,11 @@ export function addMemoryCommands(program: Command, context: Context): void {
       const states = state === "all" ? undefined : [state];
       if (state === "proposed") {
         const queue = bestFirst(store, listMemories(store.memories, { ...filter, states })).slice(0, limit);
+        // A house rule that is approved as a hint does not do its job.
+        const { do: asks, after } = queue[0]?.lesson?.form ?? {};
+        const asked = !after && (asks === "refuse" || asks === "stop") && asks;
         printList(store, queue, "Nothing waits for review.", [
-          next(context.suggest(["memory", "approve", queue[0]?.id ?? "ID"])),
+          next(context.suggest(["memory", "approve", queue[0]?.id ?? "ID", ...(asked ? ["--as", asked] : [])])),
         ]);
         return;
       }

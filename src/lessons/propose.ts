@@ -117,7 +117,10 @@ function proposeOne(store: Teachable, lesson: Lesson, proposer: Proposer): Propo
     if (error instanceof Refusal) return result(false, error.message);
     throw error;
   }
-  const isAboutFailure = claimsFailure(lesson) || proposer.asked === "lessons";
+  // One that names no failure is still about some, if it would mend calls that failed, or speak only to such.
+  const mendsFailures =
+    !proposer.asked && lesson.do !== "refuse" && answers > 0 && Boolean(lesson.becomes ?? passes === 0);
+  const isAboutFailure = claimsFailure(lesson) || proposer.asked === "lessons" || mendsFailures;
   if (isAboutFailure && answers === 0) return result(false, "It answers no failure that has been recorded here.");
 
   const named = memories.project.index.named(lesson.id);

@@ -6,7 +6,7 @@ import { typedWordsOf } from "../shell/layout.ts";
 import { parseCommandLine } from "../shell/parse.ts";
 import { baseName, isWithin } from "../shell/paths.ts";
 import { takesNames } from "../shell/roles.ts";
-import { programOf } from "../shell/steps.ts";
+import { isWork, programOf } from "../shell/steps.ts";
 import { findTask } from "../shell/tasks.ts";
 import { commandsOf, type FailedCall } from "./call.ts";
 import { asksAboutCommand, isLeftOut, meets, passesTests, type Subject } from "./conditions.ts";
@@ -33,7 +33,10 @@ export function suspectsOf(call: FailedCall): ParsedStep[] {
   const ran = echoed.flatMap(([, line = ""]) => parseCommandLine(line, "/", "/").commands);
   const isProxy = blamed.argv.length > 1 && !takesNames(programOf(blamed)) && !findTask(blamed.argv);
   const wrapped = isProxy ? [{ ...blamed, argv: blamed.argv.slice(1) }] : [];
-  return [blamed, ...wrapped, ...ran.map((step) => ({ ...step, dir: blamed.dir }))];
+  // Where the output does not show which command failed, it may be any that is not known to have passed.
+  const isUnplaced = call.failure.step === undefined && call.failure.filter === undefined;
+  const others = isUnplaced ? call.steps.filter((one) => one !== blamed && one.verdict !== "PASS" && isWork(one)) : [];
+  return [blamed, ...others, ...wrapped, ...ran.map((step) => ({ ...step, dir: blamed.dir }))];
 }
 
 function isAimedAt(packages: string[], call: FailedCall): boolean {

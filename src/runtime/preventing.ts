@@ -90,8 +90,8 @@ export function afterCall(store: ProjectStore, sid: string, acted: Acted, result
   if (how !== "rewrite" || result.summary === "aborted") return undefined;
   const line = { ev: "call_rewritten", sid, call, memory: id, cmd, to: ran };
   store.evidence.add(result.started, { ...line, result: outcome === "worked" ? undefined : (outcome ?? "unknown") });
-  const text = rewriteText(ran, acted.say ?? memory?.content ?? "");
-  return { text, hint: memory && { memory, text }, isEcho: true };
+  const say = acted.say ?? memory?.content ?? "";
+  return { text: rewriteText(ran, say), hint: memory && { memory, text: say }, isEcho: true };
 }
 
 /** The hint of a lesson that matched a command before it ran. One that was held back from acting speaks only if the call failed. */

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { classifyLine } from "../../src/cli/classify.ts";
 import { loopNotice } from "../../src/prompt/hint.ts";
+import { play } from "../support/play.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { edit, fails, read, shell } from "./calls.ts";
 import { liveEngine } from "./live.ts";
@@ -97,4 +98,10 @@ describe("a command that fails the same way again and again", () => {
 
   test("is still counted after a look around", () =>
     expect(told(...times(2), read("Makefile"), "ls docs", AGAIN)).toEqual({ 5: loopNotice(3) }));
+});
+
+test.each(["./mig.sh && npm test", "./mig.sh && ./seed.sh"])("a draft answers its command's error in `%s`", (shell) => {
+  const [box, failure] = [sandbox(), { shell: "./mig.sh", exit: 1, output: "Error: STAGE is not set" }];
+  play(box, [failure, { shell: "STAGE=dev ./mig.sh" }, { person: "approve" }]);
+  expect(play(box, [{ ...failure, shell }])).toEqual([expect.stringContaining("STAGE=dev")]);
 });

@@ -159,6 +159,11 @@ describe("a proposed rewrite", () => {
     expect([status, stderr]).toEqual(objection ? [1, expect.stringContaining(objection)] : [0, ""]);
   });
 
+  test("that names no failure, but would mend some, is held to the same", () => {
+    const [{ why }] = project(PASSED).propose([rewrite({ after: undefined })]);
+    expect(why).toContain("passed as typed");
+  });
+
   test("is barred by a call that passes while it waits, also one that hardwon drafted", () => {
     const box = sandbox();
     play(box, [{ ...UNSET, output: "Error: bad STAGE" }, FIXED[1], { session: "b" }, { shell: "./deploy.sh" }]);
