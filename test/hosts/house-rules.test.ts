@@ -143,6 +143,32 @@ describe.each(HOST_NAMES)("house rules, in %s", (name) => {
     if (name === "claude-code") expect(session.stdout).toContain("hardwon held back the end of a turn");
   });
 
+  it("a facet decides a refusal, and one that loops or looks for the host holds nothing up", async () => {
+    const box = sandbox({ project: repository(FILES) });
+    const facets = {
+      many: 'export const reads = ["gen/*"]; export const test = (call, files) => files.list("gen/*").length > 1;',
+      loops: "export const test = () => { for (;;); };",
+      peeks: "export const test = () => Boolean(globalThis.process ?? globalThis.Bun ?? globalThis.fetch);",
+    };
+    const rule = (id) => ({
+      id,
+      say: `No ${id}.`,
+      before: { command: `touch ${id}` },
+      if: { facet: `${id}.js` },
+      do: "refuse",
+    });
+    const ids = Object.keys(facets);
+    const files = Object.fromEntries(ids.map((id) => [`${id}.js`, facets[id]]));
+    const folder = writeFiles(tempFolder(), { ...files, "rules.yaml": JSON.stringify(ids.map(rule)) });
+    box.json("lessons", "add", join(folder, "rules.yaml"));
+    const { toolResults } = await run(
+      box,
+      ids.map((id) => ({ shell: `touch ${id}` })),
+    );
+    expect(toolResults[0]).toContain("No many.");
+    expect(ids.filter((id) => existsSync(join(box.project, id)))).toEqual(["loops", "peeks"]);
+  });
+
   it("neither a subagent nor a turn that ends in an error is held back", async () => {
     const box = newBox();
     const red = { shell: "make test" };
