@@ -72,8 +72,14 @@ const dollars = (usd: number): string => (usd < 0.01 ? "less than $0.01" : `$${u
 
 async function agrees(context: Context, host: FoundHost, batches: Batch[], { from, yes }: Flags): Promise<boolean> {
   const size = batches.reduce((sum, { request }) => sum + request().length, 0);
-  const what = `${from ?? count(episodesIn(batches), "episode")} (${Math.ceil(size / 1000)} KB${from ? "" : " of failed commands, their output and the commands that followed"}, redacted)`;
-  const plan = `This sends ${what} through ${host.title} to its model, in ${count(batches.length, "request")}. ${context.suggest(["draft", "--print", ...(from ? ["--from", from] : [])])} shows the text.`;
+  const what = from ?? count(episodesIn(batches), "episode");
+  const contents = from ? "" : " of failed commands, their output and the commands that followed";
+  const print = context.suggest(["draft", "--print", ...(from ? ["--from", from] : [])]);
+  const plan = [
+    `This sends ${what} (${Math.ceil(size / 1000)} KB${contents}, redacted)`,
+    `through ${host.title} to its model, in ${count(batches.length, "request")}.`,
+    `${print} shows the text.`,
+  ].join(" ");
   if (!yes && !canAsk(context)) throw new Refusal("invalid", `${plan}\nNothing was sent. Add --yes to agree.`);
   tell(plan);
   return yes || Boolean(await confirm(context, "Send it?"));

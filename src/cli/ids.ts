@@ -25,7 +25,8 @@ export function memoryId(store: ProjectStore, typed: string): string {
     const [on, off] = ["enable", "disable"].map((verb) => commandLine("lessons", verb, typed));
     throw new Refusal(
       "invalid",
-      `${typed} is a lesson of the pack ${packed.pack}, which can only be switched: \`${on}\` or \`${off}\`. To word it differently, copy it from \`memory show\` into a file for \`lessons add\`.`,
+      `${typed} is a lesson of the pack ${packed.pack}, which can only be switched: \`${on}\` or \`${off}\`. ` +
+        "To word it differently, copy it from `memory show` into a file for `lessons add`.",
     );
   }
   const ids = memories

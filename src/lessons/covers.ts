@@ -1,5 +1,6 @@
 import type { Change } from "../compose/fix.ts";
 import type { Lesson } from "../match/form.ts";
+import { codeIn } from "../prompt/words.ts";
 import { isFlag } from "../shell/steps.ts";
 
 /** The names in some words: a program or a variable, a long flag, and each letter of short flags. Values are left out. */
@@ -13,7 +14,7 @@ const wordsIn = (text: string): string[] => text.match(/\S+/g) ?? [];
 
 /** Whether the advice has in backticks the first word that a text adds, and each flag behind that. */
 function names(say: string, text: string, instead = ""): boolean {
-  const advised = namesIn([...say.matchAll(/`([^`]+)`/g)].flatMap(([, span = ""]) => wordsIn(span)));
+  const advised = namesIn(codeIn(say).flatMap(wordsIn));
   const had = namesIn(wordsIn(instead));
   const added = namesIn(wordsIn(text)).filter((name) => !had.includes(name));
   return added.length > 0 && added.every((name, at) => advised.includes(name) || (at > 0 && !isFlag(name)));

@@ -54,31 +54,44 @@ export const lookUp = (memories: Memories, cues: string[], said?: string, states
     .flatMap(({ index }) => index.filedUnder(cues, said, states))
     .filter(hasLesson);
 
-/** The few lessons that could match a call. */
-export const lookUpFor = (memories: Memories, call: Call, states: readonly State[] = ["active"]): LessonMemory[] =>
-  lookUp(memories, cuesOfCall(call), "failure" in call ? saidBy(call).folded : "", states);
-
-function storedFor({ memories, trying = [] }: Shelf, call: Call): LessonMemory[] {
-  const isReplaced = (stored: LessonMemory): boolean => trying.some(({ id }) => id === lessonOf(stored).id);
-  return [...trying, ...lookUpFor(memories, call).filter((stored) => !isReplaced(stored))];
+/** What a call's lessons are looked up by. */
+interface Cued {
+  cues: string[];
+  said: string;
 }
 
-/** The lessons of the packs that could match a call. */
-export function packedFor(call: Call): PackLesson[] {
-  const [cues, said] = [new Set(cuesOfCall(call)), "failure" in call ? saidBy(call).folded : ""];
+const cuedBy = (call: Call): Cued => ({ cues: cuesOfCall(call), said: "failure" in call ? saidBy(call).folded : "" });
+
+/** The few lessons that could match a call. */
+export function lookUpFor(memories: Memories, call: Call, states: readonly State[] = ["active"]): LessonMemory[] {
+  const { cues, said } = cuedBy(call);
+  return lookUp(memories, cues, said, states);
+}
+
+function storedFor({ memories, trying = [] }: Shelf, { cues, said }: Cued): LessonMemory[] {
+  const isReplaced = (stored: LessonMemory): boolean => trying.some(({ id }) => id === lessonOf(stored).id);
+  return [...trying, ...lookUp(memories, cues, said, ["active"]).filter((stored) => !isReplaced(stored))];
+}
+
+function packedUnder({ cues: all, said }: Cued): PackLesson[] {
+  const cues = new Set(all);
   const isCued = (cue: string): boolean =>
     cues.has(cue) || (cue.startsWith(SAYS) && said.includes(cue.slice(SAYS.length)));
   return packLessons().filter((packed) => packed.cues.some(isCued));
 }
+
+/** The lessons of the packs that could match a call. */
+export const packedFor = (call: Call): PackLesson[] => packedUnder(cuedBy(call));
 
 const usesPacks = ({ everyPack, settings }: Shelf, switches: Switches): boolean =>
   Boolean(everyPack) || settings.autoApprove === "all" || switches.size > 0;
 
 /** All that is active and could match a call: what is stored, and then the lessons of the packs that are on. */
 export function activeFor(shelf: Shelf, call: Call, switches = switchesOf(shelf)): LessonMemory[] {
-  const stored = storedFor(shelf, call);
+  const cued = cuedBy(call);
+  const stored = storedFor(shelf, cued);
   if (!usesPacks(shelf, switches)) return stored;
-  const packed = packedFor(call).flatMap((one) => {
+  const packed = packedUnder(cued).flatMap((one) => {
     const how = deliveryOf(shelf, switches, one);
     return how ? memoryOfPackLesson(one, how) : [];
   });
@@ -109,7 +122,7 @@ export const matchesFor = (shelf: Shelf, call: Call, facts: Facts): Match<Stored
 
 /** The same for an edit, or the end of a turn. */
 export const matchesPending = (shelf: Shelf, call: PendingCall, facts: Facts, mayAct = true): Match<Stored>[] =>
-  matchesAmong(shelf, storedFor(shelf, call), call, facts, !mayAct);
+  matchesAmong(shelf, storedFor(shelf, cuedBy(call)), call, facts, !mayAct);
 
 /** The same for a command line that has not run. Where no lesson looks at one, it is not parsed. */
 export function matchesBefore(

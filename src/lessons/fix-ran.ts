@@ -1,5 +1,6 @@
 import type { FailedCall } from "../match/call.ts";
 import { placeAt } from "../match/examples.ts";
+import { codeIn } from "../prompt/words.ts";
 import { blamedStep } from "../read/blamed.ts";
 import { isAbout } from "../read/errors/about.ts";
 import { type Reading, readResult } from "../read/reading.ts";
@@ -38,7 +39,7 @@ function holds(text: string, span: string[]): boolean {
 
 /** What some advice names, as lists of words: what it has in backticks, or else the commands of `later` that it spells out. */
 export function spansOf(say: string, later: Evidence[] = []): string[][] {
-  const marked = [...say.matchAll(/`([^`]+)`/g)].map(([, span = ""]) => span);
+  const marked = codeIn(say);
   const spelled = (): string[] =>
     later
       .flatMap(({ cmd = "" }) => String(cmd).split(/ *(?:&&|;|\|) */))
@@ -50,11 +51,11 @@ export function spansOf(say: string, later: Evidence[] = []): string[][] {
 
 /** Whether a recorded call does the failed one's job again. */
 function retries(failed: FailedCall, line: Evidence): boolean {
-  const { failure, kind, subject, dir } = failed;
+  const { failure, kind } = failed;
   if (kind !== "shell" || line.cmd === undefined) return (kind !== "shell") === (line.cmd === undefined);
-  const step = blamedStep(failed);
-  const run = blamedRun({ ...readLine(subject, dir), ...failed });
-  if (!step || !run) return false;
+  const run = blamedRun(failed);
+  if (!run) return false;
+  const { step } = run;
   // Where the error is about a word of the command, the same program without that word is the next try.
   const wrong = wordsOf(step).filter((word) => isAbout(failure, word));
   return runsOf(readLine(String(line.cmd), String(line.dir ?? "."))).some(

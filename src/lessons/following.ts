@@ -1,4 +1,4 @@
-import { oneLine } from "../prompt/words.ts";
+import { codeIn, oneLine } from "../prompt/words.ts";
 import { mentions } from "../read/errors/about.ts";
 import { isFormatter, isInspection, type Step } from "../read/index.ts";
 import type { Reading } from "../read/reading.ts";
@@ -29,7 +29,7 @@ function holds(words: string[], piece: string): boolean {
 /** Whether a call does what a lesson says. Taking a word away, moving and quoting count only in a retry. */
 export function follows(result: Reading, { advice, typed, options }: Advised, isRetry: boolean): boolean {
   const { steps, edit, subject, failure } = result;
-  const [pieces, words] = [[...advice.matchAll(/`([^`]+)`/g)].map(([, piece = ""]) => piece), typedIn(result)];
+  const [pieces, words] = [codeIn(advice), typedIn(result)];
   const isAdvised = (step: Step): boolean => {
     const fresh = wordsIn(step).filter((word) => !typed.includes(word));
     return !isInspection(step) && fresh.length > 0 && fresh.every((word) => mentions(advice, word));

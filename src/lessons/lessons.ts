@@ -1,7 +1,7 @@
 import type { Change } from "../compose/fix.ts";
 import { type FailedCall, hasFailed } from "../match/call.ts";
 import type { Facts } from "../match/facts.ts";
-import { type After, listOf } from "../match/form.ts";
+import { type After, isFingerprint, listOf } from "../match/form.ts";
 import { folded } from "../match/text.ts";
 import { loopNotice } from "../prompt/hint.ts";
 import { soundsLikeError } from "../read/complaints.ts";
@@ -93,8 +93,7 @@ export class Lessons {
   /** The doubt about a result, if any, that an active lesson settles: it knows that very error, or a text in that output. */
   believed(result: Reading, facts: Facts): Doubt | undefined {
     const { memories } = this.#shelf;
-    const isExact = ({ error, output }: After): boolean =>
-      Boolean(output) || listOf(error).some((name) => /^[\da-f]{12}$/.test(name));
+    const isExact = ({ error, output }: After): boolean => Boolean(output) || listOf(error).some(isFingerprint);
     return result.doubts?.find(({ output, failure: describe }) => {
       const isSuspect = result.exit === undefined || result.exit === TIMED_OUT || soundsLikeError(output);
       if (!isSuspect && lookUp(memories, ["after  "], folded(output), ["active"]).length === 0) return false;

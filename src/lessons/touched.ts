@@ -1,7 +1,7 @@
 import { editCall, type FailedCall, pendingCall } from "../match/call.ts";
 import { failedCall, placeAt } from "../match/examples.ts";
 import { type Facts, stated } from "../match/facts.ts";
-import { type Delivery, type Lesson, listOf } from "../match/form.ts";
+import { type Delivery, isFingerprint, type Lesson, listOf } from "../match/form.ts";
 import { type Match, matchOne } from "../match/match.ts";
 import { tokensOf } from "../match/pattern.ts";
 import { type Evidence, readSpill } from "../store/evidence.ts";
@@ -95,7 +95,7 @@ export function failuresIn(store: Recorded): Struck[] {
 export function answerer(lesson: Lesson): (struck: Struck) => boolean {
   const known = new Map<FailedCall, boolean>();
   const errors = listOf(lesson.after).map(({ error }) => listOf(error));
-  const isNamed = errors.every((names) => names.length > 0 && names.every((name) => /^[\da-f]{12}$/.test(name)));
+  const isNamed = errors.every((names) => names.length > 0 && names.every(isFingerprint));
   return ({ line: { fingerprint, family, rule }, call: read }) => {
     if (!fingerprint || (isNamed && !rule && !errors.flat().some((name) => name === fingerprint || name === family)))
       return false;

@@ -119,7 +119,7 @@ function plainest({ id, say, before, becomes }: Lesson): Rewritten[] {
 
 function changeOfOne(calls: Rewritten[]): string | undefined {
   const objections = calls.flatMap(([failed, to]) => {
-    const run = failed && blamedRun({ ...readLine(failed.subject, failed.dir), ...failed });
+    const run = failed && blamedRun(failed);
     if (!failed || !run || !to) return [];
     const [was, is] = [readLine(failed.subject, failed.dir), readLine(to, failed.dir)].map(runsOf);
     const fresh = is?.filter(({ step }) => !was?.some((old) => old.step.text === step.text)) ?? [];

@@ -141,3 +141,6 @@ export type Needs = Part<"facts">;
 export type Example = Part<"example">;
 
 export const isNote = ({ after, before }: Pick<Lesson, "after" | "before">): boolean => !after && !before;
+
+/** Of the names that `error` takes, one that stands for a single error and not for a kind. */
+export const isFingerprint = (name: string): boolean => /^[\da-f]{12}$/.test(name);

@@ -1,6 +1,6 @@
 import { code, quoted, shorten } from "../prompt/words.ts";
 import { demandsOf, type FactKind } from "./facts.ts";
-import { type After, type Before, type Delivery, type Lesson, listOf, type OneOrMore } from "./form.ts";
+import { type After, type Before, type Delivery, isFingerprint, type Lesson, listOf, type OneOrMore } from "./form.ts";
 import { NAMED_TESTS } from "./named-tests/index.ts";
 import { tokensOf } from "./pattern.ts";
 import { isPattern } from "./text.ts";
@@ -45,7 +45,7 @@ function failurePhrase(after: After, message: string | undefined): string {
   const who =
     tool && !after.command && !after.program ? `the tool ${any(tool)}` : first === "any command" ? "any call" : first;
   const named = (one: string): string =>
-    /^[\da-f]{12}$/.test(one)
+    isFingerprint(one)
       ? message
         ? `${quoted(shorten(message, 80))} (${one})`
         : `the error ${one}`

@@ -25,6 +25,9 @@ export function code(text: string): string {
   return [fence, unbroken(text), fence].join(runs.length > 0 ? " " : "");
 }
 
+/** What a text has in backticks. */
+export const codeIn = (text: string): string[] => [...text.matchAll(/`([^`]+)`/g)].map(([, span = ""]) => span);
+
 /** Keeps approved text from opening or closing one of our tags, also with a name that an invisible character splits. */
 export const withoutTags = (text: string): string => withoutInvisible(text).replace(/<(?=\/?hardwon-)/gi, "&lt;");
 

@@ -23,7 +23,7 @@ import type { HostEvent, Notice, Reply } from "./events.ts";
 import { compactionLine, failureLine, findingLine, gateLines, type Line, resultLine } from "./evidence-lines.ts";
 import { notingFaults } from "./facet-faults.ts";
 import { type SessionState, wasTold } from "./fold.ts";
-import { beforeFinish, factsOfSession, pathsOf, remindersAfter } from "./house-rules.ts";
+import { beforeFinish, factsOfSession, remindersAfter } from "./house-rules.ts";
 import { callMark, liveMark } from "./live-marks.ts";
 import { withFacts } from "./logged-facts.ts";
 import { actedOn, afterCall, beforeCall, keptHint } from "./preventing.ts";
@@ -228,13 +228,7 @@ export class Engine {
     this.lessons.learn(session, result, findings, root, facts);
     if (echo || event.unheard) return echo ?? {};
     const own = firstOf(factsOfSession(session), facts);
-    const { action, cwd } = event.result;
-    const edited =
-      action.kind === "edit" && result.edit && this.#mode !== "learn"
-        ? [...action.files, ...(action.deleted ?? [])]
-        : [];
-    const files = pathsOf(edited, cwd, root, Boolean(event.look));
-    const reminders = files.length > 0 ? remindersAfter(this.store, log, files, result, own) : [];
+    const reminders = result.edit && this.#mode !== "learn" ? remindersAfter(this.store, log, event, own) : [];
     return this.#hint(log, result, [...listOf(keptHint(this.store, acted, result)), ...reminders], own);
   }
 

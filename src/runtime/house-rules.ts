@@ -5,7 +5,7 @@ import type { Hint } from "../lessons/hints.ts";
 import { editCall, FINISH } from "../match/call.ts";
 import { type Facts, firstOf } from "../match/facts.ts";
 import { holdText } from "../prompt/hint.ts";
-import type { Reading } from "../read/reading.ts";
+import type { Action } from "../read/call.ts";
 import { failingGates, type Session } from "../session/session.ts";
 import { normalPath, projectPath, resolvePath } from "../shell/paths.ts";
 import type { HostEvent, Reply } from "./events.ts";
@@ -22,6 +22,10 @@ function realPath(path: string): string {
     return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
   }
 }
+
+/** The files that a call changes or deletes. */
+export const filesOf = (action: Action): string[] =>
+  action.kind === "edit" ? [...action.files, ...(action.deleted ?? [])] : [];
 
 /** The paths from the project's root that some files have: as they are spelled, and with `isLive` also behind their links. */
 export function pathsOf(files: string[], cwd: string, root: string, isLive: boolean): string[] {
@@ -42,10 +46,11 @@ export const factsOfSession =
 export function remindersAfter(
   store: ProjectStore,
   log: SessionLog,
-  files: string[],
-  result: Reading,
+  { result, session, look }: Extract<HostEvent, { type: "result" }>,
   facts: Facts,
 ): Hint[] {
+  const files = pathsOf(filesOf(result.action), result.cwd, session.root, Boolean(look));
+  if (files.length === 0) return [];
   return matchesPending(store, editCall(files, "done"), facts)
     .filter(({ candidate }) => !log.state.reminded.some(({ memory }) => memory === candidate.memory.id))
     .map(({ candidate: { memory }, say: text }) => {

@@ -13,7 +13,7 @@ import { normalPath, resolvePath, withoutRoot } from "../shell/paths.ts";
 import { shortHash } from "../store/hash.ts";
 import type { HostEvent, Reply } from "./events.ts";
 import type { Acted } from "./fold.ts";
-import { factsOfSession, pathsOf } from "./house-rules.ts";
+import { factsOfSession, filesOf, pathsOf } from "./house-rules.ts";
 import type { ProjectStore } from "./project-store.ts";
 import type { SessionLog } from "./session-log.ts";
 
@@ -37,7 +37,7 @@ function pendingOf(store: ProjectStore, { action, cwd, session, look }: Start, f
     };
   }
   if (action.kind !== "edit") return undefined;
-  const files = pathsOf([...action.files, ...(action.deleted ?? [])], cwd, root, Boolean(look));
+  const files = pathsOf(filesOf(action), cwd, root, Boolean(look));
   const matches = (mayAct: boolean) => matchesPending(store, editCall(files, "due"), facts, mayAct);
   return { subject: files.join(", "), line: shortHash("edit", ...files), matches };
 }

@@ -7,7 +7,9 @@ import { failingGates, LIMITS, momentOf, type OpenFailure, type Run, type Sessio
 
 const MAX_BEFORE = 12;
 
-function runAt({ steps, gates, options }: Reading, index: number): Run | undefined {
+type Ran = Pick<Reading, "steps" | "filters" | "gates" | "options" | "failure">;
+
+function runAt({ steps, gates, options }: Ran, index: number): Run | undefined {
   const found = gates.find(({ step }) => step === index);
   const { step: _, verdict, ...gate } = found ?? {};
   const step = steps[index];
@@ -16,12 +18,12 @@ function runAt({ steps, gates, options }: Reading, index: number): Run | undefin
 }
 
 /** Every command of a shell call, the filters of its pipes last. */
-export const runsOf = (result: Reading): Run[] => [
+export const runsOf = (result: Ran): Run[] => [
   ...result.steps.flatMap((_, index) => runAt(result, index) ?? []),
   ...(result.filters ?? []).map((step) => ({ step, before: [], options: result.options })),
 ];
 
-export function blamedRun(result: Reading): Run | undefined {
+export function blamedRun(result: Ran): Run | undefined {
   const blamed = blamedStep(result);
   return runsOf(result).find(({ step }) => step === blamed);
 }

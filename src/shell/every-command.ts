@@ -40,7 +40,7 @@ function handedTo({ program, argv, wrapper, text }: Command): string[] {
 
 function commandsIn(source: string, cwd: string, root: string, depth: number): Command[] {
   const { commands } = parseCommandLine(source, cwd, root);
-  if (depth === MAX_DEPTH || commands.length + Number(MAY_NEST.test(source)) === 0) return commands;
+  if (depth === MAX_DEPTH) return commands;
   const within = (script: string, from: string): Command[] => commandsIn(script, from, root, depth + 1);
   return [
     ...commands,

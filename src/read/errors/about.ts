@@ -31,10 +31,6 @@ export function isAbout({ subject = "", message, cause, file, test }: Failure, w
 export const failedToStart = ({ cause }: Failure): boolean =>
   cause === "not-found" || cause === "runtime-version" || cause === "missing-variable" || cause === "unknown-option";
 
-/** The command was aimed at the wrong directory or package. */
-export const wasLost = ({ cause, subject }: Failure): boolean =>
-  cause === "wrong-directory" || cause === "missing-script" || (cause === "invocation" && subject === "workspace");
-
 /** An error's message without the name that it is about, if it names one. Other names fail in the same shape. */
 export function shapeOf({ message, subject, cause }: Failure): string | undefined {
   if (cause === "missing-file") return "missing file …";
