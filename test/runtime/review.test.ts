@@ -1,6 +1,7 @@
 import { afterEach, expect, jest, test } from "bun:test";
 import { appendFileSync } from "node:fs";
 import { statusInHost } from "../../src/hosts/setup/status-in-host.ts";
+import { choiceDialogs } from "../../src/runtime/review/choices.ts";
 import { review } from "../../src/runtime/review/flow.ts";
 import { Pager } from "../../src/runtime/review/pager.ts";
 import { SLICE_LINES } from "../../src/store/catch-up.ts";
@@ -114,4 +115,79 @@ test("no key decides until the whole proposal has been on screen, where nothing 
   expect(shown().slice(1, 3)).toEqual(["three", "four"]);
   press("a");
   expect(done.mock.calls).toEqual([["approve"]]);
+});
+
+/** A store with one draft, which is recommended as a rewrite for every project. */
+function withRewrite() {
+  const box = sandbox();
+  play(box, [
+    { shell: "python a.py", exit: 127, output: "bash: python: command not found" },
+    { shell: "python3 a.py" },
+  ]);
+  const store = box.open({ hosted: true });
+  return { store, id: store.memories.project.index.drafts()[0].id, [Symbol.dispose]: () => store.close() };
+}
+
+/** Reviews in a host that has only labelled choices. */
+async function choosing(store, choices) {
+  const asked = [];
+  const choose = async (text, labels) => asked.push({ text, labels }) && choices.shift();
+  await review(store, choiceDialogs({ choose, say() {} }));
+  return asked;
+}
+
+test.each([
+  ["approve", { state: "active", granted: "rewrite" }],
+  ["hint only", { state: "active" }],
+  ["reject", { state: "rejected" }],
+])("a lesson that has stood down is shown with its reason, and %s settles it", async (answer, expected) => {
+  using made = withRewrite();
+  const { store, id } = made;
+  await answering(store, ["approve"]);
+  store.memories.apply({ action: "relax", ids: [id], note: "its own change failed" }, { actor: "trigger" });
+  expect((await answering(store, [answer])).cards).toEqual([expect.stringContaining("! its own change failed")]);
+  expect(store.memories.get(id)).toMatchObject(expected);
+  expect(Boolean(store.memories.get(id).granted)).toBe(answer === "approve");
+  expect((await answering(store, [])).cards).toEqual([]);
+});
+
+test("undo takes back one decision after another, and shows each draft again as it was edited", async () => {
+  using store = sandbox().open();
+  for (const content of ["Use pnpm", "Tabs are wrong", "Deploy on Mondays"]) propose(store, note(content));
+  const { cards, said } = await answering(store, ["edit", "approve", "reject", "undo", "undo"], ["Use yarn"]);
+  expect(cards.slice(4)).toEqual([cards[2], cards[1]]);
+  expect(cards[1]).toContain("Use yarn");
+  expect(said.slice(2)).toEqual([expect.stringMatching(/^Undone: Rejected/), expect.stringMatching(/^Undone: Appr/)]);
+  expect(store.memories.project.index.total("proposed")).toBe(3);
+});
+
+test("an undo that a later change rules out says so, and review stays where it was", async () => {
+  using store = sandbox().open();
+  for (const content of ["Use pnpm", "Tabs are wrong"]) propose(store, note(content));
+  const elsewhere = () => {
+    const ids = store.memories.project.index.list({ states: ["active"] }).map(({ id }) => id);
+    return store.memories.apply({ action: "delete", ids }, { actor: "person", reason: "r" }) && "undo";
+  };
+  const { cards, said } = await answering(store, ["approve", elsewhere]);
+  expect(said[1]).toContain("a later operation changed the same memory");
+  expect(cards[2]).toBe(cards[1]);
+});
+
+test("labelled choices show what would run, and the last approval can be undone", async () => {
+  using made = withRewrite();
+  const { store, id } = made;
+  const asked = await choosing(store, ["Approve", "Undo", "Skip"]);
+  expect(asked.map(({ labels }) => labels.join())).toEqual(["Skip,Approve,Reject", "Done,Undo", "Skip,Approve,Reject"]);
+  for (const part of ["as a rewrite, for every project", "→ python3 a.py", "becomes:"])
+    expect(asked[0].text).toContain(part);
+  expect(store.memories.get(id)).toMatchObject({ state: "proposed", global: false });
+  await choosing(store, ["Approve", "Done"]);
+  expect(store.memories.get(id)).toMatchObject({ state: "active", global: true, granted: "rewrite" });
+});
+
+test.each([undefined, "", "approve", "Approve it", "Undo"])("the choice %p ends the review", async (choice) => {
+  using store = sandbox().open();
+  for (const content of ["Use pnpm", "Tabs are wrong"]) propose(store, note(content));
+  expect(await choosing(store, [choice, "Approve"])).toHaveLength(1);
+  expect(store.memories.project.index.total("proposed")).toBe(2);
 });

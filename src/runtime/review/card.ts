@@ -20,7 +20,15 @@ export interface Line {
   tone: Tone;
 }
 
-export const KEYS = { approve: "a", "hint only": "h", edit: "e", reject: "r", skip: "s", quit: "q" } as const;
+export const KEYS = {
+  approve: "a",
+  "hint only": "h",
+  edit: "e",
+  reject: "r",
+  skip: "s",
+  undo: "u",
+  quit: "q",
+} as const;
 export type Answer = keyof typeof KEYS;
 
 /** One draft, as every terminal shows it. */
@@ -29,6 +37,8 @@ export interface Card {
   /** What approving does. All of it must have been on screen before a key decides. */
   proposal: Line[];
   evidence: Line[];
+  /** The part of the evidence that is the lesson itself, with the source of its facets. */
+  lesson: Line[];
   answers: Answer[];
   /** What `approve` chooses. */
   recommended: Choice;
@@ -74,7 +84,7 @@ function proposalLines(
   ];
 }
 
-function evidenceLines(store: ProjectStore, draft: Reviewed, shown: Shown | undefined): Line[] {
+function evidenceLines(store: ProjectStore, draft: Reviewed, yaml: Line[]): Line[] {
   const { lesson, why, strikes, author } = draft;
   const struck = strikes?.count
     ? [`It struck ${count(strikes.count, "time")} in ${count(strikes.sessions, "session")}.`]
@@ -86,13 +96,13 @@ function evidenceLines(store: ProjectStore, draft: Reviewed, shown: Shown | unde
     ...section("What failed", lesson?.excerpt && `$ ${lesson.command}\n${lesson.excerpt}`, "dim"),
     ...section("What was edited", lesson?.patch, "dim"),
     ...section("What worked", lesson?.worked && `$ ${lesson.worked}\n${lesson.pass ?? ""}`, "dim"),
-    ...section("The lesson", shown?.yaml, "dim"),
+    ...yaml,
     ...section("Near duplicates", near.join("\n"), "dim"),
   ];
 }
 
 /** `place` is where it stands in the queue, as "2 of 5". */
-export function cardOf(store: ProjectStore, memory: Memory, place: string): Card {
+export function cardOf(store: ProjectStore, memory: Memory, place: string, canUndo: boolean): Card {
   const [draft, advice] = [describe(store, memory), advise(store, memory)];
   const isMoved = advice?.reach === "machine" && !memory.global;
   // What is shown is what approving makes, which names no place in one project.
@@ -101,12 +111,15 @@ export function cardOf(store: ProjectStore, memory: Memory, place: string): Card
   const isOffered: Partial<Record<Answer, boolean>> = {
     "hint only": Boolean(advice && (recommended.as !== "hint" || recommended.global)),
     edit: !memory.forgets,
+    undo: canUndo,
   };
+  const lesson = section("The lesson", shown?.yaml, "dim");
   const kind = { stale: "Stale memory", active: "Lesson" }[memory.state as string] ?? "Draft";
   return {
     title: `${kind} ${place} · ${memory.id} · ${memory.type}, ${unbroken(memory.scope)}`,
     proposal: proposalLines(store, draft, advice, shown),
-    evidence: evidenceLines(store, draft, shown),
+    evidence: evidenceLines(store, draft, lesson),
+    lesson,
     answers: (Object.keys(KEYS) as Answer[]).filter((answer) => isOffered[answer] ?? true),
     recommended,
   };

@@ -12,11 +12,20 @@ import { type Answer, type Card, cardOf } from "./card.ts";
 
 /** What review needs of a terminal: the command line's, or a host's. */
 export interface Dialogs {
-  /** Shows a card in a `Pager` until it is answered. */
+  /** Shows a card until it is answered. */
   ask(card: Card): Promise<Answer>;
   /** Gives `undefined` if the person cancels. */
   edit(text: string, extension: "txt" | "yaml"): Promise<string | undefined>;
   say(line: string, level: "info" | "warning"): void;
+  /** Asks whether to undo the decision that ended the review, which no card follows. */
+  undoesLast?(said: string): Promise<boolean>;
+}
+
+interface Decision {
+  /** Its place in the queue. */
+  at: number;
+  op: string;
+  said: string;
 }
 
 /** How many slices of its indexes a host builds for one card. It draws its screen between them. */
@@ -61,31 +70,36 @@ function reword(store: ProjectStore, shown: Memory, text: string): string {
 /** Takes a person through all that waits, best first. Gives false if nothing did. */
 export async function review(store: ProjectStore, dialogs: Dialogs, suggest = commandLine): Promise<boolean> {
   const say: Dialogs["say"] = (line, level) => dialogs.say(spelledOut(line), level);
+  await catchUp(store);
+  retireTwins(store);
+  const queue = reviewQueue(store).map(({ id }) => id);
+  const decisions: Decision[] = [];
 
-  async function waiting(id: string): Promise<Memory | undefined> {
+  async function waiting(at: number): Promise<Memory | undefined> {
     await catchUp(store);
-    const memory = store.memories.find(id);
+    const memory = store.memories.find(queue[at] ?? "");
     return memory && waitsForReview(memory) ? memory : undefined;
   }
 
   /** Shows one draft, and each version that the person makes of it, until they move on. */
-  async function settle(id: string, place: string): Promise<Answer> {
+  async function settle(at: number): Promise<Answer> {
     /** Wording that was refused. The editor opens with it again. */
     let typed: string | undefined;
-    for (let shown = await waiting(id); shown; shown = await waiting(id)) {
-      const card = cardOf(store, shown, place);
+    for (let shown = await waiting(at); shown; shown = await waiting(at)) {
+      const card = cardOf(store, shown, `${at + 1} of ${queue.length}`, decisions.length > 0);
       const answer = await dialogs.ask(card);
-      if (answer === "skip" || answer === "quit") return answer;
+      if (answer === "skip" || answer === "undo" || answer === "quit") return answer;
       try {
         if (answer !== "edit") {
           const [{ op }, said] = decide(store, shown, card, answer);
+          decisions.push({ at, op, said });
           say(`${said}. To undo: ${suggest("memory", "undo", op)}`, "info");
           return answer;
         }
         const original = spelledOut(answersCalls(shown) ? yamlOf(shown) : shown.content).trim();
         const extension = answersCalls(shown) ? "yaml" : "txt";
         typed = (await dialogs.edit(typed ? spelledOut(typed) : original, extension))?.replaceAll("\r\n", "\n").trim();
-        if (typed && typed !== original) id = reword(store, shown, typed);
+        if (typed && typed !== original) queue[at] = reword(store, shown, typed);
         typed = undefined;
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
@@ -95,9 +109,28 @@ export async function review(store: ProjectStore, dialogs: Dialogs, suggest = co
     return "skip";
   }
 
-  await catchUp(store);
-  retireTwins(store);
-  const queue = reviewQueue(store);
-  for (const [at, { id }] of queue.entries()) if ((await settle(id, `${at + 1} of ${queue.length}`)) === "quit") break;
+  /** Takes back the last decision, and gives the place to go on from. */
+  function undo(from: number): number {
+    const last = decisions.at(-1);
+    if (!last) return from;
+    try {
+      store.memories.apply({ action: "undo", target: last.op }, { actor: "person" });
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      say(error.message, "warning");
+      return from;
+    }
+    decisions.pop();
+    say(`Undone: ${last.said}.`, "info");
+    return last.at;
+  }
+
+  for (let at = 0; at < queue.length; ) {
+    const answer = await settle(at);
+    if (answer === "quit") break;
+    at = answer === "undo" ? undo(at) : at + 1;
+    const last = decisions.at(-1);
+    if (at === queue.length && last && (await dialogs.undoesLast?.(last.said))) at = undo(at);
+  }
   return queue.length > 0;
 }

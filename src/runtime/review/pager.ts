@@ -70,7 +70,7 @@ export class Pager {
     const moves: Record<string, number> = { up: -1, k: -1, down: 1, j: 1, pageup: -this.#page };
     const move = key === "space" || key === "pagedown" ? this.#page : Object.hasOwn(moves, key) && moves[key];
     const answer = this.#card.answers.find((one) => KEYS[one] === key);
-    const decides = answer !== "skip" && answer !== "quit";
+    const decides = answer !== "skip" && answer !== "undo" && answer !== "quit";
     this.#remark = "";
     if (move) {
       this.#keys.note();
