@@ -1,12 +1,12 @@
 import type { TuiPluginApi } from "@opencode-ai/plugin/tui";
-import { COMMAND_TITLE, EDIT_TITLE, type Solid, Terminal } from "../opencode/terminal.ts";
+import { COMMAND_TITLE, type Solid, Terminal } from "../opencode/terminal.ts";
 
 export type TuiApi = TuiPluginApi;
 
 const COLOURS = { plain: "text", bold: "text", dim: "textMuted", warning: "warning" } as const;
 
 export function opencode1Terminal(api: TuiApi, solid: Solid): void {
-  const { dialog, DialogAlert, DialogPrompt, toast } = api.ui;
+  const { dialog, DialogAlert, toast } = api.ui;
   const terminal = new Terminal(
     {
       renderer: api.renderer,
@@ -21,12 +21,6 @@ export function opencode1Terminal(api: TuiApi, solid: Solid): void {
         dialog.replace(() => DialogAlert({ title, message }));
         dialog.setSize("large");
       },
-      edit: (value) =>
-        new Promise((resolve) => {
-          const cancel = (): void => resolve(undefined);
-          dialog.replace(() => DialogPrompt({ title: EDIT_TITLE, value, onConfirm: resolve }), cancel);
-          dialog.setSize("large");
-        }),
       say: (message, variant) => toast({ message, variant }),
     },
     solid,

@@ -1,11 +1,14 @@
-import { COMMAND_TITLE, EDIT_TITLE, type Renderer, type Solid, Terminal } from "../opencode/terminal.ts";
+import { COMMAND_TITLE, type Renderer, type Solid, Terminal } from "../opencode/terminal.ts";
 
 /** The part of opencode 2's terminal API that hardwon uses. */
 export interface TuiContext {
   renderer: Renderer;
   location: { directory: string } | undefined;
   theme: { text: { base: unknown; muted: unknown; feedback: { warning: { base: unknown } } } };
-  data: { session: { root(session: string): string }; location: { default(): { directory: string } } };
+  data: {
+    session: { root(session: string): string };
+    location: { default(): { directory: string }; command: { list(at: unknown): { name: string }[] | undefined } };
+  };
   keymap: { layer(layer: () => { mode: "global"; commands: object[] }): void };
   ui: {
     dialog: {
@@ -13,7 +16,6 @@ export interface TuiContext {
       set(options: { size: "large" }): void;
       clear(): void;
       alert(options: { title: string; message: string }): Promise<void>;
-      prompt(options: { title: string; value: string }): Promise<string | undefined>;
     };
     toast: { show(toast: { message: string; variant: string }): void };
     router: { current(): { sessionID?: string } };
@@ -38,7 +40,6 @@ export function opencode2Terminal(context: TuiContext, solid: Solid): () => void
       show: (render, onClose) => large(ui.dialog.show(render, onClose)),
       hide: () => ui.dialog.clear(),
       alert: (title, message) => void large(ui.dialog.alert({ title, message })),
-      edit: (value) => large(ui.dialog.prompt({ title: EDIT_TITLE, value })),
       say: (message, variant) => ui.toast.show({ message, variant }),
       isShown(session) {
         const { sessionID } = ui.router.current();
@@ -48,10 +49,16 @@ export function opencode2Terminal(context: TuiContext, solid: Solid): () => void
     solid,
   );
   const run = (argument?: string): void => void terminal.run(argument);
-  // Only a command that takes arguments comes before the server's of the same name, which is for other clients.
   const slash = { name: "hardwon", arguments: true };
   const command = { id: "hardwon.review", title: COMMAND_TITLE, palette: true, slash, run };
   context.keymap.layer(() => ({ mode: "global", commands: [command] }));
   ui.slot({ append: "prompt.footer.status", render: () => terminal.footer() });
-  return () => terminal.close();
+  // The server has a command of the same name for other clients, and the host has no way to leave one out of its menu.
+  const served = data.location.command;
+  const { list } = served;
+  served.list = (at) => list(at)?.filter(({ name }) => name !== slash.name);
+  return () => {
+    served.list = list;
+    terminal.close();
+  };
 }

@@ -1,6 +1,6 @@
 // opencode supplies these to a terminal plugin, so they are no dependencies.
 declare module "@opentui/solid" {
-  export function createElement(tag: "box" | "text"): object;
+  export function createElement(tag: "box" | "text" | "textarea"): object;
   export function setProp(element: object, name: string, value: unknown): void;
   export function insert(element: object, children: () => unknown): void;
 }

@@ -15,7 +15,7 @@ type Emitter<Event> = Record<"on" | "off", (name: string, listener: (event: Even
 export type Renderer = Emitter<unknown> & { width: number; height: number; keyInput: Emitter<Key> };
 
 /** Where the terminal UIs of the two opencodes differ. */
-export interface TerminalHost extends Pick<Dialogs, "edit" | "say"> {
+export interface TerminalHost extends Pick<Dialogs, "say"> {
   renderer: Renderer;
   directory(): string;
   colour(tone: Tone): unknown;
@@ -28,7 +28,7 @@ export interface TerminalHost extends Pick<Dialogs, "edit" | "say"> {
 }
 
 export const COMMAND_TITLE = "Review hardwon's drafts, or show its status";
-export const EDIT_TITLE = "Reword the draft";
+const EDIT_TITLE = "Reword the draft. Enter saves, Ctrl+J starts a line, and Escape cancels.";
 
 /** A large dialog is this wide at most, and starts a quarter of the way down. */
 const DIALOG_COLUMNS = 88;
@@ -84,11 +84,15 @@ export class Terminal {
   }
 
   async #review(): Promise<boolean> {
-    const { edit, say, hide } = this.#host;
+    const { say, hide } = this.#host;
     if (process.env[AGENT_MARKER]) throw new Error("An agent started this terminal, and only a person may approve.");
     if (this.#isReviewing) return true;
     this.#isReviewing = true;
-    const hadDrafts = await this.#desk().review({ ask: (card) => this.#ask(card), edit, say });
+    const hadDrafts = await this.#desk().review({
+      ask: (card) => this.#ask(card),
+      edit: (text) => this.#edit(text),
+      say,
+    });
     this.#isReviewing = false;
     hide();
     this.#count();
@@ -126,14 +130,46 @@ export class Terminal {
     return element;
   }
 
+  /** How many rows a large dialog has room for. */
+  #height(): number {
+    return Math.floor(this.#host.renderer.height * 0.75) - 3;
+  }
+
+  #box(children: () => object[]): object {
+    const { createElement, setProp, insert } = this.#solid;
+    const box = createElement("box");
+    for (const side of ["paddingLeft", "paddingRight"]) setProp(box, side, PADDING);
+    setProp(box, "paddingBottom", 1);
+    insert(box, children);
+    return box;
+  }
+
+  /** The hosts' own prompts are too low for a lesson's YAML: opencode 2's shows one line. */
+  #edit(initialValue: string): Promise<string | undefined> {
+    const { createElement, setProp } = this.#solid;
+    const { promise, resolve } = Promise.withResolvers<string | undefined>();
+    const render = (): object => {
+      const area = createElement("textarea") as { plainText: string; isDestroyed: boolean; focus(): void };
+      const [colour, onSubmit] = [this.#host.colour("plain"), (): void => resolve(area.plainText)];
+      const props = { initialValue, onSubmit, height: this.#height() - 1, textColor: colour, focusedTextColor: colour };
+      for (const [name, value] of Object.entries(props)) setProp(area, name, value);
+      // A dialog takes the focus away as it opens.
+      setTimeout(() => area.isDestroyed || area.focus(), 1);
+      const children = [this.#text("bold", () => EDIT_TITLE), area];
+      return this.#box(() => children);
+    };
+    this.#host.show(render, () => resolve(undefined));
+    return promise;
+  }
+
   #ask(card: Card): Promise<Answer> {
     const { renderer, show } = this.#host;
-    const { createElement, setProp, insert, createSignal } = this.#solid;
+    const { createSignal } = this.#solid;
     const { promise, resolve } = Promise.withResolvers<Answer>();
     const [rows, setRows] = createSignal<Line[]>([]);
     const redraw = (): void => {
       const columns = Math.min(DIALOG_COLUMNS, renderer.width - 2) - 2 * PADDING;
-      setRows(pager.rows(columns, Math.floor(renderer.height * 0.75) - 3));
+      setRows(pager.rows(columns, this.#height()));
     };
     const pager = new Pager(card, { redraw, done: resolve });
     const onKey = ({ name = "", ctrl, meta, shift }: Key): void => pager.press(ctrl || meta || shift ? "" : name);
@@ -143,13 +179,7 @@ export class Terminal {
       renderer.keyInput[turn]("paste", onPaste);
       renderer[turn]("resize", redraw);
     };
-    const render = (): object => {
-      const box = createElement("box");
-      for (const side of ["paddingLeft", "paddingRight"]) setProp(box, side, PADDING);
-      setProp(box, "paddingBottom", 1);
-      insert(box, () => rows().map(({ text, tone }) => this.#text(tone, () => text || " ")));
-      return box;
-    };
+    const render = (): object => this.#box(() => rows().map(({ text, tone }) => this.#text(tone, () => text || " ")));
     // Escape closes it, and so does any other dialog that takes its place.
     show(render, () => resolve("quit"));
     redraw();
