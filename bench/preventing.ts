@@ -9,7 +9,7 @@ import { failureAt } from "./synthetic.ts";
 type Calls = { ms: number; acted: boolean }[];
 
 /** Half are for scripts of npm, and a quarter for flags that pytest refuses. The rest have a program each. */
-function rewriteAt(at: number): Lesson {
+export function rewriteAt(at: number): Lesson {
   const program = at % 2 === 0 ? `npm run job${at}` : `tool${at} build`;
   const [command, becomes] =
     at % 4 === 1
@@ -25,7 +25,7 @@ function rewriteAt(at: number): Lesson {
 }
 
 /** A third each know their failure by hardwon's name for it, by a piece of its output, and by its command. */
-function hintAt(at: number): Lesson {
+export function hintAt(at: number): Lesson {
   const { command, output, message } = failureAt(at);
   const error = failedCall({ run: command, prints: output })?.failure.fingerprint;
   const after = [{ error }, { output: message }, { command: `${command} ...` }][at % 3];

@@ -166,6 +166,7 @@ export class Tally {
   flush(): void {
     if (this.#lines.pending === 0) return;
     this.#waiting.clear();
+    this.#cache.expectChange();
     this.#lines.flush();
   }
 

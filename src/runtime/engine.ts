@@ -71,7 +71,10 @@ export class Engine {
   /** The one way in, for hosts, history and scenarios alike. Any process can handle any event. */
   handle(event: HostEvent): Reply {
     if (this.#mode === "live") this.#dropPurged();
-    this.store.newSlice();
+    return this.store.forOneEvent(() => this.#dispatch(event));
+  }
+
+  #dispatch(event: HostEvent): Reply {
     const { at, session } = event;
     const log = this.sessions.open(session, at);
     switch (event.type) {

@@ -53,6 +53,12 @@ export class ProjectStore {
     for (const { cache } of [this.memories.project, this.memories.journal(true), this.evidenceIndex]) cache.newSlice();
   }
 
+  /** Does the work of one event: with a new slice, and with one look at the journals. */
+  forOneEvent<T>(work: () => T): T {
+    this.newSlice();
+    return this.memories.project.cache.atOnce(() => this.memories.journal(true).cache.atOnce(work));
+  }
+
   close(): void {
     this.memories.close();
     this.evidenceIndex.cache.close();

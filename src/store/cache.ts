@@ -47,6 +47,8 @@ export class Cache {
   /** The files' sizes and times when the cache last matched them, which makes an idle check cost no query. */
   #matched: string | undefined;
   #unread = new Set<string>();
+  /** Inside `atOnce`, whether the files have been looked at. */
+  #looked: boolean | undefined;
   readonly #slice: Slice = { left: Number.POSITIVE_INFINITY };
 
   constructor(options: CacheOptions) {
@@ -77,9 +79,24 @@ export class Cache {
     this.#slice.left = SLICE_LINES;
   }
 
+  /** Looks at the files once for all the queries of some work, since a look costs more than most queries. */
+  atOnce<T>(work: () => T): T {
+    this.#looked = false;
+    try {
+      return work();
+    } finally {
+      this.#looked = undefined;
+    }
+  }
+
+  /** This process has written to a file, so the next query looks again. */
+  expectChange(): void {
+    this.#looked &&= false;
+  }
+
   /** Catches up as far as it may, and tells whether answers now cover a file, or all of them. */
   covers(name?: string): boolean {
-    if (!this.#folding) this.#lagging = !this.sync(this.#lagging ? 0 : undefined);
+    if (!this.#folding) this.#refresh();
     return name ? !this.#unread.has(name) : this.#unread.size === 0;
   }
 
@@ -130,6 +147,7 @@ export class Cache {
     this.#statements.clear();
     this.#database?.close();
     this.#database = this.#inode = this.#matched = undefined;
+    this.expectChange();
   }
 
   /** Removes the file, with whatever it still holds of lines that are gone. */
@@ -138,11 +156,17 @@ export class Cache {
     discardDatabase(this.#options.path);
   }
 
+  #refresh(): void {
+    if (this.#looked) return;
+    // A run of queries waits once for a process that holds the index, not once each.
+    this.#lagging = !this.sync(this.#lagging ? 0 : undefined);
+    if (this.#looked === false) this.#looked = !this.#lagging;
+  }
+
   #query<T>(sql: string, ask: (prepared: Prepared) => T): T {
     const query = (): T => ask(this.#prepare(sql));
     if (this.#folding) return query();
-    // A run of queries waits once for a process that holds the index, not once each.
-    this.#lagging = !this.sync(this.#lagging ? 0 : undefined);
+    this.#refresh();
     try {
       return query();
     } catch (error) {
