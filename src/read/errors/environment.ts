@@ -1,4 +1,4 @@
-import { anyOf } from "../any-of.ts";
+import { sieve } from "../sieve.ts";
 import type { Cause } from "../types.ts";
 
 /** A message that blames the environment or the invocation. The group `subject` names what it is about. */
@@ -277,7 +277,7 @@ const RULES: readonly Rule[] = [
   ),
 ];
 
-const mayBeFault = anyOf(RULES.map(({ pattern }) => pattern));
+const matching = sieve(RULES.map(({ pattern }) => pattern));
 
 export interface EnvironmentFault {
   cause: Cause;
@@ -287,9 +287,10 @@ export interface EnvironmentFault {
 
 /** Reads one line as a fault of the environment. A pattern with two wordings calls the second one's group `subject2`. */
 export function environmentFault(line: string): EnvironmentFault | undefined {
-  if (!mayBeFault(line)) return undefined;
+  const patterns = matching(line);
+  if (patterns.length === 0) return undefined;
   for (const { cause, pattern, launcher, about } of RULES) {
-    const found = pattern.exec(line);
+    const found = patterns.includes(pattern) && pattern.exec(line);
     if (found) return { cause, launcher, subject: found.groups?.subject ?? found.groups?.subject2 ?? about };
   }
   return undefined;

@@ -1,4 +1,3 @@
-import { anyOf } from "../any-of.ts";
 import { RUNNERS } from "../runners/index.ts";
 import { environmentFault } from "./environment.ts";
 import { refusedWord } from "./refused.ts";
@@ -9,7 +8,7 @@ import { mostTelling, SAYS, weigh } from "./telling.ts";
 const EXCEPTION = /^[\w.$]+(?:Error|Exception)\b/;
 const FAILED_PACKAGE = /^FAIL\s+\S+\s+[\d.]+s$/;
 const FAILED_COUNT = /\b[1-9]\d* (?:fail(?:ed|ing|ures?)?|broken)\b/;
-const isTotals = anyOf(RUNNERS.flatMap(({ totals }) => totals ?? []));
+const isTotals = (line: string): boolean => RUNNERS.some(({ totals }) => totals?.test(line));
 /** A program that said no more than this has said why it failed, in whatever words. */
 const TERSE = 3;
 

@@ -1,6 +1,6 @@
-import { anyOf } from "../any-of.ts";
 import { RUNNERS } from "../runners/index.ts";
 import type { Clue, ErrorShape, Runner } from "../runners/runner.ts";
+import { sieve } from "../sieve.ts";
 
 /** An error as a runner laid it out. */
 export interface Diagnostic {
@@ -21,17 +21,18 @@ export interface Diagnostic {
 /** Past this many, further errors change nothing about the root. */
 const ENOUGH = 60;
 
-const mayStartError = anyOf(RUNNERS.flatMap(({ errors }) => errors.map(({ line }) => line)));
+const errorStarts = sieve(RUNNERS.flatMap(({ errors }) => errors.map(({ line }) => line)));
 
 /** The errors that these runners would have printed, in the order of the output. */
 export function findDiagnostics(lines: string[], runners: readonly Runner[]): Diagnostic[] {
   let shapes: ErrorShape[] | undefined;
   const found: Diagnostic[] = [];
   for (let index = 0; index < lines.length && found.length < ENOUGH; index++) {
-    if (!mayStartError(lines[index] ?? "")) continue;
+    const starts = errorStarts(lines[index] ?? "");
+    if (starts.length === 0) continue;
     shapes ??= runners.flatMap((runner) => runner.errors).filter(({ when }) => when?.(lines) ?? true);
     for (const shape of shapes) {
-      const diagnostic = readShape(shape, lines, index);
+      const diagnostic = starts.includes(shape.line) && readShape(shape, lines, index);
       if (!diagnostic) continue;
       found.push(diagnostic);
       break;

@@ -1,5 +1,3 @@
-import { anyOf } from "../any-of.ts";
-
 /** The report of one test or package that passed. */
 export const PASSED =
   /^\s*(?:[✓✔√] |\(pass\) |--- PASS: |PASS\b|ok \d|ok\s+\S+\s+[\d(])|\.\.\. ?(?:ok|[Pp]assed)$| PASSED\b/;
@@ -9,7 +7,7 @@ export const FRAME =
   /^\s+(?:at |❯ |from \S+:\d|File "|\.\.\. \d+ (?:more|common)|\d+: (?:0x|\S+::))|^\s*\S+:\d+(?: \+0x\w+)?$|^(?:created by |goroutine \d|Traceback |stack backtrace)|^[\w./*()-]+\(.*\)$/;
 
 /** Lines that are never the error, whatever words they hold. */
-const isNoise = anyOf([
+const NOISE = [
   PASSED,
   FRAME,
   // Progress, timings and the echo of a command.
@@ -20,15 +18,15 @@ const isNoise = anyOf([
   // Quoted source, a pointer into it, a row of a usage text, and data.
   /^\s*(?:>\s*)?\d*\s*\d*\s*[|│]|^\d+[:-](?!\d)|^At (?:line|\S+):\d+ char:|^\s+-{1,2}\w|^\s*--> |^\S+$(?<=\.\w+)|^\s*[{[]["{]|^\s*"[\w-]+": /,
   /[{;]$|^\s*(?:\/\/|return |throw |raise |var |if .*[=(])|^\s*[\w.]+\(.*[,)]$| := /,
-]);
+];
 
 /** Says that something failed, or how many things did, and not why. */
-const isVerdict = anyOf([
+const VERDICTS = [
   /^\W*(?:FAIL(?:ED|URE)?|[Ff]ailed|[Ee]rror|ERROR)\W*$|^FAIL\s|^FAILED: /,
   /\b[1-9]\d* (?:\w+ )?(?:fail(?:s|ed|ing|ures?)?|errors?|issues?|problems?|broken)\b|^\* \w+: \d+$/i,
   /\b(?:script|task|hook|command|process|build|step|job|tests?|run|checks?|compilation)\b.{0,40}\b(?:failed|exited)\W*(?:$|\(|with (?:exit |status |code |an? |errors))/i,
   /^\W*(?:error: )?(?:exit(?:ed with)? (?:status|code)|Some (?:errors|warnings) were)|(?:didn't|did not) (?:exit|run|complete) successfully|\bCommand failed: |exited-with-error|returned (?:a )?non-zero/i,
-]);
+];
 
 /** Words that give a reason. */
 const REFUSAL =
@@ -59,8 +57,8 @@ export const givesReason = (text: string): boolean => REFUSAL.test(text) || NEGA
 export const SAYS = { nothing: 0, something: 1, verdict: 2, trouble: 3, hint: 4, reason: 5 } as const;
 
 export function weigh(line: string): number {
-  if (!/\p{L}/u.test(line) || isNoise(line)) return SAYS.nothing;
-  if (isVerdict(line)) return SAYS.verdict;
+  if (!/\p{L}/u.test(line) || NOISE.some((pattern) => pattern.test(line))) return SAYS.nothing;
+  if (VERDICTS.some((pattern) => pattern.test(line))) return SAYS.verdict;
   if (EXCEPTION.test(line)) return SAYS.reason;
   if (TROUBLE.test(line)) return givesReason(line) ? SAYS.reason : SAYS.trouble;
   if (COPES.test(line)) return SAYS.something;

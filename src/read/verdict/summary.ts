@@ -1,6 +1,6 @@
-import { anyOf } from "../any-of.ts";
 import { RUNNERS } from "../runners/index.ts";
 import type { Runner } from "../runners/runner.ts";
+import { sieve } from "../sieve.ts";
 import type { Counts } from "../types.ts";
 
 /** What runners say about their own run. */
@@ -30,7 +30,7 @@ const PHRASE = new RegExp(
   "gi",
 );
 
-const maySumUp = anyOf(
+const sumUps = sieve(
   RUNNERS.flatMap(({ totals, fail, empty, pass }) => [totals, fail, empty, pass]).filter(
     (pattern) => pattern !== undefined,
   ),
@@ -41,7 +41,7 @@ export function summarise(lines: string[], runners: readonly Runner[]): Summary 
   let saidEmpty = false;
   const areKnown = runners.every((runner) => RUNNERS.includes(runner));
   for (const [index, line] of lines.entries()) {
-    if (areKnown && !maySumUp(line)) continue;
+    if (areKnown && sumUps(line).length === 0) continue;
     let counted = false;
     for (const runner of runners) {
       const totals = counted ? null : runner.totals?.exec(line);
