@@ -1,4 +1,5 @@
 import { messageOf } from "../../store/refusal.ts";
+import { withCompiledCode } from "../bundle/compiled.ts";
 import { bundled } from "../bundle/load.ts";
 import { isOff } from "../off.ts";
 import type { ExtensionApi } from "./api.ts";
@@ -8,7 +9,8 @@ import type * as Plugin from "./plugin.ts";
 export default async function hardwon(pi: ExtensionApi): Promise<void> {
   if (isOff()) return;
   try {
-    const { register } = bundled<typeof Plugin>("hosts/pi/plugin.ts") ?? (await import("./plugin.ts"));
+    const { register } =
+      bundled<typeof Plugin>("hosts/pi/plugin.ts", withCompiledCode) ?? (await import("./plugin.ts"));
     // Only a file that pi's own loader has read can import pi.
     const host = await import("@earendil-works/pi-coding-agent").catch(() => undefined);
     register(pi, host?.VERSION, () => import("@earendil-works/pi-tui"));
