@@ -3,7 +3,7 @@ import { reporter } from "../errors/library.ts";
 import type { Facts } from "../match/facts.ts";
 import { actedLine } from "../prompt/status-lines.ts";
 import { shorten } from "../prompt/words.ts";
-import type { SessionInfo } from "../read/call.ts";
+import { isPowerShell, type SessionInfo } from "../read/call.ts";
 import { redact } from "../redact/secrets.ts";
 import { Engine } from "../runtime/engine.ts";
 import type { Happening, Notice, Reply } from "../runtime/events.ts";
@@ -170,7 +170,7 @@ export class Bridge {
     const call = happening.type === "result" ? happening.result : happening.type === "start" ? happening : undefined;
     return lookAt(this.#root, () => {
       if (!call) return {};
-      if (/^powershell$/i.test(call.tool)) return { kind: "powershell" };
+      if (isPowerShell(call)) return { kind: "powershell" };
       const workdir = call.action.kind === "shell" ? call.action.workdir : undefined;
       return this.#options.shell?.(session, resolvePath(call.cwd, workdir ?? ".")) ?? {};
     });

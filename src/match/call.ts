@@ -2,13 +2,15 @@ import type { Failure, Step } from "../read/index.ts";
 import type { Reading } from "../read/reading.ts";
 import { everyCommand, type Spelling } from "../shell/every-command.ts";
 import { normalPath } from "../shell/paths.ts";
+import { plainCommands } from "../shell/powershell.ts";
 import { type Site, sitesOf } from "../shell/sites.ts";
 import type { Facts } from "./facts.ts";
 
-/** Both are absolute. */
+/** Both paths are absolute. */
 export interface Place {
   cwd: string;
   root: string;
+  powershell?: boolean;
 }
 
 /** A command line that has not run yet, parsed once for all lessons. An edit, or the end of a turn, has an empty line. */
@@ -32,10 +34,10 @@ export const editCall = (files: string[], when: "due" | "done"): PendingCall => 
   edit: { files, when },
 });
 
-export const pendingCall = (line: string, { cwd, root }: Place): PendingCall => ({
+export const pendingCall = (line: string, { cwd, root, powershell }: Place): PendingCall => ({
   line,
   sites: sitesOf(line, normalPath(cwd), normalPath(root)) ?? [],
-  every: everyCommand(line, normalPath(cwd), normalPath(root)),
+  every: everyCommand(powershell ? plainCommands(line) : line, normalPath(cwd), normalPath(root)),
 });
 
 /** As much of a failed call as a lesson can ask about. */

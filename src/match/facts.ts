@@ -100,6 +100,8 @@ export function stated(...all: (Needs | undefined)[]): Facts {
   };
 }
 
+export const inPowerShell = (facts: Facts): boolean => facts({ kind: "shell", name: "powershell", dir: "." }) === true;
+
 /** The first answer that is known. */
 export const firstOf =
   (...all: Facts[]): Facts =>

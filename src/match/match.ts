@@ -1,5 +1,6 @@
 import { blamedStep } from "../read/blamed.ts";
 import type { Step } from "../read/index.ts";
+import { advisesBash } from "../shell/powershell.ts";
 import { asksForHelp } from "../shell/roles.ts";
 import type { Site } from "../shell/sites.ts";
 import { isWork } from "../shell/steps.ts";
@@ -8,7 +9,7 @@ import { rewritten } from "./becomes.ts";
 import type { Call, FailedCall, PendingCall } from "./call.ts";
 import { isLeftOut, type Met, meets } from "./conditions.ts";
 import { type Approved, withFacets } from "./facet.ts";
-import { allHold, type Facts, firstOf, stated } from "./facts.ts";
+import { allHold, type Facts, firstOf, inPowerShell, stated } from "./facts.ts";
 import { type Before, type Delivery, type Lesson, listOf } from "./form.ts";
 import { said } from "./say.ts";
 import { shownBy } from "./shown.ts";
@@ -157,8 +158,10 @@ export function match<C extends Candidate>(candidates: readonly C[], call: Call,
     "failure" in call
       ? afterFailure({ ...call, facts }, facts)
       : (call.edit || call.finish ? atEditOrFinish : beforeCommand)({ ...call, facts }, facts);
+  const isCommand = "failure" in call || call.line !== "";
   return candidates
     .flatMap((candidate) => matcher(candidate) ?? [])
+    .filter(({ how, say }) => how === "refuse" || !(isCommand && advisesBash(say) && inPowerShell(facts)))
     .sort((a, b) => RANKING.reduce((order, [, of]) => order || of(a) - of(b), 0));
 }
 

@@ -13,6 +13,8 @@ export type Action =
       /** The call's own working directory, if it has one. */
       workdir?: string | undefined;
       options?: CallOptions | undefined;
+      /** For a tool whose name does not tell. Ask `isPowerShell`. */
+      powershell?: boolean | undefined;
       /** Null if the command timed out or never ended by itself. */
       exit: number | null;
     }
@@ -44,6 +46,9 @@ export interface ToolResult {
   /** The session's directory at the time. */
   cwd: string;
 }
+
+export const isPowerShell = ({ tool, action }: { tool: string; action?: Action }): boolean =>
+  action?.kind === "shell" && (action.powershell ?? /^powershell$/i.test(tool));
 
 /** The input that tells one call from another. */
 export function subjectOf(action: Action): string {

@@ -1,7 +1,8 @@
 import { shorten } from "../prompt/words.ts";
 import { redact } from "../redact/secrets.ts";
 import { projectPath, resolvePath, withoutRoot } from "../shell/paths.ts";
-import type { Action, ToolResult } from "./call.ts";
+import { unframed } from "../shell/powershell.ts";
+import { type Action, isPowerShell, type ToolResult } from "./call.ts";
 import { complaintsIn } from "./complaints.ts";
 import { type Details, failedWith, MAX_SUBJECT, readable, thrown } from "./details.ts";
 import {
@@ -67,7 +68,8 @@ export function readShellCall(
   const cwd = action.workdir ? resolvePath(result.cwd, action.workdir) : result.cwd;
   const ran = result.status === "done";
   const exit = ran ? action.exit : null;
-  const call = { command, output: ran ? readable(result.output) : "", exit, cwd, root };
+  const printed = ran ? readable(result.output) : "";
+  const call = { command, output: isPowerShell(result) ? unframed(printed) : printed, exit, cwd, root };
   const { gates, verdict, failure, others, doubts, output, steps, filters } = readRedacted(
     call,
     typed,

@@ -2,10 +2,10 @@ import { isCheckDue, judgeAction } from "../lessons/checks.ts";
 import { findLesson, matchesBefore, matchesPending } from "../lessons/deliver.ts";
 import type { Hint } from "../lessons/hints.ts";
 import { editCall } from "../match/call.ts";
-import { type Facts, firstOf } from "../match/facts.ts";
+import { type Facts, firstOf, inPowerShell } from "../match/facts.ts";
 import { AS_TYPED, refusalText, rewriteText, stopText } from "../prompt/hint.ts";
 import { shorten } from "../prompt/words.ts";
-import type { Action } from "../read/call.ts";
+import { type Action, isPowerShell } from "../read/call.ts";
 import { clip } from "../read/index.ts";
 import { type Reading, shortName } from "../read/reading.ts";
 import { redact } from "../redact/secrets.ts";
@@ -25,10 +25,11 @@ const shown = (command: string, root: string): string =>
   shorten(withoutRoot(redact(clip(command)), root).trim(), MAX_SHOWN);
 
 /** A call as lessons see it: what it is called in the evidence, what tells it from another, and the lessons that match it. */
-function pendingOf(store: ProjectStore, { action, cwd, session, look }: Start, facts: Facts) {
+function pendingOf(store: ProjectStore, event: Start, facts: Facts) {
+  const { action, cwd, session, look } = event;
   const root = normalPath(session.root);
   if (action.kind === "shell") {
-    const place = { cwd: resolvePath(cwd, action.workdir ?? "."), root };
+    const place = { cwd: resolvePath(cwd, action.workdir ?? "."), root, powershell: isPowerShell(event) };
     const matches = (mayAct: boolean) => matchesBefore(store, action.command, place, facts, !mayAct);
     return {
       subject: action.command,
@@ -57,7 +58,7 @@ export function beforeCall(store: ProjectStore, log: SessionLog, event: Start, f
   let [match] = matches(!stopped);
   const mayBeBarred = match?.how === "rewrite" || (match?.how === "stop" && action.kind === "shell");
   // A rewrite is written for a POSIX shell.
-  if (mayBeBarred && ((match?.to && /^powershell$/i.test(event.tool)) || !permits(match?.to))) [match] = matches(false);
+  if (mayBeBarred && ((match?.to && inPowerShell(facts)) || !permits(match?.to))) [match] = matches(false);
   if (!match) return {};
 
   const { memory } = match.candidate;

@@ -15,7 +15,7 @@ import { foldersUp } from "../match/named-tests/project/places.ts";
 import { shownBy } from "../match/shown.ts";
 import { changesEnvironment, factsAt, isElsewhere } from "../match/unsettled.ts";
 import { blamedStep } from "../read/blamed.ts";
-import type { ToolResult } from "../read/call.ts";
+import { isPowerShell, type ToolResult } from "../read/call.ts";
 import type { Step } from "../read/index.ts";
 import type { Reading } from "../read/reading.ts";
 import { RAN_NOTHING } from "../read/verdict/testimony.ts";
@@ -78,6 +78,7 @@ export class RecordedFacts {
     return firstOf(stated(...this.#stated), (question) => {
       const { kind, name } = question;
       if (kind === "os") return systemAt(origin.cwd) ? systemAt(origin.cwd) === name : undefined;
+      if (kind === "shell" && isPowerShell(origin)) return name === "powershell";
       if (kind in LISTINGS) return this.#listed(origin, question);
       const known = this.#known.get(keyOf(origin, question));
       return known && (kind === "shell" ? known.name === name : known.holds);

@@ -81,6 +81,13 @@ const TABLE: ReadonlyArray<[names: string, traits: Trait[], words?: string]> = [
   ["bat batcat", ["same"]],
   ["timeout gtimeout", ["same"]],
 
+  // PowerShell's own
+  ["Set-Location Push-Location Pop-Location", ["prepares", "moves"]],
+  ["Write-Output Write-Host Start-Sleep", ["looks", "infallible"]],
+  ["Get-Content Select-String", ["looks", "displays"]],
+  ["Get-ChildItem Get-Item Get-Location Get-Command Get-Process Test-Path Resolve-Path", ["looks"]],
+  ["Where-Object Sort-Object Measure-Object Format-Table Format-List Out-String", ["looks", "filters"]],
+
   // Files, processes and servers
   ["mkdir rmdir rm cp mv ln touch chmod", ["names", "chore", "quick"]],
   ["sed perl patch mv rm cp tee ed", ["edits"]],

@@ -54,9 +54,9 @@ export function applyBuiltin({ program, argv }: Command, shell: Shell): void {
       if (/^[-+][a-z]{0,6}e/.test(arg)) shell.errexit = arg.startsWith("-");
       if (arg === "pipefail") shell.pipefail = argv[index - 1]?.startsWith("-") ?? false;
     }
-  } else if (program === "popd" || (program === "cd" && argv[1] === "-")) {
+  } else if (program === "popd" || program === "Pop-Location" || (program === "cd" && argv[1] === "-")) {
     shell.cwd = shell.visited.pop() ?? shell.cwd;
-  } else if (program === "cd" || program === "pushd") {
+  } else if (/^(?:cd|pushd|(?:Set|Push)-Location)$/.test(program)) {
     const target = argv.length > 1 ? (argv.at(-1) ?? "") : "~";
     shell.visited.push(shell.cwd);
     shell.cwd = resolvePath(

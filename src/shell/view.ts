@@ -36,6 +36,10 @@ function viewOf(program: string, args: string[]): View {
       const lines = Number(/(?:^| )(?:-n ?|--lines[= ]|-)(\d+)/.exec(flags)?.[1] ?? 10);
       return { shows: program === "head" ? "start" : "end", lines };
     }
+    case "Select-Object": {
+      const [, end, lines] = /^-(First|Last) (\d+)$/.exec(args.join(" ")) ?? [];
+      return end ? { shows: end === "First" ? "start" : "end", lines: Number(lines) } : SOME;
+    }
     case "grep":
     case "egrep":
     case "rg": {

@@ -138,3 +138,13 @@ test("with the sandbox off, no command ran inside it", () => {
     { action: { options: { unsandboxed: true } } },
   ]);
 });
+
+test("a command is PowerShell's if the session's shell is, unless it names another", () => {
+  const context = "<environment_context>\n  <shell>powershell</shell>\n</environment_context>";
+  const results = read(
+    ["response_item", { type: "message", role: "user", content: [{ type: "input_text", text: context }] }],
+    ...[call("a", "exec_command", { cmd: "make" }), chunk("a", "exited with code 1", "")],
+    ...[call("b", "exec_command", { cmd: "make", shell: "bash" }), chunk("b", "exited with code 1", "")],
+  );
+  expect(results.map(({ action }) => action.powershell)).toEqual([true, undefined]);
+});

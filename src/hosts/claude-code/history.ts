@@ -53,7 +53,7 @@ function* eventsOf(lines: Line[], damaged: () => void): Generator<SessionEvent> 
       if (!asked) continue;
       calls.delete(asked.call);
       // The shell keeps its directory, so a call that waited for this one starts where this one ended.
-      if (asked.tool === "Bash") for (const waiting of calls.values()) waiting.cwd = cwd;
+      if (/^(?:Bash|PowerShell)$/.test(asked.tool)) for (const waiting of calls.values()) waiting.cwd = cwd;
       const { input, ...rest } = asked;
       const given = {
         input,

@@ -57,7 +57,8 @@ function shellEnding({ input, text, isError, details }: HostResult): Ending {
 export function resultOf(call: Omit<ToolResult, keyof Ending>, given: HostResult): ToolResult {
   const isWrapped = given.text.startsWith("<tool_use_error>") || given.text.endsWith("</tool_use_error>");
   const output = isWrapped ? given.text.replace(/^<tool_use_error>|<\/tool_use_error>$/g, "") : given.text;
-  if (call.tool === "Bash") return { ...call, ...shellEnding({ ...given, text: output }) };
+  if (call.tool === "Bash" || call.tool === "PowerShell")
+    return { ...call, ...shellEnding({ ...given, text: output }) };
   const status = !given.isError ? "done" : CANCELLED.test(output) ? "aborted" : statusOfError(output);
   return { ...call, action: actionOf(call.tool, given.input, output, 0), status, output };
 }

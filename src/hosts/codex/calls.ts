@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Action } from "../../read/call.ts";
 import { parseCommandLine } from "../../shell/parse.ts";
 import { resolvePath } from "../../shell/paths.ts";
+import { isPowerShellProgram } from "../../shell/powershell.ts";
 import { parseJson } from "../../store/files.ts";
 import { actionOf, optionsOf } from "../actions.ts";
 
@@ -15,6 +16,7 @@ const shellInput = z.object({
   cmd: text,
   command: z.union([z.string(), z.array(z.string())]).optional(),
   workdir: text,
+  shell: text,
 });
 const patchInput = z.union([z.string(), z.object({ input: z.string() }).transform(({ input }) => input)]);
 
@@ -29,13 +31,19 @@ export function commandLine(argv: string[]): string {
   return isScript ? (argv.at(-1) ?? "") : argv.map(quoted).join(" ");
 }
 
-export function codexAction({ tool, input }: Request, exit: number | null): Action {
+/** Set only where it holds. */
+export const inShell = (program = ""): { powershell?: true } =>
+  isPowerShellProgram(program) ? { powershell: true } : {};
+
+/** `usual` is the shell of a command that names none. */
+export function codexAction({ tool, input }: Request, exit: number | null, usual?: string): Action {
   if (tool === "apply_patch") return actionOf(tool, { patch: patchInput.safeParse(input).data }, "", exit);
   if (!SHELL_TOOLS.has(tool)) return actionOf(tool, input, "", exit);
-  const { cmd, command = cmd, workdir } = shellInput.safeParse(input).data ?? {};
+  const { cmd, command = cmd, workdir, shell = usual } = shellInput.safeParse(input).data ?? {};
   if (command === undefined) return { kind: "other" };
   const line = typeof command === "string" ? command : commandLine(command);
-  return { kind: "shell", command: line, workdir, exit, ...optionsOf(input) };
+  const program = typeof command === "string" ? shell : command[0];
+  return { kind: "shell", command: line, workdir, exit, ...optionsOf(input), ...inShell(program) };
 }
 
 /** The edit that a command line makes through `apply_patch`, which is also a program in Codex's shell. */

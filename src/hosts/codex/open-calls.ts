@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Action, ToolResult } from "../../read/call.ts";
-import { codexAction, commandLine, type Request, requestsIn, SHELL_TOOLS } from "./calls.ts";
+import { codexAction, commandLine, inShell, type Request, requestsIn, SHELL_TOOLS } from "./calls.ts";
 import { type CommandRecord, directoryOf, editOf, type FileChange } from "./items.ts";
 import { exited, type Outcome, outcomeOf } from "./outcomes.ts";
 
@@ -22,6 +22,8 @@ export class OpenCalls {
   readonly results: ToolResult[] = [];
   cwd: string;
   isSandboxed = true;
+  /** The session's own, once the file has named it. */
+  shell: string | undefined;
   readonly #open = new Map<string, Open>();
   readonly #finished = new Set<string>();
   /** A rollout does not mark the model's replies. The calls before any output are one reply's. */
@@ -77,7 +79,7 @@ export class OpenCalls {
     const requested = codexAction(asked, null);
     const options = requested.kind === "shell" ? requested.options : undefined;
     const action: Action = { kind: "shell", command, workdir: directoryOf(record), options, exit: outcome.exit };
-    this.#finish({ ...asked, call: id }, outcome, at, action);
+    this.#finish({ ...asked, call: id }, outcome, at, { ...action, ...inShell(record.command[0]) });
   }
 
   filesChanged(id: string, change: FileChange, at: number): void {
@@ -92,6 +94,16 @@ export class OpenCalls {
     for (const asked of this.#open.values())
       if (asked.running)
         this.#finish(asked, { status: "aborted", output: asked.running.output, exit: null }, asked.running.seen);
+  }
+
+  /** Whether a command that is about to run is PowerShell's. If no open call has its text, any that names PowerShell counts. */
+  isPowerShell(command: string, usual: string | undefined): boolean {
+    const shell = this.shell ?? usual;
+    const requests = [...this.#open.values()].flatMap((one) => (one.running ? [] : (one.inner ?? one)));
+    const all = requests.map((one) => codexAction(one, null, shell)).filter((one) => one.kind === "shell");
+    const same = all.filter((one) => one.command === command);
+    if (same.length > 0) return same.some(({ powershell }) => powershell);
+    return Boolean(inShell(shell).powershell) || all.some(({ powershell }) => powershell);
   }
 
   #running(process: string | null | undefined): Open | undefined {
@@ -136,7 +148,12 @@ export class OpenCalls {
     else this.#open.set(asked.call, { ...asked, running: { ...running, process: outcome.process, output, seen: at } });
   }
 
-  #finish(asked: Open, { status, output, exit }: Outcome, ended: number, action = codexAction(asked, exit)): void {
+  #finish(
+    asked: Open,
+    { status, output, exit }: Outcome,
+    ended: number,
+    action = codexAction(asked, exit, this.shell),
+  ): void {
     const { call, batch, tool, started, cwd } = asked;
     this.#open.delete(call);
     this.#finished.add(call);

@@ -14,6 +14,7 @@ const callSchema = z.object({ call_id: z.string(), name: z.string(), arguments: 
 const outputSchema = z.object({ call_id: z.string(), output: z.union([z.string(), z.array(z.unknown())]) });
 const endSchema = commandSchema.extend({ call_id: z.string() });
 const itemSchema = z.object({ item: z.looseObject({ type: z.string(), id: z.string() }) });
+const SHELL = /^<environment_context>[\s\S]*?<shell>([^<]+)</m;
 const noSandbox = z.object({ sandbox_policy: z.object({ type: z.literal("danger-full-access") }) });
 
 /** Reads a session's file line by line, for `learn` and for the hooks alike, so that both see the same calls. */
@@ -32,6 +33,11 @@ export class Rollout {
     return this.#calls.isSandboxed;
   }
 
+  /** No hook names a command's shell. The start of a long file is not read, and then Codex's default stands in. */
+  isPowerShell(command: string): boolean {
+    return this.#calls.isPowerShell(command, process.platform === "win32" ? "powershell" : undefined);
+  }
+
   /** The events that a line completes. */
   read({ type, payload, timestamp: at }: Line): SessionEvent[] {
     const calls = this.#calls;
@@ -39,6 +45,9 @@ export class Rollout {
       case "turn_context":
         calls.cwd = text.parse(payload.cwd) ?? calls.cwd;
         calls.isSandboxed = !noSandbox.safeParse(payload).success;
+        break;
+      case "message":
+        if (payload.role === "user") calls.shell = SHELL.exec(textOf(payload.content))?.[1] ?? calls.shell;
         break;
       case "task_started":
         this.wasHeld = false;

@@ -92,7 +92,7 @@ export class Thread {
     const guarded = edit ? this.#start({ call, tool: PATCH, action: edit, cwd }) : {};
     if (isPatch || guarded.stop) return guarded;
     const rules = () => rulesIn(process.env, this.directory);
-    const action = { kind: "shell", command, exit: null } as const;
+    const action = { kind: "shell", command, exit: null, powershell: this.#rollout.isPowerShell(command) } as const;
     const reply = this.#start({
       call,
       tool: SHELL,
