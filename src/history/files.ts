@@ -16,7 +16,7 @@ const KEPT_BYTES = 48 * 1024 * 1024;
 /** About what an event takes beside its output and its action. */
 const EVENT_BYTES = 600;
 const LAST_TIME = Date.UTC(9999, 0);
-const HISTORY_NAME = /\.(?:jsonl?|ndjson|db)$/i;
+const HISTORY_NAME = /\.(?:jsonl?|jsonl\.zst|ndjson|db)$/i;
 
 export interface Problem {
   path: string;

@@ -1,7 +1,8 @@
+import { zstdDecompressSync } from "node:zlib";
 import { HISTORIES, HISTORY_READERS } from "../hosts/list.ts";
 import type { RecordedSession } from "../hosts/recorded.ts";
 import { parseJson, readMarkingDamage } from "../store/files.ts";
-import { Refusal } from "../store/refusal.ts";
+import { messageOf, Refusal } from "../store/refusal.ts";
 import { damageIn, undamaged } from "../store/text.ts";
 
 export interface ParsedFile {
@@ -13,6 +14,20 @@ export interface ParsedFile {
 }
 
 const MAX_FILE_MIB = 256;
+
+const ZSTD_MAGIC = "28b52ffd";
+
+/** Codex compresses its old sessions. */
+function unpacked(bytes: Buffer): Buffer {
+  if (bytes.toString("hex", 0, 4) !== ZSTD_MAGIC) return bytes;
+  try {
+    return zstdDecompressSync(bytes, { maxOutputLength: MAX_FILE_MIB * 2 ** 20 });
+  } catch (error) {
+    const isHuge = (error as NodeJS.ErrnoException).code === "ERR_BUFFER_TOO_LARGE";
+    const why = isHuge ? `it is over the limit of ${MAX_FILE_MIB} MiB` : messageOf(error);
+    throw new Refusal("invalid", `it could not be decompressed: ${why}`);
+  }
+}
 
 const withoutBanner = (text: string): string =>
   HISTORIES.reduce((rest, { banner }) => (banner ? rest.replace(banner, "") : rest), text);
@@ -37,7 +52,7 @@ function parseLines(text: string): { values: unknown[]; broken: number[] } {
 
 /** The sessions in a file of JSON or JSON lines, whatever it is called. Refuses one that is damaged throughout. */
 export function parseFile(path: string): ParsedFile {
-  const text = withoutBanner(readMarkingDamage(path, MAX_FILE_MIB));
+  const text = withoutBanner(readMarkingDamage(path, MAX_FILE_MIB, unpacked));
   // For JSON lines this gives up at the start of the second line.
   const document = parseJson(text);
   const { values, broken } = document === undefined ? parseLines(text) : { values: [document].flat(), broken: [] };

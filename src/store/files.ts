@@ -50,12 +50,12 @@ export function replaceFile(path: string, content: string | Uint8Array, mode = F
 const MIB = 1024 * 1024;
 
 /** For a caller that looks for damage itself. A file over the limit is refused before it is read. */
-export function readMarkingDamage(path: string, limitMiB = 16): string {
+export function readMarkingDamage(path: string, limitMiB = 16, unpack = (bytes: Buffer): Buffer => bytes): string {
   const { size } = statSync(path);
   if (size > limitMiB * MIB) {
     throw new Refusal("invalid", `${path} is ${Math.ceil(size / MIB)} MiB, over the limit of ${limitMiB} MiB.`);
   }
-  return decodeMarkingDamage(readFileSync(path));
+  return decodeMarkingDamage(unpack(readFileSync(path)));
 }
 
 /** Reads a file that a person or another program saved, and refuses one that is not valid text. */

@@ -148,3 +148,32 @@ test("a command is PowerShell's if the session's shell is, unless it names anoth
   );
   expect(results.map(({ action }) => action.powershell)).toEqual([true, undefined]);
 });
+
+test("a compressed session is learned once, also if it was read before it was compressed, and a damaged one is named", () => {
+  const [box, folder] = [sandbox(), tempFolder()];
+  const text = (id, at) =>
+    rollout(
+      id,
+      box.project,
+      at,
+      started.concat([ran("a", "make", 2, "no")]).map((one) => [at + 1000, ...one]),
+    );
+  const [old, other] = [text("old", START), text("other", START + 60_000)];
+  expect(box.json("learn", writeFiles(tempFolder(), { "old.jsonl": old }))).toMatchObject({ calls: 1 });
+  const packed = Bun.zstdCompressSync(other);
+  writeFiles(folder, { "old.jsonl.zst": Bun.zstdCompressSync(old), "other.jsonl.zst": packed });
+  expect(box.json("learn", folder)).toMatchObject({ read: 2, sessions: 1, calls: 1, problems: [] });
+
+  writeFiles(folder, {
+    "bent.jsonl.zst": Buffer.from(packed).fill(255, 12, 40),
+    "cut.jsonl.zst": packed.subarray(0, -20),
+    "huge.jsonl.zst": Bun.zstdCompressSync(Buffer.alloc(257 * 2 ** 20, "\n")),
+  });
+  const { calls, problems } = JSON.parse(box.run(["learn", folder, "--json"]).stdout);
+  expect(calls).toBe(0);
+  expect(problems.map(({ path, reason }) => `${path.slice(folder.length + 1)}: ${reason}`)).toEqual([
+    expect.stringMatching(/^bent.jsonl.zst: it could not be decompressed/),
+    expect.stringMatching(/^cut.jsonl.zst: it could not be decompressed/),
+    expect.stringMatching(/^huge.jsonl.zst: .* 256 MiB/),
+  ]);
+});
