@@ -16,6 +16,7 @@ import { isoTime, systemClock } from "../store/clock.ts";
 import { storeHome } from "../store/home.ts";
 import { Projects } from "../store/projects.ts";
 import { messageOf } from "../store/refusal.ts";
+import { FITS } from "./hook-limits.ts";
 import { lookAt } from "./look/index.ts";
 import type { AgentShell } from "./look/shell.ts";
 import { type HostName, type SignsOfLife, signsOfLife } from "./signs-of-life.ts";
@@ -153,14 +154,17 @@ export class Bridge {
   #open(): Engine | undefined {
     if (Date.now() < this.#retryAt) return undefined;
     this.#retryAt = Date.now() + RETRY_MS;
-    const { directory, options } = this.#options;
+    const { host, directory, options } = this.#options;
     const home = this.#home;
     const project = new Projects(home).open(directory, { create: true });
     const { settings, problems } = loadSettings(process.env, project.root, options);
     // Tools report paths as the host spells them, which may be through a symbolic link.
     const below = realpathSync(directory).slice(project.root.length);
     this.#root = directory.endsWith(below) ? directory.slice(0, directory.length - below.length) : project.root;
-    this.#engine = new Engine(new ProjectStore({ home, project, settings, clock: systemClock, hosted: true }), "live");
+    this.#engine = new Engine(
+      new ProjectStore({ home, project, settings, clock: systemClock, hosted: true, fits: FITS[host] }),
+      "live",
+    );
     if (problems.length > 0)
       this.#tell({ topic: "settings", text: `${problems.join("; ")}. The default is used.`, level: "warning" });
     return this.#engine;

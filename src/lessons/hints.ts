@@ -28,13 +28,18 @@ export function findHint(shelf: Shelf, call: FailedCall, facts: Facts): Hint | u
 }
 
 /** The one block that a result gets, with as many of its hints as the budget has room for. */
-export function blockOf<T extends Hint>({ settings }: Shelf, hints: T[]): { text: string; given: T[] } | undefined {
+export function blockOf<T extends Hint>(
+  { settings, fits }: Shelf,
+  hints: T[],
+): { text: string; given: T[] } | undefined {
   for (let given = hints; given[0]; given = given.slice(0, -1)) {
     try {
-      return {
-        text: hintText(given.map(({ text }) => text).join("\n"), settings.budgets.hint, leadOf(given[0].memory.lesson)),
-        given,
-      };
+      const text = hintText(
+        given.map(({ text }) => text).join("\n"),
+        settings.budgets.hint,
+        leadOf(given[0].memory.lesson),
+      );
+      if (fits?.(text) ?? true) return { text, given };
     } catch (error) {
       // Even one can be too long, if the budget was lowered after it was approved.
       if (!(error instanceof BudgetError)) throw error;

@@ -1,5 +1,6 @@
 import type { Memories } from "../memory/memories.ts";
 import type { LessonMemory } from "../memory/memory.ts";
+import type { Fits } from "../prompt/budget.ts";
 
 /** What lessons need of a project: its memories, and the settings that are about them. */
 export interface Shelf {
@@ -8,6 +9,7 @@ export interface Shelf {
   everyPack?: boolean | undefined;
   /** Lessons that are tried as if they were active, in the place of the stored ones with their ids. */
   trying?: LessonMemory[] | undefined;
+  fits?: Fits;
   project: { root: string; folder: string };
   settings: { autoApprove: "none" | "confirmed" | "all"; prevent: boolean; budgets: { hint: number } };
 }

@@ -30,6 +30,16 @@ export interface Budget {
   notice?: (dropped: number) => string;
 }
 
+/** Whether a host passes a text on uncut. */
+export type Fits = (text: string) => boolean;
+
+/** What `make` gives for its budget or, if the host would cut that, for a smaller one. */
+export function shrunk<T extends { text: string }>(budget: number, fits: Fits, make: (limit: number) => T): T {
+  let made = make(budget);
+  while (!fits(made.text)) made = make(Math.floor(made.text.length * 0.97));
+  return made;
+}
+
 const defaultNotice = (dropped: number): string => (dropped ? `(${dropped} more left out for length)` : "");
 
 /** Joins parts, one a line and in their order, within a budget in characters. Every text for a model passes here, and loses what is invisible. */

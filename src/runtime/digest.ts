@@ -5,6 +5,7 @@ import { standingItems } from "../lessons/team/instructions.ts";
 import type { Journal } from "../memory/journal.ts";
 import { type LessonRecord, namesOf } from "../memory/lesson.ts";
 import type { Memory } from "../memory/memory.ts";
+import { shrunk } from "../prompt/budget.ts";
 import { convergenceLine, type DigestItem, digestText, moreLine, threadsLine } from "../prompt/digest.ts";
 import { handoffText } from "../prompt/handoff.ts";
 import { DETECTOR_VERSION } from "../read/index.ts";
@@ -76,7 +77,9 @@ export function buildDigest(store: ProjectStore, { subagent = false, session = "
     : [threadsLine(openThreads(store).length), convergenceLine(memories.project.tally.taps(TRACKED_SESSIONS, session))];
   const more = (dropped: number): number => active - best.length + dropped;
   const footer = (dropped: number): string[] => (subagent ? [] : [moreLine(more(dropped)), ...status].filter(Boolean));
-  const left = new Set(digestText(items, footer, budget).dropped.map(({ id }) => id));
+  const left = new Set(
+    shrunk(budget, store.fits, (room) => digestText(items, footer, room)).dropped.map(({ id }) => id),
+  );
   const kept = items.filter(({ id }) => !left.has(id));
   const lines = footer(left.size);
   return {
@@ -104,10 +107,11 @@ function stillAllowed(journals: Journal[], id: string): DigestItem | undefined {
 export function sessionDigest(store: ProjectStore, { ids, footer }: FrozenDigest): string {
   const journals = ids.length > 0 ? store.memories.journals() : [];
   const items = ids.flatMap((id) => stillAllowed(journals, id) ?? []);
-  return digestText(items, () => footer, store.settings.budgets.digest).text;
+  return shrunk(store.settings.budgets.digest, store.fits, (room) => digestText(items, () => footer, room)).text;
 }
 
-export function handoff({ settings }: ProjectStore, session: Session): string {
+export function handoff({ settings, fits }: ProjectStore, session: Session): string {
   const failing = new Map(failingGates(session).map(({ subject: command, dir = "." }) => [command, { command, dir }]));
-  return handoffText([...failing.values()].toReversed(), session.working.toReversed(), settings.budgets.handoff);
+  const commands = [[...failing.values()].toReversed(), session.working.toReversed()] as const;
+  return shrunk(settings.budgets.handoff, fits, (room) => ({ text: handoffText(...commands, room) })).text;
 }

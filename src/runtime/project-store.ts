@@ -1,6 +1,7 @@
 import { FILING } from "../errors/filing.ts";
 import { HOSTED_INDEX_WAIT_MS, Memories } from "../memory/memories.ts";
 import type { Strikes } from "../memory/tally.ts";
+import type { Fits } from "../prompt/budget.ts";
 import type { Clock } from "../store/clock.ts";
 import { EvidenceLog } from "../store/evidence.ts";
 import { EvidenceIndex } from "../store/evidence-index.ts";
@@ -15,6 +16,7 @@ export interface StoreOptions {
   /** Inside a host, where hooks must never wait. */
   hosted?: boolean;
   everyPack?: boolean;
+  fits?: Fits | undefined;
 }
 
 /** One project's part of the store, opened. Nothing is read or made until it is used. */
@@ -25,12 +27,14 @@ export class ProjectStore {
   readonly clock: Clock;
   readonly hosted: boolean;
   readonly everyPack: boolean;
+  readonly fits: Fits;
   readonly memories: Memories;
   readonly evidence: EvidenceLog;
   readonly evidenceIndex: EvidenceIndex;
 
-  constructor({ home, project, settings, clock, hosted = false, everyPack = false }: StoreOptions) {
+  constructor({ home, project, settings, clock, hosted = false, everyPack = false, fits = () => true }: StoreOptions) {
     this.everyPack = everyPack;
+    this.fits = fits;
     this.home = home;
     this.project = project;
     this.settings = settings;

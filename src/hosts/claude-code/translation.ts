@@ -1,4 +1,5 @@
 import { appendFileSync } from "node:fs";
+import { assemble } from "../../prompt/budget.ts";
 import { actedLine } from "../../prompt/status-lines.ts";
 import { code, oneLine, shorten } from "../../prompt/words.ts";
 import { subjectOf, type ToolResult } from "../../read/call.ts";
@@ -9,6 +10,7 @@ import type { Env } from "../../store/home.ts";
 import { Recent } from "../../store/recent.ts";
 import { actionOf, startOf, textOf } from "../actions.ts";
 import type { Bridge, SessionRef } from "../bridge.ts";
+import { HOOK_LIMIT } from "../hook-limits.ts";
 import { contextFor, type HookOutput, type Meta, type Translation } from "../hooks/translation.ts";
 import { AGENT_MARKER } from "../signs-of-life.ts";
 import { type Call, type Payload, payloadSchema } from "./payload.ts";
@@ -38,8 +40,9 @@ function told(event: string, replies: Ended[]): HookOutput {
   const lines = replies.flatMap(({ hint, isEcho, ran = "" }) =>
     isEcho ? `rewrote the command as ${code(redact(ran))}` : hint ? `hinted: ${hint.text}` : [],
   );
+  const parts = replies.map(({ text = "" }) => ({ text, optional: true }));
   return {
-    ...contextFor(event, replies.flatMap(({ text }) => text || []).join("\n")),
+    ...contextFor(event, assemble(parts, { what: "hook's text", limit: HOOK_LIMIT }).text),
     systemMessage: lines.map(userLine).join("\n"),
   };
 }

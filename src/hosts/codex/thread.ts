@@ -6,6 +6,7 @@ import { redact } from "../../redact/secrets.ts";
 import type { Happening, Reply } from "../../runtime/events.ts";
 import { Recent } from "../../store/recent.ts";
 import type { Bridge, SessionRef } from "../bridge.ts";
+import { fitsCodex } from "../hook-limits.ts";
 import { codexAction, patchIn } from "./calls.ts";
 import { Rollout } from "./rollout.ts";
 import { permits, rulesIn, withoutMark } from "./rules.ts";
@@ -35,6 +36,7 @@ const DENIAL =
 /** The pauses, in milliseconds, in which a record may still reach the file. */
 const PAUSES = [2, 8, 30, 60];
 
+const joined = (texts: string[]): string => texts.join("\n\n");
 const shown = (text: string): string => shorten(oneLine(redact(text)), 120);
 
 /**
@@ -50,7 +52,7 @@ export class Thread {
   /** The calls whose start this process saw, as typed, until the file has their result. */
   readonly #started = new Recent<string>(256);
   readonly #counted = new Recent<true>(256);
-  #news: News = { forModel: [], forUser: [] };
+  readonly #news: News = { forModel: [], forUser: [] };
   readonly #hasFile: boolean;
   #isFollowing = false;
 
@@ -142,10 +144,11 @@ export class Thread {
     if (text) this.#news.forModel.push(text);
   }
 
-  takeNews(): News {
-    const news = this.#news;
-    this.#news = { forModel: [], forUser: [] };
-    return news;
+  /** The texts that Codex would cut wait for the next hook. */
+  takeNews(): { forModel: string; forUser: string } {
+    const { forModel, forUser } = this.#news;
+    const over = forModel.findIndex((_, at) => at > 0 && !fitsCodex(joined(forModel.slice(0, at + 1))));
+    return { forModel: joined(forModel.splice(0, over < 0 ? Infinity : over)), forUser: forUser.splice(0).join("\n") };
   }
 
   /** A call that left no record is in the file under the id of its script, and as it was typed. */
@@ -163,7 +166,9 @@ export class Thread {
 
   /** With `isLate`, the reply does not come with its call's result, and so names the call. */
   #answer(subject: string, { text, hint, isEcho }: Reply, isLate = false): void {
-    const about = isLate && subject ? `\nThat is about the earlier call ${withoutTags(code(shown(subject)))}.` : "";
+    const waits = !fitsCodex(joined([...this.#news.forModel, text ?? ""]));
+    const about =
+      (isLate || waits) && subject ? `\nThat is about the earlier call ${withoutTags(code(shown(subject)))}.` : "";
     this.#tellModel(text && text + about);
     if (isEcho) this.#news.forUser.push(`hardwon: a lesson changed the command to ${shown(subject)}`);
     else if (hint) this.#news.forUser.push(`hardwon: hinted: ${shown(hint.text)}`);

@@ -32,9 +32,9 @@ const sessionOf = (id: string, root = id) => ({ id, parent: root === id ? undefi
 /** The thread's news, with what is decided about the call. */
 function outputOf(hookEventName: string, thread: Thread, decision?: object): HookOutput {
   const { forModel, forUser } = thread.takeNews();
-  const { hookSpecificOutput } = contextFor(hookEventName, forModel.join("\n\n"));
+  const { hookSpecificOutput } = contextFor(hookEventName, forModel);
   return {
-    systemMessage: forUser.join("\n"),
+    systemMessage: forUser,
     hookSpecificOutput: decision ? { hookEventName, ...hookSpecificOutput, ...decision } : hookSpecificOutput,
   };
 }
