@@ -1,5 +1,6 @@
 import { Argument, type Command } from "commander";
 import { createPatch } from "diff";
+import { prepareBundles } from "../hosts/bundle/prepare.ts";
 import type { ConfigChange, Scope } from "../hosts/host.ts";
 import { anyHostWith, hostsWith } from "../hosts/list.ts";
 import { isPresent } from "../hosts/setup/programs.ts";
@@ -120,6 +121,7 @@ export function addSetupCommands(program: Command, context: Context): void {
     const advice = hosts.flatMap(({ installer }) => installer.advice?.(scope) ?? []);
     const proof = ["Restart the host. The status then shows when the plugin loaded.", next(context.suggest("status"))];
     carryOut(context, changes, dryRun, ["added to", "would add to"], dryRun ? [] : advice);
+    if (!dryRun) await Promise.all(hosts.map((host) => prepareBundles(host, process.env)));
     if (dryRun || context.json) return;
     await offerPacks(context);
     context.print(undefined, () => proof);

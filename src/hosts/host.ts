@@ -36,8 +36,10 @@ export interface Host {
     /** Asking for the version starts the host, so it is left to those that need it. */
     runner(version: () => string): Headless;
   };
-  /** A variable that is set in its agent's shells. There the command line refuses all that amounts to approval. */
-  agentVariable?: string;
+  /** For `install`: the files below `src/` that it loads as bundles, unless that is its `plugin.ts` on hardwon's Bun. */
+  bundles?: { entries: string[]; on: "node" | "its own Bun" };
+  /** Variables that are set in its agent's shells, and not in a person's. With any, the command line refuses all that amounts to approval. */
+  agentVariable?: string | string[];
 }
 
 export interface HostHistory {

@@ -30,4 +30,4 @@ export const historyPaths = (env: Env): string[] =>
 
 /** The variable that shows this to be an agent's shell, if it is one. */
 export const agentVariableIn = (env: Env): string | undefined =>
-  hostsWith("agentVariable").find(({ agentVariable }) => env[agentVariable])?.agentVariable;
+  HOSTS.flatMap(({ agentVariable = [] }) => agentVariable).find((name) => env[name]);

@@ -25,7 +25,9 @@ test("a person sees what a pack would have done, enables it, and can undo and re
 test("an agent, a wrong name and a missing one change nothing", () => {
   const box = sandbox();
   for (const verb of ["enable", "disable"]) {
-    expect(box.run(["lessons", verb, "bsd"], { env: { CLAUDECODE: "1" } }).stderr).toContain("agent's shell");
+    expect(box.run(["lessons", verb, "bsd"], { env: { CLAUDE_CODE_CHILD_SESSION: "1" } }).stderr).toContain(
+      "agent's shell",
+    );
     expect(box.run(["lessons", verb, "bsd", "bds"])).toMatchObject({
       status: 1,
       stderr: expect.stringContaining("zsh"),

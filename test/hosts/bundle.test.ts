@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { HOST_NAMES, lacksHost, openHost } from "../support/hosts/host.ts";
-import { sandbox, tempFolder } from "../support/sandbox.ts";
+import { sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
 
 for (const name of HOST_NAMES) {
   test.skipIf(lacksHost(name))(
@@ -30,3 +30,39 @@ for (const name of HOST_NAMES) {
     120_000,
   );
 }
+
+for (const [name, count] of Object.entries({
+  "pi-node": 1,
+  "opencode-1": 2,
+  "opencode-2": 2,
+  "claude-code": 1,
+  codex: 1,
+})) {
+  test.skipIf(lacksHost(name))(
+    `install builds all that ${name}'s first session loads`,
+    async () => {
+      const { project, home } = sandbox();
+      const env = { HARDWON_HOME: home, XDG_CACHE_HOME: tempFolder() };
+      const bundles = () => readdirSync(join(env.XDG_CACHE_HOME, "hardwon"), { recursive: true }).sort();
+      await using host = await openHost(name, { plugin: "none", env });
+      const installed = await host.hardwon(project, ["install", name.replace(/-(?:node|\d)$/, ""), "--global"]);
+      expect(installed).toMatchObject({ exitCode: 0 });
+      const built = bundles();
+      expect(built.filter((path) => path.endsWith("bundle.cjs"))).toHaveLength(count);
+
+      const { toolResults } = await host.run(project, [{ tool: "memory_recall", args: { query: "tunnel" } }]);
+      expect(toolResults[0]).toContain("Nothing matches.");
+      // A session that found none would have started to build its own.
+      expect(bundles()).toEqual(built);
+    },
+    120_000,
+  );
+}
+
+test.skipIf(lacksHost("pi-node"))("install succeeds where no bundle can be built", async () => {
+  const { project, home } = sandbox();
+  await using host = await openHost("pi-node", { plugin: "none", env: { HARDWON_HOME: home } });
+  const env = { XDG_CACHE_HOME: writeFiles(tempFolder(), { hardwon: "a file is in the way" }) };
+  const installed = await host.hardwon(project, ["install", "pi", "--global"], env);
+  expect(installed).toMatchObject({ exitCode: 0, stderr: "", stdout: expect.stringContaining("added to") });
+});

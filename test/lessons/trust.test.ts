@@ -124,7 +124,7 @@ test("trust needs a person, a remote and its default branch, and lapses with the
   const refusal = (box, options) => box.run(["lessons", "trust"], options).stderr;
   expect(refusal(sandbox())).toMatch(/no remote.*lessons add/s);
   const bob = team(rule("aa"));
-  expect(refusal(bob, { env: { CLAUDECODE: "1" } })).toContain("agent's shell");
+  expect(refusal(bob, { env: { CLAUDE_CODE_CHILD_SESSION: "1" } })).toContain("agent's shell");
   git(bob.project, "remote", "set-head", "origin", "--delete");
   expect(refusal(bob)).toMatch(/set-head.*lessons add/s);
   git(bob.project, "remote", "set-head", "origin", "--auto");

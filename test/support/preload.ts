@@ -7,7 +7,11 @@ import { join } from "node:path";
 const suite = process.env.TEST_SUITE_FOLDER;
 const sandbox = realpathSync(mkdtempSync(join(suite ?? tmpdir(), "hardwon-test-")));
 for (const name of Object.keys(process.env)) {
-  if (/^(HARDWON_|XDG_|OPENCODE_|PI_|CLAUDE_CONFIG_DIR|CLAUDECODE|CODEX_HOME|CODEX_THREAD_ID|GIT_)/.test(name))
+  if (
+    /^(HARDWON_|XDG_|OPENCODE_|PI_|CLAUDE_CONFIG_DIR|CLAUDECODE|CLAUDE_CODE_|CODEX_HOME|CODEX_THREAD_ID|GIT_)/.test(
+      name,
+    )
+  )
     delete process.env[name];
 }
 process.env.TEST_REAL_HOME = process.env.HOME;

@@ -1,3 +1,4 @@
+import type { ChildProcess } from "node:child_process";
 import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
 import { shortHash } from "../../store/hash.ts";
@@ -16,40 +17,35 @@ const RETRY_MS = 3_600_000;
 function sourceStamp(): string {
   const names = readdirSync(join(ROOT, "src"), { recursive: true, encoding: "utf8" });
   const packs = readdirSync(join(ROOT, "packs")).map((name) => `../packs/${name}`);
-  const stamps = ["../package.json", ...packs, ...names].map((name) => {
+  // Bun names the bundle that Node loads, and the two list a folder and round a time differently.
+  const stamps = ["../package.json", ...packs, ...names].sort().map((name) => {
     const { size, ctimeMs } = statSync(`${ROOT}/src/${name}`);
-    return `${size} ${ctimeMs}`;
+    return `${size} ${Math.floor(ctimeMs)}`;
   });
   return stamps.join();
 }
 
 /** Where the bundle of a file below `src/` belongs. Bytecode is for one version of Bun. */
-export const bundleOf = (entry: string): string =>
-  resolve(
-    cacheHome(process.env),
-    "hardwon",
-    shortHash(ROOT, entry, process.versions.bun ?? "node", sourceStamp()),
-    "bundle.cjs",
-  );
+export const bundleOf = (entry: string, version = process.versions.bun ?? "node"): string =>
+  resolve(cacheHome(process.env), "hardwon", shortHash(ROOT, entry, version, sourceStamp()), "bundle.cjs");
 
 /** Starts a process that outlives a short session. Its folder tells other hosts that the work is taken. */
-function startBuild(entry: string, folder: string): void {
+export function startBuild(entry: string, folder: string, isBun: boolean, given?: string): ChildProcess | undefined {
   const draft = `${folder}.draft`;
   const begun = statSync(draft, { throwIfNoEntry: false })?.mtimeMs;
-  if (begun && Date.now() - begun < RETRY_MS) return;
+  if (begun && Date.now() - begun < RETRY_MS) return undefined;
   if (begun) rmSync(draft, { recursive: true });
   mkdirSync(dirname(draft), { recursive: true, mode: 0o700 });
   mkdirSync(draft, { mode: 0o700 });
-  const isBun = Boolean(process.versions.bun);
-  const [bun] = isBun ? [process.execPath] : load(join(ROOT, "bin/find-bun.cjs")).candidates();
+  const [bun] = given ? [given] : load(join(ROOT, "bin/find-bun.cjs")).candidates();
   const script = [`--config=${join(ROOT, "bin/bunfig.toml")}`, join(ROOT, "src/hosts/bundle/build.ts")];
   // With BUN_BE_BUN, a host that was compiled by Bun runs as the Bun inside it.
   const env = { PATH: process.env.PATH, BUN_BE_BUN: "1", BUN_RUNTIME_TRANSPILER_CACHE_PATH: "0" };
   const { spawn } = process.getBuiltinModule("node:child_process");
   const args = [...script, join(ROOT, "src", entry), isBun ? "bun" : "node", draft, folder];
-  spawn(bun, args, { cwd: dirname(draft), env, detached: true, stdio: "ignore", windowsHide: true })
-    .on("error", () => {})
-    .unref();
+  const build = spawn(bun, args, { cwd: dirname(draft), env, detached: true, stdio: "ignore", windowsHide: true });
+  build.on("error", () => {}).unref();
+  return build;
 }
 
 /**
@@ -66,7 +62,8 @@ export function bundled<Exports>(entry: string, read: (bundle: string) => Export
       // It is damaged, and is built again.
     }
     rmSync(dirname(bundle), { recursive: true, force: true });
-    startBuild(entry, dirname(bundle));
+    const isBun = Boolean(process.versions.bun);
+    startBuild(entry, dirname(bundle), isBun, isBun ? process.execPath : undefined);
   } catch {
     // A cache that cannot be written costs time and nothing else.
   }

@@ -26,5 +26,6 @@ export const claudeCode: Host = {
     login: "start `claude` and type /login",
     runner: () => claudeCodeHeadless,
   },
-  agentVariable: "CLAUDECODE",
+  // Not CLAUDECODE, which IDE extensions set in the person's terminal. The second covers older versions and MCP servers.
+  agentVariable: ["CLAUDE_CODE_CHILD_SESSION", "CLAUDE_CODE_ENTRYPOINT"],
 };

@@ -61,5 +61,6 @@ export const opencode: Host = {
     login: "run `opencode auth login`",
     runner: (version) => (isVersion1(version()) ? opencode1Headless : opencode2Headless),
   },
+  bundles: { entries: ["hosts/opencode/plugins.ts", "hosts/opencode/terminals.ts"], on: "its own Bun" },
   agentVariable: AGENT_MARKER,
 };

@@ -31,6 +31,7 @@ export interface Context {
       make: (tui: Screen, theme: Theme, keys: unknown, done: (result: T) => void) => Component,
     ): Promise<T | undefined>;
   };
+  isIdle(): boolean;
   sessionManager: { getSessionId(): string };
 }
 
@@ -48,6 +49,7 @@ export interface Events {
   resources_discover: { cwd: string };
   before_agent_start: { systemPromptOptions: { sections: Record<string, string> } };
   turn_start: unknown;
+  user_bash: unknown;
   agent_before_settle: { outcome: "completed" | "aborted" | "error"; entries: unknown[]; continue: boolean };
   agent_settled: unknown;
   tool_execution_start: { toolCallId: string; toolName: string; args: unknown };

@@ -38,5 +38,6 @@ export const pi: Host = {
     login: "start `pi` and type /login",
     runner: () => piHeadless,
   },
-  agentVariable: AGENT_MARKER,
+  bundles: { entries: ["hosts/pi/plugin.ts"], on: "node" },
+  agentVariable: [AGENT_MARKER, "PI_SESSION_ID"],
 };

@@ -49,8 +49,14 @@ export function register(pi: ExtensionApi, version: string | undefined, loadTui:
   /** A call's arguments are part of the model's own message, which must go back to it as it was written. */
   const undos = new Recent<() => void>();
 
-  // pi has no hook for a shell's environment, and its shells inherit this process's.
-  process.env[AGENT_MARKER] = "1";
+  // pi marks only its own shell tools. An extension's tools and servers inherit this, which is lifted for the person's `!`.
+  const wasStartedByAgent = Boolean(process.env[AGENT_MARKER]);
+  function markAgent(isAgent: boolean): void {
+    if (isAgent || wasStartedByAgent) process.env[AGENT_MARKER] = "1";
+    else delete process.env[AGENT_MARKER];
+  }
+  markAgent(true);
+  on("user_bash", (_, __, context) => markAgent(!context.isIdle()));
 
   let stopFooter: (() => void) | undefined;
   on("session_start", async (_, bridge, context) => {
@@ -69,7 +75,10 @@ export function register(pi: ExtensionApi, version: string | undefined, loadTui:
     else delete sections.hardwon;
   });
   // What pi calls a turn is one reply of the model.
-  on("turn_start", (_, bridge, context) => void bridge.handle(sessionOf(context), { type: "batch" }));
+  on("turn_start", (_, bridge, context) => {
+    markAgent(true);
+    bridge.handle(sessionOf(context), { type: "batch" });
+  });
   on("tool_execution_start", ({ toolCallId, toolName, args }, bridge, context) => {
     const start = startOf(toolCallId, toolName, plainInput(args), context.cwd);
     const { rewrite, stop } = bridge.handle(sessionOf(context), start);
@@ -110,6 +119,8 @@ export function register(pi: ExtensionApi, version: string | undefined, loadTui:
   });
   on("agent_settled", (_, bridge, context) => void bridge.handle(sessionOf(context), { type: "idle" }));
   on("session_shutdown", () => {
+    // The extension may be loaded again in this process, and must not take its own mark for another agent's.
+    markAgent(false);
     stopFooter?.();
     for (const bridge of bridges.values()) bridge.close();
     bridges.clear();
