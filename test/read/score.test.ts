@@ -2,8 +2,15 @@ import { describe, expect, test } from "bun:test";
 import { readShell } from "../../src/read/index.ts";
 import { LABELLED, RECORDED } from "./cases.ts";
 
-const share = <T>(items: T[], isRight: (item: T) => boolean): number =>
-  (100 * items.filter(isRight).length) / items.length;
+/** Pairs of cases that show one error, and are known to get two fingerprints. Any other miss fails, and so does one that is mended. */
+const KNOWN_SPLITS = [
+  "a-bun-test-012 and a-bun-test-013",
+  "a-bun-test-013 and a-bun-test-014",
+  "a-bun-test-013 and a-bun-test-015",
+  "a-bun-test-013 and a-bun-test-016",
+  "a-node-test-019 and a-node-test-022",
+  "a-node-test-022 and a-node-test-023",
+];
 
 describe("the labelled cases", () => {
   const all = LABELLED.map((one) => ({ ...one, reading: readShell(one) }));
@@ -14,63 +21,38 @@ describe("the labelled cases", () => {
       .slice(0, index)
       .filter((b) => a.tool === b.tool)
       .map((b) => ({
+        id: `${b.id} and ${a.id}`,
         same: a.fault === b.fault,
         merged: a.reading.failure !== undefined && a.reading.failure.fingerprint === b.reading.failure?.fingerprint,
       })),
   );
 
   test.each([
-    ["a gate and its kind are found", 97, share(gates, ({ gate, reading }) => reading.gates[0]?.kind === gate)],
-    [
-      "a look-alike is left alone",
-      97,
-      share(
-        all.filter(({ gate }) => !gate),
-        ({ reading }) => reading.gates.length === 0,
-      ),
-    ],
+    ["a gate and its kind are found", gates, ({ gate, reading }) => reading.gates[0]?.kind === gate, []],
+    ["a look-alike is left alone", all.filter(({ gate }) => !gate), ({ reading }) => reading.gates.length === 0, []],
     [
       "a verdict that shows is read",
-      95,
-      share(
-        gates.filter(({ decidable, truth }) => decidable && truth !== "EMPTY"),
-        ({ truth, reading }) => reading.verdict === truth,
-      ),
+      gates.filter(({ decidable, truth }) => decidable && truth !== "EMPTY"),
+      ({ truth, reading }) => reading.verdict === truth,
+      [],
     ],
     [
       "what did not pass is no PASS",
-      99,
-      share(
-        gates.filter(({ truth }) => truth !== "PASS"),
-        ({ reading }) => reading.verdict !== "PASS",
-      ),
+      gates.filter(({ truth }) => truth !== "PASS"),
+      ({ reading }) => reading.verdict !== "PASS",
+      [],
     ],
     [
       "what passed is no FAIL",
-      98,
-      share(
-        gates.filter(({ truth }) => truth === "PASS"),
-        ({ reading }) => reading.verdict !== "FAIL",
-      ),
+      gates.filter(({ truth }) => truth === "PASS"),
+      ({ reading }) => reading.verdict !== "FAIL",
+      [],
     ],
-    [
-      "the same error has the same fingerprint",
-      90,
-      share(
-        pairs.filter(({ same }) => same),
-        ({ merged }) => merged,
-      ),
-    ],
-    [
-      "another error has another fingerprint",
-      98,
-      share(
-        pairs.filter(({ same }) => !same),
-        ({ merged }) => !merged,
-      ),
-    ],
-  ])("%s in at least %d of 100", (_, target, score) => {
-    expect(score).toBeGreaterThanOrEqual(target);
+    ["the same error has the same fingerprint", pairs.filter(({ same }) => same), ({ merged }) => merged, KNOWN_SPLITS],
+    ["another error has another fingerprint", pairs.filter(({ same }) => !same), ({ merged }) => !merged, []],
+  ])("%s", (_, cases, isRight, known) => {
+    expect(cases.length).toBeGreaterThan(40);
+    expect(cases.filter((one) => !isRight(one)).map(({ id }) => id)).toEqual(known);
   });
 });
 
