@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { readdirSync, statSync } from "node:fs";
+import { readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { HOST_NAMES, lacksHost, openHost } from "../support/hosts/host.ts";
 import { sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
@@ -43,7 +43,8 @@ for (const [name, count] of Object.entries({
     async () => {
       const { project, home } = sandbox();
       const env = { HARDWON_HOME: home, XDG_CACHE_HOME: tempFolder() };
-      const bundles = () => readdirSync(join(env.XDG_CACHE_HOME, "hardwon"), { recursive: true }).sort();
+      const paths = () => readdirSync(join(env.XDG_CACHE_HOME, "hardwon"), { recursive: true }).sort();
+      const bundles = () => paths().filter((path) => !path.includes("bundle.cjs."));
       await using host = await openHost(name, { plugin: "none", env });
       const installed = await host.hardwon(project, ["install", name.replace(/-(?:node|\d)$/, ""), "--global"]);
       expect(installed).toMatchObject({ exitCode: 0 });
@@ -66,3 +67,23 @@ test.skipIf(lacksHost("pi-node"))("install succeeds where no bundle can be built
   const installed = await host.hardwon(project, ["install", "pi", "--global"], env);
   expect(installed).toMatchObject({ exitCode: 0, stderr: "", stdout: expect.stringContaining("added to") });
 });
+
+test.skipIf(lacksHost("pi-node"))(
+  "pi keeps the code that Node compiled, and replaces what Node turns down",
+  async () => {
+    const { project, home } = sandbox();
+    const env = { HARDWON_HOME: home, XDG_CACHE_HOME: tempFolder() };
+    await using host = await openHost("pi-node", { plugin: "none", env });
+    await host.hardwon(project, ["install", "pi", "--global"]);
+    async function session() {
+      const { toolResults } = await host.run(project, [{ tool: "memory_recall", args: { query: "tunnel" } }]);
+      expect(toolResults[0]).toContain("Nothing matches.");
+      const [path] = new Bun.Glob("*/*/bundle.cjs.*").scanSync({ cwd: env.XDG_CACHE_HOME, absolute: true });
+      return { path, size: statSync(path).size, written: statSync(path).ctimeMs };
+    }
+    const first = await session();
+    expect(await session()).toEqual(first);
+    writeFileSync(first.path, "not code");
+    expect((await session()).size).toBeGreaterThan(100_000);
+  },
+);

@@ -1,6 +1,6 @@
 import type { ChildProcess } from "node:child_process";
 import { createRequire } from "node:module";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { shortHash } from "../../store/hash.ts";
 import { cacheHome } from "../../store/home.ts";
 
@@ -13,12 +13,17 @@ const load = createRequire(import.meta.url);
 /** How long a build that has not finished keeps another from starting. */
 const RETRY_MS = 3_600_000;
 
-/** Changes with any source file or pack, and with the manifest, which pins the dependencies. No tool can set a ctime back. */
-function sourceStamp(): string {
-  const names = readdirSync(join(ROOT, "src"), { recursive: true, encoding: "utf8" });
+/** In a clone any of these may change. An installed copy changes only as a whole, and is spared the look at each. */
+function sources(): string[] {
+  if (basename(dirname(ROOT)) === "node_modules") return [];
   const packs = readdirSync(join(ROOT, "packs")).map((name) => `../packs/${name}`);
+  return [...packs, ...readdirSync(join(ROOT, "src"), { recursive: true, encoding: "utf8" })];
+}
+
+/** Changes with the source, and with the manifest, which pins the dependencies. No tool can set a ctime back. */
+function sourceStamp(): string {
   // Bun names the bundle that Node loads, and the two list a folder and round a time differently.
-  const stamps = ["../package.json", ...packs, ...names].sort().map((name) => {
+  const stamps = ["../package.json", ...sources()].sort().map((name) => {
     const { size, ctimeMs } = statSync(`${ROOT}/src/${name}`);
     return `${size} ${Math.floor(ctimeMs)}`;
   });
