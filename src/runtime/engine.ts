@@ -198,6 +198,7 @@ export class Engine {
     const { at, ifStarted } = event;
     const { id, root } = event.session;
     if (event.recordedAs) this.seen.add(callMark(id, event.recordedAs, event.result.action));
+    if (event.inBackground) this.seen.add(callMark(id, event.result.call, { kind: "other" }));
     const known = log.catchUp();
     const name = shortName(event.result.call);
     // The fold decides this. Looking first keeps a host's repeats out of the log.

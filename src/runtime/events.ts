@@ -27,8 +27,16 @@ export type Happening =
   /**
    * With `ifStarted`, only the first result after the call's start counts: for a host that reports calls again.
    * `recordedAs` is the call's id in the host's history, where that is another. With `unheard`, no hint could reach the model.
+   * Of a command that ran `inBackground`, that history holds only the launch.
    */
-  | { type: "result"; result: ToolResult; ifStarted?: boolean; recordedAs?: string | undefined; unheard?: boolean }
+  | {
+      type: "result";
+      result: ToolResult;
+      ifStarted?: boolean;
+      recordedAs?: string | undefined;
+      unheard?: boolean;
+      inBackground?: boolean;
+    }
   /** The model starts a reply, whose calls are siblings. For a host that gives its replies no ids. */
   | { type: "batch" }
   /** The user starts a turn, the turn ends, or the host compacts the conversation. */

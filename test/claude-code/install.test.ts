@@ -110,7 +110,7 @@ test("the installed server needs no PATH, lists no hook tool, and takes no event
   expect(box.json("evidence", "--ev", "t2_compaction")).toMatchObject([{ sid: "host" }]);
 
   const start = (input) =>
-    spawnSync("/bin/sh", ["-c", hooks.SessionStart[0].hooks[0].command], {
+    spawnSync(hooks.SessionStart[0].hooks[0].command, hooks.SessionStart[0].hooks[0].args, {
       cwd: box.project,
       env,
       input,

@@ -47,17 +47,15 @@ test("a recorded session gives its failures, repair, directories, timeout, backg
     toolu_3: { status: "PASS" },
     toolu_7: { cmd: "pwd", dir: "sub" },
     toolu_15: { status: "UNKNOWN", warning: "timeout" },
-    "toolu_16/end": { status: "FAIL", output_summary: "Error: the port is taken" },
+    toolu_16: { status: "FAIL", output_summary: "Error: the port is taken" },
     toolu_18: { status: "FAIL", input: "missing" },
     toolu_21: { status: "PASS", input: "a.txt" },
     toolu_26: { status: "FAIL", sid: `${session}/a1cd1804412c64aff` },
   });
   // `cd sub` began at the root, a `grep` that finds nothing is no failure, and a timeout is not counted again at its end.
-  expect([results.toolu_6.dir, results.toolu_5.fingerprint, results["toolu_15/end"]]).toEqual([
-    undefined,
-    undefined,
-    undefined,
-  ]);
+  expect([results.toolu_6.dir, results.toolu_5.fingerprint]).toEqual([undefined, undefined]);
+  for (const id of ["toolu_15", "toolu_16"])
+    expect(evidence.filter(({ ev, call }) => ev === "tool_result" && call.startsWith(id))).toHaveLength(1);
   expect(evidence.filter(({ ev }) => ev === "session_convergence")).toMatchObject([{ sid: session, turns: 1 }]);
   expect(outputs.at(-1).systemMessage).toContain("1 draft waiting for review");
 });

@@ -2,8 +2,8 @@ import { afterAll, afterEach, beforeAll, describe, expect, test } from "bun:test
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { skill } from "../skills/support.ts";
-import { can, SUBAGENT } from "../support/hosts/differences.ts";
-import { HOST_NAMES, type Host, lacksHost, openHost } from "../support/hosts/host.ts";
+import { can, familyOf, SUBAGENT } from "../support/hosts/differences.ts";
+import { type Host, lacksHost, openHost, WITH_FALLBACK } from "../support/hosts/host.ts";
 import { play, repair } from "../support/play.ts";
 import { repository, sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
 
@@ -44,7 +44,7 @@ const TRIGGERS = [
 ];
 const triggersOf = ({ json }) => json("evidence").filter(({ ev }) => /^t\d/.test(ev));
 
-describe.each(HOST_NAMES)("%s, with the packed tarball", (name) => {
+describe.each(WITH_FALLBACK)("%s, with the packed tarball", (name) => {
   const it = test.skipIf(lacksHost(name));
   let host: Host;
   beforeAll(async () => {
@@ -238,7 +238,7 @@ describe.each(["opencode-1", "opencode-2"])("one %s server", (name) => {
       personal.json("memory", "add", "--type", "preference", "--scope", "tools", "Personal taste");
       await using host = await openHost(name, { plugin: "tarball", env: { HARDWON_HOME: work.home } });
       const url = await host.serve();
-      const subagent = SUBAGENT[name];
+      const subagent = SUBAGENT[familyOf(name)];
       const [atWork, atHome] = await Promise.all([
         host.run(work.project, [{ shell: "./deploy.sh" }, { shell: "echo work" }]),
         host.run(personal.project, [{ shell: "./deploy.sh" }, subagent, { shell: "echo child" }, { say: "done" }]),

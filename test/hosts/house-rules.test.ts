@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
-import { can, HOOK_HOSTS, SUBAGENT } from "../support/hosts/differences.ts";
+import { can, familyOf, HOOK_HOSTS, SUBAGENT } from "../support/hosts/differences.ts";
 import { TRUST_HOOKS } from "../support/hosts/drivers/codex.ts";
-import { HOST_NAMES, type Host, lacksHost, openHost } from "../support/hosts/host.ts";
+import { type Host, lacksHost, openHost, WITH_FALLBACK } from "../support/hosts/host.ts";
 import { repository, sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
 
 const SLOW = 240_000;
@@ -53,7 +53,7 @@ const throughShell = (file, line) => `apply_patch <<'EOF'\n${patch(`*** Add File
 function ownEdits(name, project, home) {
   const write = (path) => ({ write: path, content: "new\n" });
   if (name.startsWith("pi")) return [write("@gen/at.ts"), write(`~/${relative(home, project)}/gen/home.ts`)];
-  if (name === "claude-code") {
+  if (familyOf(name) === "claude-code") {
     const args = { notebook_path: join(project, "gen/book.ipynb"), cell_id: "a", new_source: "new" };
     return [{ tool: "NotebookEdit", args }];
   }
@@ -78,7 +78,7 @@ function expectNoTrace({ project }) {
 const holdsIn = ({ requests }) =>
   requests.filter(({ kind }) => kind === "agent").map(({ text }) => text.split("Before you finish").length - 1);
 
-describe.each(HOST_NAMES)("house rules, in %s", (name) => {
+describe.each(WITH_FALLBACK)("house rules, in %s", (name) => {
   const it = (title, body) => test.skipIf(lacksHost(name))(title, body, SLOW);
   let host: Host;
   beforeAll(async () => {
@@ -104,7 +104,7 @@ describe.each(HOST_NAMES)("house rules, in %s", (name) => {
     const stopped = box.json("evidence", "--ev", "call_stopped");
     expect(stopped.map(({ refused }) => refused)).toEqual([...commands, ...edits].map(() => "true"));
     expect(box.json("evidence", "--ev", "tool_result").filter(({ fingerprint }) => fingerprint)).toEqual([]);
-    if (name === "claude-code") expect(stdout).toContain("hardwon refused a call: Ask before a wipe.");
+    if (familyOf(name) === "claude-code") expect(stdout).toContain("hardwon refused a call: Ask before a wipe.");
   });
 
   it("a rewrite keeps to its folder, a set-up to a closed port, and a reminder and a hold come once", async () => {
@@ -140,7 +140,7 @@ describe.each(HOST_NAMES)("house rules, in %s", (name) => {
     const holds = can(name, "hold back the end of a turn");
     expect(holdsIn(session)).toEqual([...Array(11).fill(0), ...(holds ? [1, 1] : [])]);
     expect(box.json("evidence", "--ev", "finish_held")).toHaveLength(holds ? 1 : 0);
-    if (name === "claude-code") expect(session.stdout).toContain("hardwon held back the end of a turn");
+    if (familyOf(name) === "claude-code") expect(session.stdout).toContain("hardwon held back the end of a turn");
   });
 
   it("a facet decides a refusal, and one that loops or looks for the host holds nothing up", async () => {
@@ -172,7 +172,7 @@ describe.each(HOST_NAMES)("house rules, in %s", (name) => {
   it("neither a subagent nor a turn that ends in an error is held back", async () => {
     const box = newBox();
     const red = { shell: "make test" };
-    const inSubagent = can(name, "start a subagent") ? [SUBAGENT[name], red, { say: "done" }] : [];
+    const inSubagent = can(name, "start a subagent") ? [SUBAGENT[familyOf(name)], red, { say: "done" }] : [];
     // Claude Code tries again after an error.
     const errors = Array(5).fill({ status: 400, error: "No." });
     const session = await run(box, [...inSubagent, red, ...errors]);
@@ -234,7 +234,7 @@ test.skipIf(lacksHost("codex"))(
 const command = `grep -q '"stop_hook_active":true' || echo '{"decision": "block", "reason": "Run the tests."}'`;
 const THEIR_STOP = { hooks: { Stop: [{ hooks: [{ type: "command", command }] }] } };
 
-for (const name of HOOK_HOSTS) {
+for (const name of ["claude-code", ...HOOK_HOSTS]) {
   test.skipIf(lacksHost(name))(
     `a turn that another hook has held back is not held back again, in ${name}`,
     async () => {

@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { can, SUBAGENT } from "../support/hosts/differences.ts";
+import { can, familyOf, SUBAGENT } from "../support/hosts/differences.ts";
 import { ALLOWED } from "../support/hosts/drivers/claude-code.ts";
-import { HOST_NAMES, type Host, lacksHost, openHost } from "../support/hosts/host.ts";
+import { type Host, lacksHost, openHost, WITH_FALLBACK } from "../support/hosts/host.ts";
 import { installedPackage } from "../support/hosts/package.ts";
 import { repository, sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
 
@@ -47,9 +47,9 @@ const rulesFor = (name) =>
       permissions: { defaultMode: "default", allow: ALLOWED, deny: DENIED.map((pattern) => `Bash(${pattern})`) },
     },
     codex: {},
-  })[name] ?? { extensions: [join(writeFiles(tempFolder(), { "guard.js": PI_GUARD }), "guard.js")] };
+  })[familyOf(name)] ?? { extensions: [join(writeFiles(tempFolder(), { "guard.js": PI_GUARD }), "guard.js")] };
 
-describe.each(HOST_NAMES)("before a command, in %s", (name) => {
+describe.each(WITH_FALLBACK)("before a command, in %s", (name) => {
   const it = (title, body) => test.skipIf(lacksHost(name))(title, body, SLOW);
   let host: Host;
   // One store for all that the host's history holds, so that `learn` finds nothing new.
@@ -127,7 +127,7 @@ describe.each(HOST_NAMES)("before a command, in %s", (name) => {
     here.json("teach", "--replace", "uname -z", "--with", "uname -s", "--global");
     const calls = [{ shell: "./deploy.sh" }, { shell: "uname -z" }];
     const delegates = can(name, "start a subagent");
-    const inSubagent = delegates ? [SUBAGENT[name], ...calls, { say: "done" }] : [];
+    const inSubagent = delegates ? [SUBAGENT[familyOf(name)], ...calls, { say: "done" }] : [];
     const { toolResults } = await run(there, [...calls, ...inSubagent]);
     const answers = [expect.stringContaining("release captain"), expect.stringContaining("ran as `uname -s`")];
     expect(toolResults).toEqual(delegates ? [...answers, expect.any(String), ...answers] : answers);
@@ -136,6 +136,7 @@ describe.each(HOST_NAMES)("before a command, in %s", (name) => {
 
 /** Only these run unasked. In Codex they run outside the sandbox, where alone a script can write its file. */
 const ONLY = ["./deploy.sh", "./publish.sh", "./staged.sh"];
+const claudeAllows = { permissions: { defaultMode: "default", allow: ONLY.map((one) => `Bash(${one}:*)`) } };
 const allowing = {
   "opencode-1": {
     permission: { bash: { "*": "ask", ...Object.fromEntries(ONLY.map((one) => [`${one} *`, "allow"])) } },
@@ -146,7 +147,8 @@ const allowing = {
       ...ONLY.map((one) => ({ action: "shell", resource: `${one} *`, effect: "allow" })),
     ],
   },
-  "claude-code": { permissions: { defaultMode: "default", allow: ONLY.map((one) => `Bash(${one}:*)`) } },
+  "claude-code": claudeAllows,
+  "claude-code-fallback": claudeAllows,
   codex: { sandbox_mode: "read-only" },
 };
 
@@ -170,7 +172,7 @@ for (const [name, config] of Object.entries(allowing)) {
       expect(toolResults[0]).toMatch(/STAGE is not set for deploy[\s\S]*<hardwon-hint>[\s\S]*Set a stage first/);
       expect(toolResults[1]).toContain("STAGE is not set for publish");
       expect(toolResults[2]).toMatch(/publish done[\s\S]*ran as `\.\/staged\.sh publish`/);
-      if (name === "claude-code") expect(toolResults[3]).toMatch(/requires? approval/);
+      if (familyOf(name) === "claude-code") expect(toolResults[3]).toMatch(/requires? approval/);
       expect(done(box)).toEqual(["publish"]);
       expect(box.json("evidence", "--ev", "call_rewritten")).toMatchObject([{ to: "./staged.sh publish" }]);
     },
@@ -215,6 +217,7 @@ const rivals = {
     ],
   }),
   "claude-code": () => slowHook({}),
+  "claude-code-fallback": () => slowHook({}),
   codex: () => slowHook({ permissionDecision: "allow" }),
 };
 

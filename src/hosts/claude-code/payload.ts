@@ -17,6 +17,7 @@ export const payloadSchema = z.object({
   hook_event_name: z.string(),
   session_id: z.string().min(1),
   cwd: z.string().min(1),
+  transcript_path: text,
   agent_id: text,
   agent_type: text,
   permission_mode: text,
@@ -30,7 +31,12 @@ export const payloadSchema = z.object({
   is_interrupt: json,
   stop_hook_active: json,
   tool_calls: z.preprocess(fromText, z.array(batchCall)).default([]),
+  /** Only from the hooks module: what the host would do with some command lines. */
+  verdicts: z.array(z.object({ command: z.string(), decision: z.string(), rule: text })).optional(),
 });
+
+/** In the `_meta` of a request that the model made. */
+export const CALL_ID = "claudecode/toolUseId";
 
 export type Payload = z.infer<typeof payloadSchema>;
 export type Call = Pick<Payload, "tool_name" | "tool_use_id" | "tool_input">;
@@ -40,7 +46,7 @@ const CALL = [...ALWAYS, "tool_name", "tool_use_id", "tool_input"] as const;
 
 /** The events that go to the server, and the fields that each sends. At launch, `SessionStart` comes before there is a server. */
 export const SERVER_EVENTS = {
-  UserPromptSubmit: [...ALWAYS, "prompt"],
+  UserPromptSubmit: [...ALWAYS, "prompt", "transcript_path"],
   PreToolUse: [...CALL, "permission_mode"],
   PostToolUse: [...CALL, "tool_response"],
   PostToolUseFailure: [...CALL, "error", "is_interrupt"],

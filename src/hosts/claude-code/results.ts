@@ -29,11 +29,13 @@ const sentToBackground = z.object({ run_in_background: z.literal(true) });
 export const NOT_TYPED =
   /^\s*(?:\[Request interrupted|<(?:local-command-\w+|bash-(?:input|stdout|stderr)|task-notification)>)/;
 
+export const isShell = (tool: string): boolean => tool === "Bash" || tool === "PowerShell";
+
 const EXITED = /^(?:Error: )?Exit code (\d+)\n?/;
 const BACKGROUND = /^Command (?:running in|was .{0,40}) ?background/;
 const TIMED_OUT = /^Command timed out|(?:^|\n)Command did not complete within .{1,40} moved to the background.*\s*$/;
 const CANCELLED = /^Sibling tool call errored|^Hook \w+:.* denied this tool|^Claude requested permissions/;
-const HOST_NOTES = /^\(Bash completed with no output\)$|(?:^|\n)Shell cwd was reset to .*\s*$/;
+const HOST_NOTES = /^\((?:Bash|PowerShell) completed with no output\)$|(?:^|\n)Shell cwd was reset to .*\s*$/;
 
 function shellEnding({ input, text, isError, details }: HostResult): Ending {
   const { stdout, stderr, interrupted, returnCodeInterpretation, backgroundTaskId, timedOutAfterMs } =
@@ -57,7 +59,7 @@ function shellEnding({ input, text, isError, details }: HostResult): Ending {
 export function resultOf(call: Omit<ToolResult, keyof Ending>, given: HostResult): ToolResult {
   const isWrapped = given.text.startsWith("<tool_use_error>") || given.text.endsWith("</tool_use_error>");
   const output = isWrapped ? given.text.replace(/^<tool_use_error>|<\/tool_use_error>$/g, "") : given.text;
-  if (call.tool === "Bash") return { ...call, ...shellEnding({ ...given, text: output }) };
+  if (isShell(call.tool)) return { ...call, ...shellEnding({ ...given, text: output }) };
   const status = !given.isError ? "done" : CANCELLED.test(output) ? "aborted" : statusOfError(output);
   return { ...call, action: actionOf(call.tool, given.input, output, 0), status, output };
 }

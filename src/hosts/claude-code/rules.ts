@@ -96,6 +96,13 @@ const judgeBy =
     return near.length === 0 ? "ask" : front ? `${front} ${near}` : text;
   };
 
+/** `permits` by the host's own verdicts on the typed line and its rewrite. A rule for the whole tool holds for both alike. */
+export const verdictsPermit = (verdicts: { decision: string; rule: string }[]): boolean =>
+  verdicts.every(
+    ({ decision, rule }) =>
+      decision === verdicts[0]?.decision && (decision === "allow" || (decision === "ask" && !rule.includes("("))),
+  );
+
 /**
  * Whether a lesson may stop a line, or run another in its place. Not if a deny or ask rule may match either, since
  * `pnpm publish` would slip past a rule that denies `npm publish`, and not while the rules cannot be read.

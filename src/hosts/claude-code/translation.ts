@@ -1,4 +1,5 @@
 import { appendFileSync } from "node:fs";
+import { basename, dirname } from "node:path";
 import { actedLine } from "../../prompt/status-lines.ts";
 import { code, oneLine, shorten } from "../../prompt/words.ts";
 import { subjectOf, type ToolResult } from "../../read/call.ts";
@@ -11,10 +12,10 @@ import { actionOf, startOf, textOf } from "../actions.ts";
 import type { Bridge, SessionRef } from "../bridge.ts";
 import { contextFor, type HookOutput, type Meta, type Translation } from "../hooks/translation.ts";
 import { AGENT_MARKER } from "../signs-of-life.ts";
-import { type Call, type Payload, payloadSchema } from "./payload.ts";
+import { CALL_ID, type Call, type Payload, payloadSchema } from "./payload.ts";
 import { backgroundOutput, backgroundPathOf, endedIn, outputOf } from "./responses.ts";
-import { type HostResult, NOT_TYPED, resultOf } from "./results.ts";
-import { parentArguments, permits } from "./rules.ts";
+import { type HostResult, isShell, NOT_TYPED, resultOf } from "./results.ts";
+import { parentArguments, permits, verdictsPermit } from "./rules.ts";
 import { offerSkills } from "./skills.ts";
 
 /** Who acts, and where. */
@@ -25,11 +26,16 @@ interface Place {
   cwd: string;
 }
 
-const CALL_ID = "claudecode/toolUseId";
 const WORKTREE = /^.*[\\/]\.claude[\\/]worktrees[\\/][^\\/]+/;
 const MAX_CALLS = 512;
 
 const userLine = (text: string): string => `hardwon: ${shorten(oneLine(text), 160)}`;
+
+/** The host keeps a transcript in a folder that is named after the session's project, and `/cd` moves it. */
+function projectOf(transcript: string, cwd: string): string | undefined {
+  if (cwd.replace(/[^a-zA-Z0-9]/g, "-") === basename(dirname(transcript))) return cwd;
+  return dirname(cwd) === cwd ? undefined : projectOf(transcript, dirname(cwd));
+}
 
 type Ended = Reply & { ran?: string };
 
@@ -48,17 +54,19 @@ function told(event: string, replies: Ended[]): HookOutput {
 export class ClaudeCodeHooks implements Translation {
   readonly #bridgeAt: (directory: string) => Bridge;
   readonly #env: Env;
-  readonly #launchedIn: string;
+  #project: string;
   /** An after-hook's `cwd` is where the command left the shell, so a call's place is kept from its start. */
   readonly #calls = new Recent<Place & { ended?: boolean }>(MAX_CALLS);
-  readonly #background = new Recent<{ place: Place; input: unknown; started: number; path: string }>(MAX_CALLS);
+  readonly #background = new Recent<{ place: Place; tool: string; input: unknown; started: number; path: string }>(
+    MAX_CALLS,
+  );
   #latest: Place | undefined;
   #commandLine: string | undefined;
 
   constructor(bridgeAt: (directory: string) => Bridge, env: Env) {
     this.#bridgeAt = bridgeAt;
     this.#env = env;
-    this.#launchedIn = env.CLAUDE_PROJECT_DIR || process.cwd();
+    this.#project = env.CLAUDE_PROJECT_DIR || process.cwd();
   }
 
   isFromModel(meta: Meta): boolean {
@@ -66,7 +74,7 @@ export class ClaudeCodeHooks implements Translation {
   }
 
   caller(meta: Meta): Pick<Place, "session" | "directory"> {
-    const unknown = { session: { id: `claude-code-${process.pid}` }, directory: this.#launchedIn };
+    const unknown = { session: { id: `claude-code-${process.pid}` }, directory: this.#project };
     return this.#calls.get(String(meta[CALL_ID])) ?? this.#latest ?? unknown;
   }
 
@@ -75,7 +83,10 @@ export class ClaudeCodeHooks implements Translation {
     const { hook_event_name: event, session_id: id, agent_id: agent, cwd, tool_response: response } = payload;
     // A subagent is named as in the host's history, so that `learn` knows its calls.
     const session = agent ? { id: `${id}/${agent}`, parent: id } : { id };
-    const place = { session, directory: WORKTREE.exec(cwd)?.[0] ?? this.#launchedIn, cwd };
+    const earlier = this.#project;
+    if (event === "UserPromptSubmit" && !WORKTREE.test(cwd))
+      this.#project = projectOf(payload.transcript_path, cwd) ?? earlier;
+    const place = { session, directory: WORKTREE.exec(cwd)?.[0] ?? this.#project, cwd };
     this.#latest = place;
     switch (event) {
       case "SessionStart":
@@ -84,11 +95,13 @@ export class ClaudeCodeHooks implements Translation {
         this.#startTurn(place);
         return this.#digest(event, place);
       case "UserPromptSubmit":
-        if (!NOT_TYPED.test(payload.prompt)) return void this.#startTurn(place);
-        return told(
-          event,
-          endedIn(payload.prompt).map((ended) => this.#endBackground(ended)),
-        );
+        if (NOT_TYPED.test(payload.prompt))
+          return told(
+            event,
+            endedIn(payload.prompt).map((ended) => this.#endBackground(ended)),
+          );
+        this.#startTurn(place);
+        return this.#project === earlier ? undefined : this.#digest(event, place);
       case "PreToolUse":
         return this.#before(place, payload);
       case "PostToolUse":
@@ -143,21 +156,29 @@ export class ClaudeCodeHooks implements Translation {
   }
 
   #permits({ directory }: Place, mode: string, typed: string, rewritten: string | undefined): boolean {
-    const checkout = findCheckout(this.#launchedIn);
+    const checkout = findCheckout(this.#project);
     return permits(typed, rewritten, {
       env: this.#env,
-      folders: [this.#launchedIn, directory, ...(checkout ? [checkout.root, mainPath(checkout)] : [])],
+      folders: [this.#project, directory, ...(checkout ? [checkout.root, mainPath(checkout)] : [])],
       commandLine: () => (this.#commandLine ??= parentArguments()),
       mode,
     });
   }
 
   #before(place: Place, payload: Payload): HookOutput | undefined {
-    const { tool_use_id: call, tool_name: tool, tool_input: input, permission_mode: mode } = payload;
+    const { tool_use_id: call, tool_name: tool, tool_input: input, permission_mode: mode, verdicts } = payload;
+    let check: string[] | undefined;
+    const isPermitted = (typed: string, to: string | undefined): boolean => {
+      if (!verdicts) return this.#permits(place, mode, typed, to);
+      const lines = to ? [typed, to] : [typed];
+      const known = lines.flatMap((line) => verdicts.find(({ command }) => command === line) ?? []);
+      if (known.length < lines.length) check = lines;
+      return !check && verdictsPermit(known);
+    };
     const start = startOf(call, tool, input, place.cwd);
     const { rewrite, stop, hint, isRefusal } = this.#handle(place, {
       ...start,
-      permits: (to) => start.action.kind === "shell" && this.#permits(place, mode, start.action.command, to),
+      permits: (to) => start.action.kind === "shell" && isPermitted(start.action.command, to),
     });
     this.#calls.set(call, place);
     const hookEventName = "PreToolUse";
@@ -168,7 +189,7 @@ export class ClaudeCodeHooks implements Translation {
         hookSpecificOutput: { hookEventName, permissionDecision: "deny", permissionDecisionReason: stop },
       };
     }
-    if (!rewrite) return undefined;
+    if (!rewrite) return check && { check };
     // With no decision, the user's rules judge the new command. "allow" would skip their prompt.
     return { hookSpecificOutput: { hookEventName, updatedInput: { ...(input as object), command: rewrite } } };
   }
@@ -177,7 +198,7 @@ export class ClaudeCodeHooks implements Translation {
     const { tool_use_id: call, tool_name: tool, tool_input: input } = asked;
     const known = this.#calls.get(call);
     // A call that had no hook before it starts here, which puts it in this batch. It is too late for a lesson to act on it.
-    if (!known && tool !== "Bash")
+    if (!known && !isShell(tool))
       this.#handle(here, { type: "start", call, tool, action: { kind: "other" }, cwd: here.cwd });
     const place = { ...here, ...known };
     this.#calls.set(call, { ...place, ended: true });
@@ -185,7 +206,10 @@ export class ClaudeCodeHooks implements Translation {
     const result = resultOf({ call, tool, started: now, ended: now, cwd: place.cwd }, { ...given, input });
     const path = backgroundPathOf(given.details);
     // A command that timed out goes on in the background too, but has been counted as a timeout.
-    if (path && result.action.kind === "other") this.#background.set(call, { place, input, started: now, path });
+    if (path && result.action.kind === "other") {
+      this.#background.set(call, { place, tool, input, started: now, path });
+      return {};
+    }
     const reply = this.#handle(place, {
       type: "result",
       result: calledOff ? { ...result, status: "aborted" } : result,
@@ -204,14 +228,14 @@ export class ClaudeCodeHooks implements Translation {
     return replies;
   }
 
-  #endBackground({ call, exit }: { call: string; exit: number }): Reply {
+  #endBackground({ call, exit }: { call: string; exit: number }): Ended {
     const running = this.#background.take(call);
     if (!running) return {};
-    const { place, input, started, path } = running;
+    const { place, tool, input, started, path } = running;
     const output = backgroundOutput(path);
-    const action = actionOf("Bash", input, output, exit);
+    const action = actionOf(tool, input, output, exit);
     const ending: Pick<ToolResult, "action" | "status" | "output"> = { action, status: "done", output };
-    const result = { call: `${call}/end`, tool: "Bash", started, ended: Date.now(), cwd: place.cwd, ...ending };
-    return this.#handle(place, { type: "result", result });
+    const result = { call, tool, started, ended: Date.now(), cwd: place.cwd, ...ending };
+    return { ...this.#handle(place, { type: "result", result, inBackground: true }), ran: subjectOf(action) };
   }
 }

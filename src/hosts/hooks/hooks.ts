@@ -1,5 +1,5 @@
 import { Bridge, type SessionRef } from "../bridge.ts";
-import type { HookHost, Meta, Translation } from "./translation.ts";
+import type { HookHost, HookOutput, Meta, Translation } from "./translation.ts";
 
 /** A host's translation with its bridges: all that the server and the command hook have in common. */
 export class Hooks {
@@ -22,8 +22,14 @@ export class Hooks {
     this.#version = version;
   }
 
-  /** A hook's output. After a fault it changes nothing. */
+  /** A hook's output as the host reads it. */
   async answer(payload: unknown): Promise<string> {
+    const output = await this.output(payload);
+    return typeof output === "string" ? output : JSON.stringify(output);
+  }
+
+  /** After a fault it changes nothing. */
+  async output(payload: unknown): Promise<HookOutput | string> {
     const output = await (async () => this.#translation.hook(payload))().catch((error) =>
       (this.#latest ?? this.#bridgeAt(process.cwd())).guard("hook", () => {
         throw error;
@@ -31,7 +37,7 @@ export class Hooks {
     );
     if (typeof output === "string") return output;
     const lines = [output?.systemMessage, ...this.#notices.splice(0)].filter(Boolean);
-    return JSON.stringify({ ...output, systemMessage: lines.join("\n") || undefined });
+    return { ...output, systemMessage: lines.join("\n") || undefined };
   }
 
   isFromModel(meta: Meta): boolean {

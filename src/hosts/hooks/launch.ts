@@ -1,6 +1,7 @@
 import { join, resolve } from "node:path";
 
-export type Mode = "serve" | "hook";
+/** An MCP server, one hook, or the child of Claude Code's hooks module. */
+export type Mode = "serve" | "hook" | "pipe";
 
 export const SERVER_NAME = "hardwon";
 /** The tool that `mcp_tool` hooks call. It is not listed, so no model is offered it. */
@@ -14,17 +15,20 @@ const ROOT = resolve(import.meta.dirname, "../../..");
  * How a host starts this copy: as `bin/hardwon.cjs` would, but without Node in front. The paths are absolute and lead into
  * the package, so a host's copy of them needs no PATH and runs the new code after an upgrade.
  */
-export const launch = (host: string, mode: Mode): { command: string; args: string[] } => ({
+export const launchFile = (file: string, ...args: string[]): { command: string; args: string[] } => ({
   command: process.execPath,
-  args: [`--config=${join(ROOT, "bin", "bunfig.toml")}`, join(ROOT, "src", "hosts", "hooks", "main.ts"), host, mode],
+  args: [`--config=${join(ROOT, "bin", "bunfig.toml")}`, join(ROOT, "src", "hosts", file), ...args],
 });
 
-/** A hook that starts a process, for an event that cannot reach the server. */
-export function commandHook(host: string): object {
-  const { command, args } = launch(host, "hook");
-  const words = [command, ...args].map((word) => `'${word.replaceAll("'", "'\\''")}'`);
-  return { type: "command", command: words.join(" "), timeout: HOOK_TIMEOUT_S };
-}
+export const launch = (host: string, mode: Mode): ReturnType<typeof launchFile> =>
+  launchFile("hooks/main.ts", host, mode);
+
+/** A hook that starts a process, for an event that cannot reach the server. With `args` it needs no shell. */
+export const commandHook = (start: ReturnType<typeof launchFile>): object => ({
+  type: "command",
+  ...start,
+  timeout: HOOK_TIMEOUT_S,
+});
 
 /** A hook that sends the server these fields of its payload, under their own names. */
 export const serverHook = (server: string, fields: string[]): object => ({
@@ -35,9 +39,9 @@ export const serverHook = (server: string, fields: string[]): object => ({
   timeout: HOOK_TIMEOUT_S,
 });
 
-/** The content of a `hooks.json` with one hook for each event, which a matcher limits to some tools. */
+/** The content of a `hooks.json` with the hooks of each event, which a matcher limits to some tools. */
 export const hooksFile = (hooks: Record<string, object>, matchers: Record<string, string> = {}): object => ({
   hooks: Object.fromEntries(
-    Object.entries(hooks).map(([event, hook]) => [event, [{ matcher: matchers[event], hooks: [hook] }]]),
+    Object.entries(hooks).map(([event, hook]) => [event, [{ matcher: matchers[event], hooks: [hook].flat() }]]),
   ),
 });

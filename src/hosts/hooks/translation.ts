@@ -9,6 +9,8 @@ export interface HookOutput {
   /** To `Stop`: go on, and give the model the `reason`. */
   decision?: "block";
   reason?: string;
+  /** To Claude Code's hooks module: send the event again, with the host's verdicts on these command lines. */
+  check?: string[];
   hookSpecificOutput?: {
     hookEventName: string;
     additionalContext?: string;

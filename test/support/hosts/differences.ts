@@ -1,7 +1,10 @@
 import type { HostName } from "./host.ts";
 
 /** The hosts that load no code of ours. They send hooks to hardwon's MCP server, and give its words to the model as messages. */
-export const HOOK_HOSTS: HostName[] = ["claude-code", "codex"];
+export const HOOK_HOSTS: HostName[] = ["claude-code-fallback", "codex"];
+
+/** With its modules off, Claude Code is still Claude Code. */
+export const familyOf = (name: string): HostName => name.replace(/-fallback$/, "") as HostName;
 
 /** Each thing that the suites ask of every host but these. docs/hosts.md tells users the same. */
 const CANNOT = {
@@ -12,7 +15,7 @@ const CANNOT = {
   "hold back the end of a turn": ["opencode-1"],
 } satisfies Record<string, HostName[]>;
 
-export const can = (name: HostName, what: keyof typeof CANNOT): boolean => !CANNOT[what].includes(name);
+export const can = (name: HostName, what: keyof typeof CANNOT): boolean => !CANNOT[what].includes(familyOf(name));
 
 const task = { description: "look", prompt: "look" };
 /** The call that starts a subagent, which the same script then drives. */

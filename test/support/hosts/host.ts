@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { lacks } from "../programs.ts";
-import { claudeCode } from "./drivers/claude-code.ts";
+import { claudeCode, claudeCodeFallback } from "./drivers/claude-code.ts";
 import { codex } from "./drivers/codex.ts";
 import { type Driver, PROVIDER, type Setup } from "./drivers/driver.ts";
 import { opencode1, opencodeOldest } from "./drivers/opencode-1.ts";
@@ -22,13 +22,15 @@ const CURRENT = {
   "claude-code": claudeCode,
   codex,
 };
-const DRIVERS = { ...CURRENT, "opencode-oldest": opencodeOldest };
+const DRIVERS = { ...CURRENT, "opencode-oldest": opencodeOldest, "claude-code-fallback": claudeCodeFallback };
 const CLI = join(import.meta.dir, "../../../src/cli/main.ts");
 const MAX_PARALLEL_RUNS = 4;
 
 export type HostName = keyof typeof DRIVERS;
 /** The hosts that go through every test. */
 export const HOST_NAMES = Object.keys(CURRENT) as HostName[];
+/** For the tests of what the hooks do, which Claude Code does in two ways. */
+export const WITH_FALLBACK: HostName[] = [...HOST_NAMES, "claude-code-fallback"];
 
 export interface HostOptions {
   /** This checkout installed one way or the other, a package folder, or a spec for the host itself to resolve. */

@@ -59,3 +59,13 @@ export const claudeCode: Driver = {
     };
   },
 };
+
+/** The host's own state, as its maker leaves it by switching hooks modules off. */
+export const MODULES_OFF = { cachedGrowthBookFeatures: { tengu_plugin_hooks_modules: false } };
+
+/** With modules off, so that the ordinary hooks serve. */
+export const claudeCodeFallback: Driver = {
+  ...claudeCode,
+  env: { ...claudeCode.env, CLAUDE_CODE_GB_DISK_CACHE_WHEN_TELEMETRY_OFF: "1" },
+  files: (setup, home) => ({ ...claudeCode.files(setup, home), ".claude/.claude.json": MODULES_OFF }),
+};
