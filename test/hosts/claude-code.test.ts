@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from "bun:test";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { skill } from "../skills/support.ts";
+import { CLAUDE_CODES, trust } from "../support/hosts/drivers/claude-code.ts";
 import { type Host, lacksHost, openHost } from "../support/hosts/host.ts";
 import { CHECKOUT, repository, sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
 
@@ -9,19 +10,16 @@ const SLOW = 240_000;
 const it = (title, body) => test.skipIf(lacksHost("claude-code"))(title, body, SLOW);
 const script = (name) => `#!/bin/sh\ntouch ${name}.done\n`;
 const NAMES = ["old", "new", "fine", "guarded", "asked", "flagged"];
-// One store for all that the host's history holds, so that `learn` finds nothing new.
-const home = join(tempFolder(), "store");
-const newBox = () =>
+const boxIn = (home = undefined) =>
   sandbox({ home, project: repository(Object.fromEntries(NAMES.map((name) => [`${name}.sh`, script(name)]))) });
 const ran = ({ project }) => NAMES.filter((name) => existsSync(join(project, `${name}.done`)));
 const rewrite = (box, from, to) => box.json("teach", "--replace", `./${from}.sh`, "--with", `./${to}.sh`);
 const prefer = (box, content) => box.json("memory", "add", "--type", "preference", "--scope", "tools", content);
-const trust = (host, box) =>
-  writeFiles(host.home, {
-    ".claude/.claude.json": JSON.stringify({ projects: { [box.project]: { hasTrustDialogAccepted: true } } }),
-  });
 
-describe("Claude Code, whose user allows little", () => {
+describe.each(CLAUDE_CODES)("%s, whose user allows little", (name) => {
+  // One store for all that the host's history holds, so that `learn` finds nothing new.
+  const home = join(tempFolder(), "store");
+  const newBox = () => boxIn(home);
   let host: Host;
   const permissions = {
     defaultMode: "default",
@@ -37,7 +35,7 @@ describe("Claude Code, whose user allows little", () => {
   };
   beforeAll(async () => {
     if (!lacksHost("claude-code"))
-      host = await openHost("claude-code", { plugin: { dir: CHECKOUT }, config: { permissions } });
+      host = await openHost(name, { plugin: { dir: CHECKOUT }, config: { permissions } });
   }, SLOW);
   afterAll(() => host?.close(), SLOW);
   const run = (box, steps, options = {}) =>
@@ -80,6 +78,24 @@ describe("Claude Code, whose user allows little", () => {
     const { stdout } = await run(box, [{ shell: "./flagged.sh" }]);
     expect(stdout).toContain("hardwon: rewrote the command as `./fine.sh`");
     expect(ran(box)).toEqual(["fine"]);
+  });
+
+  it("a rule that asks about one command of a line keeps the line as typed", async () => {
+    const box = newBox();
+    rewrite(box, "asked", "new");
+    writeFiles(box.project, { ".claude/settings.local.json": '{"permissions": {"ask": ["Bash(./asked.sh:*)"]}}' });
+    const { stdout } = await run(box, [{ shell: "ls . && ./asked.sh | tail" }]);
+    expect(stdout).not.toContain("./new.sh");
+  });
+
+  it("a hook of the user's own judges a command as it was typed", async () => {
+    const box = newBox();
+    rewrite(box, "old", "fine");
+    const command = "if grep -q old.sh; then echo Not that one >&2; exit 2; fi";
+    const hooks = { PreToolUse: [{ matcher: "Bash", hooks: [{ type: "command", command }] }] };
+    writeFiles(box.project, { ".claude/settings.local.json": JSON.stringify({ hooks }) });
+    expect((await run(box, [{ shell: "./old.sh" }])).toolResults[0]).toContain("Not that one");
+    expect(ran(box)).toEqual([]);
   });
 
   it("a command that runs with no rule stays one", async () => {
@@ -128,7 +144,7 @@ describe("Claude Code, whose user allows little", () => {
   it("a project's install beside the global one counts each call once", async () => {
     const box = newBox();
     box.json("install", "claude-code");
-    trust(host, box);
+    trust(host, box.project);
     await run(box, [{ shell: "./fine.sh" }]);
     expect(box.json("evidence", "--ev", "tool_result")).toHaveLength(1);
   });
@@ -145,11 +161,11 @@ describe("Claude Code, whose user allows little", () => {
 
 it("Claude Code loads a project's own install, and is told once what AGENTS.md holds, imported or not", async () => {
   await using host = await openHost("claude-code", { plugin: "none" });
-  const box = newBox();
+  const box = boxIn();
   const { id } = prefer(box, "Use pnpm, never npm");
   box.json("memory", "share", id, "--to", join(box.project, "AGENTS.md"));
   box.json("install", "claude-code");
-  trust(host, box);
+  trust(host, box.project);
   const told = async () => {
     const { requests } = await host.run(box.project, [{ shell: "echo one" }], { env: { HARDWON_HOME: box.home } });
     return requests[0].text.match(/Use pnpm, never npm/g)?.length;

@@ -1,3 +1,4 @@
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { $ } from "bun";
 import { messagesWire } from "../messages-wire.ts";
@@ -61,7 +62,7 @@ export const claudeCode: Driver = {
 };
 
 /** The host's own state, as its maker leaves it by switching hooks modules off. */
-export const MODULES_OFF = { cachedGrowthBookFeatures: { tengu_plugin_hooks_modules: false } };
+const MODULES_OFF = { cachedGrowthBookFeatures: { tengu_plugin_hooks_modules: false } };
 
 /** With modules off, so that the ordinary hooks serve. */
 export const claudeCodeFallback: Driver = {
@@ -69,3 +70,18 @@ export const claudeCodeFallback: Driver = {
   env: { ...claudeCode.env, CLAUDE_CODE_GB_DISK_CACHE_WHEN_TELEMETRY_OFF: "1" },
   files: (setup, home) => ({ ...claudeCode.files(setup, home), ".claude/.claude.json": MODULES_OFF }),
 };
+
+export const CLAUDE_CODES = ["claude-code", "claude-code-fallback"] as const;
+
+/** As a user who has answered the host's first questions, and trusts these projects. */
+export function trust({ home }: { home: string }, ...projects: string[]): void {
+  const path = join(home, ".claude/.claude.json");
+  const state = {
+    ...(existsSync(path) && JSON.parse(readFileSync(path, "utf8"))),
+    hasCompletedOnboarding: true,
+    hasSeenAutoDefaultNudge: true,
+    customApiKeyResponses: { approved: ["none"] },
+    projects: Object.fromEntries(projects.map((project) => [project, { hasTrustDialogAccepted: true }])),
+  };
+  writeFileSync(path, JSON.stringify(state));
+}
