@@ -66,13 +66,13 @@ describe.each(CLAUDE_CODES)("a session of %s", (name) => {
     await using host = await open(name, here);
     trust(host, here.project, there.project);
     const recall = { tool: "memory_recall", args: { query: "captain" } };
-    const { toolResults, requests } = host.script(here.project, [DEPLOY, { say: "One." }, DEPLOY, recall, { say: "Two." }]);
+    const seen = host.script(here.project, [DEPLOY, { say: "One." }, DEPLOY, recall, { say: "Two." }]);
     using term = await inTerminal(host, here);
     await enter(term, "first", "One.");
     await enter(term, `/cd ${there.project}`, /Moved|moved/);
     await enter(term, "second", "Two.");
-    expect(toolResults).toEqual(["first", "second", "second"].map((one) => expect.stringContaining(`${one} captain`)));
-    expect(requests.at(-1).text).toContain("Sail by night");
+    expect(seen.toolResults).toEqual(["first", "second", "second"].map((one) => expect.stringContaining(`${one} captain`)));
+    expect(seen.requests.at(-1).text).toContain("Sail by night");
     expect([results(here).length, results(there).length]).toEqual([1, 2]);
   }, "tmux");
 
@@ -99,13 +99,12 @@ it("/hardwon lets a person approve, undo and reject with no model call, and the 
   play(box, [...repair("SEED", "./seed.sh"), ...repair("STAGE")]);
   await using host = await open("claude-code", box);
   trust(host, box.project);
-  const { requests, toolResults } = host.script(box.project, [{ shell: "./deploy.sh # as typed" }, { say: "Ran." }]);
+  const seen = host.script(box.project, [{ shell: "./deploy.sh # as typed" }, { say: "Ran." }]);
   using term = await inTerminal(host, box);
   const choose = (label, then) => term.answer(term.screen().match(new RegExp(`(\\d)\\. ${label}`))[1], then);
 
   await term.shows("2 drafts: /hardwon");
   const first = await enter(term, "/hardwon", "Draft 1 of 2");
-  console.log(first);
   expect(first).toMatch(/Approve: as a rewrite[\s\S]*answer[\s\S]*→ STAGE=1 \.\/deploy\.sh/);
   await choose("Reject", "Draft 2 of 2");
   await choose("Undo", "Draft 1 of 2");
@@ -113,11 +112,11 @@ it("/hardwon lets a person approve, undo and reject with no model call, and the 
   await choose("Skip", "That was the last one");
   await choose("Done", "1 draft: /hardwon");
   expect(box.json("memory", "list", "--state", "active")).toMatchObject([{ content: expect.stringContaining("STAGE") }]);
-  expect(requests).toEqual([]);
+  expect(seen.requests).toEqual([]);
 
-  console.log(await enter(term, "go", "Ran."));
-  expect(toolResults[0]).toMatch(/<hardwon-hint>[\s\S]*STAGE=1/);
-  expect(requests[0].text).not.toContain("Draft 1 of 2");
+  await enter(term, "go", "Ran.");
+  expect(seen.toolResults[0]).toMatch(/<hardwon-hint>[\s\S]*STAGE=1/);
+  expect(seen.requests[0].text).not.toContain("Draft 1 of 2");
 }, "tmux");
 
 it("neither the model nor a terminal that an agent started can use /hardwon", async () => {
@@ -126,7 +125,7 @@ it("neither the model nor a terminal that an agent started can use /hardwon", as
   const config = { permissions: { defaultMode: "default", allow: [...ALLOWED, "Skill"] } };
   await using host = await open("claude-code", box, { config });
   trust(host, box.project);
-  const { toolResults } = host.script(box.project, [
+  const seen = host.script(box.project, [
     { tool: "Skill", args: { skill: "hardwon" } },
     { shell: "claude --print /hardwon 2>&1" },
     { say: "Tried." },
@@ -134,8 +133,7 @@ it("neither the model nor a terminal that an agent started can use /hardwon", as
   {
     using term = await inTerminal(host, box);
     expect(await enter(term, "go", "Tried.")).not.toContain("Draft 1 of 1");
-    console.log(toolResults);
-    expect(toolResults).toEqual([expect.stringContaining("tool_use_error"), expect.stringMatching(/available|Only a person/)]);
+    expect(seen.toolResults).toEqual([expect.stringContaining("tool_use_error"), expect.stringMatching(/available|Only a person/)]);
   }
   using nested = await inTerminal(host, box, [], { HARDWON_AGENT: "1" });
   await enter(nested, "/hardwon", "only a person may approve");
@@ -152,7 +150,7 @@ it("the module goes on after the plugins are loaded again, and after its own fil
   await enter(term, "first", "One.");
   const module = join(host.home, ".claude/skills/hardwon-mod/hooks/module.ts");
   await Bun.write(module, `${readFileSync(module, "utf8")}\n// changed\n`);
-  await term.shows(/hardwon-mod.*reloaded/);
+  await enter(term, "/reload-plugins", /Reloaded[\s\S]*Reloaded/);
   await enter(term, "second", "Two.");
   await enter(term, "/hardwon", "Nothing waits");
   expect(results(box)).toHaveLength(2);
@@ -164,12 +162,12 @@ it("under an organization's settings the ordinary hooks serve, and /hardwon stil
   box.json("memory", "add", "--type", "preference", "--scope", "tools", "Sail by night");
   await using host = await open("claude-code", box);
   trust(host, box.project);
-  const { requests, toolResults } = host.script(box.project, [DEPLOY, { say: "One." }]);
+  const seen = host.script(box.project, [DEPLOY, { say: "One." }]);
   using term = await inTerminal(host, box, ["--managed-settings", '{"permissions": {"deny": ["Bash(wipe)"]}}']);
   await enter(term, "first", "One.");
-  console.log(await enter(term, "/hardwon", "Nothing waits"));
-  expect(requests[0].text).toContain("Sail by night");
-  expect(toolResults[0]).toContain("Ask the captain");
+  await enter(term, "/hardwon", "Nothing waits");
+  expect(seen.requests[0].text).toContain("Sail by night");
+  expect(seen.toolResults[0]).toContain("Ask the captain");
   expect(results(box)).toHaveLength(1);
 }, "tmux");
 
@@ -204,20 +202,23 @@ it("a result that was not waited for outlives a host that is killed", async () =
   expect(results(box)[1]).toMatchObject({ tool: "Read", status: "PASS" });
 });
 
-it("with modules off, the user is told once what to do about a dead server", async () => {
+it("with modules off, a dead server gets one line, whose advice works", async () => {
   const box = newBox();
+  teach(box, "Ask the captain");
   await using host = await open("claude-code-fallback", box);
-  const { stdout } = await host.run(box.project, [
-    WHO_IS_THE_HOST,
-    (request) => {
-      process.kill(childOf(request, "serve"), "SIGKILL");
-      return DEPLOY;
-    },
-    DEPLOY,
-  ]);
-  expect(stdout.match(/server has stopped.*?Run \/mcp/g)).toHaveLength(1);
-  expect((await host.run(box.project, [DEPLOY])).stdout).not.toContain("server has stopped");
-});
+  trust(host, box.project);
+  const kill = (request) => {
+    process.kill(childOf(request, "serve"), "SIGKILL");
+    return DEPLOY;
+  };
+  const seen = host.script(box.project, [WHO_IS_THE_HOST, kill, { say: "One." }, { say: "Two." }, DEPLOY, { say: "Three." }]);
+  using term = await inTerminal(host, box);
+  const [, advice] = (await enter(term, "first", "server has stopped")).match(/Run: (.*\S)/);
+  await enter(term, "second", "Two.");
+  await enter(term, advice, /[Rr]econnected/);
+  expect((await enter(term, "third", "Three.")).match(/server has stopped/g)).toHaveLength(1);
+  expect(seen.toolResults.at(-1)).toContain("Ask the captain");
+}, "tmux");
 
 it("the first release's install works after an upgrade, and status asks for a new one", async () => {
   const box = newBox();

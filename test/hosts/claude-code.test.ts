@@ -85,7 +85,7 @@ describe.each(CLAUDE_CODES)("%s, whose user allows little", (name) => {
     rewrite(box, "asked", "new");
     writeFiles(box.project, { ".claude/settings.local.json": '{"permissions": {"ask": ["Bash(./asked.sh:*)"]}}' });
     const { stdout } = await run(box, [{ shell: "ls . && ./asked.sh | tail" }]);
-    expect(stdout).not.toContain("./new.sh");
+    expect(stdout).toContain('"tool_input":{"command":"ls . && ./asked.sh | tail"');
   });
 
   it("a hook of the user's own judges a command as it was typed", async () => {

@@ -80,17 +80,21 @@ let sessionId = "";
 let child: Promise<Held> | undefined;
 let failures = 0;
 let unread = "";
+/** Ends of batches, which go out with the next request. */
+let unsent = "";
 let lastId = 0;
 let queue: Promise<unknown> = Promise.resolve();
 let waitingSince = 0;
 /** The calls of this batch, and the input that each runs with. */
 const calls = new Map<string, { input: object; rewrite?: object | undefined; isEnded?: boolean }>();
 
+const lineOf = (request: Request): string => `${JSON.stringify(request)}\n`;
+
 async function open($: Engine, { argv, plugin }: Launch): Promise<Held> {
   const env = { CLAUDE_PLUGIN_ROOT: plugin, CLAUDE_PROJECT_DIR: await $.session.root() };
   const { token } = await $.process.open({ argv, env });
   unread = "";
-  await $.process.send({ token, text: `${JSON.stringify({ version: (await $.session.version()).version })}\n` });
+  await $.process.send({ token, text: lineOf({ version: (await $.session.version()).version }) });
   return { token };
 }
 
@@ -102,12 +106,12 @@ function drop($: Engine): void {
 }
 
 /** A line that a dead child could not take goes to a new one. */
-async function send($: Engine, request: Request): Promise<Held | undefined> {
+async function send($: Engine, lines: string): Promise<Held | undefined> {
   for (; launch && failures < MAX_FAILURES; drop($)) {
     try {
       child ??= open($, launch);
       const held = await child;
-      for (const text of `${JSON.stringify(request)}\n`.match(PIECES) ?? []) await $.process.send({ ...held, text });
+      for (const text of lines.match(PIECES) ?? []) await $.process.send({ ...held, text });
       return held;
     } catch {
       // It is tried again.
@@ -116,9 +120,9 @@ async function send($: Engine, request: Request): Promise<Held | undefined> {
   return undefined;
 }
 
-async function exchange($: Engine, request: Request): Promise<Answer> {
-  const held = await send($, request);
-  while (held && request.id) {
+async function exchange($: Engine, text: string, awaited: number | undefined): Promise<Answer> {
+  const held = await send($, text);
+  while (held && awaited) {
     const piece = await $.process.read(held);
     if (piece.exit) {
       drop($);
@@ -127,8 +131,10 @@ async function exchange($: Engine, request: Request): Promise<Answer> {
     const lines = (unread + (piece.stream === "stdout" ? piece.text : "")).split("\n");
     unread = lines.pop() ?? "";
     const answers = lines.map((line): Answer => JSON.parse(line));
-    for (const line of answers.flatMap(({ systemMessage }) => systemMessage?.split("\n") ?? [])) $.ui.log(line);
-    const answer = answers.find(({ id }) => id === request.id);
+    // A terminal puts the plugin's name in front.
+    for (const line of answers.flatMap(({ systemMessage }) => systemMessage?.split("\n") ?? []))
+      $.ui.log(isInteractive ? line.replace(/^hardwon:? /, "") : line);
+    const answer = answers.find(({ id }) => id === awaited);
     if (!answer) continue;
     failures = 0;
     return answer;
@@ -138,9 +144,11 @@ async function exchange($: Engine, request: Request): Promise<Answer> {
 
 /** One request at a time, in order. It never throws. */
 function tell($: Engine, request: Request): Promise<Answer> {
+  const text = unsent + lineOf(request);
+  unsent = "";
   const answer = queue.then(async () => {
     waitingSince = Date.now();
-    const given = await exchange($, request).catch(() => ({}));
+    const given = await exchange($, text, request.id).catch(() => ({}));
     waitingSince = 0;
     return given;
   });
@@ -278,7 +286,9 @@ export function register(on: On): void {
     if (!launch?.isLive) return next(e);
     const untold = e.tool_calls.filter((call: Event) => !calls.get(call.tool_use_id)?.isEnded);
     for (const call of e.tool_calls) calls.delete(call.tool_use_id);
-    await tell($, { hook: { ...e, tool_calls: untold } });
+    const request = { hook: { ...e, tool_calls: untold } };
+    if (untold.length > 0) await tell($, request);
+    else unsent += lineOf(request);
     return next(e);
   });
 

@@ -54,6 +54,6 @@ export const SERVER_EVENTS = {
   PreCompact: ALWAYS,
   SubagentStart: ALWAYS,
   SubagentStop: [...ALWAYS, "agent_type"],
-  Stop: [...ALWAYS, "stop_hook_active"],
+  Stop: [...ALWAYS, "stop_hook_active", "transcript_path"],
   StopFailure: ALWAYS,
 } satisfies Record<string, readonly (keyof Payload)[]>;

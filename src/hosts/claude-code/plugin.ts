@@ -2,7 +2,6 @@ import { Hooks } from "../hooks/hooks.ts";
 import { runner } from "../hooks/run.ts";
 import type { HookHost } from "../hooks/translation.ts";
 import { serveModule } from "./child.ts";
-import { noteServer } from "./pulse.ts";
 import { claudeShell } from "./shell.ts";
 import { ClaudeCodeHooks } from "./translation.ts";
 
@@ -14,7 +13,5 @@ export const claudeCodeHooks: HookHost = {
   toolExtras: () => ({ _meta: { "anthropic/alwaysLoad": true } }),
 };
 
-export const run: ReturnType<typeof runner> = (mode) => {
-  if (mode === "serve") noteServer();
-  return mode === "pipe" ? serveModule(new Hooks(claudeCodeHooks, { oneShot: false })) : runner(claudeCodeHooks)(mode);
-};
+export const run: ReturnType<typeof runner> = (mode) =>
+  mode === "pipe" ? serveModule(new Hooks(claudeCodeHooks, { oneShot: false })) : runner(claudeCodeHooks)(mode);

@@ -1,39 +1,27 @@
-/* Claude Code does not restart a server that has died, and its errors name no cure. This file loads nothing, since it runs after each turn. */
-const { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } = process.getBuiltinModule("node:fs");
+/*
+ * Once the server has died, Claude Code sends it no more hooks, and its errors name no cure. So the server leaves a file at the end of each
+ * turn, and a hook beside it takes that away or tells the user. This runs after every turn, and so imports nothing.
+ */
+const { existsSync, rmSync, writeFileSync } = process.getBuiltinModule("node:fs");
 
-const DEAD =
-  "hardwon's server has stopped, so its hooks fail. Run /mcp and reconnect hardwon, or start Claude Code again.";
-const folder = process.env.CLAUDE_PLUGIN_DATA && `${process.env.CLAUDE_PLUGIN_DATA}/servers`;
+const DEAD = "hardwon's server has stopped, so its hooks fail. Run: /mcp reconnect plugin:hardwon:hardwon";
+const PATIENCE_MS = 3000;
+/** Both processes are children of the host. */
+const pulse = process.env.CLAUDE_PLUGIN_DATA && `${process.env.CLAUDE_PLUGIN_DATA}/pulse-${process.ppid}`;
 
-function isRunning(pid: string): boolean {
-  try {
-    return process.kill(Number(pid), 0);
-  } catch {
-    return false;
-  }
+export function beat(): void {
+  if (pulse) writeFileSync(pulse, "");
 }
 
-/** Notes this server under the process id of its host, and forgets the hosts that are gone. */
-export function noteServer(): void {
-  if (!folder) return;
-  try {
-    mkdirSync(folder, { recursive: true });
-    for (const host of readdirSync(folder)) if (!isRunning(host)) rmSync(`${folder}/${host}`, { force: true });
-    writeFileSync(`${folder}/${process.ppid}`, String(process.pid));
-  } catch {
-    // It serves all the same.
+async function check(file: string): Promise<void> {
+  const told = `${file}.told`;
+  for (const end = Date.now() + PATIENCE_MS; !existsSync(file); await Bun.sleep(5)) {
+    if (existsSync(told)) return;
+    if (Date.now() < end) continue;
+    writeFileSync(told, "");
+    return console.log(JSON.stringify({ systemMessage: DEAD }));
   }
+  for (const one of [file, told]) rmSync(one, { force: true });
 }
 
-/** The hook that tells the user, once. */
-function checkServer(): void {
-  try {
-    if (!folder || isRunning(readFileSync(`${folder}/${process.ppid}`, "utf8"))) return;
-    rmSync(`${folder}/${process.ppid}`);
-    console.log(JSON.stringify({ systemMessage: DEAD }));
-  } catch {
-    // There was no server, or the user has been told.
-  }
-}
-
-if (process.argv[2] === "check") checkServer();
+if (pulse && process.argv[2] === "check") void check(pulse);

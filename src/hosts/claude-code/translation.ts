@@ -13,6 +13,7 @@ import type { Bridge, SessionRef } from "../bridge.ts";
 import { contextFor, type HookOutput, type Meta, type Translation } from "../hooks/translation.ts";
 import { AGENT_MARKER } from "../signs-of-life.ts";
 import { CALL_ID, type Call, type Payload, payloadSchema } from "./payload.ts";
+import { beat } from "./pulse.ts";
 import { backgroundOutput, backgroundPathOf, endedIn, outputOf } from "./responses.ts";
 import { type HostResult, isShell, NOT_TYPED, resultOf } from "./results.ts";
 import { parentArguments, permits, verdictsPermit } from "./rules.ts";
@@ -121,6 +122,8 @@ export class ClaudeCodeHooks implements Translation {
         // The summariser stops as a subagent without a type.
         return payload.agent_type ? void this.#handle(place, { type: "idle" }) : undefined;
       case "Stop": {
+        // An older install sends no transcript, and has no hook that looks for the pulse.
+        if (payload.transcript_path) this.#bridgeAt(place.directory).guard(event, beat);
         const { stop, hint } = this.#bridgeAt(place.directory).finish(session, payload.stop_hook_active !== true);
         // Context makes the agent go on, as "block" does, and is not shown to the user as a hook's error.
         return hint && { ...contextFor(event, stop), systemMessage: actedLine("hold", hint.text) };
