@@ -135,8 +135,11 @@ it("neither the model nor a terminal that an agent started can use /hardwon", as
     expect(await enter(term, "go", "Tried.")).not.toContain("Draft 1 of 1");
     expect(seen.toolResults).toEqual([expect.stringContaining("tool_use_error"), expect.stringMatching(/available|Only a person/)]);
   }
-  using nested = await inTerminal(host, box, [], { HARDWON_AGENT: "1" });
-  await enter(nested, "/hardwon", "only a person may approve");
+  // As the shell of another host's agent has it, and as Claude Code's own has.
+  for (const env of [{}, { CLAUDE_CODE_CHILD_SESSION: "1", HARDWON_PERSONS_HOST: "1" }]) {
+    using nested = await inTerminal(host, box, [], { HARDWON_AGENT: "1", ...env });
+    await enter(nested, "/hardwon", "only a person may approve");
+  }
   expect(box.json("memory", "list", "--state", "active")).toEqual([]);
 }, "tmux");
 

@@ -91,7 +91,8 @@ const calls = new Map<string, { input: object; rewrite?: object | undefined; isE
 const lineOf = (request: Request): string => `${JSON.stringify(request)}\n`;
 
 async function open($: Engine, { argv, plugin }: Launch): Promise<Held> {
-  const env = { CLAUDE_PLUGIN_ROOT: plugin, CLAUDE_PROJECT_DIR: await $.session.root() };
+  // Optimizing code that runs for a millisecond at a time costs more than it saves.
+  const env = { CLAUDE_PLUGIN_ROOT: plugin, CLAUDE_PROJECT_DIR: await $.session.root(), BUN_JSC_useDFGJIT: "0" };
   const { token } = await $.process.open({ argv, env });
   unread = "";
   await $.process.send({ token, text: lineOf({ version: (await $.session.version()).version }) });
@@ -170,7 +171,6 @@ async function forward($: Engine, e: Event, next: Next): Promise<Event> {
   if (!launch?.isLive) return next(e);
   sessionId = e.session_id;
   const [answer, theirs] = await Promise.all([ask($, { hook: e }), next(e)]);
-  if (/^(?:Stop|UserPromptSubmit)$/.test(e.hook_event_name)) await showDrafts($);
   const additionalContext = withContext(theirs.additionalContext, answer);
   const reloadSkills = answer.hookSpecificOutput?.reloadSkills ?? theirs.reloadSkills;
   return { ...theirs, ...(additionalContext && { additionalContext }), ...(reloadSkills && { reloadSkills }) };
@@ -213,6 +213,12 @@ async function aroundCall($: Engine, e: Event, next: Next): Promise<Event> {
   return context === ran.context ? ran : { ...ran, context };
 }
 
+/** The mark for the agent's shells is set on the host itself, which keeps it when it reloads or restarts. */
+async function startedByAgent($: Engine): Promise<boolean> {
+  if (await $.env.get("CLAUDE_CODE_CHILD_SESSION")) return true;
+  return Boolean(await $.env.get("HARDWON_AGENT")) && !(await $.env.get("HARDWON_PERSONS_HOST"));
+}
+
 async function review($: Engine, e: Event): Promise<Event> {
   const refuse = (text: string): Event => ({ text, isTextDisplayOnly: true });
   if (e.origin.kind !== "composer") return refuse("Only a person at this terminal may review. Run: hardwon review");
@@ -236,14 +242,14 @@ export function register(on: On): void {
   on("plugin.register", { name: "hardwon" }, async ($, e, next) => {
     const starter = e.provides.hooks.find((hook: Event) => hook.event === "SessionStart" && hook.args);
     if (!starter || `${e.root}-mod` !== $.plugin.root) return next(e);
-    const { value: earlier } = await $.state.get({ plugin: "hardwon-mod", key: "launch" });
-    const isAgents = earlier?.isAgents ?? Boolean(await $.env.get("HARDWON_AGENT"));
+    const isAgents = await startedByAgent($);
     // An organization's guard keeps `classic.*` from a person's modules, and `settings.read` with it.
     await $.settings.read({ source: "flag" });
     const argv = [starter.command, ...starter.args.slice(0, -1), "pipe"];
     launch = { argv, plugin: e.root, isAgents, isLive: hearsSettings };
     await $.state.set({ plugin: "hardwon-mod", key: "launch" }, launch);
     if (!launch.isLive) return next(e);
+    if (!isAgents) await $.env.set("HARDWON_PERSONS_HOST", "1");
     await $.env.set("HARDWON_AGENT", "1");
     child ??= open($, launch);
     child.catch(() => {});
@@ -260,6 +266,10 @@ export function register(on: On): void {
     $.clock.every(PATIENCE_MS / 2, () => void (waitingSince && Date.now() - waitingSince > PATIENCE_MS && drop($)));
     const description = "Review hardwon's drafts";
     await $.command.register({ name: "hardwon", description, isTerminalOnly: true });
+    await showDrafts($);
+    return next(e);
+  });
+  on("turn.complete", async ($, e, next) => {
     await showDrafts($);
     return next(e);
   });
