@@ -1,5 +1,6 @@
 import { appendFileSync } from "node:fs";
 import { basename, dirname } from "node:path";
+import { assemble } from "../../prompt/budget.ts";
 import { actedLine } from "../../prompt/status-lines.ts";
 import { code, oneLine, shorten } from "../../prompt/words.ts";
 import { subjectOf, type ToolResult } from "../../read/call.ts";
@@ -10,6 +11,7 @@ import type { Env } from "../../store/home.ts";
 import { Recent } from "../../store/recent.ts";
 import { actionOf, startOf, textOf } from "../actions.ts";
 import type { Bridge, SessionRef } from "../bridge.ts";
+import { HOOK_LIMIT } from "../hook-limits.ts";
 import { contextFor, type HookOutput, type Meta, type Translation } from "../hooks/translation.ts";
 import { AGENT_MARKER } from "../signs-of-life.ts";
 import { CALL_ID, type Call, type Payload, payloadSchema } from "./payload.ts";
@@ -45,8 +47,9 @@ function told(event: string, replies: Ended[]): HookOutput {
   const lines = replies.flatMap(({ hint, isEcho, ran = "" }) =>
     isEcho ? `rewrote the command as ${code(redact(ran))}` : hint ? `hinted: ${hint.text}` : [],
   );
+  const parts = replies.map(({ text = "" }) => ({ text, optional: true }));
   return {
-    ...contextFor(event, replies.flatMap(({ text }) => text || []).join("\n")),
+    ...contextFor(event, assemble(parts, { what: "hook's text", limit: HOOK_LIMIT }).text),
     systemMessage: lines.map(userLine).join("\n"),
   };
 }
