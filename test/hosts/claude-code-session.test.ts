@@ -57,122 +57,187 @@ describe.each(CLAUDE_CODES)("a session of %s", (name) => {
     expect(JSON.parse((await host.hardwon(box.project, ["learn", "--json"])).stdout)).toMatchObject({ calls: 0 });
   });
 
-  it("follows /cd with its evidence, digest, lessons and tools", async () => {
-    const here = newBox();
-    const there = newBox(here.home);
-    teach(here, "Ask the first captain");
-    teach(there, "Ask the second captain");
-    there.json("memory", "add", "--type", "preference", "--scope", "tools", "Sail by night");
-    await using host = await open(name, here);
-    trust(host, here.project, there.project);
-    const recall = { tool: "memory_recall", args: { query: "captain" } };
-    const seen = host.script(here.project, [DEPLOY, { say: "One." }, DEPLOY, recall, { say: "Two." }]);
-    using term = await inTerminal(host, here);
-    await enter(term, "first", "One.");
-    await enter(term, `/cd ${there.project}`, /Moved|moved/);
-    await enter(term, "second", "Two.");
-    expect(seen.toolResults).toEqual(["first", "second", "second"].map((one) => expect.stringContaining(`${one} captain`)));
-    expect(seen.requests.at(-1).text).toContain("Sail by night");
-    expect([results(here).length, results(there).length]).toEqual([1, 2]);
-  }, "tmux");
+  it(
+    "follows /cd with its evidence, digest, lessons and tools",
+    async () => {
+      const here = newBox();
+      const there = newBox(here.home);
+      teach(here, "Ask the first captain");
+      teach(there, "Ask the second captain");
+      there.json("memory", "add", "--type", "preference", "--scope", "tools", "Sail by night");
+      await using host = await open(name, here);
+      trust(host, here.project, there.project);
+      const recall = { tool: "memory_recall", args: { query: "captain" } };
+      const seen = host.script(here.project, [DEPLOY, { say: "One." }, DEPLOY, recall, { say: "Two." }]);
+      using term = await inTerminal(host, here);
+      await enter(term, "first", "One.");
+      await enter(term, `/cd ${there.project}`, /Moved|moved/);
+      await enter(term, "second", "Two.");
+      expect(seen.toolResults).toEqual(
+        ["first", "second", "second"].map((one) => expect.stringContaining(`${one} captain`)),
+      );
+      expect(seen.requests.at(-1).text).toContain("Sail by night");
+      expect([results(here).length, results(there).length]).toEqual([1, 2]);
+    },
+    "tmux",
+  );
 
-  it("reads PowerShell's results, and leaves its lines as typed", async () => {
-    const box = newBox();
-    box.json("teach", "--replace", "./deploy.sh", "--with", "STAGE=dev ./deploy.sh");
-    const env = { ...withPwsh("/usr/bin:/bin"), CLAUDE_CODE_USE_POWERSHELL_TOOL: "1" };
-    const config = { permissions: { defaultMode: "default", allow: [...ALLOWED, "PowerShell"] } };
-    await using host = await open(name, box, { env, config });
-    const lines = ["./deploy.sh", "$env:STAGE = 'dev'; ./deploy.sh"];
-    const steps = lines.map((command) => ({ tool: "PowerShell", args: { command } }));
-    const { toolResults } = await host.run(box.project, [...steps, DEPLOY]);
-    expect(toolResults.map((text) => text.includes("ran as"))).toEqual([false, false, true]);
-    expect(results(box)).toMatchObject([
-      { tool: "PowerShell", cmd: lines[0], exit: 1, status: "FAIL", output_summary: "Error: STAGE is not set" },
-      { tool: "PowerShell", cmd: lines[1], status: "PASS" },
-      { tool: "Bash", status: "PASS" },
-    ]);
-  }, { pwsh: PWSH });
+  it(
+    "reads PowerShell's results, and leaves its lines as typed",
+    async () => {
+      const box = newBox();
+      box.json("teach", "--replace", "./deploy.sh", "--with", "STAGE=dev ./deploy.sh");
+      const env = { ...withPwsh("/usr/bin:/bin"), CLAUDE_CODE_USE_POWERSHELL_TOOL: "1" };
+      const config = { permissions: { defaultMode: "default", allow: [...ALLOWED, "PowerShell"] } };
+      await using host = await open(name, box, { env, config });
+      const lines = ["./deploy.sh", "$env:STAGE = 'dev'; ./deploy.sh"];
+      const steps = lines.map((command) => ({ tool: "PowerShell", args: { command } }));
+      const { toolResults } = await host.run(box.project, [...steps, DEPLOY]);
+      expect(toolResults.map((text) => text.includes("ran as"))).toEqual([false, false, true]);
+      expect(results(box)).toMatchObject([
+        { tool: "PowerShell", cmd: lines[0], exit: 1, status: "FAIL", output_summary: "Error: STAGE is not set" },
+        { tool: "PowerShell", cmd: lines[1], status: "PASS" },
+        { tool: "Bash", status: "PASS" },
+      ]);
+    },
+    { pwsh: PWSH },
+  );
 });
 
-it("/hardwon lets a person approve, undo and reject with no model call, and the next call gets its hint", async () => {
-  const box = newBox();
-  play(box, [...repair("SEED", "./seed.sh"), ...repair("STAGE")]);
-  await using host = await open("claude-code", box);
-  trust(host, box.project);
-  const seen = host.script(box.project, [{ shell: "./deploy.sh # as typed" }, { say: "Ran." }]);
-  using term = await inTerminal(host, box);
-  const choose = (label, then) => term.answer(term.screen().match(new RegExp(`(\\d)\\. ${label}`))[1], then);
-
-  await term.shows("2 drafts: /hardwon");
-  const first = await enter(term, "/hardwon", "Draft 1 of 2");
-  expect(first).toMatch(/Approve: as a rewrite[\s\S]*answer[\s\S]*→ STAGE=1 \.\/deploy\.sh/);
-  await choose("Reject", "Draft 2 of 2");
-  await choose("Undo", "Draft 1 of 2");
-  await choose("Approve", "Draft 2 of 2");
-  await choose("Skip", "That was the last one");
-  await choose("Done", "1 draft: /hardwon");
-  expect(box.json("memory", "list", "--state", "active")).toMatchObject([{ content: expect.stringContaining("STAGE") }]);
-  expect(seen.requests).toEqual([]);
-
-  await enter(term, "go", "Ran.");
-  expect(seen.toolResults[0]).toMatch(/<hardwon-hint>[\s\S]*STAGE=1/);
-  expect(seen.requests[0].text).not.toContain("Draft 1 of 2");
-}, "tmux");
-
-it("neither the model nor a terminal that an agent started can use /hardwon", async () => {
-  const box = newBox();
-  play(box, repair("STAGE"));
-  const config = { permissions: { defaultMode: "default", allow: [...ALLOWED, "Skill"] } };
-  await using host = await open("claude-code", box, { config });
-  trust(host, box.project);
-  const seen = host.script(box.project, [
-    { tool: "Skill", args: { skill: "hardwon" } },
-    { shell: "claude --print /hardwon 2>&1" },
-    { say: "Tried." },
-  ]);
-  {
+it(
+  "/hardwon lets a person approve, undo and reject with no model call, and the next call gets its hint",
+  async () => {
+    const box = newBox();
+    play(box, [...repair("SEED", "./seed.sh"), ...repair("STAGE")]);
+    await using host = await open("claude-code", box);
+    trust(host, box.project);
+    const seen = host.script(box.project, [{ shell: "./deploy.sh # as typed" }, { say: "Ran." }]);
     using term = await inTerminal(host, box);
-    expect(await enter(term, "go", "Tried.")).not.toContain("Draft 1 of 1");
-    expect(seen.toolResults).toEqual([expect.stringContaining("tool_use_error"), expect.stringMatching(/available|Only a person/)]);
-  }
-  // As the shell of another host's agent has it, and as Claude Code's own has.
-  for (const env of [{}, { CLAUDE_CODE_CHILD_SESSION: "1", HARDWON_PERSONS_HOST: "1" }]) {
-    using nested = await inTerminal(host, box, [], { HARDWON_AGENT: "1", ...env });
-    await enter(nested, "/hardwon", "only a person may approve");
-  }
-  expect(box.json("memory", "list", "--state", "active")).toEqual([]);
-}, "tmux");
+    const choose = (label, then) => term.answer(term.screen().match(new RegExp(`(\\d)\\. ${label}`))[1], then);
 
-it("the module goes on after the plugins are loaded again, and after its own file has changed", async () => {
-  const box = newBox();
-  await using host = await open("claude-code", box);
-  trust(host, box.project);
-  host.script(box.project, [DEPLOY, { say: "One." }, DEPLOY, { say: "Two." }]);
-  using term = await inTerminal(host, box);
-  await enter(term, "/reload-plugins", "Reloaded");
-  await enter(term, "first", "One.");
-  const module = join(host.home, ".claude/skills/hardwon-mod/hooks/module.ts");
-  await Bun.write(module, `${readFileSync(module, "utf8")}\n// changed\n`);
-  await enter(term, "/reload-plugins", /Reloaded[\s\S]*Reloaded/);
-  await enter(term, "second", "Two.");
-  await enter(term, "/hardwon", "Nothing waits");
-  expect(results(box)).toHaveLength(2);
-}, "tmux");
+    await term.shows("2 drafts: /hardwon");
+    const first = await enter(term, "/hardwon", "Draft 1 of 2");
+    expect(first).toMatch(
+      /The lesson[\s\S]*Draft 1 of 2[\s\S]*Approve: as a rewrite[\s\S]*answer[\s\S]*→ STAGE=1 \.\/deploy\.sh/,
+    );
+    await choose("Reject", "Draft 2 of 2");
+    await choose("Undo", "Draft 1 of 2");
+    await choose("Approve", "Draft 2 of 2");
+    await choose("Skip", "That was the last one");
+    await choose("Done", "1 draft: /hardwon");
+    expect(box.json("memory", "list", "--state", "active")).toMatchObject([
+      { content: expect.stringContaining("STAGE") },
+    ]);
+    expect(seen.requests).toEqual([]);
 
-it("under an organization's settings the ordinary hooks serve, and /hardwon still works", async () => {
-  const box = newBox();
-  teach(box, "Ask the captain");
-  box.json("memory", "add", "--type", "preference", "--scope", "tools", "Sail by night");
-  await using host = await open("claude-code", box);
-  trust(host, box.project);
-  const seen = host.script(box.project, [DEPLOY, { say: "One." }]);
-  using term = await inTerminal(host, box, ["--managed-settings", '{"permissions": {"deny": ["Bash(wipe)"]}}']);
-  await enter(term, "first", "One.");
-  await enter(term, "/hardwon", "Nothing waits");
-  expect(seen.requests[0].text).toContain("Sail by night");
-  expect(seen.toolResults[0]).toContain("Ask the captain");
-  expect(results(box)).toHaveLength(1);
-}, "tmux");
+    await enter(term, "go", "Ran.");
+    expect(seen.toolResults[0]).toMatch(/<hardwon-hint>[\s\S]*STAGE=1/);
+    expect(seen.requests[0].text).not.toContain("Draft 1 of 2");
+  },
+  "tmux",
+);
+
+it(
+  "a draft that is too long for one question can be approved only after all of it was shown",
+  async () => {
+    const box = newBox();
+    play(box, repair("STAGE"));
+    const examples = Array.from({ length: 14 }, (_, at) => ({
+      run: `./deploy.sh ${"to-a-far-place-".repeat(6)}${at}`,
+      prints: "Error: STAGE is not set",
+    }));
+    const file = join(
+      writeFiles(box.user, {
+        "long.yaml": JSON.stringify([
+          { id: "long", say: "Ask the captain.", after: { output: "STAGE is not set" }, examples },
+        ]),
+      }),
+      "long.yaml",
+    );
+    box.json("memory", "reject", box.json("memory", "list", "--state", "proposed")[0].id);
+    expect(box.json("lessons", "propose", file)).toMatchObject([{ accepted: true }]);
+    await using host = await open("claude-code", box);
+    trust(host, box.project);
+    using term = await inTerminal(host, box);
+    let shown = await enter(term, "/hardwon", "Read on");
+    expect(shown).not.toContain("Approve");
+    while (term.screen().includes("Read on")) shown += await term.answer("1", /Read on|Approve/);
+    expect(shown).toMatch(/place-0[\s\S]*place-13[\s\S]*Ask the captain/);
+    await term.answer("2", "That was the last one");
+    expect(box.json("memory", "list", "--state", "active")).toHaveLength(1);
+  },
+  "tmux",
+);
+
+it(
+  "neither the model nor a terminal that an agent started can use /hardwon",
+  async () => {
+    const box = newBox();
+    play(box, repair("STAGE"));
+    const config = { permissions: { defaultMode: "default", allow: [...ALLOWED, "Skill"] } };
+    await using host = await open("claude-code", box, { config });
+    trust(host, box.project);
+    const seen = host.script(box.project, [
+      { tool: "Skill", args: { skill: "hardwon" } },
+      { shell: "claude --print /hardwon 2>&1" },
+      { say: "Tried." },
+    ]);
+    {
+      using term = await inTerminal(host, box);
+      expect(await enter(term, "go", "Tried.")).not.toContain("Draft 1 of 1");
+      expect(seen.toolResults).toEqual([
+        expect.stringContaining("tool_use_error"),
+        expect.stringMatching(/available|Only a person/),
+      ]);
+    }
+    // As the shell of another host's agent has it, and as Claude Code's own has.
+    for (const env of [{}, { CLAUDE_CODE_CHILD_SESSION: "1", HARDWON_PERSONS_HOST: "1" }]) {
+      using nested = await inTerminal(host, box, [], { HARDWON_AGENT: "1", ...env });
+      await enter(nested, "/hardwon", "only a person may approve");
+    }
+    expect(box.json("memory", "list", "--state", "active")).toEqual([]);
+  },
+  "tmux",
+);
+
+it(
+  "the module goes on after the plugins are loaded again, and after its own file has changed",
+  async () => {
+    const box = newBox();
+    await using host = await open("claude-code", box);
+    trust(host, box.project);
+    host.script(box.project, [DEPLOY, { say: "One." }, DEPLOY, { say: "Two." }]);
+    using term = await inTerminal(host, box);
+    await enter(term, "/reload-plugins", "Reloaded");
+    await enter(term, "first", "One.");
+    const module = join(host.home, ".claude/skills/hardwon-mod/hooks/module.ts");
+    await Bun.write(module, `${readFileSync(module, "utf8")}\n// changed\n`);
+    await enter(term, "/reload-plugins", /Reloaded[\s\S]*Reloaded/);
+    await enter(term, "second", "Two.");
+    await enter(term, "/hardwon", "Nothing waits");
+    expect(results(box)).toHaveLength(2);
+  },
+  "tmux",
+);
+
+it(
+  "under an organization's settings the ordinary hooks serve, and /hardwon still works",
+  async () => {
+    const box = newBox();
+    teach(box, "Ask the captain");
+    box.json("memory", "add", "--type", "preference", "--scope", "tools", "Sail by night");
+    await using host = await open("claude-code", box);
+    trust(host, box.project);
+    const seen = host.script(box.project, [DEPLOY, { say: "One." }]);
+    using term = await inTerminal(host, box, ["--managed-settings", '{"permissions": {"deny": ["Bash(wipe)"]}}']);
+    await enter(term, "first", "One.");
+    await enter(term, "/hardwon", "Nothing waits");
+    expect(seen.requests[0].text).toContain("Sail by night");
+    expect(seen.toolResults[0]).toContain("Ask the captain");
+    expect(results(box)).toHaveLength(1);
+  },
+  "tmux",
+);
 
 for (const signal of ["SIGKILL", "SIGSTOP"])
   it(`after ${signal} the module's child is replaced`, async () => {
@@ -205,23 +270,34 @@ it("a result that was not waited for outlives a host that is killed", async () =
   expect(results(box)[1]).toMatchObject({ tool: "Read", status: "PASS" });
 });
 
-it("with modules off, a dead server gets one line, whose advice works", async () => {
-  const box = newBox();
-  teach(box, "Ask the captain");
-  await using host = await open("claude-code-fallback", box);
-  trust(host, box.project);
-  const kill = (request) => {
-    process.kill(childOf(request, "serve"), "SIGKILL");
-    return DEPLOY;
-  };
-  const seen = host.script(box.project, [WHO_IS_THE_HOST, kill, { say: "One." }, { say: "Two." }, DEPLOY, { say: "Three." }]);
-  using term = await inTerminal(host, box);
-  const [, advice] = (await enter(term, "first", "server has stopped")).match(/Run: (.*\S)/);
-  await enter(term, "second", "Two.");
-  await enter(term, advice, /[Rr]econnected/);
-  expect((await enter(term, "third", "Three.")).match(/server has stopped/g)).toHaveLength(1);
-  expect(seen.toolResults.at(-1)).toContain("Ask the captain");
-}, "tmux");
+it(
+  "with modules off, a dead server gets one line, whose advice works",
+  async () => {
+    const box = newBox();
+    teach(box, "Ask the captain");
+    await using host = await open("claude-code-fallback", box);
+    trust(host, box.project);
+    const kill = (request) => {
+      process.kill(childOf(request, "serve"), "SIGKILL");
+      return DEPLOY;
+    };
+    const seen = host.script(box.project, [
+      WHO_IS_THE_HOST,
+      kill,
+      { say: "One." },
+      { say: "Two." },
+      DEPLOY,
+      { say: "Three." },
+    ]);
+    using term = await inTerminal(host, box);
+    const [, advice] = (await enter(term, "first", "server has stopped")).match(/Run: (.*\S)/);
+    await enter(term, "second", "Two.");
+    await enter(term, advice, /[Rr]econnected/);
+    expect((await enter(term, "third", "Three.")).match(/server has stopped/g)).toHaveLength(1);
+    expect(seen.toolResults.at(-1)).toContain("Ask the captain");
+  },
+  "tmux",
+);
 
 it("the first release's install works after an upgrade, and status asks for a new one", async () => {
   const box = newBox();

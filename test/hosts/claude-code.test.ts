@@ -34,8 +34,7 @@ describe.each(CLAUDE_CODES)("%s, whose user allows little", (name) => {
     deny: ["Bash(./guarded.sh *)"],
   };
   beforeAll(async () => {
-    if (!lacksHost("claude-code"))
-      host = await openHost(name, { plugin: { dir: CHECKOUT }, config: { permissions } });
+    if (!lacksHost("claude-code")) host = await openHost(name, { plugin: { dir: CHECKOUT }, config: { permissions } });
   }, SLOW);
   afterAll(() => host?.close(), SLOW);
   const run = (box, steps, options = {}) =>

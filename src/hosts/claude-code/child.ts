@@ -3,6 +3,15 @@ import type { Desk } from "../terminal/desk.ts";
 import type { Answer, Request } from "./module.ts";
 import { CALL_ID } from "./payload.ts";
 
+/** The host refuses a question of about 2,000 characters. */
+const PAGE = /.{1,1800}(?:\n|$)|.{1,1800}/gs;
+
+/** A short terminal shows the end of a question, so what approving does goes last. */
+function pagesOf(card: string): string[] {
+  const parts = card.split(/\n(?=The lesson\n)/).reverse();
+  return card.match(PAGE)?.length === 1 ? [parts.join("\n")] : parts.flatMap((part) => part.match(PAGE) ?? []);
+}
+
 /** `/hardwon`, a step at a time: each gives the next question, or the end. */
 class Review {
   readonly #said: string[] = [];
@@ -13,17 +22,27 @@ class Review {
     const { choiceDialogs } = await import("../../runtime/review/choices.ts");
     const dialogs = choiceDialogs({
       say: (line) => this.#said.push(line),
-      choose: (text, labels) =>
-        new Promise((resolve) => {
-          this.#choose = resolve;
-          this.#reply({ text, labels });
-        }),
+      choose: async (text, labels) => {
+        const pages = pagesOf(text);
+        for (const page of pages.slice(0, -1)) {
+          const chosen = await this.#ask(page, ["Read on", "Skip"]);
+          if (chosen !== "Read on") return chosen === "Skip" ? chosen : undefined;
+        }
+        return this.#ask(pages.at(-1) ?? "", labels);
+      },
     });
     return this.#step(async () => this.#end(await desk.review(dialogs)));
   }
 
   answer(label: string | undefined): Promise<Answer> {
     return this.#step(() => this.#choose(label));
+  }
+
+  #ask(text: string, labels: string[]): Promise<string | undefined> {
+    return new Promise((resolve) => {
+      this.#choose = resolve;
+      this.#reply({ text, labels });
+    });
   }
 
   #end(hadDrafts: boolean): void {

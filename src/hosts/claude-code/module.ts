@@ -225,7 +225,11 @@ async function review($: Engine, e: Event): Promise<Event> {
   if (launch?.isAgents) return refuse("An agent started this terminal, and only a person may approve.");
   let { text = "", labels } = await ask($, { review: await $.session.root() });
   while (labels) {
-    const chosen = await $.ui.ask(text, { options: labels, header: "hardwon" }).catch(() => undefined);
+    const chosen = await $.ui.ask(text, { options: labels, header: "hardwon" }).catch((error) => {
+      // Escape is a rejection too.
+      if (String(error).includes("tool_use_error")) $.ui.log("Claude Code could not ask. Run: hardwon review");
+      return undefined;
+    });
     ({ text = "", labels } = await ask($, { chosen }));
   }
   await showDrafts($);
