@@ -7,7 +7,7 @@ import { match, whyFirst } from "../match/match.ts";
 import { sampleOf } from "../match/pattern.ts";
 import { isPattern } from "../match/text.ts";
 import type { LessonMemory } from "../memory/memory.ts";
-import { code, oneLine, shorten } from "../prompt/words.ts";
+import { code, oneLine, quoted, shorten } from "../prompt/words.ts";
 import { candidateOf, lookUpFor } from "./deliver.ts";
 import type { Shelf } from "./shelf.ts";
 
@@ -51,7 +51,7 @@ export function overlapsOf({ memories }: Shelf, memory: LessonMemory, how: Deliv
       const claimed =
         "line" in call ? code(shorten(call.line, 60)) : `the failure of ${code(shorten(call.subject, 60))}`;
       const winner = first.candidate.memory === memory ? "This one" : other.id;
-      return `It overlaps ${other.id} (${shorten(oneLine(other.content), 80)}): both claim ${claimed}. ${winner} wins there, because ${whyFirst(first, second)}.`;
+      return `It overlaps ${other.id} (${quoted(shorten(oneLine(other.content), 80))}): both claim ${claimed}. ${winner} wins there, because ${whyFirst(first, second)}.`;
     }
     return [];
   });

@@ -12,6 +12,7 @@ import { readSample } from "../read/sample.ts";
 import { redact } from "../redact/secrets.ts";
 import { isRooted, withoutRoot } from "../shell/paths.ts";
 import { isWork } from "../shell/steps.ts";
+import type { Evidence } from "../store/evidence.ts";
 import { shortHash } from "../store/hash.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { Shelf } from "./shelf.ts";
@@ -37,15 +38,19 @@ function errorNamed(store: Teachable, name: string): TrackedError | undefined {
   return isKnown || name.length === FINGERPRINT_LENGTH ? findError(tracked, name) : undefined;
 }
 
+/** The one command of a recorded line that failed. */
+export function failingCommand({ cmd = "", excerpt }: Evidence): string {
+  const { steps, failure } = readShell({ command: String(cmd), output: String(excerpt), exit: 1, cwd: "/project" });
+  return (steps[failure?.step ?? -1] ?? steps.findLast(isWork))?.text ?? "";
+}
+
 /** A call that had the error, from which a later detector can name it again. */
 function sampleOf({ evidenceIndex }: Teachable, fingerprint: string): Partial<LessonRecord> {
   const [line] = samplesOf(evidenceIndex, fingerprint);
   const least = line && leastSample(line, fingerprint);
   if (!least) return {};
-  const [whole, output] = [String(line.cmd ?? ""), String(line.excerpt)];
-  const { steps, failure } = readShell({ command: whole, output, exit: 1, cwd: "/project" });
-  const step = steps[failure?.step ?? -1] ?? steps.findLast(isWork);
-  const command = least.tool ? least.command : (step?.text ?? "");
+  const output = String(line.excerpt);
+  const command = least.tool ? least.command : failingCommand(line);
   // A lint rule's class is no one failure's fingerprint, so no excerpt stands for it.
   const excerpt = [output, least.output].find(
     (one) => readSample({ tool: least.tool, command, output: one })?.fingerprint === fingerprint,

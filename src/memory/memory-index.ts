@@ -36,6 +36,8 @@ type Row = { id: string; author: Actor; created: string; updated: string; standi
 
 const COLUMNS = "id, author, created, updated, standing, body";
 const HITS_A_PLACE = 4;
+/** A shorter start of an id is more likely that of a word. */
+const SHORTEST_ID = 4;
 const NEAR = 0.6;
 const NEAR_CANDIDATES = 12;
 
@@ -44,7 +46,7 @@ function conditions({ states = STATES, type, scope, tag, holding }: MemoryFilter
     ["type = ?", type],
     ["scope = ? COLLATE NOCASE", scope],
     ["EXISTS (SELECT 1 FROM json_each(body, '$.tags') WHERE value = ? COLLATE NOCASE)", tag],
-    ["body LIKE ?", holding && `%${holding.replace(/[^a-z\d]+/gi, "%")}%`],
+    ["(body LIKE ? OR body GLOB '*[^ -~]*')", holding && `%${holding.replace(/[^a-z\d]+/gi, "%")}%`],
   ];
   const given = all.filter((pair): pair is [string, string] => Boolean(pair[1]));
   const where = [`state IN (${states.map(() => "?").join()})`, ...given.map(([sql]) => sql)].join(" AND ");
@@ -107,6 +109,17 @@ export class MemoryIndex {
     const likely = limit > 0 ? amongBest(limit * HITS_A_PLACE) : [];
     const rows = likely.length === limit ? likely : amongBest(-1);
     return rows.map((row) => ({ memory: this.#memory(row), rank: row.rank }));
+  }
+
+  /** The memories that a word names: by their id or its start, by their id in a lesson file, or by an operation on them. */
+  called(word: string, filter: MemoryFilter): Memory[] {
+    const { where, values } = conditions(filter);
+    const named = `SELECT id FROM memories WHERE id BETWEEN ? AND ?
+      UNION SELECT id FROM memories WHERE name = ? AND successor IS NULL
+      UNION SELECT memory FROM operations JOIN effects USING (seq) WHERE op = ?`;
+    const last = word.length < SHORTEST_ID ? word : `${word}\uffff`;
+    const clause = `WHERE id IN (${named}) AND +${where} ORDER BY n DESC LIMIT ?`;
+    return this.#select(clause, word, last, word, word, ...values, filter.limit ?? -1);
   }
 
   /** Memories that say exactly this, newest first. */

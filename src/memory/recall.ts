@@ -21,7 +21,12 @@ function search(memories: Memories, query: string, operator: "AND" | "OR", filte
     .map(({ memory }) => memory);
 }
 
-/** The best matches for a query: those with all its words, or else those with any. */
+const called = (memories: Memories, query: string, filter: MemoryFilter): Memory[] =>
+  memories.journals().flatMap(({ index }) => index.called(query.trim(), filter));
+
+const distinct = (found: Memory[]): Memory[] => [...new Map(found.map((memory) => [memory.id, memory])).values()];
+
+/** The best matches for a query: those whose id it is, then those with all its words, or else those with any. */
 export function recall(
   memories: Memories,
   query: string,
@@ -29,16 +34,18 @@ export function recall(
 ): Memory[] {
   const upTo = { ...filter, limit: offset + limit };
   const exact = search(memories, query, "AND", upTo);
-  return (exact.length > 0 ? exact : search(memories, query, "OR", upTo)).slice(offset, offset + limit);
+  const found = distinct([...called(memories, query, upTo), ...exact]);
+  return (found.length > 0 ? found : search(memories, query, "OR", upTo)).slice(offset, offset + limit);
 }
 
 /**
  * As `recall`, but the last word may be only the start of one. The index cannot answer that: it holds stems, and
- * "migrati" is not the start of "migrat".
+ * "migrati" is not the start of "migrat". An id finds its memory in any state.
  */
 export function recallAsTyped(memories: Memories, query: string, filter: MemoryFilter): Memory[] {
   const typed = splitTyped(query);
-  if (!typed) return recall(memories, query, filter);
+  const named = called(memories, query, { limit: filter.limit });
+  if (!typed) return distinct([...named, ...recall(memories, query, filter)]);
   const narrowed = { ...filter, holding: typed.begun, limit: undefined };
   const candidates =
     termsOf(typed.finished).length > 0
@@ -47,9 +54,11 @@ export function recallAsTyped(memories: Memories, query: string, filter: MemoryF
   const begun = candidates.filter(({ content, scope, tags }) =>
     termsOf([content, scope, ...tags].join(" ")).some((term) => term.startsWith(typed.begun)),
   );
-  if (begun.length === 0) return recall(memories, query, filter);
-  const found = [...search(memories, query, "AND", filter), ...begun];
-  return [...new Map(found.map((memory) => [memory.id, memory])).values()].slice(0, filter.limit);
+  const found =
+    begun.length + named.length > 0
+      ? [...search(memories, query, "AND", filter), ...begun]
+      : recall(memories, query, filter);
+  return distinct([...named, ...found]).slice(0, filter.limit);
 }
 
 export function listScopes(memories: Memories): { scope: string; count: number }[] {

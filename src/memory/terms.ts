@@ -1,3 +1,5 @@
+import { searchable } from "../store/searchable.ts";
+
 const CJK = String.raw`\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}ー`;
 const CJK_RUN = new RegExp(`^[${CJK}]`, "u");
 /** A run of CJK characters, or a word that may end like `c++` or `c#`. */
@@ -13,8 +15,8 @@ interface Word {
 function wordsOf(text: string): Word[] {
   return (text.normalize("NFKC").match(WORD) ?? []).map((word) => {
     if (!CJK_RUN.test(word)) {
-      const parts = word.split(HUMP).map((part) => part.toLowerCase());
-      return { whole: word.toLowerCase(), parts: parts.length > 1 ? parts : [] };
+      const parts = word.split(HUMP).map(searchable);
+      return { whole: searchable(word), parts: parts.length > 1 ? parts : [] };
     }
     const characters = [...word];
     const bigrams = characters.slice(1).map((character, index) => characters[index] + character);
@@ -29,7 +31,7 @@ export const termsOf = (text: string): string[] =>
 export function splitTyped(query: string): { finished: string; begun: string } | undefined {
   const text = query.normalize("NFKC");
   const last = text.match(WORD)?.at(-1);
-  return last && text.endsWith(last) ? { finished: text.slice(0, -last.length), begun: last.toLowerCase() } : undefined;
+  return last && text.endsWith(last) ? { finished: text.slice(0, -last.length), begun: searchable(last) } : undefined;
 }
 
 /** The text that the full-text index gets. Single CJK characters are added, since one can be a word. */

@@ -1,3 +1,4 @@
+import { code } from "../prompt/words.ts";
 import type { Counts, GateIdentity } from "../read/index.ts";
 
 /** Format 1 kept failing gates in a list of their own. */
@@ -38,7 +39,7 @@ export function upgradedHint<Hint extends object>(hint: Hint): Hint {
   const dropped = changes.flatMap(({ kind, text }) => (kind === "drop" ? text : []));
   return {
     ...rest,
-    advice: advice?.text ?? changes.map(({ text }) => `\`${text}\``).join(" "),
+    advice: advice?.text ?? changes.map(({ text }) => code(text)).join(" "),
     typed: advice?.typed ?? dropped,
   } as Hint;
 }

@@ -25,8 +25,27 @@ export function code(text: string): string {
   return [fence, unbroken(text), fence].join(runs.length > 0 ? " " : "");
 }
 
+/** Code ends at a run of backticks as long as the one that opened it, as in Markdown. */
+const CODE_OR_QUOTE = /(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)|(?<![^\s(])"((?:[^"\\\n]|\\.)*)"(?!\w)/gs;
+
+/**
+ * A text in pieces. One that is marked as `code` also has that, without the marks. A backtick within quotes, as in a
+ * program's message, pairs with none outside them.
+ */
+export function piecesOf(text: string): { text: string; code?: string }[] {
+  let end = 0;
+  const pieces = [...text.matchAll(CODE_OR_QUOTE)].flatMap(({ 0: whole, 2: marked, 3: quote = "", index }) => {
+    const before = text.slice(end, index);
+    end = index + whole.length;
+    return marked === undefined
+      ? [{ text: `${before}"` }, ...piecesOf(quote), { text: '"' }]
+      : [{ text: before }, { text: whole, code: marked.replace(/^ (.+) $/s, "$1") }];
+  });
+  return [...pieces, { text: text.slice(end) }];
+}
+
 /** What a text has in backticks. */
-export const codeIn = (text: string): string[] => [...text.matchAll(/`([^`]+)`/g)].map(([, span = ""]) => span);
+export const codeIn = (text: string): string[] => piecesOf(text).flatMap((piece) => piece.code ?? []);
 
 /** Keeps approved text from opening or closing one of our tags, also with a name that an invisible character splits. */
 export const withoutTags = (text: string): string => withoutInvisible(text).replace(/<(?=\/?hardwon-)/gi, "&lt;");

@@ -1,3 +1,4 @@
+import { code } from "../prompt/words.ts";
 import type { Command, CommandLine } from "../shell/command.ts";
 import { Statuses } from "../shell/flow.ts";
 import { parseCommandLine } from "../shell/parse.ts";
@@ -117,7 +118,7 @@ function report(
   });
   const why = [
     ...(line.parsed ? [] : ["The command line could not be parsed in full."]),
-    ...found.map(({ command, identity, reason }) => `\`${command.text}\` is a ${identity.kind} gate: it ${reason}.`),
+    ...found.map(({ command, identity, reason }) => `${code(command.text)} is a ${identity.kind} gate: it ${reason}.`),
   ];
   const reading = (verdict: Verdict, reason: string): ShellReading => ({
     steps,
@@ -153,10 +154,7 @@ function report(
         (one, at, all) => [failure, ...all].findIndex(({ fingerprint }) => fingerprint === one.fingerprint) === at + 1,
       );
     return {
-      ...reading(
-        "FAIL",
-        `${blame.command ? `\`${blame.command.text}\`` : "The command line"} failed: ${blame.reason}.`,
-      ),
+      ...reading("FAIL", `${blame.command ? code(blame.command.text) : "The command line"} failed: ${blame.reason}.`),
       failure,
       ...(others.length > 0 && { others }),
     };
@@ -166,7 +164,7 @@ function report(
     const empty = testimony.get(open)?.says === "empty";
     return reading(
       "UNKNOWN",
-      `\`${open.text}\` ${empty ? "ran no tests" : "has no exit code of its own here, and its output does not tell"}.`,
+      `${code(open.text)} ${empty ? "ran no tests" : "has no exit code of its own here, and its output does not tell"}.`,
     );
   }
   if (found.length > 0) return reading("PASS", "The exit code or the output shows that every gate passed.");

@@ -1,14 +1,16 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Cache, foldEach } from "./cache.ts";
-import { type Evidence, evidenceFiles, LEVELS, type Level, toEvidence } from "./evidence.ts";
+import { type Evidence, evidenceFiles, LEVELS, type Level, readSpill, toEvidence } from "./evidence.ts";
 import type { Offsets } from "./evidence-tail.ts";
 import type { Fields } from "./logfmt.ts";
+import { searchable } from "./searchable.ts";
 
-const SCHEMA_VERSION = 3;
+const SCHEMA_VERSION = 4;
 const SCHEMA = `
   CREATE TABLE lines (
-    n INTEGER PRIMARY KEY, ts TEXT, ev TEXT, sid TEXT, level INTEGER, fingerprint TEXT, recorded TEXT, fields TEXT, file TEXT
+    n INTEGER PRIMARY KEY, ts TEXT, ev TEXT, sid TEXT, level INTEGER, fingerprint TEXT, recorded TEXT, fields TEXT, file TEXT,
+    searched TEXT
   );
   CREATE INDEX lines_by_file ON lines (file);
   CREATE INDEX lines_by_time ON lines (ts);
@@ -47,10 +49,12 @@ const PAGE = 2000;
 export class EvidenceIndex {
   readonly cache: Cache;
   readonly #filing: Filing;
+  readonly #folder: string;
   readonly #path: string;
 
   constructor(folder: string, filing: Filing, waitMs = 60_000) {
     this.#filing = filing;
+    this.#folder = folder;
     this.#path = join(folder, "evidence.sqlite");
     this.cache = new Cache({
       path: this.#path,
@@ -77,6 +81,23 @@ export class EvidenceIndex {
   select(clause: string, ...values: (string | number)[]): Evidence[] {
     const rows = this.cache.all<{ fields: string }>(`SELECT fields FROM lines ${clause}`, ...values);
     return rows.map(({ fields }) => toEvidence(JSON.parse(fields)));
+  }
+
+  /** The sessions, or the error classes, that have each of `searchWords` in their name or in a line. The latest first. */
+  search(by: "sid" | "fingerprint", words: string[]): string[] {
+    const having = [
+      "1",
+      ...words.map((_, at) => `max(instr(searched, ?${at + 1}) OR instr(lower(${by}), ?${at + 1}))`),
+    ];
+    const sql = `SELECT ${by} AS name FROM lines WHERE ${by} != '' GROUP BY ${by} HAVING ${having.join(" AND ")} ORDER BY max(ts) DESC`;
+    return this.cache.all<{ name: string }>(sql, ...words).map(({ name }) => name);
+  }
+
+  /** The first call of a session that has all of `searchWords`, or else the most. */
+  firstMatch(sid: string, words: string[]): Evidence | undefined {
+    const held = "(SELECT count(*) FROM json_each(?2) WHERE instr(searched, value))";
+    const clause = `WHERE sid = ?1 AND fields ->> 'call' IS NOT NULL AND ${held} ORDER BY ${held} DESC, n LIMIT 1`;
+    return words.length > 0 ? this.select(clause, sid, JSON.stringify(words))[0] : undefined;
   }
 
   /** Where the index stops: in each file, and as the `upTo` of `lines`. */
@@ -106,9 +127,15 @@ export class EvidenceIndex {
     // Only the line of a failure itself counts towards an error class, not the triggers and hints that name it.
     const recorded = (fields.level === "error" && fields.fingerprint) || null;
     const fingerprint = recorded && (this.#filing.classOf(fields) ?? this.#filedBefore(sid, recorded));
-    const row = [ts, ev, sid, level, fingerprint, recorded, JSON.stringify(fields), file];
-    this.cache.run("INSERT INTO lines VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", ...row);
+    const row = [ts, ev, sid, level, fingerprint, recorded, JSON.stringify(fields), file, this.#searched(fields)];
+    this.cache.run("INSERT INTO lines VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", ...row);
     return true;
+  }
+
+  /** What a search finds a line by. Only the whole output names every test that failed. */
+  #searched({ cmd, input, output_summary, excerpt, spill }: Fields): string {
+    const output = (spill && readSpill(this.#folder, spill)) || excerpt;
+    return searchable([cmd, input, output_summary, output].join("\n"));
   }
 
   #filedBefore(sid: string, recorded: string): string {

@@ -72,10 +72,14 @@ export class EvidenceLog {
   flush(): void {
     const spills = this.#spills;
     this.#spills = new Map();
-    this.#lines.flush();
-    for (const [name, output] of spills) {
-      const path = join(this.#folder, "spill", `${name}.txt`);
-      inFolder(path, () => writeFileSync(path, output, { mode: FILE_MODE }));
+    // The outputs go first, since the index reads each with its line.
+    try {
+      for (const [name, output] of spills) {
+        const path = join(this.#folder, "spill", `${name}.txt`);
+        inFolder(path, () => writeFileSync(path, output, { mode: FILE_MODE }));
+      }
+    } finally {
+      this.#lines.flush();
     }
   }
 

@@ -8,6 +8,7 @@ import { journalLock, tallyLock, withLock } from "./lock.ts";
 import { decodeLine, seal } from "./log.ts";
 import { formatRecord } from "./logfmt.ts";
 import { Refusal } from "./refusal.ts";
+import { searchable } from "./searchable.ts";
 
 export interface Purged {
   files: number;
@@ -94,9 +95,11 @@ const textsBelow = (folder: string): string[] => filesBelow(folder).filter((path
 const filesOfIndex = (folder: string, name: string): string[] =>
   ["", "-wal", "-shm"].map((end) => join(folder, name + end));
 
-/** An index can hold what no file does any more: lines that have expired, or that a killed purge erased. */
+/** An index can hold what no file does any more: lines that have expired, or that a killed purge erased, and text as it is searched. */
 const indexesHolding = (folder: string, secret: string): string[] =>
-  INDEXES.filter((name) => eraseAll(filesOfIndex(folder, name), secret, false).files > 0);
+  INDEXES.filter((name) =>
+    [secret, searchable(secret)].some((form) => eraseAll(filesOfIndex(folder, name), form, false).files > 0),
+  );
 
 /** Only the journal and the tally are erased under a lock, each under its own: nothing else is ever copied or taken back. */
 function eraseFolder(folder: string, secret: string): Purged[] {

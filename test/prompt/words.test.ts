@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { execFileSync } from "node:child_process";
 import { withoutInvisible } from "../../src/prompt/invisible.ts";
-import { code, quoted, shellWord, withoutTags } from "../../src/prompt/words.ts";
+import { code, codeIn, piecesOf, quoted, shellWord, withoutTags } from "../../src/prompt/words.ts";
 import { lacks } from "../support/programs.ts";
 import { tempFolder } from "../support/sandbox.ts";
 
@@ -70,3 +70,16 @@ describe.each([
     expect(read.split("\0").slice(0, -1)).toEqual(words);
   });
 });
+
+test.each(["ls", "echo `date`", "`a` ``b``", 'grep "x" `f`', "it`s"])(
+  "%s is read back as one piece of code, also beside a message with a backtick",
+  (command) => {
+    const text = `When ${code(command)} fails with ${quoted("no match for `\"'")}, say "run \`make\`" or ${code(command)}.`;
+    expect(codeIn(text)).toEqual([command, "make", command]);
+    expect(
+      piecesOf(text)
+        .map((piece) => piece.text)
+        .join(""),
+    ).toBe(text);
+  },
+);

@@ -136,3 +136,17 @@ test("without --yes it only counts, a short text is refused, and - reads stdin",
   expect(machine.run(["purge", "-", "--yes"], { input: `${SECRET}\n` }).status).toBe(0);
   expect(contents(store)).toEqual(["*".repeat(SECRET.length)]);
 });
+
+test("a secret that only a long output held leaves the index of searches, where it stands in lower case", () => {
+  const machine = plainSandbox();
+  const store = machine.open({ hosted: true });
+  const engine = new Engine(store, "live");
+  const noise = "noise\n".repeat(200);
+  const output = `${noise}${SECRET.toUpperCase()}\n${noise}Error: refused`;
+  engine.handle({ ...shell(store, "make test", output, 2), session: { id: "s1", root: machine.project } });
+  engine.flush();
+  expect(store.evidenceIndex.search("sid", [SECRET])).toEqual(["s1"]);
+  engine.close();
+  purge(machine.home, SECRET.toUpperCase(), { apply: true });
+  expect(holding(machine.home, SECRET)).toEqual([]);
+});

@@ -5,11 +5,22 @@ import { navigate, withQuery } from "./router.tsx";
 const SETTLE_MS = 90;
 /** Longer than a bouncing key or a double tap, and shorter than reading a line. */
 const REST_MS = 400;
+const PAUSE_MS = 150;
 
 const useRedraw = (): (() => void) => {
   const [, bump] = useReducer<number, void>((n) => n + 1, 0);
   return bump;
 };
+
+/** A text as it stood when its typing last paused. */
+export function usePaused(text: string): string {
+  const [paused, setPaused] = useState(text);
+  useEffect(() => {
+    const timer = setTimeout(() => setPaused(text), PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [text]);
+  return paused;
+}
 
 export interface Cursor<Item> {
   current: Item | undefined;

@@ -1,6 +1,9 @@
 import { basename } from "node:path";
+import type { TrackedError } from "../../src/errors/tracker.ts";
 import type { ProjectStore } from "../../src/runtime/project-store.ts";
 import { Sessions } from "../../src/runtime/sessions.ts";
+import type { Evidence } from "../../src/store/evidence.ts";
+import { searchable, searchWords } from "../../src/store/searchable.ts";
 
 interface Counted {
   id: string;
@@ -60,22 +63,30 @@ export function sessionSummary(store: ProjectStore, id: string): SessionSummary 
   return counted && summarize(store, counted);
 }
 
-const SEARCHED = "lower(printf('%s %s %s %s', sid, fields ->> 'cmd', fields ->> 'input', fields ->> 'output_summary'))";
-const MAX_WORDS = 12;
-
-/** The sessions in the evidence, the latest first. Each word of `search` must be in its id, or in a command, a file or an error of it. */
+/** The sessions that a search finds, the latest first, each with the call to open it at. */
 export function listSessions(
   store: ProjectStore,
   search: string,
   limit: number,
   offset: number,
-): { total: number; items: SessionSummary[] } {
-  const words = (search.match(/\S+/g) ?? []).slice(0, MAX_WORDS);
-  const having = ["1", ...words.map(() => `max(instr(${SEARCHED}, lower(?)))`)].join(" AND ");
-  const found = store.evidenceIndex.cache.all<{ sid: string }>(
-    `SELECT sid FROM lines WHERE sid != '' GROUP BY sid HAVING ${having} ORDER BY max(ts) DESC`,
-    ...words,
-  );
-  const items = found.slice(offset, offset + limit).flatMap(({ sid }) => sessionSummary(store, sid) ?? []);
-  return { total: found.length, items };
+): { total: number; items: (SessionSummary & { match: Evidence | undefined })[] } {
+  const words = searchWords(search);
+  const found = store.evidenceIndex.search("sid", words);
+  const items = found.slice(offset, offset + limit).flatMap((id) => sessionSummary(store, id) ?? []);
+  return {
+    total: found.length,
+    items: items.map((one) => ({ ...one, match: store.evidenceIndex.firstMatch(one.id, words) })),
+  };
+}
+
+/** The errors that a search finds by their own words, and then those that it finds by a command or an output. */
+export function searchErrors({ evidenceIndex }: ProjectStore, errors: TrackedError[], search: string): TrackedError[] {
+  const words = searchWords(search);
+  if (words.length === 0) return errors;
+  const named = errors.filter(({ message, source, fingerprint, aliases }) => {
+    const text = searchable([message, source, fingerprint, ...aliases].join(" "));
+    return words.every((word) => text.includes(word));
+  });
+  const struck = new Set(evidenceIndex.search("fingerprint", words));
+  return [...new Set([...named, ...errors.filter(({ fingerprint }) => struck.has(fingerprint))])];
 }

@@ -1,6 +1,6 @@
 import { addLessons, type Choice, edited, oneLesson } from "../../src/lessons/decisions.ts";
 import { answersCalls, type Preview, previewOf, yamlOf } from "../../src/lessons/review.ts";
-import { sumOf } from "../../src/lessons/touched.ts";
+import { sumOf, type Touched } from "../../src/lessons/touched.ts";
 import { type Tried, tryExamples } from "../../src/match/examples.ts";
 import type { Delivery } from "../../src/match/form.ts";
 import { sentenceOf } from "../../src/match/sentence.ts";
@@ -25,13 +25,23 @@ export const printed = <T extends Memory>(memory: T): T & Printed => ({
 export const fewOverlaps = (all: string[]): string[] =>
   all.length > MAX_OVERLAPS ? [...all.slice(0, MAX_OVERLAPS), `It overlaps ${all.length - MAX_OVERLAPS} more.`] : all;
 
-/** A preview with its lists cut short. The counts are of the whole. */
-export interface Effect extends Preview {
-  yaml: string;
+/** The first of the commands that a lesson would have touched. The counts are of them all. */
+export interface Reached {
+  touched: Touched[];
   commands: number;
   calls: number;
   passed: number;
 }
+
+export const reached = (all: Touched[]): Reached => ({
+  touched: all.slice(0, MAX_TOUCHED),
+  commands: all.length,
+  calls: sumOf(all, "times"),
+  passed: sumOf(all, "passed"),
+});
+
+/** A preview with its lists cut short. */
+export type Effect = Preview & Reached & { yaml: string };
 
 /** What a lesson does with one delivery, where it is or once it is made global. */
 export function effectOf(store: ProjectStore, memory: Memory, how: Delivery, global: boolean): Effect {
@@ -43,10 +53,7 @@ export function effectOf(store: ProjectStore, memory: Memory, how: Delivery, glo
     sentence,
     yaml: yamlOf({ ...moved, granted: how === "hint" ? undefined : how }),
     overlaps: isCurrent(memory.state) || memory.state === "rejected" ? fewOverlaps(overlaps) : [],
-    touched: touched.slice(0, MAX_TOUCHED),
-    commands: touched.length,
-    calls: sumOf(touched, "times"),
-    passed: sumOf(touched, "passed"),
+    ...reached(touched),
   };
 }
 

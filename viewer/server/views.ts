@@ -3,25 +3,23 @@ import { trendsOf } from "../../src/errors/classes.ts";
 import { findError, needsHardening, trackErrors } from "../../src/errors/tracker.ts";
 import { retireTwins } from "../../src/lessons/reach.ts";
 import { advise, describe, nearDuplicates, type Reviewed, reviewQueue } from "../../src/lessons/review.ts";
-import { adviceLesson } from "../../src/lessons/teach.ts";
-import { sumOf, touchedAfter } from "../../src/lessons/touched.ts";
 import { DELIVERIES } from "../../src/match/form.ts";
-import { lessonOf } from "../../src/memory/lesson.ts";
 import { MEMORY_TYPES, type Memory, STATES } from "../../src/memory/memory.ts";
 import { type Outlook, outlookOf } from "../../src/memory/outlook.ts";
 import { listMemories, recallAsTyped } from "../../src/memory/recall.ts";
 import { latestOf, logLength, operationLog, subjectOf, survivorOf, versionsOf } from "../../src/memory/versions.ts";
+import { packLessons } from "../../src/packs/index.ts";
 import { buildDigest } from "../../src/runtime/digest.ts";
 import { errorReport, lessonFor } from "../../src/runtime/error-report.ts";
 import type { ProjectStore } from "../../src/runtime/project-store.ts";
 import { reportOf } from "../../src/runtime/report.ts";
 import { openThreads } from "../../src/session/threads.ts";
 import { readSpill } from "../../src/store/evidence.ts";
-import { Refusal } from "../../src/store/refusal.ts";
-import { listSessions, sessionSummary } from "./activity.ts";
+import { listSessions, searchErrors, sessionSummary } from "./activity.ts";
 import { effectOf, type Printed, printed, rehearse } from "./lessons.ts";
 import { packsView, packView } from "./packs.ts";
 import { previewRestore } from "./restore.ts";
+import { errorToTeach, tryTeaching } from "./teaching.ts";
 import { sessionTimeline } from "./timeline.ts";
 import { convergence, failuresByDay } from "./trends.ts";
 
@@ -83,6 +81,9 @@ export const VIEWS = {
         total,
         size: PAGE_SIZE,
         items: items.map((memory) => describe(store, memory)),
+        packed: q
+          ? packLessons().flatMap(({ pack, lesson: { id } }) => (id === q.trim() ? { pack, id } : []))[0]
+          : undefined,
         threads: openThreads(store),
       };
     },
@@ -164,9 +165,12 @@ export const VIEWS = {
     }),
   ),
 
-  errors: view({ page, all: flag }, (store, { page, all }) => {
+  /** With `bare`, only those that have neither a lesson nor a draft. */
+  errors: view({ page, all: flag, bare: flag, q: z.string().default("") }, (store, { page, all, bare, q }) => {
     const { errors, problems } = trackErrors(store, store.project.root);
-    const shown = all ? errors : errors.filter(needsHardening);
+    const shown = searchErrors(store, all ? errors : errors.filter(needsHardening), q).filter(
+      (error) => !bare || !lessonFor(store, error),
+    );
     const trendOf = trendsOf(store.evidenceIndex, SPANS);
     const items = slice(shown, page).map((error) => ({
       error,
@@ -181,15 +185,12 @@ export const VIEWS = {
     return { ...errorReport(store, error), trend: trendsOf(store.evidenceIndex, SPANS)(error.fingerprint) };
   }),
 
-  /** Asked while the user types, so a text that will not do is an answer and no error. */
-  matches: view({ error: z.string() }, (store, { error }): { matches?: number; problem?: string } => {
-    try {
-      return { matches: sumOf(touchedAfter(store, lessonOf({ id: "", ...adviceLesson(store, "?", error) })), "times") };
-    } catch (problem) {
-      if (problem instanceof Refusal) return { problem: problem.message };
-      throw problem;
-    }
-  }),
+  teachable: view({ id: z.string() }, (store, { id }) => errorToTeach(store, id)),
+
+  teaching: view(
+    { error: z.string().optional(), replace: z.string().default(""), by: z.string().default("") },
+    tryTeaching,
+  ),
 
   output: view({ name: z.string() }, ({ project }, { name }) => ({ text: readSpill(project.folder, name) })),
 

@@ -6,14 +6,14 @@ import type { ErrorStatus, TrackedError } from "../../../src/errors/tracker.ts";
 import { count } from "../../../src/prompt/words.ts";
 import type { ErrorReport } from "../../../src/runtime/error-report.ts";
 import { dayAndTime } from "../dates.ts";
-import { Ago, Badge, Card, Empty, Loaded, Pager, type Tone } from "../parts/basics.tsx";
+import { Ago, Badge, Card, Empty, Filter, Loaded, Pager, Search, type Tone } from "../parts/basics.tsx";
 import { Bars } from "../parts/chart.tsx";
 import { Command } from "../parts/command.tsx";
 import { Output } from "../parts/output.tsx";
 import { TeachDialog } from "../parts/teach.tsx";
 import { visible, Wording } from "../parts/text.tsx";
 import { useView } from "../project.ts";
-import { address, Link, navigate, type Route, withQuery } from "../router.tsx";
+import { address, Link, type Route } from "../router.tsx";
 
 const TONES: Record<ErrorStatus, Tone> = {
   new: "plain",
@@ -56,22 +56,23 @@ function Sparkline({ trend, status }: { trend: Span[]; status: ErrorStatus }): J
   return <Bars bars={bars} label="How often it struck, over time" small />;
 }
 
-export function ErrorsPage({ query: { page, all } }: Route): JSX.Element {
-  const toggle = (checked: boolean): void => navigate(withQuery({ all: checked || undefined, page: undefined }));
+export function ErrorsPage({ query: { page, all, bare, q = "" } }: Route): JSX.Element {
+  // Whoever looks for one error need not know its status.
+  const isSearch = q.trim() !== "";
+  const isAll = Boolean(all) || isSearch;
   return (
     <div class="stack narrow">
-      <div class="toolbar">
-        <h1 class="grow">{all ? "Every error" : "Errors that keep coming back"}</h1>
-        <label class="check">
-          <input
-            type="checkbox"
-            checked={Boolean(all)}
-            onChange={({ currentTarget }) => toggle(currentTarget.checked)}
-          />
+      <h1>{isAll ? "Every error" : "Errors that keep coming back"}</h1>
+      <div class="toolbar filters">
+        <Search of="errors" by="message, command, file or fingerprint" q={q} />
+        <Filter name="bare" isOn={Boolean(bare)}>
+          Only those with no lesson
+        </Filter>
+        <Filter name="all" isOn={isAll} disabled={isSearch}>
           Show new and fixed ones too
-        </label>
+        </Filter>
       </div>
-      <Loaded from={useView("errors", { page, all }, "evidence")}>
+      <Loaded from={useView("errors", { page, all: isAll, bare, q }, "evidence")}>
         {({ items, problems, ...paging }) => (
           <>
             {problems.map(({ line, reason }) => (
@@ -91,6 +92,8 @@ export function ErrorsPage({ query: { page, all } }: Route): JSX.Element {
                   </li>
                 ))}
               </ul>
+            ) : isSearch || bare ? (
+              <Empty title="No error matches">Try fewer words, or other filters.</Empty>
             ) : (
               <Empty title={all ? "No errors yet" : "No error keeps coming back"}>
                 An error is listed here once it has struck two sessions. To read past sessions, run{" "}

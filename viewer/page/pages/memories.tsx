@@ -1,8 +1,7 @@
 import type { JSX } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { MEMORY_TYPES, STATES } from "../../../src/memory/vocabulary.ts";
-import { useKeys } from "../keys.ts";
-import { Badge, Empty, Loaded, Pager } from "../parts/basics.tsx";
+import { Badge, Empty, Loaded, Pager, Search } from "../parts/basics.tsx";
 import { Facts } from "../parts/dossier.tsx";
 import { AddDialog } from "../parts/editors.tsx";
 import { RuleDialog } from "../parts/rule-dialog.tsx";
@@ -14,8 +13,6 @@ import { address, Link, navigate, type Route, withQuery } from "../router.tsx";
 export function MemoriesPage({ query: { q = "", state = "active", type = "", page } }: Route): JSX.Element {
   const answer = useView("memories", { q, state, type, page });
   const [adding, setAdding] = useState<"memory" | "rule">();
-  const search = useRef<HTMLInputElement>(null);
-  useKeys({ "/": () => search.current?.focus() });
   const filter = (name: string) => (event: Event & { currentTarget: { value: string } }) =>
     navigate(withQuery({ [name]: event.currentTarget.value, page: undefined }), { replace: true });
   const isFiltered = q !== "" || type !== "" || state !== "active";
@@ -24,15 +21,7 @@ export function MemoriesPage({ query: { q = "", state = "active", type = "", pag
     <div class="stack narrow">
       <h1 class="unseen">Memories</h1>
       <div class="toolbar">
-        <input
-          ref={search}
-          type="search"
-          class="grow"
-          aria-label="Search memories"
-          placeholder="Search memories"
-          value={q}
-          onInput={filter("q")}
-        />
+        <Search of="memories" by="word or id" q={q} />
         <select aria-label="State" value={state} onChange={filter("state")}>
           {STATES.map((one) => (
             <option key={one}>{one}</option>
@@ -55,6 +44,11 @@ export function MemoriesPage({ query: { q = "", state = "active", type = "", pag
       <Loaded from={answer}>
         {(found) => (
           <>
+            {found.packed && (
+              <Link to={address("packs", found.packed.id)}>
+                {found.packed.id} is a lesson of the pack {found.packed.pack}
+              </Link>
+            )}
             {found.items.length > 0 ? (
               <ul class="rows boxed" aria-label="Memories">
                 {found.items.map((memory) => (
@@ -68,11 +62,13 @@ export function MemoriesPage({ query: { q = "", state = "active", type = "", pag
                 ))}
               </ul>
             ) : (
-              <Empty title={isFiltered ? "Nothing matches" : "No active memories yet"}>
-                {isFiltered
-                  ? "Try other words, or any state."
-                  : "Approve a proposal under Review, or add a memory of your own."}
-              </Empty>
+              !found.packed && (
+                <Empty title={isFiltered ? "Nothing matches" : "No active memories yet"}>
+                  {isFiltered
+                    ? "Try other words, or any state."
+                    : "Approve a proposal under Review, or add a memory of your own."}
+                </Empty>
+              )
             )}
             <Pager page={page} of={found} />
             <Threads open={found.threads} />

@@ -98,10 +98,11 @@ function Queue({ queue, query }: { queue: Answer<"review">; query: Route["query"
   const approved = useRef<string>(undefined);
   const mayReject = !isResting || previous === approved.current;
 
-  // A pick counts only while its card is on show.
-  const [pick, setPick] = useState<{ subject: string; picked: Picked }>();
+  // A pick counts only while its card is on show, so an approval waits for that.
+  const [pick, setPick] = useState<{ id: string; picked: Picked }>();
   const advice = isSingle ? own?.advice : undefined;
-  const picked = (advice && pick?.subject === subject && pick.picked) || {};
+  const isPicked = isSingle && pick !== undefined && pick.id === current?.id;
+  const picked = (advice && isPicked && pick.picked) || {};
 
   const decisionFor = (verdict: Verdict): Decision =>
     isSingle && current ? decideOne(verdict, current, picked) : decideMany(verdict, targets);
@@ -113,7 +114,12 @@ function Queue({ queue, query }: { queue: Answer<"review">; query: Route["query"
     setDecided((all) => [...all, ...versions]);
     setSelected([]);
     setPick(undefined);
-    if (!(await act(request, done, passedOver))) setDecided((all) => all.filter((one) => !versions.includes(one)));
+    if (await act(request, done, passedOver)) return;
+    // Refused, so all is put back: a second try must not fall on the next proposal.
+    setDecided((all) => all.filter((one) => !versions.includes(one)));
+    setSelected(selected);
+    setPick(pick);
+    point(current);
   };
   const edit = isSingle && current && !current.forgets ? () => setOpen({ edit: current, picked }) : undefined;
   const needsEdit = edit && current?.obstacle !== undefined;
@@ -131,7 +137,7 @@ function Queue({ queue, query }: { queue: Answer<"review">; query: Route["query"
     k: meant(() => move(-1)),
     x: meant(() => current && toggle(current)),
     X: meant(() => setSelected(chosen.length === items.length ? [] : items.map(versionOf))),
-    a: isResting ? undefined : approve,
+    a: isResting || (isPicked && !own) ? undefined : approve,
     r: mayReject ? () => decide(rejection) : undefined,
     e: edit,
     m: toMerge && (() => setOpen({ merge: toMerge })),
@@ -199,7 +205,7 @@ function Queue({ queue, query }: { queue: Answer<"review">; query: Route["query"
                   memory={current}
                   advice={advice}
                   picked={picked}
-                  onPick={(picked) => setPick({ subject, picked })}
+                  onPick={(picked) => setPick({ id: current.id, picked })}
                 />
               )}
             </Dossier>

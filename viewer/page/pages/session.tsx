@@ -3,13 +3,13 @@ import { useEffect, useRef } from "preact/hooks";
 import type { Evidence } from "../../../src/store/evidence.ts";
 import type { TimelineEntry } from "../../server/timeline.ts";
 import { fullDay, timeOfDay } from "../dates.ts";
-import { Empty, Loaded, Pager, toneOf } from "../parts/basics.tsx";
+import { Empty, Filter, Loaded, Pager, toneOf } from "../parts/basics.tsx";
 import { Command } from "../parts/command.tsx";
 import { Mark, verdictOf } from "../parts/mark.tsx";
 import { Output } from "../parts/output.tsx";
 import { visible } from "../parts/text.tsx";
 import { useView } from "../project.ts";
-import { address, Link, navigate, type Route, withQuery } from "../router.tsx";
+import { address, Link, type Route } from "../router.tsx";
 import { SessionFacts } from "./sessions.tsx";
 
 function whyNoOutput({ excerpt, status }: Evidence): string {
@@ -119,8 +119,6 @@ function Strip({ id, gates }: { id: string; gates: Evidence[] }): JSX.Element {
 
 export function SessionPage({ id, query }: Route): JSX.Element {
   const { page, call, failures } = query;
-  const filter = (checked: boolean): void =>
-    navigate(withQuery({ failures: checked || undefined, page: undefined, call: undefined }));
   return (
     <div class="stack narrow">
       <Link to={address("sessions")}>← All sessions</Link>
@@ -140,14 +138,9 @@ export function SessionPage({ id, query }: Route): JSX.Element {
                 <span class="grow muted">
                   {gates.length > 0 && "Test, lint and build runs. Click one to go to it."}
                 </span>
-                <label class="check">
-                  <input
-                    type="checkbox"
-                    checked={Boolean(failures)}
-                    onChange={({ currentTarget }) => filter(currentTarget.checked)}
-                  />
+                <Filter name="failures" isOn={Boolean(failures)}>
                   Only failures
-                </label>
+                </Filter>
               </div>
               {gates.length > 0 && <Strip id={summary.id} gates={gates} />}
               {items.length > 0 && <Entries items={items} query={query} />}

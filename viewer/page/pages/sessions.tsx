@@ -1,15 +1,13 @@
 import type { JSX } from "preact";
-import { useRef } from "preact/hooks";
 import { count } from "../../../src/prompt/words.ts";
 import type { Evidence } from "../../../src/store/evidence.ts";
 import type { SessionSummary } from "../../server/activity.ts";
 import { dayAndTime, period, shortDay, ZONE } from "../dates.ts";
-import { useKeys } from "../keys.ts";
-import { Badge, Card, Empty, Loaded, Pager } from "../parts/basics.tsx";
+import { Badge, Card, Empty, Loaded, Pager, Search } from "../parts/basics.tsx";
 import { type Bar, Chart } from "../parts/chart.tsx";
 import { FailureChart } from "../parts/failure-chart.tsx";
 import { useView } from "../project.ts";
-import { address, Link, navigate, type Route, withQuery } from "../router.tsx";
+import { address, Link, type Route } from "../router.tsx";
 
 export function SessionFacts({
   session: { started, ended, parent, calls, failures, fixes, hints, prevented, compactions },
@@ -55,8 +53,6 @@ function ReadingChart({ sessions }: { sessions: Evidence[] }): JSX.Element | nul
 }
 
 export function SessionsPage({ query: { page, q = "" } }: Route): JSX.Element {
-  const search = useRef<HTMLInputElement>(null);
-  useKeys({ "/": () => search.current?.focus() });
   return (
     <Loaded from={useView("sessions", { page, q, zone: ZONE }, "evidence")}>
       {(found) =>
@@ -71,26 +67,20 @@ export function SessionsPage({ query: { page, q = "" } }: Route): JSX.Element {
               <FailureChart days={found.failures} />
               <ReadingChart sessions={found.convergence} />
             </div>
-            <input
-              ref={search}
-              type="search"
-              aria-label="Search sessions"
-              placeholder="Search by command, file, error or session id"
-              value={q}
-              onInput={({ currentTarget }) =>
-                navigate(withQuery({ q: currentTarget.value, page: undefined }), { replace: true })
-              }
-            />
+            <Search of="sessions" by="command, file, error, test or session id" q={q} />
             {found.total === 0 && <Empty title="No session matches">Try fewer words.</Empty>}
             {found.items.length > 0 && (
               <ul class="rows boxed" aria-label="Sessions">
                 {found.items.map((session) => (
                   <li key={session.id}>
-                    <Link to={address("sessions", session.id)} class="row">
+                    <Link to={address("sessions", session.id, { call: session.match?.call })} class="row">
                       <span class="split">
                         <span class="title grow">{session.title}</span>
                         <span class="mono muted id wide-only">{session.id}</span>
                       </span>
+                      {session.match && (
+                        <span class="call title muted">{session.match.cmd ?? session.match.input}</span>
+                      )}
                       <SessionFacts session={session} />
                     </Link>
                   </li>

@@ -1,6 +1,8 @@
 import type { ComponentChildren, JSX } from "preact";
+import { useRef } from "preact/hooks";
+import { useKeys } from "../keys.ts";
 import type { Loading } from "../project.ts";
-import { Link, withQuery } from "../router.tsx";
+import { Link, navigate, withQuery } from "../router.tsx";
 
 export type Tone = "good" | "bad" | "warn" | "info" | "plain";
 
@@ -65,6 +67,52 @@ export function Card({
       </header>
       {children}
     </section>
+  );
+}
+
+/** Keeps its text in the address, as `q`. */
+export function Search({ of, by, q }: { of: string; by: string; q: string }): JSX.Element {
+  const input = useRef<HTMLInputElement>(null);
+  useKeys({ "/": () => input.current?.focus() });
+  return (
+    <input
+      ref={input}
+      type="search"
+      class="grow"
+      aria-label={`Search ${of}`}
+      placeholder={`Search by ${by}`}
+      value={q}
+      onInput={({ currentTarget }) =>
+        navigate(withQuery({ q: currentTarget.value, page: undefined }), { replace: true })
+      }
+    />
+  );
+}
+
+/** A checkbox that is kept in the address. */
+export function Filter({
+  name,
+  isOn,
+  disabled,
+  children,
+}: {
+  name: string;
+  isOn: boolean;
+  disabled?: boolean;
+  children: string;
+}): JSX.Element {
+  const set = (checked: boolean): void =>
+    navigate(withQuery({ [name]: checked || undefined, page: undefined, call: undefined }));
+  return (
+    <label class="check">
+      <input
+        type="checkbox"
+        checked={isOn}
+        disabled={disabled}
+        onChange={({ currentTarget }) => set(currentTarget.checked)}
+      />
+      {children}
+    </label>
   );
 }
 

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
 import type { Tried } from "../../../src/match/examples.ts";
+import { usePaused } from "../cursor.ts";
 import { useView } from "../project.ts";
 import { Badge, Card } from "./basics.tsx";
 import { Command } from "./command.tsx";
@@ -8,8 +8,6 @@ import type { Picked } from "./delivery.tsx";
 import type { Field } from "./editors.tsx";
 import { EffectCard } from "./lesson.tsx";
 import { Wording } from "./text.tsx";
-
-const PAUSE_MS = 150;
 
 function ExampleRow({ example: { run, tool, path, prints, hangs, acts }, problem }: Tried): JSX.Element {
   return (
@@ -35,11 +33,7 @@ interface EditorProps {
 
 /** A lesson's YAML, beside what saving it would come to. */
 export function LessonEditor({ field, edit }: EditorProps): JSX.Element {
-  const [yaml, setYaml] = useState(edit.yaml);
-  useEffect(() => {
-    const timer = setTimeout(() => setYaml(edit.yaml), PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [edit.yaml]);
+  const yaml = usePaused(edit.yaml);
   const { data, error } = useView("rehearsal", { ...edit, yaml });
   const { examples = [], problem = error, note, ungranted, sentence, effect } = (!error && data) || {};
   const failed = examples.filter((one) => one.problem);

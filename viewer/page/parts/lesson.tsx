@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { Touched } from "../../../src/lessons/touched.ts";
 import { count } from "../../../src/prompt/words.ts";
-import type { Effect } from "../../server/lessons.ts";
+import type { Effect, Reached } from "../../server/lessons.ts";
 import type { Case } from "../../server/views.ts";
 import { useView } from "../project.ts";
 import { Badge, Card } from "./basics.tsx";
@@ -25,18 +25,9 @@ function TouchedRow({ command, dir, to, passed, times }: Touched): JSX.Element {
   );
 }
 
-export function EffectCard({ effect }: { effect: Effect }): JSX.Element {
-  const { sentence, overlaps, touched, commands, calls, passed } = effect;
+export function TouchedCalls({ touched, commands, calls, passed }: Reached): JSX.Element {
   return (
-    <Card title={`What it does as a ${effect.how}`}>
-      <div class="stack padded">
-        <Wording text={sentence} />
-        {overlaps.map((overlap) => (
-          <p key={overlap} class="banner warn">
-            <Wording text={overlap} />
-          </p>
-        ))}
-      </div>
+    <>
       <p class="note">
         In this project's history it would have touched {count(calls, "call")}
         {passed > 0 && `, of which ${passed} passed as typed`}.
@@ -50,6 +41,23 @@ export function EffectCard({ effect }: { effect: Effect }): JSX.Element {
           {commands > touched.length && <li class="muted">and {count(commands - touched.length, "other command")}</li>}
         </ul>
       )}
+    </>
+  );
+}
+
+export function EffectCard({ effect }: { effect: Effect }): JSX.Element {
+  const { sentence, overlaps } = effect;
+  return (
+    <Card title={`What it does as a ${effect.how}`}>
+      <div class="stack padded">
+        <Wording text={sentence} />
+        {overlaps.map((overlap) => (
+          <p key={overlap} class="banner warn">
+            <Wording text={overlap} />
+          </p>
+        ))}
+      </div>
+      <TouchedCalls {...effect} />
     </Card>
   );
 }

@@ -1,8 +1,11 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { count } from "../../../src/prompt/words.ts";
+import { usePaused } from "../cursor.ts";
 import { useProject, useView } from "../project.ts";
+import { Command } from "./command.tsx";
 import { Dialog } from "./dialog.tsx";
+import { TouchedCalls } from "./lesson.tsx";
 
 interface TeachProps {
   fingerprint: string;
@@ -11,7 +14,7 @@ interface TeachProps {
 
 function AdviceFields({ fingerprint }: Pick<TeachProps, "fingerprint">): JSX.Element {
   const [text, setText] = useState("");
-  const answer = useView("matches", { error: text.trim() || fingerprint }).data;
+  const answer = useView("teaching", { error: text.trim() || fingerprint }).data;
   return (
     <>
       <label>
@@ -27,32 +30,51 @@ function AdviceFields({ fingerprint }: Pick<TeachProps, "fingerprint">): JSX.Ele
         />
       </label>
       <p class="muted" aria-live="polite">
-        {answer && (answer.problem ?? `It would have matched ${count(answer.matches ?? 0, "past failure")}.`)}
+        {answer && (answer.problem ?? `It would have matched ${count(answer.reached?.calls ?? 0, "past failure")}.`)}
       </p>
     </>
   );
 }
 
-function ReplacementFields(): JSX.Element {
+function ReplacementFields({ command }: { command: string }): JSX.Element {
+  const [replace, setReplace] = useState(command);
+  const [by, setBy] = useState(command);
+  const { data, error } = useView("teaching", { replace: usePaused(replace), by: usePaused(by) });
+  const field = (label: string, name: string, value: string, set: (text: string) => void): JSX.Element => (
+    <label>
+      {label}
+      <input
+        class="mono"
+        name={name}
+        required
+        spellcheck={false}
+        autocapitalize="off"
+        value={value}
+        onInput={({ currentTarget }) => set(currentTarget.value)}
+      />
+    </label>
+  );
   return (
     <>
-      <label>
-        Words to replace
-        <input name="replace" required placeholder="npm install" />
-      </label>
-      <label>
-        Run instead
-        <input name="with" required placeholder="pnpm install" />
-      </label>
+      {field("Words to replace", "replace", replace, setReplace)}
+      {field("Run instead", "with", by, setBy)}
       <p class="muted">
         Every command that starts with these words is rewritten before it runs, whether or not it would fail.
       </p>
+      <section class="boxed preview" aria-label="Preview" aria-live="polite">
+        {data?.reached && !error ? (
+          <TouchedCalls {...data.reached} />
+        ) : (
+          <p class="note">{error ?? data?.problem ?? "Trying it on this project's history…"}</p>
+        )}
+      </section>
     </>
   );
 }
 
 export function TeachDialog({ fingerprint, onClose }: TeachProps): JSX.Element {
   const { submit } = useProject();
+  const { data, error } = useView("teachable", { id: fingerprint });
   const [replaces, setReplaces] = useState(false);
   const teach = ({ advice = "", text = "", replace = "", with: by = "", global }: Record<string, string>) =>
     submit(
@@ -66,11 +88,16 @@ export function TeachDialog({ fingerprint, onClose }: TeachProps): JSX.Element {
     );
   return (
     <Dialog title="Teach a fix" confirm="Teach" onSubmit={teach} onClose={onClose}>
-      {replaces ? <ReplacementFields /> : <AdviceFields fingerprint={fingerprint} />}
+      <section class="stack tight struck" aria-label="The error">
+        {data?.call && <Command tool={data.command ? "$" : data.tool} text={data.call} />}
+        <span class="call bad">{data?.message ?? error ?? "…"}</span>
+      </section>
+      {replaces ? <ReplacementFields command={data?.command ?? ""} /> : <AdviceFields fingerprint={fingerprint} />}
       <label class="check">
         <input
           type="checkbox"
           checked={replaces}
+          disabled={!data}
           onChange={({ currentTarget }) => setReplaces(currentTarget.checked)}
         />{" "}
         Rewrite the command instead

@@ -1,6 +1,7 @@
 import { type ChangeObject, diffArrays } from "diff";
 import type { ComponentChildren, JSX, VNode } from "preact";
 import { replaceInvisible } from "../../../src/prompt/invisible.ts";
+import { piecesOf } from "../../../src/prompt/words.ts";
 
 /*
  * Stored text only ever becomes text nodes. Characters that would hide or reorder a part of it are spelled out,
@@ -21,10 +22,10 @@ export function spellOut({ props }: VNode): void {
 
 /** A memory's wording, with what it marks as code set apart. */
 export function Wording({ text }: { text: string }): JSX.Element {
-  const pieces = visible(text).split(/`([^`\n]+)`/);
-  return (
-    <span class="wording">{pieces.map((piece, index) => (index % 2 ? <code key={piece}>{piece}</code> : piece))}</span>
+  const pieces = piecesOf(visible(text)).map(({ text, code }) =>
+    code === undefined || code.includes("\n") ? text : <code key={code}>{code}</code>,
   );
+  return <span class="wording">{pieces}</span>;
 }
 
 export const Pre = ({ text }: { text: string | number | undefined }): JSX.Element => <pre>{visible(text)}</pre>;
