@@ -64,7 +64,7 @@ export function ErrorsPage({ query: { page, all, bare, q = "" } }: Route): JSX.E
     <div class="stack narrow">
       <h1>{isAll ? "Every error" : "Errors that keep coming back"}</h1>
       <div class="toolbar filters">
-        <Search of="errors" by="message, command, file or fingerprint" q={q} />
+        <Search of="errors" by="message, command or id" q={q} />
         <Filter name="bare" isOn={Boolean(bare)}>
           Only those with no lesson
         </Filter>

@@ -42,7 +42,7 @@ function PackFacts({ pack: { enabled, rewrites, lessons, answers } }: { pack: Tr
         {count(lessons.length, "lesson")}
         {others > 0 && `, ${others} ${enabled ? "off" : "on"}`}
       </span>
-      {answers > 0 && <span>would have answered {count(answers, "failure")}</span>}
+      {answers > 0 && <Badge tone="info">would have answered {count(answers, "failure")}</Badge>}
     </span>
   );
 }
@@ -67,15 +67,17 @@ export function PacksPage(): JSX.Element {
                 `They would have answered ${answers} of this project's ${count(failures, "recent failure")}.`}
             </p>
             <ul class="rows card" aria-label="Packs">
-              {packs.map((pack) => (
-                <li key={pack.name} class="split">
-                  <Link to={address("packs", pack.name)} class="row">
-                    <strong>{pack.name}</strong>
-                    <PackFacts pack={pack} />
-                  </Link>
-                  <Switch to={pack.enabled ? "disable" : "enable"} names={[pack.name]} />
-                </li>
-              ))}
+              {packs
+                .toSorted((a, b) => b.answers - a.answers)
+                .map((pack) => (
+                  <li key={pack.name} class="split">
+                    <Link to={address("packs", pack.name)} class="row">
+                      <strong>{pack.name}</strong>
+                      <PackFacts pack={pack} />
+                    </Link>
+                    <Switch to={pack.enabled ? "disable" : "enable"} names={[pack.name]} />
+                  </li>
+                ))}
             </ul>
           </div>
         );

@@ -67,7 +67,7 @@ export function SessionsPage({ query: { page, q = "" } }: Route): JSX.Element {
               <FailureChart days={found.failures} />
               <ReadingChart sessions={found.convergence} />
             </div>
-            <Search of="sessions" by="command, file, error, test or session id" q={q} />
+            <Search of="sessions" by="command, file, error, test or id" q={q} />
             {found.total === 0 && <Empty title="No session matches">Try fewer words.</Empty>}
             {found.items.length > 0 && (
               <ul class="rows boxed" aria-label="Sessions">

@@ -28,6 +28,9 @@ export function Dialog({ title, confirm, onSubmit, onConflict, onClose, children
       queueMicrotask(catchFocus);
     };
   }, []);
+  useLayoutEffect(() => {
+    if (error) dialog.current?.querySelector("form > [role=alert]")?.scrollIntoView({ block: "center" });
+  }, [error]);
 
   const send = (event: SubmitEvent & { currentTarget: HTMLFormElement }): void => {
     event.preventDefault();

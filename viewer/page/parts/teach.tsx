@@ -97,7 +97,7 @@ export function TeachDialog({ fingerprint, onClose }: TeachProps): JSX.Element {
         <input
           type="checkbox"
           checked={replaces}
-          disabled={!data}
+          disabled={!data?.command}
           onChange={({ currentTarget }) => setReplaces(currentTarget.checked)}
         />{" "}
         Rewrite the command instead
