@@ -34,7 +34,9 @@ export function recall(
 ): Memory[] {
   const upTo = { ...filter, limit: offset + limit };
   const exact = search(memories, query, "AND", upTo);
-  const found = distinct([...called(memories, query, upTo), ...exact]);
+  // Several words are no id, nor is one that fills the page.
+  const isWords = exact.length >= upTo.limit || /\S\s+\S/.test(query);
+  const found = isWords ? exact : distinct([...called(memories, query, upTo), ...exact]);
   return (found.length > 0 ? found : search(memories, query, "OR", upTo)).slice(offset, offset + limit);
 }
 
