@@ -56,24 +56,13 @@ const TAKERS: Taker[] = [
     stored: (words) => [...assigned(words), afterName(words)],
   },
   { program: "(?:secrets?|env):(?:create|set)|update-secret", option: /^--(?:value|secret-string)(?:=|$)/ },
-  {
-    // These write settings too, so the value must speak for itself.
-    program: String.raw`(?:config|env):set|variable\sset`,
-    stored: (words) => [...assigned(words), afterName(words)].filter((word) => word && isRandom(word.value)),
-  },
   { program: "put-parameter", stored: parameterValue },
-  {
-    program: String.raw`pulumi\sconfig\sset`,
-    operand: (operands, words) =>
-      has(words, /^--secret$/) ? operands.findLast(({ value }) => looksSecret(value)) : undefined,
-  },
-  { program: "encrypt_string", operand: (operands) => operands.find(({ value }) => looksSecret(value)) },
   { program: "htpasswd", operand: (operands, words) => (has(words, /^-\w*b/) ? operands.at(-1) : undefined) },
   { program: "mysqladmin", option: /^password$/ },
   { program: "add_user|change_password|authenticate_user", operand: (operands) => operands[1] },
   { program: String.raw`mc\salias\sset`, operand: (operands) => operands[3] },
   {
-    program: String.raw`vault\s(?:login|unseal|operator\sunseal)|add-authtoken|ConvertTo-SecureString`,
+    program: String.raw`vault\s(?:login|unseal|operator\sunseal)|add-authtoken|encrypt_string|ConvertTo-SecureString`,
     operand: (operands) => operands.find(({ value }) => !/^\w+=./.test(value) && looksSecret(value)),
   },
 ];

@@ -26,6 +26,8 @@ const LINKS = (
     ["fallback", String.raw`(?:=|: )"?\$\{\w{1,100}:?[-=]`],
     // A user and a password, as in `auth=("me", "…")`.
     ["pair", String.raw`(?:=| = )\(["'][^"'\n]{1,60}["'], ?(?=["'])`],
+    // Go prints a header's values as a list.
+    ["element", String.raw`:\[(?=[^\s\]]{9,200}\])`],
     ["block", String.raw`:[ \t]+[|>]-?\r?\n[ \t]{1,80}`],
     [
       "sign",
@@ -51,7 +53,7 @@ function linkAt(text: string, start: number, end: number): { way: Way; link: str
 /** A value needs no closing quote, since output is cut. Quotes may be escaped, or the value may hold escaped ones. */
 const QUOTED = /^(\\?["'`])((?:(?!\1)(?:[^\n"'`\\]+|\\?[^\n]))*)/;
 const BARE = /^()((?:[^\s"'`\\;&|,)}][^\s"'`&;]*)?)/;
-const ENCLOSED = /^()([^\s"'}<]*)/;
+const ENCLOSED = /^()([^\s"'}<\]]*)/;
 
 interface Named {
   name: string;
@@ -78,8 +80,9 @@ function isSignedSecret(named: Named, sign: string, value: string): boolean {
   // After "`Password:`", the quote closes one and opens none.
   if (isQuoted) return !(sign === ":" && value.startsWith(" "));
   if (/^[a-z_][A-Za-z_.]*\((?:[\w.]*[(),]|$)/.test(named.value)) return false;
-  // An argument that passes a variable of its own name: `password=password)`, `api_key=settings.api_key,`.
-  if (/^(?:[\w.]+\.)?(\w+)[,)]+$/.exec(named.value)?.[1]?.endsWith(name)) return false;
+  // An argument that passes a variable: `password=password)`, `api_key=settings.MAIL_KEY,`.
+  const variable = /^([A-Za-z_][\w.]*)[,)]+$/.exec(named.value)?.[1];
+  if (variable && !looksSecret(variable) && (variable.endsWith(name) || /[._]/.test(variable))) return false;
   if (sign === "=") return true;
   // `TOKEN= make` sets nothing, and `auth:build` is a task.
   return /^(?::|=\s+)$/.test(sign) ? looksSecret(value) : isSetting(named);
@@ -95,6 +98,12 @@ function isSecret(named: Named): boolean {
   if (/^(?:key|auth|signature|seed|licen[cs]e)$/i.test(name) && telling === "maybe")
     if (way === "beside" || (!name.startsWith("KEY") && value.length < 20 && way !== "pair" && !value.includes(":")))
       return false;
+  // The name under which a secret is kept: `--secret=orders-db`, `existingSecret: orders-db`.
+  if (/(?:^-*|existing|pull|tls)[_.-]?secret$/i.test(name) && /^(?:id=|[a-z]+[/:-][a-z])/.test(value) && !looksSecret(value))
+    return false;
+  if (way === "beside" && /^secrets?$/i.test(name) && link === " ") return false;
+  // Part of an ARN.
+  if (link === ":" && /\barn:\S*$/.test(before)) return false;
   if (way === "sign") return isSignedSecret(named, link, value);
   if (way !== "beside" && way !== "argument") return true;
   if (name.startsWith("-") && /^[\s\\]+$/.test(link))

@@ -3,22 +3,23 @@ export type Telling = "password" | "token" | "maybe";
 
 /** Every telling name holds one of these. */
 export const STEM =
-  /pass|pw|psw|secret|token|cred|key|auth|dsn|salt|pepper|sess|cookie|signature|hmac|mnemonic|licen[cs]e|jwt|(?:\b|_)(?:pat|pin|otp|sk|seed)(?![a-z])/gi;
+  /pass|pw|ps[wk]|secret|token|cred|key|auth|dsn|salt|pepper|sess|cookie|signature|hmac|mnemonic|licen[cs]e|jwt|(?:\b|_)(?:pat|pin|otp|sk|seed)(?![a-z])/gi;
 
 export const oneOf = (words: string): RegExp => new RegExp(`^(?:${words.trim().replace(/\s+/g, "|")})$`, "i");
 
 const PASSWORD = oneOf(`
   .*pass(?:wo?r?d|phrase|code) (?:db|pg|ssh|store|key|require|root|admin|user|bind|smtp|sql|mysql)?(?:pass|pwd?)
-  pswd? masterauth mnemonic`);
+  pswd? psk masterauth mnemonic`);
 const TOKEN = oneOf(".*(?:secret|token) credentials? creds? pat .*(?:api|access|secret|private|auth|app)key");
 const MAYBE = oneOf(`
   key passwords secrets auth authorization dsn salt pepper .*sess(?:ion)?id cookie signature hmac licen[cs]e jwt otp sk seed`);
 const SECRET_KEY = oneOf(`
-  api access private secret signing encryption licen[cs]e master account auth client app service role admin shared subscription`);
+  api access private secret signing encryption licen[cs]e master account auth client app service role admin shared subscription
+  unseal recovery stream`);
 /** Before a telling word, these make it an everyday one: `cache_key`, `next_token`, `SKIP_AUTH`. */
 const EVERYDAY = oneOf(`
   cache sort partition primary foreign unique idempotency public pub publishable site object s3 row range routing lookup index
-  project issue host gpg idem dedupe? lock page next continuation pagination eos bos pad unk max min num random skip no`);
+  project issue host gpg idem dedupe? lock page next starting continuation pagination eos bos pad unk max min num random skip no`);
 /** At the end of a name, these make it say something about a secret: `TOKEN_FILE`, `PASSWORD_MIN_LENGTH`. */
 const ABOUT = oneOf(`
   files? path dir url uri endpoint host port name names id ids arn ref type kind format mode method provider backend store
@@ -28,7 +29,7 @@ const ABOUT = oneOf(`
 const COPY = oneOf(String.raw`
   \d+ v\d+ dev development prod production staging stage qa uat local live ci old new base base64 b64 value data plain raw string`);
 
-const wordsOf = (name: string): string[] =>
+export const wordsOf = (name: string): string[] =>
   (name.match(/[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+/g) ?? []).map((word) => word.toLowerCase());
 
 /** Whether a name says that its value, however random, opens nothing. */
@@ -52,6 +53,8 @@ export function tellingOf(name: string, before = ""): Telling | undefined {
   const last = words.at(-1) ?? "";
   // Vault lets in whoever holds this id.
   if (last === "id" && words.at(-2) === "secret") return "maybe";
+  // A bundler hands these to every visitor.
+  if (last === "key" && /(?:^|_)PUBLIC_/.test(name)) return undefined;
   // `DB_PASSWORD_TEST` is a password, and `password_test` is a file.
   if (ABOUT.test(last) && !name.endsWith("_TEST")) return undefined;
   let found: Telling | undefined;

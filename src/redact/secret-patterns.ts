@@ -1,5 +1,4 @@
-import { isPublicName } from "./names.ts";
-import { isRandom, isReference, looksSecret } from "./values.ts";
+import { isReference, looksSecret } from "./values.ts";
 
 /** One shape of secret. The group named `secret` is what gets replaced; without one, the whole match. */
 export interface SecretPattern {
@@ -62,8 +61,8 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
   },
   {
     kind: "signed URL",
-    clue: /[?&](?:sig|key|X-|signature)/i,
-    pattern: /[?&](?:sig|signature|key|X-Amz-Signature|X-Goog-Signature)=(?<secret>[\w%+/=.-]{12,})/dgi,
+    clue: /[?&](?:sig|key|X-|appid|code)/i,
+    pattern: /[?&](?:sig|signature|key|X-Amz-Signature|X-Goog-Signature|(?:appid|code)(?==\w{30}))=(?<secret>[\w%+/=.-]{12,})/dgi,
   },
   {
     kind: "authorization header",
@@ -102,20 +101,6 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
     clue: /machine /,
     pattern: /\bmachine \S{1,200}\s{1,8}login \S{1,200}\s{1,8}password (?<secret>[^\s"'`]+)/dg,
     accept: (value) => !isReference(value),
-  },
-  {
-    // A variable whose name says nothing, and whose value says enough.
-    kind: "credential",
-    clue: /=["']?[\w+/-]{24}/,
-    pattern: /\b(?<name>[A-Z][A-Z\d_]{1,60})=["']?(?<secret>[A-Za-z\d][\w+/-]{23,}={0,2})/dg,
-    accept: (value, { groups }) => isRandom(value) && !isPublicName(groups?.name ?? ""),
-  },
-  {
-    // The letters that stand for a key, a password or a token, in a program that is not known. A hash is none of them.
-    kind: "credential",
-    clue: / -[kKpPt] /,
-    pattern: / -[kKpPt] ["']?(?<secret>[A-Za-z\d]{20,200})(?![\w./:-])/dg,
-    accept: (value) => /[g-z]/i.test(value) && value.split(/\d+/).length > 3,
   },
   {
     // A line of .pgpass.

@@ -4,6 +4,7 @@ import { tellingOf } from "./names.ts";
 import { findRecordValues } from "./records.ts";
 import { SECRET_PATTERNS } from "./secret-patterns.ts";
 import { joinSpans, replaceSpans, type Span } from "./spans.ts";
+import { findSuspects } from "./suspects.ts";
 import { findTypedValues } from "./typed-values.ts";
 import { findUrlKeys } from "./url-keys.ts";
 import { isSecretValue } from "./values.ts";
@@ -12,7 +13,7 @@ export const REDACTED = "[REDACTED]";
 
 const FINDERS = [findNamedValues, findArguments, findRecordValues, findTypedValues, findUrlKeys];
 
-export function findSecrets(text: string): Span[] {
+export function findSecrets(text: string, command = ""): Span[] {
   const spans: Span[] = [];
   for (const { kind, clue, pattern, accept } of SECRET_PATTERNS) {
     if (!clue.test(text)) continue;
@@ -21,7 +22,7 @@ export function findSecrets(text: string): Span[] {
       if (!accept || accept(text.slice(start, end), match)) spans.push({ kind, start, end });
     }
   }
-  return joinSpans([...spans, ...FINDERS.flatMap((find) => find(text))]);
+  return joinSpans([...spans, ...FINDERS.flatMap((find) => find(text)), ...findSuspects(text, command)]);
 }
 
 /** Shorter values, and plain words such as `postgres`, stand in ordinary text too often to be hunted there. */
@@ -33,7 +34,7 @@ const MAX_HUNTED = 32;
  * the text), is also replaced where it stands bare.
  */
 export function redact(text: string, context = ""): string {
-  const spans = findSecrets(text);
+  const spans = findSecrets(text, context);
   const known = context ? findSecrets(context).map(({ start, end }) => context.slice(start, end)) : [];
   if (spans.length === 0 && known.length === 0) return text;
   const values = new Set([...known, ...spans.map(({ start, end }) => text.slice(start, end))].filter(isDistinctive));

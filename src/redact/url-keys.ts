@@ -1,9 +1,9 @@
 import { oneOf } from "./names.ts";
+import { UUID } from "./shapes.ts";
 import type { Span } from "./spans.ts";
 import { isGenerated, isRandom } from "./values.ts";
 
-const URL_WITH_PATH = /(?:http|ws)s?:\/\/([\w.:-]{1,200})(\/[\w./@%~:=+-]{16,1000})/g;
-const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
+const URL_WITH_PATH = /(?:http|ws|rtmp)s?:\/\/([\w.:-]{1,200})(\/[\w./@%~:=+-]{16,1000})/g;
 const HASH = /^(?:[\da-f]{40}|[\da-f]{64})$/;
 /** An address on a chain, an id that starts with its type, and a ULID. */
 const ID = /^(?:0x[\da-fA-F]+|[a-z]{2,8}_[A-Za-z\d]+|0[\dA-HJKMNP-TV-Z]{25})$/;
@@ -11,7 +11,7 @@ const NAMES_KEY = oneOf("(?:api|access|auth)?[_-]?(?:key|token) secret");
 const OPENS = oneOf("(?:web)?hooks? incomingwebhook invite magic-link reset(?:-password)? password-reset");
 const NAMES_RESOURCE = oneOf("[a-z_-]{2,}s tx block commit blob tree raw address account d id hash trace user file");
 /** Hosts that take their key in the path, since their clients are given nothing but a URL. */
-const KEYED_HOST = /(?:^|[.-])(?:rpc|mainnet|testnet|sepolia|quiknode|(?:web)?hooks?|ping)[.-]/;
+const KEYED_HOST = /(?:^|[.-])(?:rpc|mainnet|testnet|sepolia|quiknode|(?:web)?hooks?|ping|live)[.-]/;
 
 /** A key and an id look alike, so the segment in front decides: an id follows the name of its collection. */
 function isKey(segment: string, before: string, host: string): boolean {

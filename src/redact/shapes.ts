@@ -1,0 +1,55 @@
+/**
+ * What a value is by its looks alone. A `password` has a sign in it that no name has, and a `phrase` is words and a
+ * number, as a name may be too. `random` is generated in both cases. An `opaque` one may as well be a hash or an id.
+ */
+export type Shape = "password" | "phrase" | "random" | "opaque";
+
+export const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
+
+/** A path, a file, a version, a time, or an encoding that says what it is. */
+const KNOWN =
+  /^(?:--|[.~@]|\/?[a-z][a-z\d_.-]{2,}\/|\/[A-Z][a-z]+\/|\/\/|[\d.TZ+-]+$|sha\d+-|nonce-|pk[_.]|0x|Qm\w{44}$|AAAA[BCE]|MII)|[./][a-z]{2,5}\d?$|\/[a-z_.-]{4,}\/|\d\.\d+\.\d|\.\.|\*\*|\(\)|@[\da-f]{6,}$/;
+/** An option, a variable, a sum, a member, an escape, an object's address, or a package at a version. */
+const CODE =
+  /^[-$%#*&\d]|[/()]|\..*[*$#]|[*$#].*[._].*_|\d\.\d|\$[a-z]+\$|\$\d$|%[023][\dA-F].*[A-Za-z]|^[a-z_.-]+\d*[@#!]\W?v?\d+(?:!\w+)?$/;
+/** A number that belongs to a technical term. */
+const TERM =
+  /^(?:(?:sha|md|aes|rsa|[hre]s|ed|[a-z]|utf|base|u?int|float|win|arm|amd|crc|pkcs|iso|rfc|cve|tls|ssl|http|ipv|o?auth|argon|pbkdf|fido|saml|ec|log|route|python|net)-?\d+|2fa)$/i;
+
+const hasBothCases = (text: string): boolean => /[a-z]/.test(text) && /[A-Z]/.test(text);
+
+/** The share of a text's letters and digits that reads as words. */
+function wordShare(text: string): number {
+  const words = (text.match(/[A-Z][a-z]{2,}|[a-z]{4,}/g) ?? []).filter((word) => /[aeiouy]/i.test(word));
+  return words.join("").length / text.replace(/[\W_]/g, "").length;
+}
+
+/** Names change between letters, capitals and digits far less often than chance does. */
+function isScrambled(value: string): boolean {
+  const pieces = value.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? [];
+  const { length } = pieces.join("");
+  return length >= 10 && length / pieces.length < 3.2 && wordShare(value) < 0.55;
+}
+
+function chosenShape(value: string): Shape | undefined {
+  if (value.length > 40 || CODE.test(value.replace(/^(\w+)[()](?=\w+$)/, "$1"))) return undefined;
+  const plain = value.replace(/2fa|(?:[A-Z]?[a-z]+|[A-Z]+)-?\d+/g, (part) => (TERM.test(part) ? "" : part));
+  // People write digits and signs for letters.
+  const letters = value.replace(/([A-Za-z])[0134@$](?=[a-z])/g, "$1e").replace(/[^A-Za-z]/g, "");
+  if (letters.length < 5 || wordShare(letters) < 0.6) return undefined;
+  if (/[!#$%^*@&]/.test(value)) return /\d/.test(value) ? "password" : undefined;
+  // Tests, sizes, members and citations are named like this.
+  if (!/\d/.test(plain) || /^[Tt]est|\d[a-z]{1,2}$|^[a-z]\w*\.\w+$|^[a-z]+\d{4}[a-z]/.test(value)) return undefined;
+  return hasBothCases(plain) || /^[a-z]{3,}\d+[a-z]{3,}\d*$/.test(plain) ? "phrase" : undefined;
+}
+
+export function shapeOf(value: string): Shape | undefined {
+  if (value.length < 8 || KNOWN.test(value) || /[^!-~]/.test(value)) return undefined;
+  if (UUID.test(value)) return "opaque";
+  const longest = value.split(/[_.-]/).reduce((a, b) => (b.length > a.length ? b : a));
+  if (!hasBothCases(longest) && /^[A-Za-z\d]{20,}$/.test(longest) && /\d\D+\d/.test(longest))
+    return value.length - longest.length <= 8 ? "opaque" : undefined;
+  if (!hasBothCases(longest) || longest.length < 10 || !isScrambled(value)) return chosenShape(value);
+  // Services put the type of an id in front of it, and that of a key too.
+  return /^[a-z]{2,8}_/.test(value) ? "opaque" : "random";
+}
