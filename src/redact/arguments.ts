@@ -57,6 +57,11 @@ const TAKERS: Taker[] = [
   },
   { program: "(?:secrets?|env):(?:create|set)|update-secret", option: /^--(?:value|secret-string)(?:=|$)/ },
   { program: "put-parameter", stored: parameterValue },
+  {
+    program: String.raw`pulumi\sconfig\sset`,
+    operand: (operands, words) =>
+      has(words, /^--secret$/) ? operands.findLast(({ value }) => looksSecret(value)) : undefined,
+  },
   { program: "htpasswd", operand: (operands, words) => (has(words, /^-\w*b/) ? operands.at(-1) : undefined) },
   { program: "mysqladmin", option: /^password$/ },
   { program: "add_user|change_password|authenticate_user", operand: (operands) => operands[1] },
@@ -220,7 +225,7 @@ export function findArguments(text: string): Span[] {
   // No word is read twice for one program, which keeps the search linear.
   const reads = new Map<string, Set<number>>();
   for (const { 0: all, 1: program = "", index } of text.matchAll(PROGRAM)) {
-    const takers = TAKERS.filter((_, at) => NAMES[at]?.test(program));
+    const takers = program === "echo" ? [] : TAKERS.filter((_, at) => NAMES[at]?.test(program));
     const key = takers.map((taker) => taker.program).join();
     const read = reads.get(key) ?? new Set();
     reads.set(key, read);

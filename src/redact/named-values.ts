@@ -99,7 +99,11 @@ function isSecret(named: Named): boolean {
     if (way === "beside" || (!name.startsWith("KEY") && value.length < 20 && way !== "pair" && !value.includes(":")))
       return false;
   // The name under which a secret is kept: `--secret=orders-db`, `existingSecret: orders-db`.
-  if (/(?:^-*|existing|pull|tls)[_.-]?secret$/i.test(name) && /^(?:id=|[a-z]+[/:-][a-z])/.test(value) && !looksSecret(value))
+  if (
+    /(?:^-*|existing|pull|tls)[_.-]?secret$/i.test(name) &&
+    /^(?:id=|[a-z]+[/:-][a-z])/.test(value) &&
+    !looksSecret(value)
+  )
     return false;
   if (way === "beside" && /^secrets?$/i.test(name) && link === " ") return false;
   // Part of an ARN.
@@ -142,6 +146,9 @@ export function findNamedValues(text: string): Span[] {
     while (NAME_PART.test(text.charAt(end))) end++;
     // A diff's minus is no flag.
     if (/^-[A-Z]{2}/.test(text.slice(start, start + 3))) start++;
+    done = end;
+    // Most words with such a stem say nothing, such as `passed` and `keyword`.
+    if (!tellingOf(text.slice(Math.max(start, end - MAX_NAME), end))) continue;
     const span = text[end - 1] === "." ? undefined : secretAfter(text, Math.max(start, end - MAX_NAME), end);
     if (span) spans.push(span);
     if (end - start <= MAX_NAME) spans.push(...findChange(text, start, end), ...findHeadedValue(text, start, end));

@@ -43,7 +43,7 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
   },
   {
     kind: "token",
-    clue: /[\w+/=-]{16}/,
+    clue: /[\w-]{15}|whsec_|eyJ/,
     pattern: new RegExp(`(?<![A-Za-z0-9])(?:${TOKENS.map((token) => token.source).join("|")})`, "dg"),
   },
   {
@@ -62,7 +62,8 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
   {
     kind: "signed URL",
     clue: /[?&](?:sig|key|X-|appid|code)/i,
-    pattern: /[?&](?:sig|signature|key|X-Amz-Signature|X-Goog-Signature|(?:appid|code)(?==\w{30}))=(?<secret>[\w%+/=.-]{12,})/dgi,
+    pattern:
+      /[?&](?:sig|signature|key|X-Amz-Signature|X-Goog-Signature|(?:appid|code)(?==\w{30}))=(?<secret>[\w%+/=.-]{12,})/dgi,
   },
   {
     kind: "authorization header",

@@ -8,10 +8,10 @@ export const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 /** A path, a file, a version, a time, or an encoding that says what it is. */
 const KNOWN =
-  /^(?:--|[.~@]|\/?[a-z][a-z\d_.-]{2,}\/|\/[A-Z][a-z]+\/|\/\/|[\d.TZ+-]+$|sha\d+-|nonce-|pk[_.]|0x|Qm\w{44}$|AAAA[BCE]|MII)|[./][a-z]{2,5}\d?$|\/[a-z_.-]{4,}\/|\d\.\d+\.\d|\.\.|\*\*|\(\)|@[\da-f]{6,}$/;
+  /^(?:--|[.~@*]|(?:-[A-Z])?[\da-f]{7,19}\W*$|\/?[a-z][a-z\d_.-]{2,}\/|\/[A-Z][a-z]+\/|\/\/|[\d.TZ+-]+$|sha\d+-|nonce-|pk[_.]|0x|Qm\w{44}$|AAAA[BCE]|MII)|[./][a-z]{2,5}\d?$|\/[a-z_.-]{4,}\/|\d\.\d+\.\d|\.\.|\*\*|\(\)|@[\da-f]{6,}$/;
 /** An option, a variable, a sum, a member, an escape, an object's address, or a package at a version. */
 const CODE =
-  /^[-$%#*&\d]|[/()]|\..*[*$#]|[*$#].*[._].*_|\d\.\d|\$[a-z]+\$|\$\d$|%[023][\dA-F].*[A-Za-z]|^[a-z_.-]+\d*[@#!]\W?v?\d+(?:!\w+)?$/;
+  /^[-$%#*&\d]|[/()]|\..*[*$#]|[*$#].*[._].*_|\d\.\d|@\dx|\$[a-z]+\$|\$\d$|%[023][\dA-F].*[A-Za-z]|^[a-z_.-]+\d*[@#!]\W?v?\d+(?:!\w+)?$/;
 /** A number that belongs to a technical term. */
 const TERM =
   /^(?:(?:sha|md|aes|rsa|[hre]s|ed|[a-z]|utf|base|u?int|float|win|arm|amd|crc|pkcs|iso|rfc|cve|tls|ssl|http|ipv|o?auth|argon|pbkdf|fido|saml|ec|log|route|python|net)-?\d+|2fa)$/i;
@@ -38,8 +38,14 @@ function chosenShape(value: string): Shape | undefined {
   const letters = value.replace(/([A-Za-z])[0134@$](?=[a-z])/g, "$1e").replace(/[^A-Za-z]/g, "");
   if (letters.length < 5 || wordShare(letters) < 0.6) return undefined;
   if (/[!#$%^*@&]/.test(value)) return /\d/.test(value) ? "password" : undefined;
-  // Tests, sizes, members and citations are named like this.
-  if (!/\d/.test(plain) || /^[Tt]est|\d[a-z]{1,2}$|^[a-z]\w*\.\w+$|^[a-z]+\d{4}[a-z]/.test(value)) return undefined;
+  // Tests, sizes, models, members and citations are named like this.
+  if (
+    !/\d/.test(plain) ||
+    /^[Tt]est|^Benchmark|^[a-z]+2[a-z]+$|\d[a-z]{1,2}$|\d[A-Z]{1,2}(?:[_-]|$)|[A-Z]{3}|^[a-z]\w*\.\w+$|^[a-z]+\d{4}[a-z]/.test(
+      value,
+    )
+  )
+    return undefined;
   return hasBothCases(plain) || /^[a-z]{3,}\d+[a-z]{3,}\d*$/.test(plain) ? "phrase" : undefined;
 }
 
@@ -50,6 +56,6 @@ export function shapeOf(value: string): Shape | undefined {
   if (!hasBothCases(longest) && /^[A-Za-z\d]{20,}$/.test(longest) && /\d\D+\d/.test(longest))
     return value.length - longest.length <= 8 ? "opaque" : undefined;
   if (!hasBothCases(longest) || longest.length < 10 || !isScrambled(value)) return chosenShape(value);
-  // Services put the type of an id in front of it, and that of a key too.
-  return /^[a-z]{2,8}_/.test(value) ? "opaque" : "random";
+  // Services put the type of an id in front of it. They do so with keys too, but most of those are longer.
+  return /^[a-z]{2,8}_\w{1,29}$/.test(value) ? "opaque" : "random";
 }

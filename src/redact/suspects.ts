@@ -2,38 +2,43 @@ import { type Cell, findCells } from "./columns.ts";
 import { isPublicName, oneOf, STEM, tellingOf, wordsOf } from "./names.ts";
 import { type Shape, shapeOf, UUID } from "./shapes.ts";
 import type { Span } from "./spans.ts";
-import { isReference, isSecretValue, looksSecret } from "./values.ts";
+import { isRandom, isReference, isSecretValue, looksSecret } from "./values.ts";
 
 /** A value and its surroundings are judged by a bounded part, which keeps the search linear. */
 const MAX_JUDGED = 120;
 
-/** A short text in quotes, or else a word. Only one with a digit or a run of capitals can have a shape. */
+/** A short text in quotes, or else a word. Only one with a digit among letters, or a run of capitals, can have a shape. */
 const WORD = /["'][\w!#$%^&*()<>?+~@.-]{8,40}(?=\\?["'])|[^\s"'`,;:=|<>()[\]{}\\]{8,}(?:==?(?![\w=]|["']\w))?/g;
-const MAY_HAVE_SHAPE = /\d|[a-z][A-Z]{2}.{8}/;
-/** Talk of credentials, or of logging in. */
+const MAY_HAVE_SHAPE = /[A-Za-z][\w!#$%^*@&.-]?\d|\d[!#$%^*@&.-]?[A-Za-z]{3}|[a-z][A-Z]{2}\S{8}/;
+const MAY_HEAD_COLUMN = /(?:pass|pw|secret|token|cred|key|id)\w{0,12}"?(?: ?[|│\t]| {2}|[,;]\S|\r?\n)/i;
+/** Talk of passwords or of logging in, an option that often takes one, or a call's third argument after a user's name. */
 const CUE =
-  /ass(?:w|phrase|code)|secret|token(?!i[sz])|cred(?!it)|auth(?!or(?!i))|log ?[io]n\b|log[io]n|sign.?in|crypt|unlock|hmac|jwt|api.?(?:key|client)|community|wi-?fi|snmp|connect(?:ion)?\(|(?:\b|_)(?:(?:require)?pass|pwd?|psk|bind|user(?:add)?|admin|root)(?![a-z])|\s-[pw] /i;
-/** Words that tell of a generated value, but stand beside names too often to tell of a phrase. */
-const FAINT_CUE = /key(?!word|board)|vault|webhook|licen[cs]e|account|client\(|\s-[kt] /i;
+  /assw|pass(?:phrase|code)|secret|cred(?!it)|auth(?!or(?!i))|log ?in\b|log[io]n|sign.?in|crypt|unlock|superuser|hmac|jwt|api.?key|community|wi-?fi|snmp|connect(?:ion)?\(|(?:\b|_)(?:(?:require)?pass|pwd?|psk|bind|user(?:s|add)?|admin|root)(?![a-z.])|\s[-/][pw][ :]|, ["'][\w@.-]+["'], ["']$/i;
+/** Words that tell of a generated value, but not of one that a person chose. */
+const FAINT_CUE = /token(?!i[sz])|bearer|key(?!word|board|error)|vault|webhook|licen[cs]e|account|client\(|\s-[kt] /i;
+/** A call or a command that is handed a key next. */
+const TAKES_KEY =
+  /(?:(?:log[io]n|auth|hmac|jwt|client|key)[\w.]*\((?:[^()]*, *)?b?|\b(?:login|auth)(?: .*-t)? |\s-k |authorization\W+\w+ |bearer\W+)["']?$/i;
 /** What a value that looks like a secret may be instead. */
 const HARMLESS = oneOf(String.raw`
   (?:u|uu|gu|c|k|o|tx)?ids? sha\d*(?:sum)? md5(?:sum)? h1 hash(?:es)? digest checksum integrity etag fingerprint thumbprint serial nonce
   commit revision rev version tag branch build release trace span request correlation cursor marker pub(?:lic|key)? publishable
   cert(?:ificate)? address tx transaction cache idempotency site next page continuation challenge state verification accessor
   file folder document bucket container image pod node cluster pool job run order invoice sku class method module function
-  table column index constraint alias profile ssid peer host plugin algorithm cipher migration arn`);
+  table column index constraint alias profile ssid peer host plugin algorithm cipher migration arn policy tenant sub jti ray lease handle iterator entry region`);
 /** After these stands the name of a thing: `user 'Kim-Lee-2'`, `-d Orders2024`. */
-const NAMES_THING = /(?:\b(?:user|database|secrets?|role|account|connect|symbol|for|of|in|on)|\s-[bdfghnouU]) ["']?$/i;
+const NAMES_THING =
+  /(?:(?:\b(?:user|database|secrets?|role|account|connect|login|show|get|symbol|for|of|in|on)|^\s*PASS|\s-[bdfghnosu]|(?:mkdir|cp) -p) |login\(|::)["']?$/i;
 /** A command that prints a secret, or a file of them. */
 const REVEALS =
   /secret|passw|cred(?!it)|token(?!i[sz])|vault|cookie|key(?:s\b|chain|ring|gen)|(?:gen|api|access|master|private|[ ._-])key\b|decrypt|userlist|from users|auth\.(?:txt|conf)|_(?:pass|pwd?)\b|psk|base64 (?:-d|--decode)|\b(?:(?:go|l)?pass|op|bw|sops|pwgen|rand) /i;
 /** A command that asks for something else about a secret, or whose code merely deals with secrets. */
 const ASKS_OTHER =
-  /pub(?:lic|key|\b)|fingerprint|sum\b|hash|dgst|\b(?:git(?! cred)|(?:py|vi)?test|jest|docker (?:run|\w+ create))\s|(?:--query|--field|--format|-o|jq|-raw|item get \S+)[ =](?:-r )?\S{0,60}(?:id|name|arn|user|host|version)\b/i;
+  /pub(?:lic|key|\b)|fingerprint|sum\b|hash|dgst|--list-|\b(?:git(?! cred)|(?:py|vi)?test|jest|docker (?:run|\w+ create))\s|(?:--query|--field|--format|-o|jq|-raw|item get \S+)[ =](?:-r )?\S{0,60}(?:id|name|arn|user|host|version)\b/i;
 
 /** What the words in front of a value make of it. The nearest that says anything decides. */
 function verdictOf(lead: string, reach: number): "secret" | "harmless" | undefined {
-  const words = wordsOf(lead.replace(/[\w.-]{1,30}@[a-z-]+\.[\w.-]+|\w{20,40}\d\w*/g, " "));
+  const words = wordsOf(lead.replace(/[\w.-]{1,30}(?:@[a-z-]+\.[\w.-]+|\.[a-z]{2,3} )|\w{20,40}\d\w*/g, " "));
   for (let at = words.length - 1; at >= Math.max(0, words.length - reach); at--) {
     const word = words[at] ?? "";
     if (HARMLESS.test(word)) return "harmless";
@@ -63,44 +68,74 @@ function surroundings(text: string, { start, end }: Span, heading?: string): Sur
 
 /** Whether it is part of a URL's path, of code, or of encoded data such as a certificate. */
 const isPart = ({ above, lead, tail }: Surroundings): boolean =>
-  /(?:::|[\\<]|\/\/[^\s?]*|base64,|ssh-\w+ )$/.test(lead) ||
-  /^(?:[([\\]\w|\(|::|=[^=]|["']?: )/.test(tail) ||
+  /(?:[\\<]|\/\/[^\s?]*|base64,|ssh-\w+ )$/.test(lead) ||
+  /^(?:\(|\[\w|::|=[^=]|["']?: )/.test(tail) ||
   /^[\w+/]{60,}\r?$|BEGIN /.test(above.at(-1) ?? "");
 
+interface Suspect extends Surroundings {
+  value: string;
+  /** The name that it is given to, unless that says nothing, like `value`. */
+  label?: string;
+  /** Whether the words in front of it call it a secret. */
+  isCalledSecret: boolean;
+  /** Whether the command prints secrets. */
+  isRevealed: boolean;
+}
+
+/** A value's own label says what it is, whatever else is talked of nearby. */
+function isCued({ label, above, lead, tail }: Suspect): boolean {
+  const near = label ?? [tail, ...above, lead].join("\n");
+  return CUE.test(near) || FAINT_CUE.test(near);
+}
+
 /** The less a shape says, the more its surroundings must. */
+const IS_SECRET: Record<Shape, (suspect: Suspect) => boolean> = {
+  password(suspect) {
+    const { value, lead, isRevealed } = suspect;
+    // These signs also name a member or a host: `Outer$Inner2`, `ci@Build01`.
+    const isPlain = /^[\w!%^*&]+$/.test(value) || (/\d\d/.test(value) && /["']$/.test(lead));
+    return !lead.endsWith("::") && (isRevealed || isCued(suspect) || (isPlain && /[A-Z][a-z]{2}/.test(value)));
+  },
+  random(suspect) {
+    const { value, lead, isRevealed, isCalledSecret } = suspect;
+    if (isRevealed || isCalledSecret || isCued(suspect)) return true;
+    const isSetting = /(?:[A-Z]=|\bset\b.* )["']?$/.test(lead);
+    return value.length >= (isSetting ? 24 : 32) && !verdictOf(lead, MAX_JUDGED);
+  },
+  phrase({ value, label, above, lead, tail, isRevealed, isCalledSecret }) {
+    if (CUE.test(value) || NAMES_THING.test(lead)) return false;
+    if (isCalledSecret || (isRevealed && /^(?:["',\s*]*$|\|)/.test(tail))) return true;
+    // One word and a number is too common to go on a hint.
+    if (/^[A-Za-z][a-z]+[_-]?\d+$/.test(value) && !/["']$/.test(lead)) return false;
+    // The lines above speak for a value only if its own says little.
+    return CUE.test(label ?? (wordsOf(lead).length > 3 && !/\W[[(]/.test(lead) ? lead : `${above.join(" ")} ${lead}`));
+  },
+  opaque({ value, label, lead, tail, isRevealed, isCalledSecret }) {
+    const standsApart =
+      /^(?:["',\s*]*$|\t)/.test(tail) && /^\W*(?:(?:value|\w*key ?\d?|data)\W+)?$|\t$| {2}$/i.test(lead);
+    if (isRevealed && standsApart) return true;
+    // A secret's id is often given by the word alone: `token 3f2b… has expired`.
+    if (UUID.test(value)) return isCalledSecret && !label && /[:=(]\W*$/.test(lead);
+    if (isCalledSecret) return !lead.endsWith(" (") && (!label || tellingOf(label) !== undefined);
+    // What is not hexadecimal is no hash.
+    const isGiven =
+      /[g-z]/i.test(value) && (/ -[pt] ["']?$/i.test(lead) || (isRandom(value) && /[A-Z]=["']?$/.test(lead)));
+    return isGiven || TAKES_KEY.test(lead);
+  },
+};
+
 function isSecret(value: string, shape: Shape, around: Surroundings, isRevealed: boolean): boolean {
   const { above, lead, tail } = around;
-  const label = /(\w+)["']?(?: ?=|: |":) *["']?$|\s--[\w-]*?(\w+) ["']?$/.exec(lead.slice(-40));
-  const name = wordsOf(label?.[1] ?? label?.[2] ?? "").at(-1) ?? "";
-  if (isPart(around) || (name !== "error" && isPublicName(name))) return false;
-  const endsLine = /^["',\s*]*$/.test(tail);
-  const isAlone = endsLine && !/[A-Za-z]/.test(lead);
-  const verdict = isAlone
-    ? verdictOf(above.at(-1) ?? "", 6)
-    : verdictOf(lead, { password: 1, phrase: 2, random: 4, opaque: 4 }[shape]);
-  if (verdict === "harmless" || (!verdict && /^\W*(?:(?:was |is |does )?not |already )/.test(tail))) return false;
-  const line = `${lead} ${tail}`;
-  const near = `${above.join("\n")}\n${line}`;
-  switch (shape) {
-    case "opaque":
-      if (isRevealed && endsLine && /^\W*(?:(?:value|key ?\d?|data)\W+)?$/i.test(lead)) return true;
-      // A secret's id is often given by the word alone: `token 3f2b… has expired`.
-      if (UUID.test(value)) return verdict === "secret" && /[:=(]\W*$/.test(lead);
-      if (verdict) return !/ \($/.test(lead) && (!label || /^(?:value|data|\d)$/.test(name) || tellingOf(name) !== undefined);
-      return /(?:(?:log[io]n|auth|hmac|jwt|client|key)[\w.]*\((?:[^()]*, *)?b?|\b(?:login|auth)(?: .*-t)? |\s-k )["']?$/i.test(
-        lead,
-      );
-    case "phrase":
-      if (CUE.test(value) || NAMES_THING.test(lead)) return false;
-      if (isRevealed && /^(?:["',\s*]*$|\|)/.test(tail)) return true;
-      if (!verdict && !/["'{> ]$/.test(lead) && !endsLine) return false;
-      // The lines above speak for a value only if its own says nothing else of it.
-      return CUE.test(label ? lead : wordsOf(lead).length > 3 ? line : near);
-    default:
-      if (isRevealed || CUE.test(near) || FAINT_CUE.test(near)) return true;
-      if (shape === "password") return /^[\w!%^*&]+$/.test(value) && /[A-Z][a-z]{2}/.test(value);
-      return value.length >= (/(?:[A-Z]=|\bset\b.* )["']?$/.test(lead) ? 24 : 32) && !verdictOf(lead, MAX_JUDGED);
-  }
+  const given = /([\w-]+)["']?(?: ?=|: |":) *["']?$|\s--([\w-]+) ["']?$/.exec(lead.slice(-40));
+  const name = given?.[1] ?? given?.[2] ?? "";
+  const label = /(?:^|value|data|text|error|parameters|\d)$/i.test(name) ? undefined : name;
+  if (isPart(around) || isPublicName(wordsOf(label ?? "").at(-1) ?? "")) return false;
+  const isAlone = /^["',\s*]*$/.test(tail) && !/[A-Za-z]/.test(lead);
+  // Of a call's other arguments, only the one before may be its name.
+  const reach = (shape === "random" && !/["'], ?["']$/.test(lead)) || shape === "opaque" ? 4 : 1;
+  const verdict = isAlone ? verdictOf(above.at(-1) ?? "", 6) : verdictOf(lead, reach);
+  if (verdict === "harmless" || (!verdict && /^\W*(?:\w+ )?(?:not (?:found|exist)|already )/.test(tail))) return false;
+  return IS_SECRET[shape]({ ...around, value, label, isRevealed, isCalledSecret: verdict === "secret" });
 }
 
 /** The whole output of a command that prints a secret. */
@@ -125,11 +160,11 @@ export function findSuspects(text: string, command: string): Span[] {
   const isRevealed = isAbout && !ASKS_OTHER.test(command);
   if (isAbout && !isRevealed && !/\s/.test(text.trim())) return [];
   const spans = isRevealed ? soleValue(text) : [];
-  const cells = text.includes("\n") && (isRevealed || text.search(STEM) >= 0) ? findCells(text) : [];
+  const cells = text.includes("\n") && (isRevealed || MAY_HEAD_COLUMN.test(text)) ? findCells(text) : [];
   for (const { start, value } of cells.filter(isSecretCell))
     spans.push({ kind: "credential", start, end: start + value.length });
   const headings = new Map(cells.map(({ start, heading }) => [start, heading]));
-  for (const { 0: word, index } of text.matchAll(WORD)) {
+  for (const { 0: word, index } of MAY_HAVE_SHAPE.test(text) ? text.matchAll(WORD) : []) {
     if (!MAY_HAVE_SHAPE.test(word)) continue;
     const start = index + (/^["']/.test(word) ? 1 : 0);
     const value = word.slice(start - index, word.endsWith(".") ? -1 : undefined);

@@ -39,6 +39,7 @@ function isSecretField(target: string): boolean {
 
 /** What a UI test types into a field that is named like a secret. */
 export function findTypedValues(text: string): Span[] {
+  if (!/pass|pw|secret|key|pin|otp|token/i.test(text)) return [];
   const spans: Span[] = [];
   for (const { 0: call, index } of text.matchAll(TYPING)) {
     const from = index + call.length;

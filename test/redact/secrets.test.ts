@@ -304,6 +304,7 @@ describe("redact", () => {
       "pw.type('a')\n",
       "pw.type(a,",
     ],
+    ...["Elm-Fox-42 ", "login Elm!Fox42\n", "aB3dE5gH7jK9 ", "a1", "aB1-", "pw|pw\n", "a,token\n", "'a1a1a1a1", "a  "],
     `${armour("BEGIN")}\n`,
     `${"AAAA\n".repeat(119)}!\n`,
   ];
