@@ -73,7 +73,7 @@ const TAKERS: Taker[] = [
 ];
 const NAMES = TAKERS.map(({ program }) => new RegExp(`^(?:${program})$`));
 const PROGRAM = new RegExp(
-  String.raw`(?<![\w-])(${TAKERS.map(({ program }) => program).join("|")}|echo|printf)(?:\.exe)?(?=[ \t])`,
+  String.raw`\b(${TAKERS.map(({ program }) => program).join("|")}|echo|printf)(?:\.exe)?(?=[ \t])`,
   "g",
 );
 
@@ -225,6 +225,7 @@ export function findArguments(text: string): Span[] {
   // No word is read twice for one program, which keeps the search linear.
   const reads = new Map<string, Set<number>>();
   for (const { 0: all, 1: program = "", index } of text.matchAll(PROGRAM)) {
+    if (text[index - 1] === "-") continue;
     const takers = program === "echo" ? [] : TAKERS.filter((_, at) => NAMES[at]?.test(program));
     const key = takers.map((taker) => taker.program).join();
     const read = reads.get(key) ?? new Set();

@@ -6,6 +6,7 @@ import { isRandom, isReference, isSecretValue, looksSecret } from "./values.ts";
 
 /** A value and its surroundings are judged by a bounded part, which keeps the search linear. */
 const MAX_JUDGED = 120;
+const MAX_WORD = 20;
 
 /** A short text in quotes, or else a word. Only one with a digit among letters, or a run of capitals, can have a shape. */
 const WORD = /["'][\w!#$%^&*()<>?+~@.-]{8,40}(?=\\?["'])|[^\s"'`,;:=|<>()[\]{}\\]{8,}(?:==?(?![\w=]|["']\w))?/g;
@@ -19,6 +20,7 @@ const FAINT_CUE = /token(?!i[sz])|bearer|key(?!word|board|error)|vault|webhook|l
 /** A call or a command that is handed a key next. */
 const TAKES_KEY =
   /(?:(?:log[io]n|auth|hmac|jwt|client|key)[\w.]*\((?:[^()]*, *)?b?|\b(?:login|auth)(?: .*-t)? |\s-k |authorization\W+\w+ |bearer\W+)["']?$/i;
+const SETS = /(?:[A-Z]=|\bset\b.* )["']?$/;
 /** What a value that looks like a secret may be instead. */
 const HARMLESS = oneOf(String.raw`
   (?:u|uu|gu|c|k|o|tx)?ids? sha\d*(?:sum)? md5(?:sum)? h1 hash(?:es)? digest checksum integrity etag fingerprint thumbprint serial nonce
@@ -34,11 +36,13 @@ const REVEALS =
   /secret|passw|cred(?!it)|token(?!i[sz])|vault|cookie|key(?:s\b|chain|ring|gen)|(?:gen|api|access|master|private|[ ._-])key\b|decrypt|userlist|from users|auth\.(?:txt|conf)|_(?:pass|pwd?)\b|psk|base64 (?:-d|--decode)|\b(?:(?:go|l)?pass|op|bw|sops|pwgen|rand) /i;
 /** A command that asks for something else about a secret, or whose code merely deals with secrets. */
 const ASKS_OTHER =
-  /pub(?:lic|key|\b)|fingerprint|sum\b|hash|dgst|--list-|\b(?:git(?! cred)|(?:py|vi)?test|jest|docker (?:run|\w+ create))\s|(?:--query|--field|--format|-o|jq|-raw|item get \S+)[ =](?:-r )?\S{0,60}(?:id|name|arn|user|host|version)\b/i;
+  /pub(?:lic|key|\b)|fingerprint|sum\b|hash|dgst|--list-|\b(?:git(?! cred)|(?:py|vi)?test|jest|docker (?:run|\w+ create))\s|_(?:id|arn|name)\b|(?:--query|-field|--format|-o|jq|-raw|item get \S+)[ =](?:-r )?\S{0,60}(?:id|name|arn|user|host|version)\b/i;
 
 /** What the words in front of a value make of it. The nearest that says anything decides. */
 function verdictOf(lead: string, reach: number): "secret" | "harmless" | undefined {
-  const words = wordsOf(lead.replace(/[\w.-]{1,30}(?:@[a-z-]+\.[\w.-]+|\.[a-z]{2,3} )|\w{20,40}\d\w*/g, " "));
+  const words = wordsOf(
+    lead.slice(-MAX_WORD * (reach + 1)).replace(/[\w.-]{1,30}(?:@[a-z-]+\.[\w.-]+|\.[a-z]{2,3} )|\w{20,40}\d\w*/g, " "),
+  );
   for (let at = words.length - 1; at >= Math.max(0, words.length - reach); at--) {
     const word = words[at] ?? "";
     if (HARMLESS.test(word)) return "harmless";
@@ -99,11 +103,10 @@ const IS_SECRET: Record<Shape, (suspect: Suspect) => boolean> = {
   random(suspect) {
     const { value, lead, isRevealed, isCalledSecret } = suspect;
     if (isRevealed || isCalledSecret || isCued(suspect)) return true;
-    const isSetting = /(?:[A-Z]=|\bset\b.* )["']?$/.test(lead);
-    return value.length >= (isSetting ? 24 : 32) && !verdictOf(lead, MAX_JUDGED);
+    return value.length >= (SETS.test(lead) ? 24 : 32) && !verdictOf(lead, MAX_JUDGED);
   },
   phrase({ value, label, above, lead, tail, isRevealed, isCalledSecret }) {
-    if (CUE.test(value) || NAMES_THING.test(lead)) return false;
+    if (CUE.test(value) || NAMES_THING.test(lead.slice(-MAX_WORD))) return false;
     if (isCalledSecret || (isRevealed && /^(?:["',\s*]*$|\|)/.test(tail))) return true;
     // One word and a number is too common to go on a hint.
     if (/^[A-Za-z][a-z]+[_-]?\d+$/.test(value) && !/["']$/.test(lead)) return false;
@@ -118,15 +121,14 @@ const IS_SECRET: Record<Shape, (suspect: Suspect) => boolean> = {
     if (UUID.test(value)) return isCalledSecret && !label && /[:=(]\W*$/.test(lead);
     if (isCalledSecret) return !lead.endsWith(" (") && (!label || tellingOf(label) !== undefined);
     // What is not hexadecimal is no hash.
-    const isGiven =
-      /[g-z]/i.test(value) && (/ -[pt] ["']?$/i.test(lead) || (isRandom(value) && /[A-Z]=["']?$/.test(lead)));
+    const isGiven = /[g-z]/i.test(value) && (/ -[pt] ["']?$/i.test(lead) || (isRandom(value) && SETS.test(lead)));
     return isGiven || TAKES_KEY.test(lead);
   },
 };
 
 function isSecret(value: string, shape: Shape, around: Surroundings, isRevealed: boolean): boolean {
   const { above, lead, tail } = around;
-  const given = /([\w-]+)["']?(?: ?=|: |":) *["']?$|\s--([\w-]+) ["']?$/.exec(lead.slice(-40));
+  const given = /(?:^|[^\w-])([\w-]+)["']?(?: ?=|: |":) *["']?$|\s--([\w-]+) ["']?$/.exec(lead.slice(-2 * MAX_WORD));
   const name = given?.[1] ?? given?.[2] ?? "";
   const label = /(?:^|value|data|text|error|parameters|\d)$/i.test(name) ? undefined : name;
   if (isPart(around) || isPublicName(wordsOf(label ?? "").at(-1) ?? "")) return false;
@@ -139,11 +141,16 @@ function isSecret(value: string, shape: Shape, around: Surroundings, isRevealed:
 }
 
 /** The whole output of a command that prints a secret. */
-function soleValue(text: string): Span[] {
+function soleValue(text: string, command: string): Span[] {
   const value = text.trim();
   if (!/^[^\s"'{[]{8,400}$/.test(value) || /^v?\d+[-.]\d|^arn:|\/[a-z]{4,}\//.test(value)) return [];
   const start = text.indexOf(value);
-  return looksSecret(value) ? [{ kind: "credential", start, end: start + value.length }] : [];
+  // Words with dashes between them are a passphrase, unless the command lists names.
+  const isPassphrase =
+    /^[a-z]{3,}(?:-[a-z]{3,}){2,}/i.test(value) && !CUE.test(value) && !/\b(?:ls|list|find|grep)\b/.test(command);
+  return looksSecret(value) || (isPassphrase && isSecretValue(value, "password"))
+    ? [{ kind: "credential", start, end: start + value.length }]
+    : [];
 }
 
 /** Under `password`, any word is one. A column of tokens or of secrets may list their names. */
@@ -159,7 +166,7 @@ export function findSuspects(text: string, command: string): Span[] {
   const isAbout = command !== "" && REVEALS.test(command);
   const isRevealed = isAbout && !ASKS_OTHER.test(command);
   if (isAbout && !isRevealed && !/\s/.test(text.trim())) return [];
-  const spans = isRevealed ? soleValue(text) : [];
+  const spans = isRevealed ? soleValue(text, command) : [];
   const cells = text.includes("\n") && (isRevealed || MAY_HEAD_COLUMN.test(text)) ? findCells(text) : [];
   for (const { start, value } of cells.filter(isSecretCell))
     spans.push({ kind: "credential", start, end: start + value.length });

@@ -62,6 +62,7 @@ describe("a value that looks like a secret", () => {
     ],
   );
   testSecrets("with a plain word in a column of passwords", ["sunflower"], ["login | password\nops | §"]);
+  testSecrets("as a passphrase", ["lemon-tractor-window"], ["op read op://dev/db/password ⏎ §\n"]);
   testSecrets("long and random, with nothing beside it", [RANDOM + RANDOM], ["tunnel install §"]);
   testSecrets("handed to a client", [HEX], ["jwt.sign(claims, '§')", "Authorization: Custom §", "scanner auth §"]);
 });
