@@ -11,7 +11,7 @@ const NAME_PART = /[\w.-]/;
 
 const GAP = String.raw`(?:[ \t]|\\\r?\n){1,80}`;
 const QUOTE = String.raw`(?:\\?["'\x60])`;
-type Way = "pair" | "fallback" | "block" | "element" | "sign" | "argument" | "beside";
+type Way = "pair" | "login" | "fallback" | "block" | "element" | "sign" | "argument" | "beside";
 /** The ways from a name to its value, and what must stand before the name. The first that fits is taken. */
 const LINKS = (
   [
@@ -25,7 +25,7 @@ const LINKS = (
     ["fallback", ":?[-=]", "${"],
     ["fallback", String.raw`(?:=|: )"?\$\{\w{1,100}:?[-=]`],
     // A user and a password, as in `auth=("me", "…")`.
-    ["pair", String.raw`(?:=| = )\(["'][^"'\n]{1,60}["'], ?(?=["'])`],
+    ["login", String.raw`(?:=| = )\(["'][^"'\n]{1,60}["'], ?(?=["'])`],
     // Go prints a header's values as a list.
     ["element", String.raw`:\[(?=[^\s\]]{9,200}\])`],
     ["block", String.raw`:[ \t]+[|>]-?\r?\n[ \t]{1,80}`],
@@ -91,6 +91,7 @@ function isSignedSecret(named: Named, sign: string, value: string): boolean {
 function isSecret(named: Named): boolean {
   const { name, telling, way, link, isQuoted, before } = named;
   const value = isQuoted ? named.value : named.value.slice(0, -4) + named.value.slice(-4).replace(/[.,:)\]}]+$/, "");
+  if (way === "login") return isSecretValue(value, "password");
   if (!isSecretValue(value, telling)) return false;
   // A test runner's verdict.
   if (/^pass$/i.test(name) && link !== "=" && (name !== "pass" || way === "beside" || /\s/.test(value))) return false;
@@ -105,6 +106,7 @@ function isSecret(named: Named): boolean {
     !looksSecret(value)
   )
     return false;
+  if (/^keys?$/i.test(name) && /\bcache\b.*$/i.test(before)) return false;
   if (way === "beside" && /^secrets?$/i.test(name) && link === " ") return false;
   // Part of an ARN.
   if (link === ":" && /\barn:\S*$/.test(before)) return false;

@@ -102,7 +102,8 @@ const IS_SECRET: Record<Shape, (suspect: Suspect) => boolean> = {
   },
   random(suspect) {
     const { value, lead, isRevealed, isCalledSecret } = suspect;
-    if (isRevealed || isCalledSecret || isCued(suspect)) return true;
+    // After a name and a colon in quotes, it is that user's password.
+    if (isRevealed || isCalledSecret || isCued(suspect) || /["']\w+:$/.test(lead)) return true;
     return value.length >= (SETS.test(lead) ? 24 : 32) && !verdictOf(lead, MAX_JUDGED);
   },
   phrase({ value, label, above, lead, tail, isRevealed, isCalledSecret }) {

@@ -12,10 +12,12 @@ const KEYWORD = oneOf(String.raw`
   invalid expired ok passed failed skipped (?:en|dis)abled? auto always never include omit same-origin \d{1,3} \d+\.\d+ \d+[smhd] \W*`);
 const STAND_IN =
   /^(?:(?:test|testing|dummy|fake|mock|stub|example|placeholder|unused|local|dev|foo|bar|x)(?:[_-](?:api|key|token|secret|value))*|your[_-][a-z_-]+)$/i;
-const PLACE = /^(?:\.{0,2}\/|~\/|\$\w+\/|[A-Za-z]:\\|\.\\|[a-z][a-z\d+]*:\/\/|(?:file|sqlite|arn):)/;
+const PLACE = /^(?:\.{0,2}\/|~\/|\$\w+\/|[A-Za-z]:\\|\.\\|[a-z][a-z\d+]*:\/\/|(?:file|sqlite):)/;
 const FOLDER = /^(?:\.{1,2}|~|\/(?:[a-z]{3,}|Users))\//;
 const FILE =
   /^[\w@./\\-]+\.(?:json|ya?ml|toml|ini|conf|cfg|env|txt|pem|key|pub|crt|p8|p12|pfx|jks|gpg|asc|db|sqlite3?|sh|[jt]sx?|py|go|rs|rb|java)(?::\d+)*$/;
+/** However generated its parts, this is a resource's name, or a path with an extension. */
+const RESOURCE = /^arn:|^[\w@.-]+(?:\/[\w@.=-]+)+\.[a-z]{2,8}$/;
 const CODE = /^-|[\s([<{]|::/;
 /** A word, a number or both, as people write them: `users`, `SHA256`, `x64`, `30d`, `nextPage2`. */
 const WRITTEN =
@@ -32,7 +34,10 @@ export const isRandom = (value: string): boolean =>
   );
 
 const isPlace = (value: string): boolean =>
-  (value.includes(".") && FILE.test(value)) || FOLDER.test(value) || (PLACE.test(value) && !isGenerated(value));
+  (value.includes(".") && FILE.test(value)) ||
+  FOLDER.test(value) ||
+  RESOURCE.test(value) ||
+  (PLACE.test(value) && !isGenerated(value));
 
 /** Whether it would pass for a secret with little else to go by: generated, or a word with digits or signs in it. */
 export function looksSecret(value: string): boolean {

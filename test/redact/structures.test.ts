@@ -35,6 +35,7 @@ test.each([
   "fireEvent.change(passwordInput, { target: { value: '§' } })",
   "  - waiting for getByLabel('Password')\n  - fill('§')",
   "fill_in 'Password', with: '§'",
+  'mirror = "builder:§"',
 ])("only the secret goes from %j", (text) => {
   const redacted = text.replaceAll("§", REDACTED);
   // Each differs, so that none goes merely because another was recognised.
@@ -53,6 +54,9 @@ test.each([
   "kubectl create configmap app --from-literal=release=orders2024",
   "kubectl create secret generic db --from-file=ca=ca.pem --from-literal=url=$URL",
   "secret create failed after 3retries12",
+  `--secret-id arn:aws:secretsmanager:us-east-2:000000000000:secret:shop-Zk4QwX`,
+  `Cache saved with key: macOS-cargo-${HEX}`,
+  `--key logs/${HEX.slice(0, 12)}.avro`,
   "const token = node.type('identifier')",
   "vault kv put secret/db main=@db.json",
   "aws ssm put-parameter --name /app/release --type String --value orders2024",
@@ -65,4 +69,8 @@ test.each([
   "await page.fill('#password', password)",
 ])("%j stays", (text) => {
   expect(redact(text)).toBe(text);
+});
+
+test("the second of a user and a password goes, whatever it looks like", () => {
+  expect(redact('get(url, auth=("me", "plain-words-only"))')).toBe(`get(url, auth=("me", "${REDACTED}"))`);
 });
