@@ -7,7 +7,7 @@ import { subcommand } from "./context.ts";
 const HEADINGS: Record<string, string[]> = {
   "Commands:": ["review", "report", "teach", "learn", "draft", "viewer", "status"],
   "Setting up:": ["install", "uninstall", "start", "completion", "repair", "help"],
-  "What it knows:": ["memory", "lessons", "errors", "ledger", "evidence", "digest", "purge"],
+  "What it knows:": ["memory", "lessons", "errors", "ledger", "evidence", "digest", "unlearn", "purge"],
 };
 const REST = "Going further:";
 const ORDER = Object.values(HEADINGS).flat();

@@ -5,7 +5,7 @@ import { type Learned, learn } from "../history/learn.ts";
 import { anyHostWith, historyPaths } from "../hosts/list.ts";
 import { parseProposed, textOfFile } from "../lessons/files.ts";
 import { describe, reviewQueue } from "../lessons/review.ts";
-import { count, unbroken } from "../prompt/words.ts";
+import { commandLine, count, unbroken } from "../prompt/words.ts";
 import type { ProjectStore } from "../runtime/project-store.ts";
 import { joinReports, reportOf } from "../runtime/report.ts";
 import { Projects } from "../store/projects.ts";
@@ -33,6 +33,7 @@ export function learnFrom(context: Context, paths: string[]): { learned: Learned
     openStore,
     onProgress: progressBar("Learning"),
   });
+  for (const run of result.learned.unfinished) warn(`the run ${run} had been cut short, and was taken back first`);
   warnOf(result.learned.problems, result.learned.read);
   return result;
 }
@@ -56,13 +57,14 @@ export const busiestFirst = (stores: ProjectStore[]): ProjectStore[] =>
 
 export function learnedLines(
   context: Context,
-  { read, sessions, calls, failures, proposals, skipped }: Learned,
+  { read, sessions, calls, failures, proposals, skipped, run }: Learned,
   stores: ProjectStore[],
 ): string[] {
   const found = `${count(calls, "call")}, ${count(failures, "failure")}, ${count(proposals, "new draft")}`;
   const left = skipped > 0 ? ` Skipped ${count(skipped, "file")}.` : "";
   return [
     `Read ${count(read, "session")}, ${sessions} with something new: ${found}.${left}`,
+    ...(run ? [dim(`To take this back: ${commandLine("unlearn", run)}`)] : []),
     ...busiestFirst(stores).slice(0, TOP).flatMap(projectLines),
     "",
     ...reportLines(context, joinReports(stores.map((store) => reportOf(store)))),
@@ -87,7 +89,7 @@ export async function mayFileAll(context: Context, paths: string[]): Promise<boo
   using history = new History(paths);
   const all = count(history.sessions.length, "session");
   warn(
-    `--project files all ${all} on this machine in this one project, which cannot be undone. Without it, each goes to its own.`,
+    `--project files all ${all} on this machine in this one project, until \`hardwon unlearn\` takes that back. Without it, each goes to its own.`,
   );
   return !canAsk(context) || Boolean(await confirm(context, "Go on?"));
 }
@@ -98,7 +100,7 @@ export function addHistoryCommands(program: Command, context: Context): void {
   subcommand(program, "learn [path...]", `draft lessons from past sessions of ${anyHostWith("history")}`, "learn")
     .addHelpText(
       "after",
-      "\nEach session goes to its own project. With --project, all that are read go to that one, and nothing undoes it.",
+      "\nEach session goes to its own project. With --project, all that are read go to that one, and `unlearn` takes a run back.",
     )
     .action(async (paths: string[]) => {
       if (paths.length === 0 && !(await mayFileAll(context, pathsOr(paths)))) return;

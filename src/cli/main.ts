@@ -11,6 +11,7 @@ type AddCommands = (program: Command, context: Context) => void;
 const GROUPS: [names: string[], load: () => Promise<AddCommands>][] = [
   [["status", "repair", "install", "uninstall"], async () => (await import("./setup.ts")).addSetupCommands],
   [["learn", "backtest"], async () => (await import("./history.ts")).addHistoryCommands],
+  [["unlearn"], async () => (await import("./unlearn.ts")).addUnlearnCommand],
   [["review"], async () => (await import("./review.ts")).addReviewCommand],
   [["viewer", "start"], async () => (await import("./viewer.ts")).addViewerCommands],
   [["draft"], async () => (await import("./draft.ts")).addDraftCommand],

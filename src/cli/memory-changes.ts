@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import type { Done, Origin } from "../memory/memories.ts";
 import { MEMORY_TYPES, type Wording } from "../memory/memory.ts";
 import type { Operation } from "../memory/operations.ts";
+import { twinNotes } from "../memory/write-checks.ts";
 import { commaList, count } from "../prompt/words.ts";
 import type { ProjectStore } from "../runtime/project-store.ts";
 import { type Context, subcommand } from "./context.ts";
@@ -23,13 +24,13 @@ export function act(
   context: Context,
   operation: Operation,
   { reason, global }: Why,
-  said: (done: Done, target: string | undefined, store: ProjectStore) => string,
+  said: (done: Done, target: string | undefined) => string,
 ): void {
   using store = context.openAsPerson();
   const full = withFullIds(store, operation);
   const done = store.memories.apply(full, { actor: "person", reason, global });
   const target = "target" in full ? full.target : undefined;
-  context.print(done, () => `${said(done, target, store)} ${undoLine(context, done)}`);
+  context.print(done, () => `${said(done, target)} ${undoLine(context, done)}`);
 }
 
 export const named = (ids: string[], { id }: Done): string =>
@@ -58,9 +59,13 @@ export function addChangeCommands(memory: Command, context: Context): void {
     .option("--tags <a,b>", "tags to find it by", commaList, [])
     .option("--global", "for every project")
     .addOption(reasonOption(false))
-    .action((content: string, { type, scope, tags, ...why }: Wording & Why) =>
-      act(context, { action: "add", body: { type, scope, content, tags } }, why, ({ id }) => `Added ${id}.`),
-    );
+    .action((content: string, { type, scope, tags, ...why }: Wording & Why) => {
+      using store = context.openAsPerson();
+      const body = { type, scope, content, tags };
+      const done = store.memories.apply({ action: "add", body }, { ...why, actor: "person" });
+      const twins = twinNotes(store.memories, done.id);
+      context.print({ ...done, twins }, () => [`Added ${done.id}.`, ...twins, undoLine(context, done)].join(" "));
+    });
 
   for (const { action, said, about, reason } of DECISIONS) {
     subcommand(

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
-import { globalsSince } from "../memory/rewind.ts";
+import { previewRestore, restore } from "../memory/restore.ts";
 import { lastUndoable, operationLog } from "../memory/versions.ts";
-import { count } from "../prompt/words.ts";
+import { count, oneLine } from "../prompt/words.ts";
 import { Refusal } from "../store/refusal.ts";
 import { type Context, subcommand, wholeNumber } from "./context.ts";
-import { act, type Why } from "./memory-changes.ts";
+import { act, undoLine, type Why } from "./memory-changes.ts";
 import { logLines } from "./memory-text.ts";
 
 function lastOperation(context: Context): string {
@@ -45,12 +45,23 @@ export function addRewindCommands(memory: Command, context: Context): void {
   )
     .option("--global", GLOBAL)
     .option("--reason <text>", "why, for the log")
-    .action((target: string, why: Why) =>
-      act(context, { action: "restore", target }, why, ({ changed }, _, { memories }) => {
-        const left = why.global ? 0 : globalsSince(memories.journals(), target).length;
-        const restored = `Restored "${target}", which changed ${count(changed, "memory", "memories")}.`;
-        if (left === 0) return restored;
-        return `${restored} It left out ${count(left, "global memory", "global memories")} that changed since, which the viewer's History can restore.`;
-      }),
-    );
+    .option("--take-back", "also take back what you have made global since")
+    .action((target: string, { takeBack, ...why }: Why & { takeBack?: boolean }) => {
+      using store = context.openAsPerson();
+      const done = restore(store.memories, { target, takeBack }, { ...why, actor: "person" });
+      const { globals, moved } = previewRestore(store.memories, target, why.global);
+      const left = count(globals.total, "global memory", "global memories");
+      const again = context.suggest(["memory", "restore", target, "--take-back"]);
+      context.print({ ...done, stillGlobal: moved.map(({ id }) => id) }, () => [
+        `Restored "${target}", which changed ${count(done.changed, "memory", "memories")}. ${undoLine(context, done)}`,
+        ...(globals.total > 0
+          ? [`It left out ${left} that changed since, which the viewer's History can restore.`]
+          : []),
+        ...moved.map(
+          ({ id, state, content }) =>
+            `${id} was made global since, and stays ${state} for every project: ${oneLine(content)}`,
+        ),
+        ...(moved.length > 0 ? [`To take ${moved.length > 1 ? "them" : "it"} back: ${again}`] : []),
+      ]);
+    });
 }

@@ -40,10 +40,19 @@ function adviceText({ id, delivery, global, state }: Reviewed, advice: Advice): 
   ].join("\n");
 }
 
+const AUTHORS = {
+  person: "Written by the person",
+  agent: "Written by the agent",
+  trigger: "Drafted by hardwon",
+  import: "Written by an import",
+};
+
 export function detailLines(memory: Reviewed, near: Memory[], advice: Advice | undefined, shown?: Shown): string[] {
-  const { lesson, counters, author, created, tags, supersededBy, delivered } = memory;
+  const { lesson, counters, author, created, tags, supersededBy, delivered, origin } = memory;
   const facts = [
-    `Written by ${author === "import" ? "an import" : `the ${author}`}, ${minute(created)}`,
+    `${AUTHORS[author]}, ${minute(created)}`,
+    origin &&
+      `${lesson?.session ? "It struck in" : "It comes from"} the project ${unbroken(origin.name)} (${unbroken(origin.root)})`,
     tags.length > 0 && `Tags: ${tags.join(", ")}`,
     supersededBy && `Superseded by ${supersededBy}`,
     counters &&

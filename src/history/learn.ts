@@ -1,11 +1,10 @@
-import { join } from "node:path";
 import type { ProjectStore } from "../runtime/project-store.ts";
 import { keepUp } from "../runtime/upkeep.ts";
-import { withLock } from "../store/lock.ts";
+import { isoTime, systemClock } from "../store/clock.ts";
 import type { Project } from "../store/projects.ts";
-import { Written } from "../store/written.ts";
 import { type FeedOptions, feedHistory } from "./feed.ts";
 import { History, type Problem } from "./files.ts";
+import { type Run, runsIn, takeBack, withLearnLock } from "./unlearn.ts";
 
 export interface Learned {
   /** Only what had not been counted before. */
@@ -18,9 +17,11 @@ export interface Learned {
   /** All the sessions that were found, new or not. */
   read: number;
   problems: Problem[];
+  /** What `unlearn` takes back. There is none if nothing was new. */
+  run: string | undefined;
+  /** Runs that had been cut short, and were taken back first. */
+  unfinished: string[];
 }
-
-const OTHER_LEARN_MS = 60_000;
 
 /** Learns from history files and folders. Gives the counts, and the open stores of the projects that they went to. */
 export function learn(
@@ -29,20 +30,26 @@ export function learn(
   options: Omit<FeedOptions, "mode">,
 ): { learned: Learned; stores: ProjectStore[] } {
   using history = new History(paths);
-  // Two at once would each count what the other has not written yet.
-  const { sessions, calls, engines } = withLock(join(home, "learn-lock.sqlite"), OTHER_LEARN_MS, () => {
-    const runs: Written[] = [];
-    const openStore = (project: Project): ProjectStore => {
-      const [store, written] = [options.openStore(project), new Written(project.folder)];
-      store.evidence.isWritten = store.memories.project.tally.isWritten = written.has;
-      runs.push(written);
-      return store;
-    };
+  const runs = runsIn(home);
+  const run: Run = { id: systemClock.id(), started: isoTime(systemClock.now()), projects: [] };
+  const openStore = (project: Project): ProjectStore => {
+    const store = options.openStore(project);
+    run.projects.push(project.id);
+    runs.write(run.id, run);
+    store.markAs(run.id);
+    return store;
+  };
+  const { sessions, calls, engines, unfinished } = withLearnLock(home, () => {
+    // A run that was killed has written lines whose calls it has not marked as counted.
+    const cutShort = runs.all().filter(({ calls }) => calls === undefined);
+    for (const one of cutShort) takeBack(home, one, options.openStore);
     const fed = feedHistory(history.sessions, { ...options, openStore, mode: "learn" });
-    for (const written of runs) written.finish();
-    return fed;
+    if (fed.sessions > 0) runs.write(run.id, { ...run, calls: fed.calls });
+    else runs.remove(run.id);
+    return { ...fed, unfinished: cutShort.map(({ id }) => id) };
   });
   for (const engine of engines) {
+    engine.store.markAs(undefined);
     engine.sweep();
     keepUp(engine.store);
   }
@@ -50,6 +57,7 @@ export function learn(
   const failures = engines.reduce((sum, engine) => sum + engine.failures, 0);
   const proposals = engines.reduce((sum, engine) => sum + engine.lessons.queue.filed, 0);
   const skipped = problems.filter((problem) => problem.skipped).length;
-  const learned = { sessions, calls, failures, proposals, skipped, read: history.sessions.length, problems };
+  const counts = { sessions, calls, failures, proposals, skipped, read: history.sessions.length };
+  const learned = { ...counts, problems, run: sessions > 0 ? run.id : undefined, unfinished };
   return { learned, stores: engines.map(({ store }) => store) };
 }

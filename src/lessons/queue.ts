@@ -79,6 +79,8 @@ export class DraftQueue {
   }
 
   #unparked(): Draft[] {
+    // They are live sessions' drafts, which must not go when a run of `learn` is taken back.
+    if (this.#store.memories.learned) return [];
     return this.#parked.all().map((draft) => ({ ...draft, body: upgradedBody(draft.body) }));
   }
 
@@ -97,7 +99,8 @@ export class DraftQueue {
     const done = memories.decide({ actor: "trigger", reason: this.#reason(draft), global }, () => {
       const operation = this.#operation(draft);
       if (!global) return operation;
-      return operation?.action === "propose" ? { action: "propose", body: forEveryProject(operation.body) } : undefined;
+      if (operation?.action !== "propose") return undefined;
+      return { action: "propose", body: forEveryProject(operation.body, this.#store.project.id) };
     });
     if (done?.action === "propose") this.filed++;
   }

@@ -9,6 +9,7 @@ import type { Counters, Strikes } from "../memory/tally.ts";
 import { twinsOf } from "../memory/write-checks.ts";
 import { digestLine } from "../prompt/digest.ts";
 import { hintText } from "../prompt/hint.ts";
+import type { Project } from "../store/projects.ts";
 import { adviseDelivery, type DeliveryAdvice } from "./choice.ts";
 import { lookUp } from "./deliver.ts";
 import { facetComment } from "./facets.ts";
@@ -33,6 +34,8 @@ export interface Reviewed extends Memory {
   counters?: Counters | undefined;
   /** What the recorded calls say of a waiting lesson that was not drafted from them. */
   trial?: Trial | undefined;
+  /** Of a global lesson: the project that it came from. */
+  origin?: Pick<Project, "id" | "name" | "root"> | undefined;
   /** The memory that it proposes to replace or forget. */
   target?: Memory | undefined;
 }
@@ -50,6 +53,7 @@ export function describe(store: Teachable, memory: Memory): Reviewed {
   const { lesson, content, replaces, forgets } = memory;
   const [{ tally }, { index }] = [memories.project, memories.journal(memory.global)];
   const target = memory.state === "proposed" ? (replaces ?? forgets) : undefined;
+  const from = lesson?.project ? memories.projects().find(({ id }) => id === lesson.project) : undefined;
   const isHint = lesson && !lesson.convention;
   return {
     ...memory,
@@ -60,6 +64,7 @@ export function describe(store: Teachable, memory: Memory): Reviewed {
     delivery: isHint ? (memory.granted ?? "hint") : undefined,
     strikes: lesson && tally.strikes(...namesOf(lesson)),
     counters: lesson && tally.counters(lesson.key),
+    origin: from && { id: from.id, name: from.name, root: from.root },
     target: target ? index.get(target) : undefined,
   };
 }

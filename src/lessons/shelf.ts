@@ -8,6 +8,6 @@ export interface Shelf {
   everyPack?: boolean | undefined;
   /** Lessons that are tried as if they were active, in the place of the stored ones with their ids. */
   trying?: LessonMemory[] | undefined;
-  project: { root: string; folder: string };
+  project: { id?: string; root: string; folder: string };
   settings: { autoApprove: "none" | "confirmed" | "all"; prevent: boolean; budgets: { hint: number } };
 }

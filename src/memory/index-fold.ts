@@ -10,7 +10,7 @@ export const JOURNAL_FILE = "journal.logfmt";
 
 export const JOURNAL_SCHEMA = `
   CREATE TABLE operations (
-    seq INTEGER PRIMARY KEY, op TEXT UNIQUE, ts, action, actor, reason, target, undone DEFAULT 0
+    seq INTEGER PRIMARY KEY, op TEXT UNIQUE, ts, action, actor, reason, target, learned, undone DEFAULT 0
   );
   CREATE TABLE effects (seq INTEGER, memory TEXT, before, after);
   CREATE INDEX effects_by_operation ON effects (seq);
@@ -54,14 +54,19 @@ export function countStrikes(cache: Cache, error: string): void {
   cache.run(`${COUNT_STRIKES} WHERE id IN (SELECT memory FROM answers WHERE error = ?)`, error);
 }
 
-function create(cache: Cache, { actor, ts }: Entry, id: string, stored: Body): void {
+function create(cache: Cache, { actor, ts }: Entry, { id, written }: Effect, stored: Body): void {
   const lesson = stored.lesson && renamed(stored.lesson);
   const body = { ...stored, lesson };
   const n = cache.run(
     `INSERT INTO memories (id, state, standing, type, scope, gist, status, tier, author, created, name, body)
      VALUES (?, 'gone', '{"state":"gone"}', ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     ...[id, body.type, body.scope, gistOf(body.content), body.status ?? null, tierOf(body)],
-    ...[actor, ts, body.extra?.team ?? lesson?.form.id ?? null, JSON.stringify(body)],
+    ...[
+      written?.author ?? actor,
+      written?.created ?? ts,
+      body.extra?.team ?? lesson?.form.id ?? null,
+      JSON.stringify(body),
+    ],
   );
   const labels = indexText([body.scope, ...body.tags].join(" "));
   cache.run("INSERT INTO words (rowid, content, labels) VALUES (?, ?, ?)", n, indexText(body.content), labels);
@@ -81,10 +86,11 @@ function effective(standing: Standing, body: Body): Standing {
     : standing;
 }
 
-function applyEffect(cache: Cache, entry: Entry, seq: number, { id, standing, body }: Effect): void {
+function applyEffect(cache: Cache, entry: Entry, seq: number, effect: Effect): void {
+  const { id, standing, body } = effect;
   type Row = { state: string; tier: number; standing: string; body: string };
   const find = (): Row | undefined => cache.get("SELECT state, tier, standing, body FROM memories WHERE id = ?", id);
-  if (body && !find()) create(cache, entry, id, body);
+  if (body && !find()) create(cache, entry, effect, body);
   const before = find();
   // The line that created it is damaged, and has been counted as such.
   if (!before) return;
@@ -111,11 +117,11 @@ function markUndone(cache: Cache, op: string | undefined, undone: boolean): void
 
 /** The one fold: every state that a memory has comes from applying the journal's entries here, in order. */
 export function applyEntry(cache: Cache, entry: Entry, isContinued: boolean): boolean {
-  const { op, ts, action, actor, reason = null, target } = entry;
+  const { op, ts, action, actor, reason = null, target, learned = null } = entry;
   const known = cache.get<{ seq: number }>("SELECT seq FROM operations WHERE op = ?", op);
   if (known && !isContinued) return false;
-  const insert = "INSERT INTO operations (op, ts, action, actor, reason, target) VALUES (?, ?, ?, ?, ?, ?)";
-  const seq = known?.seq ?? cache.run(insert, op, ts, action, actor, reason, target ?? null);
+  const insert = "INSERT INTO operations (op, ts, action, actor, reason, target, learned) VALUES (?, ?, ?, ?, ?, ?, ?)";
+  const seq = known?.seq ?? cache.run(insert, op, ts, action, actor, reason, target ?? null, learned);
   for (const effect of entry.effects) applyEffect(cache, entry, seq, effect);
   if (action === "undo" && !known) markUndone(cache, target, true);
   return true;

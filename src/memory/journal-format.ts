@@ -13,6 +13,8 @@ export interface Effect {
   id: string;
   standing: Standing;
   body?: Body | undefined;
+  /** Who wrote the body and when, if it comes from another journal. */
+  written?: { author: Actor; created: string } | undefined;
 }
 
 export interface Head {
@@ -23,6 +25,8 @@ export interface Head {
   reason?: string | undefined;
   /** Of an undo, the operation; of a snapshot or a restore, the snapshot's name. */
   target?: string | undefined;
+  /** The run of `learn` that it is a part of. */
+  learned?: string | undefined;
 }
 
 /** An operation as the journal holds it: by its effects, so that reading it needs no rules. */
@@ -33,7 +37,7 @@ export interface Entry extends Head {
 const asJson = (value: object | undefined): string | undefined =>
   value && Object.keys(value).length > 0 ? JSON.stringify(value) : undefined;
 
-function effectFields({ id, standing, body }: Effect): Values {
+function effectFields({ id, standing, body, written }: Effect): Values {
   const { state, supersededBy, auto, note, granted, approved } = standing;
   const fields = { memory: id, state, superseded_by: supersededBy, auto: auto || undefined, note, granted, approved };
   if (!body) return fields;
@@ -41,6 +45,7 @@ function effectFields({ id, standing, body }: Effect): Values {
   const lists = { tags: asJson(tags), files: asJson(files), lesson: asJson(lesson) };
   return {
     ...fields,
+    ...written,
     type,
     scope,
     content,
@@ -54,8 +59,8 @@ function effectFields({ id, standing, body }: Effect): Values {
 }
 
 /** One line an effect. Several are numbered `part=2/5`, and count only once the last exists. */
-export function encodeEntry({ effects, ts, op, action, actor, reason, target }: Entry): string {
-  const head = { ts, op, action, actor, reason, target };
+export function encodeEntry({ effects, ts, op, action, actor, reason, target, learned }: Entry): string {
+  const head = { ts, op, action, actor, reason, target, learned };
   if (effects.length === 0) return encodeLine(head);
   const part = (index: number): string | undefined =>
     effects.length > 1 ? `${index + 1}/${effects.length}` : undefined;
@@ -80,6 +85,9 @@ const lineFields = () => ({
   actor: z.enum(ACTORS),
   reason: text,
   target: text,
+  learned: text,
+  author: z.enum(ACTORS).optional(),
+  created: text,
   part: text,
   memory: text,
   state: z.enum([...STATES, "gone", "enabled", "disabled"]).optional(),
@@ -135,7 +143,8 @@ function effectOf(line: Line, fields: Fields): Effect[] {
     extra,
     alsoReplaces: line.also_replaces,
   };
-  return [{ id, standing, body }];
+  const { author, created } = line;
+  return [{ id, standing, body, written: author && created ? { author, created } : undefined }];
 }
 
 /** An operation of several lines that a fold stopped in. */
@@ -172,8 +181,8 @@ export function foldEntries(
       open = undefined;
       continue;
     }
-    const { ts, op, action, actor, reason, target } = line;
-    const head = { ts, op, action, actor, reason, target };
+    const { ts, op, action, actor, reason, target, learned } = line;
+    const head = { ts, op, action, actor, reason, target, learned };
     const [part = 1, parts = 1] = line.part?.split("/").map(Number) ?? [];
     if (open?.isWhole) {
       if (!apply({ ...head, effects: effectOf(line, fields) }, part > 1) || part === parts) open = undefined;

@@ -12,7 +12,7 @@ import { OperationLog } from "./operation-log.ts";
 import { applyMark, TALLY_SCHEMA, Tally } from "./tally.ts";
 import { TALLY_FILE, tallyFiles } from "./tally-files.ts";
 
-const SCHEMA_VERSION = 8;
+const SCHEMA_VERSION = 9;
 /** A line of the journal takes as long to index as this many of the tally. */
 const JOURNAL_WEIGHT = 5;
 
@@ -55,6 +55,10 @@ export class Journal {
     this.index = new MemoryIndex(this.cache, global);
     this.operations = new OperationLog(this.cache, global);
     this.tally = new Tally(this.cache, join(folder, TALLY_FILE));
+  }
+
+  get isGlobal(): boolean {
+    return this.#options.global;
   }
 
   /**

@@ -36,6 +36,8 @@ const origin = () => ({
   patch: text(),
   /** The failing invocation (see `invocationOf`), so that it can be noticed passing without the fix. */
   plain: text(),
+  /** Of a global lesson: the id of the project that it came from, which holds its session. */
+  project: text(),
   session: text(),
   calls: z.array(z.string()).optional(),
   /** How much the signals weigh for it. */

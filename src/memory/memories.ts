@@ -1,13 +1,16 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { commandLine } from "../prompt/words.ts";
 import { redact } from "../redact/secrets.ts";
 import { type Clock, isoTime } from "../store/clock.ts";
 import type { EvidenceLog } from "../store/evidence.ts";
+import { ifPresent } from "../store/files.ts";
 import { globalFolder } from "../store/home.ts";
 import { JsonFolder } from "../store/json-folder.ts";
-import type { Project } from "../store/projects.ts";
+import { type Project, Projects } from "../store/projects.ts";
 import { Refusal } from "../store/refusal.ts";
 import { admit } from "./admit.ts";
+import { JOURNAL_FILE } from "./index-fold.ts";
 import { Journal } from "./journal.ts";
 import type { Entry } from "./journal-format.ts";
 import { type Actor, type Body, type Memory, NO_ACTION, noSuchMemory, type Standing } from "./memory.ts";
@@ -52,8 +55,17 @@ export const HOSTED_INDEX_WAIT_MS = 50;
 /** An agent's tool runs in the host's own thread, so it sits out another writer and no more. */
 const TOOL_WAIT_MS = 500;
 
+/** The new text that an operation brings, if any. */
+function typedIn(operation: Operation): string | undefined {
+  if (operation.action === "add") return "body" in operation ? operation.body.content : undefined;
+  if (operation.action === "edit") return operation.wording.content;
+  return operation.action === "merge" ? operation.content : undefined;
+}
+
 /** A project's memories with the global ones beside them, and the one door through which they change. */
 export class Memories {
+  /** The run of `learn` that is writing. */
+  learned: string | undefined;
   readonly project: Journal;
   readonly #global: Journal;
   readonly #options: MemoriesOptions;
@@ -118,7 +130,7 @@ export class Memories {
     let arriving: Entry;
     const leave = (): Entry => {
       const entry = this.#entry(this.project, op, own.action === "approve" ? { ...own, again: true } : own, origin);
-      const { project, global } = moved(entry.effects, this.project.index);
+      const { project, global } = moved(entry.effects, this.project.index, this.#options.project.id);
       arriving = { ...entry, action: MOVE, effects: global };
       return { ...entry, effects: project };
     };
@@ -156,16 +168,68 @@ export class Memories {
 
   /** Notes that this project has drafted a lesson, and tells whether another one did so first. */
   draftedElsewhere(key: string): boolean {
-    const { home, project } = this.#options;
-    const drafted = new JsonFolder<string>(join(home, "drafted"));
+    const [{ project }, drafted] = [this.#options, this.#drafted()];
     const first = drafted.read(key);
     if (!first) drafted.write(key, project.id);
     return Boolean(first) && first !== project.id;
   }
 
+  /** The id of the project that first drafted a lesson about the machine. */
+  firstToDraft(key: string): string | undefined {
+    return this.#drafted().read(key);
+  }
+
+  /** Takes back this project's claim to have drafted a lesson first. */
+  forgetDrafted(key: string): void {
+    if (this.firstToDraft(key) === this.#options.project.id) this.#drafted().remove(key);
+  }
+
+  /** Every project in the store. */
+  projects(): Project[] {
+    return new Projects(this.#options.home).all();
+  }
+
   close(): void {
     this.project.cache.close();
     this.#global.cache.close();
+  }
+
+  #drafted(): JsonFolder<string> {
+    return new JsonFolder(join(this.#options.home, "drafted"));
+  }
+
+  /** The journals in which an operation is to be undone. Refuses one that has a part in another project's. */
+  #holders(op: string): Journal[] {
+    const holders = this.journals().filter(({ operations }) => operations.get(op));
+    if (holders[0] === this.#global) {
+      const holds = ({ folder }: Project) =>
+        ifPresent(() => readFileSync(join(folder, JOURNAL_FILE)))?.includes(` op=${op} `);
+      const owner = this.projects().find((one) => one.id !== this.#options.project.id && holds(one));
+      if (owner) {
+        const command = commandLine("memory", "undo", op, "--project", owner.root);
+        throw new Refusal(
+          "conflict",
+          `Operation ${op} also changed another project's memories. Undo it in that project: ${command}`,
+        );
+      }
+      // Half of a move, undone, would leave the memory in neither journal.
+      if (this.#global.operations.get(op)?.action === MOVE)
+        throw new Refusal(
+          "conflict",
+          `Operation ${op} made another project's memory global. Delete the memory instead.`,
+        );
+    }
+    // After a kill between the two writes of an undo, one part still stands.
+    const standing = holders.filter(({ operations }) => !operations.get(op)?.undone);
+    return standing.length > 0 ? standing : [holders[0] ?? this.project];
+  }
+
+  #checkNotBlocked(content: string): void {
+    const twins = this.journals().flatMap(({ index }) => index.same(redact(content)));
+    const blocked = twins.find(({ state, forgets }) => state === "blocked" && !forgets);
+    if (!blocked) return;
+    const command = commandLine("memory", "unblock", blocked.id, "--reason", "WHY");
+    throw new Refusal("conflict", `Not stored: it repeats ${blocked.id}, which is blocked. To allow it: ${command}`);
   }
 
   #patience({ actor }: Origin): number {
@@ -175,15 +239,7 @@ export class Memories {
 
   #split(operation: Operation, origin: Origin): [Journal, Operation][] {
     if (operation.action === "edit") return [[this.journal(this.get(operation.id).global), operation]];
-    if (operation.action === "undo") {
-      const holders = this.journals().filter((journal) => journal.operations.get(operation.target));
-      // Half of a move, undone, would leave the memory in neither journal.
-      if (holders[0]?.operations.get(operation.target)?.action === MOVE) {
-        const problem = `Operation ${operation.target} made another project's memory global.`;
-        throw new Refusal("conflict", `${problem} Undo it in that project, or delete the memory.`);
-      }
-      return (holders.length > 0 ? holders : [this.project]).map((journal) => [journal, operation]);
-    }
+    if (operation.action === "undo") return this.#holders(operation.target).map((journal) => [journal, operation]);
     if (!("ids" in operation)) return [[this.journal(origin.global), operation]];
     const globals = new Set(operation.ids.filter((id) => this.get(id).global));
     const parts = [false, true]
@@ -211,14 +267,17 @@ export class Memories {
       journal,
       newId: clock.id,
       admit: (body) => this.admit(body, journal === this.#global),
-    }).filter(({ id }) => action !== "restore" || !this.#hasMoved(journal, id));
+    }).filter(({ id }) => action !== "restore" || operation.returning?.includes(id) || !this.#hasMoved(journal, id));
+    const typed = typedIn(operation);
+    if (typed && actor === "person") this.#checkNotBlocked(typed);
     // A person's trust stands for their grant of a stop or a refusal, and never of a rewrite.
     const isTrusted = action === "follow" && journal.index.trust()?.state === "enabled";
     const needsPerson = ({ granted, approved = NO_ACTION }: Standing) =>
       approved !== NO_ACTION || (isTrusted ? granted === "rewrite" : granted);
     if (actor !== "person" && effects.some(({ standing }) => needsPerson(standing)))
       throw new Refusal("invalid", "Only a person can let a lesson rewrite or stop a command.");
-    return { op, ts: isoTime(clock.now()), action, actor, reason: reason && redact(reason), target, effects };
+    const head = { op, ts: isoTime(clock.now()), action, actor, reason: reason && redact(reason), target };
+    return { ...head, learned: this.learned, effects };
   }
 
   #checkSeen(id: string, updated: string): void {
@@ -246,6 +305,11 @@ export class Memories {
         // The journal holds the operation, so it must be reported as done.
       }
     }
-    return { op, action, id, changed: effects.length };
+    return {
+      op,
+      action,
+      id,
+      changed: action === "restore" ? new Set(effects.map((one) => one.id)).size : effects.length,
+    };
   }
 }

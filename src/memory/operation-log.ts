@@ -54,6 +54,11 @@ export class OperationLog {
     return this.#select("WHERE seq IN (SELECT seq FROM effects WHERE memory = ?) ORDER BY seq", memory);
   }
 
+  /** Oldest first. */
+  learnedIn(run: string): Logged[] {
+    return this.#select("WHERE learned = ? AND NOT undone ORDER BY seq", run);
+  }
+
   snapshots(): Logged[] {
     return this.#select("WHERE action = 'snapshot' AND NOT undone ORDER BY seq DESC");
   }
@@ -62,7 +67,7 @@ export class OperationLog {
   lastUndoable(): Logged | undefined {
     const byPerson = "actor IN ('person', 'import')";
     return this.#select(
-      `WHERE NOT undone AND action NOT IN ('undo', 'snapshot') ORDER BY ${byPerson} DESC, seq DESC LIMIT 1`,
+      `WHERE NOT undone AND action NOT IN ('undo', 'snapshot', 'unlearn') ORDER BY ${byPerson} DESC, seq DESC LIMIT 1`,
     )[0];
   }
 
@@ -113,6 +118,7 @@ export class OperationLog {
       ...row,
       reason: row.reason ?? undefined,
       target: row.target ?? undefined,
+      learned: row.learned ?? undefined,
       undone: row.undone === 1,
       global: this.#global,
     }));

@@ -60,8 +60,10 @@ export type Operation =
     }
   | { action: "merge"; ids: string[]; content?: string | undefined }
   | { action: "undo" | "snapshot"; target: string }
-  /** `taken` is the snapshot's time, for the journal that does not hold it. */
-  | { action: "restore"; target: string; taken?: string };
+  /** `taken` is the snapshot's time, for the journal that does not hold it. `returning` were made global since, and come back. */
+  | { action: "restore"; target: string; taken?: string | undefined; returning?: string[] }
+  /** The effects were worked out under the lock. */
+  | { action: "unlearn"; effects: Effect[] };
 
 export interface Planning {
   journal: Journal;
@@ -288,11 +290,18 @@ export function plan(operation: Operation, planning: Planning): Effect[] {
       return merge(planning, operation);
     case "undo":
       return undoEffects(journal.operations, operation.target);
-    case "restore":
-      return restoreEffects(journal.operations, operation.target, operation.taken).map(({ id, after }) => ({
-        id,
-        standing: after,
-      }));
+    case "unlearn":
+      return operation.effects;
+    case "restore": {
+      const { target, taken, returning = [] } = operation;
+      // The global journal's part of a project's restore.
+      const leaving = journal.isGlobal ? returning : [];
+      const rewound = leaving.length > 0 && !taken ? [] : restoreEffects(journal.operations, target, taken, returning);
+      return [
+        ...rewound.flatMap(({ id, after }) => (leaving.includes(id) ? [] : { id, standing: after })),
+        ...leaving.map((id): Effect => ({ id, standing: { state: "gone" } })),
+      ];
+    }
     case "snapshot":
       if (journal.operations.snapshots().some(({ target }) => target === operation.target)) {
         throw new Refusal("conflict", `There is already a snapshot named "${operation.target}". Choose another name.`);

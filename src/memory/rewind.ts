@@ -10,6 +10,11 @@ export function undoEffects(log: OperationLog, op: string): Effect[] {
   const target = log.get(op);
   if (!target) throw new Refusal("not-found", `There is no operation ${op}. \`hardwon memory log\` lists them.`);
   if (target.undone) throw new Refusal("conflict", `Operation ${op} has already been undone.`);
+  if (target.action === "unlearn")
+    throw new Refusal(
+      "invalid",
+      `The evidence behind ${op} is gone. To get its drafts back, learn that history again.`,
+    );
   const dependents = log.dependents(target);
   if (dependents[0]) {
     const names = dependents.map((later) => `${later.op} (${later.action})`).join(", ");
@@ -28,27 +33,24 @@ export function snapshotNamed(log: OperationLog, name: string): Logged {
 /**
  * What restoring a snapshot would do to each memory. Proposals made since then stay in the queue, or return to it.
  * With `taken`, the snapshot is a project's and the log is the global one, which goes back to that time.
+ * `returning` have left this journal for the global one, and come back.
  */
-export function restoreEffects(log: OperationLog, name: string, taken?: string): LoggedEffect[] {
+export function restoreEffects(
+  log: OperationLog,
+  name: string,
+  taken?: string,
+  returning: string[] = [],
+): LoggedEffect[] {
   const seq = taken ? log.placeAt(taken) : snapshotNamed(log, name).seq;
   return log.since(seq).flatMap(({ id, content, before: then, after: now, first, action }) => {
     // It has left its project, so it goes back to how it arrived: before that, it would be in neither journal.
     const hasArrived = Boolean(taken) && action === MOVE && then.state === "gone" && now.state !== "gone";
     const isLaterProposal = action === "propose" || (action === "import" && first.state === "proposed");
     // A person's refusal of a later proposal stands, or it would be proposed to them again.
-    if (isLaterProposal && then.state === "gone" && ["rejected", "blocked", "deleted", "gone"].includes(now.state))
-      return [];
+    const isRefused = ["rejected", "blocked", "deleted", "gone"].includes(now.state) && !returning.includes(id);
+    if (isLaterProposal && then.state === "gone" && isRefused) return [];
     const after: Standing =
       isLaterProposal && then.state === "gone" ? { state: "proposed" } : hasArrived ? first : then;
     return JSON.stringify(after) === JSON.stringify(now) ? [] : [{ id, content, before: now, after }];
   });
-}
-
-/** What it would take to bring the global memories back to the time of a project's snapshot, which does not hold them. */
-export function globalsSince(
-  [project, machine]: readonly { operations: OperationLog }[],
-  name: string,
-): LoggedEffect[] {
-  if (!project || !machine) return [];
-  return restoreEffects(machine.operations, name, snapshotNamed(project.operations, name).ts);
 }

@@ -9,7 +9,6 @@ import { tallyLock, withLock } from "../store/lock.ts";
 import { appendDurably, appendLines } from "../store/log.ts";
 import { markAt, stateOf } from "../store/progress.ts";
 import { Refusal } from "../store/refusal.ts";
-import { isLearning } from "../store/written.ts";
 import { mergeMarks } from "./tally-merge.ts";
 
 export const TALLY_FILE = "tally.logfmt";
@@ -95,7 +94,7 @@ function advance(cache: Cache, folder: string, name: string, slice: Slice): bool
  * only after a day without a write, when no appender can still have it open, and one rename replaces it.
  */
 export function compactTally(cache: Cache, folder: string, now: number, slice: Slice): void {
-  const isFull = (): boolean => sizeOf(join(folder, TALLY_FILE)) >= CLOSED_AT_BYTES && !isLearning(folder);
+  const isFull = (): boolean => sizeOf(join(folder, TALLY_FILE)) >= CLOSED_AT_BYTES;
   const due = (): string | undefined => {
     const next = new JsonFolder<Cursor>(join(folder, "upkeep")).read("compacted")?.name ?? "";
     const name = closedNames(folder).find((one) => one >= next);

@@ -36,7 +36,9 @@ const RULES = new Map<string, Rule>([
   ["settled", { alike: ["key"], merge: latest }],
 ]);
 
-const nameOf = ({ alike }: Rule, fields: Fields): string => JSON.stringify(alike.map((key) => fields[key]));
+/** A run of `learn` keeps lines of its own, so that it can still be taken back. */
+const nameOf = ({ alike }: Rule, fields: Fields): string =>
+  JSON.stringify([...alike, "learned"].map((key) => fields[key]));
 
 /** Fewer lines that leave the index just as these would, whatever stands before and after them. */
 export function mergeMarks(records: Iterable<LogRecord>): string {

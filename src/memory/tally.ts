@@ -1,7 +1,7 @@
 import type { Cache } from "../store/cache.ts";
 import { isoTime } from "../store/clock.ts";
 import { Appender, encodeLine } from "../store/log.ts";
-import type { Fields, Values } from "../store/logfmt.ts";
+import type { Fields } from "../store/logfmt.ts";
 import { countStrikes } from "./index-fold.ts";
 
 export type Outcome = "worked" | "failed" | "ignored";
@@ -144,8 +144,8 @@ export interface Thread {
  * They are not operations, so they are appended without the lock; and they outlive the evidence.
  */
 export class Tally {
-  /** Set by `learn`. See `Written`. */
-  isWritten: ((line: Values) => boolean) | undefined;
+  /** The run of `learn` that is writing. */
+  learned: string | undefined;
   readonly #cache: Cache;
   readonly #lines: Appender;
   /** The kinds of the lines that wait to be written. */
@@ -157,8 +157,7 @@ export class Tally {
   }
 
   add(at: number, mark: Mark): void {
-    const line = { ts: isoTime(at), ...mark };
-    if (!this.isWritten?.(line)) this.#lines.add(encodeLine(line));
+    this.#lines.add(encodeLine({ ts: isoTime(at), ...mark, learned: this.learned }));
     this.#waiting.add(mark.ev);
   }
 

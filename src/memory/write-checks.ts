@@ -22,6 +22,8 @@ interface Twins {
   near: Memory[];
 }
 
+const TOLD_TWINS = 3;
+
 /** Other memories, the project's and global ones, that say the same or nearly so. */
 export function twinsOf(memories: Memories, content: string): Twins {
   const journals = memories.journals();
@@ -31,6 +33,18 @@ export function twinsOf(memories: Memories, content: string): Twins {
     .flatMap((journal) => journal.index.near(content, ["proposed", "active", "stale", "rejected", "blocked"]))
     .filter((memory) => real(memory) && !same.some(({ id }) => id === memory.id));
   return { same, near };
+}
+
+/** What a person is told about a memory that they have just added: a sentence for each twin. */
+export function twinNotes(memories: Memories, id: string | undefined): string[] {
+  const added = id && memories.find(id);
+  if (!added) return [];
+  const { same, near } = twinsOf(memories, added.content);
+  const notes = (twins: Memory[], likeness: string): string[] =>
+    twins
+      .filter((twin) => twin.id !== id && (isCurrent(twin.state) || isRefused(twin)))
+      .map((twin) => `It ${likeness} ${twin.id}, which is ${twin.state}${twin.global ? " for every project" : ""}.`);
+  return [...notes(same, "says the same as"), ...notes(near, "is close to")].slice(0, TOLD_TWINS);
 }
 
 export const isRefused = ({ state }: Memory): boolean => state === "rejected" || state === "blocked";

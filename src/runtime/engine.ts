@@ -32,7 +32,7 @@ import { RecordedFacts } from "./recorded-facts.ts";
 import type { SessionLog } from "./session-log.ts";
 import { Sessions } from "./sessions.ts";
 import { runTool } from "./tools/index.ts";
-import { keepUp, noticesAfterTurn, receiveTeamLessons } from "./upkeep.ts";
+import { catchingUp, keepUp, noticesAfterTurn, receiveTeamLessons } from "./upkeep.ts";
 
 const REMEMBERED = 300;
 
@@ -63,9 +63,10 @@ export class Engine {
       // Only hosts share a session, and a replay must give the same bytes.
       writer: store.hosted ? crypto.randomUUID().slice(0, 8) : undefined,
       inMemory: mode !== "live",
+      learned: store.evidence.learned,
     });
     this.lessons = new Lessons(store, mode);
-    this.seen = new Seen(store.project.folder);
+    this.seen = new Seen(store.project.folder, store.evidence.learned);
   }
 
   /** The one way in, for hosts, history and scenarios alike. Any process can handle any event. */
@@ -87,7 +88,7 @@ export class Engine {
       case "turn":
         this.#markLive(session.id, { type: "turn", at });
         log.append({ type: "turn", at });
-        return this.store.hosted ? this.#tell(log, at, receiveTeamLessons(this.store)) : {};
+        return this.store.hosted ? this.#tell(log, at, [...this.#behind(log), ...receiveTeamLessons(this.store)]) : {};
       case "finish":
         return withFacts(log, at, "finish", this.#look(event, { cwd: session.root, tool: "" }), (facts) =>
           beforeFinish(this.store, log, event, facts),
@@ -96,8 +97,10 @@ export class Engine {
         return this.#endTurn(log, at, session.root);
       case "compaction":
         return this.#compact(log, at, session.root);
-      case "digest":
-        return { text: this.#digest(log, event) };
+      case "digest": {
+        const text = this.#digest(log, event);
+        return log.state.digest ? { text } : { text, ...this.#tell(log, at, this.#behind(log)) };
+      }
       case "tool":
         return {
           text: runTool(event.name, event.input, {
@@ -298,6 +301,10 @@ export class Engine {
     if (!this.store.memories.isReady()) return "";
     const { ids, footer } = buildDigest(this.store, { subagent: Boolean(parent), session: id, reads });
     return sessionDigest(this.store, log.append({ type: "digest", at, digest: { ids, footer } }));
+  }
+
+  #behind(log: SessionLog): Notice[] {
+    return log.state.parent ? [] : catchingUp(this.store);
   }
 
   #tell(log: SessionLog, at: number, notices: Notice[]): Reply {

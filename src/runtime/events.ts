@@ -5,7 +5,7 @@ import type { Action, SessionInfo, ToolResult } from "../read/call.ts";
 /** A line for the user, which no model sees. */
 export interface Notice {
   /** A session is told of each topic at most once a day. */
-  topic: "drafts" | "settings" | "fault" | `facet ${string}` | `team ${string}`;
+  topic: "drafts" | "settings" | "fault" | "indexes" | `facet ${string}` | `team ${string}`;
   text: string;
   level: "info" | "warning";
 }

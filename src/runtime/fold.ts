@@ -43,6 +43,8 @@ export interface SessionState extends Session, Watch {
   batches: number;
   /** When the user was last told of each topic. */
   told: Record<string, number>;
+  /** The runs of `learn` that have added to it. */
+  learned?: string[];
 }
 
 const MAX_RUNNING = 256;

@@ -42,6 +42,11 @@ export class ProjectStore {
     this.memories = new Memories({ home, project, clock, hosted, hintBudget, evidence: this.evidence });
   }
 
+  /** Marks all that is written from now on as a run of `learn`'s, so that it can be taken back. */
+  markAs(run: string | undefined): void {
+    this.evidence.learned = this.memories.learned = this.memories.project.tally.learned = run;
+  }
+
   /** The one count of an error, which outlives its evidence. */
   strikes(error: string): Strikes {
     return this.memories.project.tally.strikes(error);

@@ -14,6 +14,8 @@ export interface LogPlace {
   writer: string | undefined;
   /** For history: a session that has no log gets none, only a checkpoint. */
   inMemory: boolean;
+  /** The run of `learn` that is writing. */
+  learned?: string | undefined;
   onFault(error: unknown): void;
 }
 
@@ -31,6 +33,21 @@ function encoded<One extends Entry>(entry: One, by: string | undefined): { entry
     const steps = entry.reading.steps.slice(0, entry.reading.steps.length >> 1);
     const gates = entry.reading.gates.filter(({ step }) => step < steps.length);
     return encoded({ ...entry, reading: { ...entry.reading, steps, gates } }, by);
+  }
+}
+
+/** The key of the checkpoint that a session had before a run of `learn` added to it. */
+const keyBefore = (run: string, session: string): string => `${run} ${session}`;
+
+/** Gives each session that a run added to the checkpoint that it had before, or none. */
+export function rewindCheckpoints(checkpoints: JsonFolder<Checkpoint>, run: string): void {
+  for (const id of new Set(checkpoints.all().map((one) => one.id))) {
+    if (checkpoints.read(id)?.learned?.includes(run)) {
+      const before = checkpoints.read(keyBefore(run, id));
+      if (before) checkpoints.write(id, before);
+      else checkpoints.remove(id);
+    }
+    checkpoints.remove(keyBefore(run, id));
   }
 }
 
@@ -69,6 +86,7 @@ export class SessionLog {
 
   /** Appends an entry, folds those before it, and gives what it brought about. The state then ends with it. */
   append<One extends Entry>(entry: One): Folded<One> {
+    this.#noteRun();
     if (this.#inMemory) {
       this.#isStale = true;
       return fold(this.state, entry);
@@ -83,11 +101,22 @@ export class SessionLog {
     this.#place.checkpoints.write(this.state.id, { ...this.state, offset: this.#offset });
   }
 
+  #noteRun(): void {
+    const { learned: run, checkpoints } = this.#place;
+    if (!run) return;
+    const { id, learned = [] } = this.catchUp();
+    if (learned.includes(run)) return;
+    const before = checkpoints.read(id);
+    if (before && !before.learned?.includes(run)) checkpoints.write(keyBefore(run, id), before);
+    this.state.learned = [...learned, run];
+    this.#isStale = true;
+  }
+
   /** Gives the entry as the log has it. If the store cannot be written, the session carries on in this process. */
   #write<One extends Entry>(whole: One): One {
-    const { path, writer, onFault } = this.#place;
+    const { path, writer, learned, onFault } = this.#place;
     try {
-      const { entry, line } = encoded(whole, writer);
+      const { entry, line } = encoded(whole, writer ?? learned);
       // A line is lost if it lands on the end of one that a kill has only just torn, so it gets another try.
       for (let tries = 0; tries < 3; tries++) {
         this.#foldUpTo();

@@ -15,13 +15,13 @@ export class Sessions {
   readonly #folder: string;
   readonly #checkpoints: JsonFolder<Checkpoint>;
   readonly #clock: Clock;
-  readonly #options: Pick<LogPlace, "writer" | "inMemory">;
+  readonly #options: Pick<LogPlace, "writer" | "inMemory" | "learned">;
   readonly #held = new Recent<{ log: SessionLog; used: number }>(MAX_IN_MEMORY);
   /** Those that were used since the last flush. */
   readonly #used = new Map<string, SessionLog>();
   #fault: unknown;
 
-  constructor(projectFolder: string, clock: Clock, options: Pick<LogPlace, "writer" | "inMemory">) {
+  constructor(projectFolder: string, clock: Clock, options: Pick<LogPlace, "writer" | "inMemory" | "learned">) {
     this.#folder = join(projectFolder, "sessions");
     this.#checkpoints = new JsonFolder(this.#folder);
     this.#clock = clock;

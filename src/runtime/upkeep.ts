@@ -18,6 +18,14 @@ export const faultNotice = (problem: string): Notice => ({
   level: "warning",
 });
 
+/** Hooks rebuild an index a slice at a time, and would be silent for that long without a word of why. */
+export function catchingUp({ hosted, memories }: ProjectStore): Notice[] {
+  if (!hosted || (memories.isReady() && memories.project.tally.isReady())) return [];
+  const text =
+    "catching up on its store, so memories and hints may be missing. To finish that now, run: hardwon status";
+  return [{ topic: "indexes", text, level: "info" }];
+}
+
 export function receiveTeamLessons(store: ProjectStore): Notice[] {
   const notices: Notice[] = [];
   try {
@@ -49,7 +57,7 @@ export const waitingCount = (memories: Memories): number =>
 
 /** What is worth a word to the user when a turn ends. */
 export function noticesAfterTurn(store: ProjectStore, queue: DraftQueue, isSubagent: boolean): Notice[] {
-  const notices = isSubagent ? [] : facetNotices(store);
+  const notices = isSubagent ? [] : [...catchingUp(store), ...facetNotices(store)];
   // Neither a held lock nor damage loses anything or throws, and both matter if they last a whole turn.
   queue.flush();
   const [damage] = damageToMemories(store);

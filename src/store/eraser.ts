@@ -7,7 +7,7 @@ const ELLIPSIS = "…";
 /** Fields that hold hardwon's own words and ids. Erasing one would erase the record. */
 const STRUCTURE = new Set([
   ...["ts", "ev", "op", "action", "actor", "part", "memory", "state", "type", "status", "level", "kind", "fault"],
-  ...["superseded_by", "replaces", "also_replaces", "forgets", "marks", "project", "verdict"],
+  ...["superseded_by", "replaces", "also_replaces", "forgets", "marks", "learned", "author", "project", "verdict"],
   ...["granted", "approved", "do", "os", "shell"],
 ]);
 /** Fields of a line that hold JSON. In any other, what looks like JSON is somebody's text. */

@@ -20,7 +20,7 @@ const NUMBERS = [
   ...["turns_to_tap", "ms_to_tap", "re_derives", "calls", "failures"],
 ];
 
-export function toEvidence(fields: Fields): Evidence {
+export function toEvidence({ learned: _, ...fields }: Fields): Evidence {
   const evidence: Record<string, string | number> = { ...fields, level: fields.level ?? "info" };
   for (const key of NUMBERS) if (/^-?\d+$/.test(fields[key] ?? "")) evidence[key] = Number(fields[key]);
   return evidence as Evidence;
@@ -39,15 +39,18 @@ export function evidenceFiles(folder: string): { name: string; path: string }[] 
   return names.map((name) => ({ name: `evidence/${name}`, path: join(folder, "evidence", name) }));
 }
 
+export const spillPath = (folder: string, name: string): string | undefined =>
+  SPILL_NAME.test(name) ? join(folder, "spill", `${name}.txt`) : undefined;
+
 export function readSpill(folder: string, name: string): string | undefined {
-  if (!SPILL_NAME.test(name)) return undefined;
-  return ifPresent(() => readFileSync(join(folder, "spill", `${name}.txt`), "utf8"));
+  const path = spillPath(folder, name);
+  return path && ifPresent(() => readFileSync(path, "utf8"));
 }
 
 /** Writes a project's evidence. Everything that it is given has been redacted. */
 export class EvidenceLog {
-  /** Set by `learn`. See `Written`. */
-  isWritten: ((line: Values) => boolean) | undefined;
+  /** The run of `learn` that is writing. */
+  learned: string | undefined;
   readonly #folder: string;
   readonly #clock: Clock;
   readonly #lines: Appender;
@@ -65,8 +68,7 @@ export class EvidenceLog {
 
   /** Buffers a line until `flush`. `at` is the event's own time. */
   add(at: number, event: Event): void {
-    const line = { ts: isoTime(at), ...event };
-    if (!this.isWritten?.(line)) this.#lines.add(encodeLine(line));
+    this.#lines.add(encodeLine({ ts: isoTime(at), ...event, learned: this.learned }));
   }
 
   flush(): void {

@@ -14,12 +14,15 @@ const MARKS_A_LINE = 2000;
 /** Which calls have been counted, by the plugin or by `learn`. It holds hashes only, and outlives the evidence. */
 export class Seen {
   readonly #path: string;
+  readonly #learned: string | undefined;
   readonly #lines: Appender;
   readonly #counts = new Map<number, number>();
   #fresh: number[] = [];
   #offset = 0;
 
-  constructor(folder: string) {
+  /** `learned` is the run of `learn` that is writing. */
+  constructor(folder: string, learned?: string) {
+    this.#learned = learned;
     this.#path = join(folder, "seen.logfmt");
     this.#lines = new Appender(() => this.#path);
   }
@@ -56,7 +59,7 @@ export class Seen {
     const marks = this.#fresh.map((mark) => mark.toString(16));
     this.#fresh = [];
     for (let at = 0; at < marks.length; at += MARKS_A_LINE) {
-      this.#lines.add(encodeLine({ marks: marks.slice(at, at + MARKS_A_LINE).join(",") }));
+      this.#lines.add(encodeLine({ marks: marks.slice(at, at + MARKS_A_LINE).join(","), learned: this.#learned }));
     }
     this.#lines.flush();
   }

@@ -80,7 +80,7 @@ test("learn --project with no path first says how many sessions it is about to f
     ".pi/agent/sessions/x/a.jsonl": pi(session("a", REPAIR)),
     ".pi/agent/sessions/y/b.jsonl": pi(session("b", REPAIR)),
   });
-  expect(run(["learn", "--project", "."]).stderr).toMatch(/all 2 sessions.*cannot be undone/);
+  expect(run(["learn", "--project", "."]).stderr).toMatch(/all 2 sessions.*hardwon unlearn/);
   expect(run(["learn", "--help"]).stdout).toContain("--project");
   expect(run(["learn"]).stderr).toBe("");
 });

@@ -9,11 +9,12 @@ import { DELIVERIES } from "../../src/match/form.ts";
 import { RULE_KINDS } from "../../src/match/vocabulary.ts";
 import type { Done } from "../../src/memory/memories.ts";
 import { wordingSchema } from "../../src/memory/memory.ts";
+import { restore } from "../../src/memory/restore.ts";
 import { logRow, subjectOf } from "../../src/memory/versions.ts";
+import { twinNotes } from "../../src/memory/write-checks.ts";
 import type { ProjectStore } from "../../src/runtime/project-store.ts";
 import { Refusal } from "../../src/store/refusal.ts";
 import { addAsHint, fewOverlaps } from "./lessons.ts";
-import { restore } from "./restore.ts";
 
 const id = z.string().min(1).max(100);
 const ids = z.array(id).min(1).max(10_000);
@@ -44,6 +45,7 @@ export const requestSchema = z.strictObject({
       action: z.literal("restore"),
       target: z.string(),
       withGlobals: z.boolean().optional(),
+      takeBack: z.boolean().optional(),
       mark: z.string().optional(),
     }),
   ]),
@@ -99,6 +101,7 @@ export interface Outcome extends Done {
 }
 
 function asideOn(store: ProjectStore, { operation: { action } }: OperationRequest, { id }: Done): string | undefined {
+  if (action === "add") return twinNotes(store.memories, id).join(" ") || undefined;
   const memory = id === undefined ? undefined : store.memories.find(id);
   if (!memory || !answersCalls(memory)) return undefined;
   if (action === "edit") return memory.note?.replace(/^(.)(.*)/s, (_, first, rest) => `${first.toUpperCase()}${rest}.`);

@@ -10,6 +10,7 @@ import { lessonOf } from "../../src/memory/lesson.ts";
 import { MEMORY_TYPES, type Memory, STATES } from "../../src/memory/memory.ts";
 import { type Outlook, outlookOf } from "../../src/memory/outlook.ts";
 import { listMemories, recallAsTyped } from "../../src/memory/recall.ts";
+import { previewRestore } from "../../src/memory/restore.ts";
 import { latestOf, logLength, operationLog, subjectOf, survivorOf, versionsOf } from "../../src/memory/versions.ts";
 import { buildDigest } from "../../src/runtime/digest.ts";
 import { errorReport, lessonFor } from "../../src/runtime/error-report.ts";
@@ -21,7 +22,6 @@ import { Refusal } from "../../src/store/refusal.ts";
 import { listSessions, sessionSummary } from "./activity.ts";
 import { effectOf, type Printed, printed, rehearse } from "./lessons.ts";
 import { packsView, packView } from "./packs.ts";
-import { previewRestore } from "./restore.ts";
 import { sessionTimeline } from "./timeline.ts";
 import { convergence, failuresByDay } from "./trends.ts";
 

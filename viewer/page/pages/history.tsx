@@ -69,7 +69,7 @@ function Operation({
       </div>
       {undone ? (
         <Badge>undone</Badge>
-      ) : (
+      ) : action === "unlearn" ? null : (
         <button
           type="button"
           aria-label={`${label} ${subject.action} ${op}`}
@@ -104,11 +104,12 @@ function RestoreDialog({
   const { submit } = useProject();
   const preview = useView("restore", { name: target, global });
   const [withGlobals, setWithGlobals] = useState(false);
-  const { total = 0, globals, mark } = preview.data ?? {};
-  const changes = total + (withGlobals ? (globals?.total ?? 0) : 0);
+  const [takeBack, setTakeBack] = useState(false);
+  const { total = 0, globals, moved = [], mark } = preview.data ?? {};
+  const changes = total + (withGlobals ? (globals?.total ?? 0) : 0) + (takeBack ? moved.length : 0);
   const restore = () =>
     submit(
-      { operation: { action: "restore", target, withGlobals, mark }, global },
+      { operation: { action: "restore", target, withGlobals, takeBack, mark }, global },
       `Restored ${count(changes, "memory", "memories")} to the snapshot`,
     );
   return (
@@ -119,12 +120,12 @@ function RestoreDialog({
       onClose={onClose}
     >
       <Loaded from={preview}>
-        {({ total, shown, globals }) => (
+        {({ total, shown, globals, moved }) => (
           <>
             <p>
               {total > 0
                 ? `This changes ${count(total, "memory", "memories")}${global ? ", for every project" : ""}. You can undo it.`
-                : globals.total > 0
+                : globals.total + moved.length > 0
                   ? "This project's own memories are as they were."
                   : "There is nothing to restore."}
             </p>
@@ -137,6 +138,22 @@ function RestoreDialog({
                   project
                 </label>
                 <Effects {...globals} />
+              </>
+            )}
+            {moved.length > 0 && (
+              <>
+                <label class="check">
+                  <input type="checkbox" checked={takeBack} onChange={() => setTakeBack(!takeBack)} />
+                  Also take back {count(moved.length, "memory", "memories")} that you made global since
+                </label>
+                <div class="stack tight boxed effects">
+                  {moved.map(({ id, state, content }) => (
+                    <div key={id} class="effect">
+                      <span class="muted">{takeBack ? "no longer global" : `stays ${state} for every project`}</span>
+                      <Wording text={content} />
+                    </div>
+                  ))}
+                </div>
               </>
             )}
           </>

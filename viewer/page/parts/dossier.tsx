@@ -80,12 +80,13 @@ function FailureAndFix({ lesson }: { lesson: LessonRecord }): JSX.Element {
   );
 }
 
-function Record({ memory: { strikes, counters, author, created, lesson } }: { memory: Reviewed }): JSX.Element {
+function Record({ memory: { strikes, counters, author, created, lesson, origin } }: { memory: Reviewed }): JSX.Element {
   return (
     <p class="facts">
       <span>
         {AUTHORS[author]} <Ago time={created} />
       </span>
+      {origin && <span title={visible(origin.root)}>From the project {visible(origin.name)}</span>}
       {strikes?.last && (
         <span>
           Struck {count(strikes.count, "time")} in {count(strikes.sessions, "session")}, last{" "}
@@ -100,7 +101,11 @@ function Record({ memory: { strikes, counters, author, created, lesson } }: { me
         </span>
       )}
       {lesson?.session && (
-        <Link to={address("sessions", lesson.session, { call: lesson.calls?.[0] })}>Open the session</Link>
+        <Link
+          to={address("sessions", lesson.session, { call: lesson.calls?.[0], ...(origin && { project: origin.id }) })}
+        >
+          Open the session
+        </Link>
       )}
     </p>
   );
