@@ -1,12 +1,11 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
-import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, rmdirSync } from "node:fs";
+import { appendFileSync, mkdirSync, readFileSync, renameSync, rmdirSync } from "node:fs";
 import { join } from "node:path";
 import { CLOSED_AT_BYTES, compactTally } from "../../src/memory/tally-files.ts";
 import { DAY_MS } from "../../src/store/clock.ts";
 import { encodeLine } from "../../src/store/log.ts";
 import { fails } from "../lessons/calls.ts";
 import { liveEngine } from "../lessons/live.ts";
-import { quickCli } from "../support/quick-cli.ts";
 import { filesIn, sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
 import { FAILURE, HOUR, LESSON, opencode1, REPAIR, START, session } from "./sessions.ts";
 
@@ -160,22 +159,4 @@ test.each(["unlearn", "learn"])("taking back that stopped half way is finished b
   if (command === "unlearn") box.json("unlearn", run);
   expect(learn(box, path).unfinished).toEqual(command === "learn" ? [run] : []);
   expect(seenIn(box)).toEqual(firstTime(path));
-});
-
-test("a learn that was killed is listed, and can be taken back", async () => {
-  const box = sandbox();
-  const path = exported(
-    ...Array.from({ length: 40 }, (_, n) => session(`s${n}`, Array(40).fill(REPAIR).flat(), later(n))),
-  );
-  using store = box.open();
-  const empty = seenIn(box);
-  const child = Bun.spawn([process.execPath, quickCli(), "learn", path, "--project", box.project], {
-    env: box.env,
-    stdout: "ignore",
-  });
-  while (child.exitCode === null && !existsSync(join(store.project.folder, "evidence"))) await Bun.sleep(1);
-  child.kill(9);
-  await child.exited;
-  box.json("unlearn", box.json("unlearn")[0].id);
-  expect(seenIn(box)).toEqual(empty);
 });

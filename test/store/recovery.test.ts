@@ -22,7 +22,7 @@ function history(sessions, repairs) {
 
 const counts = (box) => ({ calls: box.json("status").counts.calls, failures: box.json("errors")[0].count });
 
-test("a learn that was killed with -9 and run again counts each call once", async () => {
+async function killedLearn() {
   const [box, path] = [sandbox(), history(40, 40)];
   using store = box.open();
   const child = Bun.spawn([process.execPath, quickCli(), "learn", path, "--project", box.project], {
@@ -32,8 +32,23 @@ test("a learn that was killed with -9 and run again counts each call once", asyn
   while (child.exitCode === null && !existsSync(join(store.project.folder, "evidence"))) await Bun.sleep(1);
   child.kill(9);
   await child.exited;
+  return { box, path, folder: store.project.folder };
+}
+
+test("a learn that was killed with -9 is listed, and can be taken back", async () => {
+  const { box } = await killedLearn();
+  box.json("unlearn", box.json("unlearn")[0].id);
+  expect([box.json("evidence"), box.json("errors"), box.json("memory", "list", "--state", "all")]).toEqual([
+    [],
+    [],
+    [],
+  ]);
+});
+
+test("a learn that was killed with -9 and run again counts each call once", async () => {
+  const { box, path, folder } = await killedLearn();
   // Wherever the kill landed, this is the worst case: lines are written, and no call is marked.
-  rmSync(join(store.project.folder, "seen.logfmt"), { force: true });
+  rmSync(join(folder, "seen.logfmt"), { force: true });
   box.json("learn", path, "--project", box.project);
   expect(counts(box)).toEqual({ calls: 3200, failures: 1600 });
 });
