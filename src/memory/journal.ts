@@ -57,6 +57,10 @@ export class Journal {
     this.tally = new Tally(this.cache, join(folder, TALLY_FILE));
   }
 
+  get isGlobal(): boolean {
+    return this.#options.global;
+  }
+
   /**
    * Decides on an entry for each journal, under their locks and against their latest state, and returns once all are
    * on disk. If one cannot be written, none stays.
