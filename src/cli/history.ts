@@ -4,18 +4,17 @@ import { History, type Problem } from "../history/files.ts";
 import { type Learned, learn } from "../history/learn.ts";
 import { anyHostWith, historyPaths } from "../hosts/list.ts";
 import { parseProposed, textOfFile } from "../lessons/files.ts";
-import { describe, reviewQueue } from "../lessons/review.ts";
-import { count, unbroken } from "../prompt/words.ts";
+import { count, shorten, unbroken } from "../prompt/words.ts";
 import type { ProjectStore } from "../runtime/project-store.ts";
-import { joinReports, reportOf } from "../runtime/report.ts";
-import { Projects } from "../store/projects.ts";
+import { mostToGain, type Report } from "../runtime/report/report.ts";
+import { type Project, Projects } from "../store/projects.ts";
 import { canAsk, confirm } from "./asking.ts";
 import { type Context, subcommand } from "./context.ts";
-import { memoryLines } from "./memory-text.ts";
-import { bold, dim, indent, next, progressBar, table, warn } from "./print.ts";
-import { reportLines } from "./report.ts";
+import { bold, dim, indent, progressBar, table, warn } from "./print.ts";
+import { nextCommand, nextLines, reportHere, verdictLines } from "./report.ts";
 
-const TOP = 3;
+const SHOWN_DRAFTS = 2;
+const MAX_NAMES = 30;
 const NO_HISTORY = `No history of ${anyHostWith("history")} was found. Give the path of a session file or a folder of them.`;
 
 function warnOf(problems: Problem[], sessions: number): void {
@@ -37,36 +36,31 @@ export function learnFrom(context: Context, paths: string[]): { learned: Learned
   return result;
 }
 
-function projectLines(store: ProjectStore): string[] {
-  const drafts = reviewQueue(store);
-  if (drafts.length === 0) return [];
-  const draftLines = drafts.slice(0, TOP).flatMap((draft) => memoryLines(describe(store, draft)));
-  return [
-    `\n${bold(unbroken(store.project.name))}  ${dim(unbroken(store.project.root))}`,
-    `  ${count(drafts.length, "draft")} to review:`,
-    ...draftLines.map((line) => indent(line, "    ")),
-  ];
+/** What `learn` and `start` end on: the verdict of one project, and a line on the others. */
+export interface Ending {
+  project: Project;
+  report: Report;
+  lines: string[];
 }
 
-const waiting = ({ memories }: ProjectStore): number => memories.project.index.total("proposed");
-
-/** The projects with the most to review first. */
-export const busiestFirst = (stores: ProjectStore[]): ProjectStore[] =>
-  stores.toSorted((a, b) => waiting(b) - waiting(a));
-
-export function learnedLines(
-  context: Context,
-  { read, sessions, calls, failures, proposals, skipped }: Learned,
-  stores: ProjectStore[],
-): string[] {
+/** It is about the project `here` if that was learned, and otherwise about the one with most to gain. */
+export function endingOf(learned: Learned, stores: ProjectStore[], here?: Project): Ending | undefined {
+  const isHere = ({ project }: { project: Project }): number => Number(project.id === here?.id);
+  const [first, ...others] = stores
+    .map((store) => ({ project: store.project, report: reportHere(store) }))
+    .sort((a, b) => isHere(b) - isHere(a) || mostToGain(a.report, b.report));
+  if (!first) return undefined;
+  const { read, sessions, calls, failures, proposals, skipped } = learned;
   const found = `${count(calls, "call")}, ${count(failures, "failure")}, ${count(proposals, "new draft")}`;
   const left = skipped > 0 ? ` Skipped ${count(skipped, "file")}.` : "";
-  return [
+  const paying = others.filter(({ report }) => report.outlook === "pays").map(({ project }) => project.name);
+  const where = paying.length > 0 ? `${paying.length}: ${shorten(unbroken(paying.join(", ")), MAX_NAMES)}` : "none yet";
+  const lines = [
     `Read ${count(read, "session")}, ${sessions} with something new: ${found}.${left}`,
-    ...busiestFirst(stores).slice(0, TOP).flatMap(projectLines),
-    "",
-    ...reportLines(context, joinReports(stores.map((store) => reportOf(store)))),
+    others.length > 0 ? `Of ${count(others.length, "other project")}, hardwon is worth using in ${where}.` : "",
+    ...verdictLines(first.report, first.project.name, SHOWN_DRAFTS),
   ];
+  return { ...first, lines };
 }
 
 function explanation({ lessons, undrafted = [] }: Backtest): string[] {
@@ -104,14 +98,9 @@ export function addHistoryCommands(program: Command, context: Context): void {
       if (paths.length === 0 && !(await mayFileAll(context, pathsOr(paths)))) return;
       const { learned, stores } = learnFrom(context, pathsOr(paths));
       context.print(learned, () => {
-        const [first] = busiestFirst(stores);
-        if (!first) return learned.skipped > 0 ? "No session could be read." : NO_HISTORY;
-        const hasDrafts = waiting(first) > 0;
-        const directory = first.project.id === context.project("read").id ? context.namedDirectory : first.project.root;
-        return [
-          ...learnedLines(context, learned, stores),
-          next(context.suggest(hasDrafts ? "review" : "status", directory)),
-        ];
+        const ending = endingOf(learned, stores, context.project("read"));
+        if (!ending) return learned.skipped > 0 ? "No session could be read." : NO_HISTORY;
+        return [...ending.lines, ...nextLines(nextCommand(context, ending.report))];
       });
       for (const store of stores) store.close();
     });

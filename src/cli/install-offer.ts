@@ -7,14 +7,20 @@ import { bold, indent } from "./print.ts";
 
 const PACKAGE = resolve(import.meta.dirname, "../..");
 
+const isBareClone = (env: Env): boolean =>
+  existsSync(join(PACKAGE, "package-lock.json")) && !Bun.which("hardwon", { PATH: env.PATH ?? "" });
+
+/** A command of ours as it can be typed before hardwon is on the PATH. */
+export const asTyped = (command: string, env: Env): string =>
+  isBareClone(env) && (env.INIT_CWD ?? process.cwd()) === PACKAGE ? `npx ${command}` : command;
+
 /** What someone who is trying hardwon has still to type before it watches their sessions. Nothing, once it does. */
 export function installOffer(env: Env, directory: string): string[] {
   const { hosts } = readStatus(env, directory, { askVersions: false });
-  const isClone = existsSync(join(PACKAGE, "package-lock.json"));
   // npm runs a script in the clone, and INIT_CWD is where the user's shell is.
   const clone = (env.INIT_CWD ?? process.cwd()) === PACKAGE ? "." : shellWord(PACKAGE);
   const commands = [
-    ...(isClone && !Bun.which("hardwon", { PATH: env.PATH ?? "" }) ? [`npm install -g --install-links ${clone}`] : []),
+    ...(isBareClone(env) ? [`npm install -g --install-links ${clone}`] : []),
     ...(hosts.some(({ config }) => config) ? [] : [commandLine("install", "--global")]),
   ];
   if (commands.length === 0) return [];

@@ -14,29 +14,36 @@ import { bold, warn } from "./print.ts";
 
 const ABOUT = "Packs of built-in lessons answer common errors the first time that they strike.";
 
-async function offer(context: Context, project: Project): Promise<void> {
+async function offer(context: Context, project: Project, briefly: boolean): Promise<boolean> {
   // A "no" is no switch: disabling would also silence the built-in lessons that were approved as drafts.
   const declined = new JsonFolder<boolean>(join(context.home, "declined"));
   using store = context.storeOf(project);
-  if (arePacksChosen(store) || declined.read("packs")) return;
+  if (arePacksChosen(store) || declined.read("packs")) return false;
   const say = (...lines: string[]): void => context.print(undefined, () => lines);
   const command = bold(context.suggest("lessons enable --all"));
-  if (!canAsk(context)) return say(`${ABOUT} To switch them on: ${command}`);
-  const trial = tryPacks(store, lookFromHere(project.root));
-  const packs = withTrial(listPacks(store), trial);
-  say("", ABOUT, ...packTable(packs), ...(trial.failures > 0 ? [historyLine(packs, trial.failures)] : []));
-  const answer = await confirm(context, "Enable them for this machine? They only give hints.");
-  if (answer) return switchAndTell(context, packNames(), "enabled");
+  if (!canAsk(context)) {
+    say(`${ABOUT} To switch them on: ${command}`);
+    return false;
+  }
+  if (!briefly) {
+    const trial = tryPacks(store, lookFromHere(project.root));
+    const packs = withTrial(listPacks(store), trial);
+    say("", ABOUT, ...packTable(packs), ...(trial.failures > 0 ? [historyLine(packs, trial.failures)] : []));
+  }
+  const which = briefly ? "them, and the other packs," : "them";
+  const answer = await confirm(context, `Enable ${which} for this machine? They only give hints.`);
   if (answer === false) declined.write("packs", true);
-  say(`To switch them on later: ${command}`);
+  if (answer) switchAndTell(context, packNames(), "enabled");
+  else if (!briefly) say(`To switch them on later: ${command}`);
+  return Boolean(answer);
 }
 
-/** Offers the packs in one question, until a person has decided. What the command came to do does not depend on it. */
-export async function offerPacks(context: Context, project?: Project): Promise<void> {
-  if (context.json) return;
+/** Offers the packs in one question, until a person has decided. True if they were enabled. The command does not depend on it. */
+export async function offerPacks(context: Context, project?: Project, how?: "briefly"): Promise<boolean> {
   try {
-    await offer(context, project ?? context.project("read"));
+    return !context.json && (await offer(context, project ?? context.project("read"), how === "briefly"));
   } catch (error) {
     warn(`the packs stay as they are: ${messageOf(error)}`);
+    return false;
   }
 }

@@ -1,50 +1,80 @@
 import type { Command } from "commander";
-import { ENOUGH_EPISODES } from "../lessons/episodes.ts";
-import { count, duration, shorten, unbroken } from "../prompt/words.ts";
-import { type CostlyWall, joinReports, type Report, reportOf } from "../runtime/report.ts";
+import { lookFromHere } from "../hosts/look/here.ts";
+import { shorten, unbroken } from "../prompt/words.ts";
+import type { ProjectStore } from "../runtime/project-store.ts";
+import type { LessonUse } from "../runtime/report/records.ts";
+import { type CostlyWall, joinReports, type Report, reportOf } from "../runtime/report/report.ts";
+import { verdictOf, wallCost } from "../runtime/report/verdict.ts";
 import { Projects } from "../store/projects.ts";
 import { type Context, isoArgument, subcommand } from "./context.ts";
-import { bold, dim, next, table } from "./print.ts";
+import { bold, dim, next } from "./print.ts";
 
-const SHOWN = 5;
+const SHOWN_WALLS = 3;
+/** Two lines of a narrow terminal. */
+const MAX_TEXT = 150;
 
-const number = (amount: number): string => amount.toLocaleString("en");
+export const reportHere = (store: ProjectStore, since?: string): Report =>
+  reportOf(store, lookFromHere(store.project.root), since);
 
-const directoryFor = (context: Context, project: string): string | undefined =>
-  project === context.project("read").root ? context.namedDirectory : project;
+const commandFor = (context: Context, words: string[], project: string): string =>
+  context.suggest(words, project === context.project("read").root ? context.namedDirectory : project);
 
-function draftLines(context: Context, { mostEpisodes: most }: Report): string[] {
-  if (!most || most.episodes < ENOUGH_EPISODES) return [];
-  const command = context.suggest("draft", directoryFor(context, most.project));
-  return ["", `${count(most.episodes, "episode")} could give a lesson. Your own agent can draft them: ${command}`];
-}
+export const nextCommand = (context: Context, { step }: Report): string | undefined =>
+  step && commandFor(context, step.words, step.project);
 
-function wallLines(context: Context, { fingerprint, message, calls, sessions, ms, project }: CostlyWall): string[] {
-  const directory = directoryFor(context, project);
-  const cost = `${count(calls, "failed call")} in ${count(sessions, "session")}${ms >= 1000 ? `, ${duration(ms)}` : ""}`;
+export const nextLines = (command: string | undefined): string[] => (command ? [`Next: ${bold(command)}`] : []);
+
+const short = (text: string): string => shorten(unbroken(text), MAX_TEXT);
+const row = (amount: number, text: string): string => `${bold(String(amount).padStart(5))}  ${text}`;
+
+/** The verdict, up to its next command. With that and a few lines more, it fits a screen of 24 by 80. */
+export function verdictLines(report: Report, name: string, drafts?: number): string[] {
+  const { headline, reason, cost, replay, happened, advice } = verdictOf(report);
   return [
-    `  ${shorten(unbroken(message), 110)}`,
-    dim(`    ${cost}`),
-    `    teach:  ${context.suggest(["teach", "THE FIX", "--error", fingerprint], directory)}`,
-    `    harden: ${context.suggest(["errors", "show", fingerprint], directory)}`,
+    bold(`${unbroken(name)}: ${headline}`),
+    reason,
+    "",
+    cost.title,
+    `  ${bold(cost.walls)}`,
+    `  ${dim(cost.apart)}`,
+    replay.title,
+    ...replay.rows.map(([amount, by]) => row(amount, by)),
+    `  ${dim(replay.note)}`,
+    `${happened.title}: ${happened.sentence}`,
+    "",
+    report.step ? advice : bold(advice),
+    ...(report.step?.drafts ?? []).slice(0, drafts).map(({ answers, say }) => row(answers, short(say))),
   ];
 }
 
-export function reportLines(context: Context, report: Report): string[] {
-  const { calls, failures, repeats, prevented, hinted, worked, walls } = report;
-  const width = number(Math.max(failures, prevented)).length;
-  const rows: [number, string, string][] = [
-    [failures, "failed", `of ${number(calls)} calls`],
-    [repeats, "repeats", "of an error that an earlier session had hit"],
-    [prevented, "prevented", "by a lesson that rewrote or stopped the command"],
-    [hinted, "hinted", "with a lesson after the failure"],
-    [worked, "worked", "of those hints, when the agent followed them"],
-  ];
+const wallLines = (context: Context, wall: CostlyWall): string[] => [
+  `  ${short(wall.message)}`,
+  dim(`    ${wallCost(wall)}`),
+  `    teach:  ${commandFor(context, ["teach", "THE FIX", "--error", wall.fingerprint], wall.project)}`,
+  `    harden: ${commandFor(context, ["errors", "show", wall.fingerprint], wall.project)}`,
+];
+
+const useLines = (context: Context, { id, say, kind, summary, retire, project }: LessonUse): string[] => [
+  `  ${short(say)}`,
+  dim(`    ${kind} ${id}: ${summary}`),
+  ...(retire ? [`    To retire it, as ${retire.why}: ${commandFor(context, retire.words, project)}`] : []),
+];
+
+const section = (title: string, lines: string[]): string[] => (lines.length > 0 ? ["", bold(title), ...lines] : []);
+
+function reportLines(context: Context, report: Report, name: string): string[] {
+  const walls = report.walls.filter(({ needsLesson }) => needsLesson).slice(0, SHOWN_WALLS);
   return [
-    ...table(rows.map(([amount, what, more]) => [bold(number(amount).padStart(width)), what, dim(more)])),
-    ...(walls.length > 0 ? ["", bold("The errors that cost most and have no lesson")] : []),
-    ...walls.slice(0, SHOWN).flatMap((wall) => wallLines(context, wall)),
-    ...draftLines(context, report),
+    ...verdictLines(report, name),
+    ...nextLines(nextCommand(context, report)),
+    ...section(
+      "What the active lessons and house rules did",
+      report.lessons.flatMap((use) => useLines(context, use)),
+    ),
+    ...section(
+      "The walls that cost most and have no lesson",
+      walls.flatMap((wall) => wallLines(context, wall)),
+    ),
   ];
 }
 
@@ -52,7 +82,7 @@ export function addReportCommand(program: Command, context: Context): void {
   subcommand(
     program,
     "report",
-    "count what failed, what lessons did about it, and what still has none",
+    "say whether hardwon pays in this project, and what to do next",
     "report --since 2026-01-01",
   )
     .option("--since <date>", "only from this time on", isoArgument)
@@ -62,13 +92,16 @@ export function addReportCommand(program: Command, context: Context): void {
       const report = joinReports(
         projects.map((project) => {
           using store = context.storeOf(project);
-          return reportOf(store, since);
+          return reportHere(store, since);
         }),
       );
       const nothing = [
         `No calls have been recorded${since ? " since then" : ""}${all ? "" : " in this project"}.`,
         next(context.suggest("learn")),
       ];
-      context.print(report, () => (report.calls > 0 ? reportLines(context, report) : nothing));
+      const isEmpty = report.calls === 0;
+      const command = isEmpty ? context.suggest("learn") : nextCommand(context, report);
+      const name = all ? "All projects" : context.project("read").name;
+      context.print({ ...report, next: command ?? null }, () => (isEmpty ? nothing : reportLines(context, report, name)));
     });
 }

@@ -7,16 +7,19 @@ import { scratchFolder } from "../history/scratch.ts";
 import { anyHostWith, historyPaths } from "../hosts/list.ts";
 import { draftsIn } from "../hosts/setup/status-elsewhere.ts";
 import { JOURNAL_FILE } from "../memory/index-fold.ts";
+import { verdictOf } from "../runtime/report/verdict.ts";
 import { systemClock } from "../store/clock.ts";
 import { evidenceFiles } from "../store/evidence.ts";
 import { sizeOf } from "../store/files.ts";
 import { globalFolder } from "../store/home.ts";
 import { type Project, Projects } from "../store/projects.ts";
+import { canAsk } from "./asking.ts";
 import { type Context, subcommand, wholeNumber } from "./context.ts";
-import { learnedLines, learnFrom, mayFileAll } from "./history.ts";
-import { installOffer } from "./install-offer.ts";
+import { type Ending, endingOf, learnFrom, mayFileAll } from "./history.ts";
+import { asTyped, installOffer } from "./install-offer.ts";
 import { offerPacks } from "./packs-offer.ts";
 import { bold, warn, write } from "./print.ts";
+import { nextCommand, reportHere } from "./report.ts";
 
 const DEFAULT_PORT = 4747;
 
@@ -88,7 +91,7 @@ function busiestOf(context: Context, projects: Project[]): Project | undefined {
 const holdsAnything = (folder: string): boolean =>
   sizeOf(join(folder, JOURNAL_FILE)) > 0 || evidenceFiles(folder).length > 0;
 
-/** The project that `start` opens on, or nothing if the store is empty. It is mostly run in a clone, which is not the user's work. */
+/** The project that `start` opens on when it has learned nothing, or nothing if the store is empty. It is mostly run in a clone, which is not the user's work. */
 function startingProject(context: Context): Project | undefined {
   const here = context.project("read");
   const used = new Projects(context.home).all().filter(({ folder }) => holdsAnything(folder));
@@ -98,14 +101,32 @@ function startingProject(context: Context): Project | undefined {
   return busiestOf(context, others.length < used.length ? [here, ...others] : others);
 }
 
+/** Prints the verdict and its next step. The packs are offered only where they are that step, so that nothing competes with it. */
+async function tellVerdict(context: Context, { project, report, lines }: Ending): Promise<void> {
+  const tellNext = (command: string | undefined): void =>
+    context.print(undefined, () =>
+      command ? `Next: use the viewer, or run ${bold(asTyped(command, process.env))}` : [],
+    );
+  context.print(undefined, () => lines);
+  if (report.step?.action !== "enable" || !canAsk(context) || !(await offerPacks(context, project, "briefly")))
+    return tellNext(nextCommand(context, report));
+  using store = context.storeOf(project);
+  const now = reportHere(store);
+  context.print(undefined, () => verdictOf(now).advice);
+  tellNext(nextCommand(context, now));
+}
+
 async function start(context: Context, paths: string[], options: ServeOptions): Promise<void> {
   const { learned, stores = [] } = paths.length > 0 ? learnFrom(context, paths) : {};
   const noHistory = `No history of ${anyHostWith("history")} was found`;
-  const lines = learned && stores.length > 0 ? [...learnedLines(context, learned, stores), ""] : undefined;
+  const ending = learned && endingOf(learned, stores);
   for (const store of stores) store.close();
-  const own = startingProject(context) ?? stores[0]?.project;
-  if (own && !context.json)
-    context.print(undefined, () => lines ?? `${noHistory}. This is what your store already holds.`);
+  if (ending) {
+    if (!context.json) await tellVerdict(context, ending);
+    return serve(context, ending.project, options);
+  }
+  const own = startingProject(context);
+  if (own && !context.json) context.print(undefined, () => `${noHistory}. This is what your store already holds.`);
   await offerPacks(context, own);
   if (own) return serve(context, own, options);
 

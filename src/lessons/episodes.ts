@@ -66,7 +66,7 @@ function keyOf({ line, call }: Failed): string {
 }
 
 /** A finding in the code, or a look for a file that is not there, is a day's work and seldom a wall. */
-function isEveryday(call: FailedCall): boolean {
+export function isEveryday(call: FailedCall): boolean {
   const [{ fault, family, file, test, cause }, step] = [call.failure, blamedStep(call)];
   if (call.kind !== "shell" || (step && isInspection(step))) return cause === "missing-file" || call.kind !== "shell";
   return fault === "code" && !family && Boolean(file ?? test);
@@ -145,7 +145,7 @@ export function episodesOf(store: Teachable, limit = Number.POSITIVE_INFINITY): 
   return episodes;
 }
 
-/** From this many on, `learn` and `report` name `draft`. */
+/** From this many on, the report may name `draft`. */
 export const ENOUGH_EPISODES = 3;
 
 export function markSent(store: Teachable, episodes: Episode[]): void {

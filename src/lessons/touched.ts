@@ -26,7 +26,7 @@ export interface Touched {
   times: number;
 }
 
-const LOOKED_AT = 3000;
+export const LOOKED_AT = 3000;
 /** The most calls that are taken to end at one moment. */
 const SAME_MOMENT = 50;
 

@@ -14,7 +14,8 @@ import { latestOf, logLength, operationLog, subjectOf, survivorOf, versionsOf } 
 import { buildDigest } from "../../src/runtime/digest.ts";
 import { errorReport, lessonFor } from "../../src/runtime/error-report.ts";
 import type { ProjectStore } from "../../src/runtime/project-store.ts";
-import { reportOf } from "../../src/runtime/report.ts";
+import { lookFromHere } from "../../src/hosts/look/here.ts";
+import { reportOf } from "../../src/runtime/report/report.ts";
 import { openThreads } from "../../src/session/threads.ts";
 import { readSpill } from "../../src/store/evidence.ts";
 import { Refusal } from "../../src/store/refusal.ts";
@@ -145,7 +146,7 @@ export const VIEWS = {
     previewRestore(memories, name, global),
   ),
 
-  report: view({ zone }, (store, { zone }) => ({ ...reportOf(store), days: failuresByDay(store.evidenceIndex, zone) })),
+  report: view({ zone }, (store, { zone }) => ({ ...reportOf(store, lookFromHere(store.project.root)), days: failuresByDay(store.evidenceIndex, zone) })),
 
   sessions: view({ page, zone, q: z.string().default("") }, (store, { page, zone, q }) => ({
     ...listSessions(store, q, PAGE_SIZE, (page - 1) * PAGE_SIZE),

@@ -1,0 +1,67 @@
+/* What a person could do next, and how many past failures each step is worth. */
+import { ENOUGH_EPISODES } from "../../lessons/episodes.ts";
+import { reviewQueue } from "../../lessons/review.ts";
+import type { Memory } from "../../memory/memory.ts";
+import type { ProjectStore } from "../project-store.ts";
+import { count } from "../../prompt/words.ts";
+import { groupOf, type Replayed } from "./replay.ts";
+import { DRAFTED_SHARE } from "./verdict.ts";
+
+export interface Step {
+  action: "review" | "enable" | "draft";
+  /** The command, after `hardwon`. */
+  words: string[];
+  /** For ranking alone. */
+  worth: number;
+  sentence: string;
+  /** The drafts to look at first. No failure counts for two of them. */
+  drafts: { id: string; say: string; answers: number }[];
+  packs: string[];
+  project: string;
+}
+
+const BEST_DRAFTS = 3;
+
+/** Of two that answer as much, the one that is first in `queue`. */
+function bestDrafts(calls: Replayed[], queue: Memory[], limit: number): Step["drafts"] {
+  const [best] = queue
+    .map(({ id, content: say }) => {
+      const rest = calls.filter(({ answers }) => !answers.some(({ memory }) => memory.id === id));
+      return { id, say, answers: calls.length - rest.length, rest };
+    })
+    .sort((a, b) => b.answers - a.answers);
+  if (!best?.answers || limit === 0) return [];
+  const { rest, ...draft } = best;
+  return [draft, ...bestDrafts(rest, queue, limit - 1)];
+}
+
+/** The step that is worth most, given the failed calls, the open walls among them, and the episodes that `draft` would send. */
+export function bestStep(store: ProjectStore, calls: Replayed[], open: number, episodes: number): Step | undefined {
+  const waiting = calls.filter((call) => groupOf(call) === "waiting");
+  const offers = calls.flatMap((call) => (groupOf(call) === "packs" && call.answers.find(({ offer }) => offer)?.offer) || []);
+  const packs = [...new Set(offers)].sort();
+  const steps = [
+    waiting.length > 0 && {
+      action: "review" as const,
+      words: ["review"],
+      worth: waiting.length,
+      sentence: "Review the drafts. The best, with the failures that each would have answered:",
+      drafts: bestDrafts(waiting, reviewQueue(store), BEST_DRAFTS),
+    },
+    offers.length > 0 && {
+      action: "enable" as const,
+      words: ["lessons", "enable", ...packs],
+      worth: offers.length,
+      sentence: `Enable ${count(packs.length, "pack")} of hints, which would have answered ${count(offers.length, "failure")}.`,
+      packs,
+    },
+    episodes >= ENOUGH_EPISODES && {
+      action: "draft" as const,
+      words: ["draft"],
+      worth: open * DRAFTED_SHARE,
+      sentence: "Have your own agent draft lessons for the walls that have none. It asks first.",
+    },
+  ];
+  const [best] = steps.filter((step) => step !== false).sort((a, b) => b.worth - a.worth);
+  return best && { drafts: [], packs: [], project: store.project.root, ...best };
+}

@@ -1,0 +1,96 @@
+/* Whether hardwon pays in a project, and the sentences in which the terminal and the viewer say so. */
+import { count, duration } from "../../prompt/words.ts";
+import type { CostlyWall, Report } from "./report.ts";
+
+/** The best first. */
+export const OUTLOOKS = ["pays", "could", "early", "little"] as const;
+export type Outlook = (typeof OUTLOOKS)[number];
+
+/** What is worth a person's time: so many failed calls, which are also one in so many of all calls. */
+const WORTH = { failures: 10, oneIn: 100 };
+/** Fewer calls could not show that much. */
+const ENOUGH_CALLS = 300;
+
+type Figures = Pick<Report, "cost" | "saved" | "prevented">;
+
+const answeredIn = ({ saved }: Figures): number => saved.active + saved.waiting + saved.packs;
+
+/** A failure that was prevented is missing from the replay. */
+export const gainOf = (figures: Figures): number => answeredIn(figures) + figures.prevented;
+
+export function outlookOf(figures: Figures): Outlook {
+  const { of, open } = figures.cost;
+  const least = Math.max(WORTH.failures, of / WORTH.oneIn);
+  if (gainOf(figures) >= least) return "pays";
+  if (gainOf(figures) + open * DRAFTED_SHARE >= least) return "could";
+  return of < ENOUGH_CALLS ? "early" : "little";
+}
+
+/** A model's lessons are not written yet, and answer only some of the walls that it is shown. */
+export const DRAFTED_SHARE = 0.5;
+
+export interface Verdict {
+  headline: string;
+  reason: string;
+  cost: { title: string; walls: string; apart: string };
+  replay: { title: string; rows: [amount: number, by: string][]; note: string };
+  happened: { title: string; sentence: string };
+  /** The next step, or that there is none. */
+  advice: string;
+}
+
+const number = (amount: number): string => amount.toLocaleString("en");
+/** Rounded down, so that no share seems to reach a bar that it misses. */
+const share = (part: number, whole: number): string => `${Math.floor((1000 * part) / Math.max(whole, 1)) / 10}%`;
+
+export function verdictOf(report: Report): Verdict {
+  const { outlook, cost, saved, step, prevented, hinted, worked } = report;
+  const answered = answeredIn(report);
+  const gain = `Lessons would have answered ${count(answered, "past failure")}${prevented > 0 ? ` and prevented ${prevented}` : ""}, ${share(gainOf(report), cost.of)} of all calls.`;
+  const [headline, reason] = {
+    pays: ["hardwon is worth using here.", gain],
+    could: [
+      "hardwon could pay here, but needs more lessons first.",
+      `${count(cost.open, "failure")} came from walls that keep coming back and have no lesson.`,
+    ],
+    early: ["It is too early to tell whether hardwon pays here.", `Only ${count(cost.of, "call")} can be replayed.`],
+    little: ["hardwon has little to gain here.", gain.replace("answered", answered > 0 ? "answered only" : "answered")],
+  }[outlook] as [string, string];
+  const time = cost.ms >= 1000 ? `, which ran for ${duration(cost.ms)}` : "";
+  const nothing = {
+    pays: "Nothing to do now: no step would answer more.",
+    could: "Teach a fix for the walls that cost most.",
+    early: "Nothing to do yet. Look again after some more sessions.",
+    little: "Nothing to do: no step is worth your time here.",
+  };
+  return {
+    headline,
+    reason,
+    cost: {
+      title: "Walls (wrong command, missing tool or set-up, errors that keep coming back)",
+      walls: `cost ${number(cost.walls)} of ${number(cost.of)} calls (${share(cost.walls, cost.of)})${time}.`,
+      apart: `Not walls: ${count(cost.everyday, "everyday error")} in code or searches, ${count(cost.edits, "failed edit")}.`,
+    },
+    replay: {
+      title: "In a replay, those calls would have been answered by",
+      rows: [
+        [saved.active, "active lessons"],
+        [saved.waiting, "drafts that wait for your review"],
+        [saved.packs, "packs of built-in lessons that are off"],
+        [cost.walls - answered, "nothing yet"],
+      ],
+      note: "An answer is a chance to help, not a measured saving.",
+    },
+    happened: {
+      title: "What really happened",
+      sentence:
+        prevented + hinted > 0
+          ? `${count(prevented, "call")} prevented, ${count(hinted, "hint")} given, ${worked} seen to work.`
+          : "no call prevented and no hint given yet.",
+    },
+    advice: step?.sentence ?? nothing[outlook],
+  };
+}
+
+export const wallCost = ({ calls, sessions, ms }: CostlyWall): string =>
+  `${count(calls, "failed call")} in ${count(sessions, "session")}${ms >= 1000 ? `, ${duration(ms)}` : ""}`;
