@@ -1,6 +1,6 @@
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Figure, type Finished, fresh, inPairs, ratio } from "./measure.ts";
+import { type Figure, type Finished, fresh, inPairs, median, ratio } from "./measure.ts";
 import { writeHistory } from "./synthetic.ts";
 import { writeTranscripts } from "./transcripts.ts";
 
@@ -42,4 +42,18 @@ export async function learning(scratch: string, given: string | undefined): Prom
     ratio("`learn` on ten times the history: time", of(scaled, "ms"), "ms", { atMost: 11 }),
     ratio("`learn` on ten times the history: peak memory", of(scaled, "peakMiB"), "MiB", { atMost: 2 }),
   ];
+}
+
+export function reporting(scratch: string, given: string | undefined): Figure[] {
+  const history = given ?? mkdtempSync(join(scratch, "history-"));
+  if (!given) writeHistory(history, 500);
+  const project = mkdtempSync(join(scratch, "project-"));
+  const run = (...args: string[]): Finished =>
+    fresh("../src/cli/main.ts", [...args, "--project", project, "--json"], scratch);
+  run("learn", history);
+  // The first builds the evidence's index, which `learn` does in a terminal.
+  const { calls, failures } = JSON.parse(run("report").stdout);
+  const value = median(Array.from({ length: 7 }, () => run("report").ms));
+  const detail = `${calls.toLocaleString("en")} calls, ${failures.toLocaleString("en")} failures`;
+  return [{ measure: "`report`, in a fresh process", value, unit: "ms", atMost: 2000, detail }];
 }

@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { scratchFolder } from "../src/history/scratch.ts";
 import { inHost } from "./in-host.ts";
-import { learning } from "./learning.ts";
+import { learning, reporting } from "./learning.ts";
 import { looks } from "./looks.ts";
 import { type Figure, rowOf } from "./measure.ts";
 import { packHooks } from "./pack-hooks.ts";
@@ -27,6 +27,7 @@ const PARTS: Record<string, (scratch: string) => Figure[] | Promise<Figure[]>> =
   prevent: preventing,
   recall: recalling,
   learn: (scratch) => learning(scratch, history),
+  report: (scratch) => reporting(scratch, history),
   heap,
   stalls,
   walls,

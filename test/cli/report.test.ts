@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { reportOf } from "../../src/runtime/report.ts";
+import { reportHere } from "../../src/cli/report.ts";
 import { absent, fails } from "../lessons/calls.ts";
 import { liveEngine } from "../lessons/live.ts";
 import { sandbox } from "../support/sandbox.ts";
@@ -17,12 +17,12 @@ test("the report counts what happened, and lists only the recurring errors that 
   const report = live.box.json("report");
   expect(report).toMatchObject({ calls: 10, failures: 8, repeats: 4, prevented: 0, hinted: 2, worked: 1 });
   expect(report.walls).toMatchObject([{ message: "Error: the vault is sealed", calls: 3, sessions: 2, ms: 3000 }]);
-  expect(reportOf(live.store, "2027-01-01")).toMatchObject({ calls: 0, walls: [] });
+  expect(reportHere(live.store, "2027-01-01")).toMatchObject({ calls: 0, walls: [] });
 
   const [, command] = /teach: +hardwon (.*)/.exec(live.box.run(["report"]).stdout);
   expect(command).toBe(`teach 'THE FIX' --error ${report.walls[0].fingerprint}`);
   live.box.json("teach", "Unseal it first", "--error", report.walls[0].fingerprint);
-  expect(reportOf(live.store).walls).toEqual([]);
+  expect(reportHere(live.store).walls).toEqual([]);
 });
 
 test("--all adds up every project, also from one that has no calls", () => {

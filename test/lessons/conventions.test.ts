@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { describe } from "../../src/lessons/review.ts";
 import { buildDigest } from "../../src/runtime/digest.ts";
-import { reportOf } from "../../src/runtime/report.ts";
+import { reportOf } from "../../src/runtime/report/report.ts";
 import { play } from "../support/play.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { fails } from "./calls.ts";
@@ -33,7 +33,7 @@ test("a rule leaves the report's errors without a lesson once it has a draft", (
   using live = liveEngine();
   const walls = () => {
     live.store.evidence.flush();
-    return reportOf(live.store).walls.length;
+    return reportOf(live.store, () => undefined).walls.length;
   };
   breakIn(live, "ab", (id) => ruff("T201", id));
   expect(walls()).toBe(1);

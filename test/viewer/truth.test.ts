@@ -171,7 +171,7 @@ describe.skipIf(lacks("chromium"))("what the viewer tells, in Chromium", () => {
     await page.getByRole("button", { name: "Teach a fix" }).click();
     await page.getByLabel("Advice").fill("Set it first");
     await page.getByRole("button", { name: "Teach", exact: true }).click();
-    await see("No error keeps coming back without a lesson");
+    await see("No wall keeps coming back without a lesson");
   });
 
   test("sessions are told apart by what they did, can be searched, and subagents are marked", async () => {

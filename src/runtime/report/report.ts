@@ -66,6 +66,9 @@ const MAX_WALLS = 20;
 /** For ranking alone: waiting this long counts as much as one more failed call. */
 const MS_A_CALL = 10_000;
 
+/** The time of a call includes the wait for a person to allow it, which can be hours. */
+const LONGEST_MS = 120_000;
+
 const TOTALS = `SELECT total(ev = 'tool_result') AS calls, total(ev = 'tool_result' AND fingerprint IS NOT NULL) AS failures,
   max(0, total(ev = 'call_stopped' OR (ev = 'call_rewritten' AND fields ->> 'result' IS NULL)) - total(ev = 'call_resent')) AS prevented,
   total(ev = 'hint_shown') AS hinted,
@@ -109,7 +112,7 @@ function wallsOf(store: ProjectStore, classes: Counted[], failures: Replayed[]):
 
 function costOf(failed: Replayed[], of: number): Cost {
   const { wall = [], everyday = [], edit = [] } = Object.groupBy(failed, ({ kind }) => kind);
-  const ms = wall.reduce((sum, { line }) => sum + Number(line.ms ?? 0), 0);
+  const ms = wall.reduce((sum, { line }) => sum + Math.min(Number(line.ms ?? 0), LONGEST_MS), 0);
   const open = wall.filter(({ recurs, answers }) => recurs && answers.length === 0).length;
   return { of, walls: wall.length, ms, open, everyday: everyday.length, edits: edit.length };
 }
@@ -132,7 +135,8 @@ export function reportOf(store: ProjectStore, facts: Facts, since = ""): Report 
   const cost = costOf(failed, cache.count(REPLAYED, since));
   const savedBy = (group: Group): number => failed.filter((call) => groupOf(call) === group).length;
   const saved = { active: savedBy("active"), waiting: savedBy("waiting"), packs: savedBy("packs") };
-  const episodes = episodesOf(store).length;
+  const unanswered = replayed.flatMap(({ call, answers }) => (answers.length === 0 && call) || []);
+  const episodes = episodesOf(store, undefined, unanswered).length;
   const outlook = outlookOf({ cost, saved, prevented });
   return {
     ...{ calls, failures, repeats, prevented, hinted, worked, episodes, cost, saved, outlook },

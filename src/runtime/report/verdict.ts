@@ -7,7 +7,7 @@ export const OUTLOOKS = ["pays", "could", "early", "little"] as const;
 export type Outlook = (typeof OUTLOOKS)[number];
 
 /** What is worth a person's time: so many failed calls, which are also one in so many of all calls. */
-const WORTH = { failures: 10, oneIn: 100 };
+const WORTH = { failures: 10, oneIn: 200 };
 /** Fewer calls could not show that much. */
 const ENOUGH_CALLS = 300;
 

@@ -1,15 +1,118 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { count, duration } from "../../../src/prompt/words.ts";
-import type { CostlyWall, Report } from "../../../src/runtime/report.ts";
+import { commandLine } from "../../../src/prompt/words.ts";
+import type { LessonUse } from "../../../src/runtime/report/records.ts";
+import type { CostlyWall, Report } from "../../../src/runtime/report/report.ts";
+import type { Step } from "../../../src/runtime/report/steps.ts";
+import { type Outlook, type Verdict, verdictOf, wallCost } from "../../../src/runtime/report/verdict.ts";
 import { ZONE } from "../dates.ts";
-import { Card, Empty, Loaded } from "../parts/basics.tsx";
+import { Badge, Card, Empty, Loaded, type Tone } from "../parts/basics.tsx";
 import { FailureChart } from "../parts/failure-chart.tsx";
 import { TeachDialog } from "../parts/teach.tsx";
-import { useView } from "../project.ts";
-import { address, Link } from "../router.tsx";
+import { Wording } from "../parts/text.tsx";
+import { useProject, useView } from "../project.ts";
+import { address, Link, navigate } from "../router.tsx";
 
 const SHOWN_WALLS = 10;
+const TONES: Record<Outlook, Tone> = { pays: "good", could: "info", early: "plain", little: "plain" };
+
+function StepButton({ step: { action, packs, drafts }, command }: { step: Step; command: string }): JSX.Element {
+  const { act, refuse } = useProject();
+  const [isCopied, setCopied] = useState(false);
+  const copy = async (): Promise<void> => {
+    await navigator.clipboard.writeText(command);
+    setCopied(true);
+  };
+  const buttons: Record<Step["action"], [label: string, press: () => unknown]> = {
+    review: ["Review the drafts", () => navigate(address("review", undefined, { id: drafts[0]?.id }))],
+    enable: [`Enable ${packs.join(", ")}`, () => act({ operation: { action: "enable", names: packs } }, "Enabled")],
+    // It spends the user's tokens, so only a terminal starts it.
+    draft: [
+      isCopied ? "Copied: run it in a terminal" : "Copy the command",
+      () => copy().catch(() => refuse("The browser did not allow that. Select the command, and copy it.")),
+    ],
+  };
+  const [label, press] = buttons[action];
+  return (
+    <button type="button" class="primary" onClick={press}>
+      {label}
+    </button>
+  );
+}
+
+function Amounts({ label, rows }: { label: string; rows: [number, string][] }): JSX.Element {
+  return (
+    <ul class="amounts" aria-label={label}>
+      {rows.map(([amount, text]) => (
+        <li key={text}>
+          <strong>{amount.toLocaleString("en")}</strong> <Wording text={text} />
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function NextStep({ advice, step }: { advice: string; step: Step | undefined }): JSX.Element {
+  const command = step ? commandLine(...step.words, "--project", step.project) : "";
+  return (
+    <Card title="Next step">
+      <div class="stack padded">
+        <p>{advice}</p>
+        {step?.action === "review" && (
+          <Amounts label="Best drafts" rows={step.drafts.map(({ answers, say }) => [answers, say])} />
+        )}
+        {step && (
+          <div class="toolbar">
+            <StepButton step={step} command={command} />
+            <code class="wording">{command}</code>
+          </div>
+        )}
+      </div>
+    </Card>
+  );
+}
+
+function Replay({ verdict: { cost, replay } }: { verdict: Verdict }): JSX.Element {
+  return (
+    <Card title="What walls cost, and a replay">
+      <div class="stack padded">
+        <div>
+          <p>
+            {cost.title} <strong>{cost.walls}</strong>
+          </p>
+          <p class="muted">{cost.apart}</p>
+        </div>
+        <div class="stack tight">
+          <p>{replay.title}</p>
+          <Amounts label="Replay" rows={replay.rows} />
+          <p class="muted">{replay.note}</p>
+        </div>
+      </div>
+    </Card>
+  );
+}
+
+function Use({ use: { id, say, kind, summary, retire } }: { use: LessonUse }): JSX.Element {
+  const { act } = useProject();
+  const isBuiltIn = kind === "built-in lesson";
+  const operation = isBuiltIn ? { action: "disable" as const, names: [id] } : { action: "delete" as const, ids: [id] };
+  return (
+    <li class="split">
+      <Link to={address(isBuiltIn ? "packs" : "memories", id)} class="row">
+        <Wording text={say} />
+        <span class="facts">
+          <Badge>{kind}</Badge> <span>{summary}</span>
+        </span>
+        {retire && <span class="banner warn">You could retire it, as {retire.why}.</span>}
+      </Link>
+      {retire && (
+        <button type="button" onClick={() => act({ operation, reason: "retired" }, "Retired")}>
+          Retire
+        </button>
+      )}
+    </li>
+  );
+}
 
 function Counts({ report: { calls, failures, repeats, prevented, hinted, worked } }: { report: Report }): JSX.Element {
   const counts: [number, string, string][] = [
@@ -33,19 +136,16 @@ function Counts({ report: { calls, failures, repeats, prevented, hinted, worked 
 function Walls({ walls }: { walls: CostlyWall[] }): JSX.Element {
   const [teaching, setTeaching] = useState<string>();
   return (
-    <Card title="The errors that cost most and have no lesson" aside={<Link to={address("errors")}>More errors</Link>}>
-      {walls.length === 0 && <p class="note">No error keeps coming back without a lesson or a draft.</p>}
+    <Card title="The walls that cost most and have no lesson" aside={<Link to={address("errors")}>More errors</Link>}>
+      {walls.length === 0 && <p class="note">No wall keeps coming back without a lesson or a draft.</p>}
       <ol class="rows">
-        {walls.slice(0, SHOWN_WALLS).map(({ fingerprint, message, calls, sessions, ms }) => (
-          <li key={fingerprint} class="split">
-            <Link to={address("errors", fingerprint)} class="row">
-              <span class="wording mono">{message}</span>
-              <span class="facts">
-                {count(calls, "failed call")} in {count(sessions, "session")}
-                {ms >= 1000 && `, ${duration(ms)}`}
-              </span>
+        {walls.slice(0, SHOWN_WALLS).map((wall) => (
+          <li key={wall.fingerprint} class="split">
+            <Link to={address("errors", wall.fingerprint)} class="row">
+              <span class="wording mono">{wall.message}</span>
+              <span class="facts">{wallCost(wall)}</span>
             </Link>
-            <button type="button" onClick={() => setTeaching(fingerprint)}>
+            <button type="button" onClick={() => setTeaching(wall.fingerprint)}>
               Teach a fix
             </button>
           </li>
@@ -61,18 +161,33 @@ export function Overview({ otherwise }: { otherwise?: JSX.Element }): JSX.Elemen
   // It reads all the evidence, so it is asked for again after a test run or a turn, and not after every call.
   return (
     <Loaded from={useView("report", { zone: ZONE })}>
-      {({ days, ...report }) =>
-        report.calls === 0 ? (
-          otherwise
-        ) : (
+      {({ days, ...report }) => {
+        if (report.calls === 0) return otherwise;
+        const verdict = verdictOf(report);
+        return (
           <div class="stack narrow report">
-            <h1>What failed, and what lessons did</h1>
+            <header class={`banner verdict ${TONES[report.outlook]}`}>
+              <h1>{verdict.headline}</h1>
+              <p>{verdict.reason}</p>
+            </header>
+            <Replay verdict={verdict} />
+            <NextStep advice={verdict.advice} step={report.step} />
+            <h2>{verdict.happened.title}</h2>
             <Counts report={report} />
+            {report.lessons.length > 0 && (
+              <Card title="What the active lessons and house rules did">
+                <ul class="rows">
+                  {report.lessons.map((use) => (
+                    <Use key={use.id} use={use} />
+                  ))}
+                </ul>
+              </Card>
+            )}
             <FailureChart days={days} />
-            <Walls walls={report.walls} />
+            <Walls walls={report.walls.filter(({ needsLesson }) => needsLesson)} />
           </div>
-        )
-      }
+        );
+      }}
     </Loaded>
   );
 }
