@@ -102,6 +102,8 @@ export function addReportCommand(program: Command, context: Context): void {
       const isEmpty = report.calls === 0;
       const command = isEmpty ? context.suggest("learn") : nextCommand(context, report);
       const name = all ? "All projects" : context.project("read").name;
-      context.print({ ...report, next: command ?? null }, () => (isEmpty ? nothing : reportLines(context, report, name)));
+      context.print({ ...report, next: command ?? null }, () =>
+        isEmpty ? nothing : reportLines(context, report, name),
+      );
     });
 }

@@ -116,7 +116,11 @@ function shownOf(store: Teachable, all: Failed[]): Strike[] {
 }
 
 /** The errors that no lesson answers and that have not been sent as they stand, the costliest first. `unanswered` spares a second look at some calls. */
-export function episodesOf(store: Teachable, limit = Number.POSITIVE_INFINITY, unanswered: FailedCall[] = []): Episode[] {
+export function episodesOf(
+  store: Teachable,
+  limit = Number.POSITIVE_INFINITY,
+  unanswered: FailedCall[] = [],
+): Episode[] {
   const known = new Map(unanswered.map((call) => [call, call.kind === "edit"]));
   const open = failuresIn(store).flatMap(({ line, call: read }): Failed[] => {
     const call = read();

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { trendsOf } from "../../src/errors/classes.ts";
 import { findError, needsHardening, trackErrors } from "../../src/errors/tracker.ts";
+import { lookFromHere } from "../../src/hosts/look/here.ts";
 import { retireTwins } from "../../src/lessons/reach.ts";
 import { advise, describe, nearDuplicates, type Reviewed, reviewQueue } from "../../src/lessons/review.ts";
 import { adviceLesson } from "../../src/lessons/teach.ts";
@@ -14,7 +15,6 @@ import { latestOf, logLength, operationLog, subjectOf, survivorOf, versionsOf } 
 import { buildDigest } from "../../src/runtime/digest.ts";
 import { errorReport, lessonFor } from "../../src/runtime/error-report.ts";
 import type { ProjectStore } from "../../src/runtime/project-store.ts";
-import { lookFromHere } from "../../src/hosts/look/here.ts";
 import { reportOf } from "../../src/runtime/report/report.ts";
 import { openThreads } from "../../src/session/threads.ts";
 import { readSpill } from "../../src/store/evidence.ts";
@@ -146,7 +146,10 @@ export const VIEWS = {
     previewRestore(memories, name, global),
   ),
 
-  report: view({ zone }, (store, { zone }) => ({ ...reportOf(store, lookFromHere(store.project.root)), days: failuresByDay(store.evidenceIndex, zone) })),
+  report: view({ zone }, (store, { zone }) => ({
+    ...reportOf(store, lookFromHere(store.project.root)),
+    days: failuresByDay(store.evidenceIndex, zone),
+  })),
 
   sessions: view({ page, zone, q: z.string().default("") }, (store, { page, zone, q }) => ({
     ...listSessions(store, q, PAGE_SIZE, (page - 1) * PAGE_SIZE),

@@ -56,7 +56,8 @@ function deedsIn(acts: Acts): { verb: string; times: number; outcomes: string[] 
 /** The sessions in which a lesson could have acted, once they are enough to judge it by. */
 function fairChanceOf(store: ProjectStore, from: string): number | undefined {
   const sql = "SELECT count(DISTINCT sid) AS sessions, max(ts) AS last FROM lines WHERE ts > ? AND ev = 'tool_result'";
-  const { sessions = 0, last = from } = store.evidenceIndex.cache.get<{ sessions: number; last: string }>(sql, from) ?? {};
+  const { sessions = 0, last = from } =
+    store.evidenceIndex.cache.get<{ sessions: number; last: string }>(sql, from) ?? {};
   const isLong = Date.parse(last) - Date.parse(from) >= FAIR_CHANCE.days * DAY_MS;
   return isLong && sessions >= FAIR_CHANCE.sessions ? sessions : undefined;
 }
@@ -88,11 +89,13 @@ export function usesOf(store: ProjectStore, failures: Replayed[], since: string)
     const sessions = isIdle && fairChanceOf(store, from);
     const why = sessions
       ? `it has not acted in ${sessions} sessions`
-      : ignored >= Math.max(IGNORED.times, acted * IGNORED.share) && `the agent ignored it ${ignored} times in ${acted}`;
+      : ignored >= Math.max(IGNORED.times, acted * IGNORED.share) &&
+        `the agent ignored it ${ignored} times in ${acted}`;
     const words =
       kind === "built-in lesson" ? ["lessons", "disable", id] : ["memory", "delete", id, "--reason", "retired"];
     const told = deeds.map(
-      ({ verb, times, outcomes }) => `${verb} ${count(times, "time")}${outcomes.length > 0 ? ` (${outcomes.join(", ")})` : ""}`,
+      ({ verb, times, outcomes }) =>
+        `${verb} ${count(times, "time")}${outcomes.length > 0 ? ` (${outcomes.join(", ")})` : ""}`,
     );
     return {
       id,

@@ -2,8 +2,8 @@
 import { ENOUGH_EPISODES } from "../../lessons/episodes.ts";
 import { reviewQueue } from "../../lessons/review.ts";
 import type { Memory } from "../../memory/memory.ts";
-import type { ProjectStore } from "../project-store.ts";
 import { count } from "../../prompt/words.ts";
+import type { ProjectStore } from "../project-store.ts";
 import { groupOf, type Replayed } from "./replay.ts";
 import { DRAFTED_SHARE } from "./verdict.ts";
 
@@ -38,7 +38,9 @@ function bestDrafts(calls: Replayed[], queue: Memory[], limit: number): Step["dr
 /** The step that is worth most, given the failed calls, the open walls among them, and the episodes that `draft` would send. */
 export function bestStep(store: ProjectStore, calls: Replayed[], open: number, episodes: number): Step | undefined {
   const waiting = calls.filter((call) => groupOf(call) === "waiting");
-  const offers = calls.flatMap((call) => (groupOf(call) === "packs" && call.answers.find(({ offer }) => offer)?.offer) || []);
+  const offers = calls.flatMap(
+    (call) => (groupOf(call) === "packs" && call.answers.find(({ offer }) => offer)?.offer) || [],
+  );
   const packs = [...new Set(offers)].sort();
   const steps = [
     waiting.length > 0 && {
