@@ -6,7 +6,8 @@ import { anyHostWith, historyPaths } from "../hosts/list.ts";
 import { parseProposed, textOfFile } from "../lessons/files.ts";
 import { count, shorten, unbroken } from "../prompt/words.ts";
 import type { ProjectStore } from "../runtime/project-store.ts";
-import { mostToGain, type Report } from "../runtime/report/report.ts";
+import type { Report } from "../runtime/report/model.ts";
+import { mostToGain } from "../runtime/report/report.ts";
 import { type Project, Projects } from "../store/projects.ts";
 import { canAsk, confirm } from "./asking.ts";
 import { type Context, subcommand } from "./context.ts";
@@ -43,8 +44,8 @@ export interface Ending {
   lines: string[];
 }
 
-/** It is about the project `here` if that was learned, and otherwise about the one with most to gain. */
-export function endingOf(learned: Learned, stores: ProjectStore[], here?: Project): Ending | undefined {
+/** It is about the project `here` if that was learned, and otherwise about the one with most to gain. It shows that many `drafts`. */
+export function endingOf(learned: Learned, stores: ProjectStore[], drafts: number, here?: Project): Ending | undefined {
   const isHere = ({ project }: { project: Project }): number => Number(project.id === here?.id);
   const [first, ...others] = stores
     .map((store) => ({ project: store.project, report: reportHere(store) }))
@@ -54,11 +55,12 @@ export function endingOf(learned: Learned, stores: ProjectStore[], here?: Projec
   const found = `${count(calls, "call")}, ${count(failures, "failure")}, ${count(proposals, "new draft")}`;
   const left = skipped > 0 ? ` Skipped ${count(skipped, "file")}.` : "";
   const paying = others.filter(({ report }) => report.outlook === "pays").map(({ project }) => project.name);
-  const where = paying.length > 0 ? `${paying.length}: ${shorten(unbroken(paying.join(", ")), MAX_NAMES)}` : "none yet";
+  const where =
+    paying.length > 0 ? `${paying.length}: ${shorten(unbroken(paying.join(", ")), MAX_NAMES)}` : "none so far";
   const lines = [
     `Read ${count(read, "session")}, ${sessions} with something new: ${found}.${left}`,
     others.length > 0 ? `Of ${count(others.length, "other project")}, hardwon is worth using in ${where}.` : "",
-    ...verdictLines(first.report, first.project.name, SHOWN_DRAFTS),
+    ...verdictLines(first.report, first.project.name, drafts),
   ];
   return { ...first, lines };
 }
@@ -98,7 +100,7 @@ export function addHistoryCommands(program: Command, context: Context): void {
       if (paths.length === 0 && !(await mayFileAll(context, pathsOr(paths)))) return;
       const { learned, stores } = learnFrom(context, pathsOr(paths));
       context.print(learned, () => {
-        const ending = endingOf(learned, stores, context.project("read"));
+        const ending = endingOf(learned, stores, SHOWN_DRAFTS, context.project("read"));
         if (!ending) return learned.skipped > 0 ? "No session could be read." : NO_HISTORY;
         return [...ending.lines, ...nextLines(nextCommand(context, ending.report))];
       });

@@ -119,7 +119,8 @@ async function tellVerdict(context: Context, { project, report, lines }: Ending)
 async function start(context: Context, paths: string[], options: ServeOptions): Promise<void> {
   const { learned, stores = [] } = paths.length > 0 ? learnFrom(context, paths) : {};
   const noHistory = `No history of ${anyHostWith("history")} was found`;
-  const ending = learned && endingOf(learned, stores);
+  // With the viewer's address below it, a screen has room for one draft.
+  const ending = learned && endingOf(learned, stores, 1);
   for (const store of stores) store.close();
   if (ending) {
     if (!context.json) await tellVerdict(context, ending);

@@ -15,6 +15,10 @@ import { terminal } from "../support/terminal.ts";
 
 const RED = { shell: "npx tsc", exit: 2, output: TSC_RED };
 const NOT_APPLIED = { edit: "a.ts", error: "String to replace not found in file." };
+const LONG = [
+  { command: "./scripts/publish-the-documentation.sh", exit: 1, output: "Error: DOCUMENTATION_BUCKET is not set" },
+  { command: "DOCUMENTATION_BUCKET=docs ./scripts/publish-the-documentation.sh" },
+];
 const sealed = fails("./deploy.sh", "Error: the vault is sealed");
 const glob = fails("grep -r cart . --include=*.go", "zsh:1: no matches found: --include=*.go");
 
@@ -105,11 +109,12 @@ describe("the verdict", () => {
   const calm = (calls) => Array.from({ length: calls }, () => ({ read: "a.ts" }));
 
   test.each([
-    ["is worth using here", 10, repair("STAGE"), "hardwon review"],
-    ["too early", 9, repair("STAGE"), "hardwon review"],
+    ["is worth using here", 11, repair("STAGE"), "hardwon review"],
+    ["too early", 10, repair("STAGE"), "hardwon review"],
     ["little to gain", 9, [...repair("STAGE"), ...calm(40)], null],
-    ["little to gain", 10, [...repair("STAGE"), ...calm(200)], null],
+    ["little to gain", 11, [...repair("STAGE"), ...calm(200)], null],
     ["little to gain", 20, [RED, NOT_APPLIED, ...calm(20)], null],
+    ["too early", 1, Array.from({ length: 12 }, () => repair("STAGE")).flat(), "hardwon review"],
     ["could pay", 7, ["one", "two", "three"].flatMap(stuck), "hardwon draft"],
   ])("is `%s` after %d such sessions (%#)", (verdict, times, steps, next) => {
     const box = sandbox();
@@ -190,7 +195,7 @@ describe.skipIf(lacks("tmux"))("the first screen of `start`", () => {
   function started(projects) {
     const box = sandbox();
     for (const [name, calls] of Object.entries(projects))
-      for (let n = 0; n < 10; n++) {
+      for (let n = 0; n < 11; n++) {
         const one = session(`${name}${n}`, calls, { directory: `/gone/${name}`, start: START + n * HOUR });
         writeFiles(box.user, { [`.claude/projects/${name}/${n}.jsonl`]: claudeCode(one) });
       }
@@ -199,7 +204,7 @@ describe.skipIf(lacks("tmux"))("the first screen of `start`", () => {
   }
 
   test("holds the verdict and the next step of the project with most to gain, and asks nothing", async () => {
-    using screen = started({ blog: [{ command: "ls" }], shop: REPAIR });
+    using screen = started({ blog: [{ command: "ls" }], shop: [...REPAIR, ...LONG] });
     const text = await screen.shows("Ctrl-C");
     expect(text).toMatch(
       /Of 1 other project[\s\S]*shop: hardwon is worth using here[\s\S]*Next: .*hardwon review --project/,
@@ -208,7 +213,7 @@ describe.skipIf(lacks("tmux"))("the first screen of `start`", () => {
 
   test("offers the packs where they are the next step, and then says what is left", async () => {
     using screen = started({ shop: [{ command: BSD_DATE.shell, exit: 1, output: BSD_DATE.output }] });
-    expect(await screen.shows("for this machine?")).toMatch(/worth using here[\s\S]*answered 10 failures/);
+    expect(await screen.shows("for this machine?")).toMatch(/worth using here[\s\S]*answered 11 failures/);
     screen.keys("y", "Enter");
     expect(await screen.shows("Ctrl-C")).toMatch(/Enabled every pack[\s\S]*Nothing to do now/);
   });

@@ -106,3 +106,14 @@ export const byCall = (failures: Replayed[]): Replayed[] =>
 
 export const groupOf = ({ answers }: Replayed): Group | undefined =>
   GROUPS.find((group) => answers.some((one) => one.group === group));
+
+/** The calls that only hindsight answers: a lesson that is learned cannot be there for the first session that needed it. */
+export function hindsightIn(calls: Replayed[]): Replayed[] {
+  const newestFirst = calls.toSorted((a, b) => b.line.ts.localeCompare(a.line.ts));
+  const first = new Map(newestFirst.flatMap(({ line, answers }) => answers.map(({ memory }) => [memory.id, line.sid])));
+  return calls.filter(
+    ({ line, answers }) =>
+      answers.length > 0 &&
+      answers.every(({ memory: { id, lesson } }) => /^(?:draft|model)$/.test(lesson.by) && first.get(id) === line.sid),
+  );
+}

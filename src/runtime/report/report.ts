@@ -4,63 +4,11 @@ import { LOOKED_AT } from "../../lessons/touched.ts";
 import type { Facts } from "../../match/facts.ts";
 import { lessonFor } from "../error-report.ts";
 import type { ProjectStore } from "../project-store.ts";
-import { type LessonUse, usesOf } from "./records.ts";
-import { byCall, type Group, groupOf, type Replayed, replay } from "./replay.ts";
-import { bestStep, type Step } from "./steps.ts";
-import { gainOf, OUTLOOKS, type Outlook, outlookOf } from "./verdict.ts";
-
-/** An error that keeps coming back and has no lesson, with what its failed calls cost. */
-export interface CostlyWall {
-  fingerprint: string;
-  message: string;
-  sessions: number;
-  calls: number;
-  /** The time that those calls ran for. Only shell calls are timed. */
-  ms: number;
-  /** It is no everyday error, and no pack that is off would answer it. */
-  needsLesson: boolean;
-  /** The project's root. */
-  project: string;
-}
-
-/** The failed calls of the replay, each under one kind. */
-export interface Cost {
-  /** All the calls, failed or not, of the time that was replayed. */
-  of: number;
-  walls: number;
-  /** The time that the walls' calls ran for. */
-  ms: number;
-  /** The walls that struck in more than one session, and that nothing answers. */
-  open: number;
-  everyday: number;
-  edits: number;
-}
-
-/** Counts of what happened. Only `saved`, and what follows from it, is a replay. */
-export interface Report {
-  calls: number;
-  failures: number;
-  /** Failures with an error that an earlier session had hit. */
-  repeats: number;
-  /** Rewrites that ran and got past their error, and stops that were not simply sent again. */
-  prevented: number;
-  hinted: number;
-  /** Hints that were followed, and got the command past its error. */
-  worked: number;
-  /** Errors that no lesson answers, which `draft` would send. */
-  episodes: number;
-  /** The project that has most of them, if any has one. */
-  mostEpisodes?: { project: string; episodes: number } | undefined;
-  /** The costliest first. */
-  walls: CostlyWall[];
-  cost: Cost;
-  /** The past failed calls that each group would have answered. None counts twice. */
-  saved: Record<Group, number>;
-  outlook: Outlook;
-  /** The one that is worth most. There is none where there is little to gain. */
-  step?: Step | undefined;
-  lessons: LessonUse[];
-}
+import { type Cost, type CostlyWall, OUTLOOKS, type Report } from "./model.ts";
+import { usesOf } from "./records.ts";
+import { byCall, type Group, groupOf, hindsightIn, type Replayed, replay } from "./replay.ts";
+import { bestStep } from "./steps.ts";
+import { gainOf, outlookOf } from "./verdict.ts";
 
 const MAX_WALLS = 20;
 /** For ranking alone: waiting this long counts as much as one more failed call. */
@@ -137,9 +85,10 @@ export function reportOf(store: ProjectStore, facts: Facts, since = ""): Report 
   const saved = { active: savedBy("active"), waiting: savedBy("waiting"), packs: savedBy("packs") };
   const unanswered = replayed.flatMap(({ call, answers }) => (answers.length === 0 && call) || []);
   const episodes = episodesOf(store, undefined, unanswered).length;
-  const outlook = outlookOf({ cost, saved, prevented });
+  const hindsight = hindsightIn(failed).length;
+  const outlook = outlookOf({ cost, saved, hindsight, prevented });
   return {
-    ...{ calls, failures, repeats, prevented, hinted, worked, episodes, cost, saved, outlook },
+    ...{ calls, failures, repeats, prevented, hinted, worked, episodes, cost, saved, hindsight, outlook },
     mostEpisodes: episodes > 0 ? { project: root, episodes } : undefined,
     walls: wallsOf(store, classes, replayed),
     step: outlook === "little" ? undefined : bestStep(store, failed, cost.open, episodes),
@@ -161,13 +110,13 @@ export function joinReports(all: Report[]): Report {
   const ranked = all.filter(({ calls }) => calls > 0).sort(mostToGain);
   const [costs, saved] = [all.map((one) => one.cost), all.map((one) => one.saved)];
   return {
-    ...sums(all, "calls", "failures", "repeats", "prevented", "hinted", "worked", "episodes"),
+    ...sums(all, "calls", "failures", "repeats", "prevented", "hinted", "worked", "episodes", "hindsight"),
     mostEpisodes: all.toSorted((a, b) => b.episodes - a.episodes)[0]?.mostEpisodes,
     walls: costliestFirst(all.flatMap((one) => one.walls)).slice(0, MAX_WALLS),
     cost: sums(costs, "of", "walls", "ms", "open", "everyday", "edits"),
     saved: sums(saved, "active", "waiting", "packs"),
     outlook: ranked[0]?.outlook ?? "early",
-    step: ranked.find(({ step }) => step)?.step,
+    step: ranked[0]?.step,
     lessons: all.flatMap((one) => one.lessons),
   };
 }

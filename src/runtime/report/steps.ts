@@ -4,21 +4,9 @@ import { reviewQueue } from "../../lessons/review.ts";
 import type { Memory } from "../../memory/memory.ts";
 import { count } from "../../prompt/words.ts";
 import type { ProjectStore } from "../project-store.ts";
+import type { Step } from "./model.ts";
 import { groupOf, type Replayed } from "./replay.ts";
 import { DRAFTED_SHARE } from "./verdict.ts";
-
-export interface Step {
-  action: "review" | "enable" | "draft";
-  /** The command, after `hardwon`. */
-  words: string[];
-  /** For ranking alone. */
-  worth: number;
-  sentence: string;
-  /** The drafts to look at first. No failure counts for two of them. */
-  drafts: { id: string; say: string; answers: number }[];
-  packs: string[];
-  project: string;
-}
 
 const BEST_DRAFTS = 3;
 
@@ -47,7 +35,7 @@ export function bestStep(store: ProjectStore, calls: Replayed[], open: number, e
       action: "review" as const,
       words: ["review"],
       worth: waiting.length,
-      sentence: "Review the drafts. The best, with the failures that each would have answered:",
+      sentence: "Review the drafts, starting with what would have answered most failures:",
       drafts: bestDrafts(waiting, reviewQueue(store), BEST_DRAFTS),
     },
     offers.length > 0 && {

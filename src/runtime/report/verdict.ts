@@ -1,22 +1,18 @@
 /* Whether hardwon pays in a project, and the sentences in which the terminal and the viewer say so. */
 import { count, duration } from "../../prompt/words.ts";
-import type { CostlyWall, Report } from "./report.ts";
-
-/** The best first. */
-export const OUTLOOKS = ["pays", "could", "early", "little"] as const;
-export type Outlook = (typeof OUTLOOKS)[number];
+import type { CostlyWall, Outlook, Report } from "./model.ts";
 
 /** What is worth a person's time: so many failed calls, which are also one in so many of all calls. */
 const WORTH = { failures: 10, oneIn: 200 };
 /** Fewer calls could not show that much. */
 const ENOUGH_CALLS = 300;
 
-type Figures = Pick<Report, "cost" | "saved" | "prevented">;
+type Figures = Pick<Report, "cost" | "saved" | "hindsight" | "prevented">;
 
 const answeredIn = ({ saved }: Figures): number => saved.active + saved.waiting + saved.packs;
 
 /** A failure that was prevented is missing from the replay. */
-export const gainOf = (figures: Figures): number => answeredIn(figures) + figures.prevented;
+export const gainOf = (figures: Figures): number => answeredIn(figures) - figures.hindsight + figures.prevented;
 
 export function outlookOf(figures: Figures): Outlook {
   const { of, open } = figures.cost;
@@ -41,20 +37,22 @@ export interface Verdict {
 
 const number = (amount: number): string => amount.toLocaleString("en");
 /** Rounded down, so that no share seems to reach a bar that it misses. */
-const share = (part: number, whole: number): string => `${Math.floor((1000 * part) / Math.max(whole, 1)) / 10}%`;
+const share = (part: number, whole: number): string =>
+  part > 0 && part * 1000 < whole ? "under 0.1%" : `${Math.floor((1000 * part) / Math.max(whole, 1)) / 10}%`;
 
 export function verdictOf(report: Report): Verdict {
-  const { outlook, cost, saved, step, prevented, hinted, worked } = report;
+  const { outlook, cost, saved, step, hindsight, prevented, hinted, worked } = report;
   const answered = answeredIn(report);
-  const gain = `Lessons would have answered ${count(answered, "past failure")}${prevented > 0 ? ` and prevented ${prevented}` : ""}, ${share(gainOf(report), cost.of)} of all calls.`;
+  const gain = (only: string): string =>
+    `Lessons would have been ready for ${only}${count(gainOf(report), "failure")}, ${share(gainOf(report), cost.of)} of all calls.`;
   const [headline, reason] = {
-    pays: ["hardwon is worth using here.", gain],
+    pays: ["hardwon is worth using here.", gain("")],
     could: [
       "hardwon could pay here, but needs more lessons first.",
       `${count(cost.open, "failure")} came from walls that keep coming back and have no lesson.`,
     ],
     early: ["It is too early to tell whether hardwon pays here.", `Only ${count(cost.of, "call")} can be replayed.`],
-    little: ["hardwon has little to gain here.", gain.replace("answered", answered > 0 ? "answered only" : "answered")],
+    little: ["hardwon has little to gain here.", gain(gainOf(report) > 0 ? "only " : "")],
   }[outlook] as [string, string];
   const time = cost.ms >= 1000 ? `, which ran for ${duration(cost.ms)}` : "";
   const nothing = {
@@ -67,7 +65,7 @@ export function verdictOf(report: Report): Verdict {
     headline,
     reason,
     cost: {
-      title: "Walls (wrong command, missing tool or set-up, errors that keep coming back)",
+      title: "Walls (a wrong command, a missing tool or step, an error that comes back)",
       walls: `cost ${number(cost.walls)} of ${number(cost.of)} calls (${share(cost.walls, cost.of)})${time}.`,
       apart: `Not walls: ${count(cost.everyday, "everyday error")} in code or searches, ${count(cost.edits, "failed edit")}.`,
     },
@@ -79,7 +77,7 @@ export function verdictOf(report: Report): Verdict {
         [saved.packs, "packs of built-in lessons that are off"],
         [cost.walls - answered, "nothing yet"],
       ],
-      note: "An answer is a chance to help, not a measured saving.",
+      note: `These are chances to help, not savings.${hindsight > 0 ? ` ${hindsight} came too early for their lesson.` : ""}`,
     },
     happened: {
       title: "What really happened",

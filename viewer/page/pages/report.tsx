@@ -1,10 +1,9 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { commandLine } from "../../../src/prompt/words.ts";
+import type { CostlyWall, Outlook, Report, Step } from "../../../src/runtime/report/model.ts";
 import type { LessonUse } from "../../../src/runtime/report/records.ts";
-import type { CostlyWall, Report } from "../../../src/runtime/report/report.ts";
-import type { Step } from "../../../src/runtime/report/steps.ts";
-import { type Outlook, type Verdict, verdictOf, wallCost } from "../../../src/runtime/report/verdict.ts";
+import { type Verdict, verdictOf, wallCost } from "../../../src/runtime/report/verdict.ts";
 import { ZONE } from "../dates.ts";
 import { Badge, Card, Empty, Loaded, type Tone } from "../parts/basics.tsx";
 import { FailureChart } from "../parts/failure-chart.tsx";
