@@ -115,13 +115,9 @@ function shownOf(store: Teachable, all: Failed[]): Strike[] {
   return strikes.filter((one) => one.isMended || wentOn(one)).filter(isShown);
 }
 
-/** The errors that no lesson answers and that have not been sent as they stand, the costliest first. `unanswered` spares a second look at some calls. */
-export function episodesOf(
-  store: Teachable,
-  limit = Number.POSITIVE_INFINITY,
-  unanswered: FailedCall[] = [],
-): Episode[] {
-  const known = new Map(unanswered.map((call) => [call, call.kind === "edit"]));
+/** The errors that no lesson answers and that have not been sent as they stand, the costliest first. */
+export function episodesOf(store: Teachable, limit = Number.POSITIVE_INFINITY): Episode[] {
+  const known = new Map<FailedCall, boolean>();
   const open = failuresIn(store).flatMap(({ line, call: read }): Failed[] => {
     const call = read();
     // No lesson mends an edit that did not apply.

@@ -56,10 +56,6 @@ export interface Report {
   hinted: number;
   /** Hints that were followed, and got the command past its error. */
   worked: number;
-  /** Errors that no lesson answers, which `draft` would send. */
-  episodes: number;
-  /** The project that has most of them, if any has one. */
-  mostEpisodes?: { project: string; episodes: number } | undefined;
   /** The costliest first. */
   walls: CostlyWall[];
   cost: Cost;

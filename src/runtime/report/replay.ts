@@ -28,7 +28,6 @@ export interface Answer {
 
 export interface Replayed {
   line: Evidence;
-  call?: FailedCall | undefined;
   kind: "wall" | "everyday" | "edit";
   /** Its error struck in more than one session. */
   recurs: boolean;
@@ -91,7 +90,7 @@ export function replay(store: ProjectStore, facts: Facts, since: string): Replay
       const recurs = Boolean(byError.get(line.fingerprint)?.some((other) => other.line.sid !== line.sid));
       const [kind, hints] = [kindOf(call, recurs), call ? answering(call) : []];
       const actions = kind === "wall" ? (before.get(callKey(line)) ?? []).map(({ answer }) => answer) : [];
-      return { line, call, recurs, kind: hints.length > 0 ? "wall" : kind, answers: [...hints, ...actions] };
+      return { line, recurs, kind: hints.length > 0 ? "wall" : kind, answers: [...hints, ...actions] };
     });
 }
 

@@ -1,5 +1,4 @@
 import { needsHardening, trackErrors } from "../../errors/tracker.ts";
-import { episodesOf } from "../../lessons/episodes.ts";
 import { LOOKED_AT } from "../../lessons/touched.ts";
 import type { Facts } from "../../match/facts.ts";
 import { lessonFor } from "../error-report.ts";
@@ -83,15 +82,12 @@ export function reportOf(store: ProjectStore, facts: Facts, since = ""): Report 
   const cost = costOf(failed, cache.count(REPLAYED, since));
   const savedBy = (group: Group): number => failed.filter((call) => groupOf(call) === group).length;
   const saved = { active: savedBy("active"), waiting: savedBy("waiting"), packs: savedBy("packs") };
-  const unanswered = replayed.flatMap(({ call, answers }) => (answers.length === 0 && call) || []);
-  const episodes = episodesOf(store, undefined, unanswered).length;
   const hindsight = hindsightIn(failed).length;
   const outlook = outlookOf({ cost, saved, hindsight, prevented });
   return {
-    ...{ calls, failures, repeats, prevented, hinted, worked, episodes, cost, saved, hindsight, outlook },
-    mostEpisodes: episodes > 0 ? { project: root, episodes } : undefined,
+    ...{ calls, failures, repeats, prevented, hinted, worked, cost, saved, hindsight, outlook },
     walls: wallsOf(store, classes, replayed),
-    step: outlook === "little" ? undefined : bestStep(store, failed, cost.open, episodes),
+    step: outlook === "little" ? undefined : bestStep(store, failed, cost.open),
     lessons: usesOf(store, replayed, since),
   };
 }
@@ -110,8 +106,7 @@ export function joinReports(all: Report[]): Report {
   const ranked = all.filter(({ calls }) => calls > 0).sort(mostToGain);
   const [costs, saved] = [all.map((one) => one.cost), all.map((one) => one.saved)];
   return {
-    ...sums(all, "calls", "failures", "repeats", "prevented", "hinted", "worked", "episodes", "hindsight"),
-    mostEpisodes: all.toSorted((a, b) => b.episodes - a.episodes)[0]?.mostEpisodes,
+    ...sums(all, "calls", "failures", "repeats", "prevented", "hinted", "worked", "hindsight"),
     walls: costliestFirst(all.flatMap((one) => one.walls)).slice(0, MAX_WALLS),
     cost: sums(costs, "of", "walls", "ms", "open", "everyday", "edits"),
     saved: sums(saved, "active", "waiting", "packs"),

@@ -1,5 +1,5 @@
 /* What a person could do next, and how many past failures each step is worth. */
-import { ENOUGH_EPISODES } from "../../lessons/episodes.ts";
+import { ENOUGH_EPISODES, episodesOf } from "../../lessons/episodes.ts";
 import { reviewQueue } from "../../lessons/review.ts";
 import type { Memory } from "../../memory/memory.ts";
 import { count } from "../../prompt/words.ts";
@@ -23,8 +23,8 @@ function bestDrafts(calls: Replayed[], queue: Memory[], limit: number): Step["dr
   return [draft, ...bestDrafts(rest, queue, limit - 1)];
 }
 
-/** The step that is worth most, given the failed calls, the open walls among them, and the episodes that `draft` would send. */
-export function bestStep(store: ProjectStore, calls: Replayed[], open: number, episodes: number): Step | undefined {
+/** The step that is worth most, given the failed calls and how many of them are open walls. */
+export function bestStep(store: ProjectStore, calls: Replayed[], open: number): Step | undefined {
   const waiting = calls.filter((call) => groupOf(call) === "waiting");
   const offers = calls.flatMap(
     (call) => (groupOf(call) === "packs" && call.answers.find(({ offer }) => offer)?.offer) || [],
@@ -45,13 +45,17 @@ export function bestStep(store: ProjectStore, calls: Replayed[], open: number, e
       sentence: `Enable ${count(packs.length, "pack")} of hints, which would have answered ${count(offers.length, "failure")}.`,
       packs,
     },
-    episodes >= ENOUGH_EPISODES && {
+    {
       action: "draft" as const,
       words: ["draft"],
       worth: open * DRAFTED_SHARE,
       sentence: "Have your own agent draft lessons for the walls that have none. It asks first.",
     },
   ];
-  const [best] = steps.filter((step) => step !== false).sort((a, b) => b.worth - a.worth);
+  const best = steps
+    .filter((step) => step !== false)
+    .sort((a, b) => b.worth - a.worth)
+    // Episodes are costly to gather, so only where they decide.
+    .find(({ action }) => action !== "draft" || episodesOf(store, ENOUGH_EPISODES).length === ENOUGH_EPISODES);
   return best && { drafts: [], packs: [], project: store.project.root, ...best };
 }
