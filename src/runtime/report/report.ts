@@ -67,7 +67,6 @@ function costOf(failed: Replayed[], of: number): Cost {
 /** What hardwon has seen and done in a project, as far as its evidence is kept. `facts` are today's, and `since` is an ISO time. */
 export function reportOf(store: ProjectStore, facts: Facts, since = ""): Report {
   const { cache } = store.evidenceIndex;
-  const { root } = store.project;
   const {
     calls = 0,
     failures = 0,
