@@ -11,6 +11,5 @@ export interface Shelf {
   trying?: LessonMemory[] | undefined;
   project: { id?: string; root: string; folder: string };
   fits?: Fits;
-  project: { root: string; folder: string };
   settings: { autoApprove: "none" | "confirmed" | "all"; prevent: boolean; budgets: { hint: number } };
 }
