@@ -11,6 +11,7 @@ import { mostToGain } from "../runtime/report/report.ts";
 import { type Project, Projects } from "../store/projects.ts";
 import { canAsk, confirm } from "./asking.ts";
 import { type Context, subcommand } from "./context.ts";
+import { asTyped } from "./install-offer.ts";
 import { bold, dim, indent, progressBar, table, warn } from "./print.ts";
 import { nextCommand, nextLines, reportHere, verdictLines } from "./report.ts";
 
@@ -60,7 +61,7 @@ export function endingOf(learned: Learned, stores: ProjectStore[], drafts: numbe
     paying.length > 0 ? `${paying.length}: ${shorten(unbroken(paying.join(", ")), MAX_NAMES)}` : "none so far";
   const lines = [
     `Read ${count(read, "session")}, ${sessions} with something new: ${found}.${left}`,
-    ...(run ? [dim(`To take this back: ${commandLine("unlearn", run)}`)] : []),
+    ...(run ? [dim(`To forget what was read: ${asTyped(commandLine("unlearn", run), process.env)}`)] : []),
     others.length > 0 ? `Of ${count(others.length, "other project")}, hardwon is worth using in ${where}.` : "",
     ...verdictLines(first.report, first.project.name, drafts),
   ];

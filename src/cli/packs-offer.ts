@@ -14,7 +14,7 @@ import { bold, warn } from "./print.ts";
 
 const ABOUT = "Packs of built-in lessons answer common errors the first time that they strike.";
 
-async function offer(context: Context, project: Project, briefly: boolean): Promise<boolean> {
+async function offer(context: Context, project: Project, only?: string[]): Promise<boolean> {
   // A "no" is no switch: disabling would also silence the built-in lessons that were approved as drafts.
   const declined = new JsonFolder<boolean>(join(context.home, "declined"));
   using store = context.storeOf(project);
@@ -25,23 +25,22 @@ async function offer(context: Context, project: Project, briefly: boolean): Prom
     say(`${ABOUT} To switch them on: ${command}`);
     return false;
   }
-  if (!briefly) {
+  if (!only) {
     const trial = tryPacks(store, lookFromHere(project.root));
     const packs = withTrial(listPacks(store), trial);
     say("", ABOUT, ...packTable(packs), ...(trial.failures > 0 ? [historyLine(packs, trial.failures)] : []));
   }
-  const which = briefly ? "them, and the other packs," : "them";
-  const answer = await confirm(context, `Enable ${which} for this machine? They only give hints.`);
+  const answer = await confirm(context, "Enable them for this machine? They only give hints.");
   if (answer === false) declined.write("packs", true);
-  if (answer) switchAndTell(context, packNames(), "enabled");
-  else if (!briefly) say(`To switch them on later: ${command}`);
+  if (answer) switchAndTell(context, only ?? packNames(), "enabled");
+  else if (!only) say(`To switch them on later: ${command}`);
   return Boolean(answer);
 }
 
-/** Offers the packs in one question, until a person has decided. True if they were enabled. The command does not depend on it. */
-export async function offerPacks(context: Context, project?: Project, how?: "briefly"): Promise<boolean> {
+/** Offers the packs, or `only` some that have just been named, until a person has decided. True if they were enabled. It never throws. */
+export async function offerPacks(context: Context, project?: Project, only?: string[]): Promise<boolean> {
   try {
-    return !context.json && (await offer(context, project ?? context.project("read"), how === "briefly"));
+    return !context.json && (await offer(context, project ?? context.project("read"), only));
   } catch (error) {
     warn(`the packs stay as they are: ${messageOf(error)}`);
     return false;

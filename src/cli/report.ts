@@ -26,6 +26,8 @@ export const nextCommand = (context: Context, { step }: Report): string | undefi
 export const nextLines = (command: string | undefined): string[] => (command ? [`Next: ${bold(command)}`] : []);
 
 const short = (text: string): string => shorten(unbroken(text), MAX_TEXT);
+/** A draft quotes its error before its advice, so a long one gives up the quote. */
+const gist = (say: string): string => short(say.length > MAX_TEXT ? say.replace(/ with ".*"/, "") : say);
 const row = (amount: number, text: string): string => `${bold(String(amount).padStart(5))}  ${text}`;
 
 /** The verdict, up to its next command. With that and a few lines more, it fits a screen of 24 by 80. */
@@ -44,7 +46,7 @@ export function verdictLines(report: Report, name: string, drafts?: number): str
     `${happened.title}: ${happened.sentence}`,
     "",
     report.step ? advice : bold(advice),
-    ...(report.step?.drafts ?? []).slice(0, drafts).map(({ answers, say }) => row(answers, short(say))),
+    ...(report.step?.drafts ?? []).slice(0, drafts).map(({ answers, say }) => row(answers, gist(say))),
   ];
 }
 

@@ -108,7 +108,7 @@ async function tellVerdict(context: Context, { project, report, lines }: Ending)
       command ? `Next: use the viewer, or run ${bold(asTyped(command, process.env))}` : [],
     );
   context.print(undefined, () => lines);
-  if (report.step?.action !== "enable" || !canAsk(context) || !(await offerPacks(context, project, "briefly")))
+  if (report.step?.action !== "enable" || !canAsk(context) || !(await offerPacks(context, project, report.step.packs)))
     return tellNext(nextCommand(context, report));
   using store = context.storeOf(project);
   const now = reportHere(store);

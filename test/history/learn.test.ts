@@ -40,7 +40,7 @@ describe("learn", () => {
     const { status, stdout } = run(["learn"]);
     expect(status).toBe(0);
     expect(stdout).toContain("Read 4 sessions, 4 with something new: 8 calls, 4 failures, 1 new draft.");
-    expect(stdout).toMatch(/4 +drafts that wait/);
+    expect(stdout).toMatch(/4 +are answered by drafts that wait/);
     expect(json("report").repeats).toBe(3);
     expect(stdout).toContain(LESSON);
     expect(stdout.trim().split("\n").at(-1)).toContain("review");

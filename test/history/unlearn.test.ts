@@ -50,7 +50,7 @@ test("the command that learn prints takes the run back, and the history is then 
   const journal = () => readFileSync(join(store.project.folder, "journal.logfmt"), "utf8");
   const written = journal();
   expect(right.run(["unlearn"]).stdout).toMatch(new RegExp(`${run} .* 6 calls +${wrong.project}`));
-  expect(right.run(["unlearn", run], { env: { CLAUDECODE: "1" } }).stderr).toContain("only a person");
+  expect(right.run(["unlearn", run], { env: { CLAUDE_CODE_CHILD_SESSION: "1" } }).stderr).toContain("only a person");
   expect(JSON.stringify(filesIn(store.project.folder))).toContain("compiling a module");
 
   expect(right.run(["unlearn", run]).stdout).toContain(`in ${wrong.project}: 2 drafts`);

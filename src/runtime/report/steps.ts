@@ -2,7 +2,6 @@
 import { ENOUGH_EPISODES, episodesOf } from "../../lessons/episodes.ts";
 import { reviewQueue } from "../../lessons/review.ts";
 import type { Memory } from "../../memory/memory.ts";
-import { count } from "../../prompt/words.ts";
 import type { ProjectStore } from "../project-store.ts";
 import type { Step } from "./model.ts";
 import { groupOf, type Replayed } from "./replay.ts";
@@ -35,14 +34,14 @@ export function bestStep(store: ProjectStore, calls: Replayed[], open: number): 
       action: "review" as const,
       words: ["review"],
       worth: waiting.length,
-      sentence: "Review the drafts, starting with what would have answered most failures:",
+      sentence: "Review the drafts. The best, with the calls that each answers:",
       drafts: bestDrafts(waiting, reviewQueue(store), BEST_DRAFTS),
     },
     offers.length > 0 && {
       action: "enable" as const,
       words: ["lessons", "enable", ...packs],
       worth: offers.length,
-      sentence: `Enable ${count(packs.length, "pack")} of hints, which would have answered ${count(offers.length, "failure")}.`,
+      sentence: `Enable built-in hints for ${packs.join(", ")}: they answer ${offers.length} of those calls.`,
       packs,
     },
     {

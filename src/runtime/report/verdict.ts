@@ -43,8 +43,9 @@ const share = (part: number, whole: number): string =>
 export function verdictOf(report: Report): Verdict {
   const { outlook, cost, saved, step, hindsight, prevented, hinted, worked } = report;
   const answered = answeredIn(report);
+  const bar = `the bar is ${cost.of < WORTH.failures * WORTH.oneIn ? WORTH.failures : share(1, WORTH.oneIn)}`;
   const gain = (only: string): string =>
-    `Lessons would have been ready for ${only}${count(gainOf(report), "failure")}, ${share(gainOf(report), cost.of)} of all calls.`;
+    `A lesson would have been ready for ${only}${number(gainOf(report))} of your agent's calls (${share(gainOf(report), cost.of)}; ${bar}).`;
   const [headline, reason] = {
     pays: ["hardwon is worth using here.", gain("")],
     could: [
@@ -54,7 +55,7 @@ export function verdictOf(report: Report): Verdict {
     early: ["It is too early to tell whether hardwon pays here.", `Only ${count(cost.of, "call")} can be replayed.`],
     little: ["hardwon has little to gain here.", gain(gainOf(report) > 0 ? "only " : "")],
   }[outlook] as [string, string];
-  const time = cost.ms >= 1000 ? `, which ran for ${duration(cost.ms)}` : "";
+  const time = cost.ms >= 1000 ? ` and ${duration(cost.ms)}` : "";
   const nothing = {
     pays: "Nothing to do now: no step would answer more.",
     could: "Teach a fix for the walls that cost most.",
@@ -65,26 +66,26 @@ export function verdictOf(report: Report): Verdict {
     headline,
     reason,
     cost: {
-      title: "Walls (a wrong command, a missing tool or step, an error that comes back)",
+      title: "Walls (a wrong command, a missing tool or step, a set-up that fails again)",
       walls: `cost ${number(cost.walls)} of ${number(cost.of)} calls (${share(cost.walls, cost.of)})${time}.`,
       apart: `Not walls: ${count(cost.everyday, "everyday error")} in code or searches, ${count(cost.edits, "failed edit")}.`,
     },
     replay: {
-      title: "In a replay, those calls would have been answered by",
+      title: "In a replay of those calls",
       rows: [
-        [saved.active, "active lessons"],
-        [saved.waiting, "drafts that wait for your review"],
-        [saved.packs, "packs of built-in lessons that are off"],
-        [cost.walls - answered, "nothing yet"],
+        [saved.active, "are answered by active lessons"],
+        [saved.waiting, "are answered by drafts that wait for your review"],
+        [saved.packs, "are answered by packs of built-in lessons that are off"],
+        [cost.walls - answered, "have no lesson"],
       ],
-      note: `These are chances to help, not savings.${hindsight > 0 ? ` ${hindsight} came too early for their lesson.` : ""}`,
+      note: `No saving was measured.${hindsight > 0 ? ` ${hindsight} struck before their fix was known.` : ""}`,
     },
     happened: {
       title: "What really happened",
       sentence:
         prevented + hinted > 0
           ? `${count(prevented, "call")} prevented, ${count(hinted, "hint")} given, ${worked} seen to work.`
-          : "no call prevented and no hint given yet.",
+          : "no lesson has acted yet.",
     },
     advice: step?.sentence ?? nothing[outlook],
   };
