@@ -6,9 +6,9 @@ export type Shape = "password" | "phrase" | "random" | "opaque";
 
 export const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
-/** A path, a file, a version, a time, or an encoding that says what it is. */
+/** Flags, a path, a file, a version, a time, or an encoding that says what it is. */
 const KNOWN =
-  /^(?:--|[.~@*]|(?:-[A-Z])?[\da-f]{7,19}\W*$|\/?[a-z][a-z\d_.-]{2,}\/|\/[A-Z][a-z]+\/|\/\/|[\d.TZ+-]+$|sha\d+-|nonce-|pk[_.]|0x|Qm\w{44}$|AAAA[BCE]|MII)|[./][a-z]{2,5}\d?$|\/[a-z_.-]{4,}\/|\d\.\d+\.\d|\.\.|\*\*|\(\)|@[\da-f]{6,}$/;
+  /^(?:--|-[A-Za-z]+$|[.~@*]|(?:-[A-Z])?[\da-f]{7,19}\W*$|\/?[a-z][a-z\d_.-]{2,}\/|\/[A-Z][a-z]+\/|\/\/|[\d.TZ+-]+$|sha\d+-|nonce-|pk[_.]|0x|Qm\w{44}$|AAAA[BCE]|MII)|[./][a-z]{2,5}\d?$|\/[a-z_.-]{4,}\/|\d\.\d+\.\d|\.\.|\*\*|\(\)|@[\da-f]{6,}$/;
 /** An option, a variable, a sum, a member, an escape, an object's address, or a package at a version. */
 const CODE =
   /^[-$%#*&\d]|[/()]|\..*[*$#]|[*$#].*[._].*_|\d\.\d|@\dx|\$[a-z]+\$|\$\d$|%[023][\dA-F].*[A-Za-z]|^[a-z_.-]+\d*[@#!]\W?v?\d+(?:!\w+)?$/;

@@ -215,6 +215,6 @@ describe.skipIf(lacks("tmux"))("the first screen of `start`", () => {
     using screen = started({ shop: [{ command: BSD_DATE.shell, exit: 1, output: BSD_DATE.output }] });
     expect(await screen.shows("for this machine?")).toMatch(/worth using here[\s\S]*answer 11 of those calls/);
     screen.keys("y", "Enter");
-    expect(await screen.shows("Ctrl-C")).toMatch(/Enabled every pack[\s\S]*Nothing to do now/);
+    expect(await screen.shows("Ctrl-C")).toMatch(/Enabled bsd[\s\S]*Nothing to do now/);
   });
 });

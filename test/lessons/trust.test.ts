@@ -145,7 +145,8 @@ test("with 200 lessons a turn runs no git and parses no YAML until the branch mo
   bob.merge(many);
   expect(turn(bob, env)).toEqual({ told: [expect.stringContaining("and 195 more")], yaml: true });
   rmSync(log);
-  expect(turn(bob, env)).toEqual({ told: [], yaml: false });
+  // So many lessons take a host more than two slices to index.
+  expect(turn(bob, env)).toEqual({ told: [expect.stringContaining("catching up")], yaml: false });
   git(bob.project, "pack-refs", "--all");
   bob.json("memory", "add", "Something else");
   expect([turn(bob, env), existsSync(log)]).toEqual([{ told: [], yaml: false }, false]);
