@@ -57,7 +57,7 @@ function addRunVerbs(improve: Command, context: Context): void {
   const withRunOptions = (command: Command): Command =>
     command
       .option("--k <n>", "how many reference probes", wholeNumber(1, 8), 1)
-      .option("--domain <name>", "the library shelf to read and write (default: the project's name)")
+      .option("--domain <name>", "the part of the library to read and write (default: the project's name)")
       .addOption(
         new Option("--mode <mode>", "whether a stage's children run together")
           .choices(["parallel", "sequential"])

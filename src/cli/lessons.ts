@@ -7,7 +7,7 @@ import { matchesBefore, matchesFor, matchesPending } from "../lessons/deliver.ts
 import { besideFile } from "../lessons/facets.ts";
 import { readLessonFile } from "../lessons/files.ts";
 import { answersCalls, previewOf } from "../lessons/review.ts";
-import type { Shelf } from "../lessons/shelf.ts";
+import type { LessonStore } from "../lessons/store.ts";
 import { editCall } from "../match/call.ts";
 import { failedCall } from "../match/examples.ts";
 import type { Facts } from "../match/facts.ts";
@@ -30,7 +30,7 @@ import { bold, indent, warn } from "./print.ts";
 const DOES = { hint: "gives its hint", rewrite: "rewrites it", stop: "stops it, once", refuse: "refuses it" };
 
 /** The lessons of a file as `add` would store them. */
-const asIfAdded = ({ memories }: Shelf, file: string): LessonMemory[] =>
+const asIfAdded = ({ memories }: LessonStore, file: string): LessonMemory[] =>
   readLessonFile(file).flatMap(({ lesson }) => {
     const body = memories.admit(bodyWithFacets(lesson, besideFile(file)));
     const standing = { state: "active", granted: grantFor(body, lesson.do ?? "hint", lesson.id) } as const;
@@ -44,7 +44,7 @@ function check(
   { prints, edit, file }: Partial<Record<"prints" | "edit" | "file", string>>,
 ): void {
   using opened = context.open();
-  const store: Shelf = { ...opened, trying: file === undefined ? undefined : asIfAdded(opened, file) };
+  const store: LessonStore = { ...opened, trying: file === undefined ? undefined : asIfAdded(opened, file) };
   const place = { cwd: normalPath(realpathSync(context.directory)), root: normalPath(store.project.root) };
   const failed = prints === undefined ? undefined : failedCall({ run: command, prints }, place);
   const look = lookFromHere(place.root);

@@ -7,9 +7,9 @@ import type { Finding } from "../redact/scan.ts";
 import { draftSkill } from "../skills/draft.ts";
 import { exportSkill } from "../skills/export.ts";
 import { listSkills } from "../skills/list.ts";
+import { PrivateSkills } from "../skills/private-skills.ts";
 import { approve, type Signature, type Subject, sanitize, scan, waive } from "../skills/review.ts";
 import { privateWords } from "../skills/scan.ts";
-import { Shelf } from "../skills/shelf.ts";
 import { type SyncOptions, syncSkills } from "../skills/sync.ts";
 import { isoTime } from "../store/clock.ts";
 import { git } from "../store/git.ts";
@@ -19,13 +19,13 @@ import { bold, dim, next, table, yellow } from "./print.ts";
 export const findingLines = (findings: Finding[]): string[] =>
   table(findings.map(({ id, file, line, kind, text }) => [dim(id), `${file}:${line}`, yellow(kind), text]));
 
-const shelfOf = (context: Context): Shelf => new Shelf(context.home, process.env);
+const privateSkills = (context: Context): PrivateSkills => new PrivateSkills(context.home, process.env);
 
 function subjectOf(context: Context, name: string): Subject {
-  const shelf = shelfOf(context);
-  const listing = shelf.listing(name);
-  const folders = [context.project("read").root, shelf.rootOf(listing), listing.project ?? []].flat();
-  return { shelf, listing, words: privateWords(context.settings().privateTerms, folders) };
+  const skills = privateSkills(context);
+  const listing = skills.listing(name);
+  const folders = [context.project("read").root, skills.rootOf(listing), listing.project ?? []].flat();
+  return { skills, listing, words: privateWords(context.settings().privateTerms, folders) };
 }
 
 function signature(context: Context): Signature {
@@ -37,7 +37,7 @@ function addSourceCommands(skills: Command, context: Context): void {
   const SOURCE = ["--source <root>", "the private folder that holds skills (default: the store's own)"] as const;
 
   subcommand(skills, "list", "list the skills, each with its stage and any drift", "skills list").action(() => {
-    const found = listSkills(shelfOf(context), context.settings().skillPaths);
+    const found = listSkills(privateSkills(context), context.settings().skillPaths);
     context.print(found, () =>
       table(found.map(({ name, origin, stage, drift }) => [bold(name), origin, stage, yellow(drift.join("; "))])),
     );
@@ -53,7 +53,7 @@ function addSourceCommands(skills: Command, context: Context): void {
     .option(...SOURCE)
     .action((name: string, { scope, source }: { scope: string; source?: string }) => {
       using store = context.open();
-      const root = resolve(source ?? shelfOf(context).defaultRoot);
+      const root = resolve(source ?? privateSkills(context).defaultRoot);
       const memories = listMemories(store.memories, { states: ["active"], scope }).toReversed();
       const path = draftSkill(root, name, scope, memories);
       const add = commandLine("skills", "add", name, ...(source ? ["--source", source] : []));
@@ -74,9 +74,9 @@ function addSourceCommands(skills: Command, context: Context): void {
     .option("--private", "it may be staged, but never approved or exported")
     .option("--no-sync", "leave it out of every sync")
     .action((name: string, options: { source?: string; as?: string; private?: boolean; sync: boolean }) => {
-      const shelf = shelfOf(context);
-      const root = resolve(options.source ?? shelf.defaultRoot);
-      const listing = shelf.add({
+      const skills = privateSkills(context);
+      const root = resolve(options.source ?? skills.defaultRoot);
+      const listing = skills.add({
         source: name,
         target: options.as ?? name,
         root,
@@ -84,7 +84,7 @@ function addSourceCommands(skills: Command, context: Context): void {
         sync: options.sync,
         publicCandidate: !options.private,
       });
-      const manifest = shelf.manifest.path;
+      const manifest = skills.manifest.path;
       context.print({ ...listing, manifest }, () => [
         `Listed ${join(root, name)} in ${manifest}.`,
         next(commandLine("skills", "sync", "--skill", listing.target)),
@@ -105,10 +105,10 @@ function addSourceCommands(skills: Command, context: Context): void {
       ({ skill, allFromManifest = false, ...options }: SyncOptions & { skill?: string; allFromManifest?: boolean }) => {
         if ((skill === undefined) !== allFromManifest)
           throw new UsageError("Give exactly one of --skill NAME and --all-from-manifest.");
-        const shelf = shelfOf(context);
+        const skills = privateSkills(context);
         const report = syncSkills(
-          shelf,
-          skill === undefined ? shelf.listings() : [shelf.listing(skill)],
+          skills,
+          skill === undefined ? skills.listings() : [skills.listing(skill)],
           options,
           Date.now(),
         );
@@ -135,7 +135,7 @@ function addReviewCommands(skills: Command, context: Context): void {
   ).action((name: string) => {
     const subject = subjectOf(context, name);
     const { findings, waived, from, sourceChanged } = scan(subject);
-    const path = subject.shelf.place(from, subject.listing);
+    const path = subject.skills.place(from, subject.listing);
     const step = sourceChanged ? "sync --skill" : findings.length > 0 ? "sanitize" : "approve";
     context.print({ name, path, clean: findings.length === 0, findings, waived, sourceChanged }, () => [
       ...findingLines(findings),
@@ -155,8 +155,8 @@ function addReviewCommands(skills: Command, context: Context): void {
     "skills sanitize deploying",
   ).action((name: string) => {
     const subject = subjectOf(context, name);
-    const diff = subject.shelf.change(() => sanitize(subject));
-    const path = subject.shelf.place("candidates", subject.listing);
+    const diff = subject.skills.change(() => sanitize(subject));
+    const path = subject.skills.place("candidates", subject.listing);
     const { findings } = scan(subject);
     const left =
       findings.length > 0
@@ -183,7 +183,7 @@ function addReviewCommands(skills: Command, context: Context): void {
     .action((name: string, id: string, { reason }: { reason: string }) => {
       context.requirePerson();
       const subject = subjectOf(context, name);
-      const finding = subject.shelf.change(() => waive(subject, id, reason, signature(context)));
+      const finding = subject.skills.change(() => waive(subject, id, reason, signature(context)));
       context.print({ name, waived: finding }, () => [
         `Waived ${id} (${finding.kind}).`,
         next(commandLine("skills", "scan", name)),
@@ -198,7 +198,7 @@ function addReviewCommands(skills: Command, context: Context): void {
   ).action((name: string) => {
     context.requirePerson();
     const subject = subjectOf(context, name);
-    const approval = subject.shelf.change(() => approve(subject, signature(context)));
+    const approval = subject.skills.change(() => approve(subject, signature(context)));
     context.print({ name, ...approval }, () => [
       `${approval.by} approved ${name} at ${approval.hash.slice(0, 12)}.`,
       next(commandLine("skills", "export", name, "--to", "DIR")),
@@ -216,7 +216,7 @@ function addReviewCommands(skills: Command, context: Context): void {
     .action((name: string, { to, checkOnly = false }: { to: string; checkOnly?: boolean }) => {
       const subject = subjectOf(context, name);
       const run = () => exportSkill(subject, resolve(to), { checkOnly, ts: isoTime(Date.now()) });
-      const done = checkOnly ? run() : subject.shelf.change(run);
+      const done = checkOnly ? run() : subject.skills.change(run);
       context.print(
         done,
         () => `${checkOnly ? "Would write" : "Wrote"} ${count(done.files.length, "file")} to ${done.path}.`,

@@ -83,7 +83,7 @@ export function preventionOf(fix: Fix, mayStop = isSlow(fix)): Prevention {
   const { cwd, root } = placeAt(dir);
   const [site] = (!tool && !isElsewhere(dir) && !command.includes("…") && sitesOf(command, cwd, root)) || [];
   const failure = site && excerpt ? readSample({ command, output: excerpt }) : undefined;
-  if (!site || !failure) return { hintOnly: "its error cannot be foreseen from a command's text" };
+  if (!site || !failure) return { hintOnly: "a command's text does not foretell its error" };
 
   const hintOnly = meaningChangedBy(changes, site.command, failure);
   const { pattern, if: needs, isSure } = reachOf(site, hintOnly ? [{ kind: "flag", text: "" }] : changes, failure);

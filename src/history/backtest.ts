@@ -6,7 +6,7 @@ import { systemClock } from "../store/clock.ts";
 import { type Project, Projects } from "../store/projects.ts";
 import { type FeedOptions, feedHistory } from "./feed.ts";
 import { History, type Problem } from "./files.ts";
-import type { Answer, Answered } from "./foresight.ts";
+import type { Answer, Answered } from "./lesson-player.ts";
 import { scratchFolder } from "./scratch.ts";
 
 export interface Backtest {

@@ -7,7 +7,7 @@ import type { Project, Projects } from "../store/projects.ts";
 import { markOf } from "../store/seen.ts";
 import type { PastSession } from "./files.ts";
 import { fileSessions, rootAt } from "./filing.ts";
-import { type Answered, Foresight } from "./foresight.ts";
+import { type Answered, LessonPlayer } from "./lesson-player.ts";
 import { timeline } from "./timeline.ts";
 
 export interface FeedOptions {
@@ -64,7 +64,7 @@ function isCounted({ engine: { seen }, info, matched }: Reader, event: SessionEv
 export function feedHistory(sessions: PastSession[], options: FeedOptions): Fed {
   const file = fileSessions(sessions, options.projects, options.project);
   const engines = new Map<string, Engine>();
-  const foresights = new Map<Engine, Foresight>();
+  const players = new Map<Engine, LessonPlayer>();
   const fed = { sessions: 0, calls: 0 };
   let done = 0;
   let collectedAt = process.memoryUsage.rss();
@@ -73,8 +73,8 @@ export function feedHistory(sessions: PastSession[], options: FeedOptions): Fed 
     const { project, root } = file(session);
     const engine = engines.get(project.id) ?? new Engine(options.openStore(project), options.mode);
     engines.set(project.id, engine);
-    if (!foresights.has(engine)) {
-      foresights.set(engine, new Foresight(engine));
+    if (!players.has(engine)) {
+      players.set(engine, new LessonPlayer(engine));
       options.onSession?.(engine);
     }
     // Turns and compactions from before a session began were copied from the one that it was forked from.
@@ -101,7 +101,7 @@ export function feedHistory(sessions: PastSession[], options: FeedOptions): Fed 
       const root = event.type === "result" ? rootAt(event.result.cwd, info.root) : info.root;
       const session = { ...info, root };
       if (event.type === "result" && options.mode === "backtest") {
-        const answer = foresights.get(engine)?.play(session, event.result, event.at);
+        const answer = players.get(engine)?.play(session, event.result, event.at);
         if (answer) options.onAnswer?.(answer);
       } else engine.handle({ ...event, session });
       if (event.type === "result") fed.calls++;

@@ -102,13 +102,13 @@ export function composeBrief(briefing: Briefing, baseline: string, trials: Trial
 }
 
 /** What a judge may know of a candidate: nothing of its instructions, its editor or its place in the run. */
-export interface Entry {
+export interface AnonymousRun {
   letter: string;
   summary: string;
   deliverables: string[];
 }
 
-export function selectBrief(briefing: Briefing, entries: Entry[]): string {
+export function selectBrief(briefing: Briefing, entries: AnonymousRun[]): string {
   const role =
     "You are a judge. Each run below tried the same task. Pick the one whose work is the most correct and whose way there was the soundest.";
   const summaries = entries.flatMap(({ letter, summary }) => must(`Run ${letter}:\n${tagged("summary", summary)}`));

@@ -43,7 +43,7 @@ export function checkName(what: string, name: string): string {
   throw new Refusal("invalid", `"${name}" cannot be a ${what}: use letters, digits, dots, hyphens and underscores.`);
 }
 
-/** `.hardwon/library/`: a shelf for each domain, with an entry for each adoption. */
+/** `.hardwon/library/`: a folder for each domain, with an entry for each adoption. */
 export class Library {
   readonly #root: string;
 

@@ -39,7 +39,7 @@ export class Supervisor {
     ledger.scratch = realpathSync(mkdtempSync(join(tmpdir(), IMPROVE_SCRATCH)));
     runs.save(ledger);
     this.children = new Children({ ledger, runs, host, settings: store.settings, controller });
-    this.#timers = [setInterval(() => this.#heedStop(), STOP_POLL_MS), this.#limit("runMinutes", "the run")];
+    this.#timers = [setInterval(() => this.#stopIfAsked(), STOP_POLL_MS), this.#limit("runMinutes", "the run")];
     for (const signal of SIGNALS) process.on(signal, this.#interrupt);
   }
 
@@ -71,7 +71,7 @@ export class Supervisor {
     await Promise.all(Array.from({ length: together }, () => worker().catch((error) => this.#controller.abort(error))));
     clearTimeout(timer);
     // Or a request that came since the last poll would be lost, and `--yes` would go on to adopt.
-    this.#heedStop();
+    this.#stopIfAsked();
     signal.throwIfAborted();
     return results;
   }
@@ -83,7 +83,7 @@ export class Supervisor {
     for (const signal of SIGNALS) process.off(signal, this.#interrupt);
   }
 
-  #heedStop(): void {
+  #stopIfAsked(): void {
     if (this.#lab.runs.isAskedToStop(this.#ledger.id))
       this.#controller.abort(new Halt("stopped", "it was asked to stop"));
   }

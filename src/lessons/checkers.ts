@@ -9,11 +9,11 @@ import type { DeclaredGate, Said, Step } from "../read/index.ts";
 import type { Reading } from "../read/reading.ts";
 import { redact } from "../redact/secrets.ts";
 import { approvedFacets, lookUp } from "./deliver.ts";
-import type { Shelf } from "./shelf.ts";
+import type { LessonStore } from "./store.ts";
 
 /** Asks the facets of the lessons whose `after` names a command, until one has a verdict. */
 function saidOf(
-  { memories }: Shelf,
+  { memories }: LessonStore,
   { text, dir }: Step,
   { output = "", exit }: Reading,
   facts: Facts,
@@ -34,12 +34,12 @@ function saidOf(
 }
 
 /** The declared gates, with what a facet's `read` says of those that a call ran. Undefined if none says anything. */
-export function withVerdicts(shelf: Shelf, declared: DeclaredGate[], result: Reading, facts: Facts) {
+export function withVerdicts(store: LessonStore, declared: DeclaredGate[], result: Reading, facts: Facts) {
   const gates = declared.map((gate): DeclaredGate => {
     const [run, again] = result.gates.filter(({ runner }) => runner === `declared:${gate.command}`);
     // Two runs in one line share their output.
     const step = run && !again && result.exit !== undefined ? result.steps[run.step] : undefined;
-    return { ...gate, said: step && saidOf(shelf, step, result, facts) };
+    return { ...gate, said: step && saidOf(store, step, result, facts) };
   });
   return gates.some(({ said }) => said) ? gates : undefined;
 }

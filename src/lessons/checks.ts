@@ -10,7 +10,7 @@ import { isAbout } from "../read/errors/about.ts";
 import type { Reading } from "../read/reading.ts";
 import { DAY_MS, isoTime } from "../store/clock.ts";
 import { Refusal } from "../store/refusal.ts";
-import type { Shelf } from "./shelf.ts";
+import type { LessonStore } from "./store.ts";
 
 /* A lesson that acts before a command checks itself, since walls go away. */
 
@@ -24,7 +24,12 @@ const WEEK_MS = 7 * DAY_MS;
 const isForetold = ({ if: needs }: Form): boolean => demandsOf(needs).some(({ kind }) => kind !== "variable");
 
 /** Counts a match, and says whether to let the command run as typed. What a person wrote is their choice, and needs no check. */
-export function isCheckDue({ memories }: Shelf, { lesson, updated }: LessonMemory, how: Delivery, at: number): boolean {
+export function isCheckDue(
+  { memories }: LessonStore,
+  { lesson, updated }: LessonMemory,
+  how: Delivery,
+  at: number,
+): boolean {
   const { tally } = memories.project;
   const { key, form, by } = lesson;
   const { matches, checkedAt = "", gap = form.if ? GAP_WITH_VARIABLE : GAP.first } = tally.sinceCheck(key);
@@ -60,7 +65,7 @@ function changeFailed(memory: LessonMemory, result: Reading): boolean {
   );
 }
 
-function standDown({ memories, everyPack }: Shelf, id: string, note: string): void {
+function standDown({ memories, everyPack }: LessonStore, id: string, note: string): void {
   const origin = { actor: "trigger", reason: note } as const;
   // No journal holds a pack's lesson, so its approval is taken back, and it waits for a person as a new rewrite does.
   const switches = [{ name: id, standing: { state: "enabled", approved: NO_ACTION } } as const];
@@ -75,19 +80,19 @@ function standDown({ memories, everyPack }: Shelf, id: string, note: string): vo
 
 /** Judges a lesson by the result of a call that it rewrote or let run as typed. It goes back to hinting if it was wrong. */
 export function judgeAction(
-  shelf: Shelf,
+  store: LessonStore,
   memory: LessonMemory,
   how: "rewrite" | "check",
   result: Reading,
 ): Outcome | undefined {
-  const [{ tally }, { key }] = [shelf.memories.project, memory.lesson];
+  const [{ tally }, { key }] = [store.memories.project, memory.lesson];
   if (how === "check" && result.verdict === "PASS") {
     tally.add(result.ended, { ev: "checked", key });
-    standDown(shelf, memory.id, "its command passed as typed, so it has gone back to being a hint");
+    standDown(store, memory.id, "its command passed as typed, so it has gone back to being a hint");
   }
   if (how === "check" || result.exit === undefined) return undefined;
   const outcome = changeFailed(memory, result) ? "failed" : "worked";
   tally.add(result.ended, { ev: outcome, key });
-  if (outcome === "failed") standDown(shelf, memory.id, "its own change failed, so it has gone back to being a hint");
+  if (outcome === "failed") standDown(store, memory.id, "its own change failed, so it has gone back to being a hint");
   return outcome;
 }

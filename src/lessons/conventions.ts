@@ -6,7 +6,7 @@ import { withoutRoot } from "../shell/paths.ts";
 import { shortHash } from "../store/hash.ts";
 import type { Draft } from "./drafting.ts";
 import { ADDRESSES_A_MODEL } from "./infer/vetoes.ts";
-import type { Shelf } from "./shelf.ts";
+import type { LessonStore } from "./store.ts";
 
 const SESSIONS_NEEDED = 3;
 /** A strict linter has hundreds of rules, so after the first few conventions only a costly one is worth a review. */
@@ -17,7 +17,7 @@ export const conventionName = (rule: string): string => shortHash("convention", 
 
 /** Counts a broken lint rule, and gives its draft once enough root sessions have broken it. */
 export function noteConvention(
-  { memories }: Shelf,
+  { memories }: LessonStore,
   session: Session,
   result: Reading,
   root: string,

@@ -13,7 +13,7 @@ import { shortHash } from "../store/hash.ts";
 import { Refusal } from "../store/refusal.ts";
 import { barredBy, grantFor } from "./choice.ts";
 import { type Beside, facetsOf } from "./facets.ts";
-import type { Shelf } from "./shelf.ts";
+import type { LessonStore } from "./store.ts";
 import type { Taught, Teachable } from "./teach.ts";
 
 /* What a person decides about lessons, the same from the command line and from the viewer. */
@@ -169,7 +169,7 @@ export function bodyWithFacets(lesson: Lesson, beside: Beside | undefined): Body
 
 /** Activates the lessons of a file, with what they ask for. Each supersedes the one that has its id. All or none. */
 export function addLessons(
-  { memories }: Shelf,
+  { memories }: LessonStore,
   written: Lesson[],
   { global = false, reason }: Choice,
   beside?: Beside,
@@ -192,7 +192,7 @@ export function addLessons(
 
 /** Stores a taught lesson, active at once. It supersedes what was taught before about the same thing, with the same reach. */
 export function teach(
-  { memories }: Shelf,
+  { memories }: LessonStore,
   body: Taught,
   { global = false, reason }: Choice,
 ): Done & { replaced?: string | undefined } {

@@ -11,7 +11,7 @@ import { hasLesson, type LessonMemory, type State } from "../memory/memory.ts";
 import { type PackLesson, packLessons } from "../packs/index.ts";
 import { AS_TYPED } from "../prompt/hint.ts";
 import { deliveryOf, isSwitchedOff, memoryOfPackLesson, type Switches, switchesOf } from "./packs.ts";
-import type { Shelf } from "./shelf.ts";
+import type { LessonStore } from "./store.ts";
 
 /** A stored lesson, as the matcher takes it. */
 export interface Stored extends Candidate {
@@ -68,7 +68,7 @@ export function lookUpFor(memories: Memories, call: Call, states: readonly State
   return lookUp(memories, cues, said, states);
 }
 
-function storedFor({ memories, trying = [] }: Shelf, { cues, said }: Cued): LessonMemory[] {
+function storedFor({ memories, trying = [] }: LessonStore, { cues, said }: Cued): LessonMemory[] {
   const isReplaced = (stored: LessonMemory): boolean => trying.some(({ id }) => id === lessonOf(stored).id);
   return [...trying, ...lookUp(memories, cues, said, ["active"]).filter((stored) => !isReplaced(stored))];
 }
@@ -83,16 +83,16 @@ function packedUnder({ cues: all, said }: Cued): PackLesson[] {
 /** The lessons of the packs that could match a call. */
 export const packedFor = (call: Call): PackLesson[] => packedUnder(cuedBy(call));
 
-const usesPacks = ({ everyPack, settings }: Shelf, switches: Switches): boolean =>
+const usesPacks = ({ everyPack, settings }: LessonStore, switches: Switches): boolean =>
   Boolean(everyPack) || settings.autoApprove === "all" || switches.size > 0;
 
 /** All that is active and could match a call: what is stored, and then the lessons of the packs that are on. */
-export function activeFor(shelf: Shelf, call: Call, switches = switchesOf(shelf)): LessonMemory[] {
+export function activeFor(store: LessonStore, call: Call, switches = switchesOf(store)): LessonMemory[] {
   const cued = cuedBy(call);
-  const stored = storedFor(shelf, cued);
-  if (!usesPacks(shelf, switches)) return stored;
+  const stored = storedFor(store, cued);
+  if (!usesPacks(store, switches)) return stored;
   const packed = packedUnder(cued).flatMap((one) => {
-    const how = deliveryOf(shelf, switches, one);
+    const how = deliveryOf(store, switches, one);
     return how ? memoryOfPackLesson(one, how) : [];
   });
   // A built-in lesson that was approved as a draft goes off with its pack.
@@ -103,7 +103,7 @@ export function activeFor(shelf: Shelf, call: Call, switches = switchesOf(shelf)
 
 /** What some lessons would do about a call, the one that acts first. With `hintsOnly`, only a refusal may do more. */
 export function matchesAmong(
-  { memories, settings }: Shelf,
+  { memories, settings }: LessonStore,
   lessons: LessonMemory[],
   call: Call,
   facts: Facts,
@@ -117,27 +117,27 @@ export function matchesAmong(
   );
 }
 
-export const matchesFor = (shelf: Shelf, call: Call, facts: Facts): Match<Stored>[] =>
-  matchesAmong(shelf, activeFor(shelf, call), call, facts);
+export const matchesFor = (store: LessonStore, call: Call, facts: Facts): Match<Stored>[] =>
+  matchesAmong(store, activeFor(store, call), call, facts);
 
 /** The same for an edit, or the end of a turn. */
-export const matchesPending = (shelf: Shelf, call: PendingCall, facts: Facts, mayAct = true): Match<Stored>[] =>
-  matchesAmong(shelf, storedFor(shelf, cuedBy(call)), call, facts, !mayAct);
+export const matchesPending = (store: LessonStore, call: PendingCall, facts: Facts, mayAct = true): Match<Stored>[] =>
+  matchesAmong(store, storedFor(store, cuedBy(call)), call, facts, !mayAct);
 
 /** The same for a command line that has not run. Where no lesson looks at one, it is not parsed. */
 export function matchesBefore(
-  shelf: Shelf,
+  store: LessonStore,
   line: string,
   place: Place,
   facts: Facts,
   hintsOnly = false,
 ): Match<Stored>[] {
-  const switches = switchesOf(shelf);
-  const packsAct = shelf.everyPack || [...switches.values()].some(({ approved }) => approved);
-  if (!packsAct && !shelf.trying && !shelf.memories.journals().some(({ index }) => index.looksAhead())) return [];
+  const switches = switchesOf(store);
+  const packsAct = store.everyPack || [...switches.values()].some(({ approved }) => approved);
+  if (!packsAct && !store.trying && !store.memories.journals().some(({ index }) => index.looksAhead())) return [];
   const matches = (text: string, asHints: boolean): Match<Stored>[] => {
     const call = pendingCall(text, place);
-    return matchesAmong(shelf, activeFor(shelf, call, switches), call, facts, asHints);
+    return matchesAmong(store, activeFor(store, call, switches), call, facts, asHints);
   };
   // No rewrite makes a line that would be refused.
   return matches(line, hintsOnly || AS_TYPED.test(line)).filter(
@@ -146,9 +146,9 @@ export function matchesBefore(
 }
 
 /** The lesson, stored or a pack's, that acted under an id. */
-export function findLesson(shelf: Shelf, id: string): LessonMemory | undefined {
-  const stored = shelf.memories.find(id);
+export function findLesson(store: LessonStore, id: string): LessonMemory | undefined {
+  const stored = store.memories.find(id);
   if (stored) return hasLesson(stored) ? stored : undefined;
   const packed = packLessons().find(({ lesson }) => lesson.id === id);
-  return packed && memoryOfPackLesson(packed, deliveryOf(shelf, switchesOf(shelf), packed));
+  return packed && memoryOfPackLesson(packed, deliveryOf(store, switchesOf(store), packed));
 }

@@ -10,7 +10,7 @@ import { invocationOf, isWork } from "../shell/steps.ts";
 import { Refusal } from "../store/refusal.ts";
 import { matchesFor } from "./deliver.ts";
 import type { HintOutcome } from "./outcomes.ts";
-import type { Shelf } from "./shelf.ts";
+import type { LessonStore } from "./store.ts";
 
 /** A lesson, and what it says about one call. */
 export interface Hint {
@@ -22,14 +22,14 @@ export interface Hint {
 const MISSES_TO_STALE = 3;
 
 /** The one active lesson for this error and this call. */
-export function findHint(shelf: Shelf, call: FailedCall, facts: Facts): Hint | undefined {
-  const [best] = matchesFor(shelf, call, facts);
+export function findHint(store: LessonStore, call: FailedCall, facts: Facts): Hint | undefined {
+  const [best] = matchesFor(store, call, facts);
   return best && { memory: best.candidate.memory, text: best.say };
 }
 
 /** The one block that a result gets, with as many of its hints as the budget has room for. */
 export function blockOf<T extends Hint>(
-  { settings, fits }: Shelf,
+  { settings, fits }: LessonStore,
   hints: T[],
 ): { text: string; given: T[] } | undefined {
   for (let given = hints; given[0]; given = given.slice(0, -1)) {
@@ -49,7 +49,7 @@ export function blockOf<T extends Hint>(
 }
 
 /** Counts what came of a hint, and returns a lesson that keeps failing to review. */
-export function countOutcome({ memories }: Shelf, { hint, outcome }: HintOutcome, at: number): void {
+export function countOutcome({ memories }: LessonStore, { hint, outcome }: HintOutcome, at: number): void {
   const { tally } = memories.project;
   tally.add(at, { ev: outcome, key: hint.key });
   const memory = outcome === "failed" ? memories.find(hint.memory) : undefined;
@@ -64,7 +64,7 @@ export function countOutcome({ memories }: Shelf, { hint, outcome }: HintOutcome
 }
 
 /** Notices a lesson's command passing without the fix, which takes the lesson out of the digest. */
-export function notePassesWithoutFix({ memories }: Shelf, session: Session, { steps, ended }: Reading): void {
+export function notePassesWithoutFix({ memories }: LessonStore, session: Session, { steps, ended }: Reading): void {
   const { index, tally } = memories.project;
   for (const [at, step] of steps.entries()) {
     if (step.verdict !== "PASS" || !isWork(step)) continue;

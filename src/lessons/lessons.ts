@@ -19,7 +19,7 @@ import { blockOf, countOutcome, findHint, type Hint, notePassesWithoutFix } from
 import { type HintOutcome, type ShownHint, shownHint } from "./outcomes.ts";
 import { deliveryOf, isUnwanted, memoryOfPackLesson, switchesOf } from "./packs.ts";
 import { DraftQueue } from "./queue.ts";
-import type { Shelf } from "./shelf.ts";
+import type { LessonStore } from "./store.ts";
 import { noteVariants, retryFromVariants } from "./variants.ts";
 
 /**
@@ -41,18 +41,18 @@ export class Lessons {
   readonly queue: DraftQueue;
   /** In a backtest, what was held or dropped. */
   readonly #undrafted = new Map<string, Draft>();
-  readonly #shelf: Shelf;
+  readonly #store: LessonStore;
   readonly #mode: Mode;
 
-  constructor(shelf: Shelf, mode: Mode) {
-    this.#shelf = shelf;
+  constructor(store: LessonStore, mode: Mode) {
+    this.#store = store;
     this.#mode = mode;
-    this.queue = new DraftQueue(shelf, mode === "backtest");
+    this.queue = new DraftQueue(store, mode === "backtest");
   }
 
   /** Drafts the lessons in what a result completed. */
   learn(session: Session, result: Reading, findings: Finding[], root: string, facts: Facts): void {
-    const { tally } = this.#shelf.memories.project;
+    const { tally } = this.#store.memories.project;
     noteFailingTests(tally, session, result);
     if (result.rewritten) return;
     noteVariants(tally, session, result, root);
@@ -70,35 +70,35 @@ export class Lessons {
       // What other sessions have shown can answer this very call, if `autoApprove` lets it.
       if (finding.elsewhere) this.queue.flush();
     }
-    const convention = noteConvention(this.#shelf, session, result, root);
+    const convention = noteConvention(this.#store, session, result, root);
     if (convention) this.queue.add(convention);
-    if (this.#mode === "live") notePassesWithoutFix(this.#shelf, session, result);
+    if (this.#mode === "live") notePassesWithoutFix(this.#store, session, result);
     // History is flushed in batches, but a draft must be in place before the next failure is read.
     else this.queue.flush();
   }
 
   /** A pack already gives this fix, or a person has said that they do not want to hear it. */
   #isCovered(call: FailedCall, changes: Change[], facts: Facts): boolean {
-    const [shelf, switches] = [this.#shelf, switchesOf(this.#shelf)];
+    const [store, switches] = [this.#store, switchesOf(this.#store)];
     const decided = packedFor(call).filter(
-      (one) => deliveryOf(shelf, switches, one) || isUnwanted(shelf, switches, one),
+      (one) => deliveryOf(store, switches, one) || isUnwanted(store, switches, one),
     );
-    const stored = lookUpFor(shelf.memories, call, ["active", "proposed", "stale"]).filter(
+    const stored = lookUpFor(store.memories, call, ["active", "proposed", "stale"]).filter(
       ({ lesson }) => lesson.by === "pack",
     );
-    const matches = matchesAmong(shelf, [...stored, ...decided.map((one) => memoryOfPackLesson(one))], call, facts);
+    const matches = matchesAmong(store, [...stored, ...decided.map((one) => memoryOfPackLesson(one))], call, facts);
     return matches.some(({ candidate, say }) => covers({ ...candidate.lesson, say }, changes));
   }
 
   /** The doubt about a result, if any, that an active lesson settles: it knows that very error, or a text in that output. */
   believed(result: Reading, facts: Facts): Doubt | undefined {
-    const { memories } = this.#shelf;
+    const { memories } = this.#store;
     const isExact = ({ error, output }: After): boolean => Boolean(output) || listOf(error).some(isFingerprint);
     return result.doubts?.find(({ output, failure: describe }) => {
       const isSuspect = result.exit === undefined || result.exit === TIMED_OUT || soundsLikeError(output);
       if (!isSuspect && lookUp(memories, ["after  "], folded(output), ["active"]).length === 0) return false;
       const call = { ...result, output, failure: describe() };
-      const exact = activeFor(this.#shelf, call).flatMap((memory) => {
+      const exact = activeFor(this.#store, call).flatMap((memory) => {
         // A lesson that only has the error's shape does not count.
         const after = listOf(memory.lesson.form.after)
           .filter(isExact)
@@ -107,7 +107,7 @@ export class Lessons {
           ? { ...memory, lesson: { ...memory.lesson, form: { ...memory.lesson.form, after } } }
           : [];
       });
-      return matchesAmong(this.#shelf, exact, call, facts).length > 0;
+      return matchesAmong(this.#store, exact, call, facts).length > 0;
     });
   }
 
@@ -119,7 +119,7 @@ export class Lessons {
     kept: Hint[] = [],
   ): { text: string; given: Answer[] } | undefined {
     const found = (this.#mode === "learn" ? [] : readingsOf(result)).flatMap((reading) => {
-      const answer = hasFailed(reading) && findHint(this.#shelf, reading, facts);
+      const answer = hasFailed(reading) && findHint(this.#store, reading, facts);
       const hints = answer ? [answer] : reading === result ? kept : [];
       return hints.map((hint) => ({ ...hint, shown: shownHint(session, reading, hint.memory, hint.text) }));
     });
@@ -127,9 +127,9 @@ export class Lessons {
     const isOwn = ({ memory: { lesson } }: Hint): boolean =>
       this.#mode === "backtest" && lesson.session === session.id && Boolean(lesson.calls?.includes(result.call));
     const distinct = found.filter((one, at) => !isOwn(one) && found.findIndex(({ text }) => text === one.text) === at);
-    const block = blockOf(this.#shelf, distinct);
+    const block = blockOf(this.#store, distinct);
     for (const { memory } of this.#mode === "live" ? (block?.given ?? []) : [])
-      this.#shelf.memories.project.tally.add(result.ended, { ev: "shown", key: memory.lesson.key });
+      this.#store.memories.project.tally.add(result.ended, { ev: "shown", key: memory.lesson.key });
     return block;
   }
 
@@ -138,16 +138,16 @@ export class Lessons {
     if (this.#mode !== "live") return undefined;
     const { repeat } = session;
     if (repeat?.call === result.call && LOOP_NOTICES.includes(repeat.times)) return loopNotice(repeat.times);
-    return alreadyFailing(this.#shelf.memories.project.tally, session, result);
+    return alreadyFailing(this.#store.memories.project.tally, session, result);
   }
 
   /** In a backtest, what was dropped, and what was held and never seen again. */
   neverDrafted(): Draft[] {
-    const drafted = new Set(this.#shelf.memories.project.index.list().map(({ lesson }) => lesson?.key));
+    const drafted = new Set(this.#store.memories.project.index.list().map(({ lesson }) => lesson?.key));
     return [...this.#undrafted.values()].filter(({ body }) => !drafted.has(body.lesson.key));
   }
 
   count(outcome: HintOutcome, at: number): void {
-    countOutcome(this.#shelf, outcome, at);
+    countOutcome(this.#store, outcome, at);
   }
 }

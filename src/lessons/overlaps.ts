@@ -9,7 +9,7 @@ import { isPattern } from "../match/text.ts";
 import type { LessonMemory } from "../memory/memory.ts";
 import { code, oneLine, quoted, shorten } from "../prompt/words.ts";
 import { candidateOf, lookUpFor } from "./deliver.ts";
-import type { Shelf } from "./shelf.ts";
+import type { LessonStore } from "./store.ts";
 
 /** Calls that a lesson is about: its examples, and the plainest that its conditions describe. */
 function callsOf({ examples = [], before, after }: Form): Call[] {
@@ -27,7 +27,7 @@ function callsOf({ examples = [], before, after }: Form): Call[] {
 }
 
 /** A sentence for each active lesson that claims a call which this one claims too, saying which of them acts. */
-export function overlapsOf({ memories }: Shelf, memory: LessonMemory, how: Delivery): string[] {
+export function overlapsOf({ memories }: LessonStore, memory: LessonMemory, how: Delivery): string[] {
   const { form } = memory.lesson;
   const own = callsOf(form);
   // A narrower lesson is found by no call of this one's, but is filed under the same program.

@@ -12,7 +12,7 @@ import {
   type Switches,
   switchesOf,
 } from "./packs.ts";
-import type { Shelf } from "./shelf.ts";
+import type { LessonStore } from "./store.ts";
 
 export interface ListedLesson {
   id: string;
@@ -36,16 +36,16 @@ export interface ListedPack {
   lessons: ListedLesson[];
 }
 
-function listed(shelf: Shelf, switches: Switches, packed: PackLesson): ListedLesson {
+function listed(store: LessonStore, switches: Switches, packed: PackLesson): ListedLesson {
   const { id, say, do: asks = "hint" } = packed.lesson;
   const [own, isOff] = [switches.get(id), isSwitchedOff(switches, packed)];
-  const delivery = deliveryOf(shelf, switches, packed);
-  const draft = isOff ? undefined : formerDrafts(shelf, packed).find(({ state }) => state === "active");
+  const delivery = deliveryOf(store, switches, packed);
+  const draft = isOff ? undefined : formerDrafts(store, packed).find(({ state }) => state === "active");
   const how = draft?.granted ?? delivery ?? (draft ? "hint" : "off");
   const notes = [
     draft && `approved as the draft ${draft.id}`,
     own && `${own.state} by itself`,
-    !isOff && isUnwanted(shelf, switches, packed) && "turned down as a draft",
+    !isOff && isUnwanted(store, switches, packed) && "turned down as a draft",
   ];
   return {
     id,
@@ -58,24 +58,24 @@ function listed(shelf: Shelf, switches: Switches, packed: PackLesson): ListedLes
   };
 }
 
-export function listPacks(shelf: Shelf): ListedPack[] {
-  const switches = switchesOf(shelf);
+export function listPacks(store: LessonStore): ListedPack[] {
+  const switches = switchesOf(store);
   return packNames().map((name) => {
     const chosen = switches.get(name);
     return {
       name,
-      enabled: chosen ? chosen.state === "enabled" : shelf.settings.autoApprove === "all",
+      enabled: chosen ? chosen.state === "enabled" : store.settings.autoApprove === "all",
       rewrites: Boolean(chosen?.approved),
       lessons: packLessons()
         .filter(({ pack }) => pack === name)
-        .map((packed) => listed(shelf, switches, packed)),
+        .map((packed) => listed(store, switches, packed)),
     };
   });
 }
 
 /** Whether a person has said anything about packs, with a switch or a setting. */
-export const arePacksChosen = (shelf: Shelf): boolean =>
-  shelf.settings.autoApprove === "all" || switchesOf(shelf).size > 0;
+export const arePacksChosen = (store: LessonStore): boolean =>
+  store.settings.autoApprove === "all" || switchesOf(store).size > 0;
 
 export const waitingIn = (packs: ListedPack[]): string[] =>
   packs.flatMap(({ lessons }) => lessons.filter(({ waits }) => waits).map(({ id }) => id));

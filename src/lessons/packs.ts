@@ -5,7 +5,7 @@ import type { Done } from "../memory/memories.ts";
 import { type LessonMemory, type Memory, NO_ACTION, type Standing } from "../memory/memory.ts";
 import { keyOfPackLesson, type PackLesson, packLessons, packNames } from "../packs/index.ts";
 import { Refusal } from "../store/refusal.ts";
-import type { Shelf } from "./shelf.ts";
+import type { LessonStore } from "./store.ts";
 
 /** A pack's lesson in the shape of a stored one. No journal holds it. */
 export function memoryOfPackLesson(
@@ -32,41 +32,42 @@ export function memoryOfPackLesson(
 /** What a person has switched, for a pack or a single lesson. */
 export type Switches = ReadonlyMap<string, Standing>;
 
-export const switchesOf = ({ memories }: Shelf): Switches => memories.journals()[1]?.index.switches() ?? new Map();
+export const switchesOf = ({ memories }: LessonStore): Switches =>
+  memories.journals()[1]?.index.switches() ?? new Map();
 
 export const isSwitchedOff = (switches: Switches, { pack, lesson }: PackLesson): boolean =>
   (switches.get(lesson.id) ?? switches.get(pack))?.state === "disabled";
 
 /** The copies of a pack's lesson that release 0.1 drafted. */
-export const formerDrafts = ({ memories }: Shelf, { lesson }: PackLesson): Memory[] =>
+export const formerDrafts = ({ memories }: LessonStore, { lesson }: PackLesson): Memory[] =>
   memories.journals().flatMap(({ index }) => index.filedUnder([keyOfPackLesson(lesson.id)]));
 
 /** What a person decided about such a draft still holds. One that hardwon took out of the queue was not decided. */
-function wasRefused(shelf: Shelf, packed: PackLesson): boolean {
+function wasRefused(store: LessonStore, packed: PackLesson): boolean {
   const isRefused = ({ id, state, global }: Memory): boolean =>
     state === "deleted"
-      ? shelf.memories.journal(global).operations.naming(id).at(-1)?.actor === "person"
+      ? store.memories.journal(global).operations.naming(id).at(-1)?.actor === "person"
       : state === "rejected" || state === "blocked";
   // Two lessons that say the same are one to a person.
-  const stored = packLessons().flatMap((one) => (one.lesson.say === packed.lesson.say ? formerDrafts(shelf, one) : []));
+  const stored = packLessons().flatMap((one) => (one.lesson.say === packed.lesson.say ? formerDrafts(store, one) : []));
   return stored.some(isRefused) && !stored.some(({ state }) => state === "active");
 }
 
 /** How a pack's lesson is delivered here. Undefined if it is off. */
-export function deliveryOf(shelf: Shelf, switches: Switches, packed: PackLesson): Delivery | undefined {
+export function deliveryOf(store: LessonStore, switches: Switches, packed: PackLesson): Delivery | undefined {
   const { pack, lesson, action } = packed;
-  if (shelf.everyPack) return lesson.do ?? "hint";
+  if (store.everyPack) return lesson.do ?? "hint";
   const chosen = switches.get(lesson.id) ?? switches.get(pack);
   const isOn = chosen
     ? chosen.state === "enabled"
-    : shelf.settings.autoApprove === "all" && risksOf(memoryOfPackLesson(packed)).length === 0;
-  if (!isOn || (!switches.has(lesson.id) && wasRefused(shelf, packed))) return undefined;
+    : store.settings.autoApprove === "all" && risksOf(memoryOfPackLesson(packed)).length === 0;
+  if (!isOn || (!switches.has(lesson.id) && wasRefused(store, packed))) return undefined;
   return action && chosen?.approved?.includes(action) ? (lesson.do ?? "hint") : "hint";
 }
 
 /** A person has said no to it, in one way or the other. */
-export const isUnwanted = (shelf: Shelf, switches: Switches, packed: PackLesson): boolean =>
-  isSwitchedOff(switches, packed) || wasRefused(shelf, packed);
+export const isUnwanted = (store: LessonStore, switches: Switches, packed: PackLesson): boolean =>
+  isSwitchedOff(switches, packed) || wasRefused(store, packed);
 
 /** A pack's lessons, or the one lesson of that id. */
 export function lessonsNamed(name: string): PackLesson[] {
@@ -82,13 +83,13 @@ export function lessonsNamed(name: string): PackLesson[] {
  * Switches packs or single lessons for this machine, as one operation. With `rewrites`, it approves what they do before a call today.
  * A lesson that was disabled by itself stays so. One that was enabled by itself goes off with its pack, and gains its pack's rewrites.
  */
-export function switchPacks(shelf: Shelf, names: string[], to: "enabled" | "disabled", rewrites = false): Done {
+export function switchPacks(store: LessonStore, names: string[], to: "enabled" | "disabled", rewrites = false): Done {
   const acts = rewrites && to === "enabled";
   const standingOf = (name: string): Standing => {
     const actions = lessonsNamed(name).flatMap(({ action }) => action ?? []);
     return { state: to, approved: acts ? actions.join(" ") || NO_ACTION : undefined };
   };
-  const before = switchesOf(shelf);
+  const before = switchesOf(store);
   const changes = new Map(names.map((name) => [name, standingOf(name)]));
   for (const { id } of names.flatMap(lessonsNamed).map(({ lesson }) => lesson)) {
     if (changes.has(id) || before.get(id)?.state !== "enabled") continue;
@@ -96,7 +97,7 @@ export function switchPacks(shelf: Shelf, names: string[], to: "enabled" | "disa
     else if (acts) changes.set(id, standingOf(id));
   }
   const switches = [...changes].map(([name, standing]) => ({ name, standing }));
-  return shelf.memories.apply(
+  return store.memories.apply(
     { action: to === "enabled" ? "enable" : "disable", switches },
     { actor: "person", global: true },
   );

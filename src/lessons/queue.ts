@@ -15,7 +15,7 @@ import { LESSON_VERSION } from "../store/log.ts";
 import { Refusal } from "../store/refusal.ts";
 import { lookUp, trustIn } from "./deliver.ts";
 import type { Draft } from "./drafting.ts";
-import type { Shelf } from "./shelf.ts";
+import type { LessonStore } from "./store.ts";
 
 const MAX_WAITING = 50;
 /** Different fixes for one error that may wait side by side. */
@@ -38,13 +38,13 @@ export function strengthOf(lesson: LessonRecord, tally: Tally): number {
 export class DraftQueue {
   /** Drafts that were added to the review queue, or activated. */
   filed = 0;
-  readonly #store: Shelf;
+  readonly #store: LessonStore;
   readonly #approveAll: boolean;
   /** Drafts that found the lock taken. They are on disk, so that any later hook of any process can file them. */
   readonly #parked: JsonFolder<Draft>;
   #waiting: Draft[] | undefined;
 
-  constructor(store: Shelf, approveAll: boolean) {
+  constructor(store: LessonStore, approveAll: boolean) {
     this.#store = store;
     this.#approveAll = approveAll;
     this.#parked = new JsonFolder(join(store.project.folder, "drafts"), LESSON_VERSION);

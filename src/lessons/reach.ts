@@ -2,7 +2,7 @@ import type { Memory } from "../memory/memory.ts";
 import { packLessons } from "../packs/index.ts";
 import { Refusal } from "../store/refusal.ts";
 import { deliveryOf, isSwitchedOff, switchesOf } from "./packs.ts";
-import type { Shelf } from "./shelf.ts";
+import type { LessonStore } from "./store.ts";
 
 export type Reach = "project" | "machine";
 
@@ -10,14 +10,14 @@ export type Reach = "project" | "machine";
 export const adviseReach = ({ lesson, global }: Memory): Reach => (global || lesson?.belongsTo ? "machine" : "project");
 
 /** Takes a project's drafts out of its queue once the same lesson is the machine's, or a pack's that is switched, so that it is decided only once. */
-export function retireTwins(shelf: Shelf): void {
-  const { memories } = shelf;
+export function retireTwins(store: LessonStore): void {
+  const { memories } = store;
   const [project, machine] = memories.journals();
   if (!project) return;
-  const switches = switchesOf(shelf);
+  const switches = switchesOf(store);
   const isSwitched = ({ lesson }: Memory): boolean => {
     const packed = lesson?.by === "pack" && packLessons().find((one) => one.lesson.id === lesson.form.id);
-    return Boolean(packed && (deliveryOf(shelf, switches, packed) || isSwitchedOff(switches, packed)));
+    return Boolean(packed && (deliveryOf(store, switches, packed) || isSwitchedOff(switches, packed)));
   };
   const hasTwin = ({ lesson }: Memory): boolean =>
     Boolean(lesson && machine?.index.filedUnder([lesson.error ?? ""]).some((twin) => twin.lesson?.key === lesson.key));

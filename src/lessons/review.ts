@@ -16,7 +16,7 @@ import { facetComment } from "./facets.ts";
 import { overlapsOf } from "./overlaps.ts";
 import { strengthOf } from "./queue.ts";
 import { adviseReach, type Reach } from "./reach.ts";
-import type { Shelf } from "./shelf.ts";
+import type { LessonStore } from "./store.ts";
 import type { Teachable } from "./teach.ts";
 import { type Touched, touchedAfter, touchedBefore } from "./touched.ts";
 import { claimsFailure, NEVER_RAN, type Trial, trialLine, trialOf } from "./trial.ts";
@@ -127,7 +127,10 @@ export function showLesson(store: Teachable, memory: Memory, advice: Advice | un
 }
 
 /** Current memories that say nearly the same, or that answer the same error. */
-export function nearDuplicates({ memories }: Shelf, { id, content, lesson, replaces, forgets }: Memory): Memory[] {
+export function nearDuplicates(
+  { memories }: LessonStore,
+  { id, content, lesson, replaces, forgets }: Memory,
+): Memory[] {
   if (forgets) return [];
   const { same, near } = twinsOf(memories, content);
   // Drafts share their sentence's frame, so two are alike by their error and not by their words.

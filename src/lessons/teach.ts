@@ -15,9 +15,9 @@ import { isWork } from "../shell/steps.ts";
 import type { Evidence } from "../store/evidence.ts";
 import { shortHash } from "../store/hash.ts";
 import { Refusal } from "../store/refusal.ts";
-import type { Shelf } from "./shelf.ts";
+import type { LessonStore } from "./store.ts";
 
-export type Teachable = Shelf & ErrorRecords;
+export type Teachable = LessonStore & ErrorRecords;
 export type Taught = Body & { lesson: LessonRecord };
 
 const TEXT = { least: 6, most: 300, telling: 4 };

@@ -1,7 +1,7 @@
 import { cuesOfLesson } from "../match/cues.ts";
 import { renamed } from "../migrations/detector.ts";
 import type { Cache } from "../store/cache.ts";
-import type { Effect, Entry } from "./journal-format.ts";
+import type { Effect, JournalEntry } from "./journal-format.ts";
 import { namesOf, obstacleTo } from "./lesson.ts";
 import { type Body, gistOf, type Standing } from "./memory.ts";
 import { indexText } from "./terms.ts";
@@ -54,7 +54,7 @@ export function countStrikes(cache: Cache, error: string): void {
   cache.run(`${COUNT_STRIKES} WHERE id IN (SELECT memory FROM answers WHERE error = ?)`, error);
 }
 
-function create(cache: Cache, { actor, ts }: Entry, { id, written }: Effect, stored: Body): void {
+function create(cache: Cache, { actor, ts }: JournalEntry, { id, written }: Effect, stored: Body): void {
   const lesson = stored.lesson && renamed(stored.lesson);
   const body = { ...stored, lesson };
   const n = cache.run(
@@ -86,7 +86,7 @@ function effective(standing: Standing, body: Body): Standing {
     : standing;
 }
 
-function applyEffect(cache: Cache, entry: Entry, seq: number, effect: Effect): void {
+function applyEffect(cache: Cache, entry: JournalEntry, seq: number, effect: Effect): void {
   const { id, standing, body } = effect;
   type Row = { state: string; tier: number; standing: string; body: string };
   const find = (): Row | undefined => cache.get("SELECT state, tier, standing, body FROM memories WHERE id = ?", id);
@@ -116,7 +116,7 @@ function markUndone(cache: Cache, op: string | undefined, undone: boolean): void
 }
 
 /** The one fold: every state that a memory has comes from applying the journal's entries here, in order. */
-export function applyEntry(cache: Cache, entry: Entry, isContinued: boolean): boolean {
+export function applyEntry(cache: Cache, entry: JournalEntry, isContinued: boolean): boolean {
   const { op, ts, action, actor, reason = null, target, learned = null } = entry;
   const known = cache.get<{ seq: number }>("SELECT seq FROM operations WHERE op = ?", op);
   if (known && !isContinued) return false;

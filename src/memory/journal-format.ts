@@ -30,7 +30,7 @@ export interface Head {
 }
 
 /** An operation as the journal holds it: by its effects, so that reading it needs no rules. */
-export interface Entry extends Head {
+export interface JournalEntry extends Head {
   effects: Effect[];
 }
 
@@ -59,7 +59,7 @@ function effectFields({ id, standing, body, written }: Effect): Values {
 }
 
 /** One line an effect. Several are numbered `part=2/5`, and count only once the last exists. */
-export function encodeEntry({ effects, ts, op, action, actor, reason, target, learned }: Entry): string {
+export function encodeEntry({ effects, ts, op, action, actor, reason, target, learned }: JournalEntry): string {
   const head = { ts, op, action, actor, reason, target, learned };
   if (effects.length === 0) return encodeLine(head);
   const part = (index: number): string | undefined =>
@@ -164,7 +164,7 @@ interface Open {
 export function foldEntries(
   records: Iterable<LogRecord>,
   from: Pick<Progress, "offset" | "carry">,
-  apply: (entry: Entry, isContinued: boolean) => boolean,
+  apply: (entry: JournalEntry, isContinued: boolean) => boolean,
 ): Folded {
   let open: Open | undefined = from.carry ? JSON.parse(from.carry) : undefined;
   /** Of the open operation, if this fold has seen it from its start. */

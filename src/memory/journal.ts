@@ -5,7 +5,7 @@ import { journalLock, withLocks } from "../store/lock.ts";
 import { appendDurably } from "../store/log.ts";
 import { Refusal, writeFailure } from "../store/refusal.ts";
 import { applyEntry, JOURNAL_FILE, JOURNAL_SCHEMA } from "./index-fold.ts";
-import { type Entry, encodeEntry, foldEntries } from "./journal-format.ts";
+import { encodeEntry, foldEntries, type JournalEntry } from "./journal-format.ts";
 import { MemoryIndex } from "./memory-index.ts";
 import { MOVE } from "./moving.ts";
 import { OperationLog } from "./operation-log.ts";
@@ -65,7 +65,7 @@ export class Journal {
    * Decides on an entry for each journal, under their locks and against their latest state, and returns once all are
    * on disk. If one cannot be written, none stays.
    */
-  static commit(waitMs: number, parts: [Journal, () => Entry | undefined][]): Entry[] {
+  static commit(waitMs: number, parts: [Journal, () => JournalEntry | undefined][]): JournalEntry[] {
     const locks = parts.map(([journal]) => journalLock(journal.#options.folder));
     // A rebuild is done before the lock is taken, so that it holds up no other writer.
     for (const [journal] of parts) journal.cache.sync();

@@ -12,7 +12,7 @@ import { Refusal } from "../store/refusal.ts";
 import { admit } from "./admit.ts";
 import { JOURNAL_FILE } from "./index-fold.ts";
 import { Journal } from "./journal.ts";
-import type { Entry } from "./journal-format.ts";
+import type { JournalEntry } from "./journal-format.ts";
 import { type Actor, type Body, type Memory, NO_ACTION, noSuchMemory, type Standing } from "./memory.ts";
 import { MOVE, moved } from "./moving.ts";
 import { type Operation, plan } from "./operations.ts";
@@ -127,14 +127,14 @@ export class Memories {
     const [own, theirs] = [parts.get(this.project), parts.get(this.#global)];
     if (!own) return this.apply(operation, origin);
     const op = this.#options.clock.id();
-    let arriving: Entry;
-    const leave = (): Entry => {
+    let arriving: JournalEntry;
+    const leave = (): JournalEntry => {
       const entry = this.#entry(this.project, op, own.action === "approve" ? { ...own, again: true } : own, origin);
       const { project, global } = moved(entry.effects, this.project.index, this.#options.project.id);
       arriving = { ...entry, action: MOVE, effects: global };
       return { ...entry, effects: project };
     };
-    const arrive = (): Entry => {
+    const arrive = (): JournalEntry => {
       const there =
         theirs?.action === "approve" ? this.#entry(this.#global, op, { ...theirs, again: true }, origin).effects : [];
       return { ...arriving, effects: [...arriving.effects, ...there] };
@@ -152,7 +152,7 @@ export class Memories {
   /** For a caller whose choice depends on the memories as they stand: `decide` runs under the lock. */
   decide(origin: Origin, decide: () => Operation | undefined): Done | undefined {
     const journal = this.journal(origin.global);
-    const entry = (): Entry | undefined => {
+    const entry = (): JournalEntry | undefined => {
       const operation = decide();
       return operation && this.#entry(journal, this.#options.clock.id(), operation, origin);
     };
@@ -252,7 +252,7 @@ export class Memories {
     return parts.map(({ global, ids }) => [this.journal(global), { ...operation, ids }]);
   }
 
-  #entry(journal: Journal, op: string, operation: Operation, { actor, reason, seen = {} }: Origin): Entry {
+  #entry(journal: Journal, op: string, operation: Operation, { actor, reason, seen = {} }: Origin): JournalEntry {
     for (const [id, updated] of Object.entries(seen)) this.#checkSeen(id, updated);
     const { action } = operation;
     const { clock } = this.#options;
@@ -292,7 +292,7 @@ export class Memories {
     return from === this.project && Boolean(this.find(id)?.global);
   }
 
-  #report(entries: Entry[], { actor, session = "" }: Origin): Done {
+  #report(entries: JournalEntry[], { actor, session = "" }: Origin): Done {
     const { evidence, clock } = this.#options;
     const { op = "", action = "" } = entries[0] ?? {};
     const effects = entries.flatMap((entry) => entry.effects);

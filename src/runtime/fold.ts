@@ -149,13 +149,15 @@ export const wasTold = ({ told }: SessionState, topic: string, at: number): bool
 type Steps = typeof STEPS;
 
 /** A line of a session's log. Every text in it is redacted and bounded. */
-export type Entry = { [Type in keyof Steps]: { type: Type; at: number } & Parameters<Steps[Type]>[1] }[keyof Steps];
+export type SessionEntry = {
+  [Type in keyof Steps]: { type: Type; at: number } & Parameters<Steps[Type]>[1];
+}[keyof Steps];
 
-export type Folded<One extends Entry> = ReturnType<Steps[One["type"]]>;
+export type Folded<One extends SessionEntry> = ReturnType<Steps[One["type"]]>;
 
 /** Advances a session by one entry. */
-export function fold<One extends Entry>(state: SessionState, entry: One): Folded<One> {
+export function fold<One extends SessionEntry>(state: SessionState, entry: One): Folded<One> {
   state.started = Math.min(state.started, entry.at);
-  const step = STEPS[entry.type] as (state: SessionState, entry: Entry) => Folded<One>;
+  const step = STEPS[entry.type] as (state: SessionState, entry: SessionEntry) => Folded<One>;
   return step(state, entry);
 }

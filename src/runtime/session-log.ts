@@ -2,7 +2,7 @@ import { parseJson, sizeOf } from "../store/files.ts";
 import type { JsonFolder } from "../store/json-folder.ts";
 import { appendLines, encodeLine, readRecords } from "../store/log.ts";
 import { Refusal } from "../store/refusal.ts";
-import { type Entry, type Folded, fold, resumed, type SessionState } from "./fold.ts";
+import { type Folded, fold, resumed, type SessionEntry, type SessionState } from "./fold.ts";
 
 /** The state after the first `offset` bytes of the log. Without an offset, the state before the log. */
 export type Checkpoint = SessionState & { offset?: number };
@@ -25,7 +25,7 @@ const CHECKPOINT_BYTES = 8 * 1024;
 const MAX_TAIL_BYTES = 1024 * 1024;
 
 /** A command line of hundreds of steps loses its last ones, until its entry fits on a line. */
-function encoded<One extends Entry>(entry: One, by: string | undefined): { entry: One; line: string } {
+function encoded<One extends SessionEntry>(entry: One, by: string | undefined): { entry: One; line: string } {
   try {
     return { entry, line: encodeLine({ by, entry: JSON.stringify(entry) }) };
   } catch (error) {
@@ -85,7 +85,7 @@ export class SessionLog {
   }
 
   /** Appends an entry, folds those before it, and gives what it brought about. The state then ends with it. */
-  append<One extends Entry>(entry: One): Folded<One> {
+  append<One extends SessionEntry>(entry: One): Folded<One> {
     this.#noteRun();
     if (this.#inMemory) {
       this.#isStale = true;
@@ -113,7 +113,7 @@ export class SessionLog {
   }
 
   /** Gives the entry as the log has it. If the store cannot be written, the session carries on in this process. */
-  #write<One extends Entry>(whole: One): One {
+  #write<One extends SessionEntry>(whole: One): One {
     const { path, writer, learned, onFault } = this.#place;
     try {
       const { entry, line } = encoded(whole, writer ?? learned);
@@ -145,7 +145,7 @@ export class SessionLog {
       this.#offset = end;
       if (text === own) return true;
       try {
-        if (fields?.entry) fold(this.state, parseJson(fields.entry) as Entry);
+        if (fields?.entry) fold(this.state, parseJson(fields.entry) as SessionEntry);
       } catch {
         // Another version's entry, or one whose writer has reported this fault. It must not stop the session for good.
       }

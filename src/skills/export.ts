@@ -23,11 +23,11 @@ const publicSchema = z.looseObject({ name: z.string(), hash: z.string(), exporte
 const holdsRepository = (folder: string): boolean =>
   readdirSync(folder, { recursive: true, encoding: "utf8" }).some((path) => basename(path) === ".git");
 
-function checkDestination({ shelf }: Subject, to: string, path: string, knownHash: string | undefined): void {
-  const sources = [shelf.defaultRoot, ...shelf.listings().map(({ root }) => root)];
+function checkDestination({ skills }: Subject, to: string, path: string, knownHash: string | undefined): void {
+  const sources = [skills.defaultRoot, ...skills.listings().map(({ root }) => root)];
   const overlaps = (folder: string): boolean =>
     isWithin(realPlace(folder), realPlace(to)) || isWithin(realPlace(path), realPlace(folder));
-  const isPrivate = [dirname(shelf.folder), ...sources].find(overlaps);
+  const isPrivate = [dirname(skills.folder), ...sources].find(overlaps);
   if (isPrivate)
     throw new Refusal(
       "invalid",
@@ -48,7 +48,7 @@ export function exportSkill(
   to: string,
   { checkOnly, ts }: { checkOnly: boolean; ts: string },
 ): Exported {
-  const { shelf, listing } = subject;
+  const { skills, listing } = subject;
   const name = listing.target;
   const { tree, review, approved } = cleared(subject);
   if (!approved) {
@@ -72,10 +72,10 @@ export function exportSkill(
       approved_at: approvedAt,
       approved_hash: approvedHash,
     };
-    appendLines(join(shelf.folder, "events.logfmt"), encodeLine(event));
+    appendLines(join(skills.folder, "events.logfmt"), encodeLine(event));
     writeTree(path, tree, "public");
     index.put({ name, hash, exported: ts }, (skill) => skill.name === name);
-    shelf.saveReview({ ...review, exported: { hash, to, ts } });
+    skills.saveReview({ ...review, exported: { hash, to, ts } });
   }
   return { name, path, hash, files: tree.map((file) => file.path), checkOnly };
 }

@@ -4,7 +4,7 @@ import { messageOf } from "../store/refusal.ts";
 import { BUNDLED_SKILLS, SKILL_FILE, skillsAt } from "./folders.ts";
 import { parseSkill } from "./front-matter.ts";
 import { findOutgoing, type Outgoing } from "./outgoing.ts";
-import type { Listing, Shelf } from "./shelf.ts";
+import type { Listing, PrivateSkills } from "./private-skills.ts";
 import { hashTree, readTreeIfPresent, realPlace } from "./tree.ts";
 
 export interface ListedSkill {
@@ -36,11 +36,11 @@ function progressOf(outgoing: Outgoing, name: string): Pick<ListedSkill, "stage"
   };
 }
 
-function listed(shelf: Shelf, listing: Listing): Pick<ListedSkill, "stage" | "drift"> {
+function listed(skills: PrivateSkills, listing: Listing): Pick<ListedSkill, "stage" | "drift"> {
   try {
-    const outgoing = findOutgoing(shelf, listing);
+    const outgoing = findOutgoing(skills, listing);
     const { stage, drift } = outgoing ? progressOf(outgoing, listing.target) : { stage: "source" as const, drift: [] };
-    return { stage, drift: shelf.source(listing) ? drift : ["the source is missing", ...drift] };
+    return { stage, drift: skills.source(listing) ? drift : ["the source is missing", ...drift] };
   } catch (error) {
     return { stage: "source", drift: [messageOf(error)] };
   }
@@ -53,14 +53,14 @@ function unlisted(path: string, origin: ListedSkill["origin"]): ListedSkill {
 }
 
 /** The bundled skills, those in the manifest, and those that `skillPaths` offers to the host. */
-export function listSkills(shelf: Shelf, skillPaths: string[]): ListedSkill[] {
+export function listSkills(skills: PrivateSkills, skillPaths: string[]): ListedSkill[] {
   const offered = skillPaths.flatMap(skillsAt).map(realPlace);
-  const managed = (shelf.manifest.read() ?? []).map((listing): ListedSkill => {
-    const path = realPlace(join(shelf.rootOf(listing), listing.source));
+  const managed = (skills.manifest.read() ?? []).map((listing): ListedSkill => {
+    const path = realPlace(join(skills.rootOf(listing), listing.source));
     return {
       name: listing.target,
       origin: "external-private",
-      ...listed(shelf, listing),
+      ...listed(skills, listing),
       path,
       offered: offered.includes(path),
     };

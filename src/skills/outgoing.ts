@@ -1,8 +1,8 @@
 import { commandLine } from "../prompt/words.ts";
 import { Refusal } from "../store/refusal.ts";
 import { SKILL_FILE } from "./folders.ts";
+import type { Listing, PrivateSkills, Review } from "./private-skills.ts";
 import { textOf } from "./scan.ts";
-import type { Listing, Review, Shelf } from "./shelf.ts";
 import { hashTree, readTreeIfPresent, type Tree } from "./tree.ts";
 
 /** A skill as it would leave: its candidate if that was made from the present staged copy, else that copy. */
@@ -29,15 +29,15 @@ function publishable(tree: Tree, { source, target }: Listing): Tree {
   });
 }
 
-export function findOutgoing(shelf: Shelf, listing: Listing): Outgoing | undefined {
-  const staged = readTreeIfPresent(shelf.place("staging", listing));
+export function findOutgoing(skills: PrivateSkills, listing: Listing): Outgoing | undefined {
+  const staged = readTreeIfPresent(skills.place("staging", listing));
   if (!staged) return undefined;
-  const review = shelf.review(listing);
+  const review = skills.review(listing);
   const stagedHash = hashTree(staged);
-  const candidate = readTreeIfPresent(shelf.place("candidates", listing));
+  const candidate = readTreeIfPresent(skills.place("candidates", listing));
   const current = review.candidateOf === stagedHash ? candidate : undefined;
   const hash = hashTree(current ?? staged);
-  const source = shelf.source(listing);
+  const source = skills.source(listing);
   const sourceChanged = source !== undefined && hashTree(source) !== stagedHash;
   const { approval } = review;
   return {
@@ -52,8 +52,8 @@ export function findOutgoing(shelf: Shelf, listing: Listing): Outgoing | undefin
   };
 }
 
-export function outgoingOf(shelf: Shelf, listing: Listing): Outgoing {
-  const outgoing = findOutgoing(shelf, listing);
+export function outgoingOf(skills: PrivateSkills, listing: Listing): Outgoing {
+  const outgoing = findOutgoing(skills, listing);
   if (outgoing) return outgoing;
   throw new Refusal(
     "not-found",

@@ -7,13 +7,13 @@ import { redact } from "../redact/secrets.ts";
 import { replaceSpans } from "../redact/spans.ts";
 import { Refusal } from "../store/refusal.ts";
 import { type Outgoing, outgoingOf } from "./outgoing.ts";
+import type { Listing, PrivateSkills, Review } from "./private-skills.ts";
 import { FRONT_MATTER, INVALID_TEXT, scanSkill, textOf } from "./scan.ts";
-import type { Listing, Review, Shelf } from "./shelf.ts";
 import { writeTree } from "./tree.ts";
 
 /** One listed skill on its way out. */
 export interface Subject {
-  shelf: Shelf;
+  skills: PrivateSkills;
   listing: Listing;
   words: PrivateWords;
 }
@@ -28,16 +28,16 @@ export interface Scanned extends Outgoing {
 
 const isWaived = ({ waivers }: Review, { id }: Finding): boolean => waivers.some(({ finding }) => finding === id);
 
-export function scan({ shelf, listing, words }: Subject): Scanned {
-  const outgoing = outgoingOf(shelf, listing);
+export function scan({ skills, listing, words }: Subject): Scanned {
+  const outgoing = outgoingOf(skills, listing);
   const all = scanSkill(outgoing.tree, listing.target, words);
   const waived = all.filter((finding) => isWaived(outgoing.review, finding));
   return { ...outgoing, findings: all.filter((finding) => !waived.includes(finding)), waived };
 }
 
 /** Makes the candidate, or works further on one that a person has edited. Gives the diff, with what was found masked. */
-export function sanitize({ shelf, listing, words }: Subject): string {
-  const { tree, review, stagedHash, candidateOutdated } = outgoingOf(shelf, listing);
+export function sanitize({ skills, listing, words }: Subject): string {
+  const { tree, review, stagedHash, candidateOutdated } = outgoingOf(skills, listing);
   const diffs: string[] = [];
   const cleaned = tree.map((file) => {
     const text = textOf(file) ?? "";
@@ -53,15 +53,15 @@ export function sanitize({ shelf, listing, words }: Subject): string {
     );
     return { ...file, bytes: Buffer.from(after) };
   });
-  const place = shelf.place("candidates", listing);
-  shelf.fence("candidates");
+  const place = skills.place("candidates", listing);
+  skills.fence("candidates");
   if (candidateOutdated) {
     // It may hold a person's edits, which they will want to make again.
     rmSync(`${place}.previous`, { recursive: true, force: true });
     renameSync(place, `${place}.previous`);
   }
   writeTree(place, cleaned, "private");
-  shelf.saveReview({ ...review, candidateOf: stagedHash });
+  skills.saveReview({ ...review, candidateOf: stagedHash });
   return diffs.join("");
 }
 
@@ -81,7 +81,7 @@ export function waive(subject: Subject, id: string, reason: string, signature: S
       `Invalid text cannot be waived, since it was not scanned. Save ${finding.file} as UTF-8.`,
     );
   if (!reason.trim()) throw new Refusal("invalid", "Give a reason to waive a finding.");
-  subject.shelf.saveReview({
+  subject.skills.saveReview({
     ...review,
     waivers: [...review.waivers, { finding: id, reason: redact(reason), ...signature }],
   });
@@ -110,6 +110,6 @@ export function cleared(subject: Subject): Scanned {
 export function approve(subject: Subject, signature: Signature): NonNullable<Review["approval"]> {
   const { review, hash, stagedHash } = cleared(subject);
   const approval = { hash, stagedHash, ...signature };
-  subject.shelf.saveReview({ ...review, approval });
+  subject.skills.saveReview({ ...review, approval });
   return approval;
 }

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { isoTime } from "../store/clock.ts";
 import { replaceFile } from "../store/files.ts";
 import { messageOf } from "../store/refusal.ts";
-import type { Listing, Shelf } from "./shelf.ts";
+import type { Listing, PrivateSkills } from "./private-skills.ts";
 import { hashTree, readTreeIfPresent, writeTree } from "./tree.ts";
 
 const STATUSES = ["synced", "unchanged", "missing-source", "skipped", "error"] as const;
@@ -35,40 +35,40 @@ export interface SyncReport {
 }
 
 function syncOne(
-  shelf: Shelf,
+  skills: PrivateSkills,
   listing: Listing,
   { changedOnly, checkOnly }: SyncOptions,
 ): Omit<SyncResult, "name" | "source"> {
   if (!listing.sync) return { status: "skipped", detail: "its `sync` is false" };
-  const tree = shelf.source(listing);
+  const tree = skills.source(listing);
   if (!tree)
-    return { status: "missing-source", detail: `there is no skill at ${join(shelf.rootOf(listing), listing.source)}` };
-  const place = shelf.place("staging", listing);
+    return { status: "missing-source", detail: `there is no skill at ${join(skills.rootOf(listing), listing.source)}` };
+  const place = skills.place("staging", listing);
   const staged = readTreeIfPresent(place);
   const hashes = { sourceHash: hashTree(tree), stagedHash: staged && hashTree(staged) };
   const isSame = hashes.sourceHash === hashes.stagedHash;
   if (!checkOnly && !(isSame && changedOnly)) {
-    shelf.fence("staging");
+    skills.fence("staging");
     writeTree(place, tree, "private");
   }
   return { status: isSame ? "unchanged" : "synced", ...hashes };
 }
 
 /** Copies listed skills from their source to staging, and nowhere else. One failure does not stop the rest. */
-export function syncSkills(shelf: Shelf, listings: Listing[], options: SyncOptions, now: number): SyncReport {
+export function syncSkills(skills: PrivateSkills, listings: Listing[], options: SyncOptions, now: number): SyncReport {
   const { checkOnly = false } = options;
   function syncAll(): SyncReport {
     const results = listings.map((listing): SyncResult => {
       const names = { name: listing.target, source: listing.source };
       try {
-        return { ...names, ...syncOne(shelf, listing, options) };
+        return { ...names, ...syncOne(skills, listing, options) };
       } catch (error) {
         return { ...names, status: "error", detail: messageOf(error) };
       }
     });
     const counts = STATUSES.map((status) => [status, results.filter((result) => result.status === status).length]);
     const summary: SyncReport["summary"] = Object.fromEntries(counts);
-    const path = checkOnly ? undefined : join(shelf.folder, "sync-report.json");
+    const path = checkOnly ? undefined : join(skills.folder, "sync-report.json");
     const report = {
       ts: isoTime(now),
       checkOnly,
@@ -80,5 +80,5 @@ export function syncSkills(shelf: Shelf, listings: Listing[], options: SyncOptio
     if (path) replaceFile(path, `${JSON.stringify(report, null, 2)}\n`);
     return report;
   }
-  return checkOnly ? syncAll() : shelf.change(syncAll);
+  return checkOnly ? syncAll() : skills.change(syncAll);
 }

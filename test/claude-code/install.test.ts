@@ -15,14 +15,14 @@ test("install and uninstall leave the user's settings, hooks and skills as they 
   const box = sandbox();
   const own = { "settings.json": '{ "hooks": {"Stop": []} }\r\n', "skills/mine/SKILL.md": skill("mine") };
   const claude = writeFiles(join(box.user, ".claude"), own);
-  const shelf = writeFiles(tempFolder(), { "ship/SKILL.md": skill("ship") });
+  const privateFolder = writeFiles(tempFolder(), { "ship/SKILL.md": skill("ship") });
   expect(box.json("install", "claude-code", "--global").changed).toBe(true);
   expect(box.json("install", "claude-code", "--global").changed).toBe(false);
-  offerSkills(join(box.user, FOLDER), [join(shelf, "ship")]);
+  offerSkills(join(box.user, FOLDER), [join(privateFolder, "ship")]);
   box.json("uninstall", "claude-code", "--global");
   expect(filesIn(claude)).toEqual(own);
   expect(readdirSync(join(claude, "skills"))).toEqual(["mine"]);
-  expect(filesIn(shelf)).toEqual({ "ship/SKILL.md": skill("ship") });
+  expect(filesIn(privateFolder)).toEqual({ "ship/SKILL.md": skill("ship") });
 });
 
 test("a project's install stays out of git, and status names a copy that is gone", () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { Foresight } from "../../src/history/foresight.ts";
+import { LessonPlayer } from "../../src/history/lesson-player.ts";
 import { adviseDelivery, grantFor } from "../../src/lessons/choice.ts";
 import { addLessons, approve } from "../../src/lessons/decisions.ts";
 import { describe, reviewQueue } from "../../src/lessons/review.ts";
@@ -63,7 +63,7 @@ test("a rewrite mends the matching step, tells the model in one line, and is no 
   expect(live.memories("proposed")).toEqual([]);
 });
 
-test("an error that refuses no word is foreseen only for that very command and directory", () => {
+test("an error that refuses no word is prevented only for that very command and directory", () => {
   using live = approved("rewrite", SEED);
   expect(live.run("npm run seed").rewrite).toBe("DB_URL=local npm run seed");
   expect(live.run("npm run seed -- --fast").rewrite).toBeUndefined();
@@ -188,9 +188,9 @@ test("review recommends a rewrite until the command has passed as typed", () => 
 test("a backtest does not learn from how a command went that it would have rewritten", () => {
   const engine = new Engine(sandbox().open(), "backtest");
   const calls = [...SWAP, SWAP[0], ...Array(5).fill("npm install")].map((call, n) => resultOf(call, n));
-  const foresight = new Foresight(engine);
+  const player = new LessonPlayer(engine);
   const played = calls.map((result, n) =>
-    foresight.play(n < 2 ? { ...session, id: "first" } : session, result, result.ended),
+    player.play(n < 2 ? { ...session, id: "first" } : session, result, result.ended),
   );
   const answers = played.slice(3).filter(Boolean);
   engine.close();

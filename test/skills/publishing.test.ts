@@ -6,7 +6,7 @@ import { filesIn, git, repository, sandbox, tempFolder, writeFiles } from "../su
 import { PLANTED, refused, skill, staged, TOKEN } from "./support.ts";
 
 test("a skill with a token, an internal host and a client's name cannot leave until it is clean", () => {
-  const { skills, json, to, source, stage, shelf } = staged(PLANTED);
+  const { skills, json, to, source, stage, privateFolder } = staged(PLANTED);
   const scan = skills("scan", "ship", "--json");
   expect(scan.status).toBe(1);
   expect(JSON.parse(scan.stdout).findings.map(({ file, line, kind }) => `${file}:${line} ${kind}`)).toEqual([
@@ -33,15 +33,17 @@ test("a skill with a token, an internal host and a client's name cannot leave un
   expect(JSON.stringify(filesIn(to))).not.toMatch(/ghp_|acme|Globex/i);
   expect(statSync(join(to, "ship/scripts/go.sh")).mode & 0o100).toBeTruthy();
   expect(filesIn(source)).toEqual(PLANTED);
-  expect(readFileSync(join(shelf, "events.logfmt"), "utf8")).toMatch(/ev=skill_export name=ship .*approved_by=/);
+  expect(readFileSync(join(privateFolder, "events.logfmt"), "utf8")).toMatch(
+    /ev=skill_export name=ship .*approved_by=/,
+  );
   expect(stage()).toMatchObject({ origin: "external-private", stage: "exported", drift: [] });
 });
 
 test.each(["source", "staging", "candidates"])("one byte changed in %s after approval blocks the export", (tier) => {
-  const { skills, json, to, source, shelf, stage } = staged(PLANTED);
+  const { skills, json, to, source, privateFolder, stage } = staged(PLANTED);
   json("skills", "sanitize", "ship");
   json("skills", "approve", "ship");
-  appendFileSync(join(tier === "source" ? source : join(shelf, tier), "ship/SKILL.md"), " ");
+  appendFileSync(join(tier === "source" ? source : join(privateFolder, tier), "ship/SKILL.md"), " ");
   expect(skills("export", "ship", "--to", to).status).toBe(1);
   expect(existsSync(to)).toBe(false);
   expect(stage().drift).toContain("it has changed since it was approved");
@@ -62,9 +64,9 @@ test("a person can waive a finding or edit the candidate, and an agent can neith
 });
 
 test("an export neither flows back nor writes over what it did not write", () => {
-  const { skills, json, to, source, shelf } = staged();
+  const { skills, json, to, source, privateFolder } = staged();
   json("skills", "approve", "ship");
-  for (const place of [source, join(shelf, "staging")])
+  for (const place of [source, join(privateFolder, "staging")])
     expect(skills("export", "ship", "--to", place)).toMatchObject(refused("backwards"));
   writeFiles(to, { "ship/notes.md": "mine" });
   expect(skills("export", "ship", "--to", to)).toMatchObject(refused("would be lost"));
@@ -85,11 +87,11 @@ test("a sync reports each skill, and one failure does not stop the rest", () => 
   const before = filesIn(box.home);
   expect(statuses(JSON.parse(sync("--check-only").stdout))).toEqual(expected);
   expect(filesIn(box.home)).toEqual(before);
-  const { ino } = statSync(join(box.shelf, "staging/ship"));
+  const { ino } = statSync(join(box.privateFolder, "staging/ship"));
   expect(sync("--changed-only").status).toBe(1);
-  expect(statuses(JSON.parse(filesIn(box.shelf)["sync-report.json"]))).toEqual(expected);
-  expect(statSync(join(box.shelf, "staging/ship")).ino).toBe(ino);
-  expect(Object.keys(filesIn(join(box.shelf, "staging")))).toEqual([
+  expect(statuses(JSON.parse(filesIn(box.privateFolder)["sync-report.json"]))).toEqual(expected);
+  expect(statSync(join(box.privateFolder, "staging/ship")).ino).toBe(ino);
+  expect(Object.keys(filesIn(join(box.privateFolder, "staging")))).toEqual([
     ".gitignore",
     ".npmignore",
     "new/SKILL.md",

@@ -19,6 +19,6 @@ export function staged(files = { "ship/SKILL.md": skill("ship") }, box = sandbox
   box.json("skills", "sync", "--skill", "ship");
   const skills = (...args) => box.run(["skills", ...args]);
   const stage = () => box.json("skills", "list").find(({ name }) => name === "ship");
-  return { ...box, source, to, skills, stage, shelf: join(box.home, "skills") };
+  return { ...box, source, to, skills, stage, privateFolder: join(box.home, "skills") };
 }
 export const refused = (cause, status = 1) => ({ status, stderr: expect.stringMatching(cause) });

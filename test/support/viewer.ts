@@ -28,7 +28,7 @@ export async function serveViewer(
   return { url, origin, api, stop, [Symbol.asyncDispose]: () => (child.killed ? undefined : stop()) };
 }
 
-/** Chromium heeds only the last `--disable-features`, so this repeats those of Playwright's that matter here. */
+/** Chromium reads only the last `--disable-features`, so this repeats those of Playwright's that matter here. */
 const FEATURES_OFF = [
   // Every window would render two pages for its address bar, which doubles the cost of a test.
   "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,SpareRendererForSitePerProcess",

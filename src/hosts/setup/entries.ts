@@ -10,7 +10,7 @@ import { ifPresent, parseJson, readMarkingDamage } from "../../store/files.ts";
 import { messageOf, Refusal } from "../../store/refusal.ts";
 
 /** An item of a host's config that names hardwon. */
-export interface Entry {
+export interface ConfigItem {
   node: Node;
   /** The string in it that names the package. The rest is the user's options. */
   specNode: Node;
@@ -61,7 +61,7 @@ function folderOf(spec: string, config: string): string | undefined {
   return /^(?:\.|\/|[A-Za-z]:[\\/])/.test(spec) ? resolve(dirname(config), spec) : undefined;
 }
 
-function entryOf(node: Node, config: string): Entry | undefined {
+function entryOf(node: Node, config: string): ConfigItem | undefined {
   const specNode = specNodeOf(node);
   if (specNode?.type !== "string") return undefined;
   const spec: string = specNode.value;
@@ -74,7 +74,7 @@ function entryOf(node: Node, config: string): Entry | undefined {
   return isOurs ? { node, specNode, spec, broken: folder !== undefined && !existsSync(folder) } : undefined;
 }
 
-export function entriesIn(keys: string[], path: string, text: string): Entry[] {
+export function entriesIn(keys: string[], path: string, text: string): ConfigItem[] {
   const tree = treeOf(path, text);
   return keys
     .map((key) => valueIn(tree, key))

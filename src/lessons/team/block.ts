@@ -8,7 +8,7 @@ const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})(.*)/;
 const TAG = / <!-- hardwon ([\w-]+) -->\s*$/;
 
 /** An item of the block, or a line that a person put there. `raw` has its line ends. */
-export interface Entry {
+export interface BlockItem {
   raw: string;
   id?: string | undefined;
 }
@@ -16,7 +16,7 @@ export interface Entry {
 /** A Markdown file, cut around the inside of its block. The parts add up to the file. */
 export interface Block {
   head: string;
-  entries: Entry[];
+  entries: BlockItem[];
   tail: string;
   eol: string;
 }
@@ -30,15 +30,15 @@ export function itemOf(content: string): string {
   return `- ${inert.split(/\r\n?|\n/).join("\n  ")}`;
 }
 
-export const entryOf = (id: string, content: string, eol: string): Entry => ({
+export const entryOf = (id: string, content: string, eol: string): BlockItem => ({
   id,
   raw: `${itemOf(content)} <!-- hardwon ${id} -->\n`.replaceAll("\n", eol),
 });
 
-export const itemIn = ({ raw }: Entry): string => raw.replace(TAG, "").replace(/\r\n?/g, "\n").trimEnd();
+export const itemIn = ({ raw }: BlockItem): string => raw.replace(TAG, "").replace(/\r\n?/g, "\n").trimEnd();
 
-function entriesIn(lines: string[]): Entry[] {
-  const entries: Entry[] = [];
+function entriesIn(lines: string[]): BlockItem[] {
+  const entries: BlockItem[] = [];
   for (const raw of lines) {
     const id = TAG.exec(raw)?.[1];
     const open = entries.at(-1);

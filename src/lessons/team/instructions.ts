@@ -9,7 +9,7 @@ import { scanText } from "../../redact/scan.ts";
 import { isWithin } from "../../shell/paths.ts";
 import { replaceFile } from "../../store/files.ts";
 import { Refusal } from "../../store/refusal.ts";
-import { blockIn, type Entry, entryOf, itemIn, itemOf } from "./block.ts";
+import { type BlockItem, blockIn, entryOf, itemIn, itemOf } from "./block.ts";
 import type { Team } from "./receive.ts";
 import { type ShareReport, shareable } from "./share.ts";
 
@@ -66,7 +66,7 @@ export function standingItems(root: string, reads: string): Set<string> {
 }
 
 /** What became of the memory behind an entry, if it is one of this store's. */
-const latestOf = (memories: Memories, { id }: Entry): Memory | undefined =>
+const latestOf = (memories: Memories, { id }: BlockItem): Memory | undefined =>
   id && memories.find(id) ? versionsOf(memories, id).at(-1)?.memory : undefined;
 
 /** Adds memories to a file's block and brings the others there up to date, all or none. Teammates' entries stay. */
@@ -76,7 +76,7 @@ export function shareInto({ project, memories }: Team, ids: string[], path: stri
   const { head, entries, tail, eol } = blockIn(text, path);
   const written = new Map<string, Memory>();
   const removed: string[] = [];
-  const write = (memory: Memory): Entry[] =>
+  const write = (memory: Memory): BlockItem[] =>
     written.has(memory.id) ? [] : written.set(memory.id, memory) && [entryOf(memory.id, memory.content, eol)];
   const kept = entries.flatMap((entry) => {
     const latest = latestOf(memories, entry);

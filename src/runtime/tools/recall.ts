@@ -65,7 +65,7 @@ function search(store: ProjectStore, query: string, filter: RecallFilter): Part[
   return parts.length > 0 ? parts : say("Nothing matches. With no query, memory_recall lists the scopes.");
 }
 
-/** Counts a session's first reply that holds a thread. Only threads' parts have ids, and they may not have fitted. */
+/** Counts a session's first reply that holds a thread. Only threads' parts have ids, and the budget may have left them out. */
 function noteTap({ store, session, log, record }: ToolContext, parts: Part[]): void {
   const { settings, clock } = store;
   const { dropped } = assemble(parts, { what: "reply", limit: settings.budgets.reply });

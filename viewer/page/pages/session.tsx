@@ -31,7 +31,7 @@ function Failure({ line, error, isOpen }: Pick<TimelineEntry, "line" | "error"> 
 }
 
 /** `visit` is given to the call that the address names. It is new each time, so that a second click leads there again. */
-function Entry({
+function TimelineRow({
   entry: { line, notes, error },
   visit,
 }: {
@@ -88,7 +88,7 @@ function Entries({ items, query }: { items: TimelineEntry[]; query: Route["query
           <h2 class="day">{day}</h2>
           <ol class="timeline">
             {entries.map((entry) => (
-              <Entry
+              <TimelineRow
                 key={entry.number}
                 entry={entry}
                 visit={query.call && entry.line.call === query.call ? query : undefined}

@@ -39,7 +39,7 @@ const reviewSchema = z.looseObject({
 export type Review = z.infer<typeof reviewSchema>;
 
 /** The private side of skills: the manifest, the staging area, and what people have approved. One for each user. */
-export class Shelf {
+export class PrivateSkills {
   readonly folder: string;
   readonly manifest: IndexFile<Listing>;
   readonly #reviews: IndexFile<Review>;

@@ -28,7 +28,7 @@ export interface Answered extends Answer {
 }
 
 /** Plays past calls as a live run would have, with a person who approves each lesson as review recommends. */
-export class Foresight {
+export class LessonPlayer {
   readonly #engine: Engine;
   /** No lesson can act on a call that had started before it was approved. */
   #grantedAt = 0;

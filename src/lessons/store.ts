@@ -3,7 +3,7 @@ import type { LessonMemory } from "../memory/memory.ts";
 import type { Fits } from "../prompt/budget.ts";
 
 /** What lessons need of a project: its memories, and the settings that are about them. */
-export interface Shelf {
+export interface LessonStore {
   memories: Memories;
   /** In a backtest, every pack is on, with all that it asks for. */
   everyPack?: boolean | undefined;
