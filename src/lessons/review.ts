@@ -9,13 +9,14 @@ import type { Counters, Strikes } from "../memory/tally.ts";
 import { twinsOf } from "../memory/write-checks.ts";
 import { digestLine } from "../prompt/digest.ts";
 import { hintText } from "../prompt/hint.ts";
+import type { Project } from "../store/projects.ts";
 import { adviseDelivery, type DeliveryAdvice } from "./choice.ts";
 import { lookUp } from "./deliver.ts";
 import { facetComment } from "./facets.ts";
 import { overlapsOf } from "./overlaps.ts";
 import { strengthOf } from "./queue.ts";
 import { adviseReach, type Reach } from "./reach.ts";
-import type { Shelf } from "./shelf.ts";
+import type { LessonStore } from "./store.ts";
 import type { Teachable } from "./teach.ts";
 import { type Touched, touchedAfter, touchedBefore } from "./touched.ts";
 import { claimsFailure, NEVER_RAN, type Trial, trialLine, trialOf } from "./trial.ts";
@@ -33,6 +34,8 @@ export interface Reviewed extends Memory {
   counters?: Counters | undefined;
   /** What the recorded calls say of a waiting lesson that was not drafted from them. */
   trial?: Trial | undefined;
+  /** Of a global lesson: the project that it came from. */
+  origin?: Pick<Project, "id" | "name" | "root"> | undefined;
   /** The memory that it proposes to replace or forget. */
   target?: Memory | undefined;
 }
@@ -50,6 +53,7 @@ export function describe(store: Teachable, memory: Memory): Reviewed {
   const { lesson, content, replaces, forgets } = memory;
   const [{ tally }, { index }] = [memories.project, memories.journal(memory.global)];
   const target = memory.state === "proposed" ? (replaces ?? forgets) : undefined;
+  const from = lesson?.project ? memories.projects().find(({ id }) => id === lesson.project) : undefined;
   const isHint = lesson && !lesson.convention;
   return {
     ...memory,
@@ -60,6 +64,7 @@ export function describe(store: Teachable, memory: Memory): Reviewed {
     delivery: isHint ? (memory.granted ?? "hint") : undefined,
     strikes: lesson && tally.strikes(...namesOf(lesson)),
     counters: lesson && tally.counters(lesson.key),
+    origin: from && { id: from.id, name: from.name, root: from.root },
     target: target ? index.get(target) : undefined,
   };
 }
@@ -122,7 +127,10 @@ export function showLesson(store: Teachable, memory: Memory, advice: Advice | un
 }
 
 /** Current memories that say nearly the same, or that answer the same error. */
-export function nearDuplicates({ memories }: Shelf, { id, content, lesson, replaces, forgets }: Memory): Memory[] {
+export function nearDuplicates(
+  { memories }: LessonStore,
+  { id, content, lesson, replaces, forgets }: Memory,
+): Memory[] {
   if (forgets) return [];
   const { same, near } = twinsOf(memories, content);
   // Drafts share their sentence's frame, so two are alike by their error and not by their words.

@@ -5,14 +5,14 @@ import { journalLock, withLocks } from "../store/lock.ts";
 import { appendDurably } from "../store/log.ts";
 import { Refusal, writeFailure } from "../store/refusal.ts";
 import { applyEntry, JOURNAL_FILE, JOURNAL_SCHEMA } from "./index-fold.ts";
-import { type Entry, encodeEntry, foldEntries } from "./journal-format.ts";
+import { encodeEntry, foldEntries, type JournalEntry } from "./journal-format.ts";
 import { MemoryIndex } from "./memory-index.ts";
 import { MOVE } from "./moving.ts";
 import { OperationLog } from "./operation-log.ts";
 import { applyMark, TALLY_SCHEMA, Tally } from "./tally.ts";
 import { TALLY_FILE, tallyFiles } from "./tally-files.ts";
 
-const SCHEMA_VERSION = 8;
+const SCHEMA_VERSION = 9;
 /** A line of the journal takes as long to index as this many of the tally. */
 const JOURNAL_WEIGHT = 5;
 
@@ -57,11 +57,15 @@ export class Journal {
     this.tally = new Tally(this.cache, join(folder, TALLY_FILE));
   }
 
+  get isGlobal(): boolean {
+    return this.#options.global;
+  }
+
   /**
    * Decides on an entry for each journal, under their locks and against their latest state, and returns once all are
    * on disk. If one cannot be written, none stays.
    */
-  static commit(waitMs: number, parts: [Journal, () => Entry | undefined][]): Entry[] {
+  static commit(waitMs: number, parts: [Journal, () => JournalEntry | undefined][]): JournalEntry[] {
     const locks = parts.map(([journal]) => journalLock(journal.#options.folder));
     // A rebuild is done before the lock is taken, so that it holds up no other writer.
     for (const [journal] of parts) journal.cache.sync();

@@ -56,30 +56,24 @@ const TAKERS: Taker[] = [
     stored: (words) => [...assigned(words), afterName(words)],
   },
   { program: "(?:secrets?|env):(?:create|set)|update-secret", option: /^--(?:value|secret-string)(?:=|$)/ },
-  {
-    // These write settings too, so the value must speak for itself.
-    program: String.raw`(?:config|env):set|variable\sset`,
-    stored: (words) => [...assigned(words), afterName(words)].filter((word) => word && isRandom(word.value)),
-  },
   { program: "put-parameter", stored: parameterValue },
   {
     program: String.raw`pulumi\sconfig\sset`,
     operand: (operands, words) =>
       has(words, /^--secret$/) ? operands.findLast(({ value }) => looksSecret(value)) : undefined,
   },
-  { program: "encrypt_string", operand: (operands) => operands.find(({ value }) => looksSecret(value)) },
   { program: "htpasswd", operand: (operands, words) => (has(words, /^-\w*b/) ? operands.at(-1) : undefined) },
   { program: "mysqladmin", option: /^password$/ },
   { program: "add_user|change_password|authenticate_user", operand: (operands) => operands[1] },
   { program: String.raw`mc\salias\sset`, operand: (operands) => operands[3] },
   {
-    program: String.raw`vault\s(?:login|unseal|operator\sunseal)|add-authtoken|ConvertTo-SecureString`,
+    program: String.raw`vault\s(?:login|unseal|operator\sunseal)|add-authtoken|encrypt_string|ConvertTo-SecureString`,
     operand: (operands) => operands.find(({ value }) => !/^\w+=./.test(value) && looksSecret(value)),
   },
 ];
 const NAMES = TAKERS.map(({ program }) => new RegExp(`^(?:${program})$`));
 const PROGRAM = new RegExp(
-  String.raw`(?<![\w-])(${TAKERS.map(({ program }) => program).join("|")}|echo|printf)(?:\.exe)?(?=[ \t])`,
+  String.raw`\b(${TAKERS.map(({ program }) => program).join("|")}|echo|printf)(?:\.exe)?(?=[ \t])`,
   "g",
 );
 
@@ -231,7 +225,8 @@ export function findArguments(text: string): Span[] {
   // No word is read twice for one program, which keeps the search linear.
   const reads = new Map<string, Set<number>>();
   for (const { 0: all, 1: program = "", index } of text.matchAll(PROGRAM)) {
-    const takers = TAKERS.filter((_, at) => NAMES[at]?.test(program));
+    if (text[index - 1] === "-") continue;
+    const takers = program === "echo" ? [] : TAKERS.filter((_, at) => NAMES[at]?.test(program));
     const key = takers.map((taker) => taker.program).join();
     const read = reads.get(key) ?? new Set();
     reads.set(key, read);
