@@ -5,8 +5,8 @@ import type { ConfigChange, Scope } from "../hosts/host.ts";
 import { anyHostWith, hostsWith } from "../hosts/list.ts";
 import { isPresent } from "../hosts/setup/programs.ts";
 import { repair } from "../hosts/setup/repair.ts";
-import { readStatus } from "../hosts/setup/status.ts";
-import { statusText } from "../hosts/setup/status-text.ts";
+import { readStatus } from "../hosts/status/read.ts";
+import { statusText } from "../hosts/status/sentences.ts";
 import { commandLine, count } from "../prompt/words.ts";
 import { Refusal } from "../store/refusal.ts";
 import { type Context, subcommand } from "./context.ts";
@@ -42,23 +42,13 @@ const diffOf = ({ path, before = "", after = "" }: ConfigChange): string =>
     .join("\n");
 
 /** Applies changes that have all been planned, so that one bad config stops the command before any is written. */
-function carryOut(
-  context: Context,
-  changes: HostChange[],
-  dryRun: boolean,
-  verbs: [done: string, planned: string],
-  last: string[],
-): void {
+function carryOut(context: Context, changes: HostChange[], dryRun: boolean, verb: string, last: string[]): void {
   if (!dryRun) for (const change of changes) change.apply();
-  const rows = changes.map((change) => ({
-    host: change.host,
-    path: change.path,
-    changed: change.after !== change.before,
-  }));
+  const rows = changes.map(({ host, path, before, after }) => ({ host, path, changed: after !== before }));
   context.print({ dryRun, changed: rows.some(({ changed }) => changed), changes: rows }, () => [
     ...changes.flatMap((change) => {
       if (change.after === change.before) return `${change.host}: already in ${change.path}`;
-      const line = `${change.host}: ${verbs[dryRun ? 1 : 0]} ${change.path}`;
+      const line = `${change.host}: ${verb} ${change.path}`;
       return dryRun ? [line, indent(diffOf(change))] : line;
     }),
     ...last,
@@ -68,7 +58,7 @@ function carryOut(
 export function addSetupCommands(program: Command, context: Context): void {
   function printStatus({ check = false }: { check?: boolean }): void {
     context.follow();
-    const status = readStatus(process.env, context.directory, { askVersions: true, lookElsewhere: true });
+    const status = readStatus(process.env, context.directory, { thorough: true });
     const isOurs = status.next.startsWith("hardwon ") && !status.next.includes("--global");
     const shown = { ...status, next: isOurs ? context.suggest(status.next.slice("hardwon ".length)) : status.next };
     context.print(shown, () => statusText(shown));
@@ -120,9 +110,10 @@ export function addSetupCommands(program: Command, context: Context): void {
     );
     const advice = hosts.flatMap(({ installer }) => installer.advice?.(scope) ?? []);
     const proof = ["Restart the host. The status then shows when the plugin loaded.", next(context.suggest("status"))];
-    carryOut(context, changes, dryRun, ["added to", "would add to"], dryRun ? [] : advice);
-    if (!dryRun) await Promise.all(hosts.map((host) => prepareBundles(host, process.env)));
-    if (dryRun || context.json) return;
+    carryOut(context, changes, dryRun, dryRun ? "would add to" : "added to", dryRun ? [] : advice);
+    if (dryRun) return;
+    await Promise.all(hosts.map((host) => prepareBundles(host, process.env)));
+    if (context.json) return;
     await offerPacks(context);
     context.print(undefined, () => proof);
   });
@@ -137,12 +128,7 @@ export function addSetupCommands(program: Command, context: Context): void {
     const nothing = global
       ? "The plugin is in no host's global config."
       : "The plugin is in no config of this project. Try --global.";
-    carryOut(
-      context,
-      changes,
-      dryRun,
-      ["removed from", "would remove from"],
-      [changes.length > 0 ? `Your data stays in ${context.home}.` : nothing],
-    );
+    const last = changes.length > 0 ? `Your data stays in ${context.home}.` : nothing;
+    carryOut(context, changes, dryRun, dryRun ? "would remove from" : "removed from", [last]);
   });
 }

@@ -5,7 +5,7 @@ import { startViewer } from "../../viewer/server/server.ts";
 import { fillDemo } from "../history/scenario/demo.ts";
 import { scratchFolder } from "../history/scratch.ts";
 import { anyHostWith, historyPaths } from "../hosts/list.ts";
-import { draftsIn } from "../hosts/setup/status-elsewhere.ts";
+import { draftsIn } from "../hosts/status/read.ts";
 import { JOURNAL_FILE } from "../memory/index-fold.ts";
 import { verdictOf } from "../runtime/report/verdict.ts";
 import { systemClock } from "../store/clock.ts";

@@ -3,39 +3,48 @@ import { z } from "zod";
 import type { Action, CallOptions, ToolResult } from "../read/call.ts";
 import type { Happening } from "../runtime/events.ts";
 
+/** What is known of a call apart from how it ended. */
+export type CallHead = Omit<ToolResult, keyof CallEnding>;
+export type CallEnding = Pick<ToolResult, "action" | "status" | "output">;
+
 /** Models sometimes send a value of the wrong type, which must not cost the rest of the call. */
-const text = z.string().optional().catch(undefined);
+export const optionalText = z.string().optional().catch(undefined);
 const replacement = {
-  oldString: text,
-  newString: text,
-  old_string: text,
-  new_string: text,
-  oldText: text,
-  newText: text,
+  oldString: optionalText,
+  newString: optionalText,
+  old_string: optionalText,
+  new_string: optionalText,
+  oldText: optionalText,
+  newText: optionalText,
 };
 
-const shellInput = z.object({ command: z.string(), workdir: text });
+const shellInput = z.object({ command: z.string(), workdir: optionalText });
 const milliseconds = z.number().positive().optional().catch(undefined);
-const flag = z.boolean().optional().catch(undefined);
+export const optionalFlag = z.boolean().optional().catch(undefined);
 const optionsInput = z.object({
   timeout: milliseconds,
   timeout_ms: milliseconds,
-  dangerouslyDisableSandbox: flag,
-  with_escalated_permissions: flag,
-  sandbox_permissions: text,
+  dangerouslyDisableSandbox: optionalFlag,
+  with_escalated_permissions: optionalFlag,
+  sandbox_permissions: optionalText,
 });
-const pathInput = z.object({ filePath: text, file_path: text, notebook_path: text, path: text });
+const pathInput = z.object({
+  filePath: optionalText,
+  file_path: optionalText,
+  notebook_path: optionalText,
+  path: optionalText,
+});
 const searchInput = z.object({ pattern: z.string() });
 const editInput = pathInput.extend({
   ...replacement,
   edits: z.array(z.object(replacement)).optional().catch(undefined),
 });
-const namedInput = z.object({ skill: text, subagent_type: text, name: text });
-const patchInput = z.object({ patchText: text, patch: text });
+const namedInput = z.object({ skill: optionalText, subagent_type: optionalText, name: optionalText });
+const patchInput = z.object({ patchText: optionalText, patch: optionalText });
 
 /** Compiling a parser costs more than it saves on inputs as small as these. */
 export const UNCOMPILED = { jitless: true };
-const fitting = <T>(schema: z.ZodType<T>, input: unknown): T | undefined => schema.safeParse(input, UNCOMPILED).data;
+const parsed = <T>(schema: z.ZodType<T>, input: unknown): T | undefined => schema.safeParse(input, UNCOMPILED).data;
 
 const pathOf = ({ filePath, file_path, notebook_path, path }: z.infer<typeof pathInput>): string | undefined =>
   filePath ?? file_path ?? notebook_path ?? path;
@@ -57,7 +66,7 @@ function changedLines(edit: z.infer<z.ZodObject<typeof replacement>>): string[] 
 }
 
 function editAction(input: unknown): Action | undefined {
-  const edit = fitting(editInput, input);
+  const edit = parsed(editInput, input);
   const path = edit && pathOf(edit);
   return path
     ? { kind: "edit", files: [path], patch: (edit.edits ?? [edit]).flatMap(changedLines).join("\n") }
@@ -65,7 +74,7 @@ function editAction(input: unknown): Action | undefined {
 }
 
 function patchAction(input: unknown): Action | undefined {
-  const { patchText, patch = patchText } = fitting(patchInput, input) ?? {};
+  const { patchText, patch = patchText } = parsed(patchInput, input) ?? {};
   if (patch === undefined) return undefined;
   const files = [...patch.matchAll(/^[ \t]*\*\*\* (?:(Add|Update|Delete) File|Move to):[ \t]*(\S(?:.*\S)?)/gm)];
   return {
@@ -78,7 +87,7 @@ function patchAction(input: unknown): Action | undefined {
 
 /** What a shell call asks of the host, if anything, to spread into its action. */
 export function optionsOf(input: unknown): { options?: CallOptions } {
-  const given = fitting(optionsInput, input) ?? {};
+  const given = parsed(optionsInput, input) ?? {};
   const timeoutMs = given.timeout ?? given.timeout_ms;
   const unsandboxed =
     given.dangerouslyDisableSandbox ||
@@ -98,17 +107,17 @@ export function actionOf(tool: string, input: unknown, output: string, exit: num
     case "bash":
     case "powershell":
     case "shell": {
-      const shell = fitting(shellInput, input);
+      const shell = parsed(shellInput, input);
       return shell ? { kind: "shell", ...shell, exit, ...optionsOf(input) } : other;
     }
     case "read": {
-      const path = pathOf(fitting(pathInput, input) ?? {});
+      const path = pathOf(parsed(pathInput, input) ?? {});
       return path ? { kind: "read", path } : other;
     }
     case "grep":
     case "glob":
     case "find": {
-      const search = fitting(searchInput, input);
+      const search = parsed(searchInput, input);
       return search ? { kind: "search", ...search, missed: NOTHING_FOUND.test(output) } : other;
     }
     case "edit":
@@ -120,7 +129,7 @@ export function actionOf(tool: string, input: unknown, output: string, exit: num
     case "patch":
       return patchAction(input) ?? other;
     default: {
-      const { skill, subagent_type, name } = fitting(namedInput, input) ?? {};
+      const { skill, subagent_type, name } = parsed(namedInput, input) ?? {};
       const asked = skill ?? subagent_type ?? (tool.toLowerCase() === "skill" ? name : undefined);
       return asked ? { kind: "other", name: asked } : other;
     }
@@ -157,10 +166,10 @@ export function statusOfError(message: string): ToolResult["status"] {
   return CALLED_OFF.some((pattern) => pattern.test(opening)) ? "aborted" : "thrown";
 }
 
-const blocksSchema = z.array(z.object({ text }).catch({}));
+const blocksSchema = z.array(z.object({ text: optionalText }).catch({}));
 
 /** The text of a result that is a string or a list of content blocks. */
 export function textOf(content: unknown): string {
   if (typeof content === "string") return content;
-  return (fitting(blocksSchema, content) ?? []).flatMap((block) => block.text ?? []).join("\n");
+  return (parsed(blocksSchema, content) ?? []).flatMap((block) => block.text ?? []).join("\n");
 }

@@ -19,10 +19,11 @@ import { messageOf } from "../store/refusal.ts";
 import { FITS } from "./hook-limits.ts";
 import { lookAt } from "./look/index.ts";
 import type { AgentShell } from "./look/shell.ts";
-import { type HostName, type SignsOfLife, signsOfLife } from "./signs-of-life.ts";
+import { type SignsOfLife, signsOfLife } from "./signs-of-life.ts";
 
-export interface BridgeOptions {
-  host: HostName;
+interface BridgeOptions {
+  /** One of the `plugins` of a host's descriptor. */
+  host: string;
   directory: string;
   /** The plugin's options from the host's config. */
   options?: unknown;
@@ -60,7 +61,7 @@ export class Bridge {
   constructor(options: BridgeOptions) {
     this.#options = options;
     if (options.oneShot) this.#signs = {};
-    else this.guard("load", () => this.#beat());
+    else this.guard("load", () => this.#writeSigns());
   }
 
   /** Runs part of a hook, and gives `undefined` if it throws. */
@@ -91,7 +92,7 @@ export class Bridge {
   setVersion(version: string | undefined): void {
     if (!version || version === this.#signs.version) return;
     this.#signs.version = version;
-    this.guard("load", () => this.#beat());
+    this.guard("load", () => this.#writeSigns());
   }
 
   /** Gives an event to the engine and its notices to the user. After a fault the reply is empty. */
@@ -143,7 +144,7 @@ export class Bridge {
   /** For the `/hardwon` command. */
   async status(): Promise<{ text: string; brief: string }> {
     // Loaded on demand: no session should pay for it at start.
-    return (await import("./setup/status-in-host.ts")).statusInHost(this.#options.directory);
+    return (await import("./status/read.ts")).statusInHost(this.#options.directory);
   }
 
   close(): void {
@@ -184,10 +185,10 @@ export class Bridge {
     if (type === "result") this.#signs.lastResult = isoTime(at);
     const isDue = type === "result" && at - this.#signsAt > SIGNS_MS;
     if (isDue) this.#signsAt = at;
-    if (isDue || type === "turn" || type === "idle") this.#beat();
+    if (isDue || type === "turn" || type === "idle") this.#writeSigns();
   }
 
-  #beat(): void {
+  #writeSigns(): void {
     const all = signsOfLife(this.#home);
     all.write(this.#options.host, { ...all.read(this.#options.host), ...this.#signs, seen: isoTime(Date.now()) });
   }
@@ -227,7 +228,7 @@ export class Bridge {
     this.#signs.fault = { ts: isoTime(Date.now()), hook, message };
     this.#tell(faultNotice(message));
     try {
-      this.#beat();
+      this.#writeSigns();
       if (this.#engine)
         this.#report(this.#engine.store.project, {
           level: "error",

@@ -1,9 +1,6 @@
 import { join } from "node:path";
 import { JsonFolder } from "../store/json-folder.ts";
 
-/** One of the `plugins.names` of a host's descriptor. */
-export type HostName = string;
-
 /** Set in the agent's shells. With it, the CLI refuses all that amounts to approval. */
 export const AGENT_MARKER = "HARDWON_AGENT";
 

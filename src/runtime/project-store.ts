@@ -77,3 +77,14 @@ export class ProjectStore {
     this.close();
   }
 }
+
+/** Opens a store for one question. It stands in for `using`, which a host's Node may lack. */
+export function withStore<T>(options: StoreOptions, ask: (store: ProjectStore) => T): T {
+  const store = new ProjectStore(options);
+  try {
+    store.newSlice();
+    return ask(store);
+  } finally {
+    store.close();
+  }
+}

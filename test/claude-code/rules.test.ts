@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { mayMatch, permits } from "../../src/hosts/claude-code/rules.ts";
+import { permits } from "../../src/hosts/claude-code/rules.ts";
 import { tempFolder, writeFiles } from "../support/sandbox.ts";
 
 test.each([
@@ -13,7 +13,10 @@ test.each([
   ["npm publish *", "pnpm publish", false],
   ["git * main", "git push origin maintenance", false],
 ])("the rule %p on %p: %p", (pattern, line, expected) => {
-  expect(mayMatch(pattern, line)).toBe(expected);
+  const settings = JSON.stringify({ permissions: { deny: [`Bash(${pattern})`] } });
+  const folder = writeFiles(tempFolder(), { ".claude/settings.json": settings });
+  const sources = { env: { HOME: tempFolder() }, folders: [folder], commandLine: () => "claude" };
+  expect(!permits(line, undefined, sources)).toBe(expected);
 });
 
 const DENY = '{"permissions": {"deny": ["Read(.env)", "Bash(npm publish *)"]}}';

@@ -3,7 +3,7 @@ import { join, relative } from "node:path";
 import { historyPaths } from "../../src/hosts/list.ts";
 import { opencode } from "../../src/hosts/opencode/host.ts";
 import { resultOf } from "../../src/hosts/pi/calls.ts";
-import { readStatus } from "../../src/hosts/setup/status.ts";
+import { readStatus } from "../../src/hosts/status/read.ts";
 import { CHECKOUT, tempFolder, writeFiles } from "../support/sandbox.ts";
 
 const LIST = '{ "plugin": ["other"] }';
@@ -54,7 +54,7 @@ test.each([
   ["pi", "1.10.0", undefined],
 ])("%s %s needs an upgrade to %p", (name, version, needs) => {
   const env = { HOME: tempFolder(), PATH: pathWith(name, version) };
-  expect(readStatus(env, tempFolder(), { askVersions: true }).problems).toEqual(
+  expect(readStatus(env, tempFolder(), { thorough: true }).problems).toEqual(
     needs ? [expect.stringContaining(`too old: hardwon needs ${needs}`)] : [],
   );
 });

@@ -1,7 +1,11 @@
 import { expect, test } from "bun:test";
 import { join } from "node:path";
-import { isRestricted, permits, rulesIn, rulesOf, withoutMark } from "../../src/hosts/codex/rules.ts";
+import { permits, rulesIn, withoutMark } from "../../src/hosts/codex/rules.ts";
 import { tempFolder, writeFiles } from "../support/sandbox.ts";
+
+const rulesOf = (source) =>
+  rulesIn({ CODEX_HOME: writeFiles(tempFolder(), { "rules/a.rules": source }) }, tempFolder());
+const isRestricted = (rules, line) => !permits(rules, line, undefined, true);
 
 const RULES = `# Don't push (ever): decision = "forbidden"
 prefix_rule(pattern=["npm", "test"], decision="allow")

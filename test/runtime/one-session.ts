@@ -1,6 +1,6 @@
 /* Plays a short session through the opencode 1 plugin, in a process of its own so that a test can limit its rights. */
 import { opencode1 } from "../../src/hosts/opencode-1/plugin.ts";
-import { readStatus } from "../../src/hosts/setup/status.ts";
+import { readStatus } from "../../src/hosts/status/read.ts";
 
 const NOBODY = 65534;
 const CALLS = [
@@ -32,5 +32,5 @@ for (const [command, exit, output] of process.argv.includes("--no-calls") ? [] :
 }
 await hooks.event({ event: { type: "session.idle", properties: { sessionID } } });
 await hooks.dispose();
-const { problems } = readStatus(process.env, process.cwd(), { askVersions: false });
+const { problems } = readStatus(process.env, process.cwd());
 console.log(JSON.stringify({ outputs, warnings, problems }));

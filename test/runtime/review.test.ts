@@ -1,6 +1,6 @@
 import { afterEach, expect, jest, test } from "bun:test";
 import { appendFileSync } from "node:fs";
-import { statusInHost } from "../../src/hosts/setup/status-in-host.ts";
+import { statusInHost } from "../../src/hosts/status/read.ts";
 import { choiceDialogs } from "../../src/runtime/review/choices.ts";
 import { review } from "../../src/runtime/review/flow.ts";
 import { Pager } from "../../src/runtime/review/pager.ts";

@@ -1,8 +1,6 @@
 import { z } from "zod";
-import { textOf } from "../actions.ts";
 import { type Headless, type HeadlessEvent, PLAIN_SYSTEM } from "../headless.ts";
-import { blockSchema } from "./history.ts";
-import { resultOf } from "./results.ts";
+import { blockSchema, resultsIn, type WaitingCalls } from "./history.ts";
 
 const TOOLS: Record<string, string> = {
   read: "Read",
@@ -60,7 +58,7 @@ export const claudeCodeHeadless: Headless = {
   }),
 
   reader(cwd) {
-    const running = new Map<string, { tool: string; input: unknown; batch: string | undefined; started: number }>();
+    const calls: WaitingCalls = new Map();
     let spent = 0;
     return (raw): HeadlessEvent[] => {
       const line = lineSchema.safeParse(raw).data;
@@ -75,20 +73,8 @@ export const claudeCodeHeadless: Headless = {
           : { type: "text", text: line.result ?? "" };
         return [said, { type: "cost", usd }];
       }
-      return line.message.content.flatMap(({ id, name, input, tool_use_id: call = "", content, is_error }) => {
-        if (id && name) running.set(id, { tool: name, input, batch: line.message.id, started: Date.now() });
-        const asked = running.get(call);
-        if (!asked) return [];
-        running.delete(call);
-        const { input: given, ...rest } = asked;
-        const ending = {
-          input: given,
-          text: textOf(content),
-          isError: is_error ?? false,
-          details: line.tool_use_result,
-        };
-        return [{ type: "result", result: resultOf({ ...rest, call, ended: Date.now(), cwd }, ending) }];
-      });
+      const said = { message: line.message, timestamp: Date.now(), cwd, toolUseResult: line.tool_use_result };
+      return [...resultsIn(said, calls)].map((result) => ({ type: "result", result }));
     };
   },
 };

@@ -1,10 +1,9 @@
 import { z } from "zod";
 import type { SessionEvent, ToolResult } from "../../read/call.ts";
-import { textOf } from "../actions.ts";
+import { type CallHead, optionalFlag, optionalText, textOf } from "../actions.ts";
 import { type HistoryReader, resultEvent, timestamp } from "../recorded.ts";
-import { NOT_TYPED, resultOf } from "./results.ts";
+import { isShell, NOT_TYPED, resultOf } from "./results.ts";
 
-const flag = z.boolean().optional().catch(undefined);
 export const blockSchema = z.object({
   type: z.string(),
   id: z.string().optional(),
@@ -12,8 +11,8 @@ export const blockSchema = z.object({
   input: z.unknown().optional(),
   tool_use_id: z.string().optional(),
   content: z.unknown().optional(),
-  text: z.string().optional().catch(undefined),
-  is_error: flag,
+  text: optionalText,
+  is_error: optionalFlag,
 });
 const lineSchema = z.object({
   type: z.string(),
@@ -22,47 +21,56 @@ const lineSchema = z.object({
   agentId: z.string().optional(),
   cwd: z.string(),
   timestamp,
-  isSidechain: flag,
-  isMeta: flag,
-  isCompactSummary: flag,
+  isSidechain: optionalFlag,
+  isMeta: optionalFlag,
+  isCompactSummary: optionalFlag,
   toolUseResult: z.unknown().optional(),
   message: z.object({ id: z.string().optional(), content: z.union([z.array(blockSchema), z.string()]) }).optional(),
 });
 const isMessage = z.object({ type: z.enum(["user", "assistant"]) });
-type Line = z.infer<typeof lineSchema>;
-type Asked = Pick<ToolResult, "call" | "batch" | "tool" | "started" | "cwd"> & { input: unknown };
+type TranscriptLine = z.infer<typeof lineSchema>;
+/** The calls that wait for their results, by id. */
+export type WaitingCalls = Map<string, Omit<CallHead, "ended"> & { input: unknown }>;
 
-function isPrompt({ type, isMeta, isCompactSummary, message }: Line): boolean {
+function isPrompt({ type, isMeta, isCompactSummary, message }: TranscriptLine): boolean {
   const content = message?.content ?? "";
   if (type !== "user" || isMeta || isCompactSummary) return false;
   if (typeof content !== "string" && content.some((block) => block.type === "tool_result")) return false;
   return !NOT_TYPED.test(textOf(content));
 }
 
-function* eventsOf(lines: Line[], damaged: () => void): Generator<SessionEvent> {
-  const calls = new Map<string, Asked>();
+/** Notes the calls that a message makes, and gives those that it answers. */
+export function* resultsIn(
+  {
+    message,
+    timestamp: at,
+    cwd,
+    toolUseResult: details,
+  }: Pick<TranscriptLine, "message" | "timestamp" | "cwd" | "toolUseResult">,
+  calls: WaitingCalls,
+  damaged?: () => void,
+): Generator<ToolResult> {
+  for (const block of typeof message?.content === "string" ? [] : (message?.content ?? [])) {
+    const { id: call, name: tool, content, is_error: isError = false } = block;
+    if (call && tool) calls.set(call, { call, tool, input: block.input, batch: message?.id, started: at, cwd });
+    else if (block.type === "tool_use") damaged?.();
+    const asked = block.type === "tool_result" ? calls.get(block.tool_use_id ?? "") : undefined;
+    if (!asked) continue;
+    calls.delete(asked.call);
+    // The shell keeps its directory, so a call that waited for this one starts where this one ended.
+    if (isShell(asked.tool)) for (const waiting of calls.values()) waiting.cwd = cwd;
+    const { input, ...head } = asked;
+    yield resultOf({ ...head, ended: at }, { input, text: textOf(content), isError, details });
+  }
+}
+
+function* eventsOf(lines: TranscriptLine[], damaged: () => void): Generator<SessionEvent> {
+  const calls: WaitingCalls = new Map();
   for (const line of lines) {
-    const { subtype, message, timestamp: at, cwd } = line;
+    const { subtype, timestamp: at } = line;
     if (subtype === "compact_boundary") yield { type: "compaction", at };
     if (isPrompt(line)) yield { type: "turn", at };
-    for (const block of typeof message?.content === "string" ? [] : (message?.content ?? [])) {
-      const { id: call, name: tool } = block;
-      if (call && tool) calls.set(call, { call, tool, input: block.input, batch: message?.id, started: at, cwd });
-      else if (block.type === "tool_use") damaged();
-      const asked = block.type === "tool_result" ? calls.get(block.tool_use_id ?? "") : undefined;
-      if (!asked) continue;
-      calls.delete(asked.call);
-      // The shell keeps its directory, so a call that waited for this one starts where this one ended.
-      if (/^(?:Bash|PowerShell)$/.test(asked.tool)) for (const waiting of calls.values()) waiting.cwd = cwd;
-      const { input, ...rest } = asked;
-      const given = {
-        input,
-        text: textOf(block.content),
-        isError: block.is_error ?? false,
-        details: line.toolUseResult,
-      };
-      yield resultEvent(resultOf({ ...rest, ended: at }, given));
-    }
+    for (const result of resultsIn(line, calls, damaged)) yield resultEvent(result);
   }
 }
 
@@ -71,7 +79,7 @@ let quickLine: typeof lineSchema | undefined;
 
 export const claudeCodeHistory: HistoryReader = {
   fromLines(raw) {
-    const sessions = new Map<string, Line[]>();
+    const sessions = new Map<string, TranscriptLine[]>();
     let unreadable = 0;
     quickLine ??= z.compile(lineSchema);
     for (const one of raw) {

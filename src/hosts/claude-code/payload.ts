@@ -39,7 +39,7 @@ export const payloadSchema = z.object({
 export const CALL_ID = "claudecode/toolUseId";
 
 export type Payload = z.infer<typeof payloadSchema>;
-export type Call = Pick<Payload, "tool_name" | "tool_use_id" | "tool_input">;
+export type CallPayload = Pick<Payload, "tool_name" | "tool_use_id" | "tool_input">;
 
 const ALWAYS = ["hook_event_name", "session_id", "cwd", "agent_id"] as const;
 const CALL = [...ALWAYS, "tool_name", "tool_use_id", "tool_input"] as const;

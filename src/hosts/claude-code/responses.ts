@@ -1,15 +1,14 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { z } from "zod";
 import { ifPresent } from "../../store/files.ts";
-import { textOf } from "../actions.ts";
+import { optionalText, textOf } from "../actions.ts";
 
-const text = z.string().optional().catch(undefined);
 const responseSchema = z
   .object({
-    stdout: text,
-    stderr: text,
-    persistedOutputPath: text,
-    backgroundOutputPath: text,
+    stdout: optionalText,
+    stderr: optionalText,
+    persistedOutputPath: optionalText,
+    backgroundOutputPath: optionalText,
     numFiles: z.number().optional().catch(undefined),
     content: z.unknown().optional(),
   })

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { ToolResult } from "../../read/call.ts";
-import { actionOf, statusOfError } from "../actions.ts";
+import { actionOf, type CallEnding, type CallHead, optionalFlag, optionalText, statusOfError } from "../actions.ts";
 
-export interface HostResult {
+export interface ClaudeResult {
   input: unknown;
   /** What the model was shown. */
   text: string;
@@ -10,16 +10,14 @@ export interface HostResult {
   /** The tool's own account: `toolUseResult` in the history. */
   details?: unknown;
 }
-type Ending = Pick<ToolResult, "action" | "status" | "output">;
 
-const text = z.string().optional().catch(undefined);
 const detailsSchema = z
   .object({
-    stdout: text,
-    stderr: text,
-    interrupted: z.boolean().optional().catch(undefined),
-    returnCodeInterpretation: text,
-    backgroundTaskId: text,
+    stdout: optionalText,
+    stderr: optionalText,
+    interrupted: optionalFlag,
+    returnCodeInterpretation: optionalText,
+    backgroundTaskId: optionalText,
     timedOutAfterMs: z.number().optional().catch(undefined),
   })
   .catch({});
@@ -37,7 +35,7 @@ const TIMED_OUT = /^Command timed out|(?:^|\n)Command did not complete within .{
 const CANCELLED = /^Sibling tool call errored|^Hook \w+:.* denied this tool|^Claude requested permissions/;
 const HOST_NOTES = /^\((?:Bash|PowerShell) completed with no output\)$|(?:^|\n)Shell cwd was reset to .*\s*$/;
 
-function shellEnding({ input, text, isError, details }: HostResult): Ending {
+function shellEnding({ input, text, isError, details }: ClaudeResult): CallEnding {
   const { stdout, stderr, interrupted, returnCodeInterpretation, backgroundTaskId, timedOutAfterMs } =
     detailsSchema.parse(details);
   const code = isError ? EXITED.exec(text) : null;
@@ -56,7 +54,7 @@ function shellEnding({ input, text, isError, details }: HostResult): Ending {
   return { action: inBackground && !timedOut && !code ? { kind: "other" } : action, status: "done", output };
 }
 
-export function resultOf(call: Omit<ToolResult, keyof Ending>, given: HostResult): ToolResult {
+export function resultOf(call: CallHead, given: ClaudeResult): ToolResult {
   const isWrapped = given.text.startsWith("<tool_use_error>") || given.text.endsWith("</tool_use_error>");
   const output = isWrapped ? given.text.replace(/^<tool_use_error>|<\/tool_use_error>$/g, "") : given.text;
   if (isShell(call.tool)) return { ...call, ...shellEnding({ ...given, text: output }) };

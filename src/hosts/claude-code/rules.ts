@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { z } from "zod";
 import { parseJsonc } from "../../runtime/settings.ts";
@@ -30,7 +30,7 @@ const READS = /^(?:cat|grep|ls|echo|head|tail|wc)$/;
  * Whether a rule's words stand anywhere in a line, in order. That is wider than the host's own matching, whichever wrappers
  * and variables it looks past, and a match too many costs only a rewrite.
  */
-export function mayMatch(pattern: string, line: string): boolean {
+function mayMatch(pattern: string, line: string): boolean {
   const text = spaced(` ${line} `);
   let from = 0;
   for (const part of spaced(` ${pattern.replace(/:\*$/, "*")} `).split("*")) {
@@ -46,16 +46,6 @@ const rulesOf = (text: string): Rules => settingsSchema.parse(parseJsonc(text)).
 const rulesIn = (path: string): Rules => rulesOf(ifPresent(() => readText(path)) ?? "");
 const patternsOf = (rules: unknown[]): string[] =>
   rules.flatMap((rule) => /^Bash\((.+)\)$/s.exec(String(rule).trim())?.[1] ?? (rule === "Bash" ? "*" : []));
-
-/** The arguments of the process that started this one, a line each. `ps` gives them on one line, and Windows not at all. */
-export function parentArguments(): string {
-  if (process.platform === "linux") return readFileSync(`/proc/${process.ppid}/cmdline`, "utf8").replaceAll("\0", "\n");
-  const { spawnSync } = process.getBuiltinModule("node:child_process");
-  return (
-    spawnSync("/bin/ps", ["-ww", "-o", "args=", "-p", String(process.ppid)], { encoding: "utf8", timeout: 1000 })
-      .stdout ?? ""
-  );
-}
 
 /** The rules of `--allowedTools`, `--disallowedTools` and `--settings`. */
 function rulesOfFlags(commandLine: string, directory: string): Rules[] {
@@ -73,7 +63,7 @@ function rulesOfFlags(commandLine: string, directory: string): Rules[] {
   });
 }
 
-export interface RuleSources {
+interface RuleSources {
   env: Env;
   /** The folders whose `.claude` may hold rules. The host was started in the first. */
   folders: [string, ...string[]];

@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { namesIn } from "../../store/files.ts";
 import { type Env, userHome } from "../../store/home.ts";
-import { type AgentShell, afterScript, except, pathFrom, shellOf, textAt } from "../look/shell.ts";
+import { type AgentShell, afterScript, captured, except, pathFrom, shellOf, textAt } from "../look/shell.ts";
 import { claudeHome } from "./home.ts";
 
 /** The host sets these for its shells only, or for its servers only. */
@@ -29,9 +29,9 @@ export function claudeShell(env: Env, session: string): AgentShell {
   const shell = kind === "bash" && !Number(env.SHLVL) ? afterScript(start, inHome(".bashrc"), env) : start;
   if (file) {
     const snapshot = textAt(file);
-    const names = [...snapshot.matchAll(DEFINITION)].map((found) => found.slice(1).join(""));
+    const names = captured(snapshot, DEFINITION);
     shell.defines = (name) => names.includes(name) || (process.platform === "win32" ? undefined : false);
-    shell.path = pathFrom([...snapshot.matchAll(/^export PATH=(.*)/gm)].at(-1)?.[1] ?? "$PATH");
+    shell.path = pathFrom(captured(snapshot, /^export PATH=(.*)/gm).at(-1) ?? "$PATH");
   } else {
     const { defines } = afterScript(start, PROFILES[kind].split(" ").map(inHome).join("\n"), env);
     shell.defines = except(HOSTS_FUNCTIONS, undefined, defines);

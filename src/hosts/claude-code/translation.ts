@@ -3,7 +3,7 @@ import { basename, dirname } from "node:path";
 import { assemble } from "../../prompt/budget.ts";
 import { actedLine } from "../../prompt/status-lines.ts";
 import { code, oneLine, shorten } from "../../prompt/words.ts";
-import { subjectOf, type ToolResult } from "../../read/call.ts";
+import { subjectOf } from "../../read/call.ts";
 import { redact } from "../../redact/secrets.ts";
 import type { Happening, Reply } from "../../runtime/events.ts";
 import { findCheckout, mainPath } from "../../store/git.ts";
@@ -13,16 +13,17 @@ import { actionOf, startOf, textOf } from "../actions.ts";
 import type { Bridge, SessionRef } from "../bridge.ts";
 import { HOOK_LIMIT } from "../hook-limits.ts";
 import { contextFor, type HookOutput, type Meta, type Translation } from "../hooks/translation.ts";
+import { parentArguments } from "../parent-arguments.ts";
 import { AGENT_MARKER } from "../signs-of-life.ts";
-import { CALL_ID, type Call, type Payload, payloadSchema } from "./payload.ts";
+import { CALL_ID, type CallPayload, type Payload, payloadSchema } from "./payload.ts";
 import { beat } from "./pulse.ts";
 import { backgroundOutput, backgroundPathOf, endedIn, outputOf } from "./responses.ts";
-import { type HostResult, isShell, NOT_TYPED, resultOf } from "./results.ts";
-import { parentArguments, permits, verdictsPermit } from "./rules.ts";
+import { type ClaudeResult, isShell, NOT_TYPED, resultOf } from "./results.ts";
+import { permits, verdictsPermit } from "./rules.ts";
 import { offerSkills } from "./skills.ts";
 
 /** Who acts, and where. */
-interface Place {
+interface Caller {
   session: SessionRef;
   /** The checkout, which gives the project. */
   directory: string;
@@ -40,10 +41,10 @@ function projectOf(transcript: string, cwd: string): string | undefined {
   return dirname(cwd) === cwd ? undefined : projectOf(transcript, dirname(cwd));
 }
 
-type Ended = Reply & { ran?: string };
+type ResultReply = Reply & { ran?: string };
 
 /** The answer to a hook that has results. Only now is it known whether a rewrite ran: another hook's may have. */
-function told(event: string, replies: Ended[]): HookOutput {
+function resultsOutput(event: string, replies: ResultReply[]): HookOutput {
   const lines = replies.flatMap(({ hint, isEcho, ran = "" }) =>
     isEcho ? `rewrote the command as ${code(redact(ran))}` : hint ? `hinted: ${hint.text}` : [],
   );
@@ -60,11 +61,11 @@ export class ClaudeCodeHooks implements Translation {
   readonly #env: Env;
   #project: string;
   /** An after-hook's `cwd` is where the command left the shell, so a call's place is kept from its start. */
-  readonly #calls = new Recent<Place & { ended?: boolean }>(MAX_CALLS);
-  readonly #background = new Recent<{ place: Place; tool: string; input: unknown; started: number; path: string }>(
+  readonly #calls = new Recent<Caller & { ended?: boolean }>(MAX_CALLS);
+  readonly #background = new Recent<{ place: Caller; tool: string; input: unknown; started: number; path: string }>(
     MAX_CALLS,
   );
-  #latest: Place | undefined;
+  #latest: Caller | undefined;
   #commandLine: string | undefined;
 
   constructor(bridgeAt: (directory: string) => Bridge, env: Env) {
@@ -77,7 +78,7 @@ export class ClaudeCodeHooks implements Translation {
     return CALL_ID in meta;
   }
 
-  caller(meta: Meta): Pick<Place, "session" | "directory"> {
+  caller(meta: Meta): Pick<Caller, "session" | "directory"> {
     const unknown = { session: { id: `claude-code-${process.pid}` }, directory: this.#project };
     return this.#calls.get(String(meta[CALL_ID])) ?? this.#latest ?? unknown;
   }
@@ -100,7 +101,7 @@ export class ClaudeCodeHooks implements Translation {
         return this.#digest(event, place);
       case "UserPromptSubmit":
         if (NOT_TYPED.test(payload.prompt))
-          return told(
+          return resultsOutput(
             event,
             endedIn(payload.prompt).map((ended) => this.#endBackground(ended)),
           );
@@ -109,15 +110,15 @@ export class ClaudeCodeHooks implements Translation {
       case "PreToolUse":
         return this.#before(place, payload);
       case "PostToolUse":
-        return told(event, [
+        return resultsOutput(event, [
           this.#end(place, payload, { text: outputOf(response), isError: false, details: response }),
         ]);
       case "PostToolUseFailure":
-        return told(event, [
+        return resultsOutput(event, [
           this.#end(place, payload, { text: payload.error, isError: true }, payload.is_interrupt === true),
         ]);
       case "PostToolBatch":
-        return told(event, this.#endBatch(place, payload));
+        return resultsOutput(event, this.#endBatch(place, payload));
       case "PreCompact":
         // The host adds this hook's plain text to the summariser's instructions.
         return this.#handle(place, { type: "compaction" }).text ?? "";
@@ -125,7 +126,7 @@ export class ClaudeCodeHooks implements Translation {
         // The summariser stops as a subagent without a type.
         return payload.agent_type ? void this.#handle(place, { type: "idle" }) : undefined;
       case "Stop": {
-        // An older install sends no transcript, and has no hook that looks for the pulse.
+        // An install of 0.1 sends no transcript, and has no hook that would take the pulse's file away.
         if (payload.transcript_path) this.#bridgeAt(place.directory).guard(event, beat);
         const { stop, hint } = this.#bridgeAt(place.directory).finish(session, payload.stop_hook_active !== true);
         // Context makes the agent go on, as "block" does, and is not shown to the user as a hook's error.
@@ -138,11 +139,11 @@ export class ClaudeCodeHooks implements Translation {
     }
   }
 
-  #handle({ directory, session }: Place, happening: Happening): Reply {
+  #handle({ directory, session }: Caller, happening: Happening): Reply {
     return this.#bridgeAt(directory).handle(session, happening);
   }
 
-  #startSession(place: Place, { hook_event_name: hookEventName, source }: Payload): HookOutput {
+  #startSession(place: Caller, { hook_event_name: hookEventName, source }: Payload): HookOutput {
     const { CLAUDE_ENV_FILE: shellEnv, CLAUDE_PLUGIN_ROOT: plugin } = this.#env;
     const bridge = this.#bridgeAt(place.directory);
     if (shellEnv) bridge.guard(hookEventName, () => appendFileSync(shellEnv, `export ${AGENT_MARKER}=1\n`));
@@ -152,16 +153,16 @@ export class ClaudeCodeHooks implements Translation {
     return { hookSpecificOutput: { ...output.hookSpecificOutput, hookEventName, reloadSkills: true } };
   }
 
-  #digest(event: string, place: Place): HookOutput {
+  #digest(event: string, place: Caller): HookOutput {
     return contextFor(event, this.#handle(place, { type: "digest", reads: "CLAUDE.md" }).text);
   }
 
-  #startTurn(place: Place): void {
+  #startTurn(place: Caller): void {
     this.#handle(place, { type: "turn" });
     this.#handle(place, { type: "batch" });
   }
 
-  #permits({ directory }: Place, mode: string, typed: string, rewritten: string | undefined): boolean {
+  #permits({ directory }: Caller, mode: string, typed: string, rewritten: string | undefined): boolean {
     const checkout = findCheckout(this.#project);
     return permits(typed, rewritten, {
       env: this.#env,
@@ -171,7 +172,7 @@ export class ClaudeCodeHooks implements Translation {
     });
   }
 
-  #before(place: Place, payload: Payload): HookOutput | undefined {
+  #before(place: Caller, payload: Payload): HookOutput | undefined {
     const { tool_use_id: call, tool_name: tool, tool_input: input, permission_mode: mode, verdicts } = payload;
     let check: string[] | undefined;
     const isPermitted = (typed: string, to: string | undefined): boolean => {
@@ -200,7 +201,7 @@ export class ClaudeCodeHooks implements Translation {
     return { hookSpecificOutput: { hookEventName, updatedInput: { ...(input as object), command: rewrite } } };
   }
 
-  #end(here: Place, asked: Call, given: Omit<HostResult, "input">, calledOff = false): Ended {
+  #end(here: Caller, asked: CallPayload, given: Omit<ClaudeResult, "input">, calledOff = false): ResultReply {
     const { tool_use_id: call, tool_name: tool, tool_input: input } = asked;
     const known = this.#calls.get(call);
     // A call that had no hook before it starts here, which puts it in this batch. It is too late for a lesson to act on it.
@@ -224,7 +225,7 @@ export class ClaudeCodeHooks implements Translation {
   }
 
   /** Only this event tells of a call that never ran: one that was refused, or whose input was wrong, as in an edit that does not match. */
-  #endBatch(place: Place, { tool_calls }: Payload): Reply[] {
+  #endBatch(place: Caller, { tool_calls }: Payload): Reply[] {
     const replies = tool_calls.flatMap((asked) => {
       if (this.#calls.get(asked.tool_use_id)?.ended) return [];
       const text = textOf(asked.tool_response);
@@ -234,14 +235,13 @@ export class ClaudeCodeHooks implements Translation {
     return replies;
   }
 
-  #endBackground({ call, exit }: { call: string; exit: number }): Ended {
+  #endBackground({ call, exit }: { call: string; exit: number }): ResultReply {
     const running = this.#background.take(call);
     if (!running) return {};
     const { place, tool, input, started, path } = running;
     const output = backgroundOutput(path);
     const action = actionOf(tool, input, output, exit);
-    const ending: Pick<ToolResult, "action" | "status" | "output"> = { action, status: "done", output };
-    const result = { call, tool, started, ended: Date.now(), cwd: place.cwd, ...ending };
+    const result = { call, tool, started, ended: Date.now(), cwd: place.cwd, action, status: "done", output } as const;
     return { ...this.#handle(place, { type: "result", result, inBackground: true }), ran: subjectOf(action) };
   }
 }

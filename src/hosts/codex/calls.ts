@@ -4,19 +4,18 @@ import { parseCommandLine } from "../../shell/parse.ts";
 import { resolvePath } from "../../shell/paths.ts";
 import { isPowerShellProgram } from "../../shell/powershell.ts";
 import { parseJson } from "../../store/files.ts";
-import { actionOf, optionsOf } from "../actions.ts";
+import { actionOf, optionalText, optionsOf } from "../actions.ts";
 
-export interface Request {
+export interface ToolRequest {
   tool: string;
   input: unknown;
 }
 
-const text = z.string().optional().catch(undefined);
 const shellInput = z.object({
-  cmd: text,
+  cmd: optionalText,
   command: z.union([z.string(), z.array(z.string())]).optional(),
-  workdir: text,
-  shell: text,
+  workdir: optionalText,
+  shell: optionalText,
 });
 const patchInput = z.union([z.string(), z.object({ input: z.string() }).transform(({ input }) => input)]);
 
@@ -36,7 +35,7 @@ export const inShell = (program = ""): { powershell?: true } =>
   isPowerShellProgram(program) ? { powershell: true } : {};
 
 /** `usual` is the shell of a command that names none. */
-export function codexAction({ tool, input }: Request, exit: number | null, usual?: string): Action {
+export function codexAction({ tool, input }: ToolRequest, exit: number | null, usual?: string): Action {
   if (tool === "apply_patch") return actionOf(tool, { patch: patchInput.safeParse(input).data }, "", exit);
   if (!SHELL_TOOLS.has(tool)) return actionOf(tool, input, "", exit);
   const { cmd, command = cmd, workdir, shell = usual } = shellInput.safeParse(input).data ?? {};
@@ -60,7 +59,7 @@ const FIELD = new RegExp(String.raw`"?(\w+)"?\s*:\s*(${STRING}|\d+)|${STRING}`, 
 const FIRST_STRING = new RegExp(String.raw`^\s*(${STRING})`);
 
 /** The tools that an `exec` script calls, each with those of its arguments that are plain literals. The script is never run. */
-export function requestsIn(script: string): Request[] {
+export function requestsIn(script: string): ToolRequest[] {
   const calls = [...script.matchAll(/\btools\.(\w+)\(/g)];
   return calls.map(({ 0: opening, 1: tool = "", index }, nth) => {
     const rest = script.slice(index + opening.length, calls[nth + 1]?.index);

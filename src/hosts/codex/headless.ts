@@ -2,8 +2,9 @@ import { join } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import { parse as parseShell } from "unbash";
 import { z } from "zod";
-import type { Action, ToolResult } from "../../read/call.ts";
+import type { Action } from "../../read/call.ts";
 import type { Env } from "../../store/home.ts";
+import type { CallEnding } from "../actions.ts";
 import type { Headless, HeadlessEvent } from "../headless.ts";
 import { textAt } from "../look/shell.ts";
 import { commandLine } from "./calls.ts";
@@ -43,7 +44,7 @@ const lineSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("error"), message: z.string() }),
   z.object({ type: z.literal("turn.failed"), error: z.object({ message: z.string() }) }),
 ]);
-type Call = Exclude<z.infer<typeof itemSchema>, { type: "agent_message" }>;
+type CallItem = Exclude<z.infer<typeof itemSchema>, { type: "agent_message" }>;
 
 /** Overrides are merged into the config, so an empty table would leave the servers on. */
 function noServers(env: Env): string[] {
@@ -67,7 +68,7 @@ function typed(line: string): string {
   );
 }
 
-function endingOf(item: Call): Pick<ToolResult, "tool" | "action" | "status" | "output"> {
+function endingOf(item: CallItem): CallEnding & { tool: string } {
   const ended = item.status === "declined" ? "aborted" : "done";
   if (item.type === "command_execution") {
     const action: Action = { kind: "shell", command: typed(item.command), exit: item.exit_code };

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { SessionEvent } from "../../read/call.ts";
+import { optionalText } from "../actions.ts";
 import { type HistoryReader, timestamp } from "../recorded.ts";
-import { type Line, lineSchema, Rollout, text } from "./rollout.ts";
+import { lineSchema, Rollout, type RolloutLine } from "./rollout.ts";
 
 const metaSchema = z.object({
   timestamp,
@@ -9,10 +10,10 @@ const metaSchema = z.object({
   payload: z.object({
     id: z.string(),
     cwd: z.string(),
-    session_id: text,
-    parent_thread_id: text,
+    session_id: optionalText,
+    parent_thread_id: optionalText,
     source: z
-      .object({ subagent: z.object({ thread_spawn: z.object({ parent_thread_id: text }) }) })
+      .object({ subagent: z.object({ thread_spawn: z.object({ parent_thread_id: optionalText }) }) })
       .optional()
       .catch(undefined),
   }),
@@ -23,7 +24,7 @@ const isRecord = z.object({ type: z.enum(["response_item", "event_msg"]) });
 const COPY_GAP_MS = 100;
 
 /** A fork starts with its parent's whole rollout, written in one burst and with new times. */
-function withoutCopy(lines: Line[]): Line[] {
+function withoutCopy(lines: RolloutLine[]): RolloutLine[] {
   if (lines[1]?.type !== "session_meta") return lines;
   const own = lines.findIndex((line, at) => at > 1 && line.timestamp - (lines[at - 1]?.timestamp ?? 0) > COPY_GAP_MS);
   return own < 0 ? [] : lines.slice(own);

@@ -1,7 +1,7 @@
 import type { Node } from "jsonc-parser";
-import { Refusal } from "../../store/refusal.ts";
 import { SERVER_NAME, serverHook } from "../hooks/launch.ts";
-import { treeOf, valueIn } from "../setup/entries.ts";
+import { untouched } from "../setup/config-file.ts";
+import { itemsOf, treeOf, valueIn } from "../setup/entries.ts";
 import { appendItem, removeItem } from "../setup/jsonc-edit.ts";
 
 const SESSION = ["hook_event_name", "session_id", "transcript_path", "cwd"];
@@ -26,7 +26,6 @@ const GROUPS = {
 
 export const HOOK_COUNT = Object.keys(GROUPS).length;
 
-const itemsOf = (list: Node | undefined): Node[] => (list?.type === "array" ? (list.children ?? []) : []);
 const eventsIn = (path: string, text: string): Node | undefined => valueIn(treeOf(path, text), "hooks");
 const isOurs = (hook: Node): boolean =>
   valueIn(hook, "type")?.value === "mcp_tool" && valueIn(hook, "server")?.value === SERVER_NAME;
@@ -35,10 +34,7 @@ const oursIn = (groups: Node | undefined): Node[] =>
 
 function expecting(node: Node, type: "object" | "array", name: string, path: string): Node {
   if (node.type === type) return node;
-  throw new Refusal(
-    "invalid",
-    `"${name}" in ${path} is not ${type === "array" ? "a list" : "an object"}. It was left as it is.`,
-  );
+  throw untouched(`"${name}" in ${path} is not ${type === "array" ? "a list" : "an object"}`);
 }
 
 /** What `withHooks` would have to make besides the entries: `hooks`, or an event's list. */
@@ -63,7 +59,6 @@ export function withHooks(path: string, before: string): string {
   return text;
 }
 
-/** `made` is what `lackingIn` gave at the time. Those go too, unless they hold something else by now. */
 export function withoutHooks(path: string, text: string, made: string[]): string {
   const lists = eventsIn(path, text)?.children?.map(({ children }) => children?.[1]) ?? [];
   let [item] = lists.flatMap(oursIn);

@@ -1,12 +1,12 @@
 import { z } from "zod";
 import type { Action, ToolResult } from "../../read/call.ts";
-import { codexAction, commandLine, inShell, type Request, requestsIn, SHELL_TOOLS } from "./calls.ts";
+import { codexAction, commandLine, inShell, requestsIn, SHELL_TOOLS, type ToolRequest } from "./calls.ts";
 import { type CommandRecord, directoryOf, editOf, type FileChange } from "./items.ts";
-import { exited, type Outcome, outcomeOf } from "./outcomes.ts";
+import { type CommandOutcome, exited, outcomeOf } from "./outcomes.ts";
 
-interface Open extends Request, Pick<ToolResult, "call" | "batch" | "started" | "cwd"> {
+interface OpenCall extends ToolRequest, Pick<ToolResult, "call" | "batch" | "started" | "cwd"> {
   /** Of a script, the calls in it. */
-  inner?: Request[];
+  inner?: ToolRequest[];
   /** Whether any of them has left a record of its own. */
   recorded?: boolean;
   /** Of a command that outlived its call: what it has printed, and when it was last seen. */
@@ -24,7 +24,7 @@ export class OpenCalls {
   isSandboxed = true;
   /** The session's own, once the file has named it. */
   shell: string | undefined;
-  readonly #open = new Map<string, Open>();
+  readonly #open = new Map<string, OpenCall>();
   readonly #finished = new Set<string>();
   /** A rollout does not mark the model's replies. The calls before any output are one reply's. */
   #batch: string | undefined;
@@ -33,7 +33,7 @@ export class OpenCalls {
     this.cwd = cwd;
   }
 
-  ask(call: string, request: Request, at: number): void {
+  ask(call: string, request: ToolRequest, at: number): void {
     this.#batch ??= call;
     const inner = request.tool === "exec" && typeof request.input === "string" ? requestsIn(request.input) : undefined;
     this.#open.set(call, { ...request, call, batch: this.#batch, started: at, cwd: this.cwd, ...(inner && { inner }) });
@@ -63,7 +63,7 @@ export class OpenCalls {
     // The user's own `!` commands are not the agent's work, and a poll's record is not a command's.
     if (this.#finished.has(id) || /^user_shell|interaction$/.test(record.source ?? "")) return;
     const command = commandLine(record.command);
-    const isSame = (one: Request): boolean => {
+    const isSame = (one: ToolRequest): boolean => {
       const action = codexAction(one, null);
       return action.kind === "shell" && action.command === command;
     };
@@ -106,11 +106,11 @@ export class OpenCalls {
     return Boolean(inShell(shell).powershell) || all.some(({ powershell }) => powershell);
   }
 
-  #running(process: string | null | undefined): Open | undefined {
+  #running(process: string | null | undefined): OpenCall | undefined {
     return [...this.#open.values()].findLast(({ running }) => running && running.process === process);
   }
 
-  #fromScript(call: string, tool: string, at: number, isSame: (request: Request) => boolean): Open {
+  #fromScript(call: string, tool: string, at: number, isSame: (request: ToolRequest) => boolean): OpenCall {
     // Scripts may run side by side, and a record does not name its own.
     const scripts = [...this.#open.values()].filter(({ inner, running }) => inner && !running);
     const asking = scripts.filter(({ inner }) => inner?.some((one) => one.tool === tool && isSame(one)));
@@ -124,7 +124,7 @@ export class OpenCalls {
     return { call, tool, input: request?.input, batch: script.batch, started: script.started, cwd: script.cwd };
   }
 
-  #settle(asked: Open, text: string, at: number, threw = false): void {
+  #settle(asked: OpenCall, text: string, at: number, threw = false): void {
     if (asked.tool === "write_stdin") {
       const started = this.#running(pollInput.safeParse(asked.input).data?.session_id.toString());
       const outcome = outcomeOf(text);
@@ -140,7 +140,7 @@ export class OpenCalls {
     }
   }
 
-  #advance(asked: Open, outcome: Outcome, at: number): void {
+  #advance(asked: OpenCall, outcome: CommandOutcome, at: number): void {
     const { running } = asked;
     const output = (running?.output ?? "") + outcome.output;
     if (outcome.process === undefined)
@@ -149,8 +149,8 @@ export class OpenCalls {
   }
 
   #finish(
-    asked: Open,
-    { status, output, exit }: Outcome,
+    asked: OpenCall,
+    { status, output, exit }: CommandOutcome,
     ended: number,
     action = codexAction(asked, exit, this.shell),
   ): void {

@@ -4,7 +4,7 @@ import { parseJson } from "../../store/files.ts";
 import { statusOfError } from "../actions.ts";
 
 /** What Codex told the model of a call. */
-export interface Outcome {
+export interface CommandOutcome {
   status: ToolResult["status"];
   output: string;
   exit: number | null;
@@ -31,7 +31,7 @@ const structured = z.union([
   }),
 ]);
 
-export const exited = (output: string, exit: number | null): Outcome => ({
+export const exited = (output: string, exit: number | null): CommandOutcome => ({
   status: "done",
   output,
   exit: TIMED_OUT.test(output) ? null : exit,
@@ -51,7 +51,7 @@ function deniedOutput(text: string): string {
 }
 
 /** How a command or a patch ended, or that it has not. */
-export function outcomeOf(text: string): Outcome {
+export function outcomeOf(text: string): CommandOutcome {
   const [whole, header] = HEADER.exec(text) ?? [];
   if (whole && header) {
     const code = /^(?:Process exited with code|Exit code:) (-?\d+)/m.exec(header)?.[1];

@@ -1,16 +1,15 @@
 import { z } from "zod";
 import type { SessionEvent } from "../../read/call.ts";
 import { parseJson } from "../../store/files.ts";
-import { textOf } from "../actions.ts";
+import { optionalText, textOf } from "../actions.ts";
 import { resultEvent, timestamp } from "../recorded.ts";
 import { commandSchema, fileChangeSchema } from "./items.ts";
 import { OpenCalls } from "./open-calls.ts";
 
-export const text = z.string().optional().catch(undefined);
-export const lineSchema = z.object({ timestamp, type: z.string(), payload: z.looseObject({ type: text }) });
-export type Line = z.infer<typeof lineSchema>;
+export const lineSchema = z.object({ timestamp, type: z.string(), payload: z.looseObject({ type: optionalText }) });
+export type RolloutLine = z.infer<typeof lineSchema>;
 
-const callSchema = z.object({ call_id: z.string(), name: z.string(), arguments: text, input: text });
+const callSchema = z.object({ call_id: z.string(), name: z.string(), arguments: optionalText, input: optionalText });
 const outputSchema = z.object({ call_id: z.string(), output: z.union([z.string(), z.array(z.unknown())]) });
 const endSchema = commandSchema.extend({ call_id: z.string() });
 const itemSchema = z.object({ item: z.looseObject({ type: z.string(), id: z.string() }) });
@@ -39,11 +38,11 @@ export class Rollout {
   }
 
   /** The events that a line completes. */
-  read({ type, payload, timestamp: at }: Line): SessionEvent[] {
+  read({ type, payload, timestamp: at }: RolloutLine): SessionEvent[] {
     const calls = this.#calls;
     switch (payload.type ?? type) {
       case "turn_context":
-        calls.cwd = text.parse(payload.cwd) ?? calls.cwd;
+        calls.cwd = optionalText.parse(payload.cwd) ?? calls.cwd;
         calls.isSandboxed = !noSandbox.safeParse(payload).success;
         break;
       case "message":

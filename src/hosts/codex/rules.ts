@@ -1,20 +1,20 @@
 import { readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { z } from "zod";
 import { AS_TYPED } from "../../prompt/hint.ts";
 import { ifPresent, namesIn, parseJson } from "../../store/files.ts";
 import type { Env } from "../../store/home.ts";
 import { type Judge, judgedAlike, spaced } from "../rules.ts";
-import { codexHome } from "./home.ts";
+import { codexHome, projectLayers } from "./home.ts";
 
 /** The words that a command starts with, each as a list of alternatives. The empty pattern is every command's. */
 type Pattern = string[][];
 /** A command that a rule allows runs outside the sandbox, and unasked. Any other rule forbids it or asks. */
-interface Rule {
+interface PrefixRule {
   pattern: Pattern;
   allows: boolean;
 }
-const UNREADABLE: Rule[] = [{ pattern: [], allows: false }];
+const UNREADABLE: PrefixRule[] = [{ pattern: [], allows: false }];
 
 const STRING = String.raw`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'`;
 const STRING_OR_COMMENT = new RegExp(`${STRING}|#.*`, "g");
@@ -32,12 +32,12 @@ const FORCED_REMOVAL = /[ /]rm (?:\S+ )*?(?:-\w*f|--force)/;
  * The rules of a `.rules` file. It is Starlark, and is not run: if it holds other than a plain
  * `prefix_rule(pattern = [...], decision = "...")`, it may restrict every command.
  */
-export function rulesOf(source: string): Rule[] {
+function rulesOf(source: string): PrefixRule[] {
   const strings: string[] = [];
   const code = source.replace(STRING_OR_COMMENT, (found) =>
     found.startsWith("#") ? "" : String(strings.push(found.slice(1, -1)) - 1),
   );
-  const rules = [...code.matchAll(RULE)].map(([, rule = ""]): Rule => {
+  const rules = [...code.matchAll(RULE)].map(([, rule = ""]): PrefixRule => {
     const list = PATTERN.exec(rule)?.[1]?.replace(/,\s*\]/g, "]");
     const pattern = (numbers.safeParse(parseJson(list ?? "")).data ?? []).map((any) =>
       any.map((one) => strings[one] ?? ""),
@@ -64,7 +64,7 @@ function occursIn(line: string, pattern: Pattern): boolean {
   return [...words.matchAll(/[ /]/g)].some(({ index }) => startsWith(words.slice(index + 1), wanted));
 }
 
-export const isRestricted = (rules: Rule[], line: string): boolean =>
+const isRestricted = (rules: PrefixRule[], line: string): boolean =>
   FORCED_REMOVAL.test(spaced(` ${line}`)) || rules.some(({ pattern, allows }) => !allows && occursIn(line, pattern));
 
 /** Codex splits only a line of plain words into commands: none with a variable, a wildcard, a redirection or a comment. */
@@ -72,7 +72,7 @@ const isPlain = (line: string): boolean =>
   /^[\w @%+=:,./&|;-]*$/.test(line.replace(/'[^']*'|"[^"$`\\]*"/g, "x")) && !/(?:^|[&|;]) *\w+=/.test(line);
 
 const judgeBy =
-  (rules: Rule[]): Judge =>
+  (rules: PrefixRule[]): Judge =>
   ({ text }, line) => {
     const near = rules.filter(({ pattern, allows }) => allows && occursIn(line, pattern));
     if (near.length > 0 && !isPlain(line)) return line;
@@ -84,24 +84,27 @@ const judgeBy =
  * Whether a lesson may stop a line, or run another in its place. `STAGE=dev ./deploy.sh` would slip past a rule that forbids
  * `./deploy.sh`, and lose one that allows it. With `allowsAll` there is neither a sandbox nor a question.
  */
-export function permits(rules: Rule[], typed: string, rewritten: string | undefined, allowsAll: boolean): boolean {
+export function permits(
+  rules: PrefixRule[],
+  typed: string,
+  rewritten: string | undefined,
+  allowsAll: boolean,
+): boolean {
   if (isRestricted(rules, typed) || isRestricted(rules, rewritten ?? typed)) return false;
   return !rewritten || allowsAll || judgedAlike(typed, rewritten, judgeBy(rules));
 }
 
 /** A line without its `# as typed`, if that comment would take it past a rule that restricts it. */
-export function withoutMark(line: string, rules: () => Rule[]): string | undefined {
+export function withoutMark(line: string, rules: () => PrefixRule[]): string | undefined {
   const bare = line.replace(AS_TYPED, "");
   return bare !== line && isPlain(bare) && line.startsWith(bare) && isRestricted(rules(), bare) ? bare : undefined;
 }
 
-const upFrom = (folder: string): string[] =>
-  dirname(folder) === folder ? [folder] : [folder, ...upFrom(dirname(folder))];
 const read = (path: string): string => ifPresent(() => readFileSync(path, "utf8")) ?? "";
 
-export function rulesIn(env: Env, directory: string): Rule[] {
+export function rulesIn(env: Env, directory: string): PrefixRule[] {
   const system = process.platform === "win32" ? join(env.ProgramData ?? "", "OpenAI", "Codex") : "/etc/codex";
-  const layers = new Set([system, codexHome(env), ...upFrom(directory).map((folder) => join(folder, ".codex"))]);
+  const layers = new Set([system, codexHome(env), ...projectLayers(directory)]);
   try {
     if (/\bprefix_rules\b/.test(read(join(system, "requirements.toml")))) return UNREADABLE;
     return [...layers].flatMap((layer) =>

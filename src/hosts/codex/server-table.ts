@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { parse, stringify, TomlError } from "smol-toml";
 import { z } from "zod";
-import { Refusal } from "../../store/refusal.ts";
 import { launch, SERVER_NAME } from "../hooks/launch.ts";
+import { untouched } from "../setup/config-file.ts";
 
 const TABLE = `mcp_servers.${SERVER_NAME}`;
 /** Codex gives a server only a few of its variables, and these. */
@@ -29,7 +29,7 @@ function split(path: string, text: string): { server: Server | undefined; rest: 
     return { server: serverSchema.safeParse(server).data, rest: { ...rest, others } };
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
-    throw new Refusal("invalid", `${path}: line ${error.line} is not valid TOML. It was left as it is.`);
+    throw untouched(`${path}: line ${error.line} is not valid TOML`);
   }
 }
 
@@ -53,10 +53,7 @@ function checked(
   } catch {
     // The edit does not fit the file.
   }
-  throw new Refusal(
-    "invalid",
-    `${path} has "mcp_servers" in a form other than tables such as [${TABLE}]. It was left as it is.`,
-  );
+  throw untouched(`${path} has "mcp_servers" in a form other than tables such as [${TABLE}]`);
 }
 
 /** Adds the table, or points it at this copy and keeps what the user has added to it. */

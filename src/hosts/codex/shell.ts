@@ -1,11 +1,11 @@
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { parse } from "smol-toml";
 import { z } from "zod";
 import { namesIn } from "../../store/files.ts";
 import type { Env } from "../../store/home.ts";
-import { parentArguments } from "../claude-code/rules.ts";
-import { type AgentShell, except, pathFrom, textAt } from "../look/shell.ts";
-import { codexHome } from "./home.ts";
+import { type AgentShell, captured, except, pathFrom, textAt } from "../look/shell.ts";
+import { parentArguments } from "../parent-arguments.ts";
+import { codexHome, projectLayers } from "./home.ts";
 
 const HOSTS_VARIABLES = /^(?:CODEX_\w+|(?:GH_|GIT_)?PAGER|(?:COLOR)?TERM|NO_COLOR|LANG|LC_\w+)$/;
 const HOSTS_PROGRAMS = ["rg", "apply_patch", "applypatch"];
@@ -15,9 +15,6 @@ const configSchema = z.object({
   shell_environment_policy: z.looseObject({ set: z.record(z.string(), z.unknown()).default({}) }).prefault({}),
 });
 
-const above = (folder: string): string[] => (dirname(folder) === folder ? [] : [folder, ...above(dirname(folder))]);
-const captured = (text: string, pattern: RegExp): string[] =>
-  [...text.matchAll(pattern)].map((one) => one.slice(1).join(""));
 let flags: string | undefined;
 
 /** This server gets few of Codex's variables. The thread's snapshot of a login shell has all, and the user's config adds to them. */
@@ -30,7 +27,7 @@ export function codexShell(env: Env, thread: string, directory: string): AgentSh
   const own = join(codexHome(env), "config.toml");
   const others = [
     ...["config", "managed_config"].map((name) => `/etc/codex/${name}.toml`),
-    ...above(directory).map((one) => join(one, ".codex", "config.toml")),
+    ...projectLayers(directory).map((one) => join(one, "config.toml")),
   ].filter((path) => path !== own);
   flags ??= parentArguments();
   // Whether a project's config or a profile is in force cannot be told from here.

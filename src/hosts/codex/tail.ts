@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { parseJson, sizeOf } from "../../store/files.ts";
-import { type Line, lineSchema } from "./rollout.ts";
+import { lineSchema, type RolloutLine } from "./rollout.ts";
 
 /** A command's record holds up to 64 KB of output, and a session's file can grow to gigabytes. */
 const MAX_BYTES = 2 * 1024 * 1024;
@@ -16,7 +16,7 @@ export class Tail {
   }
 
   /** The whole lines that are new, or the last of them if there are too many. One that is cut by that bound is no JSON. */
-  next(): Line[] {
+  next(): RolloutLine[] {
     const size = sizeOf(this.#path);
     const from = Math.max(Math.min(this.#offset, size), size - MAX_BYTES);
     this.#offset = from;

@@ -14,7 +14,7 @@ import { skillList } from "./skills.ts";
 import { Tail } from "./tail.ts";
 
 /** A command or a patch, as the hooks before and after it see it. */
-export interface Command {
+interface HookCall {
   call: string;
   command: string;
   isPatch: boolean;
@@ -43,7 +43,7 @@ const shown = (text: string): string => shorten(oneLine(redact(text)), 120);
  * One conversation in Codex: the user's, or a subagent's. A hook tells neither an exit code nor of every call, so each one
  * only has the session's file read on, and the results come from there.
  */
-export class Thread {
+export class CodexThread {
   readonly session: SessionRef;
   readonly directory: string;
   readonly #bridge: Bridge;
@@ -85,7 +85,7 @@ export class Thread {
     if (!this.session.parent) this.#tellModel(this.#bridge.guard("skills", () => skillList(this.#bridge.skills())));
   }
 
-  before({ call, command, isPatch, cwd }: Command, neverAsks: boolean): Pick<Reply, "rewrite" | "stop"> {
+  before({ call, command, isPatch, cwd }: HookCall, neverAsks: boolean): Pick<Reply, "rewrite" | "stop"> {
     this.catchUp();
     // The hooks are both in the user's file and in the project's.
     if (this.#started.has(call)) return {};
@@ -113,7 +113,7 @@ export class Thread {
     return reply;
   }
 
-  async after({ call, command, isPatch, cwd }: Command, output: string): Promise<void> {
+  async after({ call, command, isPatch, cwd }: HookCall, output: string): Promise<void> {
     this.catchUp(call);
     for (const pause of PAUSES) {
       if (this.#counted.has(call)) return;

@@ -3,7 +3,7 @@ import { actedLine } from "../../prompt/status-lines.ts";
 import { Recent } from "../../store/recent.ts";
 import type { Bridge } from "../bridge.ts";
 import { contextFor, type HookOutput, type Translation } from "../hooks/translation.ts";
-import { Thread } from "./thread.ts";
+import { CodexThread } from "./thread.ts";
 
 const payloadSchema = z.object({
   hook_event_name: z.string(),
@@ -30,7 +30,7 @@ const THREAD_ID = /([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\.jsonl$/;
 const sessionOf = (id: string, root = id) => ({ id, parent: root === id ? undefined : root });
 
 /** The thread's news, with what is decided about the call. */
-function outputOf(hookEventName: string, thread: Thread, decision?: object): HookOutput {
+function outputOf(hookEventName: string, thread: CodexThread, decision?: object): HookOutput {
   const { forModel, forUser } = thread.takeNews();
   const { hookSpecificOutput } = contextFor(hookEventName, forModel);
   return {
@@ -39,7 +39,7 @@ function outputOf(hookEventName: string, thread: Thread, decision?: object): Hoo
   };
 }
 
-async function answer(thread: Thread, payload: Payload): Promise<HookOutput> {
+async function answer(thread: CodexThread, payload: Payload): Promise<HookOutput> {
   const { hook_event_name: event, tool_use_id: call, cwd } = payload;
   const isPatch = payload.tool_name === "apply_patch";
   const isCall = isPatch || payload.tool_name === "Bash";
@@ -61,14 +61,15 @@ async function answer(thread: Thread, payload: Payload): Promise<HookOutput> {
 }
 
 export function translation(bridgeAt: (directory: string) => Bridge): Translation {
-  const threads = new Recent<Thread>(64);
+  const threads = new Recent<CodexThread>(64);
 
-  function threadOf({ hook_event_name, session_id, transcript_path, cwd }: Payload): Thread {
+  function threadOf({ hook_event_name, session_id, transcript_path, cwd }: Payload): CodexThread {
     const id = THREAD_ID.exec(transcript_path ?? "")?.[1] ?? session_id;
     // A tool's hook has the call's own directory, which may be anywhere. The server is started in the session's.
     const directory = hook_event_name.endsWith("ToolUse") ? process.cwd() : cwd;
     const thread =
-      threads.get(id) ?? new Thread(bridgeAt(directory), sessionOf(id, session_id), directory, transcript_path ?? "");
+      threads.get(id) ??
+      new CodexThread(bridgeAt(directory), sessionOf(id, session_id), directory, transcript_path ?? "");
     threads.set(id, thread);
     return thread;
   }

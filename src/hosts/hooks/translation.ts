@@ -1,6 +1,5 @@
 import type { Bridge, SessionRef } from "../bridge.ts";
 import type { AgentShell } from "../look/shell.ts";
-import type { HostName } from "../signs-of-life.ts";
 
 /** What a hook tells the host. Claude Code and Codex read the same JSON. */
 export interface HookOutput {
@@ -36,7 +35,7 @@ export interface Translation {
 
 /** A host that runs hooks and MCP servers as processes of their own. */
 export interface HookHost {
-  name: HostName;
+  name: string;
   /** `bridgeAt` gives the bridge to a directory's project. Its notices are added to the hook's `systemMessage`. */
   translation(bridgeAt: (directory: string) => Bridge): Translation;
   /** The agent's shell, in a session that was started in `directory`. */

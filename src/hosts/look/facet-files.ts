@@ -8,18 +8,18 @@ const MAX_NAMES = 10_000;
 const MAX_READ_MIB = 4;
 
 /** The files that there are for a facet, by their paths from the project's root. */
-export interface Files {
+interface FacetFiles {
   list(glob: string): string[];
   read(path: string): string | undefined;
 }
 
-export const statedFiles = (files: Record<string, string>): Files => ({
+export const statedFiles = (files: Record<string, string>): FacetFiles => ({
   list: (glob) => Object.keys(files).filter((path) => fitsGlobs([glob], path)),
   read: (path) => (Object.hasOwn(files, path) ? files[path] : undefined),
 });
 
 /** A project's files, for one run. It throws at a bound. */
-export function filesAt(root: string): Files {
+export function filesAt(root: string): FacetFiles {
   const realRoot = realpathSync(root);
   let [names, bytes] = [MAX_NAMES, MAX_READ_MIB * 2 ** 20];
   const isInside = (path: string): boolean => isWithin(realRoot, realpathSync(join(root, path)));

@@ -6,7 +6,7 @@ import { filesAt, statedFiles } from "./facet-files.ts";
 import { runInQuickJs } from "./quickjs.ts";
 
 /** One run of a facet. `within` is the project's root, or the files that an example states. */
-export interface Job {
+export interface FacetJob {
   source: string;
   entry: "test" | "read";
   call: FacetCall;
@@ -41,7 +41,7 @@ function pathOf(value: unknown): string {
   return path;
 }
 
-function resultOf(entry: Job["entry"], value: unknown): Answer {
+function resultOf(entry: FacetJob["entry"], value: unknown): Answer {
   if (entry === "test") return parsed(z.boolean(), value, "test must return true or false");
   const shape = z.object({ verdict: z.enum(["pass", "fail"]), error: z.string().optional() }).nullable();
   const read = parsed(shape, value, 'read must return { verdict: "pass" or "fail", error }, or nothing');
@@ -49,7 +49,7 @@ function resultOf(entry: Job["entry"], value: unknown): Answer {
 }
 
 /** Runs a facet in this process, and never throws. */
-export function runJob({ source, entry, call, within }: Job): Answer {
+export function runJob({ source, entry, call, within }: FacetJob): Answer {
   let result: Answer = { fault: "it ran out of memory, or its promise never settled" };
   let declared: string[] | undefined;
   let reads = 0;

@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from "node:fs";
+import { accessSync, constants, readdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fitsGlobs } from "../../match/text.ts";
 import { isWithin } from "../../shell/paths.ts";
@@ -16,6 +16,15 @@ export function statOf(path: string) {
   } catch (error) {
     if ((error as { code?: string }).code !== "ENOTDIR") throw error;
     return undefined;
+  }
+}
+
+export function isProgram(file: string): boolean {
+  try {
+    accessSync(file, constants.X_OK);
+    return statOf(file)?.isFile() === true;
+  } catch {
+    return false;
   }
 }
 

@@ -1,8 +1,8 @@
-import { accessSync, constants, realpathSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { delimiter, dirname, resolve } from "node:path";
 import { type Facts, packageOf, type Question } from "../../match/facts.ts";
 import { askFacet } from "./facet.ts";
-import { hasFile, hasScript, statOf } from "./files.ts";
+import { hasFile, hasScript, isProgram } from "./files.ts";
 import { type Finder, finderAt } from "./find.ts";
 import { hasRef, refsAt } from "./git.ts";
 import { packagesIn, scriptsAt, variablesIn, WORKSPACE_MANIFESTS } from "./manifests.ts";
@@ -23,15 +23,6 @@ const SHELLS_OWN = /^(?:_|(?:OLD)?PWD|SHLVL|RANDOM|SECONDS|E?UID|PPID|IFS|HOST(?
 function isBuiltin(kind: string | undefined, name: string): boolean | undefined {
   const isIn = (list = ""): boolean => list.split(/\s+/).includes(name);
   return isIn(POSIX) || (kind ? isIn(BUILTINS[kind] ?? POSIX) : Object.values(BUILTINS).some(isIn) && undefined);
-}
-
-function isProgram(file: string): boolean {
-  try {
-    accessSync(file, constants.X_OK);
-    return statOf(file)?.isFile() === true;
-  } catch {
-    return false;
-  }
 }
 
 function programAt(name: string, path: string, dir: string, platform: string): string | undefined {

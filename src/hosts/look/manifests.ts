@@ -4,6 +4,7 @@ import { SAMPLES } from "../../match/named-tests/project/places.ts";
 import { isWithin } from "../../shell/paths.ts";
 import { PACKAGE_MANAGERS } from "../../shell/tasks.ts";
 import { statOf } from "./files.ts";
+import { captured } from "./shell.ts";
 
 const MAX_BYTES = 256_000;
 
@@ -13,8 +14,6 @@ function textOf(root: string, file: string): string | undefined {
   const isReadable = stat?.isFile() && stat.size <= MAX_BYTES && isWithin(realpathSync(root), realpathSync(file));
   return isReadable ? readFileSync(file, "utf8") : undefined;
 }
-
-const captured = (text: string, pattern: RegExp): string[] => [...text.matchAll(pattern)].map(([, name = ""]) => name);
 
 interface Manifest {
   files: string[];

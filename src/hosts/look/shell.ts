@@ -18,10 +18,14 @@ const KINDS: Record<string, string> = { dash: "sh", ash: "sh", pwsh: "powershell
 const VALUE = String.raw`(?:'[^']*'|"[^"\\]*"|[^\s;&|'"()<>\\])*`;
 const PLAIN_LINE = new RegExp(String.raw`^(export|alias|declare -x) +([\w.-]+)=(${VALUE});?$`);
 
-export const kindOf = (program: string | undefined): string | undefined =>
+const kindOf = (program: string | undefined): string | undefined =>
   program ? (KINDS[programName(program)] ?? programName(program)) : undefined;
 
 export const textAt = (path: string | undefined): string => (path && ifPresent(() => readText(path, 4))) || "";
+
+/** What the groups of a pattern hold, for each match. */
+export const captured = (text: string, pattern: RegExp): string[] =>
+  [...text.matchAll(pattern)].map((found) => found.slice(1).join(""));
 
 /** Gives `answer` for these names, and asks `rest` about the others. */
 export const except =

@@ -1,12 +1,11 @@
-import type { Headless } from "../headless.ts";
-import { opencodeRun } from "../opencode/run.ts";
+import { opencodeHeadless } from "../opencode/headless.ts";
 import { resultOf, toolPartSchema } from "./parts.ts";
 
 const PERMISSIONS: Record<string, string> = { shell: "bash", write: "edit" };
 
 const FAILED_REQUEST = /message="stream error".* session\.id=(\S+).* error\.error=(.*)/;
 
-const run = opencodeRun({
+export const opencode1Headless = opencodeHeadless({
   args: [],
   agentsKey: "agent",
   limitedTo: (tools) => ({
@@ -16,15 +15,7 @@ const run = opencodeRun({
     const part = toolPartSchema.safeParse(raw).data;
     return part && resultOf(part, cwd);
   },
-});
-
-/** While it retries a request it prints nothing, but for its log. */
-export const opencode1Headless: Headless = {
-  ...run,
-  command(options, env) {
-    const command = run.command(options, env);
-    return { ...command, args: [...command.args, "--print-logs", "--log-level", "ERROR"] };
-  },
+  // While it retries a request it prints nothing, but for its log.
   logged(line) {
     const [, id, text] = FAILED_REQUEST.exec(line) ?? [];
     return id && text
@@ -34,4 +25,4 @@ export const opencode1Headless: Headless = {
         ]
       : [];
   },
-};
+});

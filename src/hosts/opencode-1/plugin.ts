@@ -7,7 +7,7 @@ import { textOf, UNCOMPILED } from "../actions.ts";
 import { Bridge } from "../bridge.ts";
 import { Lineage } from "../lineage.ts";
 import { beforeTool } from "../opencode/before.ts";
-import { Rules } from "../opencode/rules.ts";
+import { SessionRules } from "../opencode/rules.ts";
 import { AGENT_MARKER } from "../signs-of-life.ts";
 import { resultOf, type ToolPart, toolPartSchema } from "./parts.ts";
 import { rulesIn } from "./rules.ts";
@@ -37,7 +37,7 @@ export function opencode1({ client, directory }: PluginInput, options?: unknown)
       ]),
   });
   const lineage = new Lineage(bridge, async (id) => (await client.session.get({ path: { id } })).data?.parentID);
-  const rules = new Rules((session, agent) => rulesIn(client, session, agent));
+  const rules = new SessionRules((session, agent) => rulesIn(client, session, agent));
   /** The agent of each session's turn, which a call's hooks do not name. */
   const agents = new Recent<string>();
   /** The reply that each call is part of, which an event names and the call's own hooks do not. */

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { ToolResult } from "../../read/call.ts";
 import { Recent } from "../../store/recent.ts";
-import { actionOf, statusOfError, textOf } from "../actions.ts";
+import { actionOf, type CallHead, statusOfError, textOf } from "../actions.ts";
 
 /** How a call ended, in a hook and in the history alike. */
 export const outcomeSchema = z.object({
@@ -10,13 +10,12 @@ export const outcomeSchema = z.object({
   metadata: z.object({ exit: z.number().nullish().catch(null), shellID: z.string().optional() }).nullish(),
   error: z.object({ message: z.string() }).optional(),
 });
-export type HostResult = z.infer<typeof outcomeSchema>;
-export type Call = Pick<ToolResult, "call" | "batch" | "tool" | "started" | "ended" | "cwd">;
+type CallOutcome = z.infer<typeof outcomeSchema>;
 
 /** What the host adds to a command's own output. */
 const TRAILER = /\n+Exited with code \d+(?=\n|$)/;
 
-export function resultOf(call: Call, { input, content, metadata, error }: HostResult): ToolResult {
+export function resultOf(call: CallHead, { input, content, metadata, error }: CallOutcome): ToolResult {
   const output = error?.message ?? textOf(content).replace(TRAILER, "\n");
   const action = actionOf(call.tool, input, output, metadata?.exit ?? null);
   return { ...call, action, status: error ? statusOfError(output) : "done", output };
@@ -30,10 +29,10 @@ export const noticeSchema = z.object({
 
 /** Commands that run in the background. Each counts once, when its end is reported. */
 export class Background<Tag = undefined> {
-  readonly #running = new Recent<{ call: Call; input: unknown; tag: Tag }>();
+  readonly #running = new Recent<{ call: CallHead; input: unknown; tag: Tag }>();
 
   /** Takes a call if it only started a command. */
-  hold(call: Call, { input, content, metadata }: HostResult, tag: Tag): boolean {
+  hold(call: CallHead, { input, content, metadata }: CallOutcome, tag: Tag): boolean {
     if (call.tool !== "shell" || typeof metadata?.exit === "number") return false;
     const id = metadata?.shellID ?? /^Command moved to the background \(shell ID: (\w+)\)/m.exec(textOf(content))?.[1];
     if (!id) return false;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { opencodeRun } from "../opencode/run.ts";
+import { opencodeHeadless } from "../opencode/headless.ts";
 import { outcomeSchema, resultOf } from "./calls.ts";
 
 const PERMISSIONS: Record<string, string> = { bash: "shell", write: "edit" };
@@ -16,7 +16,7 @@ const partSchema = z.object({
   }),
 });
 
-export const opencode2Headless = opencodeRun({
+export const opencode2Headless = opencodeHeadless({
   // Without it, the run goes to a background service, which would outlive a stop.
   args: ["--standalone"],
   agentsKey: "agents",

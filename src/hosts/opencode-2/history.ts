@@ -1,11 +1,10 @@
 import { z } from "zod";
 import type { SessionEvent } from "../../read/call.ts";
 import { parseJson } from "../../store/files.ts";
-import { hasTable, projectId, sessionRows } from "../opencode/database.ts";
-import { type HistoryReader, resultEvent } from "../recorded.ts";
+import { created, opencodeHistory } from "../opencode/history.ts";
+import { resultEvent } from "../recorded.ts";
 import { Background, noticeSchema, outcomeSchema, resultOf } from "./calls.ts";
 
-const created = z.object({ created: z.number() });
 const messageSchema = z.object({
   id: z.string(),
   type: z.string(),
@@ -19,18 +18,8 @@ const toolSchema = z.object({
   state: outcomeSchema.extend({ status: z.string() }),
   time: created.extend({ ran: z.number().optional(), completed: z.number().optional() }),
 });
-const exportSchema = z.object({
-  info: z.object({
-    id: z.string(),
-    parentID: z.string().nullish(),
-    projectID: z.string().nullish(),
-    location: z.object({ directory: z.string() }),
-    time: created,
-  }),
-  messages: z.array(z.unknown()),
-});
 
-function* eventsOf(messages: unknown[], cwd: string, damaged: () => void): Generator<SessionEvent> {
+function* eventsOf(messages: Iterable<unknown>, cwd: string, damaged: () => void): Generator<SessionEvent> {
   const background = new Background();
   for (const raw of messages) {
     const message = messageSchema.safeParse(raw).data;
@@ -55,23 +44,13 @@ function* eventsOf(messages: unknown[], cwd: string, damaged: () => void): Gener
   }
 }
 
-export const opencode2History: HistoryReader = {
-  fromExport(document) {
-    const { info, messages } = exportSchema.safeParse(document).data ?? {};
-    if (!info || !messages) return undefined;
-    const { directory } = info.location;
-    const head = { id: info.id, parent: info.parentID ?? undefined, project: projectId(info.projectID), directory };
-    return { ...head, started: info.time.created, events: (damaged) => [...eventsOf(messages, directory, damaged)] };
-  },
-
-  fromDatabase(database) {
-    if (!hasTable(database, "session_v2") || !hasTable(database, "session_message")) return undefined;
+export const opencode2History = opencodeHistory({
+  directory: z.object({ location: z.object({ directory: z.string() }) }).transform((info) => info.location.directory),
+  tables: ["session_v2", "session_message"],
+  messagesIn(database) {
     const rows = database.prepare("SELECT id, type, data FROM session_message WHERE session_id = ? ORDER BY seq");
-    const messagesOf = (session: string): unknown[] =>
+    return (session) =>
       rows.all(session).map(({ id, type, data }) => Object.assign({ id, type }, parseJson(String(data))));
-    return sessionRows(database, "session_v2").map((head) => ({
-      ...head,
-      events: (damaged) => [...eventsOf(messagesOf(head.id), head.directory, damaged)],
-    }));
   },
-};
+  eventsOf,
+});

@@ -4,7 +4,7 @@ import { Recent } from "../../store/recent.ts";
 import { Bridge } from "../bridge.ts";
 import { Lineage } from "../lineage.ts";
 import { beforeTool } from "../opencode/before.ts";
-import { Rules } from "../opencode/rules.ts";
+import { SessionRules } from "../opencode/rules.ts";
 import { AGENT_MARKER } from "../signs-of-life.ts";
 import type { Hook, InSession, PluginContext, ToolEvent } from "./api.ts";
 import { Background, noticeSchema, outcomeSchema, resultOf } from "./calls.ts";
@@ -68,7 +68,7 @@ export async function opencode2(context: PluginContext): Promise<() => void> {
   });
   bridge.setVersion(context.app?.version);
   const lineage = new Lineage(bridge, async (sessionID) => (await session.get({ sessionID })).parentID);
-  const rules = new Rules((sessionID, agent) => rulesIn(context, sessionID, agent));
+  const rules = new SessionRules((sessionID, agent) => rulesIn(context, sessionID, agent));
   const background = new Background<string>();
   /** The sessions in mid-turn. Events come for every project's sessions, and hooks only for this one's. */
   const busy = new Recent<true>();

@@ -1,8 +1,8 @@
 import { startOf } from "../actions.ts";
 import type { Bridge } from "../bridge.ts";
-import { permits, type Rules } from "./rules.ts";
+import { permits, type SessionRules } from "./rules.ts";
 
-interface Call {
+interface StartingCall {
   session: string;
   agent: string | undefined;
   id: string;
@@ -17,8 +17,8 @@ interface Call {
  */
 export function beforeTool<Args extends unknown[]>(
   bridge: Bridge,
-  rules: Rules,
-  callOf: (...args: Args) => Call,
+  rules: SessionRules,
+  callOf: (...args: Args) => StartingCall,
   onRewrite?: (id: string) => void,
 ): (...args: Args) => Promise<void> {
   const start = bridge.hook("execute.before", async (...args: Args) => {

@@ -2,7 +2,8 @@ import { join, resolve } from "node:path";
 import { namesIn } from "../../store/files.ts";
 import { configHome, dataHome, type Env } from "../../store/home.ts";
 import type { Scope } from "../host.ts";
-import { entriesIn, readConfig, treeOf, valueIn } from "../setup/entries.ts";
+import { readConfig } from "../setup/config-file.ts";
+import { entriesIn, treeOf, valueIn } from "../setup/entries.ts";
 
 /** Both versions read `plugin`; only version 2 reads `plugins`. */
 export const PLUGIN_KEYS: [string, string] = ["plugin", "plugins"];

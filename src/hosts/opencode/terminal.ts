@@ -6,7 +6,7 @@ import type { Dialogs } from "../../runtime/review/flow.ts";
 import { Pager } from "../../runtime/review/pager.ts";
 import { messageOf } from "../../store/refusal.ts";
 import { AGENT_MARKER } from "../signs-of-life.ts";
-import { Desk } from "../terminal/desk.ts";
+import { Desk, FOOTER_MS, poll } from "../terminal/desk.ts";
 
 export type Solid = typeof OpenTui & { createSignal: typeof createSignal };
 
@@ -15,7 +15,7 @@ type Emitter<Event> = Record<"on" | "off", (name: string, listener: (event: Even
 export type Renderer = Emitter<unknown> & { width: number; height: number; keyInput: Emitter<Key> };
 
 /** Where the terminal UIs of the two opencodes differ. */
-export interface TerminalHost extends Pick<Dialogs, "say"> {
+interface TerminalHost extends Pick<Dialogs, "say"> {
   renderer: Renderer;
   directory(): string;
   colour(tone: Tone): unknown;
@@ -35,14 +35,13 @@ const DIALOG_COLUMNS = 88;
 const PADDING = 2;
 const BOLD = 1;
 const ACTED_MS = 1000;
-const FOOTER_MS = 3000;
 
 /** `/hardwon` and the footer's count, in either opencode. */
 export class Terminal {
   readonly #host: TerminalHost;
   readonly #solid: Solid;
   readonly #footer: [() => string, (text: string) => void];
-  readonly #timers: ReturnType<typeof setInterval>[];
+  readonly #stops: (() => void)[];
   #latest: Desk | undefined;
   #isReviewing = false;
 
@@ -50,14 +49,14 @@ export class Terminal {
     this.#host = host;
     this.#solid = solid;
     this.#footer = solid.createSignal("");
-    // The server, `hardwon review` and the viewer are other processes, so the store is the one place that knows.
-    this.#timers = [this.#every(FOOTER_MS, () => this.#count())];
+    this.#stops = [poll(FOOTER_MS, () => this.#count())];
     const { isShown, say } = host;
+    if (!isShown) return;
     const tell = (): void => {
-      const lines = isShown ? this.#desk().acted(isShown) : [];
+      const lines = this.#desk().acted(isShown);
       if (lines.length > 0) say(lines.slice(-3).join("\n"), "info");
     };
-    if (isShown) this.#timers.push(this.#every(ACTED_MS, tell));
+    this.#stops.push(poll(ACTED_MS, tell));
   }
 
   /** The element for a slot in the footer. */
@@ -72,7 +71,7 @@ export class Terminal {
     const { say, alert } = this.#host;
     try {
       if (argument.trim() !== "status" && (await this.#review())) return;
-      const { statusInHost } = await import("../setup/status-in-host.ts");
+      const { statusInHost } = await import("../status/read.ts");
       alert("hardwon", statusInHost(this.#desk().directory).text);
     } catch (error) {
       say(spelledOut(messageOf(error)), "warning");
@@ -80,7 +79,7 @@ export class Terminal {
   }
 
   close(): void {
-    for (const timer of this.#timers) clearInterval(timer);
+    for (const stop of this.#stops) stop();
   }
 
   async #review(): Promise<boolean> {
@@ -97,18 +96,6 @@ export class Terminal {
     hide();
     this.#count();
     return hadDrafts;
-  }
-
-  #every(ms: number, work: () => void): ReturnType<typeof setInterval> {
-    const guarded = (): void => {
-      try {
-        work();
-      } catch {
-        // It must not reach the host. The server's plugin reports a store that fails.
-      }
-    };
-    setTimeout(guarded).unref();
-    return setInterval(guarded, ms).unref();
   }
 
   #desk(): Desk {

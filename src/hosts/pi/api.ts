@@ -18,7 +18,7 @@ interface Component {
 
 type Screen = { terminal: { rows: number }; requestRender(): void };
 
-export interface Context {
+export interface PiContext {
   cwd: string;
   /** Also set for a program that drives pi, which cannot show a component. */
   hasUI: boolean;
@@ -37,13 +37,13 @@ export interface Context {
 
 type Text = { type: "text"; text: string };
 
-export interface Call {
+export interface NestedCall {
   toolCallId: string;
   /** Set if another tool made the call, as a codemode script does. */
   parentToolCallId?: string;
 }
 
-export interface Events {
+export interface PiEvents {
   session_start: unknown;
   session_shutdown: unknown;
   resources_discover: { cwd: string };
@@ -53,9 +53,9 @@ export interface Events {
   agent_before_settle: { outcome: "completed" | "aborted" | "error"; entries: unknown[]; continue: boolean };
   agent_settled: unknown;
   tool_execution_start: { toolCallId: string; toolName: string; args: unknown };
-  tool_call: Call;
+  tool_call: NestedCall;
   tool_execution_end: { toolCallId: string };
-  tool_result: Call & {
+  tool_result: NestedCall & {
     toolName: string;
     input: unknown;
     content: unknown[];
@@ -68,7 +68,7 @@ export interface Events {
 }
 
 export interface ExtensionApi {
-  on<Name extends keyof Events>(name: Name, handler: (event: Events[Name], context: Context) => unknown): void;
+  on<Name extends keyof PiEvents>(name: Name, handler: (event: PiEvents[Name], context: PiContext) => unknown): void;
   getSettings(): { shellPath?: string; shellCommandPrefix?: string };
   getAllTools(): { name: string; sourceInfo: { source: string } }[];
   registerTool(tool: {
@@ -81,11 +81,11 @@ export interface ExtensionApi {
       input: unknown,
       signal: unknown,
       onUpdate: unknown,
-      context: Context,
+      context: PiContext,
     ): Promise<{ content: Text[]; details: object }>;
   }): void;
   registerCommand(
     name: string,
-    command: { description: string; handler(args: string, context: Context): unknown },
+    command: { description: string; handler(args: string, context: PiContext): unknown },
   ): void;
 }

@@ -2,9 +2,9 @@ import { homedir } from "node:os";
 import { fileURLToPath } from "node:url";
 import { z } from "zod";
 import type { ToolResult } from "../../read/call.ts";
-import { actionOf, statusOfError, textOf, UNCOMPILED } from "../actions.ts";
+import { actionOf, type CallHead, statusOfError, textOf, UNCOMPILED } from "../actions.ts";
 
-export interface HostResult {
+interface PiResult {
   input: unknown;
   content: unknown;
   isError: boolean;
@@ -37,10 +37,7 @@ export function plainInput(input: unknown): unknown {
   return given ? { ...given, timeout: given.timeout * 1000 } : input;
 }
 
-export function resultOf(
-  call: Pick<ToolResult, "call" | "batch" | "tool" | "started" | "ended" | "cwd">,
-  { input, content, isError }: HostResult,
-): ToolResult {
+export function resultOf(call: CallHead, { input, content, isError }: PiResult): ToolResult {
   const text = textOf(content);
   const tail = SHELL_TOOLS.has(call.tool) && isError ? text.slice(-TAIL) : "";
   const code = EXITED.exec(tail)?.[1];

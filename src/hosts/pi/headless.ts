@@ -50,15 +50,8 @@ export const piHeadless: Headless = {
       if (line?.type === "tool_execution_end") {
         const { toolCallId: call, toolName: tool, result, isError } = line;
         const { input, started = Date.now() } = running.get(call) ?? {};
-        return [
-          {
-            type: "result",
-            result: resultOf(
-              { call, tool, started, ended: Date.now(), cwd },
-              { input, content: result.content, isError },
-            ),
-          },
-        ];
+        const head = { call, tool, started, ended: Date.now(), cwd };
+        return [{ type: "result", result: resultOf(head, { input, content: result.content, isError }) }];
       }
       if (line?.type !== "message_end") return [];
       const { content, errorMessage, usage } = line.message;

@@ -19,11 +19,7 @@ export const pi: Host = {
   },
   program: { command: "pi", offline: { PI_OFFLINE: "1", PI_SKIP_VERSION_CHECK: "1" } },
   installer: {
-    ...pluginList({
-      keys: ["packages"],
-      configs: (scope) => [settingsFile(scope)],
-      madeFolder: ".pi",
-    }),
+    ...pluginList({ keys: ["packages"], configs: (scope) => [settingsFile(scope)], makesFolder: true }),
     advice: ({ root }) =>
       root
         ? [

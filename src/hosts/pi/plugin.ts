@@ -3,13 +3,13 @@ import { Recent } from "../../store/recent.ts";
 import { startOf } from "../actions.ts";
 import { Bridge, type SessionRef } from "../bridge.ts";
 import { AGENT_MARKER } from "../signs-of-life.ts";
-import type { Context, Events, ExtensionApi, PiTui } from "./api.ts";
+import type { ExtensionApi, PiContext, PiEvents, PiTui } from "./api.ts";
 import { plainInput, resultOf } from "./calls.ts";
-import { Relay } from "./relay.ts";
+import { CodemodeRelay } from "./relay.ts";
 import { piShell } from "./shell.ts";
 
 /** Without a terminal UI, pi drops a notification. Its stdout may be JSON, so the text goes to stderr. */
-function show({ hasUI, ui }: Context, message: string, level: "info" | "warning"): void {
+function show({ hasUI, ui }: PiContext, message: string, level: "info" | "warning"): void {
   if (hasUI) ui.notify(message, level);
   else console.error(message);
 }
@@ -17,7 +17,7 @@ function show({ hasUI, ui }: Context, message: string, level: "info" | "warning"
 export function register(pi: ExtensionApi, version: string | undefined, loadTui: () => Promise<PiTui>): void {
   const bridges = new Map<string, Bridge>();
   /** The directory is known only once a session exists, and can change with it. */
-  function bridgeOf(context: Context): Bridge {
+  function bridgeOf(context: PiContext): Bridge {
     const notify = (message: string, level: "info" | "warning"): unknown =>
       (context.hasUI || level === "warning") && show(context, message, level);
     const bridge =
@@ -32,11 +32,11 @@ export function register(pi: ExtensionApi, version: string | undefined, loadTui:
     bridges.set(context.cwd, bridge);
     return bridge;
   }
-  const sessionOf = (context: Context): SessionRef => ({ id: context.sessionManager.getSessionId() });
+  const sessionOf = (context: PiContext): SessionRef => ({ id: context.sessionManager.getSessionId() });
 
-  function on<Name extends keyof Events>(
+  function on<Name extends keyof PiEvents>(
     name: Name,
-    handle: (event: Events[Name], bridge: Bridge, context: Context) => unknown,
+    handle: (event: PiEvents[Name], bridge: Bridge, context: PiContext) => unknown,
   ): void {
     pi.on(name, (event, context) => {
       const bridge = bridgeOf(context);
@@ -44,7 +44,7 @@ export function register(pi: ExtensionApi, version: string | undefined, loadTui:
     });
   }
 
-  const relay = new Relay();
+  const relay = new CodemodeRelay();
   const stops = new Recent<string>();
   /** A call's arguments are part of the model's own message, which must go back to it as it was written. */
   const undos = new Recent<() => void>();

@@ -1,9 +1,8 @@
 import type { Answer, Card, Line } from "../../runtime/review/card.ts";
 import { Pager } from "../../runtime/review/pager.ts";
-import { Desk } from "../terminal/desk.ts";
-import type { Context, PiTui, Theme } from "./api.ts";
+import { Desk, FOOTER_MS, poll } from "../terminal/desk.ts";
+import type { PiContext, PiTui, Theme } from "./api.ts";
 
-const FOOTER_MS = 3000;
 /** pi's own footer, and what was said about the draft before. */
 const SPARE_ROWS = 8;
 
@@ -12,7 +11,7 @@ function painted({ text, tone }: Line, theme: Theme): string {
   return tone === "plain" ? text : theme.fg(tone === "dim" ? "muted" : tone, text);
 }
 
-function ask({ ui }: Context, { parseKey, wrapTextWithAnsi }: PiTui, card: Card): Promise<Answer | undefined> {
+function ask({ ui }: PiContext, { parseKey, wrapTextWithAnsi }: PiTui, card: Card): Promise<Answer | undefined> {
   return ui.custom<Answer>((tui, theme, _keys, done) => {
     const pager = new Pager(card, { redraw: () => tui.requestRender(), done });
     return {
@@ -33,27 +32,20 @@ function ask({ ui }: Context, { parseKey, wrapTextWithAnsi }: PiTui, card: Card)
 }
 
 /** Gives false if nothing waits. */
-export const review = (context: Context, tui: PiTui): Promise<boolean> =>
+export const review = (context: PiContext, tui: PiTui): Promise<boolean> =>
   new Desk(context.cwd).review({
     ask: async (card) => (await ask(context, tui, card)) ?? "quit",
     edit: (text) => context.ui.editor("Reword the draft", text),
     say: (line, level) => context.ui.notify(line, level),
   });
 
-/** Keeps the count of drafts in the footer, which other processes change too. Gives the function that stops it. */
-export function keepFooter({ cwd, ui }: Context): () => void {
+/** Keeps the count of drafts in the footer. Gives the function that stops it. */
+export function keepFooter({ cwd, ui }: PiContext): () => void {
   const desk = new Desk(cwd);
   let shown = "";
-  function count(): void {
+  return poll(FOOTER_MS, () => {
     const text = desk.footer();
-    try {
-      if (text !== shown) ui.setStatus("hardwon", text || undefined);
-      shown = text;
-    } catch {
-      // What a timer throws would end pi.
-    }
-  }
-  count();
-  const timer = setInterval(count, FOOTER_MS).unref();
-  return () => clearInterval(timer);
+    if (text !== shown) ui.setStatus("hardwon", text || undefined);
+    shown = text;
+  });
 }

@@ -1,16 +1,16 @@
-import { isUtf8 } from "node:buffer";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type Node, parseTree } from "jsonc-parser";
 import { z } from "zod";
 import { parseJsonc } from "../../runtime/settings.ts";
-import { ifPresent, parseJson, readMarkingDamage } from "../../store/files.ts";
-import { messageOf, Refusal } from "../../store/refusal.ts";
+import { parseJson, readMarkingDamage } from "../../store/files.ts";
+import { messageOf } from "../../store/refusal.ts";
+import { untouched } from "./config-file.ts";
 
 /** An item of a host's config that names hardwon. */
-export interface ConfigItem {
+interface ConfigItem {
   node: Node;
   /** The string in it that names the package. The rest is the user's options. */
   specNode: Node;
@@ -22,32 +22,24 @@ export interface ConfigItem {
 const OUR_NAME = /(?:^|^npm:|[\\/])hardwon(?:@.*|-[\d.]+\.tgz|\.git(?:#.*)?|[\\/])?$/;
 const ourManifest = z.object({ name: z.literal("hardwon") });
 
-const refuse = (problem: string): Refusal => new Refusal("invalid", `${problem}. It was left as it is.`);
-
-/** Another encoding is refused, since its bytes would not survive an edit. */
-export function readConfig(path: string): string | undefined {
-  const bytes = ifPresent(() => readFileSync(path));
-  if (bytes && (!isUtf8(bytes) || bytes.includes(0)))
-    throw refuse(`${path} is not UTF-8, which is what the host reads`);
-  return bytes?.toString("utf8");
-}
-
 export function treeOf(path: string, text: string): Node | undefined {
   // A space for the byte order mark keeps every offset.
   const json = text.replace(/^\ufeff/, " ");
   try {
     parseJsonc(json);
   } catch (error) {
-    throw refuse(`${path}: ${messageOf(error)}`);
+    throw untouched(`${path}: ${messageOf(error)}`);
   }
   const tree = parseTree(json, [], { allowTrailingComma: true });
-  if (tree && tree.type !== "object") throw refuse(`${path} does not hold a JSON object`);
+  if (tree && tree.type !== "object") throw untouched(`${path} does not hold a JSON object`);
   return tree;
 }
 
 /** Of a key that is given twice, a host reads the last. */
 export const valueIn = (object: Node | undefined, key: string): Node | undefined =>
   object?.children?.findLast(({ children }) => children?.[0]?.value === key)?.children?.[1];
+
+export const itemsOf = (list: Node | undefined): Node[] => (list?.type === "array" ? (list.children ?? []) : []);
 
 /** An item is a spec, `[spec, options]`, or an object that has one. */
 function specNodeOf(item: Node): Node | undefined {
@@ -76,8 +68,5 @@ function entryOf(node: Node, config: string): ConfigItem | undefined {
 
 export function entriesIn(keys: string[], path: string, text: string): ConfigItem[] {
   const tree = treeOf(path, text);
-  return keys
-    .map((key) => valueIn(tree, key))
-    .flatMap((list) => (list?.type === "array" ? (list.children ?? []) : []))
-    .flatMap((node) => entryOf(node, path) ?? []);
+  return keys.flatMap((key) => itemsOf(valueIn(tree, key))).flatMap((node) => entryOf(node, path) ?? []);
 }

@@ -1,24 +1,16 @@
-import { accessSync, constants, existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import spawn from "cross-spawn";
 import type { Env } from "../../store/home.ts";
 import type { Host } from "../host.ts";
-
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
+import { isProgram } from "../look/files.ts";
 
 export function findProgram({ program }: Host, env: Env): string | undefined {
   if (!program) return undefined;
   const name = program.command;
   const names = process.platform === "win32" ? [`${name}.exe`, `${name}.cmd`] : [name];
   const folders = (env.PATH ?? "").split(delimiter).filter(Boolean);
-  return folders.flatMap((folder) => names.map((one) => join(folder, one))).find(isExecutable);
+  return folders.flatMap((folder) => names.map((one) => join(folder, one))).find(isProgram);
 }
 
 /** A host counts as present if it is on the PATH, or has a config of its own, as a desktop app would. */

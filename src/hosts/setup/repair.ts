@@ -8,7 +8,7 @@ import { hostsWith } from "../list.ts";
 import { signsOfLife } from "../signs-of-life.ts";
 import { checkWritable } from "./store-health.ts";
 
-export interface Repaired {
+interface Repaired {
   damaged: Damage[];
   /** The hosts whose last fault has been cleared. */
   cleared: string[];

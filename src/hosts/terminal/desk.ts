@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { spelledOut } from "../../prompt/invisible.ts";
 import { actedLine, waitingLine } from "../../prompt/status-lines.ts";
-import { ProjectStore } from "../../runtime/project-store.ts";
+import { ProjectStore, type StoreOptions, withStore } from "../../runtime/project-store.ts";
 import { type Dialogs, review } from "../../runtime/review/flow.ts";
 import { loadSettings } from "../../runtime/settings.ts";
 import { waitingCount } from "../../runtime/upkeep.ts";
@@ -21,6 +21,22 @@ const ACTED = new Map<string, Parameters<typeof actedLine>[0]>([
 /** More new evidence than this is the work of `learn`, and only its end is read. */
 const TAIL_BYTES = 128 * 1024;
 
+export const FOOTER_MS = 3000;
+
+/** Works now and at intervals, since only the store knows what other processes did. Gives the function that stops it. */
+export function poll(ms: number, work: () => void): () => void {
+  function tick(): void {
+    timer = setTimeout(tick, ms).unref();
+    try {
+      work();
+    } catch {
+      // What a timer throws would end the host. The plugin's hooks report a store that fails.
+    }
+  }
+  let timer = setTimeout(tick).unref();
+  return () => clearTimeout(timer);
+}
+
 /** What a host's terminal UI does with one directory's store. It holds no file open, and indexes a slice at a time. */
 export class Desk {
   readonly directory: string;
@@ -34,7 +50,7 @@ export class Desk {
   /** The footer's text, which is empty if nothing waits. A store that fails is for `status` to report. */
   footer(): string {
     try {
-      return this.#briefly(({ memories }) => waitingLine(waitingCount(memories)));
+      return withStore(this.#options(), ({ memories }) => waitingLine(waitingCount(memories)));
     } catch {
       return "";
     }
@@ -48,14 +64,15 @@ export class Desk {
     return [...tailEvidence(project.folder, read)()].flatMap(({ ev, sid, memory, refused }) => {
       const how = ev === "call_stopped" && refused ? "refuse" : ACTED.get(ev);
       if (!how || !isShown(sid)) return [];
-      return actedLine(how, this.#briefly(({ memories }) => memories.find(String(memory))?.content) ?? "");
+      return actedLine(how, withStore(this.#options(), ({ memories }) => memories.find(String(memory))?.content) ?? "");
     });
   }
 
   /** Gives false if nothing waits. It never throws. */
   async review(dialogs: Dialogs): Promise<boolean> {
     try {
-      const store = this.#open();
+      const store = new ProjectStore(this.#options());
+      store.newSlice();
       return await review(store, dialogs).finally(() => store.close());
     } catch (error) {
       dialogs.say(spelledOut(messageOf(error)), "warning");
@@ -63,21 +80,10 @@ export class Desk {
     }
   }
 
-  #briefly<T>(ask: (store: ProjectStore) => T): T {
-    const store = this.#open();
-    try {
-      return ask(store);
-    } finally {
-      store.close();
-    }
-  }
-
-  #open(): ProjectStore {
+  #options(): StoreOptions {
     const { project } = this.#find();
     const { settings } = loadSettings(process.env, project.root);
-    const store = new ProjectStore({ home: this.#home, project, settings, clock: systemClock, hosted: true });
-    store.newSlice();
-    return store;
+    return { home: this.#home, project, settings, clock: systemClock, hosted: true };
   }
 
   /** Finding a project may run git. One that the store does not know yet is looked for again when the store learns of any. */

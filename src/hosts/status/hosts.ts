@@ -1,30 +1,14 @@
 import { statSync } from "node:fs";
 import { sep } from "node:path";
-import { commandLine, minute, unbroken } from "../../prompt/words.ts";
+import { commandLine } from "../../prompt/words.ts";
 import { isoTime } from "../../store/clock.ts";
 import { type Env, storeHome } from "../../store/home.ts";
 import type { Host } from "../host.ts";
 import { hostsWith } from "../list.ts";
-import { type HostName, type SignsOfLife, signsOfLife } from "../signs-of-life.ts";
+import { findProgram, versionOf } from "../setup/programs.ts";
+import { type SignsOfLife, signsOfLife } from "../signs-of-life.ts";
 import { sessionAfter } from "./missed-session.ts";
-import { findProgram, versionOf } from "./programs.ts";
-
-export interface HostStatus extends SignsOfLife {
-  host: HostName;
-  program: string;
-  /** Where it is on the PATH. */
-  path: string | undefined;
-  /** The config file that names the plugin. */
-  config?: string;
-  /** Set if the config names a folder that is gone, with the command that mends it. */
-  broken?: { spec: string; mend: string };
-  /** Set if the config has the hooks of another version, to the command that renews them. */
-  outdated?: string;
-  /** Set if the host is too old, to the oldest version that works. */
-  needs?: string | undefined;
-  /** A session in the host's history in which the plugin should have loaded, and did not. */
-  missed?: { started: string; directory: string; mend: string };
-}
+import type { HostStatus } from "./model.ts";
 
 /** Runs one check. What it throws is a problem to report, never a reason to report nothing. */
 export type Attempt = <T>(what: string, check: () => T) => T | undefined;
@@ -85,21 +69,4 @@ export function hostsOf(env: Env, root: string, askVersions: boolean, attempt: A
       return { ...status, path, version: version ?? signs?.version, needs };
     });
   });
-}
-
-/** Why the plugin does not work in some hosts. An old host that the user has passed over for another is no problem. */
-export function hostProblems(hosts: HostStatus[]): string[] {
-  const isInstalled = hosts.some(({ config }) => config);
-  const problems = hosts.flatMap(({ program, version, config, broken, outdated, needs, missed }) => {
-    if (broken) return `${config} names ${broken.spec}, which does not exist.`;
-    if (needs && (config || !isInstalled))
-      return `${program} ${version} is too old: hardwon needs ${needs} or newer. Upgrade ${program}.`;
-    if (outdated)
-      return `${config} has the hooks of another version of hardwon, so some lessons may not act. Run \`${outdated}\` again.`;
-    if (!missed) return [];
-    const session = `${program}'s session of ${minute(missed.started)} UTC in ${unbroken(missed.directory)}`;
-    const cure = hostsWith("plugins").find(({ name }) => name === program)?.plugins.cure;
-    return `${config} names the plugin, but it did not load in ${session}. ${cure ?? `Run \`${missed.mend}\`, and start ${program} again.`}`;
-  });
-  return [...new Set(problems)];
 }

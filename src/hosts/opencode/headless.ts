@@ -20,7 +20,7 @@ const errorSchema = z
   .transform(({ status, message }) => (status ? `${status} ${message}` : message));
 const AGENT = "hardwon";
 
-interface Version {
+interface Version extends Pick<Headless, "logged"> {
   args: string[];
   /** The config key for agents, and an agent that has only some tools. */
   agentsKey: string;
@@ -29,7 +29,7 @@ interface Version {
 }
 
 /** `opencode run`, which both versions print alike but for a tool call. */
-export function opencodeRun({ args, agentsKey, limitedTo, resultOf }: Version): Headless {
+export function opencodeHeadless({ args, agentsKey, limitedTo, resultOf, logged }: Version): Headless {
   function eventsOf({ type, part, error }: z.infer<typeof lineSchema>, cwd: string): HeadlessEvent[] {
     if (type === "text") return [{ type, text: part?.text ?? "" }];
     if (type === "error")
@@ -54,6 +54,7 @@ export function opencodeRun({ args, agentsKey, limitedTo, resultOf }: Version): 
           tools?.length === 0 ? "hardwon draft" : "hardwon improve",
           ...(model ? ["--model", model] : []),
           ...(tools ? ["--agent", AGENT] : []),
+          ...(logged ? ["--print-logs", "--log-level", "ERROR"] : []),
         ],
         env: {
           OPENCODE_DISABLE_AUTOUPDATE: "1",
@@ -69,6 +70,7 @@ export function opencodeRun({ args, agentsKey, limitedTo, resultOf }: Version): 
       return line.sessionID ? [{ type: "session", id: line.sessionID }, ...eventsOf(line, cwd)] : eventsOf(line, cwd);
     },
 
+    logged,
     forget: (session) => ["session", "delete", ...args, session],
   };
 }
