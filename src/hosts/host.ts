@@ -16,12 +16,12 @@ export interface Host {
   program?: { command: string; offline: Env };
   /** For `install` and `uninstall`. */
   installer?: Installer;
-  /** For `status`: the names under which its plugins leave signs of life, oldest first, and the one that a version loads. */
+  /** For `status`. */
   plugins?: {
-    names: string[];
-    forVersion(version: string): string;
-    /** By name, the oldest version of the host in which each is known to work. */
+    /** The names under which its plugins leave signs of life, oldest first, each with the oldest version of the host that it works in. */
     oldest: Record<string, string>;
+    /** The one that a version loads, if there are several. */
+    forVersion?(version: string): string;
     /** What to do when it is installed and did not load, if installing again is not the likeliest cure. */
     cure?: string;
   };

@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 
-/** The arguments of the process that started this one, a line each. `ps` gives them on one line, and Windows not at all. */
-export function parentArguments(): string {
+let known: string | undefined;
+
+function read(): string {
   if (process.platform === "linux") return readFileSync(`/proc/${process.ppid}/cmdline`, "utf8").replaceAll("\0", "\n");
   const { spawnSync } = process.getBuiltinModule("node:child_process");
   return (
@@ -9,3 +10,6 @@ export function parentArguments(): string {
       .stdout ?? ""
   );
 }
+
+/** The arguments of the process that started this one, a line each. `ps` gives them on one line, and Windows not at all. */
+export const parentArguments = (): string => (known ??= read());

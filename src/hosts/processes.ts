@@ -1,4 +1,5 @@
 import { type ChildProcessWithoutNullStreams, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -82,18 +83,13 @@ export async function runProcess(
   for (const stream of ["stdout", "stderr"] as const)
     createInterface({ input: child[stream] }).on("line", (line) => onLine(line, stream));
   const closed = new Promise((resolve) => child.once("close", resolve));
-  const { promise: ended, resolve, reject } = Promise.withResolvers<number | null>();
-  const giveUp = (): void => resolve(null);
-  child.once("exit", resolve).once("error", reject);
-  abort.addEventListener("abort", giveUp);
-  try {
-    const exit = await ended;
-    await endProcesses(mark);
-    if (child.pid && abort.aborted) endTree(child.pid);
-    await Promise.race([closed, sleep(GRACE_MS, undefined, { ref: false })]);
-    abort.throwIfAborted();
-    return exit;
-  } finally {
-    abort.removeEventListener("abort", giveUp);
-  }
+  const [exit = null]: (number | null)[] = await once(child, "exit", { signal: abort }).catch((error) => {
+    if (!abort.aborted) throw error;
+    return [];
+  });
+  await endProcesses(mark);
+  if (child.pid && abort.aborted) endTree(child.pid);
+  await Promise.race([closed, sleep(GRACE_MS, undefined, { ref: false })]);
+  abort.throwIfAborted();
+  return exit;
 }

@@ -19,7 +19,7 @@ export const claudeCode: Host = {
   },
   program: { command: "claude", offline: { CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1" } },
   installer,
-  plugins: { names: ["claude-code"], forVersion: () => "claude-code", oldest: { "claude-code": "2.1.358" } },
+  plugins: { oldest: { "claude-code": "2.1.358" } },
   headless: {
     promptFiles: ["CLAUDE.md", ".claude/CLAUDE.md", ".claude/rules/**/*.md"],
     reads: { file: "CLAUDE.md", skills: ".claude/skills" },

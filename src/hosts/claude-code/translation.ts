@@ -66,7 +66,6 @@ export class ClaudeCodeHooks implements Translation {
     MAX_CALLS,
   );
   #latest: Caller | undefined;
-  #commandLine: string | undefined;
 
   constructor(bridgeAt: (directory: string) => Bridge, env: Env) {
     this.#bridgeAt = bridgeAt;
@@ -167,7 +166,7 @@ export class ClaudeCodeHooks implements Translation {
     return permits(typed, rewritten, {
       env: this.#env,
       folders: [this.#project, directory, ...(checkout ? [checkout.root, mainPath(checkout)] : [])],
-      commandLine: () => (this.#commandLine ??= parentArguments()),
+      commandLine: parentArguments,
       mode,
     });
   }

@@ -19,8 +19,6 @@ export const codex: Host = {
   program: { command: "codex", offline: {} },
   installer,
   plugins: {
-    names: ["codex"],
-    forVersion: () => "codex",
     oldest: { codex: "0.177.3" },
     cure: "Codex skips hooks that you have not trusted: start `codex` in a terminal, and trust hardwon's under /hooks.",
   },

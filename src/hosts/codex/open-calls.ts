@@ -97,8 +97,9 @@ export class OpenCalls {
   }
 
   /** Whether a command that is about to run is PowerShell's. If no open call has its text, any that names PowerShell counts. */
-  isPowerShell(command: string, usual: string | undefined): boolean {
-    const shell = this.shell ?? usual;
+  isPowerShell(command: string): boolean {
+    // No hook names a command's shell. The start of a long file is not read, and then Codex's default stands in.
+    const shell = this.shell ?? (process.platform === "win32" ? "powershell" : undefined);
     const requests = [...this.#open.values()].flatMap((one) => (one.running ? [] : (one.inner ?? one)));
     const all = requests.map((one) => codexAction(one, null, shell)).filter((one) => one.kind === "shell");
     const same = all.filter((one) => one.command === command);

@@ -20,26 +20,17 @@ const noSandbox = z.object({ sandbox_policy: z.object({ type: z.literal("danger-
 export class Rollout {
   /** A `Stop` hook has made this turn go on. It is `stop_hook_active`, which a hook's entry cannot gain without losing the user's trust. */
   wasHeld = false;
-  readonly #calls: OpenCalls;
+  readonly calls: OpenCalls;
   readonly #damaged: () => void;
 
   constructor(directory: string, damaged: () => void = () => {}) {
-    this.#calls = new OpenCalls(directory);
+    this.calls = new OpenCalls(directory);
     this.#damaged = damaged;
-  }
-
-  get isSandboxed(): boolean {
-    return this.#calls.isSandboxed;
-  }
-
-  /** No hook names a command's shell. The start of a long file is not read, and then Codex's default stands in. */
-  isPowerShell(command: string): boolean {
-    return this.#calls.isPowerShell(command, process.platform === "win32" ? "powershell" : undefined);
   }
 
   /** The events that a line completes. */
   read({ type, payload, timestamp: at }: RolloutLine): SessionEvent[] {
-    const calls = this.#calls;
+    const { calls } = this;
     switch (payload.type ?? type) {
       case "turn_context":
         calls.cwd = optionalText.parse(payload.cwd) ?? calls.cwd;
@@ -84,8 +75,8 @@ export class Rollout {
 
   /** The results of the commands that were still running at the last line. */
   close(): SessionEvent[] {
-    this.#calls.close();
-    return this.#calls.results.splice(0).map(resultEvent);
+    this.calls.close();
+    return this.calls.results.splice(0).map(resultEvent);
   }
 
   #parsed<T, Used>(schema: z.ZodType<T>, value: unknown, use: (parsed: T) => Used): Used | undefined {

@@ -15,8 +15,6 @@ const configSchema = z.object({
   shell_environment_policy: z.looseObject({ set: z.record(z.string(), z.unknown()).default({}) }).prefault({}),
 });
 
-let flags: string | undefined;
-
 /** This server gets few of Codex's variables. The thread's snapshot of a login shell has all, and the user's config adds to them. */
 export function codexShell(env: Env, thread: string, directory: string): AgentShell {
   const folder = join(codexHome(env), "shell_snapshots");
@@ -29,7 +27,7 @@ export function codexShell(env: Env, thread: string, directory: string): AgentSh
     ...["config", "managed_config"].map((name) => `/etc/codex/${name}.toml`),
     ...projectLayers(directory).map((one) => join(one, "config.toml")),
   ].filter((path) => path !== own);
-  flags ??= parentArguments();
+  const flags = parentArguments();
   // Whether a project's config or a profile is in force cannot be told from here.
   const isOverridden = SETTING.test([flags, ...others.map(textAt)].join()) || /\s(?:-p|--profile)[\s=]/.test(flags);
   if (!exports || isOverridden) return { kind };

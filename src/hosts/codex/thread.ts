@@ -94,14 +94,19 @@ export class CodexThread {
     const guarded = edit ? this.#start({ call, tool: PATCH, action: edit, cwd }) : {};
     if (isPatch || guarded.stop) return guarded;
     const rules = () => rulesIn(process.env, this.directory);
-    const action = { kind: "shell", command, exit: null, powershell: this.#rollout.isPowerShell(command) } as const;
+    const action = {
+      kind: "shell",
+      command,
+      exit: null,
+      powershell: this.#rollout.calls.isPowerShell(command),
+    } as const;
     const reply = this.#start({
       call,
       tool: SHELL,
       action,
       cwd,
       // With no file there is no result, so nothing could tell the model of a rewrite.
-      permits: (to) => this.#hasFile && permits(rules(), command, to, neverAsks && !this.#rollout.isSandboxed),
+      permits: (to) => this.#hasFile && permits(rules(), command, to, neverAsks && !this.#rollout.calls.isSandboxed),
     });
     return { ...reply, rewrite: reply.rewrite ?? withoutMark(command, rules) };
   }
@@ -121,7 +126,7 @@ export class CodexThread {
       this.catchUp(call);
     }
     // Any other record is only late, and the next hook finds it.
-    if (isPatch || this.#counted.has(call) || !this.#rollout.isSandboxed || !DENIAL.test(output)) return;
+    if (isPatch || this.#counted.has(call) || !this.#rollout.calls.isSandboxed || !DENIAL.test(output)) return;
     const now = Date.now();
     const action = { kind: "shell", command, workdir: cwd, exit: 1 } as const;
     const result = { call, tool: SHELL, action, output, started: now, ended: now, cwd: this.directory };

@@ -106,13 +106,12 @@ export function opencode1({ client, directory }: PluginInput, options?: unknown)
       if (callID) shells.added.set(normalPath(cwd), env);
     }),
 
-    "tool.execute.before": beforeTool(bridge, rules, ({ tool, sessionID: session, callID: id }, call) => ({
-      session,
-      agent: agents.get(session),
+    "tool.execute.before": beforeTool(bridge, rules, directory, ({ tool, sessionID, callID: id }, call) => ({
+      sessionID,
+      agent: agents.get(sessionID),
       id,
       tool,
       input: call?.args,
-      cwd: directory,
     })),
 
     "tool.execute.after": bridge.hook("tool.execute.after", ({ tool, sessionID, callID, args }, reply) => {

@@ -28,25 +28,28 @@ export const noticeSchema = z.object({
 });
 
 /** Commands that run in the background. Each counts once, when its end is reported. */
-export class Background<Tag = undefined> {
-  readonly #running = new Recent<{ call: CallHead; input: unknown; tag: Tag }>();
+export class BackgroundCommands {
+  readonly #running = new Recent<{ call: CallHead; input: unknown; session: string }>();
 
   /** Takes a call if it only started a command. */
-  hold(call: CallHead, { input, content, metadata }: CallOutcome, tag: Tag): boolean {
+  hold(call: CallHead, { input, content, metadata }: CallOutcome, session = ""): boolean {
     if (call.tool !== "shell" || typeof metadata?.exit === "number") return false;
     const id = metadata?.shellID ?? /^Command moved to the background \(shell ID: (\w+)\)/m.exec(textOf(content))?.[1];
     if (!id) return false;
-    this.#running.set(id, { call, input, tag });
+    this.#running.set(id, { call, input, session });
     return true;
   }
 
   finish(
     { text, metadata }: z.infer<typeof noticeSchema>,
     ended: number,
-  ): { result: ToolResult; tag: Tag } | undefined {
+  ): { result: ToolResult; session: string } | undefined {
     const held = this.#running.take(metadata.shellID);
     if (!held) return undefined;
     const content = text.replace(/^<shell [\s\S]*?">\n/, "").replace(/\n<\/shell>\s*$/, "");
-    return { result: resultOf({ ...held.call, ended }, { input: held.input, content, metadata }), tag: held.tag };
+    return {
+      result: resultOf({ ...held.call, ended }, { input: held.input, content, metadata }),
+      session: held.session,
+    };
   }
 }

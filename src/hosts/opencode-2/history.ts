@@ -3,7 +3,7 @@ import type { SessionEvent } from "../../read/call.ts";
 import { parseJson } from "../../store/files.ts";
 import { created, opencodeHistory } from "../opencode/history.ts";
 import { resultEvent } from "../recorded.ts";
-import { Background, noticeSchema, outcomeSchema, resultOf } from "./calls.ts";
+import { BackgroundCommands, noticeSchema, outcomeSchema, resultOf } from "./calls.ts";
 
 const messageSchema = z.object({
   id: z.string(),
@@ -20,7 +20,7 @@ const toolSchema = z.object({
 });
 
 function* eventsOf(messages: Iterable<unknown>, cwd: string, damaged: () => void): Generator<SessionEvent> {
-  const background = new Background();
+  const background = new BackgroundCommands();
   for (const raw of messages) {
     const message = messageSchema.safeParse(raw).data;
     if (!message) {
@@ -39,7 +39,7 @@ function* eventsOf(messages: Iterable<unknown>, cwd: string, damaged: () => void
       if (tool?.state.status !== "completed" && tool?.state.status !== "error") continue;
       const { created, ran: started = created, completed: ended = started } = tool.time;
       const call = { call: tool.id, batch: message.id, tool: tool.name, started, ended, cwd };
-      if (!background.hold(call, tool.state, undefined)) yield resultEvent(resultOf(call, tool.state));
+      if (!background.hold(call, tool.state)) yield resultEvent(resultOf(call, tool.state));
     }
   }
 }

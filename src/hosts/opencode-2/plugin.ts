@@ -7,7 +7,7 @@ import { beforeTool } from "../opencode/before.ts";
 import { SessionRules } from "../opencode/rules.ts";
 import { AGENT_MARKER } from "../signs-of-life.ts";
 import type { Hook, InSession, PluginContext, ToolEvent } from "./api.ts";
-import { Background, noticeSchema, outcomeSchema, resultOf } from "./calls.ts";
+import { BackgroundCommands, noticeSchema, outcomeSchema, resultOf } from "./calls.ts";
 import { rulesIn } from "./rules.ts";
 import { Shells } from "./shell.ts";
 
@@ -69,7 +69,7 @@ export async function opencode2(context: PluginContext): Promise<() => void> {
   bridge.setVersion(context.app?.version);
   const lineage = new Lineage(bridge, async (sessionID) => (await session.get({ sessionID })).parentID);
   const rules = new SessionRules((sessionID, agent) => rulesIn(context, sessionID, agent));
-  const background = new Background<string>();
+  const background = new BackgroundCommands();
   /** The sessions in mid-turn. Events come for every project's sessions, and hooks only for this one's. */
   const busy = new Recent<true>();
   /** For each rewritten call, the shells made since it began. Another plugin can change their commands, which no tool hook sees. */
@@ -115,10 +115,10 @@ export async function opencode2(context: PluginContext): Promise<() => void> {
     if (/^session\.execution\.(?:failed|interrupted)/.test(type)) endTurn(inSession.parse(data));
     const notice = type === "session.inbox.enqueued" ? enqueuedSchema.safeParse(data).data?.item.payload : undefined;
     const finished = notice && background.finish(notice, Date.now());
-    const hint = finished && bridge.handle({ id: finished.tag }, { type: "result", result: finished.result }).text;
+    const hint = finished && bridge.handle({ id: finished.session }, { type: "result", result: finished.result }).text;
     // The call's own result has long gone to the model, so the hint follows the notice as a message of its own.
     if (hint)
-      await session.synthetic({ sessionID: finished.tag, text: hint, description: "hardwon hint", resume: false });
+      await session.synthetic({ sessionID: finished.session, text: hint, description: "hardwon hint", resume: false });
   }
 
   // Each by itself, so that a hook that a later version renames costs only its own feature.
@@ -145,19 +145,8 @@ export async function opencode2(context: PluginContext): Promise<() => void> {
     if (text) system.push({ type: "text", text });
   });
   await onSession("experimental.idle", beforeIdle);
-  const before = beforeTool(
-    bridge,
-    rules,
-    ({ sessionID, agent, id, tool: name, input }: ToolEvent) => ({
-      session: sessionID,
-      agent,
-      id,
-      tool: name,
-      input,
-      cwd,
-    }),
-    (id) => madeFor.set(id, []),
-  );
+  const watchShells = (id: string): void => void madeFor.set(id, []);
+  const before = beforeTool(bridge, rules, cwd, (call: ToolEvent) => call, watchShells);
   await register(() => tool.hook("execute.before", before));
   await onTool("execute.before", (call) => shells.expect(call));
   await onShell("create.before", (shell) => shells.note(shell));

@@ -3,12 +3,11 @@ import type { Bridge } from "../bridge.ts";
 import { permits, type SessionRules } from "./rules.ts";
 
 interface StartingCall {
-  session: string;
-  agent: string | undefined;
+  sessionID: string;
+  agent?: string | undefined;
   id: string;
   tool: string;
   input: unknown;
-  cwd: string;
 }
 
 /**
@@ -18,11 +17,12 @@ interface StartingCall {
 export function beforeTool<Args extends unknown[]>(
   bridge: Bridge,
   rules: SessionRules,
+  cwd: string,
   callOf: (...args: Args) => StartingCall,
   onRewrite?: (id: string) => void,
 ): (...args: Args) => Promise<void> {
   const start = bridge.hook("execute.before", async (...args: Args) => {
-    const { session, agent, id, tool, input, cwd } = callOf(...args);
+    const { sessionID: session, agent, id, tool, input } = callOf(...args);
     const event = startOf(id, tool, input, cwd);
     const typed = event.action.kind === "shell" ? event.action.command : "";
     const known = typed ? await rules.of(session, agent, tool) : undefined;

@@ -52,7 +52,6 @@ export const opencode: Host = {
   program: { command: "opencode", offline: { OPENCODE_DISABLE_AUTOUPDATE: "1", OPENCODE_DISABLE_MODELS_FETCH: "1" } },
   installer,
   plugins: {
-    names: ["opencode-1", "opencode-2"],
     forVersion: (version) => (isVersion1(version) ? "opencode-1" : "opencode-2"),
     oldest: { "opencode-1": "1.18.33", "opencode-2": "2.2.5" },
   },

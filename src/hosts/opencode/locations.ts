@@ -10,6 +10,7 @@ export const PLUGIN_KEYS: [string, string] = ["plugin", "plugins"];
 
 const configsIn = (folder: string): string[] => [join(folder, "opencode.jsonc"), join(folder, "opencode.json")];
 const usualFolder = (env: Env): string => join(configHome(env), "opencode");
+const folderInForce = (env: Env): string => resolve(env.OPENCODE_CONFIG_DIR || usualFolder(env));
 /** Only version 1 reads it. */
 const legacyConfig = (env: Env): string => join(usualFolder(env), "config.json");
 /** Version 1 reads this folder besides the usual one, and version 2 in its place. */
@@ -37,7 +38,7 @@ function usualTargets(env: Env, isVersion2: () => boolean): string[] {
 
 export function targets({ env, root }: Scope, isVersion2: () => boolean): string[] {
   if (root) return configs({ env, root });
-  const isMoved = resolve(env.OPENCODE_CONFIG_DIR || usualFolder(env)) !== resolve(usualFolder(env));
+  const isMoved = folderInForce(env) !== resolve(usualFolder(env));
   return [...extraConfigs(env).filter(hasEntry), ...(isMoved ? movedConfigs(env) : usualTargets(env, isVersion2))];
 }
 
@@ -46,15 +47,13 @@ const tuiFilesIn = (folder: string): string[] => [join(folder, "tui.jsonc"), joi
 /** Where version 1 looks for the plugins of its terminal UI. The lists of all these files add up. */
 export function tuiTargets({ env, root }: Scope): string[] {
   if (root) return [join(root, ".opencode"), root].flatMap(tuiFilesIn);
-  return tuiFilesIn(resolve(env.OPENCODE_CONFIG_DIR || usualFolder(env)));
+  return tuiFilesIn(folderInForce(env));
 }
 
 /** On its first start, version 2 copies the global `tui.json` into its `cli.json`. */
 export function tuiConfigs(scope: Scope): string[] {
   if (scope.root) return tuiTargets(scope);
-  const folders = new Set(
-    [scope.env.OPENCODE_CONFIG_DIR || [], usualFolder(scope.env)].flat().map((one) => resolve(one)),
-  );
+  const folders = new Set([folderInForce(scope.env), resolve(usualFolder(scope.env))]);
   return [...folders].flatMap((folder) => [...tuiFilesIn(folder), join(folder, "cli.json")]);
 }
 

@@ -28,7 +28,7 @@ export const pi: Host = {
           ]
         : [],
   },
-  plugins: { names: ["pi"], forVersion: () => "pi", oldest: { pi: "0.99.1" } },
+  plugins: { oldest: { pi: "0.99.1" } },
   headless: {
     promptFiles: [".pi/{SYSTEM,APPEND_SYSTEM}.md", ".pi/prompts/*.md"],
     login: "start `pi` and type /login",

@@ -23,7 +23,7 @@ export function repair(store: ProjectStore): Repaired {
     if (sizeOf(path) > 0) appendLines(path, "");
   const signs = signsOfLife(home);
   const cleared = hostsWith("plugins")
-    .flatMap(({ plugins }) => plugins.names)
+    .flatMap(({ plugins }) => Object.keys(plugins.oldest))
     .filter((name) => signs.read(name)?.fault);
   for (const name of cleared) signs.write(name, { ...signs.read(name), fault: undefined });
   return { damaged: acknowledgeDamage(store), cleared };

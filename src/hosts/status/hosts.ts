@@ -53,14 +53,15 @@ export function hostsOf(env: Env, root: string, askVersions: boolean, attempt: A
     const { name: program, plugins } = descriptor;
     const path = findProgram(descriptor, env);
     const version = path && askVersions ? versionOf(descriptor, path, env) : undefined;
-    const known = plugins.names.map((host) => ({
+    const known = Object.keys(plugins.oldest).map((host) => ({
       host,
       signs: attempt("The store", () => signsOfLife(storeHome(env)).read(host)),
     }));
     const seen = Math.max(...known.map(({ signs }) => lastSign(signs)));
     const installed = configOf(descriptor, { env, root, seen }, attempt);
     // With no version to go by, it is the newest plugin that has been loaded.
-    const inUse = version ? plugins.forVersion(version) : (known.findLast(({ signs }) => signs) ?? known.at(-1))?.host;
+    const inUse =
+      (version && plugins.forVersion?.(version)) || (known.findLast(({ signs }) => signs) ?? known.at(-1))?.host;
     return known.flatMap(({ host, signs }): HostStatus | [] => {
       const status = { host, program, ...installed, ...signs };
       if (host !== inUse || !(path || installed.config)) return signs ? { ...status, path: undefined } : [];
