@@ -2,6 +2,8 @@ import { describe, expect, test } from "bun:test";
 import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
+import manifest from "../../package.json" with { type: "json" };
+import { claudeCode, session } from "../history/sessions.ts";
 import { FACETS, projectForFacets } from "../support/facets.ts";
 import { lacksHost, openHost } from "../support/hosts/host.ts";
 import { installedPackage } from "../support/hosts/package.ts";
@@ -10,7 +12,8 @@ import { CHECKOUT, repository, sandbox, writeFiles } from "../support/sandbox.ts
 import { approveInViewer } from "../support/viewer.ts";
 
 const SLOW = 300_000;
-const DEPLOY = '#!/bin/sh\n[ -n "$STAGE" ] || { echo "Error: STAGE is not set" >&2; exit 1; }\necho deployed\n';
+const scriptNeeding = (variable) =>
+  `#!/bin/sh\n[ -n "$${variable}" ] || { echo "Error: ${variable} is not set" >&2; exit 1; }\necho done\n`;
 
 describe.each(["tarball", "git"])("installed from a %s, outside the checkout", (source) => {
   test.skipIf(lacks("npm", "chromium"))(
@@ -64,20 +67,47 @@ describe.each(["tarball", "git"])("installed from a %s, outside the checkout", (
   }
 });
 
-for (const name of ["opencode-1", "opencode-2", "pi-node", "claude-code", "codex"]) {
+for (const [source, name] of [
+  ...["opencode-1", "opencode-2", "pi-node", "claude-code", "codex"].map((name) => ["tarball", name]),
+  ...["opencode-1", "claude-code"].map((name) => ["git", name]),
+]) {
   test.skipIf(lacksHost(name))(
-    `the packed package goes round the loop in ${name}: fail, fix, draft, approve, hint`,
+    `installed from a ${source}, it learns from history, enables the packs and goes round the loop in ${name}`,
     async () => {
-      const { bin } = await installedPackage("tarball");
-      const { project, home } = sandbox({ project: repository({ "deploy.sh": DEPLOY }) });
-      await using host = await openHost(name, { plugin: "tarball", env: { HARDWON_HOME: home } });
-      const hardwon = (...args) =>
-        JSON.parse(spawnSync(bin, [...args, "--json"], { cwd: project, env: host.env, encoding: "utf8" }).stdout);
-      await host.run(project, [{ shell: "./deploy.sh" }, { shell: "STAGE=dev ./deploy.sh" }]);
-      const [{ id }] = hardwon("memory", "list", "--state", "proposed");
-      hardwon("memory", "approve", id, "--as", "hint");
-      const { toolResults } = await host.run(project, [{ shell: "./deploy.sh" }]);
-      expect(toolResults[0]).toMatch(/STAGE is not set\n[\s\S]*<hardwon-hint>[\s\S]*`STAGE=dev`/);
+      const { bin } = await installedPackage(source);
+      const files = { "deploy.sh": scriptNeeding("STAGE"), "seed.sh": scriptNeeding("SIZE"), "web/index.html": "" };
+      const { project, home, user } = sandbox({ project: repository(files) });
+      await using host = await openHost(name, { plugin: source, env: { HARDWON_HOME: home } });
+      const run = (...args) => spawnSync(bin, args, { cwd: project, env: host.env, encoding: "utf8" }).stdout;
+      const hardwon = (...args) => JSON.parse(run(...args, "--json"));
+      function approveTheDraft() {
+        const drafts = hardwon("memory", "list", "--state", "proposed");
+        expect(drafts).toHaveLength(1);
+        hardwon("memory", "approve", drafts[0].id, "--as", "hint");
+      }
+      expect(run("--version")).toBe(`${manifest.version}\n`);
+
+      const calls = [
+        { command: "./seed.sh", output: "Error: SIZE is not set", exit: 1 },
+        { command: "SIZE=small ./seed.sh" },
+      ];
+      writeFiles(user, { "past.jsonl": claudeCode(session("past", calls, { directory: project })) });
+      expect(hardwon("learn", join(user, "past.jsonl"))).toMatchObject({ sessions: 1, calls: 2, failures: 1 });
+      approveTheDraft();
+      hardwon("lessons", "enable", "--all");
+
+      const fix = [{ shell: "./deploy.sh" }, { shell: "STAGE=dev ./deploy.sh" }];
+      const first = await host.run(project, [{ shell: "./seed.sh" }, ...fix]);
+      expect(first.toolResults[0]).toMatch(/SIZE is not set\n[\s\S]*<hardwon-hint>[\s\S]*`SIZE=small`/);
+      expect(first.toolResults[1]).not.toContain("<hardwon-hint>");
+      approveTheDraft();
+
+      const second = await host.run(join(project, "web"), [
+        { shell: "cd web && ls" },
+        { shell: "cd .. && ./deploy.sh" },
+      ]);
+      expect(second.toolResults[1]).toMatch(/STAGE is not set\n[\s\S]*<hardwon-hint>[\s\S]*`STAGE=dev`/);
+      expect(second.toolResults[0]).toMatch(/<hardwon-hint>[^<]*already[^<]*<\/hardwon-hint>/);
     },
     SLOW,
   );
