@@ -44,7 +44,9 @@ function check(
   { prints, edit, file }: Partial<Record<"prints" | "edit" | "file", string>>,
 ): void {
   using opened = context.open();
-  const store: LessonStore = { ...opened, trying: file === undefined ? undefined : asIfAdded(opened, file) };
+  const store: LessonStore = Object.assign(opened, {
+    trying: file === undefined ? undefined : asIfAdded(opened, file),
+  });
   const place = { cwd: normalPath(realpathSync(context.directory)), root: normalPath(store.project.root) };
   const failed = prints === undefined ? undefined : failedCall({ run: command, prints }, place);
   const look = lookFromHere(place.root);

@@ -1,6 +1,14 @@
 import { type Command, Option } from "commander";
 import { grantFor } from "../lessons/choice.ts";
-import { approve, type Choice, type Edit, edit, edited, type Narrowing, oneLesson } from "../lessons/decisions.ts";
+import {
+  approve,
+  type Choice,
+  edit,
+  edited,
+  type MemoryEdit,
+  type Narrowing,
+  oneLesson,
+} from "../lessons/decisions.ts";
 import { answersCalls, previewOf, yamlOf } from "../lessons/review.ts";
 import { DELIVERIES } from "../match/form.ts";
 import { withoutPlace } from "../memory/lesson-changes.ts";
@@ -44,8 +52,8 @@ const NOTHING_TO_EDIT =
 async function fromEditor(
   context: Context,
   old: Memory,
-  choice: Choice & Pick<Edit, "approve">,
-): Promise<Edit["written"]> {
+  choice: Choice & Pick<MemoryEdit, "approve">,
+): Promise<MemoryEdit["written"]> {
   if (!answersCalls(old)) throw new UsageError(NOTHING_TO_EDIT);
   for (let text = yamlOf(old); ; ) {
     text = inEditor(text, "yaml");

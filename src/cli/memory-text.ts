@@ -1,4 +1,4 @@
-import type { Advice, Reviewed, Shown } from "../lessons/review.ts";
+import type { Recommendation, Reviewed, ShownLesson } from "../lessons/review.ts";
 import { type Memory, SWITCH } from "../memory/memory.ts";
 import type { LogRow, Version } from "../memory/versions.ts";
 import { commandLine, count, minute, oneLine, unbroken } from "../prompt/words.ts";
@@ -27,7 +27,7 @@ export function memoryLines(memory: Reviewed): string[] {
 
 const section = (title: string, body: string | undefined): string[] => (body ? ["", bold(title), indent(body)] : []);
 
-function adviceText({ id, delivery, global, state }: Reviewed, advice: Advice): string {
+function adviceText({ id, delivery, global, state }: Reviewed, advice: Recommendation): string {
   const { recommended, reason, reach, before, after } = advice;
   const widens = reach === "machine" && !global;
   const flags = [recommended !== delivery && ["--as", recommended], widens && "--global"].flatMap((flag) => flag || []);
@@ -47,7 +47,12 @@ const AUTHORS = {
   import: "Written by an import",
 };
 
-export function detailLines(memory: Reviewed, near: Memory[], advice: Advice | undefined, shown?: Shown): string[] {
+export function detailLines(
+  memory: Reviewed,
+  near: Memory[],
+  advice: Recommendation | undefined,
+  shown?: ShownLesson,
+): string[] {
   const { lesson, counters, author, created, tags, supersededBy, delivered, origin } = memory;
   const facts = [
     `${AUTHORS[author]}, ${minute(created)}`,

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { lookFromHere } from "../hosts/look/here.ts";
-import { arePacksChosen, listPacks } from "../lessons/pack-list.ts";
+import { listPacks } from "../lessons/pack-list.ts";
 import { tryPacks, withTrial } from "../lessons/pack-trial.ts";
+import { arePacksChosen } from "../lessons/packs.ts";
 import { packNames } from "../packs/index.ts";
 import { JsonFolder } from "../store/json-folder.ts";
 import type { Project } from "../store/projects.ts";

@@ -2,7 +2,8 @@ import type { Command } from "commander";
 import { teach } from "../lessons/decisions.ts";
 import { previewOf } from "../lessons/review.ts";
 import { ruleLesson } from "../lessons/rules.ts";
-import { adviceLesson, replacementLesson, type Taught, type Teachable } from "../lessons/teach.ts";
+import type { LessonStore } from "../lessons/store.ts";
+import { adviceLesson, replacementLesson, type Taught } from "../lessons/teach.ts";
 import { sumOf } from "../lessons/touched.ts";
 import { RULE_KINDS, type RuleKind } from "../match/vocabulary.ts";
 import type { LessonMemory } from "../memory/memory.ts";
@@ -19,7 +20,7 @@ interface Flags extends Partial<Record<RuleKind, string>> {
   global?: boolean;
 }
 
-function lessonFrom(advice: string | undefined, flags: Flags): (store: Teachable) => Taught {
+function lessonFrom(advice: string | undefined, flags: Flags): (store: LessonStore) => Taught {
   const { error, replace, with: by, dir } = flags;
   const [about, ...others] = ([...RULE_KINDS, "error"] as const).filter((flag) => flags[flag] !== undefined);
   if (advice !== undefined && about && others.length === 0 && (replace ?? by ?? dir) === undefined)

@@ -18,7 +18,7 @@ export type Change =
   | { kind: "shell"; text: string };
 
 /** The call that failed, as a lesson keeps it after the log has expired. */
-export interface Failed extends Pick<Failure, "message" | "excerpt" | "fault"> {
+export interface FailedSample extends Pick<Failure, "message" | "excerpt" | "fault"> {
   /** Set when it was not a shell command; `command` is then its path. */
   tool?: string | undefined;
   command: string;
@@ -32,7 +32,7 @@ export interface Failed extends Pick<Failure, "message" | "excerpt" | "fault"> {
 }
 
 /** A failure and what got past it. It is never stored: it only serves to make a lesson. */
-export interface Fix extends Failed {
+export interface Fix extends FailedSample {
   changes: Change[];
   /** The command that worked. */
   worked?: string | undefined;
@@ -41,7 +41,7 @@ export interface Fix extends Failed {
 /** A failure that takes this long costs more than a refusal and a second try. */
 const SLOW_MS = 30_000;
 
-export const isSlow = ({ ms = 0, message }: Pick<Failed, "ms" | "message">): boolean =>
+export const isSlow = ({ ms = 0, message }: Pick<FailedSample, "ms" | "message">): boolean =>
   ms >= SLOW_MS || message.endsWith(" timed out");
 
 /** The text that a change takes out of a command. */

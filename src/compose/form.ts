@@ -1,16 +1,15 @@
 import { pendingCall } from "../match/call.ts";
 import { failedCall, placeAt, withTrueExamples } from "../match/examples.ts";
-import { stated } from "../match/facts.ts";
 import { type After, type Example, type Form, listOf } from "../match/form.ts";
 import { matchOne } from "../match/match.ts";
 import { patternOf } from "../match/pattern.ts";
 import { problemsOf } from "../match/problems.ts";
 import { isAssignment } from "../shell/words.ts";
 import { type Prevention, preventionOf } from "./before.ts";
-import type { Change, Failed, Fix } from "./fix.ts";
+import type { Change, FailedSample, Fix } from "./fix.ts";
 
 /** A call that failed, with as little of its output as still shows the same error. */
-export function exampleOf({ tool, command, dir, message, excerpt }: Failed): Example {
+function exampleOf({ tool, command, dir, message, excerpt }: FailedSample): Example {
   const hangs = /\[.+ timed out\]$/.test(excerpt) || undefined;
   const call: Example = tool
     ? { tool, path: command || undefined }
@@ -43,8 +42,7 @@ function proven(fix: Fix, prevention: Prevention): { prevention: Prevention; exa
   const lesson = { id: "", say: "", ...prevention };
   const own = { run: fix.command, dir: fix.dir === "." ? undefined : fix.dir };
   const call = pendingCall(fix.command, placeAt(fix.dir));
-  const to =
-    becomes && problemsOf(lesson).next().done ? matchOne(lesson, "rewrite", call, stated(lesson.if))?.to : undefined;
+  const to = becomes && problemsOf(lesson).next().done ? matchOne(lesson, "rewrite", call)?.to : undefined;
   const examples = [{ ...own, becomes: to }, ...(fix.worked ? [{ ...own, run: fix.worked, acts: false }] : [])];
   if (!becomes || to) return { prevention, examples };
   return { prevention: { hintOnly: "its fix is no mechanical change to the command" }, examples: [] };

@@ -1,11 +1,11 @@
 import { type Form, listOf } from "../match/form.ts";
-import type { Failed } from "./fix.ts";
+import type { FailedSample } from "./fix.ts";
 import { adviceIn } from "./wording.ts";
 
 /** A memory, as far as its risks go. */
 interface Body {
   content: string;
-  lesson?: (Failed & { form: Form; by: string; fix?: string | undefined }) | undefined;
+  lesson?: (FailedSample & { form: Form; by: string; fix?: string | undefined }) | undefined;
 }
 
 const GUARD = "gets round a guard";

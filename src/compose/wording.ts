@@ -1,9 +1,9 @@
 import { code, oneLine, quoted, shorten } from "../prompt/words.ts";
 import { REDACTED } from "../redact/secrets.ts";
-import type { Change, Failed, Fix } from "./fix.ts";
+import type { Change, FailedSample, Fix } from "./fix.ts";
 
 /** `program` is set if the lesson is about that program alone. */
-type About = Pick<Failed, "head"> & { program: string | undefined };
+type About = Pick<FailedSample, "head"> & { program: string | undefined };
 
 const SECRET_VARIABLE = /(?<![\w-])([A-Za-z_]\w*)=(["']?)\[REDACTED\]\2(?= |$)/g;
 
@@ -58,7 +58,7 @@ function advice(change: Change, { program: owner, head = "" }: About): string {
 }
 
 /** How a draft opens: the call and its error. The error is a program's words, so it is quoted. */
-export function situationOf({ command, head = command, message, formatting, tool }: Failed): string {
+function situationOf({ command, head = command, message, formatting, tool }: FailedSample): string {
   const name = code(shorten(oneLine(head), 70));
   const call = !tool ? name : /^(?:read|search|edit)$/.test(tool) ? `${tool} of ${name}` : `the ${code(tool)} tool`;
   return `When ${call} fails ${formatting ? "on formatting" : `with ${quoted(shorten(message, 120))}`}`;
@@ -75,7 +75,7 @@ export function lessonText(fix: Fix, program: string | undefined): string {
 }
 
 /** What a lesson advises, without the opening that a draft has. */
-export function adviceIn(content: string, failed: Failed): string {
+export function adviceIn(content: string, failed: FailedSample): string {
   const situation = failed.command || failed.tool ? situationOf(failed) : undefined;
   return situation && content.startsWith(situation) ? content.slice(situation.length) : content;
 }

@@ -1,4 +1,4 @@
-import type { Mode } from "../lessons/lessons.ts";
+import type { LessonMode } from "../lessons/lessons.ts";
 import { type SessionEvent, type SessionInfo, subjectOf } from "../read/call.ts";
 import { Engine } from "../runtime/engine.ts";
 import { liveMark } from "../runtime/live-marks.ts";
@@ -11,7 +11,7 @@ import { type Answered, LessonPlayer } from "./lesson-player.ts";
 import { timeline } from "./timeline.ts";
 
 export interface FeedOptions {
-  mode: Exclude<Mode, "live">;
+  mode: Exclude<LessonMode, "live">;
   projects: Projects;
   /** Files every session in this project. */
   project?: Project | undefined;

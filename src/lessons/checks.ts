@@ -1,5 +1,5 @@
 import { hasFailed } from "../match/call.ts";
-import { demandsOf, stated } from "../match/facts.ts";
+import { demandsOf } from "../match/facts.ts";
 import { type Delivery, type Form, listOf } from "../match/form.ts";
 import { matchOne } from "../match/match.ts";
 import { patternOf, wordsAddedBy } from "../match/pattern.ts";
@@ -9,8 +9,7 @@ import type { Outcome } from "../memory/tally.ts";
 import { isAbout } from "../read/errors/about.ts";
 import type { Reading } from "../read/reading.ts";
 import { DAY_MS, isoTime } from "../store/clock.ts";
-import { Refusal } from "../store/refusal.ts";
-import type { LessonStore } from "./store.ts";
+import { applyIfFree, type LessonStore } from "./store.ts";
 
 /* A lesson that acts before a command checks itself, since walls go away. */
 
@@ -43,10 +42,10 @@ export function isCheckDue(
 }
 
 /** Whether a result has the error that a lesson is about, whatever has been done to the command. */
-export function hasItsError(memory: LessonMemory, result: Reading): boolean {
+function hasItsError(memory: LessonMemory, result: Reading): boolean {
   const { id, say, after } = lessonOf(memory);
   const wide = listOf(after).map(({ unless, dir, timeoutBelow, ...rest }) => rest);
-  return hasFailed(result) && matchOne({ id, say, after: wide }, "hint", result, stated()) !== undefined;
+  return hasFailed(result) && matchOne({ id, say, after: wide }, "hint", result) !== undefined;
 }
 
 /** The error struck all the same, or it is about something that the rewrite brought in. */
@@ -66,16 +65,10 @@ function changeFailed(memory: LessonMemory, result: Reading): boolean {
 }
 
 function standDown({ memories, everyPack }: LessonStore, id: string, note: string): void {
-  const origin = { actor: "trigger", reason: note } as const;
   // No journal holds a pack's lesson, so its approval is taken back, and it waits for a person as a new rewrite does.
   const switches = [{ name: id, standing: { state: "enabled", approved: NO_ACTION } } as const];
-  try {
-    if (memories.find(id)) memories.apply({ action: "relax", ids: [id], note }, origin);
-    else if (!everyPack) memories.apply({ action: "enable", switches }, { ...origin, global: true });
-  } catch (error) {
-    // The lock is taken, or a person got there first. The next such result tries again.
-    if (!(error instanceof Refusal)) throw error;
-  }
+  if (memories.find(id)) applyIfFree(memories, { action: "relax", ids: [id], note }, note);
+  else if (!everyPack) applyIfFree(memories, { action: "enable", switches }, note, true);
 }
 
 /** Judges a lesson by the result of a call that it rewrote or let run as typed. It goes back to hinting if it was wrong. */

@@ -2,15 +2,15 @@ import { isSlow } from "../compose/fix.ts";
 import { risksOf } from "../compose/risk.ts";
 import { pendingCall } from "../match/call.ts";
 import { placeAt } from "../match/examples.ts";
-import { stated } from "../match/facts.ts";
 import { DELIVERIES, type Delivery } from "../match/form.ts";
 import { matchOne } from "../match/match.ts";
 import { lessonOf, obstacleTo } from "../memory/lesson.ts";
 import { type Body, type Grant, hasLesson, type LessonMemory, type Memory } from "../memory/memory.ts";
 import { count } from "../prompt/words.ts";
 import { Refusal } from "../store/refusal.ts";
-import { actedOn, type Recorded, sumOf, type Touched, touchedBefore } from "./touched.ts";
-import { barOf, claimsFailure, tryLesson } from "./trial.ts";
+import type { LessonStore } from "./store.ts";
+import { actedOn, sumOf, type Touched, touchedBefore } from "./touched.ts";
+import { claimsFailure, tryLesson, whyPassesBar } from "./trial.ts";
 
 /** What a person should know before choosing how a lesson is delivered. */
 export interface DeliveryAdvice {
@@ -39,12 +39,12 @@ function objectionTo(how: Delivery, body: Body): string | undefined {
 }
 
 /** Why the recorded calls bar a rewrite that claims to prevent a failure. What a person has written themselves is their choice. */
-export function barredBy(store: Recorded, memory: Memory): string | undefined {
+export function barredBy(store: LessonStore, memory: Memory): string | undefined {
   if (!hasLesson(memory) || !claimsFailure(memory.lesson.form) || !memory.lesson.form.becomes) return undefined;
   if (memory.lesson.by === "pack" || (memory.lesson.by === "person" && memory.author === "person")) return undefined;
   const lesson = lessonOf(memory);
   const hasPassed = actedOn(store, lesson, "rewrite").some(({ line }) => line.status === "PASS");
-  return hasPassed ? barOf(lesson, tryLesson(store, lesson)) : undefined;
+  return hasPassed ? whyPassesBar(lesson, tryLesson(store, lesson)) : undefined;
 }
 
 /** What to store for a person's choice. Throws a `Refusal` that says why, if the lesson cannot be delivered that way. */
@@ -57,12 +57,12 @@ export function grantFor(body: Body, how: Delivery, name: string, bar?: string):
 /** The call that a lesson came from, which the evidence may no longer hold. */
 function ownCall(memory: LessonMemory, how: Delivery): Pick<Touched, "command" | "to"> | undefined {
   const [lesson, { command, dir }] = [lessonOf(memory), memory.lesson];
-  const found = matchOne(lesson, how, pendingCall(command, placeAt(dir)), stated(lesson.if));
+  const found = matchOne(lesson, how, pendingCall(command, placeAt(dir)));
   return found && { command, to: found.to };
 }
 
 /** The delivery that review recommends, with the project's own evidence for it. Too costly for a list. */
-export function adviseDelivery(store: Recorded, memory: LessonMemory): DeliveryAdvice {
+export function adviseDelivery(store: LessonStore, memory: LessonMemory): DeliveryAdvice {
   const { lesson } = memory;
   const allowed = DELIVERIES.filter((how) => !objectionTo(how, memory));
   const best = allowed.find((how) => how !== "hint" && how === lesson.form.do) ?? allowed[1];

@@ -45,5 +45,5 @@ function says(say: string, change: Change): boolean {
 }
 
 /** Whether a fix that was inferred from a session only repeats a lesson: its advice names the words, or that kind of fix. */
-export const covers = ({ say, onlyFix }: Lesson, changes: Change[]): boolean =>
+export const alreadyAdvises = ({ say, onlyFix }: Lesson, changes: Change[]): boolean =>
   onlyFix === true || changes.every((change) => says(say, change));

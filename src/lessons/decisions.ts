@@ -14,7 +14,7 @@ import { Refusal } from "../store/refusal.ts";
 import { barredBy, grantFor } from "./choice.ts";
 import { type Beside, facetsOf } from "./facets.ts";
 import type { LessonStore } from "./store.ts";
-import type { Taught, Teachable } from "./teach.ts";
+import type { Taught } from "./teach.ts";
 
 /* What a person decides about lessons, the same from the command line and from the viewer. */
 
@@ -28,7 +28,7 @@ export interface Narrowing {
   words?: string[] | undefined;
 }
 
-export interface Edit {
+export interface MemoryEdit {
   id: string;
   wording: Partial<Wording>;
   when?: Narrowing | undefined;
@@ -38,7 +38,7 @@ export interface Edit {
   aims?: string[] | undefined;
 }
 
-export function approve(store: Teachable, ids: string[], { as, global, reason, seen }: Choice): Done {
+export function approve(store: LessonStore, ids: string[], { as, global, reason, seen }: Choice): Done {
   const { memories } = store;
   if (as && as !== "hint" && new Set(ids).size > 1)
     throw new Refusal("invalid", `A ${as} is chosen for one lesson at a time. Name one.`);
@@ -109,7 +109,11 @@ function withForm({ id, lesson }: Memory, written: Lesson): LessonRecord {
 }
 
 /** The version that an edit would make, and what it would be granted. Changes nothing. */
-export function edited(old: Memory, { wording, when, written, approve }: Omit<Edit, "id">, as: Delivery | undefined) {
+export function edited(
+  old: Memory,
+  { wording, when, written, approve }: Omit<MemoryEdit, "id">,
+  as: Delivery | undefined,
+) {
   const content = written?.say ?? wording.content ?? old.content;
   const shaped = written ? withForm(old, written) : when ? withConditions(old, when) : old.lesson;
   const runsOtherwise = written !== undefined && String(written.becomes) !== String(old.lesson?.form.becomes);
@@ -139,7 +143,7 @@ export function edited(old: Memory, { wording, when, written, approve }: Omit<Ed
   };
 }
 
-export function edit(store: Teachable, change: Edit, { as, global, reason, seen }: Choice): Done {
+export function edit(store: LessonStore, change: MemoryEdit, { as, global, reason, seen }: Choice): Done {
   const { memories } = store;
   const { id, approve, aims, written: { type, scope, tags } = {} } = change;
   const version = edited(memories.get(id), change, as);

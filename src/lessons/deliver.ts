@@ -8,9 +8,9 @@ import { type Candidate, type Match, match } from "../match/match.ts";
 import { type LessonRecord, lessonOf } from "../memory/lesson.ts";
 import type { Memories } from "../memory/memories.ts";
 import { hasLesson, type LessonMemory, type State } from "../memory/memory.ts";
-import { type PackLesson, packLessons } from "../packs/index.ts";
+import { type PackLesson, packLesson, packLessons } from "../packs/index.ts";
 import { AS_TYPED } from "../prompt/hint.ts";
-import { deliveryOf, isSwitchedOff, memoryOfPackLesson, type Switches, switchesOf } from "./packs.ts";
+import { arePacksChosen, deliveryOf, isSwitchedOff, memoryOfPackLesson, switchesOf } from "./packs.ts";
 import type { LessonStore } from "./store.ts";
 
 /** A stored lesson, as the matcher takes it. */
@@ -83,14 +83,14 @@ function packedUnder({ cues: all, said }: Cued): PackLesson[] {
 /** The lessons of the packs that could match a call. */
 export const packedFor = (call: Call): PackLesson[] => packedUnder(cuedBy(call));
 
-const usesPacks = ({ everyPack, settings }: LessonStore, switches: Switches): boolean =>
-  Boolean(everyPack) || settings.autoApprove === "all" || switches.size > 0;
+/** The same as hints, whether their packs are on or not. */
+export const packHintsFor = (call: Call): LessonMemory[] => packedFor(call).map((one) => memoryOfPackLesson(one));
 
 /** All that is active and could match a call: what is stored, and then the lessons of the packs that are on. */
 export function activeFor(store: LessonStore, call: Call, switches = switchesOf(store)): LessonMemory[] {
   const cued = cuedBy(call);
   const stored = storedFor(store, cued);
-  if (!usesPacks(store, switches)) return stored;
+  if (!store.everyPack && !arePacksChosen(store, switches)) return stored;
   const packed = packedUnder(cued).flatMap((one) => {
     const how = deliveryOf(store, switches, one);
     return how ? memoryOfPackLesson(one, how) : [];
@@ -149,6 +149,6 @@ export function matchesBefore(
 export function findLesson(store: LessonStore, id: string): LessonMemory | undefined {
   const stored = store.memories.find(id);
   if (stored) return hasLesson(stored) ? stored : undefined;
-  const packed = packLessons().find(({ lesson }) => lesson.id === id);
+  const packed = packLesson(id);
   return packed && memoryOfPackLesson(packed, deliveryOf(store, switchesOf(store), packed));
 }

@@ -18,19 +18,19 @@ import { isRooted, withoutRoot } from "../shell/paths.ts";
 import { headOf, invocationOf, programOf } from "../shell/steps.ts";
 import { shortHash } from "../store/hash.ts";
 import { differencesOf } from "./infer/differences.ts";
-import { type Decision, decide } from "./infer/policy.ts";
+import { type DraftDecision, decide } from "./infer/policy.ts";
 import type { Repair } from "./infer/repair.ts";
 import { GUESSED } from "./infer/signals.ts";
 
 export interface Draft {
-  verdict: Decision["verdict"];
+  verdict: DraftDecision["verdict"];
   body: Body & { lesson: LessonRecord };
   /** The call that failed, to tell whether another lesson answers it already. */
   call?: FailedCall | undefined;
 }
 
 /** A draft that was inferred from a retry, with what changed. */
-export interface Inferred extends Draft {
+interface Inferred extends Draft {
   call: FailedCall;
   changes: Change[];
 }
@@ -81,7 +81,7 @@ function failedCallOf({ failed: { kind, tool, subject, dir, shell }, failure, re
   return { kind, tool: tool ?? result.tool, subject, dir, options: shell?.options, steps, gates, failure: blamed };
 }
 
-function lessonOf(repair: Repair, { fix, fired, weight }: Decision, session: string, root: string) {
+function lessonOf(repair: Repair, { fix, fired, weight }: DraftDecision, session: string, root: string) {
   const { failure, failed, worked, between, result } = repair;
   const { shell } = failed;
   const changes = joined(fix.map(({ change }) => change)).map((change) => ({

@@ -1,17 +1,18 @@
 import { join } from "node:path";
 import type { FailedCall } from "../match/call.ts";
 import { stated } from "../match/facts.ts";
+import { matchOne } from "../match/match.ts";
+import { lessonOf } from "../memory/lesson.ts";
 import { blamedStep } from "../read/blamed.ts";
 import { shapeOf } from "../read/errors/about.ts";
 import { isInspection } from "../read/index.ts";
 import { programOf } from "../shell/steps.ts";
 import type { Evidence } from "../store/evidence.ts";
 import { JsonFolder } from "../store/json-folder.ts";
-import { lookUpFor, matchesAmong, packedFor } from "./deliver.ts";
-import { gotPast, retryAmong } from "./fix-ran.ts";
-import { memoryOfPackLesson } from "./packs.ts";
-import type { Teachable } from "./teach.ts";
-import { callsAfter, failuresIn } from "./touched.ts";
+import { lookUpFor, matchesAmong, packHintsFor } from "./deliver.ts";
+import { leftErrorBehind, retryAmong } from "./fix-ran.ts";
+import type { LessonStore } from "./store.ts";
+import { askOnce, callsAfter, failuresIn } from "./touched.ts";
 
 /** One time that an error struck, and what the agent did next. */
 export interface Strike {
@@ -43,15 +44,14 @@ const LOOKED_AHEAD = 20;
 /** For ranking alone: waiting this long counts as much as one more failed call. */
 const MS_A_CALL = 30_000;
 
-const sentIn = ({ project }: Teachable): JsonFolder<string> => new JsonFolder(join(project.folder, "sent"));
+const sentIn = ({ project }: LessonStore): JsonFolder<string> => new JsonFolder(join(project.folder, "sent"));
 
 /** A lesson answers it, or waits to, or comes with a pack. */
-function isAnswered(store: Teachable, call: FailedCall): boolean {
+function isAnswered(store: LessonStore, call: FailedCall): boolean {
   const stored = lookUpFor(store.memories, call, ["active", "proposed"]).filter(({ lesson }) => lesson.fix !== "edit");
-  const packed = packedFor(call).map((one) => memoryOfPackLesson(one));
   return (
-    stored.some((one) => matchesAmong(store, [one], call, stated(one.lesson.form.if)).length > 0) ||
-    matchesAmong(store, packed, call, stated()).length > 0
+    stored.some((one) => matchOne(lessonOf(one), "hint", call)) ||
+    matchesAmong(store, packHintsFor(call), call, stated()).length > 0
   );
 }
 
@@ -84,13 +84,13 @@ function costOf(all: Failed[], sessions: number): number {
 }
 
 /** Its calls run up to the one that got past the error, if one did. Of a long way there, the start and the end are kept. */
-function strikeOf(store: Teachable, { line, call }: Failed): Strike {
+function strikeOf(store: LessonStore, { line, call }: Failed): Strike {
   const tells = ({ cmd, tool }: Evidence): boolean =>
     cmd !== undefined || call.kind !== "shell" || /edit|write|patch/i.test(String(tool));
   const later = callsAfter(store, line, LOOKED_AHEAD).filter(tells);
   const retry = retryAmong(
     call,
-    later.filter((one) => gotPast(line, one)),
+    later.filter((one) => leftErrorBehind(line, one)),
   );
   if (!retry) return { line, call, after: later.slice(0, FOLLOWING), leftOut: 0, isMended: false };
   const after = later.slice(0, later.indexOf(retry) + 1);
@@ -106,7 +106,7 @@ function strikeOf(store: Teachable, { line, call }: Failed): Strike {
 const wentOn = ({ after }: Strike): boolean => after.some(({ status }) => status !== "FAIL");
 
 /** The first strike of the first sessions that got past it, since a lesson is worth most when it is learned early. */
-function shownOf(store: Teachable, all: Failed[]): Strike[] {
+function shownOf(store: LessonStore, all: Failed[]): Strike[] {
   const firsts = [...Map.groupBy(all, ({ line }) => line.sid).values()].flatMap((some) => some.slice(0, 1));
   const strikes = firsts.slice(0, SESSIONS.tried).map((one) => strikeOf(store, one));
   const mended = strikes.filter(({ isMended }) => isMended).slice(0, SESSIONS.shown);
@@ -116,13 +116,12 @@ function shownOf(store: Teachable, all: Failed[]): Strike[] {
 }
 
 /** The errors that no lesson answers and that have not been sent as they stand, the costliest first. */
-export function episodesOf(store: Teachable, limit = Number.POSITIVE_INFINITY): Episode[] {
-  const known = new Map<FailedCall, boolean>();
-  const open = failuresIn(store).flatMap(({ line, call: read }): Failed[] => {
-    const call = read();
-    // No lesson mends an edit that did not apply.
-    if (call && !known.has(call)) known.set(call, call.kind === "edit" || isAnswered(store, call));
-    return call && !known.get(call) ? [{ line, call }] : [];
+export function episodesOf(store: LessonStore, limit = Number.POSITIVE_INFINITY): Episode[] {
+  // No lesson mends an edit that did not apply.
+  const unanswered = askOnce((call) => (call.kind === "edit" || isAnswered(store, call) ? undefined : call));
+  const open = failuresIn(store).flatMap((struck): Failed[] => {
+    const call = unanswered(struck);
+    return call ? [{ line: struck.line, call }] : [];
   });
   const oldestFirst = open.toReversed().sort((a, b) => a.line.ts.localeCompare(b.line.ts));
   const ranked = [...Map.groupBy(oldestFirst, keyOf)]
@@ -148,7 +147,7 @@ export function episodesOf(store: Teachable, limit = Number.POSITIVE_INFINITY): 
 /** From this many on, the report may name `draft`. */
 export const ENOUGH_EPISODES = 3;
 
-export function markSent(store: Teachable, episodes: Episode[]): void {
+export function markSent(store: LessonStore, episodes: Episode[]): void {
   const sent = sentIn(store);
   for (const { key, mark } of episodes) sent.write(key, mark);
 }

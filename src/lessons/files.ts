@@ -1,5 +1,13 @@
 import { join } from "node:path";
-import { BadFile, type BadLesson, LIMITS, MAX_FILE_MIB, parseEach, parseLessons, type Written } from "../match/yaml.ts";
+import {
+  BadFile,
+  type BadLesson,
+  FILE_LIMITS,
+  MAX_FILE_MIB,
+  parseEach,
+  parseLessons,
+  type Written,
+} from "../match/yaml.ts";
 import { ifPresent, namesIn, readText } from "../store/files.ts";
 import { Refusal } from "../store/refusal.ts";
 
@@ -28,7 +36,7 @@ export function parseProposed(given: string, name: string): Proposed[] {
       return [...parseEach(text, name)];
     } catch (error) {
       const items = [...text.matchAll(/^-\s.*?(?=^-\s|(?!.))/gms)];
-      if (!(error instanceof BadFile) || items.length < 2 || items.length > LIMITS.lessons) throw error;
+      if (!(error instanceof BadFile) || items.length < 2 || items.length > FILE_LIMITS.lessons) throw error;
       const each = items.flatMap(({ index, 0: item }) => itemOf(inPlace(text, index, item), name));
       // Where each item is sound, the fault lies between them.
       if (each.every((one) => "lesson" in one)) throw error;

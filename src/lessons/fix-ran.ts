@@ -76,7 +76,7 @@ export function retryAmong(failed: FailedCall, later: Evidence[]): Evidence | un
 }
 
 /** What could not start need not pass. It may get as far as finding fault with the code. */
-export const gotPast = (struck: Evidence, retry: Evidence): boolean =>
+export const leftErrorBehind = (struck: Evidence, retry: Evidence): boolean =>
   retry.fingerprint !== struck.fingerprint &&
   retry.warning !== "timeout" &&
   (retry.status !== "FAIL" || (struck.fault === "environment" && retry.fault === "code"));
@@ -98,7 +98,7 @@ export function wasFollowed(say: string, struck: Evidence, failed: FailedCall, l
   // What is not there cannot be tried again. Then the advice names what takes its place, and that must have worked.
   const standIn = added.length > 0 && IS_MISSING.test(failed.failure.cause) ? later[start] : undefined;
   const retry = retryAmong(failed, later.slice(start)) ?? standIn;
-  if (!retry || !gotPast(struck, retry)) return false;
+  if (!retry || !leftErrorBehind(struck, retry)) return false;
   const dropped = spans.some((span) => !isNew(span) && !isRun(span, retry));
   return added.length > 0 || dropped;
 }

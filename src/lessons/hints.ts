@@ -7,10 +7,9 @@ import { hintText } from "../prompt/hint.ts";
 import type { Reading } from "../read/reading.ts";
 import { type Session, strikesOf } from "../session/session.ts";
 import { invocationOf, isWork } from "../shell/steps.ts";
-import { Refusal } from "../store/refusal.ts";
 import { matchesFor } from "./deliver.ts";
 import type { HintOutcome } from "./outcomes.ts";
-import type { LessonStore } from "./store.ts";
+import { applyIfFree, type LessonStore } from "./store.ts";
 
 /** A lesson, and what it says about one call. */
 export interface Hint {
@@ -39,7 +38,7 @@ export function blockOf<T extends Hint>(
         settings.budgets.hint,
         leadOf(given[0].memory.lesson),
       );
-      if (fits?.(text) ?? true) return { text, given };
+      if (fits(text)) return { text, given };
     } catch (error) {
       // Even one can be too long, if the budget was lowered after it was approved.
       if (!(error instanceof BudgetError)) throw error;
@@ -55,12 +54,7 @@ export function countOutcome({ memories }: LessonStore, { hint, outcome }: HintO
   const memory = outcome === "failed" ? memories.find(hint.memory) : undefined;
   if (memory?.state !== "active" || tally.missesSince(hint.key, memory.updated) < MISSES_TO_STALE) return;
   const note = `its fix was followed and failed ${MISSES_TO_STALE} times in a row`;
-  try {
-    memories.apply({ action: "stale", ids: [memory.id], note }, { actor: "trigger", reason: note });
-  } catch (error) {
-    // The lock is taken, or a person got there first. The next miss tries again.
-    if (!(error instanceof Refusal)) throw error;
-  }
+  applyIfFree(memories, { action: "stale", ids: [memory.id], note }, note);
 }
 
 /** Notices a lesson's command passing without the fix, which takes the lesson out of the digest. */

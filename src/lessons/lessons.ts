@@ -12,7 +12,7 @@ import type { Finding } from "../session/findings.ts";
 import type { Session } from "../session/session.ts";
 import { alreadyFailing, noteFailingTests } from "./already-failing.ts";
 import { noteConvention } from "./conventions.ts";
-import { covers } from "./covers.ts";
+import { alreadyAdvises } from "./covers.ts";
 import { activeFor, lookUp, lookUpFor, matchesAmong, packedFor } from "./deliver.ts";
 import { type Draft, draftOf } from "./drafting.ts";
 import { blockOf, countOutcome, findHint, type Hint, notePassesWithoutFix } from "./hints.ts";
@@ -26,12 +26,12 @@ import { noteVariants, retryFromVariants } from "./variants.ts";
  * `live` serves hints and judges them. `learn` serves none, since its sessions are over. `backtest` approves every
  * draft and serves hints, but judges none, since no agent saw them.
  */
-export type Mode = "live" | "learn" | "backtest";
+export type LessonMode = "live" | "learn" | "backtest";
 
 /** The times running at which a session is told that it repeats a failure. After the second telling, a third would not help. */
 const LOOP_NOTICES = [3, 5];
 
-export interface Answer extends Hint {
+export interface GivenHint extends Hint {
   /** For `watchHint`. */
   shown: ShownHint;
 }
@@ -42,9 +42,9 @@ export class Lessons {
   /** In a backtest, what was held or dropped. */
   readonly #undrafted = new Map<string, Draft>();
   readonly #store: LessonStore;
-  readonly #mode: Mode;
+  readonly #mode: LessonMode;
 
-  constructor(store: LessonStore, mode: Mode) {
+  constructor(store: LessonStore, mode: LessonMode) {
     this.#store = store;
     this.#mode = mode;
     this.queue = new DraftQueue(store, mode === "backtest");
@@ -87,7 +87,7 @@ export class Lessons {
       ({ lesson }) => lesson.by === "pack",
     );
     const matches = matchesAmong(store, [...stored, ...decided.map((one) => memoryOfPackLesson(one))], call, facts);
-    return matches.some(({ candidate, say }) => covers({ ...candidate.lesson, say }, changes));
+    return matches.some(({ candidate, say }) => alreadyAdvises({ ...candidate.lesson, say }, changes));
   }
 
   /** The doubt about a result, if any, that an active lesson settles: it knows that very error, or a text in that output. */
@@ -117,7 +117,7 @@ export class Lessons {
     result: Reading,
     facts: Facts,
     kept: Hint[] = [],
-  ): { text: string; given: Answer[] } | undefined {
+  ): { text: string; given: GivenHint[] } | undefined {
     const found = (this.#mode === "learn" ? [] : readingsOf(result)).flatMap((reading) => {
       const answer = hasFailed(reading) && findHint(this.#store, reading, facts);
       const hints = answer ? [answer] : reading === result ? kept : [];

@@ -73,10 +73,6 @@ export function listPacks(store: LessonStore): ListedPack[] {
   });
 }
 
-/** Whether a person has said anything about packs, with a switch or a setting. */
-export const arePacksChosen = (store: LessonStore): boolean =>
-  store.settings.autoApprove === "all" || switchesOf(store).size > 0;
-
 export const waitingIn = (packs: ListedPack[]): string[] =>
   packs.flatMap(({ lessons }) => lessons.filter(({ waits }) => waits).map(({ id }) => id));
 

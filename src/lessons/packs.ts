@@ -35,6 +35,10 @@ export type Switches = ReadonlyMap<string, Standing>;
 export const switchesOf = ({ memories }: LessonStore): Switches =>
   memories.journals()[1]?.index.switches() ?? new Map();
 
+/** Whether a person has said anything about packs, with a switch or a setting. */
+export const arePacksChosen = (store: LessonStore, switches = switchesOf(store)): boolean =>
+  store.settings.autoApprove === "all" || switches.size > 0;
+
 export const isSwitchedOff = (switches: Switches, { pack, lesson }: PackLesson): boolean =>
   (switches.get(lesson.id) ?? switches.get(pack))?.state === "disabled";
 

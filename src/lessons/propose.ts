@@ -1,6 +1,6 @@
 import { risksOf } from "../compose/risk.ts";
 import { tryExamples } from "../match/examples.ts";
-import { type Facet, stated } from "../match/facts.ts";
+import type { Facet } from "../match/facts.ts";
 import { isNote, type Lesson, listOf } from "../match/form.ts";
 import { matchOne } from "../match/match.ts";
 import { asHint } from "../match/reworded.ts";
@@ -20,8 +20,17 @@ import { type Beside, facetsOf } from "./facets.ts";
 import type { Proposed } from "./files.ts";
 import { spansOf } from "./fix-ran.ts";
 import { ADDRESSES_A_MODEL } from "./infer/vetoes.ts";
-import { isTelling, type Teachable } from "./teach.ts";
-import { barOf, changeOf, claimsFailure, NEVER_RAN, type Trial, type Tried, tryLesson } from "./trial.ts";
+import type { LessonStore } from "./store.ts";
+import { isTelling } from "./teach.ts";
+import {
+  claimsFailure,
+  meaningChangedIn,
+  NEVER_RAN,
+  type Trial,
+  type TrialWithEvidence,
+  tryLesson,
+  whyPassesBar,
+} from "./trial.ts";
 
 /** What became of one entry of a file or an answer. */
 export interface Proposal {
@@ -33,7 +42,7 @@ export interface Proposal {
   memory?: string | undefined;
 }
 
-export interface Proposer extends Pick<Origin, "reason"> {
+interface Proposer extends Pick<Origin, "reason"> {
   /** What `draft` asked a model for. All that it writes waits for a person. */
   asked?: "lessons" | "rules";
   /** The files beside the one that was proposed. Without them, a lesson can bring no facet. */
@@ -57,7 +66,12 @@ function flawOf(lesson: Lesson): string | undefined {
 }
 
 /** The memory that says the same: in the same words, or by naming the same fix for one of the same failures. */
-function twinOf({ memories }: Teachable, lesson: Lesson, named: Memory | undefined, tried: Tried): Memory | undefined {
+function twinOf(
+  { memories }: LessonStore,
+  lesson: Lesson,
+  named: Memory | undefined,
+  tried: TrialWithEvidence,
+): Memory | undefined {
   const fixOf = (say: string): string[] => spansOf(say).map((span) => span.join(" "));
   const fix = (call: { subject: string }): string[] => fixOf(lesson.say).filter((span) => !call.subject.includes(span));
   const alike = tried.answered.slice(0, TWINS_FROM).flatMap((struck) => {
@@ -66,7 +80,7 @@ function twinOf({ memories }: Teachable, lesson: Lesson, named: Memory | undefin
     return lookUpFor(memories, call, ["active", "proposed", "stale", "rejected", "blocked"]).filter(
       (one) =>
         fix(call).every((span) => fixOf(one.content).some((other) => ` ${other} `.includes(` ${span} `))) &&
-        matchOne(lessonOf(one), "hint", call, stated(one.lesson.form.if)),
+        matchOne(lessonOf(one), "hint", call),
     );
   });
   const all = [...(named && isRefused(named) ? [named] : []), ...twinsOf(memories, lesson.say).same, ...alike];
@@ -84,11 +98,12 @@ const isSame = ({ content, lesson: record }: Memory, { say, after, if: needs }: 
   content === say && JSON.stringify([record?.form.after, record?.form.if]) === JSON.stringify([after, needs]);
 
 /** The body of a lesson that nobody vouches for. A rewrite that the trial does not bear out is taken from it. */
-function bodyOf(store: Teachable, lesson: Lesson, tried: Tried, beside: Beside | undefined): Body {
+function bodyOf(store: LessonStore, lesson: Lesson, tried: TrialWithEvidence, beside: Beside | undefined): Body {
   const { lesson: record, ...body } = bodyWithFacets(lesson, beside);
   if (!record) return body;
   const hintOnly =
-    lesson.becomes && (changeOf(store, lesson, tried) ?? (claimsFailure(lesson) && barOf(lesson, tried)));
+    lesson.becomes &&
+    (meaningChangedIn(store, lesson, tried) ?? (claimsFailure(lesson) && whyPassesBar(lesson, tried)));
   const first = tried.answered.find(({ line }) => line.call === lesson.from) ?? tried.answered.at(-1);
   const { failure, subject = "", dir = "." } = first?.call() ?? {};
   const form = hintOnly ? asHint({ ...record.form, before: lesson.after ? undefined : lesson.before }) : record.form;
@@ -96,7 +111,7 @@ function bodyOf(store: Teachable, lesson: Lesson, tried: Tried, beside: Beside |
   return { ...body, lesson: { ...record, ...origin, form, by: "model", hintOnly: hintOnly || undefined } };
 }
 
-function proposeOne(store: Teachable, lesson: Lesson, proposer: Proposer): Proposal {
+function proposeOne(store: LessonStore, lesson: Lesson, proposer: Proposer): Proposal {
   const { memories, settings } = store;
   const tried = tryLesson(store, lesson);
   const { answers, passes, fixRan } = tried;
@@ -162,7 +177,7 @@ function proposeOne(store: Teachable, lesson: Lesson, proposer: Proposer): Propo
 }
 
 /** Sends lessons to trial, and those that pass to review. Each is stored by itself, and the results keep their order. */
-export function propose(store: Teachable, entries: Proposed[], proposer: Proposer = {}): Proposal[] {
+export function propose(store: LessonStore, entries: Proposed[], proposer: Proposer = {}): Proposal[] {
   const results = entries.map((entry) =>
     "bad" in entry
       ? { id: entry.id ?? null, accepted: false, why: entry.bad.message, trial: UNTRIED }

@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { risksOf } from "../compose/risk.ts";
 import { adviceIn } from "../compose/wording.ts";
-import { stated } from "../match/facts.ts";
 import { listOf } from "../match/form.ts";
 import { matchOne } from "../match/match.ts";
 import { keysOf, type LessonRecord, lessonOf, namesOf } from "../memory/lesson.ts";
@@ -15,7 +14,7 @@ import { LESSON_VERSION } from "../store/log.ts";
 import { Refusal } from "../store/refusal.ts";
 import { lookUp, trustIn } from "./deliver.ts";
 import type { Draft } from "./drafting.ts";
-import type { LessonStore } from "./store.ts";
+import { isUntouched, type LessonStore } from "./store.ts";
 
 const MAX_WAITING = 50;
 /** Different fixes for one error that may wait side by side. */
@@ -124,7 +123,7 @@ export class DraftQueue {
   /** What a draft should do to the journal as it stands, if anything. */
   #operation({ body: drafted, verdict, call }: Draft): Operation | undefined {
     const { memories } = this.#store;
-    const { index, tally, operations } = memories.project;
+    const { index, tally } = memories.project;
     const { lesson } = drafted;
     const isHeld = verdict === "hold";
     if (isHeld && tally.counters(lesson.key).confirmed < 2) return undefined;
@@ -134,14 +133,10 @@ export class DraftQueue {
     const siblings = lookUp(memories, [...namesOf(lesson), ...errors]).filter(({ note }) => note !== DISPLACED);
     const same = siblings.find((one) => isSameFix(one, body));
     if (same) {
-      // Once a person has had a hand in it, by undoing an automatic approval for one, it is theirs to decide.
-      const isUntouched =
-        same.state === "proposed" &&
-        !same.global &&
-        operations.naming(same.id).every(({ actor }) => actor === "trigger");
-      return isUntouched && this.#activates(same) ? { action: "approve", ids: [same.id], auto: true } : undefined;
+      const isWaiting = same.state === "proposed" && !same.global && isUntouched(memories, same);
+      return isWaiting && this.#activates(same) ? { action: "approve", ids: [same.id], auto: true } : undefined;
     }
-    const rivals = siblings.filter((one) => !call || matchOne(lessonOf(one), "hint", call, stated(one.lesson.form.if)));
+    const rivals = siblings.filter((one) => !call || matchOne(lessonOf(one), "hint", call));
     const isBetter = ({ state, author, lesson: other }: LessonMemory): boolean =>
       state === "active" && (author !== "trigger" || trustIn(memories, other) >= trustIn(memories, lesson));
     if (rivals.some(isBetter) || rivals.filter(({ state }) => state === "proposed").length >= MAX_ALTERNATIVES)

@@ -1,8 +1,7 @@
 import type { Memory } from "../memory/memory.ts";
-import { packLessons } from "../packs/index.ts";
-import { Refusal } from "../store/refusal.ts";
+import { packLesson } from "../packs/index.ts";
 import { deliveryOf, isSwitchedOff, switchesOf } from "./packs.ts";
-import type { LessonStore } from "./store.ts";
+import { applyIfFree, isUntouched, type LessonStore } from "./store.ts";
 
 export type Reach = "project" | "machine";
 
@@ -16,31 +15,16 @@ export function retireTwins(store: LessonStore): void {
   if (!project) return;
   const switches = switchesOf(store);
   const isSwitched = ({ lesson }: Memory): boolean => {
-    const packed = lesson?.by === "pack" && packLessons().find((one) => one.lesson.id === lesson.form.id);
+    const packed = lesson?.by === "pack" && packLesson(lesson.form.id);
     return Boolean(packed && (deliveryOf(store, switches, packed) || isSwitchedOff(switches, packed)));
   };
   const hasTwin = ({ lesson }: Memory): boolean =>
     Boolean(lesson && machine?.index.filedUnder([lesson.error ?? ""]).some((twin) => twin.lesson?.key === lesson.key));
-  // One that a person has had a hand in, by undoing this for one, is theirs to decide.
-  const isUntouched = ({ id, global }: Memory): boolean =>
-    memories
-      .journal(global)
-      .operations.naming(id)
-      .every(({ actor }) => actor === "trigger");
   const ids = memories
     .journals()
     .flatMap(({ index }) => index.drafts())
     .filter((draft) => isSwitched(draft) || (!draft.global && hasTwin(draft)))
-    .filter(isUntouched)
+    .filter((draft) => isUntouched(memories, draft))
     .map(({ id }) => id);
-  if (ids.length === 0) return;
-  try {
-    memories.apply(
-      { action: "delete", ids },
-      { actor: "trigger", reason: "the same lesson is offered for every project" },
-    );
-  } catch (error) {
-    // The lock is taken, or a person got there first.
-    if (!(error instanceof Refusal)) throw error;
-  }
+  if (ids.length > 0) applyIfFree(memories, { action: "delete", ids }, "the same lesson is offered for every project");
 }

@@ -68,19 +68,19 @@ function strikeLines({ line, call, after, leftOut }: Strike): string[] {
 const episodeText = ({ times, sessions, shown }: Episode): string =>
   [`It struck ${count(times, "time")} in ${count(sessions, "session")}.`, ...shown.flatMap(strikeLines), ""].join("\n");
 
-export const again = (refusal: string | undefined): string[] =>
-  refusal ? [`Your last answer could not be read: ${data(refusal, MAX.output)}. Answer again.`] : [];
+/** `refusal` is why the model's last answer could not be read. */
+export function requestOf(parts: string[], refusal: string | undefined, what: string, limit: number): string {
+  const again = refusal ? [`Your last answer could not be read: ${data(refusal, MAX.output)}. Answer again.`] : [];
+  const all = [...parts, ...again].map((text) => ({ text }));
+  return assemble(all, { what, limit }).text;
+}
 
-/** What a model is asked. `refusal` is why its last answer could not be read. */
+/** What a model is asked about some episodes. */
 export function requestFor(episodes: Episode[], refusal?: string): string {
   const parts = [
     `${TASK}\n\n${FORM}\n\n${DATA}\n<hardwon-episodes>`,
     ...episodes.map((episode, at) => `Episode ${at + 1}. ${episodeText(episode)}`),
     "</hardwon-episodes>\nNow answer with the YAML list.",
-    ...again(refusal),
   ];
-  return assemble(
-    parts.map((text) => ({ text })),
-    { what: "request for lessons", limit: MAX.request },
-  ).text;
+  return requestOf(parts, refusal, "request for lessons", MAX.request);
 }

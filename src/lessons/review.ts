@@ -17,7 +17,6 @@ import { overlapsOf } from "./overlaps.ts";
 import { strengthOf } from "./queue.ts";
 import { adviseReach, type Reach } from "./reach.ts";
 import type { LessonStore } from "./store.ts";
-import type { Teachable } from "./teach.ts";
 import { type Touched, touchedAfter, touchedBefore } from "./touched.ts";
 import { claimsFailure, NEVER_RAN, type Trial, trialLine, trialOf } from "./trial.ts";
 
@@ -47,7 +46,7 @@ const isUntried = (memory: Memory): memory is LessonMemory =>
 const lacksProof = ({ lesson }: Memory, trial: Trial | undefined): boolean =>
   claimsFailure(lesson?.form ?? {}) && trial?.fixRan === false;
 
-export function describe(store: Teachable, memory: Memory): Reviewed {
+export function describe(store: LessonStore, memory: Memory): Reviewed {
   const { memories } = store;
   const trial = isUntried(memory) ? trialOf(store, memory) : undefined;
   const { lesson, content, replaces, forgets } = memory;
@@ -82,7 +81,7 @@ export interface Preview {
   overlaps: string[];
 }
 
-export function previewOf(store: Teachable, memory: LessonMemory, how: Delivery): Preview {
+export function previewOf(store: LessonStore, memory: LessonMemory, how: Delivery): Preview {
   const lesson = lessonOf(memory);
   const touched = how === "hint" && lesson.after ? touchedAfter(store, lesson) : touchedBefore(store, lesson, how);
   return {
@@ -100,7 +99,8 @@ export function yamlOf(memory: LessonMemory): string {
   return [lessonYaml([{ ...lesson, do: asks }]), ...listOf(memory.lesson.facets).map(facetComment)].join("\n");
 }
 
-export interface Advice extends DeliveryAdvice {
+/** What review recommends for a lesson. */
+export interface Recommendation extends DeliveryAdvice {
   reach: Reach;
   trial: Trial;
   /** The trial, in a line. */
@@ -108,7 +108,7 @@ export interface Advice extends DeliveryAdvice {
 }
 
 /** How review recommends that a lesson be delivered, and where. Too costly for a list. */
-export function advise(store: Teachable, memory: Memory): Advice | undefined {
+export function advise(store: LessonStore, memory: Memory): Recommendation | undefined {
   if (!answersCalls(memory) || !isCurrent(memory.state)) return undefined;
   const trial = trialOf(store, memory);
   const tried = trialLine(trial, claimsFailure(memory.lesson.form));
@@ -116,11 +116,15 @@ export function advise(store: Teachable, memory: Memory): Advice | undefined {
 }
 
 /** A lesson as review shows it: with the delivery that it has, or that is recommended while it waits. */
-export interface Shown extends Preview {
+export interface ShownLesson extends Preview {
   yaml: string;
 }
 
-export function showLesson(store: Teachable, memory: Memory, advice: Advice | undefined): Shown | undefined {
+export function showLesson(
+  store: LessonStore,
+  memory: Memory,
+  advice: Recommendation | undefined,
+): ShownLesson | undefined {
   if (!answersCalls(memory)) return undefined;
   const how = memory.state === "active" && !memory.note ? (memory.granted ?? "hint") : (advice?.recommended ?? "hint");
   return { yaml: yamlOf(memory), ...previewOf(store, memory, how) };
@@ -140,7 +144,7 @@ export function nearDuplicates(
 }
 
 /** Puts first the lessons that would have answered most, then the rest, newest first, and last those whose fix never ran. */
-export function bestFirst(store: Teachable, waiting: Memory[]): Memory[] {
+export function bestFirst(store: LessonStore, waiting: Memory[]): Memory[] {
   const { tally } = store.memories.project;
   const ranked = waiting.map((memory) => {
     const { lesson } = memory;
@@ -159,7 +163,7 @@ export function bestFirst(store: Teachable, waiting: Memory[]): Memory[] {
 }
 
 /** All that waits for a person: proposals, memories that have gone stale, and lessons that have gone back to hinting. */
-export const reviewQueue = (store: Teachable): Memory[] =>
+export const reviewQueue = (store: LessonStore): Memory[] =>
   bestFirst(store, [
     ...listMemories(store.memories, { states: ["proposed", "stale"] }),
     ...store.memories.journals().flatMap(({ index }) => index.stoodDown()),

@@ -1,5 +1,4 @@
 import { formOf, replacementForm } from "../compose/form.ts";
-import type { ErrorRecords } from "../errors/classes.ts";
 import { leastSample, samplesOf } from "../errors/classes.ts";
 import { findError, type TrackedError, trackErrors } from "../errors/tracker.ts";
 import { listOf } from "../match/form.ts";
@@ -17,7 +16,6 @@ import { shortHash } from "../store/hash.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { LessonStore } from "./store.ts";
 
-export type Teachable = LessonStore & ErrorRecords;
 export type Taught = Body & { lesson: LessonRecord };
 
 const TEXT = { least: 6, most: 300, telling: 4 };
@@ -29,7 +27,7 @@ export const FINGERPRINT_LENGTH = 12;
 export const mayBeFingerprint = (name: string): boolean => /^[0-9a-f]{4,}$/.test(name);
 
 /** The error that a name stands for. Undefined if the name is a piece of text. */
-function errorNamed(store: Teachable, name: string): TrackedError | undefined {
+function errorNamed(store: LessonStore, name: string): TrackedError | undefined {
   if (!mayBeFingerprint(name)) return undefined;
   const tracked = trackErrors(store, store.project.root);
   const isKnown = tracked.errors.some(({ fingerprint, aliases }) =>
@@ -45,7 +43,7 @@ export function failingCommand({ cmd = "", excerpt }: Evidence): string {
 }
 
 /** A call that had the error, from which a later detector can name it again. */
-function sampleOf({ evidenceIndex }: Teachable, fingerprint: string): Partial<LessonRecord> {
+function sampleOf({ evidenceIndex }: LessonStore, fingerprint: string): Partial<LessonRecord> {
   const [line] = samplesOf(evidenceIndex, fingerprint);
   const least = line && leastSample(line, fingerprint);
   if (!least) return {};
@@ -85,7 +83,7 @@ function textOf(given: string, root: string): string {
 }
 
 /** A lesson that answers an error, named by its fingerprint or by a piece of its text, with someone's own advice. */
-export function adviceLesson(store: Teachable, advice: string, error: string): Taught {
+export function adviceLesson(store: LessonStore, advice: string, error: string): Taught {
   if (!advice.trim()) throw new Refusal("invalid", "The advice is empty.");
   const known = errorNamed(store, error.trim());
   const message = known?.message ?? textOf(error, store.project.root);

@@ -1,16 +1,12 @@
 import { editCall, type FailedCall, pendingCall } from "../match/call.ts";
 import { failedCall, placeAt } from "../match/examples.ts";
-import { type Facts, stated } from "../match/facts.ts";
+import type { Facts } from "../match/facts.ts";
 import { type Delivery, isFingerprint, type Lesson, listOf } from "../match/form.ts";
 import { type Match, matchOne } from "../match/match.ts";
 import { tokensOf } from "../match/pattern.ts";
 import { type Evidence, readSpill } from "../store/evidence.ts";
 import type { EvidenceIndex } from "../store/evidence-index.ts";
-
-export interface Recorded {
-  evidenceIndex: EvidenceIndex;
-  project: { folder: string };
-}
+import type { LessonStore } from "./store.ts";
 
 /** One command of the project's history that a lesson would have touched, and how it went each time. */
 export interface Touched {
@@ -26,12 +22,20 @@ export interface Touched {
   times: number;
 }
 
+/** A recorded call, and what a rewrite would have made of it. */
+interface ActedOn {
+  line: Evidence;
+  to?: string | undefined;
+}
+
+export const callKey = ({ sid, call }: Evidence): string => `${sid} ${call}`;
+
 export const LOOKED_AT = 3000;
 /** The most calls that are taken to end at one moment. */
 const SAME_MOMENT = 50;
 
 /** A failure that is known only by its line of evidence. It keeps the name that it is filed under. */
-export function callOfEvidence({ project }: Recorded, line: Evidence): FailedCall | undefined {
+export function callOfEvidence({ project }: LessonStore, line: Evidence): FailedCall | undefined {
   const { tool, cmd, input, dir = ".", excerpt, spill, exit, warning, output_summary: message, fingerprint } = line;
   const prints = (spill && readSpill(project.folder, String(spill))) || String(excerpt || message);
   const kind =
@@ -53,7 +57,7 @@ export interface Struck {
 }
 
 /** Reads each distinct failure once. A session keeps the output of an error's first strikes only, and the later ones go with those. */
-function reader(store: Recorded): (line: Evidence) => Struck {
+function reader(store: LessonStore): (line: Evidence) => Struck {
   const known = new Map<string, FailedCall | undefined>();
   const read = (line: Evidence): FailedCall | undefined => {
     const sql = "WHERE sid = ? AND recorded = ? AND fields ->> 'excerpt' IS NOT NULL ORDER BY ts DESC LIMIT 1";
@@ -78,7 +82,7 @@ function reader(store: Recorded): (line: Evidence) => Struck {
 const READ = new WeakMap<EvidenceIndex, { state: string; failures: WeakRef<Struck[]> }>();
 
 /** The project's recent failures, newest first. */
-export function failuresIn(store: Recorded): Struck[] {
+export function failuresIn(store: LessonStore): Struck[] {
   const { evidenceIndex } = store;
   const state = JSON.stringify(
     evidenceIndex.cache.get("SELECT max(n), count(*) FROM lines WHERE fingerprint IS NOT NULL"),
@@ -91,21 +95,29 @@ export function failuresIn(store: Recorded): Struck[] {
   return failures;
 }
 
-/** Tells whether a lesson answers a recorded failure. Its `if` is taken to hold, unless the error shows otherwise. */
-export function answerer(lesson: Lesson): (struck: Struck) => boolean {
-  const known = new Map<FailedCall, boolean>();
-  const errors = listOf(lesson.after).map(({ error }) => listOf(error));
-  const isNamed = errors.every((names) => names.length > 0 && names.every(isFingerprint));
-  return ({ line: { fingerprint, family, rule }, call: read }) => {
-    if (!fingerprint || (isNamed && !rule && !errors.flat().some((name) => name === fingerprint || name === family)))
-      return false;
-    const call = read();
-    if (call && !known.has(call)) known.set(call, matchOne(lesson, "hint", call, stated(lesson.if)) !== undefined);
-    return Boolean(call && known.get(call));
+/** Puts a question to recorded failures, once for all that are the same call. One that cannot be read gets no answer. */
+export function askOnce<T>(ask: (call: FailedCall) => T): (struck: Struck) => T | undefined {
+  const known = new Map<FailedCall, T>();
+  return (struck) => {
+    const call = struck.call();
+    if (call && !known.has(call)) known.set(call, ask(call));
+    return call && known.get(call);
   };
 }
 
-function counted(calls: { line: Evidence; to?: string | undefined }[], struck: (line: Evidence) => boolean): Touched[] {
+/** Tells whether a lesson answers a recorded failure. One that names its errors needs no other failure to be read. */
+export function isAnsweredBy(lesson: Lesson): (struck: Struck) => boolean {
+  const errors = listOf(lesson.after).map(({ error }) => listOf(error));
+  const isNamed = errors.every((names) => names.length > 0 && names.every(isFingerprint));
+  const hintFor = askOnce((call) => matchOne(lesson, "hint", call));
+  return (struck) => {
+    const { fingerprint, family, rule } = struck.line;
+    const mayBeIts = !isNamed || rule || errors.flat().some((name) => name === fingerprint || name === family);
+    return Boolean(fingerprint && mayBeIts && hintFor(struck));
+  };
+}
+
+function counted(calls: ActedOn[], struck: (line: Evidence) => boolean): Touched[] {
   const all = new Map<string, Touched>();
   for (const { line, to } of calls) {
     const [command, dir] = [String(line.cmd ?? line.input ?? line.tool), String(line.dir ?? ".")];
@@ -129,7 +141,7 @@ const clueOf = (pattern: string): string =>
     "",
   );
 
-function editsOf(store: Recorded, lesson: Lesson, when: "due" | "done", facts: Facts): { line: Evidence }[] {
+function editsOf(store: LessonStore, lesson: Lesson, when: "due" | "done", facts?: Facts): ActedOn[] {
   const clause = `WHERE ev = 'tool_result' AND fields ->> 'input' IS NOT NULL
     AND fields ->> 'output_summary' GLOB '[0-9]* file*' ORDER BY n DESC LIMIT ?`;
   return store.evidenceIndex
@@ -139,12 +151,7 @@ function editsOf(store: Recorded, lesson: Lesson, when: "due" | "done", facts: F
 }
 
 /** The recent calls, newest first, that a lesson would have acted on before they ran. Without `facts`, its `if` is taken to hold. */
-export function actedOn(
-  store: Recorded,
-  lesson: Lesson,
-  how: Delivery,
-  facts: Facts = stated(lesson.if),
-): { line: Evidence; to?: string | undefined }[] {
+export function actedOn(store: LessonStore, lesson: Lesson, how: Delivery, facts?: Facts): ActedOn[] {
   if (lesson.before?.finish) return [];
   if (lesson.before?.edit) return editsOf(store, lesson, "due", facts);
   const clues = lesson.before?.command ? listOf(lesson.before.command).map(clueOf) : [""];
@@ -161,19 +168,19 @@ export function actedOn(
 }
 
 /** The same, by command. */
-export function touchedBefore(store: Recorded, lesson: Lesson, how: Delivery, facts?: Facts): Touched[] {
-  const [answers, read] = [answerer(lesson), reader(store)];
+export function touchedBefore(store: LessonStore, lesson: Lesson, how: Delivery, facts?: Facts): Touched[] {
+  const [answers, read] = [isAnsweredBy(lesson), reader(store)];
   return counted(actedOn(store, lesson, how, facts), (line) => answers(read(line)));
 }
 
 /** The recorded edits and failures, newest first, that a lesson would have answered with its hint. */
-export function touchedAfter(store: Recorded, lesson: Lesson): Touched[] {
-  const edits = listOf(lesson.after).some(({ edit }) => edit) ? editsOf(store, lesson, "done", stated(lesson.if)) : [];
-  return counted([...edits, ...(lesson.after ? failuresIn(store).filter(answerer(lesson)) : [])], () => true);
+export function touchedAfter(store: LessonStore, lesson: Lesson): Touched[] {
+  const edits = listOf(lesson.after).some(({ edit }) => edit) ? editsOf(store, lesson, "done") : [];
+  return counted([...edits, ...(lesson.after ? failuresIn(store).filter(isAnsweredBy(lesson)) : [])], () => true);
 }
 
 /** The calls of its session that followed a recorded one. */
-export const callsAfter = ({ evidenceIndex }: Recorded, { sid, ts, call }: Evidence, limit: number): Evidence[] => {
+export const callsAfter = ({ evidenceIndex }: LessonStore, { sid, ts, call }: Evidence, limit: number): Evidence[] => {
   const clause = "WHERE sid = ? AND ts >= ? AND +ev = 'tool_result' ORDER BY ts, n LIMIT ?";
   const lines = evidenceIndex.select(clause, sid, ts, limit + SAME_MOMENT);
   return lines.slice(lines.findIndex((line) => line.call === call) + 1).slice(0, limit);

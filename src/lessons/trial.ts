@@ -13,7 +13,8 @@ import { blamedRun, runsOf } from "../session/open.ts";
 import { isMove } from "../shell/steps.ts";
 import { readLine, wasFollowed } from "./fix-ran.ts";
 import { commandDifferences } from "./infer/differences.ts";
-import { actedOn, answerer, callsAfter, failuresIn, type Recorded, type Struck } from "./touched.ts";
+import type { LessonStore } from "./store.ts";
+import { actedOn, callKey, callsAfter, failuresIn, isAnsweredBy, type Struck } from "./touched.ts";
 
 /** What a project's recorded calls say of a lesson, whoever wrote it. */
 export interface Trial {
@@ -25,7 +26,7 @@ export interface Trial {
   fixRan: boolean;
 }
 
-export interface Tried extends Trial {
+export interface TrialWithEvidence extends Trial {
   /** The failures, newest first. */
   answered: Struck[];
   /** The sessions in which its fix ran. */
@@ -36,13 +37,11 @@ export interface Tried extends Trial {
 const FIX_WITHIN = 20;
 const MAX_FOLLOWED = 30;
 
-export function tryLesson(store: Recorded, lesson: Lesson): Tried {
+export function tryLesson(store: LessonStore, lesson: Lesson): TrialWithEvidence {
   const acted = lesson.before ? actedOn(store, lesson, fullDelivery(lesson)).map(({ line }) => line) : [];
-  const actedCalls = new Set(acted.map(({ sid, call }) => `${sid} ${call}`));
+  const actedCalls = new Set(acted.map(callKey));
   const answered = failuresIn(store).filter(
-    lesson.after
-      ? answerer(lesson)
-      : ({ line }) => line.ev === "tool_result" && actedCalls.has(`${line.sid} ${line.call}`),
+    lesson.after ? isAnsweredBy(lesson) : ({ line }) => line.ev === "tool_result" && actedCalls.has(callKey(line)),
   );
   const advice = [lesson.say, ...wordsAddedBy(lesson).map(code)].join(" ");
   // The first strikes are the likeliest to have been put right by hand.
@@ -60,7 +59,7 @@ export function tryLesson(store: Recorded, lesson: Lesson): Tried {
 }
 
 /** The trial of a stored lesson. One that was drafted from a retry holds the call that worked, which the evidence may no longer. */
-export function trialOf(store: Recorded, memory: LessonMemory): Trial {
+export function trialOf(store: LessonStore, memory: LessonMemory): Trial {
   const { answers, passes, fixRan } = tryLesson(store, lessonOf(memory));
   return { answers, passes, fixRan: fixRan || (memory.author === "trigger" && Boolean(memory.lesson.worked)) };
 }
@@ -88,36 +87,40 @@ function factTellsApart({ if: needs }: Lesson, answered: Struck[]): boolean {
 }
 
 /** Why the calls that passed bar a rewrite that claims to prevent a failure, if they do. */
-export function barOf(lesson: Lesson, { passes, answered }: Tried): string | undefined {
+export function whyPassesBar(lesson: Lesson, { passes, answered }: TrialWithEvidence): string | undefined {
   if (passes === 0 || factTellsApart(lesson, answered)) return undefined;
   return `its command has passed as typed, ${count(passes, "time")}, and no fact tells those calls apart`;
 }
 
 /** Why a model's rewrite is none that could have been inferred, judged by what each of its commands would have made of its failures. */
-export function changeOf(store: Recorded, lesson: Lesson, { answered }: Tried): string | undefined {
+export function meaningChangedIn(
+  store: LessonStore,
+  lesson: Lesson,
+  { answered }: TrialWithEvidence,
+): string | undefined {
   const becomes = listOf(lesson.becomes);
   return listOf(lesson.before?.command)
     .map((command, at) => ({ ...lesson, before: { ...lesson.before, command }, becomes: becomes[at] ?? becomes[0] }))
-    .map((one) => changeOfOne(claimsFailure(lesson) ? recorded(store, one, answered) : plainest(one)))
+    .map((one) => objectionTo(claimsFailure(lesson) ? recorded(store, one, answered) : plainest(one)))
     .find(Boolean);
 }
 
 type Rewritten = [failed: FailedCall | undefined, to: string | undefined];
 
-function recorded(store: Recorded, lesson: Lesson, answered: Struck[]): Rewritten[] {
-  const lines = new Map(actedOn(store, lesson, "rewrite").map(({ line, to }) => [`${line.sid} ${line.call}`, to]));
-  return answered.map(({ line, call }) => [call(), lines.get(`${line.sid} ${line.call}`)]);
+function recorded(store: LessonStore, lesson: Lesson, answered: Struck[]): Rewritten[] {
+  const lines = new Map(actedOn(store, lesson, "rewrite").map(({ line, to }) => [callKey(line), to]));
+  return answered.map(({ line, call }) => [call(), lines.get(callKey(line))]);
 }
 
 /** A rule has no failure behind it, so it is judged by its plainest command, with an error that excuses no change. */
 function plainest({ id, say, before, becomes }: Lesson): Rewritten[] {
   const [command = ""] = listOf(before?.command);
   const run = sampleOf(command);
-  const found = matchOne({ id, say, before: { command }, becomes }, "rewrite", pendingCall(run, placeAt()), stated());
+  const found = matchOne({ id, say, before: { command }, becomes }, "rewrite", pendingCall(run, placeAt()));
   return [[failedCall({ run, prints: "Error" }), found?.to]];
 }
 
-function changeOfOne(calls: Rewritten[]): string | undefined {
+function objectionTo(calls: Rewritten[]): string | undefined {
   const objections = calls.flatMap(([failed, to]) => {
     const run = failed && blamedRun(failed);
     if (!failed || !run || !to) return [];

@@ -48,7 +48,7 @@ function isAimedAt(packages: string[], call: FailedCall): boolean {
 }
 
 /** A failure that a lesson answers. */
-export interface Answered {
+export interface AnsweredFailure {
   names: Names;
   step?: ParsedStep | undefined;
   /** An exact name for the error counts for more than a wide one, and that for more than any text. */
@@ -57,7 +57,7 @@ export interface Answered {
 
 const NAMED = 100_000;
 
-export function answers(after: After, call: FailedCall, said: Haystack, errors: string[]): Answered | undefined {
+export function answers(after: After, call: FailedCall, said: Haystack, errors: string[]): AnsweredFailure | undefined {
   if (after.edit) return undefined;
   const [wanted, outputs, tools] = [listOf(after.error), listOf(after.output), listOf(after.tool)];
   const named = errors.findIndex((error) => wanted.includes(error));

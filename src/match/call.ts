@@ -1,5 +1,6 @@
 import type { Failure, Step } from "../read/index.ts";
 import type { Reading } from "../read/reading.ts";
+import type { ParsedStep } from "../shell/command.ts";
 import { everyCommand, type Spelling } from "../shell/every-command.ts";
 import { normalPath } from "../shell/paths.ts";
 import { plainCommands } from "../shell/powershell.ts";
@@ -57,3 +58,10 @@ export const commandsOf = ({ steps, filters = [] }: Pick<FailedCall, "steps" | "
   ...steps,
   ...filters,
 ];
+
+/** Its whole output is not always kept. */
+export const printedBy = ({ output, failure }: FailedCall): string => output ?? failure.excerpt;
+
+/** The commands of its line that ran before one. */
+export const stepsBefore = ({ steps }: FailedCall, step: ParsedStep | undefined): Step[] =>
+  steps.slice(0, Math.max(steps.indexOf(step as Step), 0));

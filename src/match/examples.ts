@@ -5,7 +5,7 @@ import { STALLED } from "../read/verdict/hang.ts";
 import { projectPath, resolvePath } from "../shell/paths.ts";
 import { type Call, editCall, type FailedCall, FINISH, hasFailed, type Place, pendingCall } from "./call.ts";
 import { facetNames } from "./facet.ts";
-import { type Answer, type Facet, type Facts, type Question, stated } from "./facts.ts";
+import { type Facet, type FactAnswer, type Facts, type Question, stated } from "./facts.ts";
 import type { Delivery, Example, Form, Lesson } from "./form.ts";
 import { matchOne } from "./match.ts";
 
@@ -62,9 +62,9 @@ export interface Tried {
 }
 
 /** A lesson's facets, and the means to run one on an example's files. */
-export interface Sandbox {
+interface Sandbox {
   facets: Facet[];
-  ask(question: Question, files: Record<string, string>): Answer;
+  ask(question: Question, files: Record<string, string>): FactAnswer;
 }
 
 function problemWith(lesson: Lesson, example: Example, sandbox?: Sandbox): string | undefined {
@@ -96,7 +96,7 @@ export const tryExamples = (form: Form, sandbox?: Sandbox): Tried[] =>
   }));
 
 /** A form with those of its examples that hold. */
-export function withTrueExamples(form: Form): Form {
+export function withTrueExamples<F extends Form>(form: F): F {
   const examples = tryExamples(form).flatMap(({ example, problem }) => (problem ? [] : example));
   return { ...form, examples: examples.length > 0 ? examples : undefined };
 }

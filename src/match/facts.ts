@@ -54,8 +54,8 @@ export const packageOf = (dir: string): string | undefined =>
   dir.startsWith(IN_PACKAGE) ? dir.slice(IN_PACKAGE.length) : undefined;
 
 /** `undefined` for what is not known, for a listing the names, and for a facet that failed the reason. */
-export type Answer = boolean | string[] | Said | { fault: string } | undefined;
-export type Facts = (question: Question) => Answer;
+export type FactAnswer = boolean | string[] | Said | { fault: string } | undefined;
+export type Facts = (question: Question) => FactAnswer;
 
 /** A last part of `*` is any name. */
 export const endsIn = (path: string, end: string): boolean =>

@@ -11,7 +11,7 @@ export const listOf = <T>(value: OneOrMore<T> | undefined): T[] =>
 export const oneOrMore = <T>(list: T[]): OneOrMore<T> | undefined => (list.length > 1 ? list : list[0]);
 
 /** Built on first use, which most hooks never come to. */
-export function schemasWithin(maxList: number, maxText: number) {
+function schemasWithin(maxList: number, maxText: number) {
   const text = z.string().min(1).max(maxText);
   const several = <T extends z.ZodType>(one: T) => z.union([one, z.array(one).min(1).max(maxList)]);
   const texts = (about: string) => several(text).optional().describe(about);
@@ -144,3 +144,14 @@ export const isNote = ({ after, before }: Pick<Lesson, "after" | "before">): boo
 
 /** Of the names that `error` takes, one that stands for a single error and not for a kind. */
 export const isFingerprint = (name: string): boolean => /^[\da-f]{12}$/.test(name);
+
+let unlimited: ReturnType<typeof schemasWithin> | undefined;
+
+/**
+ * Whether stored data has a lesson's keys. No text or size is judged: a purge may have put stars into any text, the id too,
+ * and a merge may make a list longer than a file's.
+ */
+export function isForm(data: unknown): boolean {
+  unlimited ??= schemasWithin(Number.POSITIVE_INFINITY, Number.POSITIVE_INFINITY);
+  return data instanceof Object && unlimited.lesson.safeParse({ ...data, id: "id", say: "say" }).success;
+}

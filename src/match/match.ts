@@ -1,12 +1,11 @@
 import { blamedStep } from "../read/blamed.ts";
-import type { Step } from "../read/index.ts";
 import { advisesBash } from "../shell/powershell.ts";
 import { asksForHelp } from "../shell/roles.ts";
 import type { Site } from "../shell/sites.ts";
 import { isWork } from "../shell/steps.ts";
 import { answers, namesOfError, saidBy } from "./after.ts";
 import { rewritten } from "./becomes.ts";
-import type { Call, FailedCall, PendingCall } from "./call.ts";
+import { type Call, type FailedCall, type PendingCall, printedBy, stepsBefore } from "./call.ts";
 import { isLeftOut, type Met, meets } from "./conditions.ts";
 import { type Approved, withFacets } from "./facet.ts";
 import { allHold, type Facts, firstOf, inPowerShell, stated } from "./facts.ts";
@@ -50,11 +49,11 @@ function afterFailure(call: Call & FailedCall, facts: Facts): Matcher {
     const [found] = listOf(lesson.after).flatMap((after) => answers(after, call, output, errors) ?? []);
     if (!found) return undefined;
     const step = found.step ?? blamedStep(call);
-    const earlier = call.steps.slice(0, Math.max(call.steps.indexOf(step as Step), 0)).filter((one) => !isWork(one));
+    const earlier = stepsBefore(call, step).filter((one) => !isWork(one));
     // The machine is looked at after the work, and what the error itself shows is surer than any look.
     const known = firstOf((question) => stated(shownBy(call))(question), step ? factsAt(step, earlier, facts) : facts);
     const dir = step?.dir ?? call.dir ?? ".";
-    const shown = { command: step?.text, output: call.output ?? call.failure.excerpt, dir };
+    const shown = { command: step?.text, output: printedBy(call), dir };
     if (!allHold(lesson.if, dir, withFacets(known, candidate.approved, shown), found.names)) return undefined;
     return { candidate, how: "hint", say: said(lesson.say, found.names), narrowness: found.narrowness };
   };
@@ -165,12 +164,12 @@ export function match<C extends Candidate>(candidates: readonly C[], call: Call,
     .sort((a, b) => RANKING.reduce((order, [, of]) => order || of(a) - of(b), 0));
 }
 
-/** What one lesson would do by itself. */
+/** What one lesson would do by itself. Without `facts`, its `if` is taken to hold, unless an error shows otherwise. */
 export const matchOne = (
   lesson: Lesson,
   granted: Delivery,
   call: Call,
-  facts: Facts,
+  facts: Facts = stated(lesson.if),
   approved?: Approved,
 ): Match | undefined =>
   match([{ lesson, granted, source: "person", global: false, trust: 0, approved }], call, facts)[0];

@@ -12,7 +12,7 @@ export const yaml = (): typeof Yaml => createRequire(import.meta.url)("yaml");
 
 export const MAX_FILE_MIB = 1;
 /** The last three bound the time that a file takes. What an alias repeats counts each time. */
-export const LIMITS = {
+export const FILE_LIMITS = {
   lessons: 1000,
   "levels of nesting": 10,
   "YAML tokens": 200_000,
@@ -108,7 +108,7 @@ class Reader {
   readonly #yaml = yaml();
   readonly #lines = new this.#yaml.LineCounter();
   readonly #aliased = new Map<unknown, Yaml.Node | undefined>();
-  readonly #used: Partial<typeof LIMITS> = {};
+  readonly #used: Partial<typeof FILE_LIMITS> = {};
   readonly #text: string;
   readonly #name: string;
 
@@ -149,11 +149,15 @@ class Reader {
     throw new BadFile(this.#name, line, `${key && `${code(key)}: `}${cause}.`);
   }
 
-  #count(what: keyof typeof LIMITS, offset: number, amount = (this.#used[what] ?? 0) + 1): void {
+  #count(what: keyof typeof FILE_LIMITS, offset: number, amount = (this.#used[what] ?? 0) + 1): void {
     this.#used[what] = amount;
     const aliases = what === "values" ? ", counting those that aliases repeat" : "";
-    if (amount > LIMITS[what])
-      this.#refuse(offset, [], `the file is over the limit of ${LIMITS[what].toLocaleString("en")} ${what}${aliases}`);
+    if (amount > FILE_LIMITS[what])
+      this.#refuse(
+        offset,
+        [],
+        `the file is over the limit of ${FILE_LIMITS[what].toLocaleString("en")} ${what}${aliases}`,
+      );
   }
 
   /** Holds the text to the limits as it is parsed, since the library's next step recurses. */

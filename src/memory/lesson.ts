@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { FIX_KINDS } from "../compose/origin.ts";
 import { risksOf } from "../compose/risk.ts";
-import { type Delivery, type Form, type Lesson, listOf } from "../match/form.ts";
+import { type Delivery, type Form, isForm, type Lesson, listOf } from "../match/form.ts";
 import { lackFor } from "../match/problems.ts";
-import { isForm } from "../match/stored.ts";
 
 const text = () => z.string().optional();
 

@@ -15,3 +15,6 @@ export const packNames = (): string[] => [...new Set(packLessons().map(({ pack }
 
 /** What its counts are kept under. */
 export const keyOfPackLesson = (id: string): string => shortHash("built-in", id).slice(0, 12);
+
+export const packLesson = (id: string | undefined): PackLesson | undefined =>
+  packLessons().find(({ lesson }) => lesson.id === id);

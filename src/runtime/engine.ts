@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { withVerdicts } from "../lessons/checkers.ts";
 import type { Hint } from "../lessons/hints.ts";
-import { Lessons, type Mode } from "../lessons/lessons.ts";
+import { type LessonMode, Lessons } from "../lessons/lessons.ts";
 import type { HintOutcome } from "../lessons/outcomes.ts";
 import { type Facts, firstOf } from "../match/facts.ts";
 import { listOf } from "../match/form.ts";
@@ -49,12 +49,12 @@ export class Engine {
   readonly recorded: RecordedFacts;
   /** Failed calls since it was opened. */
   failures = 0;
-  readonly #mode: Mode;
+  readonly #mode: LessonMode;
   /** Only for history. A hook has time to read each call, and should hold on to no output. */
   readonly #remembered: Remembered | undefined;
   #purged: number | undefined;
 
-  constructor(store: ProjectStore, mode: Mode, recorded = new RecordedFacts()) {
+  constructor(store: ProjectStore, mode: LessonMode, recorded = new RecordedFacts()) {
     this.recorded = recorded;
     this.store = store;
     this.#mode = mode;

@@ -3,8 +3,8 @@ import { ignoredHints, outcomes, type ShownHint, type Watch, watchHint } from ".
 import type { Delivery } from "../match/form.ts";
 import { upgraded, upgradedHint } from "../migrations/session-1.ts";
 import type { Reading } from "../read/reading.ts";
-import { rollUp, tapFrontier } from "../session/convergence.ts";
-import { isSlow, observe } from "../session/observe.ts";
+import { noteFirstRecall, rollUp } from "../session/convergence.ts";
+import { observe, ranSlowly } from "../session/observe.ts";
 import { type FrozenDigest, failingGates, keep, newSession, type Session } from "../session/session.ts";
 import { DAY_MS } from "../store/clock.ts";
 
@@ -85,7 +85,7 @@ const STEPS = {
     const reading = start
       ? { ...entry.reading, started: start.at, batch: entry.reading.batch ?? start.batch }
       : entry.reading;
-    const slow = isSlow(state, reading);
+    const slow = ranSlowly(state, reading);
     const findings = observe(state, reading);
     if (reading.kind === "shell" && !reading.failure)
       state.reminded = state.reminded.filter(({ advice }) => !follows(reading, { advice, typed: [] }, false));
@@ -130,7 +130,7 @@ const STEPS = {
     return state.digest;
   },
 
-  tap: (state: SessionState, { at }: { at: number }) => tapFrontier(state, at),
+  tap: (state: SessionState, { at }: { at: number }) => noteFirstRecall(state, at),
 
   parent(state: SessionState, { parent }: { parent: string }) {
     state.parent ??= parent;

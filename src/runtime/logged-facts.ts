@@ -1,4 +1,4 @@
-import type { Answer, Facts } from "../match/facts.ts";
+import type { FactAnswer, Facts } from "../match/facts.ts";
 import { shortName } from "../read/reading.ts";
 import { redact } from "../redact/secrets.ts";
 import { shortHash } from "../store/hash.ts";
@@ -11,7 +11,7 @@ const MAX_QUESTIONS = 40;
 /** Each may take all of its time. */
 const MAX_FACET_RUNS = 8;
 
-function logged(answer: Answer | null): boolean | string[] | null {
+function logged(answer: FactAnswer | null): boolean | string[] | null {
   if (!(answer instanceof Object)) return answer ?? null;
   const texts = Array.isArray(answer) ? answer : Object.entries(answer).flat();
   return texts.slice(0, MAX_LOGGED).map((text = "") => shortName(redact(text)));
@@ -19,7 +19,7 @@ function logged(answer: Answer | null): boolean | string[] | null {
 
 /** Each fact is looked up once for an event, when a lesson asks for it, and then enters the log. */
 export function withFacts<T>(log: SessionLog, at: number, call: string, look: Facts, work: (facts: Facts) => T): T {
-  const found = new Map<string, Answer | null>();
+  const found = new Map<string, FactAnswer | null>();
   let runs = 0;
   const done = work((question) => {
     const { kind, name, dir, run } = question;

@@ -4,7 +4,7 @@ import type { Reading } from "../read/reading.ts";
 import { isTestFile, ranFewer } from "../read/weakening.ts";
 import { has } from "../shell/programs.ts";
 import { isInlineScript, isMove, programOf, typed } from "../shell/steps.ts";
-import type { Fix } from "./findings.ts";
+import type { LikelyFix } from "./findings.ts";
 import type { Alteration, OpenFailure, Run, Session } from "./session.ts";
 
 const DERIVED =
@@ -70,7 +70,7 @@ export function editsExplain({ fault, cause, subject = "" }: Failure, alteration
 }
 
 /** The likeliest fix among what was changed beside the command. */
-export function fixAmong(alterations: Alteration[], { failure, shell }: OpenFailure, passed: Run["gate"]): Fix {
+export function fixAmong(alterations: Alteration[], { failure, shell }: OpenFailure, passed: Run["gate"]): LikelyFix {
   const edit = alterations.findLast((one) => one.edit);
   const command = alterations.findLast((one) => !one.edit);
   const formatter = failure?.family ? alterations.findLast(({ step }) => step && isFormatter(step)) : undefined;

@@ -5,13 +5,13 @@ import type { Session } from "./session.ts";
 export const TRACKED_SESSIONS = 6;
 
 /** Notes the first recall that returned an open thread. True if this was it. */
-export function tapFrontier(session: Session, at: number): boolean {
+export function noteFirstRecall(session: Session, at: number): boolean {
   if (session.tap) return false;
   session.tap = { turn: Math.max(session.turns, 1), at };
   return true;
 }
 
-/** How a root session has gone so far, or `undefined` if there is nothing new to say. The tap's fields may be empty. */
+/** How a root session has gone so far, or `undefined` if there is nothing new to say. Without such a recall, its fields are empty. */
 export function rollUp(session: Session): Values | undefined {
   const { parent, turns, calls, failures, rederives, tap, started } = session;
   const state = [turns, calls, tap?.turn].join();

@@ -11,7 +11,7 @@ export interface Attempts {
 }
 
 /** What is likeliest to have made a failure go away. Which part of it is worth teaching is for the lessons to say. */
-export interface Fix {
+export interface LikelyFix {
   kind: "edit" | "command" | "none";
   /** The call that did it. */
   ref?: string | undefined;
@@ -33,14 +33,14 @@ export interface Retry {
   soon: boolean;
   /** What worked was run in other sessions, and not in this one. */
   elsewhere?: boolean | undefined;
-  fix: Fix;
+  fix: LikelyFix;
 }
 
 /** T4: a gate that went from FAIL to PASS. */
 export interface Recovery {
   trigger: "t4";
   gate: FailingGate;
-  fix: Fix;
+  fix: LikelyFix;
 }
 
 export type Finding = Retry | Recovery;

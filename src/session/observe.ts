@@ -1,7 +1,7 @@
 import type { Reading } from "../read/reading.ts";
+import { shortHash } from "../store/hash.ts";
 import { alterationsOf } from "./alterations.ts";
 import type { Finding } from "./findings.ts";
-import { countRepeats } from "./loops.ts";
 import { extendChain, openFailures } from "./open.ts";
 import { recoveries } from "./recoveries.ts";
 import { retries } from "./retries.ts";
@@ -44,6 +44,17 @@ function recordWorking(session: Session, result: Reading, repaired: boolean): vo
   keep(session.working, { command, dir, seq: known?.seq ?? session.calls, ms }, LIMITS.working);
 }
 
+/** Counts how often one command has failed in one way, with nothing changed between. Looking around changes nothing. */
+function countRepeats(session: Session, result: Reading): void {
+  const { failure, subject, dir = ".", kind, call, batch, gates } = result;
+  const mark = failure && kind === "shell" ? shortHash(subject, dir, failure.fingerprint) : undefined;
+  const earlier = session.repeat?.mark === mark ? session.repeat : undefined;
+  // The calls of one reply were sent before the model had seen any of them fail.
+  if (batch && earlier?.batch === batch) return;
+  if (mark) session.repeat = { mark, call, batch, times: (earlier?.times ?? 0) + 1 };
+  else if (gates.length > 0 || kind === "other" || alterationsOf(result, 0).length > 0) session.repeat = undefined;
+}
+
 /** Advances a session by one tool result and reports what that result completed. */
 export function observe(session: Session, result: Reading): Finding[] {
   countCall(session, result);
@@ -60,7 +71,7 @@ export function observe(session: Session, result: Reading): Finding[] {
 const SLOW = { factor: 3, ms: 10_000 };
 
 /** A gate took several times as long as its quickest pass in this session, and long enough to matter. */
-export function isSlow({ working }: Session, { subject, dir, started, ended }: Reading): boolean {
+export function ranSlowly({ working }: Session, { subject, dir, started, ended }: Reading): boolean {
   const usual = working.find((one) => one.command === subject && one.dir === dir)?.ms;
   return usual !== undefined && ended - started >= Math.max(usual * SLOW.factor, usual + SLOW.ms);
 }

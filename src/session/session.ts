@@ -79,6 +79,7 @@ export interface Session {
   /** The number of calls at the last compaction, and at the last roll-up. */
   compactedAt: number;
   rolledUp?: string | undefined;
+  /** When a recall first returned an open thread. */
   tap?: { turn: number; at: number } | undefined;
   open: OpenFailure[];
   alterations: Alteration[];
@@ -101,7 +102,7 @@ export function newSession(id: string, parent: string | undefined, at: number): 
   return { id, parent, started: at, grounded: false, ...counts, ...lists };
 }
 
-export const isFailingGate = (open: OpenFailure): open is FailingGate => Boolean(open.chain);
+const isFailingGate = (open: OpenFailure): open is FailingGate => Boolean(open.chain);
 export const failingGates = ({ open }: Session): FailingGate[] => open.filter(isFailingGate);
 
 export const momentOf = (session: Session, { call, batch, ended }: Reading): Moment => ({

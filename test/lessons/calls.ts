@@ -1,4 +1,4 @@
-import { situationOf } from "../../src/compose/wording.ts";
+import { adviceIn } from "../../src/compose/wording.ts";
 import { draftOf } from "../../src/lessons/drafting.ts";
 import { readResult } from "../../src/read/reading.ts";
 import { observe } from "../../src/session/observe.ts";
@@ -40,6 +40,6 @@ export function play(calls, root = "/project") {
   const adviceOf = (wanted) =>
     drafts
       .filter(({ verdict }) => verdict === wanted)
-      .map(({ body }) => body.content.slice(situationOf(body.lesson).length + 2, -1));
+      .map(({ body }) => adviceIn(body.content, body.lesson).slice(2, -1));
   return { session, findings, drafts, advice: adviceOf("draft"), held: adviceOf("hold") };
 }

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "yaml";
-import { covers } from "../../src/lessons/covers.ts";
+import { alreadyAdvises } from "../../src/lessons/covers.ts";
 
 const PACKS = join(import.meta.dir, "../../packs");
 const lessons = readdirSync(PACKS).flatMap((name) => parse(readFileSync(join(PACKS, name), "utf8")));
@@ -34,7 +34,7 @@ test.each([
   ["sandbox-git", { kind: "option", name: "unsandboxed", text: "true" }],
   ["search-tool-gone", { kind: "shell", text: "rg cart" }],
   ["git-index-lock", { kind: "first", text: "git status" }],
-])("%s already says %j", (id, change) => expect(covers(lesson(id), [change])).toBe(true));
+])("%s already says %j", (id, change) => expect(alreadyAdvises(lesson(id), [change])).toBe(true));
 
 test.each([
   ["bsd-sed-in-place", replace("sed", "gsed")],
@@ -45,7 +45,7 @@ test.each([
   ["kept-directory", { kind: "directory", text: "web" }],
   ["sandbox-network", { kind: "flag", text: "--offline" }],
   ["sandbox-git", { kind: "option", name: "timeout", text: "600" }],
-])("%s does not say %j", (id, change) => expect(covers(lesson(id), [change])).toBe(false));
+])("%s does not say %j", (id, change) => expect(alreadyAdvises(lesson(id), [change])).toBe(false));
 
 test("a fix with one more change is another fix", () =>
-  expect(covers(lesson("zsh-glob"), [quote, replace("grep", "rg")])).toBe(false));
+  expect(alreadyAdvises(lesson("zsh-glob"), [quote, replace("grep", "rg")])).toBe(false));

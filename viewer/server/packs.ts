@@ -1,7 +1,7 @@
 import { lookFromHere } from "../../src/hosts/look/here.ts";
 import { listPacks, packOf } from "../../src/lessons/pack-list.ts";
 import {
-  type Trial,
+  type PackTrial,
   type TriedLesson,
   type TriedPack,
   tryAction,
@@ -20,7 +20,7 @@ export interface ShownLesson extends TriedLesson {
 
 interface Kept {
   failures: number;
-  trial: Trial;
+  trial: PackTrial;
   actions: Map<string, ShownLesson["action"]>;
 }
 

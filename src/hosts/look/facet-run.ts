@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Answer, FacetCall } from "../../match/facts.ts";
+import type { FacetCall, FactAnswer } from "../../match/facts.ts";
 import { fitsGlobs } from "../../match/text.ts";
 import { messageOf } from "../../store/refusal.ts";
 import { filesAt, statedFiles } from "./facet-files.ts";
@@ -41,7 +41,7 @@ function pathOf(value: unknown): string {
   return path;
 }
 
-function resultOf(entry: Job["entry"], value: unknown): Answer {
+function resultOf(entry: Job["entry"], value: unknown): FactAnswer {
   if (entry === "test") return parsed(z.boolean(), value, "test must return true or false");
   const shape = z.object({ verdict: z.enum(["pass", "fail"]), error: z.string().optional() }).nullable();
   const read = parsed(shape, value, 'read must return { verdict: "pass" or "fail", error }, or nothing');
@@ -49,8 +49,8 @@ function resultOf(entry: Job["entry"], value: unknown): Answer {
 }
 
 /** Runs a facet in this process, and never throws. */
-export function runJob({ source, entry, call, within }: Job): Answer {
-  let result: Answer = { fault: "it ran out of memory, or its promise never settled" };
+export function runJob({ source, entry, call, within }: Job): FactAnswer {
+  let result: FactAnswer = { fault: "it ran out of memory, or its promise never settled" };
   let declared: string[] | undefined;
   let reads = 0;
   const isDeclared = (path: string): boolean => Boolean(declared?.some((glob) => fitsGlobs([glob], path)));

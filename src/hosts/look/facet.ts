@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Answer, Question } from "../../match/facts.ts";
+import type { FactAnswer, Question } from "../../match/facts.ts";
 import { clip } from "../../read/output.ts";
 import { shortHash } from "../../store/hash.ts";
 import { type Job, runJob } from "./facet-run.ts";
@@ -9,7 +9,7 @@ import { TOO_LONG } from "./quickjs.ts";
 const MAX_PROCESS_MS = 2000;
 
 /** Bun cannot stop WebAssembly in the middle of a step, as Node can, but it can end a process. */
-function runApart(job: Job): Answer {
+function runApart(job: Job): FactAnswer {
   const { status, signal, stdout } = process
     .getBuiltinModule("node:child_process")
     .spawnSync(
@@ -33,7 +33,7 @@ function runApart(job: Job): Answer {
 }
 
 /** Answers a question about a facet, if that brings the source. */
-export function askFacet({ kind, run }: Question, within: Job["within"]): Answer {
+export function askFacet({ kind, run }: Question, within: Job["within"]): FactAnswer {
   if (!run) return undefined;
   const { source, hash } = run.facet;
   if (shortHash(source) !== hash) return { fault: "its stored source has been altered, as by a purge" };

@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { arePacksChosen, listPacks, waitingIn } from "../../lessons/pack-list.ts";
+import { listPacks, waitingIn } from "../../lessons/pack-list.ts";
+import { arePacksChosen } from "../../lessons/packs.ts";
 import { type TrustStatus, trustStatus } from "../../lessons/team/trust.ts";
 import { count } from "../../prompt/words.ts";
 import { allDamage } from "../../runtime/damage.ts";

@@ -4,7 +4,7 @@ import { baseName, isRooted, isScratch } from "../../shell/paths.ts";
 import { has } from "../../shell/programs.ts";
 import { isChore, isInlineScript, onlyTimes, programOf } from "../../shell/steps.ts";
 import { type Signal, veto } from "./signals.ts";
-import { isAskedFor, isNamed, isRefused } from "./ties.ts";
+import { dropsRefusedWord, isAskedFor, isNamed } from "./ties.ts";
 
 /** Flags, variables and set-up that change what is printed or how often it is tried, not whether it works. */
 const CLOSER_LOOK = [
@@ -42,7 +42,10 @@ export const OTHER_INPUT = veto(
     const goesDeeper = part === "operand" && Boolean(added[0]?.startsWith(`${removed[0]?.replace(/\/$/, "")}/`));
     const isText = part !== "quoting" && /\s/.test(removed[0] ?? "");
     const leavesOut = part === "operand" && added.length === 0;
-    return Boolean(failed.shell) && (isText || goesDeeper || leavesOut || (isInput && !isRefused(difference, failure)));
+    return (
+      Boolean(failed.shell) &&
+      (isText || goesDeeper || leavesOut || (isInput && !dropsRefusedWord(difference, failure)))
+    );
   },
 );
 
@@ -57,7 +60,9 @@ export const BYSTANDERS: readonly Signal[] = [
       (difference.part === "wrapper" && onlyTimes(words)) ||
       CLOSER_LOOK.some((pattern) => pattern.test(words.join(" ")));
     const endsHang = failure.cause === "timeout" && words.includes("--no-pager");
-    return isCosmetic && !endsHang && !isRefused(difference, failure) && !isAskedFor(difference, failure.message);
+    return (
+      isCosmetic && !endsHang && !dropsRefusedWord(difference, failure) && !isAskedFor(difference, failure.message)
+    );
   }),
   veto(
     "had-time",

@@ -6,6 +6,7 @@ import { type Failure, isFormatter, type Step } from "../../read/index.ts";
 import type { Retry } from "../../session/findings.ts";
 import type { Alteration, Run } from "../../session/session.ts";
 import {
+  headOf,
   isInterpreter,
   onlyTimes,
   programOf,
@@ -18,7 +19,6 @@ import {
   wrappersOf,
 } from "../../shell/steps.ts";
 import type { Difference } from "./repair.ts";
-import { toolDifferences } from "./tool-differences.ts";
 import { swapped, type Words, wordDifferences } from "./word-differences.ts";
 
 /** The most words that name a program, as in `uv run python`. */
@@ -179,6 +179,22 @@ function betweenDifferences({ between, failed, later }: Retry): Difference[] {
     return between[at + 1]?.step?.fedBy?.includes(step.text) ? [] : [stepDifference(one, step, failed)];
   });
   return [...new Map(all.map((one) => [one.change.text, one])).values()];
+}
+
+/** A file that is found further up says that the folder was made up, whichever file is looked for in it next. */
+function pathDifference(wrong: string, right: string): Difference {
+  const [was, is] = [posix.parse(wrong), posix.parse(right)];
+  const isFolder = was.base === is.base && is.dir !== "" && was.dir.startsWith(`${is.dir}/`);
+  const [instead, text] = isFolder ? [`${was.dir}/`, `${is.dir}/`] : [wrong, right];
+  return { part: "operand", change: { kind: "replace", instead, text }, removed: [wrong], added: [right] };
+}
+
+/** What differs when the call that failed was no shell command. */
+function toolDifferences({ failed, later, worked }: Retry): Difference[] {
+  if (!later)
+    return failed.kind === "read" && failed.subject !== worked ? [pathDifference(failed.subject, worked)] : [];
+  const text = headOf({ ...later.step, wrapper: [] });
+  return [{ part: "tool", change: { kind: "shell", text }, removed: [], added: text.split(" ") }];
 }
 
 /** All that differs between a failed call and the one that got past its error. It judges nothing. */

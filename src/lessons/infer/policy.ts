@@ -3,7 +3,7 @@ import { type Difference, isFront, isInCommand, type Repair } from "./repair.ts"
 import { SIGNALS, type Signal } from "./signals.ts";
 import { VETOES } from "./vetoes.ts";
 
-export interface Decision {
+export interface DraftDecision {
   /** `hold` waits until a second session shows the same. */
   verdict: "draft" | "hold" | "drop";
   /** The differences that make up the fix; of a drop, those that were ruled out. */
@@ -76,7 +76,7 @@ function choose(all: Weighed[], repair: Repair): Weighed[] {
 }
 
 const firedOf = (all: Weighed[]): Signal[] => [...new Set(all.flatMap(({ fired }) => fired))];
-const dropped = (all: Weighed[]): Decision => ({
+const dropped = (all: Weighed[]): DraftDecision => ({
   verdict: "drop",
   fix: all.map(({ difference }) => difference),
   fired: firedOf(all),
@@ -84,7 +84,7 @@ const dropped = (all: Weighed[]): Decision => ({
 });
 
 /** The one place that decides whether a repair is a lesson. */
-export function decide(repair: Repair): Decision {
+export function decide(repair: Repair): DraftDecision {
   const vetoed = repair.differences.map((one) => weigh(VETOES, one, repair)).filter(({ fired }) => fired.length > 0);
   if (vetoed.length > 0) return dropped(vetoed);
   const sifted = repair.differences.map((one) => weigh(BYSTANDERS, one, repair));

@@ -4,7 +4,7 @@ import type { Reading } from "../../read/reading.ts";
 import type { Retry } from "../../session/findings.ts";
 
 /** The parts of a command that stand in front of its arguments. They decide together how it starts. */
-export const FRONT = ["setup", "variable", "wrapper", "program"] as const;
+const FRONT = ["setup", "variable", "wrapper", "program"] as const;
 
 export type Part =
   | "directory"

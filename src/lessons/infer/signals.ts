@@ -6,7 +6,7 @@ import { asksServer } from "../../shell/roles.ts";
 import { isFlag, isInterpreter } from "../../shell/steps.ts";
 import { cures, does, GENERATE, isUpkeep } from "./cures.ts";
 import type { Difference, Repair } from "./repair.ts";
-import { isAskedFor, isAssertion, isDenial, isEchoed, isNamed, isRefused, leavesSandbox } from "./ties.ts";
+import { dropsRefusedWord, isAskedFor, isAssertion, isDenial, isEchoed, isNamed, leavesSandbox } from "./ties.ts";
 
 /** A named test of one difference. It knows nothing of the other signals. */
 export interface Signal {
@@ -86,7 +86,7 @@ export const SIGNALS: readonly Signal[] = [
     name: "refused",
     says: "The error is about a word that this change takes away.",
     effect: 3,
-    test: (difference, { failure }) => isRefused(difference, failure),
+    test: (difference, { failure }) => dropsRefusedWord(difference, failure),
   },
   {
     name: "asked-for",
@@ -155,7 +155,7 @@ export const SIGNALS: readonly Signal[] = [
     test: (difference, { failure }) => {
       const { part, change, removed, added } = difference;
       if (part === "program") return added.slice(2).some((word) => FILE.test(word) && !removed.includes(word));
-      const isMisused = isRefused(difference, failure) && failure.cause !== "unknown-option";
+      const isMisused = dropsRefusedWord(difference, failure) && failure.cause !== "unknown-option";
       return (
         part === "flag" && (change.kind === "drop" ? isMisused : change.kind === "replace" && Boolean(change.loose))
       );

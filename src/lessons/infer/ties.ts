@@ -4,7 +4,7 @@ import { isFlag } from "../../shell/steps.ts";
 import type { Difference } from "./repair.ts";
 
 /** The error is about a word that the difference takes away. */
-export const isRefused = ({ removed, part }: Difference, failure: Failure): boolean =>
+export const dropsRefusedWord = ({ removed, part }: Difference, failure: Failure): boolean =>
   (part === "flag" || part === "program" || part === "wrapper" ? removed.slice(0, 1) : removed).some((word) =>
     isAbout(failure, word),
   );
@@ -18,7 +18,7 @@ export function isAskedFor({ added, step }: Difference, text: string): boolean {
 }
 
 export const isNamed = (difference: Difference, failure: Failure): boolean =>
-  isRefused(difference, failure) || isAskedFor(difference, failure.excerpt);
+  dropsRefusedWord(difference, failure) || isAskedFor(difference, failure.excerpt);
 
 /** Words that errors and commands share by chance. */
 const EVERYDAY =

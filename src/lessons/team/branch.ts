@@ -1,7 +1,6 @@
-import { tryExamples } from "../../match/examples.ts";
-import { BadFile, MAX_FILE_MIB, parseLessons } from "../../match/yaml.ts";
+import { MAX_FILE_MIB, parseLessons } from "../../match/yaml.ts";
 import type { Memories } from "../../memory/memories.ts";
-import type { Body } from "../../memory/memory.ts";
+import type { Body, Standing } from "../../memory/memory.ts";
 import type { Blob, Objects, Remote } from "../../store/default-branch.ts";
 import { shortHash } from "../../store/hash.ts";
 import { Refusal } from "../../store/refusal.ts";
@@ -9,9 +8,9 @@ import { grantFor } from "../choice.ts";
 import { bodyWithFacets } from "../decisions.ts";
 import type { Beside } from "../facets.ts";
 import { isLessonFile } from "../files.ts";
-import { needsApproval } from "./approval.ts";
+import type { LessonStore } from "../store.ts";
 import { TEAM_FOLDER } from "./file.ts";
-import { type Unread, unread } from "./receive.ts";
+import { checkExamples, type Unread, unread } from "./receive.ts";
 
 /** A lesson of the default branch. `revision` names its whole stored body. */
 export interface Governed {
@@ -32,16 +31,29 @@ export interface Branch {
   problems: Unread[];
 }
 
+export const hasFacet = ({ lesson }: Body): boolean => Boolean(lesson?.facets);
+
+/** Code that runs is approved by each person, whatever they trust. */
+export const needsApproval = (body: Body): boolean => body.lesson?.form.becomes !== undefined || hasFacet(body);
+
+/** How a version of a governed lesson stands when it arrives. */
+export function standingOf(body: Body): Standing {
+  if (hasFacet(body)) return { state: "proposed" };
+  if (needsApproval(body))
+    return { state: "active", note: "the repository asks for a rewrite, which is a hint until you approve it" };
+  const asks = body.lesson?.form.do;
+  return { state: "active", granted: asks === "stop" || asks === "refuse" ? asks : undefined };
+}
+
 const YAML_IN_A_TURN = 256 * 1024;
 
 /** Turns a governed file into bodies as they will be stored, or throws what is wrong with it. */
 function lessonsIn(memories: Memories, name: string, beside: Beside): Governed[] {
   const text = beside(name);
   if (text === undefined) throw new Refusal("invalid", `it is over the limit of ${MAX_FILE_MIB} MiB`);
-  return parseLessons(text, name).map(({ lesson, lineOf }) => {
-    const { id } = lesson;
-    for (const [at, { problem }] of tryExamples(lesson).entries())
-      if (problem) throw new BadFile(name, lineOf(["examples", at]), `an example of ${id} fails: ${problem}`);
+  return parseLessons(text, name).map((written) => {
+    const [{ lesson }, { id }] = [written, written.lesson];
+    checkExamples(written);
     const body = memories.admit(bodyWithFacets(lesson, beside));
     if (!needsApproval(body)) grantFor(body, lesson.do ?? "hint", id);
     // The files that it cites depend on the working tree.
@@ -53,7 +65,7 @@ const isReadable = ({ size }: Blob): boolean => size <= MAX_FILE_MIB * 2 ** 20 |
 
 /** Reads the default branch. `last` is what was read before, and with `isOwn` it was read from this clone. */
 export function readBranch(
-  { memories, hosted }: { memories: Memories; hosted: boolean },
+  { memories, hosted }: LessonStore,
   objects: Objects,
   remote: Remote,
   last: Branch | undefined,

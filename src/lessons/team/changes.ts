@@ -2,14 +2,13 @@ import type { Memories } from "../../memory/memories.ts";
 import { isCurrent, isGoverned, type Memory } from "../../memory/memory.ts";
 import type { Following } from "../../memory/operations.ts";
 import { latestOf } from "../../memory/versions.ts";
-import { hasFacet, needsApproval, standingOf } from "./approval.ts";
-import type { Branch, Governed } from "./branch.ts";
+import { type Branch, type Governed, hasFacet, needsApproval, standingOf } from "./branch.ts";
 import { revisionOf } from "./file.ts";
 
 /** The revision of each lesson that was last followed, or "" for its removal. It lets a person's undo stand. */
 export type Followed = [id: string, revision: string][];
 
-export interface Changes extends Pick<Following, "put" | "withdraw"> {
+export interface BranchChanges extends Pick<Following, "put" | "withdraw"> {
   followed: Followed;
   /** The ids of the lessons, by what happened to them. */
   news: Record<"added" | "changed" | "removed" | "waiting for your approval", string[]>;
@@ -44,9 +43,9 @@ function isInPlace(memory: Memory, { body, revision }: Governed): boolean {
 export const governedIn = (memories: Memories): Memory[] => memories.project.index.allNamed().filter(isGoverned);
 
 /** What brings the memories in line with the branch. Changes nothing. */
-export function changesFor(memories: Memories, { lessons, problems }: Branch, before: Followed): Changes {
+export function changesFor(memories: Memories, { lessons, problems }: Branch, before: Followed): BranchChanges {
   const followed = new Map(before);
-  const changes: Omit<Changes, "followed"> = {
+  const changes: Omit<BranchChanges, "followed"> = {
     put: [],
     withdraw: [],
     news: { added: [], changed: [], removed: [], "waiting for your approval": [] },
@@ -93,7 +92,7 @@ export function changesFor(memories: Memories, { lessons, problems }: Branch, be
 const MAX_NAMED = 5;
 
 /** As in `added: a, b; removed: c`. Empty if nothing changed. */
-export const newsLine = ({ news }: Changes): string =>
+export const newsLine = ({ news }: BranchChanges): string =>
   Object.entries(news)
     .filter(([, ids]) => ids.length > 0)
     .map(([what, ids]) => {

@@ -9,8 +9,8 @@ import { scanText } from "../../redact/scan.ts";
 import { isWithin } from "../../shell/paths.ts";
 import { replaceFile } from "../../store/files.ts";
 import { Refusal } from "../../store/refusal.ts";
+import type { LessonStore } from "../store.ts";
 import { type BlockItem, blockIn, entryOf, itemIn, itemOf } from "./block.ts";
-import type { Team } from "./receive.ts";
 import { type ShareReport, shareable } from "./share.ts";
 
 const NAMES = ["AGENTS.md", "CLAUDE.md"];
@@ -66,11 +66,16 @@ export function standingItems(root: string, reads: string): Set<string> {
 }
 
 /** What became of the memory behind an entry, if it is one of this store's. */
-const latestOf = (memories: Memories, { id }: BlockItem): Memory | undefined =>
+const memoryBehind = (memories: Memories, { id }: BlockItem): Memory | undefined =>
   id && memories.find(id) ? versionsOf(memories, id).at(-1)?.memory : undefined;
 
 /** Adds memories to a file's block and brings the others there up to date, all or none. Teammates' entries stay. */
-export function shareInto({ project, memories }: Team, ids: string[], path: string, words: PrivateWords): ShareReport {
+export function shareInto(
+  { project, memories }: LessonStore,
+  ids: string[],
+  path: string,
+  words: PrivateWords,
+): ShareReport {
   const wanted = [...new Set(ids)].map((id) => shareable(memories, id));
   const { real, text, mode } = read(project.root, path);
   const { head, entries, tail, eol } = blockIn(text, path);
@@ -79,7 +84,7 @@ export function shareInto({ project, memories }: Team, ids: string[], path: stri
   const write = (memory: Memory): BlockItem[] =>
     written.has(memory.id) ? [] : written.set(memory.id, memory) && [entryOf(memory.id, memory.content, eol)];
   const kept = entries.flatMap((entry) => {
-    const latest = latestOf(memories, entry);
+    const latest = memoryBehind(memories, entry);
     if (!entry.id || !latest || latest.state === "stale") return entry;
     if (latest.state !== "active") {
       removed.push(entry.id);

@@ -10,7 +10,7 @@ export interface InstructionLine {
   text: string;
 }
 
-export interface FailedCall {
+export interface FailedCommand {
   command: string;
   output: string;
   /** A lesson shows that calling it in another way cures it. */
@@ -24,7 +24,7 @@ const WARNS = /\b(?:never|not|avoid|instead of|rather than|fails?|broken|wrong|b
 const spoken = (step: Step): string[] => [...step.env, ...wordsOf(step)];
 
 /** Tests a command of the instructions against one that failed. Tests that fail on the code are not the instructions' fault. */
-function testFor({ command, output, isMiscalled }: FailedCall): ((told: Step) => boolean)[] {
+function testFor({ command, output, isMiscalled }: FailedCommand): ((told: Step) => boolean)[] {
   const { failure, steps } = readShell({ command, output, exit: 1, cwd: "/project" });
   const failed = steps.find(({ verdict }) => verdict === "FAIL");
   if (!failed || !failure || (failure.fault === "code" && !isMiscalled)) return [];
@@ -41,7 +41,7 @@ function testFor({ command, output, isMiscalled }: FailedCall): ((told: Step) =>
 }
 
 /** The lines of AGENTS.md and CLAUDE.md that tell the agent to run a command that fails like these. */
-export function misleadingLines(root: string, samples: FailedCall[]): InstructionLine[] {
+export function misleadingLines(root: string, samples: FailedCommand[]): InstructionLine[] {
   const tests = samples.flatMap(testFor);
   const fails = (command: string): boolean =>
     readShell({ command, output: "", exit: null, cwd: "/project" }).steps.some((step) =>

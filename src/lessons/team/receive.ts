@@ -14,12 +14,8 @@ import { readShared, sharedPath } from "../../store/shared-files.ts";
 import { bodyWithFacets } from "../decisions.ts";
 import { besideFile } from "../facets.ts";
 import { readLessonFile } from "../files.ts";
+import type { LessonStore } from "../store.ts";
 import { hasTeamLessons, revisionOf, TEAM_FOLDER, teamFileNames } from "./file.ts";
-
-export interface Team {
-  project: Project;
-  memories: Memories;
-}
 
 /** One version of a shared memory. A line of format 1 is not `written`, and holds only a part of its lesson. */
 interface Shared {
@@ -78,12 +74,10 @@ function proposalFor(memories: Memories, shared: Shared, body: Body): Body | und
   };
 }
 
-/** Gives a body as it would be stored, or throws what keeps it from arriving. */
-function admitted(memories: Memories, { id, body, written }: Shared): Body {
-  for (const [at, { problem }] of tryExamples(written?.lesson ?? {}).entries())
-    if (written && problem)
-      throw new BadFile(id, written.lineOf(["examples", at]), `an example of ${id} fails: ${problem}`);
-  return memories.admit(body);
+/** Throws for the first example that fails, with its line. */
+export function checkExamples({ lesson, lineOf }: Written): void {
+  for (const [at, { problem }] of tryExamples(lesson).entries())
+    if (problem) throw new BadFile(lesson.id, lineOf(["examples", at]), `an example of ${lesson.id} fails: ${problem}`);
 }
 
 export const unread = (file: string, error: unknown, line?: number): Unread =>
@@ -111,11 +105,11 @@ function read(root: string, file: string, size: number, inTurn: boolean, problem
   }
 }
 
-export const stateOf = <T>({ folder }: Project): JsonFolder<T> => new JsonFolder<T>(join(folder, "team"));
+export const teamState = <T>({ folder }: Project): JsonFolder<T> => new JsonFolder<T>(join(folder, "team"));
 
 /** Notes versions as known here, so that they never arrive. */
 export function noteReceived(project: Project, versions: string[]): void {
-  const state = stateOf<string[]>(project);
+  const state = teamState<string[]>(project);
   if (versions.length > 0) state.write("received", [...new Set([...(state.read("received") ?? []), ...versions])]);
 }
 
@@ -128,7 +122,10 @@ function statOf(root: string, file: string): { file: string; size: number; stamp
  * Proposes what is new among the repository's lessons. Each version arrives once, whatever a person then does with it.
  * Only files that have changed are read, and none while the repository governs.
  */
-export function receiveShared({ project, memories }: Team, inTurn = false): { arrived: number; problems: Unread[] } {
+export function receiveShared(
+  { project, memories }: LessonStore,
+  inTurn = false,
+): { arrived: number; problems: Unread[] } {
   const { root } = project;
   const problems: Unread[] = [];
   if (!hasTeamLessons(root) || memories.project.index.trust()?.state === "enabled") return { arrived: 0, problems };
@@ -137,7 +134,7 @@ export function receiveShared({ project, memories }: Team, inTurn = false): { ar
   // git replaces a file that it changes, which shows in the folder's own time.
   const watched = [TEAM_FOLDER, ...(names.length > IN_A_TURN.stats ? [TEAM_FILE_1] : names)];
   const glance = watched.map((file) => statOf(root, file).stamp).join();
-  const [glances, records] = [stateOf<string>(project), stateOf<[string, Seen][]>(project)];
+  const [glances, records] = [teamState<string>(project), teamState<[string, Seen][]>(project)];
   const isAsItWas = glances.read(root) === glance;
   if ((inTurn && isAsItWas) || !memories.isReady()) return { arrived: 0, problems };
 
@@ -153,7 +150,7 @@ export function receiveShared({ project, memories }: Team, inTurn = false): { ar
   if (isAsItWas && changed.length === 0) return { arrived: 0, problems };
 
   const holders = new Map([...seen].flatMap(([file, { ids }]) => ids.map((id) => [id, file])));
-  const received = new Set(stateOf<string[]>(project).read("received"));
+  const received = new Set(teamState<string[]>(project).read("received"));
   const fresh: [Shared, Body][] = [];
   let [bytes, isAll, tooLong] = [0, true, ""];
   files: for (const [at, { file, size, stamp }] of changed.entries()) {
@@ -176,7 +173,8 @@ export function receiveShared({ project, memories }: Team, inTurn = false): { ar
       isAll = !inTurn || fresh.length < IN_A_TURN.arrivals;
       if (!isAll) break files;
       try {
-        fresh.push([shared, admitted(memories, shared)]);
+        if (shared.written) checkExamples(shared.written);
+        fresh.push([shared, memories.admit(shared.body)]);
       } catch (error) {
         problems.push(unread(file, error, shared.line));
       }
@@ -188,7 +186,7 @@ export function receiveShared({ project, memories }: Team, inTurn = false): { ar
 
   const propose = () => {
     // Another process may have taken them meanwhile, which shows only under the lock.
-    const taken = new Set(stateOf<string[]>(project).read("received"));
+    const taken = new Set(teamState<string[]>(project).read("received"));
     const bodies = fresh.flatMap(
       ([one, body]) => (!taken.has(versionOf(one)) && proposalFor(memories, one, body)) || [],
     );

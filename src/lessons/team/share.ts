@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { accessSync, constants, existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import type { Node } from "yaml";
-import { tryExamples } from "../../match/examples.ts";
+import { withTrueExamples } from "../../match/examples.ts";
 import { facetNames } from "../../match/facet.ts";
 import type { Facet } from "../../match/facts.ts";
 import type { Lesson } from "../../match/form.ts";
@@ -18,8 +18,9 @@ import { PUBLIC_MODE, readShared, sharedPath } from "../../store/shared-files.ts
 import { bodyOfLesson } from "../decisions.ts";
 import { besideFile } from "../facets.ts";
 import { readLessonFile } from "../files.ts";
+import type { LessonStore } from "../store.ts";
 import { entryFor, revisionOf, TEAM_FOLDER, teamFileNames } from "./file.ts";
-import { noteReceived, type Team } from "./receive.ts";
+import { noteReceived } from "./receive.ts";
 
 export interface ShareReport {
   shared: string[];
@@ -50,11 +51,9 @@ function revisionIn(lesson: Lesson, facets?: Facet[]): string {
 
 /** The entry as a teammate will read it. An example that no longer holds, as after a purge, would keep it from arriving. */
 function entryOf(name: string, memory: Memory): Lesson {
-  const entry = entryFor(name, memory, memory.granted);
-  const examples = tryExamples(entry).flatMap(({ example, problem }) => (problem ? [] : example));
+  const entry = withTrueExamples(entryFor(name, memory, memory.granted));
   try {
-    const text = lessonYaml([{ ...entry, examples: examples.length > 0 ? examples : undefined }]);
-    return parseLessons(text, name)[0]?.lesson as Lesson;
+    return parseLessons(lessonYaml([entry]), name)[0]?.lesson as Lesson;
   } catch (error) {
     if (!(error instanceof BadFile)) throw error;
     throw new Refusal(
@@ -104,7 +103,7 @@ function textToEdit(path: string): string {
 
 /** Writes active memories to the repository's lessons, all or none, after the scan that skills get. */
 export function shareMemories(
-  { project, memories }: Team,
+  { project, memories }: LessonStore,
   ids: string[],
   words: PrivateWords,
 ): ShareReport & { file: string } {

@@ -3,12 +3,12 @@ import { isCurrent, waitsForReview } from "../../memory/memory.ts";
 import { mainRemote } from "../../store/default-branch.ts";
 import { findCheckout } from "../../store/git.ts";
 import { messageOf, Refusal } from "../../store/refusal.ts";
+import type { LessonStore } from "../store.ts";
 import { type Branch, readBranch } from "./branch.ts";
 import { changesFor, heldAs, isOff, newsLine, wasSwitchedOff } from "./changes.ts";
 import {
   cloneOf,
   currentlyGoverned,
-  type Follower,
   faultOf,
   objectsOf,
   problemLine,
@@ -16,7 +16,6 @@ import {
   saveProgress,
   trustOf,
 } from "./follow.ts";
-import type { Team } from "./receive.ts";
 
 /* What a person decides about the repository's lessons. */
 
@@ -27,45 +26,45 @@ const cannot = (why: string): Refusal =>
   );
 
 /** Lets the default branch govern, and activates its lessons in the same operation. */
-export function trustRepository(team: Follower): Done & { news: string } {
-  const checkout = findCheckout(team.project.root);
+export function trustRepository(store: LessonStore): Done & { news: string } {
+  const checkout = findCheckout(store.project.root);
   if (!checkout) throw cannot("this is no git repository");
   const remote = mainRemote(checkout);
   if (!remote) throw cannot("this repository has no remote");
   let read: Branch;
   try {
-    const last = trustOf(team)?.url === remote.url ? progressOf(team)?.read : undefined;
-    read = readBranch(team, objectsOf(team, checkout), remote, last, true);
+    const last = trustOf(store)?.url === remote.url ? progressOf(store)?.read : undefined;
+    read = readBranch(store, objectsOf(store, checkout), remote, last, true);
   } catch (error) {
     throw cannot(messageOf(error));
   }
   const trust = { state: "enabled", approved: `${cloneOf(checkout)} ${remote.url}` } as const;
-  let changes = changesFor(team.memories, read, []);
-  const done = team.memories.decide(
+  let changes = changesFor(store.memories, read, []);
+  const done = store.memories.decide(
     { actor: "person", reason: `${read.branch} of ${remote.url}`.slice(0, 500) },
     () => {
-      changes = changesFor(team.memories, read, []);
+      changes = changesFor(store.memories, read, []);
       return { action: "trust", trust, put: changes.put, withdraw: changes.withdraw };
     },
   ) as Done;
-  saveProgress(team, { read, clone: cloneOf(checkout), followed: changes.followed });
+  saveProgress(store, { read, clone: cloneOf(checkout), followed: changes.followed });
   return { ...done, news: newsLine(changes) };
 }
 
 /** Undefined if there was no trust. */
-export const revokeTrust = (team: Team): Done | undefined =>
-  team.memories.decide(
+export const revokeTrust = (store: LessonStore): Done | undefined =>
+  store.memories.decide(
     { actor: "person" },
     () =>
-      trustOf(team) && { action: "revoke", trust: { state: "disabled" }, put: [], withdraw: currentlyGoverned(team) },
+      trustOf(store) && { action: "revoke", trust: { state: "disabled" }, put: [], withdraw: currentlyGoverned(store) },
   );
 
 /** The ids of the lessons that govern, or would if they were not switched off. */
-export const governedIds = (team: Team): string[] =>
-  (trustOf(team) && progressOf(team)?.read.lessons.map(({ id }) => id)) ?? [];
+export const governedIds = (store: LessonStore): string[] =>
+  (trustOf(store) && progressOf(store)?.read.lessons.map(({ id }) => id)) ?? [];
 
 /** Switches governed lessons for this person. One that is switched on arrives afresh when the branch is next followed. */
-export function switchGoverned({ memories }: Team, names: string[], to: "enabled" | "disabled"): Done {
+export function switchGoverned({ memories }: LessonStore, names: string[], to: "enabled" | "disabled"): Done {
   const held = [...new Set(names)].map((name) => heldAs(memories, name));
   const ids = held
     .flatMap((all) =>
@@ -88,11 +87,11 @@ export interface TrustStatus {
   problems: string[];
 }
 
-export function trustStatus(team: Team): TrustStatus | undefined {
-  const trust = trustOf(team);
+export function trustStatus(store: LessonStore): TrustStatus | undefined {
+  const trust = trustOf(store);
   if (!trust) return undefined;
-  const read = progressOf(team)?.read;
-  const held = (read?.lessons ?? []).map(({ id }) => ({ id, all: heldAs(team.memories, id) }));
+  const read = progressOf(store)?.read;
+  const held = (read?.lessons ?? []).map(({ id }) => ({ id, all: heldAs(store.memories, id) }));
   return {
     remote: trust.url,
     branch: read?.branch,
@@ -100,6 +99,6 @@ export function trustStatus(team: Team): TrustStatus | undefined {
     lessons: held.length,
     waiting: held.filter(({ all }) => all.some(waitsForReview)).map(({ id }) => id),
     off: held.filter(({ all }) => isOff(all)).map(({ id }) => id),
-    problems: [faultOf(team) ?? [], read?.problems.map((problem) => problemLine(read, problem)) ?? []].flat(),
+    problems: [faultOf(store) ?? [], read?.problems.map((problem) => problemLine(read, problem)) ?? []].flat(),
   };
 }

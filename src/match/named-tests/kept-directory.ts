@@ -40,17 +40,21 @@ function seemsLost(call: Call & FailedCall, step: Step, missed: string[]): boole
   return listed(call, "scripts", programOf(step)).includes(subject) || !exists(call, ".");
 }
 
-export const keptDirectory: NamedTest = {
-  says: "it started below the project's root, and misses a path or script as if it stood elsewhere",
-  run({ call }) {
-    if (!("failure" in call)) return false;
-    const { dir = ".", tool, output = call.failure.excerpt } = call;
-    if (dir === "." || !isRelative(dir)) return false;
-    const errors = output.split("\n").filter((line) => MISSING.test(line));
-    return commandsOf(call).some((step) => {
-      if (step.dir !== dir) return false;
-      const missed = missedPaths(step, errors).filter((path) => !isNowhere(call, path, dir));
-      return missed.some((path) => retraces(path, dir)) || (tool === KEEPS_DIRECTORY && seemsLost(call, step, missed));
-    });
+export const DIRECTORY_TESTS: Record<string, NamedTest> = {
+  "kept-directory": {
+    says: "it started below the project's root, and misses a path or script as if it stood elsewhere",
+    run({ call }) {
+      if (!("failure" in call)) return false;
+      const { dir = ".", tool, output = call.failure.excerpt } = call;
+      if (dir === "." || !isRelative(dir)) return false;
+      const errors = output.split("\n").filter((line) => MISSING.test(line));
+      return commandsOf(call).some((step) => {
+        if (step.dir !== dir) return false;
+        const missed = missedPaths(step, errors).filter((path) => !isNowhere(call, path, dir));
+        return (
+          missed.some((path) => retraces(path, dir)) || (tool === KEEPS_DIRECTORY && seemsLost(call, step, missed))
+        );
+      });
+    },
   },
 };

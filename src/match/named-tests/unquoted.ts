@@ -20,12 +20,6 @@ const QUOTING = {
   says: "by putting <word> in single quotes, apart from a list such as `{a,b}` at its end",
 };
 
-export const unquotedEquals: NamedTest = {
-  says: "<word> starts with `==` and has no quotes",
-  rewrite: QUOTING,
-  run: ofUnquoted((head) => head.startsWith("==")),
-};
-
 const FLAG_OR_URL = /^--?[\w-]+=.*[*?[]|^https?:\/\/.*[*?[]|^[^*]+\?\w+=/;
 const ROUTE = /^[^*?]*\/\[{1,2}((?:\.{3})?[a-z]\w+)\]{1,2}(?:[/.][^*?]*)?$/i;
 const EXTRAS = /^[\w.-]+\[[a-z][\w,-]+\]$/i;
@@ -43,8 +37,15 @@ export const isNonPattern = (head: string, previous: string, program: string): b
   (EXTRAS.test(head) && /^(?:pip[3x]?|uv|poetry)$/.test(program)) ||
   (/[*?]/.test(head) && program === "find" && /^-i?(?:name|path)$/.test(previous));
 
-export const unquotedNonPattern: NamedTest = {
-  says: "<word> has `*`, `?` or `[` outside quotes, but is a flag's value, a URL, a route or a package with extras",
-  rewrite: QUOTING,
-  run: ofUnquoted(isNonPattern),
+export const QUOTING_TESTS: Record<string, NamedTest> = {
+  "unquoted-equals": {
+    says: "<word> starts with `==` and has no quotes",
+    rewrite: QUOTING,
+    run: ofUnquoted((head) => head.startsWith("==")),
+  },
+  "unquoted-non-pattern": {
+    says: "<word> has `*`, `?` or `[` outside quotes, but is a flag's value, a URL, a route or a package with extras",
+    rewrite: QUOTING,
+    run: ofUnquoted(isNonPattern),
+  },
 };

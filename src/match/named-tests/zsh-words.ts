@@ -31,28 +31,28 @@ function costs(tested: Tested): boolean {
   return isName(word) || isNonPattern(word, "", "") || holders.length === 0 || !holders.every(isProbe);
 }
 
-export const patternCost: NamedTest = {
-  says: "the command did more than ask whether <word> matches a file",
-  run: (tested) => costs(tested) && !patternElsewhere.run(tested),
-};
-
 const REMOTE = /^[\w.@-]+:/;
 /** These match patterns themselves, or are given one as a flag's value. */
 const OWN_MATCHING = /^(?:git|npm|pnpm|yarn|bun|gh|jq|curl|find)$/;
 const PATTERN_FLAG = /^(?:-g|-e|--glob|--include|--exclude(?:-dir)?|--filter)$/;
 
-export const patternMeant: NamedTest = {
-  says: "<word> is meant as a pattern for local files, and the command did more than ask whether it matches",
-  run(tested) {
-    const { word = "" } = tested.names;
-    const isForProgram = (step: Step): boolean =>
-      OWN_MATCHING.test(programOf(step)) || PATTERN_FLAG.test(step.argv[step.argv.indexOf(word) - 1] ?? "");
-    if (isName(word) || REMOTE.test(word) || isNonPattern(word, "", "")) return false;
-    return costs(tested) && !holdersOf(tested).some(isForProgram) && !patternElsewhere.run(tested);
+export const ZSH_TESTS: Record<string, NamedTest> = {
+  "pattern-cost": {
+    says: "the command did more than ask whether <word> matches a file",
+    run: (tested) => costs(tested) && !patternElsewhere.run(tested),
   },
-};
-
-export const equalsWord: NamedTest = {
-  says: "<word> is <rest> with its `=`",
-  run: ({ names: { rest = "" } }) => ({ word: `=${rest}` }),
+  "pattern-meant": {
+    says: "<word> is meant as a pattern for local files, and the command did more than ask whether it matches",
+    run(tested) {
+      const { word = "" } = tested.names;
+      const isForProgram = (step: Step): boolean =>
+        OWN_MATCHING.test(programOf(step)) || PATTERN_FLAG.test(step.argv[step.argv.indexOf(word) - 1] ?? "");
+      if (isName(word) || REMOTE.test(word) || isNonPattern(word, "", "")) return false;
+      return costs(tested) && !holdersOf(tested).some(isForProgram) && !patternElsewhere.run(tested);
+    },
+  },
+  "equals-word": {
+    says: "<word> is <rest> with its `=`",
+    run: ({ names: { rest = "" } }) => ({ word: `=${rest}` }),
+  },
 };

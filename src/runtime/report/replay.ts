@@ -3,11 +3,11 @@ import { activeFor, lookUpFor, packedFor } from "../../lessons/deliver.ts";
 import { isEveryday } from "../../lessons/episodes.ts";
 import { isUnwanted, memoryOfPackLesson, switchesOf } from "../../lessons/packs.ts";
 import { answersCalls } from "../../lessons/review.ts";
-import { actedOn, failuresIn } from "../../lessons/touched.ts";
+import { actedOn, askOnce, callKey, failuresIn, type Struck } from "../../lessons/touched.ts";
 import { claimsFailure } from "../../lessons/trial.ts";
 import type { FailedCall } from "../../match/call.ts";
 import { fullDelivery } from "../../match/examples.ts";
-import { type Facts, stated } from "../../match/facts.ts";
+import type { Facts } from "../../match/facts.ts";
 import { matchOne } from "../../match/match.ts";
 import { lessonOf } from "../../memory/lesson.ts";
 import type { LessonMemory } from "../../memory/memory.ts";
@@ -34,29 +34,23 @@ export interface Replayed {
   answers: Answer[];
 }
 
-export const callKey = ({ sid, call }: Evidence): string => `${sid} ${call}`;
-
 const answerOf = (memory: LessonMemory): Answer => ({
   group: memory.state === "active" ? "active" : "waiting",
   memory,
 });
 
 /** As in their own trials, a stored lesson's `if` is taken to hold, and a pack's is put to today's `facts`. */
-function answersTo(store: ProjectStore, facts: Facts): (call: FailedCall) => Answer[] {
-  const [switches, known] = [switchesOf(store), new Map<FailedCall, Answer[]>()];
-  const find = (call: FailedCall): Answer[] => {
+function answersTo(store: ProjectStore, facts: Facts): (struck: Struck) => Answer[] | undefined {
+  const switches = switchesOf(store);
+  return askOnce((call): Answer[] => {
     const stored = [...activeFor(store, call, switches), ...lookUpFor(store.memories, call, ["proposed", "stale"])];
     const packed = packedFor(call).map((one) => ({ group: "packs" as const, memory: memoryOfPackLesson(one), one }));
     return [...stored.filter((one) => answersCalls(one) && !one.forgets).map(answerOf), ...packed]
-      .filter(({ memory }) => {
-        const { by, form } = memory.lesson;
-        return matchOne(lessonOf(memory), "hint", call, by === "pack" ? facts : stated(form.if));
-      })
+      .filter(({ memory }) => matchOne(lessonOf(memory), "hint", call, memory.lesson.by === "pack" ? facts : undefined))
       .map((found) =>
         "one" in found && !isUnwanted(store, switches, found.one) ? { ...found, offer: found.one.pack } : found,
       );
-  };
-  return (call) => known.get(call) ?? (known.set(call, find(call)).get(call) as Answer[]);
+  });
 }
 
 /** The lessons that know no failure and would have acted before a call, by call. A mere rule answers nothing. */
@@ -85,10 +79,10 @@ export function replay(store: ProjectStore, facts: Facts, since: string): Replay
   const byError = Map.groupBy(failures, ({ line }) => line.fingerprint);
   return failures
     .filter(({ line }) => line.ts >= since)
-    .map(({ line, call: read }) => {
-      const call = read();
+    .map((struck) => {
+      const { line } = struck;
       const recurs = Boolean(byError.get(line.fingerprint)?.some((other) => other.line.sid !== line.sid));
-      const [kind, hints] = [kindOf(call, recurs), call ? answering(call) : []];
+      const [kind, hints] = [kindOf(struck.call(), recurs), answering(struck) ?? []];
       const actions = kind === "wall" ? (before.get(callKey(line)) ?? []).map(({ answer }) => answer) : [];
       return { line, recurs, kind: hints.length > 0 ? "wall" : kind, answers: [...hints, ...actions] };
     });

@@ -1,11 +1,11 @@
 import type { Choice } from "../../lessons/decisions.ts";
 import {
-  type Advice,
   advise,
   describe,
   nearDuplicates,
+  type Recommendation,
   type Reviewed,
-  type Shown,
+  type ShownLesson,
   showLesson,
 } from "../../lessons/review.ts";
 import type { Memory } from "../../memory/memory.ts";
@@ -52,7 +52,7 @@ function section(heading: string, text: string | undefined, tone?: Tone): Line[]
   return text ? [{ text: heading, tone: "bold" }, ...body(text.trimEnd(), tone)] : [];
 }
 
-function deliveryLines({ global }: Memory, advice: Advice, shown: Shown): Line[] {
+function deliveryLines({ global }: Memory, advice: Recommendation, shown: ShownLesson): Line[] {
   const { recommended, reason, reach } = advice;
   const where = reach === "machine" ? "every project" : "this project";
   const lines = [
@@ -67,8 +67,8 @@ function deliveryLines({ global }: Memory, advice: Advice, shown: Shown): Line[]
 function proposalLines(
   { memories }: ProjectStore,
   draft: Reviewed,
-  advice: Advice | undefined,
-  shown: Shown | undefined,
+  advice: Recommendation | undefined,
+  shown: ShownLesson | undefined,
 ): Line[] {
   const { content, forgets, target, warnings, note, global, alsoReplaces = [] } = draft;
   const replaced = [forgets ? undefined : target, ...alsoReplaces.map((id) => memories.find(id))];

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { Advice, Reviewed } from "../../../src/lessons/review.ts";
+import type { Recommendation, Reviewed } from "../../../src/lessons/review.ts";
 import type { Delivery } from "../../../src/match/form.ts";
 import { Badge, Card } from "./basics.tsx";
 import { visible } from "./text.tsx";
@@ -19,7 +19,7 @@ const LABELS: Record<Delivery, string> = {
 
 interface DeliveryProps {
   memory: Reviewed;
-  advice: Advice;
+  advice: Recommendation;
   picked: Picked;
   onPick(picked: Picked): void;
 }

@@ -3,14 +3,12 @@ import { isRooted, normalPath } from "../../../shell/paths.ts";
 import { subcommandsOf, wrapperKind, wrappersOf } from "../../../shell/steps.ts";
 import { several } from "../../say.ts";
 import { isTypo } from "../../typo.ts";
-import { listed, type NamedTest, type Tested } from "../named-test.ts";
+import { hasFallback, listed, MAX_MEANT, type NamedTest, type Tested } from "../named-test.ts";
 
 /** The usual names of the branch that others start from. */
 const TRUNKS = ["main", "master", "trunk"];
 /** A listing does not tell a remote's name from a branch's prefix, so only the usual ones count. */
 const REMOTE = /^(?:origin|upstream)\//;
-/** Any more would be a guess. */
-const MAX_ALIKE = 3;
 
 /** Where a git command finds its repository. Undefined if that cannot be told, or is not on this machine. */
 function repositoryOf(step: ParsedStep): string | undefined {
@@ -23,12 +21,8 @@ function repositoryOf(step: ParsedStep): string | undefined {
 }
 
 /** The command only asks whether something exists, or has a fallback. */
-function isProbe({ call }: Tested, step: ParsedStep): boolean {
-  const behind = "subject" in call ? (call.subject.split(step.text)[1] ?? "") : "";
-  return (
-    /^(?:rev-parse|cat-file|show-ref)$/.test(subcommandsOf(step)[0] ?? "") || /^(?:\s*\d?>\S+)*\s*\|\|/.test(behind)
-  );
-}
+const isProbe = ({ call }: Tested, step: ParsedStep): boolean =>
+  /^(?:rev-parse|cat-file|show-ref)$/.test(subcommandsOf(step)[0] ?? "") || hasFallback(call, step);
 
 /** The names in a revision such as `main~2...topic:a.go`, without commits' hashes and git's own names. */
 const refsIn = (revision: string): string[] =>
@@ -55,7 +49,7 @@ const ofMissingRef =
     const refs = listed(call, "refs", "", dir).filter((ref) => ref !== names.upstream);
     for (const missing of wanted.filter((name) => !refs.includes(name))) {
       const found = find(missing, refs, subcommandsOf(step)[0] ?? "");
-      if (found.length > 0 && found.length <= MAX_ALIKE) return { missing, found: several(found) };
+      if (found.length > 0 && found.length <= MAX_MEANT) return { missing, found: several(found) };
     }
     return false;
   };
@@ -96,20 +90,20 @@ const misnamed: Finder = (missing, refs, verb) => {
   return local.length > 0 || verb === "push" ? local : alike(name, on("origin/")).map((other) => `origin/${other}`);
 };
 
-export const refMisnamed: NamedTest = {
-  says: "the repository has a branch or tag of nearly that name",
-  run: ofMissingRef(misnamed),
-};
-
-export const refOnlyRemote: NamedTest = {
-  says: "only a remote has that branch",
-  run: ofMissingRef((missing, refs, verb) => (/^(?:fetch|pull|push)$/.test(verb) ? [] : onRemotes(missing, refs))),
-};
-
-export const refOnlyLocal: NamedTest = {
-  says: "that branch is only a local one",
-  run: ofMissingRef((missing, refs, verb) => {
-    const name = missing.replace(REMOTE, "");
-    return refs.includes(name) && misnamed(missing, refs, verb).length === 0 ? [name] : [];
-  }),
+export const REF_TESTS: Record<string, NamedTest> = {
+  "ref-misnamed": {
+    says: "the repository has a branch or tag of nearly that name",
+    run: ofMissingRef(misnamed),
+  },
+  "ref-only-remote": {
+    says: "only a remote has that branch",
+    run: ofMissingRef((missing, refs, verb) => (/^(?:fetch|pull|push)$/.test(verb) ? [] : onRemotes(missing, refs))),
+  },
+  "ref-only-local": {
+    says: "that branch is only a local one",
+    run: ofMissingRef((missing, refs, verb) => {
+      const name = missing.replace(REMOTE, "");
+      return refs.includes(name) && misnamed(missing, refs, verb).length === 0 ? [name] : [];
+    }),
+  },
 };

@@ -4,11 +4,11 @@ import { NAMES_DIRECTORY, NAMES_PACKAGE } from "../../../shell/flags.ts";
 import { isRooted, normalPath, resolvePath } from "../../../shell/paths.ts";
 import { isInterpreter, isMove, programOf } from "../../../shell/steps.ts";
 import { splitFlag } from "../../../shell/words.ts";
-import { commandsOf } from "../../call.ts";
+import { commandsOf, stepsBefore } from "../../call.ts";
 import { endsIn } from "../../facts.ts";
 import type { Names } from "../../text.ts";
-import type { NamedTest } from "../named-test.ts";
-import { type Failed, hasFallback } from "./failed.ts";
+import { hasFallback, type NamedTest } from "../named-test.ts";
+import type { FailedWithFacts } from "./failed.ts";
 import { exists, isOutside, runsInProject } from "./places.ts";
 
 /** A path of the project that a call did not find. */
@@ -49,7 +49,7 @@ function namedBy(step: Step, printed: string): Missing[] {
   });
 }
 
-function candidatesOf(call: Failed, { path, opened }: Names): Missing[] {
+function candidatesOf(call: FailedWithFacts, { path, opened }: Names): Missing[] {
   const blamed = blamedStep(call);
   if (call.kind !== "shell") {
     const wanted = call.kind === "read" ? call.subject : pathIn(path ?? ".");
@@ -65,7 +65,7 @@ function candidatesOf(call: Failed, { path, opened }: Names): Missing[] {
 }
 
 /** The paths that an error says are missing, as `path`, or as `opened` if a script asked for one. */
-export const missingIn = (call: Failed, names: Names): Missing[] =>
+const missingIn = (call: FailedWithFacts, names: Names): Missing[] =>
   candidatesOf(call, names).filter(
     ({ path, wanted, step }) =>
       !/[*?$`{]|(?:^|\/)\.git\//.test(path) &&
@@ -77,15 +77,14 @@ export const missingIn = (call: Failed, names: Names): Missing[] =>
   );
 
 /** An earlier command of the line made, moved or removed it, so the agent knows where it should be. */
-function wasMade({ steps }: Failed, step: Step, path: string): boolean {
-  const earlier = steps.slice(0, Math.max(steps.indexOf(step), 0));
-  return earlier.some(
+function wasMade(call: FailedWithFacts, step: Step, path: string): boolean {
+  return stepsBefore(call, step).some(
     (one) => !isMove(one) && /^(?:git )?(?:rm|mv) /.test(one.text) && one.argv.map(pathIn).includes(path),
   );
 }
 
 export const ofMissingPath =
-  (test: (call: Failed, missing: Missing) => Names | undefined): NamedTest["run"] =>
+  (test: (call: FailedWithFacts, missing: Missing) => Names | undefined): NamedTest["run"] =>
   ({ call, names }) => {
     if (!("failure" in call)) return false;
     const [found] = missingIn(call, names).flatMap((missing) => {

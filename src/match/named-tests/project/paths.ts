@@ -5,8 +5,8 @@ import { endsIn } from "../../facts.ts";
 import { several } from "../../say.ts";
 import { fitsGlobs } from "../../text.ts";
 import { isTypo } from "../../typo.ts";
-import { listed, type NamedTest } from "../named-test.ts";
-import { hasFallback, ofCommand } from "./failed.ts";
+import { hasFallback, listed, type NamedTest } from "../named-test.ts";
+import { ofCommand } from "./failed.ts";
 import { type Missing, ofMissingPath } from "./missing-path.ts";
 import { exists, foldersUp, isOutside, runsInProject, seenFrom } from "./places.ts";
 
@@ -24,39 +24,6 @@ const needsThatPath = ({ step, path }: Missing): boolean =>
   step !== undefined &&
   (/^(?:git )?(?:rm|rmdir|unlink|mv|trash|restore|checkout)\b/.test(commandName(step)) ||
     (programOf(step) === "git" && !posix.extname(path)));
-
-export const alreadyThere: NamedTest = {
-  says: "the shell already stands in the folder that `cd` names",
-  run({ call, names: { path = "" } }) {
-    if (!("failure" in call)) return false;
-    const folder = resolvePath(".", path);
-    const step = call.steps.find(
-      (one) => isMove(one) && one.verdict !== "PASS" && one.argv.includes(path) && endsIn(one.dir, folder),
-    );
-    return step && folder !== "." && !hasFallback(call, step) ? { dir: step.dir } : false;
-  },
-};
-
-export const pathFromAbove: NamedTest = {
-  says: "the path is right from a folder above",
-  run: ofMissingPath((call, missing) => {
-    const { path, dir, isRelative, step } = missing;
-    if (!isRelative || isOutside(path)) return undefined;
-    const folders = foldersUp(dir).slice(1);
-    // With no look, a path that leads through the very folder that the shell is in tells as much.
-    const retraced = folders.find(
-      (folder) => resolvePath(folder, path).startsWith(`${dir}/`) || resolvePath(folder, path) === dir,
-    );
-    const isSure = retraced && call.subject.includes(path) && exists(call, resolvePath(retraced, path)) !== false;
-    const base = isSure ? retraced : folders.find((folder) => exists(call, resolvePath(folder, path)));
-    if (
-      !base ||
-      (!isSure && (isGuess(missing) || (step && !isMove(step) && needsThatPath(missing) && !path.includes("/"))))
-    )
-      return undefined;
-    return { found: seenFrom(dir, resolvePath(base, path)), base: seenFrom(dir, base) };
-  }),
-};
 
 /** How many parts two paths end with alike. */
 function sharedEnd(one: string, other: string): number {
@@ -76,24 +43,6 @@ function isSameFile(path: string, other: string): boolean {
   const isCompound = /[a-z\d](?:[-_]\w|[A-Z])/.test(name.replace(/^test_|[._](?:test|spec)$/, ""));
   return isCompound || dir === "" || isWithin(dir, there) || isWithin(there, dir);
 }
-
-export const pathElsewhere: NamedTest = {
-  says: "the project has that file or folder in another place",
-  run: ofMissingPath((call, missing) => {
-    const { path, wanted, dir, step } = missing;
-    if (isGuess(missing) || path.includes("node_modules")) return undefined;
-    const [name, parts] = [posix.basename(path), path.split("/").length];
-    const all = listed(call, "files", name).filter(
-      (one) => !isWithin(wanted, one) && !isOutside(one) && !one.includes("node_modules"),
-    );
-    const best = Math.max(...all.map((one) => sharedEnd(path, one)));
-    const found = all.filter((one) => sharedEnd(path, one) === best);
-    const isWhole = best === parts && (parts > 1 || (step !== undefined && isMove(step)));
-    if (found.length === 0 || found.length > (best > 1 ? MAX_CANDIDATES : 1)) return undefined;
-    if (!isWhole && (needsThatPath(missing) || !found.every((one) => isSameFile(path, one)))) return undefined;
-    return { found: several(found.map((one) => seenFrom(dir, one))) };
-  }),
-};
 
 export const patternElsewhere: NamedTest = {
   says: "another folder of that name holds files that match <word>",
@@ -131,31 +80,80 @@ function isMisspelling(wrong: string, right: string): boolean {
   );
 }
 
-export const pathMisspelled: NamedTest = {
-  says: "a file beside it has nearly that name",
-  run: ofMissingPath((call, missing) => {
-    const { wanted, dir } = missing;
-    if (isGuess(missing) || needsThatPath(missing)) return undefined;
-    const folder = posix.dirname(wanted);
-    const [found, ...others] = listed(call, "files", `${folder}/*`).filter(
-      (one) => one !== wanted && posix.dirname(one) === folder && isMisspelling(wanted, one),
-    );
-    return found && others.length === 0 ? { found: seenFrom(dir, found) } : undefined;
-  }),
-};
-
-export const notExecutable: NamedTest = {
-  says: "the script is there, and may not be executed",
-  run: ofCommand((call, { argv: [word = ""], dir }, { path = "" }) => {
-    if (word !== path || !posix.extname(path) || !exists(call, resolvePath(dir, path))) return false;
-    return call.facts?.({ kind: "program", name: path, dir }) === false;
-  }),
-};
-
-export const packageIsFolder: NamedTest = {
-  says: "the package's name is that of a folder here",
-  run: ofCommand(
-    (call, { argv, dir }, { path = "" }) =>
-      argv.includes(path) && exists(call, resolvePath(dir, path)) && { found: `./${path}` },
-  ),
+export const PATH_TESTS: Record<string, NamedTest> = {
+  "already-there": {
+    says: "the shell already stands in the folder that `cd` names",
+    run({ call, names: { path = "" } }) {
+      if (!("failure" in call)) return false;
+      const folder = resolvePath(".", path);
+      const step = call.steps.find(
+        (one) => isMove(one) && one.verdict !== "PASS" && one.argv.includes(path) && endsIn(one.dir, folder),
+      );
+      return step && folder !== "." && !hasFallback(call, step) ? { dir: step.dir } : false;
+    },
+  },
+  "path-from-above": {
+    says: "the path is right from a folder above",
+    run: ofMissingPath((call, missing) => {
+      const { path, dir, isRelative, step } = missing;
+      if (!isRelative || isOutside(path)) return undefined;
+      const folders = foldersUp(dir).slice(1);
+      // With no look, a path that leads through the very folder that the shell is in tells as much.
+      const retraced = folders.find(
+        (folder) => resolvePath(folder, path).startsWith(`${dir}/`) || resolvePath(folder, path) === dir,
+      );
+      const isSure = retraced && call.subject.includes(path) && exists(call, resolvePath(retraced, path)) !== false;
+      const base = isSure ? retraced : folders.find((folder) => exists(call, resolvePath(folder, path)));
+      if (
+        !base ||
+        (!isSure && (isGuess(missing) || (step && !isMove(step) && needsThatPath(missing) && !path.includes("/"))))
+      )
+        return undefined;
+      return { found: seenFrom(dir, resolvePath(base, path)), base: seenFrom(dir, base) };
+    }),
+  },
+  "path-elsewhere": {
+    says: "the project has that file or folder in another place",
+    run: ofMissingPath((call, missing) => {
+      const { path, wanted, dir, step } = missing;
+      if (isGuess(missing) || path.includes("node_modules")) return undefined;
+      const [name, parts] = [posix.basename(path), path.split("/").length];
+      const all = listed(call, "files", name).filter(
+        (one) => !isWithin(wanted, one) && !isOutside(one) && !one.includes("node_modules"),
+      );
+      const best = Math.max(...all.map((one) => sharedEnd(path, one)));
+      const found = all.filter((one) => sharedEnd(path, one) === best);
+      const isWhole = best === parts && (parts > 1 || (step !== undefined && isMove(step)));
+      if (found.length === 0 || found.length > (best > 1 ? MAX_CANDIDATES : 1)) return undefined;
+      if (!isWhole && (needsThatPath(missing) || !found.every((one) => isSameFile(path, one)))) return undefined;
+      return { found: several(found.map((one) => seenFrom(dir, one))) };
+    }),
+  },
+  "pattern-elsewhere": patternElsewhere,
+  "path-misspelled": {
+    says: "a file beside it has nearly that name",
+    run: ofMissingPath((call, missing) => {
+      const { wanted, dir } = missing;
+      if (isGuess(missing) || needsThatPath(missing)) return undefined;
+      const folder = posix.dirname(wanted);
+      const [found, ...others] = listed(call, "files", `${folder}/*`).filter(
+        (one) => one !== wanted && posix.dirname(one) === folder && isMisspelling(wanted, one),
+      );
+      return found && others.length === 0 ? { found: seenFrom(dir, found) } : undefined;
+    }),
+  },
+  "not-executable": {
+    says: "the script is there, and may not be executed",
+    run: ofCommand((call, { argv: [word = ""], dir }, { path = "" }) => {
+      if (word !== path || !posix.extname(path) || !exists(call, resolvePath(dir, path))) return false;
+      return call.facts?.({ kind: "program", name: path, dir }) === false;
+    }),
+  },
+  "package-is-folder": {
+    says: "the package's name is that of a folder here",
+    run: ofCommand(
+      (call, { argv, dir }, { path = "" }) =>
+        argv.includes(path) && exists(call, resolvePath(dir, path)) && { found: `./${path}` },
+    ),
+  },
 };

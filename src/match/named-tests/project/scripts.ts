@@ -1,15 +1,14 @@
 import type { Step } from "../../../read/index.ts";
 import { programOf } from "../../../shell/steps.ts";
 import { findTask } from "../../../shell/tasks.ts";
-import { several } from "../../say.ts";
+import { printedBy } from "../../call.ts";
 import { isTypo } from "../../typo.ts";
-import { listed, type NamedTest } from "../named-test.ts";
-import { type Failed, ofCommand } from "./failed.ts";
+import { asFound, listed, MAX_MEANT, type NamedTest, surestOf } from "../named-test.ts";
+import { type FailedWithFacts, ofCommand } from "./failed.ts";
 import { manifestsOf } from "./manifests.ts";
 import { foldersUp, foldersWith, seenFrom } from "./places.ts";
 
 const MAX_MANIFESTS = 16;
-const MAX_FOUND = 3;
 /** npm also suggests its own commands, which are no scripts. */
 const SUGGESTS = /Did you mean [`"]| {2}npm run [^\s-]/;
 
@@ -22,7 +21,7 @@ function asksFor({ argv }: Step, script: string): boolean {
   );
 }
 
-function foldersWithScript(call: Failed, step: Step, script: string): string[] {
+function foldersWithScript(call: FailedWithFacts, step: Step, script: string): string[] {
   const program = programOf(step);
   const hasIt = (folder: string): boolean => listed(call, "scripts", program, folder).includes(script);
   // A folder without a manifest answers for the one above it, so the highest is the one that has it.
@@ -31,15 +30,6 @@ function foldersWithScript(call: Failed, step: Step, script: string): string[] {
   const others = foldersWith(call, manifestsOf(program)).filter((folder) => folder !== step.dir);
   return others.length > MAX_MANIFESTS ? [] : others.filter(hasIt);
 }
-
-export const scriptElsewhere: NamedTest = {
-  says: "another folder of the project has that script",
-  run: ofCommand((call, step, { script = "" }) => {
-    const found = asksFor(step, script) ? foldersWithScript(call, step, script) : [];
-    if (found.length === 0 || found.length > MAX_FOUND) return false;
-    return { found: several(found.map((folder) => seenFrom(step.dir, folder))) };
-  }),
-};
 
 const SHORT: Record<string, string> = { fmt: "format", gen: "generate", tsc: "typecheck" };
 export const partsOf = (name: string): string[] =>
@@ -64,20 +54,25 @@ const LIKENESS: ((wanted: string[], other: string[]) => boolean)[] = [
 ];
 
 /** The few scripts that may have been meant. None if the error suggests one itself. */
-export function scriptsLike(call: Failed, script: string, all: string[]): string[] {
-  if (SUGGESTS.test(call.output ?? call.failure.excerpt)) return [];
+export function scriptsLike(call: FailedWithFacts, script: string, all: string[]): string[] {
+  if (SUGGESTS.test(printedBy(call))) return [];
   const scripts = all.filter((one) => one !== script);
-  const found = LIKENESS.map((isLike) => scripts.filter((one) => isLike(partsOf(script), partsOf(one)))).find(
-    (some) => some.length > 0,
-  );
-  return found && found.length <= MAX_FOUND ? found : [];
+  return surestOf(LIKENESS.map((isLike) => scripts.filter((one) => isLike(partsOf(script), partsOf(one)))));
 }
 
-export const scriptMisnamed: NamedTest = {
-  says: "the manifest has a script of a like name, and the error does not suggest it",
-  run: ofCommand((call, step, { script = "" }) => {
-    if (!asksFor(step, script)) return false;
-    const found = scriptsLike(call, script, listed(call, "scripts", programOf(step), step.dir));
-    return found.length > 0 && { found: several(found) };
-  }),
+export const SCRIPT_TESTS: Record<string, NamedTest> = {
+  "script-elsewhere": {
+    says: "another folder of the project has that script",
+    run: ofCommand((call, step, { script = "" }) => {
+      const found = asksFor(step, script) ? foldersWithScript(call, step, script) : [];
+      return found.length <= MAX_MEANT && asFound(found.map((folder) => seenFrom(step.dir, folder)));
+    }),
+  },
+  "script-misnamed": {
+    says: "the manifest has a script of a like name, and the error does not suggest it",
+    run: ofCommand((call, step, { script = "" }) => {
+      if (!asksFor(step, script)) return false;
+      return asFound(scriptsLike(call, script, listed(call, "scripts", programOf(step), step.dir)));
+    }),
+  },
 };

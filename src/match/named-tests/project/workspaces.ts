@@ -4,15 +4,14 @@ import { NAMES_DIRECTORY } from "../../../shell/flags.ts";
 import { resolvePath } from "../../../shell/paths.ts";
 import { programOf } from "../../../shell/steps.ts";
 import { manifestOfWorkspace, packagesNamedBy, valuesOf } from "../../../shell/workspaces.ts";
+import { printedBy } from "../../call.ts";
 import { inPackage } from "../../facts.ts";
-import { several } from "../../say.ts";
 import { isTypo } from "../../typo.ts";
-import { listed, type NamedTest } from "../named-test.ts";
-import { type Failed, ofCommand } from "./failed.ts";
+import { asFound, listed, MAX_MEANT, type NamedTest, surestOf } from "../named-test.ts";
+import { type FailedWithFacts, ofCommand } from "./failed.ts";
 import { exists, isOutside, seenFrom } from "./places.ts";
 import { partsOf, scriptsLike } from "./scripts.ts";
 
-const MAX_FOUND = 3;
 const SUGGESTS = /Did you mean|similar name exists/;
 
 const unscoped = (name: string): string => name.replace(/^@[^/]*\//, "");
@@ -27,27 +26,13 @@ const LIKENESS: ((wanted: string, other: string) => boolean)[] = [
 ];
 
 /** The packages whose folder has that name. */
-const packagesInFolder = (call: Failed, manifest: string, folder: string): string[] =>
+const packagesInFolder = (call: FailedWithFacts, manifest: string, folder: string): string[] =>
   listed(call, "files", `${folder}/${manifest}`)
-    .slice(0, MAX_FOUND + 1)
+    .slice(0, MAX_MEANT + 1)
     .flatMap((file) => listed(call, "packages", manifest, posix.dirname(file)));
 
-export const packageMisnamed: NamedTest = {
-  says: "the workspace has a package of a like name, and the error does not suggest it",
-  run: ofCommand((call, step, names) => {
-    if (SUGGESTS.test(call.output ?? call.failure.excerpt)) return false;
-    const manifest = manifestOfWorkspace(step);
-    const all = listed(call, "packages", manifest);
-    const wanted = (names.package ? [names.package] : packagesNamedBy(step)).find((name) => !all.includes(name));
-    if (!wanted || all.length === 0) return false;
-    const [same = [], ...alike] = LIKENESS.map((isLike) => all.filter((one) => isLike(wanted, one)));
-    const found = [same, packagesInFolder(call, manifest, unscoped(wanted)), ...alike].find((some) => some.length > 0);
-    return found && found.length <= MAX_FOUND && { package: wanted, found: several(found) };
-  }),
-};
-
 /** The one package that a command is aimed at: as it was typed, and as the place to ask about. */
-function aimOf(call: Failed, step: Step): { name: string; dir: string } | undefined {
+function aimOf(call: FailedWithFacts, step: Step): { name: string; dir: string } | undefined {
   const [packages, folders] = [packagesNamedBy(step), valuesOf(step.argv, NAMES_DIRECTORY)];
   const [name, ...others] = [...packages, ...folders];
   if (!name || others.length > 0) return undefined;
@@ -57,35 +42,50 @@ function aimOf(call: Failed, step: Step): { name: string; dir: string } | undefi
 }
 
 /** A test of a command that asked another package for a script. */
-const ofAimed = (test: (call: Failed, step: Step, script: string, dir: string) => string[] | false): NamedTest["run"] =>
+const ofAimed = (
+  test: (call: FailedWithFacts, step: Step, script: string, dir: string) => string[] | false,
+): NamedTest["run"] =>
   ofCommand((call, step, { script = "" }) => {
     const aim = step.argv.includes(script) ? aimOf(call, step) : undefined;
-    const found = aim && test(call, step, script, aim.dir);
-    return aim && found && found.length > 0 && { package: aim.name, found: several(found) };
+    return aim && asFound(test(call, step, script, aim.dir) || [], { package: aim.name });
   });
 
-const likeScripts = (call: Failed, step: Step, script: string, dir: string): string[] =>
+const likeScripts = (call: FailedWithFacts, step: Step, script: string, dir: string): string[] =>
   scriptsLike(call, script, listed(call, "scripts", programOf(step), dir));
 
-export const packageScriptMisnamed: NamedTest = {
-  says: "that package has a script of a like name, and the error does not suggest it",
-  run: ofAimed(likeScripts),
-};
-
-export const scriptInRoot: NamedTest = {
-  says: "the project's root has that script, and the package has none like it",
-  run: ofAimed(
-    (call, step, script, dir) =>
-      listed(call, "scripts", programOf(step), ".").includes(script) &&
-      likeScripts(call, step, script, dir).length === 0 && [seenFrom(step.dir, ".")],
-  ),
-};
-
-export const scriptIsProgram: NamedTest = {
-  says: "a program of that name is installed for the package, and the root has no such script",
-  run: ofAimed((call, step, script, dir) => {
-    const name = `node_modules/.bin/${script}`;
-    const isInstalled = exists(call, name) || call.facts?.({ kind: "program", name, dir }) === true;
-    return isInstalled && !listed(call, "scripts", programOf(step), ".").includes(script) && [script];
-  }),
+export const WORKSPACE_TESTS: Record<string, NamedTest> = {
+  "package-misnamed": {
+    says: "the workspace has a package of a like name, and the error does not suggest it",
+    run: ofCommand((call, step, names) => {
+      if (SUGGESTS.test(printedBy(call))) return false;
+      const manifest = manifestOfWorkspace(step);
+      const all = listed(call, "packages", manifest);
+      const wanted = (names.package ? [names.package] : packagesNamedBy(step)).find((name) => !all.includes(name));
+      if (!wanted || all.length === 0) return false;
+      const [same = [], ...alike] = LIKENESS.map((isLike) => all.filter((one) => isLike(wanted, one)));
+      return asFound(surestOf([same, packagesInFolder(call, manifest, unscoped(wanted)), ...alike]), {
+        package: wanted,
+      });
+    }),
+  },
+  "package-script-misnamed": {
+    says: "that package has a script of a like name, and the error does not suggest it",
+    run: ofAimed(likeScripts),
+  },
+  "script-in-root": {
+    says: "the project's root has that script, and the package has none like it",
+    run: ofAimed(
+      (call, step, script, dir) =>
+        listed(call, "scripts", programOf(step), ".").includes(script) &&
+        likeScripts(call, step, script, dir).length === 0 && [seenFrom(step.dir, ".")],
+    ),
+  },
+  "script-is-program": {
+    says: "a program of that name is installed for the package, and the root has no such script",
+    run: ofAimed((call, step, script, dir) => {
+      const name = `node_modules/.bin/${script}`;
+      const isInstalled = exists(call, name) || call.facts?.({ kind: "program", name, dir }) === true;
+      return isInstalled && !listed(call, "scripts", programOf(step), ".").includes(script) && [script];
+    }),
+  },
 };
