@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { addLessons } from "../src/lessons/decisions.ts";
+import { addLessons } from "../src/lessons/queue/decisions.ts";
 import { failedCall } from "../src/match/examples.ts";
 import type { Lesson } from "../src/match/form.ts";
 import { type Figure, inPairs, ratio } from "./measure.ts";

@@ -1,8 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { switchPacks } from "../src/lessons/packs.ts";
+import { switchPacks } from "../src/lessons/packs/switches.ts";
+import { packNames } from "../src/match/packs/index.ts";
 import { recall } from "../src/memory/recall.ts";
-import { packNames } from "../src/packs/index.ts";
 import { Engine } from "../src/runtime/engine.ts";
 import { ProjectStore } from "../src/runtime/project-store.ts";
 import { settingsFrom } from "../src/runtime/settings.ts";

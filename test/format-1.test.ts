@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Engine } from "../src/runtime/engine.ts";
-import { openThreads } from "../src/session/threads.ts";
+import { openThreads } from "../src/runtime/threads.ts";
 import { systemClock } from "../src/store/clock.ts";
 import { readSpill } from "../src/store/evidence.ts";
 import { play } from "./support/play.ts";

@@ -15,7 +15,6 @@ const LAYERS = [
   ["src/session/"],
   ["src/memory/", "src/errors/"],
   ["src/migrations/"],
-  ["src/compose/", "src/packs/"],
   ["src/match/"],
   ["src/read/"],
   ["src/shell/"],

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { answersCalls, describe, reviewQueue, yamlOf } from "../src/lessons/review.ts";
+import { answersCalls, describe, reviewQueue, yamlOf } from "../src/lessons/queue/review.ts";
 import { tryExamples } from "../src/match/examples.ts";
 import { stated } from "../src/match/facts.ts";
 import { parseLessons } from "../src/match/yaml.ts";

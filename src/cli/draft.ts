@@ -1,11 +1,11 @@
 import type { Command } from "commander";
 import { askHost } from "../hosts/ask.ts";
 import { type FoundHost, findHeadless } from "../hosts/find-headless.ts";
-import { type Episode, episodesOf, markSent } from "../lessons/episodes.ts";
-import { type Proposed, parseProposed, textOfFile } from "../lessons/files.ts";
-import { type Proposal, propose } from "../lessons/propose.ts";
-import { requestFor } from "../lessons/request.ts";
-import { requestForRules } from "../lessons/rules-request.ts";
+import { type Episode, episodesOf, markSent } from "../lessons/model/episodes.ts";
+import { type Proposal, propose } from "../lessons/model/propose.ts";
+import { requestFor } from "../lessons/model/request.ts";
+import { requestForRules } from "../lessons/model/rules-request.ts";
+import { type Proposed, parseProposed, textOfFile } from "../lessons/write/files.ts";
 import { count } from "../prompt/words.ts";
 import type { ProjectStore } from "../runtime/project-store.ts";
 import { messageOf, Refusal } from "../store/refusal.ts";

@@ -1,6 +1,6 @@
 import tab from "@bomb.sh/tab/commander";
 import type { Command } from "commander";
-import { packLessons, packNames } from "../packs/index.ts";
+import { packLessons, packNames } from "../match/packs/index.ts";
 import { subcommand } from "./context.ts";
 
 /** The top-level help, with the commands of daily use first. One that is not named here comes last. */

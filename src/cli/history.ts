@@ -3,7 +3,7 @@ import { type Backtest, backtest } from "../history/backtest.ts";
 import { History, type Problem } from "../history/files.ts";
 import { type Learned, learn } from "../history/learn.ts";
 import { anyHostWith, historyPaths } from "../hosts/list.ts";
-import { parseProposed, textOfFile } from "../lessons/files.ts";
+import { parseProposed, textOfFile } from "../lessons/write/files.ts";
 import { commandLine, count, shorten, unbroken } from "../prompt/words.ts";
 import type { ProjectStore } from "../runtime/project-store.ts";
 import type { Report } from "../runtime/report/model.ts";

@@ -1,6 +1,7 @@
 /* A person may shorten an id to any start of it that is unique. */
+
+import { type PackLesson, packLessons } from "../match/packs/index.ts";
 import { isCurrent } from "../memory/memory.ts";
-import { type PackLesson, packLessons } from "../packs/index.ts";
 import { commandLine } from "../prompt/words.ts";
 import type { ProjectStore } from "../runtime/project-store.ts";
 import type { Cache } from "../store/cache.ts";

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { besideFile } from "../lessons/facets.ts";
-import { parseProposed, textOfFile } from "../lessons/files.ts";
-import { type Proposal, propose } from "../lessons/propose.ts";
+import { type Proposal, propose } from "../lessons/model/propose.ts";
+import { besideFile } from "../lessons/write/facets.ts";
+import { parseProposed, textOfFile } from "../lessons/write/files.ts";
 import { count } from "../prompt/words.ts";
 import { type Context, subcommand } from "./context.ts";
 import { bold, dim, indent, next, yellow } from "./print.ts";

@@ -1,5 +1,4 @@
 import { type Command, Option } from "commander";
-import { grantFor } from "../lessons/choice.ts";
 import {
   approve,
   type Choice,
@@ -8,8 +7,9 @@ import {
   type MemoryEdit,
   type Narrowing,
   oneLesson,
-} from "../lessons/decisions.ts";
-import { answersCalls, previewOf, yamlOf } from "../lessons/review.ts";
+} from "../lessons/queue/decisions.ts";
+import { grantFor } from "../lessons/queue/grants.ts";
+import { answersCalls, previewOf, yamlOf } from "../lessons/queue/review.ts";
 import { DELIVERIES } from "../match/form.ts";
 import { withoutPlace } from "../memory/lesson-changes.ts";
 import type { Done } from "../memory/memories.ts";

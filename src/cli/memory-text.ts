@@ -1,4 +1,4 @@
-import type { Recommendation, Reviewed, ShownLesson } from "../lessons/review.ts";
+import type { Recommendation, Reviewed, ShownLesson } from "../lessons/queue/review.ts";
 import { type Memory, SWITCH } from "../memory/memory.ts";
 import type { LogRow, Version } from "../memory/versions.ts";
 import { commandLine, count, minute, oneLine, unbroken } from "../prompt/words.ts";

@@ -1,14 +1,14 @@
 import { type Command, Option } from "commander";
 import { createPatch } from "diff";
-import { retireTwins } from "../lessons/reach.ts";
-import { advise, bestFirst, describe, nearDuplicates, showLesson } from "../lessons/review.ts";
+import { retireTwins } from "../lessons/queue/reach.ts";
+import { advise, bestFirst, describe, nearDuplicates, showLesson } from "../lessons/queue/review.ts";
 import { MEMORY_TYPES, type Memory, STATES, type State, SWITCH } from "../memory/memory.ts";
 import { listMemories, listScopes } from "../memory/recall.ts";
 import { operationLog, versionsOf } from "../memory/versions.ts";
 import { unbroken } from "../prompt/words.ts";
 import type { ProjectStore } from "../runtime/project-store.ts";
 import { type RecallFilter, recallActive } from "../runtime/recalling.ts";
-import { openThreads } from "../session/threads.ts";
+import { openThreads } from "../runtime/threads.ts";
 import { type Context, subcommand, wholeNumber } from "./context.ts";
 import { memoryId, packLessonOf } from "./ids.ts";
 import { addChangeCommands } from "./memory-changes.ts";

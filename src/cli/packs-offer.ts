@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { lookFromHere } from "../hosts/look/here.ts";
-import { listPacks } from "../lessons/pack-list.ts";
-import { tryPacks, withTrial } from "../lessons/pack-trial.ts";
-import { arePacksChosen } from "../lessons/packs.ts";
-import { packNames } from "../packs/index.ts";
+import { listPacks } from "../lessons/packs/list.ts";
+import { arePacksChosen } from "../lessons/packs/switches.ts";
+import { tryPacks, withTrial } from "../lessons/packs/trial.ts";
+import { packNames } from "../match/packs/index.ts";
 import { JsonFolder } from "../store/json-folder.ts";
 import type { Project } from "../store/projects.ts";
 import { messageOf } from "../store/refusal.ts";

@@ -1,6 +1,6 @@
-import type { ListedLesson } from "../lessons/pack-list.ts";
-import type { TriedLesson, TriedPack } from "../lessons/pack-trial.ts";
-import type { Preview } from "../lessons/review.ts";
+import type { ListedLesson } from "../lessons/packs/list.ts";
+import type { TriedLesson, TriedPack } from "../lessons/packs/trial.ts";
+import type { Preview } from "../lessons/queue/review.ts";
 import { count, shorten, unbroken } from "../prompt/words.ts";
 import { previewLines } from "../runtime/review/preview.ts";
 import { bold, dim, indent, table, yellow } from "./print.ts";

@@ -1,12 +1,12 @@
 import type { Command } from "commander";
 import { lookFromHere } from "../hosts/look/here.ts";
-import { listPacks, waitingIn } from "../lessons/pack-list.ts";
-import { tryAction, tryPacks, withTrial } from "../lessons/pack-trial.ts";
-import { lessonsNamed, memoryOfPackLesson, switchPacks } from "../lessons/packs.ts";
-import { retireTwins } from "../lessons/reach.ts";
-import { describe } from "../lessons/review.ts";
+import { listPacks, waitingIn } from "../lessons/packs/list.ts";
+import { lessonsNamed, memoryOfPackLesson, switchPacks } from "../lessons/packs/switches.ts";
+import { tryAction, tryPacks, withTrial } from "../lessons/packs/trial.ts";
+import { retireTwins } from "../lessons/queue/reach.ts";
+import { describe } from "../lessons/queue/review.ts";
+import { type PackLesson, packNames } from "../match/packs/index.ts";
 import { lessonYaml } from "../match/yaml.ts";
-import { type PackLesson, packNames } from "../packs/index.ts";
 import { count } from "../prompt/words.ts";
 import type { ProjectStore } from "../runtime/project-store.ts";
 import { type Context, subcommand } from "./context.ts";

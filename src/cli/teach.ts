@@ -1,10 +1,10 @@
 import type { Command } from "commander";
-import { teach } from "../lessons/decisions.ts";
-import { previewOf } from "../lessons/review.ts";
-import { ruleLesson } from "../lessons/rules.ts";
+import { teach } from "../lessons/queue/decisions.ts";
+import { previewOf } from "../lessons/queue/review.ts";
 import type { LessonStore } from "../lessons/store.ts";
-import { adviceLesson, replacementLesson, type Taught } from "../lessons/teach.ts";
-import { sumOf } from "../lessons/touched.ts";
+import { sumOf } from "../lessons/trial/recorded.ts";
+import { ruleLesson } from "../lessons/write/rules.ts";
+import { adviceLesson, replacementLesson, type Taught } from "../lessons/write/teach.ts";
 import { RULE_KINDS, type RuleKind } from "../match/vocabulary.ts";
 import type { LessonMemory } from "../memory/memory.ts";
 import { previewLines } from "../runtime/review/preview.ts";

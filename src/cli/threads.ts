@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { unbroken } from "../prompt/words.ts";
-import { closeThreads } from "../session/threads.ts";
+import { closeThreads } from "../runtime/threads.ts";
 import { type Context, subcommand } from "./context.ts";
 
 export function addCloseCommand(memory: Command, context: Context): void {

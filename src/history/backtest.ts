@@ -1,4 +1,4 @@
-import { addLessons } from "../lessons/decisions.ts";
+import { addLessons } from "../lessons/queue/decisions.ts";
 import { type Lesson, listOf } from "../match/form.ts";
 import { ProjectStore } from "../runtime/project-store.ts";
 import type { Settings } from "../runtime/settings.ts";

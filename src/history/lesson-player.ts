@@ -1,4 +1,4 @@
-import { adviseDelivery } from "../lessons/choice.ts";
+import { adviseDelivery } from "../lessons/queue/grants.ts";
 import type { Delivery } from "../match/form.ts";
 import { lessonOf } from "../memory/lesson.ts";
 import { hasLesson, type Memory } from "../memory/memory.ts";

@@ -1,5 +1,5 @@
-import type { Change } from "../compose/fix.ts";
 import { type FailedCall, hasFailed } from "../match/call.ts";
+import type { Change } from "../match/compose/fix.ts";
 import type { Facts } from "../match/facts.ts";
 import { type After, isFingerprint, listOf } from "../match/form.ts";
 import { folded } from "../match/text.ts";
@@ -10,17 +10,17 @@ import { type Reading, readingsOf } from "../read/reading.ts";
 import { TIMED_OUT } from "../read/verdict/hang.ts";
 import type { Finding } from "../session/findings.ts";
 import type { Session } from "../session/session.ts";
-import { alreadyFailing, noteFailingTests } from "./already-failing.ts";
-import { noteConvention } from "./conventions.ts";
-import { alreadyAdvises } from "./covers.ts";
-import { activeFor, lookUp, lookUpFor, matchesAmong, packedFor } from "./deliver.ts";
-import { type Draft, draftOf } from "./drafting.ts";
-import { blockOf, countOutcome, findHint, type Hint, notePassesWithoutFix } from "./hints.ts";
-import { type HintOutcome, type ShownHint, shownHint } from "./outcomes.ts";
-import { deliveryOf, isUnwanted, memoryOfPackLesson, switchesOf } from "./packs.ts";
-import { DraftQueue } from "./queue.ts";
+import { alreadyFailing, noteFailingTests } from "./deliver/already-failing.ts";
+import { activeFor, lookUp, lookUpFor, matchesAmong, packedFor } from "./deliver/deliver.ts";
+import { blockOf, countOutcome, findHint, type Hint, notePassesWithoutFix } from "./deliver/hints.ts";
+import { alreadyAdvises } from "./infer/already-advised.ts";
+import { noteConvention } from "./infer/conventions.ts";
+import { type Draft, draftOf } from "./infer/drafting.ts";
+import { noteVariants, retryFromVariants } from "./infer/variants.ts";
+import { type HintOutcome, type ShownHint, shownHint } from "./outcome/outcomes.ts";
+import { deliveryOf, isUnwanted, memoryOfPackLesson, switchesOf } from "./packs/switches.ts";
+import { DraftQueue } from "./queue/queue.ts";
 import type { LessonStore } from "./store.ts";
-import { noteVariants, retryFromVariants } from "./variants.ts";
 
 /**
  * `live` serves hints and judges them. `learn` serves none, since its sessions are over. `backtest` approves every

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { FIX_KINDS } from "../compose/origin.ts";
-import { risksOf } from "../compose/risk.ts";
+import { FIX_KINDS } from "../match/compose/origin.ts";
+import { risksOf } from "../match/compose/risk.ts";
 import { type Delivery, type Form, isForm, type Lesson, listOf } from "../match/form.ts";
 import { lackFor } from "../match/problems.ts";
 

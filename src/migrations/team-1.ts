@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { packLessons } from "../packs/index.ts";
+import { packLessons } from "../match/packs/index.ts";
 import { oneLine } from "../prompt/words.ts";
 import { DETECTOR_VERSION } from "../read/index.ts";
 import { parseJson } from "../store/files.ts";

@@ -11,8 +11,8 @@ import { handoffText } from "../prompt/handoff.ts";
 import { DETECTOR_VERSION } from "../read/index.ts";
 import { TRACKED_SESSIONS } from "../session/convergence.ts";
 import { type FrozenDigest, failingGates, type Session } from "../session/session.ts";
-import { openThreads } from "../session/threads.ts";
 import type { ProjectStore } from "./project-store.ts";
+import { openThreads } from "./threads.ts";
 
 export interface Digest extends FrozenDigest {
   text: string;

@@ -1,16 +1,15 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { withVerdicts } from "../lessons/checkers.ts";
-import type { Hint } from "../lessons/hints.ts";
+import { withVerdicts } from "../lessons/deliver/facet-verdicts.ts";
+import type { Hint } from "../lessons/deliver/hints.ts";
 import { type LessonMode, Lessons } from "../lessons/lessons.ts";
-import type { HintOutcome } from "../lessons/outcomes.ts";
+import type { HintOutcome } from "../lessons/outcome/outcomes.ts";
 import { type Facts, firstOf } from "../match/facts.ts";
 import { listOf } from "../match/form.ts";
 import type { SessionEvent, ToolResult } from "../read/call.ts";
 import { type Reading, type Remembered, readingsOf, readResult, shortName } from "../read/reading.ts";
 import type { Finding } from "../session/findings.ts";
 import { type Session, strikesOf } from "../session/session.ts";
-import { settlePassedGates, threadFailingGates } from "../session/threads.ts";
 import { DAY_MS, isoDay } from "../store/clock.ts";
 import { KEPT_OUTPUTS } from "../store/evidence.ts";
 import { findCheckout, headCommit } from "../store/git.ts";
@@ -31,6 +30,7 @@ import type { ProjectStore } from "./project-store.ts";
 import { RecordedFacts } from "./recorded-facts.ts";
 import type { SessionLog } from "./session-log.ts";
 import { Sessions } from "./sessions.ts";
+import { settlePassedGates, threadFailingGates } from "./threads.ts";
 import { runTool } from "./tools/index.ts";
 import { catchingUp, keepUp, noticesAfterTurn, receiveTeamLessons } from "./upkeep.ts";
 

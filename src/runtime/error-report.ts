@@ -1,9 +1,9 @@
 import { samplesOf } from "../errors/classes.ts";
 import type { TrackedError } from "../errors/tracker.ts";
-import { conventionName } from "../lessons/conventions.ts";
-import { lookUp, lookUpFor, matchesFor } from "../lessons/deliver.ts";
+import { lookUp, lookUpFor, matchesFor } from "../lessons/deliver/deliver.ts";
+import { conventionName } from "../lessons/infer/conventions.ts";
 import { type InstructionLine, misleadingLines } from "../lessons/team/misleading.ts";
-import { callOfEvidence } from "../lessons/touched.ts";
+import { callOfEvidence } from "../lessons/trial/recorded.ts";
 import { stated } from "../match/facts.ts";
 import { matchOne } from "../match/match.ts";
 import { folded } from "../match/text.ts";

@@ -1,4 +1,4 @@
-import type { Hint } from "../lessons/hints.ts";
+import type { Hint } from "../lessons/deliver/hints.ts";
 import type { Facts } from "../match/facts.ts";
 import type { Action, SessionInfo, ToolResult } from "../read/call.ts";
 

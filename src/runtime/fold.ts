@@ -1,5 +1,5 @@
-import { follows } from "../lessons/following.ts";
-import { ignoredHints, outcomes, type ShownHint, type Watch, watchHint } from "../lessons/outcomes.ts";
+import { follows } from "../lessons/outcome/following.ts";
+import { ignoredHints, outcomes, type ShownHint, type Watch, watchHint } from "../lessons/outcome/outcomes.ts";
 import type { Delivery } from "../match/form.ts";
 import { upgraded, upgradedHint } from "../migrations/session-1.ts";
 import type { Reading } from "../read/reading.ts";

@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { matchesPending } from "../lessons/deliver.ts";
-import type { Hint } from "../lessons/hints.ts";
+import { matchesPending } from "../lessons/deliver/deliver.ts";
+import type { Hint } from "../lessons/deliver/hints.ts";
 import { editCall, FINISH } from "../match/call.ts";
 import { type Facts, firstOf } from "../match/facts.ts";
 import { holdText } from "../prompt/hint.ts";

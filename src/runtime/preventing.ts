@@ -1,6 +1,6 @@
-import { isCheckDue, judgeAction } from "../lessons/checks.ts";
-import { findLesson, matchesBefore, matchesPending } from "../lessons/deliver.ts";
-import type { Hint } from "../lessons/hints.ts";
+import { findLesson, matchesBefore, matchesPending } from "../lessons/deliver/deliver.ts";
+import type { Hint } from "../lessons/deliver/hints.ts";
+import { isCheckDue, judgeAction } from "../lessons/outcome/self-checks.ts";
 import { editCall } from "../match/call.ts";
 import { type Facts, firstOf, inPowerShell } from "../match/facts.ts";
 import { AS_TYPED, refusalText, rewriteText, stopText } from "../prompt/hint.ts";

@@ -1,4 +1,4 @@
-import type { DraftQueue } from "../lessons/queue.ts";
+import type { DraftQueue } from "../lessons/queue/queue.ts";
 import { followBranch } from "../lessons/team/follow.ts";
 import { receiveShared } from "../lessons/team/receive.ts";
 import type { Memories } from "../memory/memories.ts";

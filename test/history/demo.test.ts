@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { fillDemo } from "../../src/history/scenario/demo.ts";
-import { reviewQueue } from "../../src/lessons/review.ts";
+import { reviewQueue } from "../../src/lessons/queue/review.ts";
 import { sandbox, tempFolder } from "../support/sandbox.ts";
 
 test("the demo opens on the Node version lesson, and holds none that only the test scenarios add up to", () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { yamlOf } from "../../src/lessons/review.ts";
+import { yamlOf } from "../../src/lessons/queue/review.ts";
 import { lacksHost, openHost } from "../support/hosts/host.ts";
 import { play, repair } from "../support/play.ts";
 import { lacks } from "../support/programs.ts";

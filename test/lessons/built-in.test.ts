@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
-import { risksOf } from "../../src/compose/risk.ts";
-import { memoryOfPackLesson, switchPacks } from "../../src/lessons/packs.ts";
-import { keyOfPackLesson, packLessons, packNames } from "../../src/packs/index.ts";
+import { memoryOfPackLesson, switchPacks } from "../../src/lessons/packs/switches.ts";
+import { risksOf } from "../../src/match/compose/risk.ts";
+import { keyOfPackLesson, packLessons, packNames } from "../../src/match/packs/index.ts";
 import { hintText } from "../../src/prompt/hint.ts";
 import { Engine } from "../../src/runtime/engine.ts";
 import { sandbox } from "../support/sandbox.ts";

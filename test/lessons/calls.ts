@@ -1,5 +1,5 @@
-import { adviceIn } from "../../src/compose/wording.ts";
-import { draftOf } from "../../src/lessons/drafting.ts";
+import { draftOf } from "../../src/lessons/infer/drafting.ts";
+import { adviceIn } from "../../src/match/compose/wording.ts";
 import { readResult } from "../../src/read/reading.ts";
 import { observe } from "../../src/session/observe.ts";
 import { newSession } from "../../src/session/session.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { describe } from "../../src/lessons/review.ts";
+import { describe } from "../../src/lessons/queue/review.ts";
 import { buildDigest } from "../../src/runtime/digest.ts";
 import { reportOf } from "../../src/runtime/report/report.ts";
 import { play } from "../support/play.ts";

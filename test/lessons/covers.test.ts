@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "yaml";
-import { alreadyAdvises } from "../../src/lessons/covers.ts";
+import { alreadyAdvises } from "../../src/lessons/infer/already-advised.ts";
 
 const PACKS = join(import.meta.dir, "../../packs");
 const lessons = readdirSync(PACKS).flatMap((name) => parse(readFileSync(join(PACKS, name), "utf8")));

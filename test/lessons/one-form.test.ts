@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
-import { answersCalls, showLesson } from "../../src/lessons/review.ts";
+import { answersCalls, showLesson } from "../../src/lessons/queue/review.ts";
 import { stated } from "../../src/match/facts.ts";
 import { purge } from "../../src/store/purge.ts";
 import { lacks } from "../support/programs.ts";

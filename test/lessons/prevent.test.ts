@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import { LessonPlayer } from "../../src/history/lesson-player.ts";
-import { adviseDelivery, grantFor } from "../../src/lessons/choice.ts";
-import { addLessons, approve } from "../../src/lessons/decisions.ts";
-import { describe, reviewQueue } from "../../src/lessons/review.ts";
+import { addLessons, approve } from "../../src/lessons/queue/decisions.ts";
+import { adviseDelivery, grantFor } from "../../src/lessons/queue/grants.ts";
+import { describe, reviewQueue } from "../../src/lessons/queue/review.ts";
 import { stated } from "../../src/match/facts.ts";
 import { Engine } from "../../src/runtime/engine.ts";
 import { review } from "../../src/runtime/review/flow.ts";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { join } from "node:path";
-import { parseProposed } from "../../src/lessons/files.ts";
+import { parseProposed } from "../../src/lessons/write/files.ts";
 import { dropDrafts, QUOTA, TRUE, WALL } from "../support/drafting.ts";
 import { play } from "../support/play.ts";
 import { sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";

@@ -1,5 +1,5 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
-import { risksOf } from "../../src/compose/risk.ts";
+import { risksOf } from "../../src/match/compose/risk.ts";
 import { journalLock, withLock } from "../../src/store/lock.ts";
 import { fails, play } from "./calls.ts";
 import { liveEngine } from "./live.ts";

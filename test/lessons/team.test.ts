@@ -2,11 +2,11 @@ import { expect, test } from "bun:test";
 import { appendFileSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { bodyOfLesson } from "../../src/lessons/decisions.ts";
+import { bodyOfLesson } from "../../src/lessons/queue/decisions.ts";
 import { entryFor } from "../../src/lessons/team/file.ts";
 import { receiveShared } from "../../src/lessons/team/receive.ts";
+import { packLessons } from "../../src/match/packs/index.ts";
 import { lessonYaml, parseLessons } from "../../src/match/yaml.ts";
-import { packLessons } from "../../src/packs/index.ts";
 import { play, repair } from "../support/play.ts";
 import { CHECKOUT, commit, filesIn, git, repository, sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
 

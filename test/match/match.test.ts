@@ -1,12 +1,12 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { addLessons } from "../../src/lessons/decisions.ts";
-import { lookUpFor } from "../../src/lessons/deliver.ts";
+import { lookUpFor } from "../../src/lessons/deliver/deliver.ts";
+import { addLessons } from "../../src/lessons/queue/decisions.ts";
 import { callOf, tryExamples } from "../../src/match/examples.ts";
 import { stated } from "../../src/match/facts.ts";
 import { match, matchOne, whyFirst } from "../../src/match/match.ts";
+import { packLessons } from "../../src/match/packs/index.ts";
 import { sentenceOf } from "../../src/match/sentence.ts";
-import { packLessons } from "../../src/packs/index.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const lesson = (form) => ({ id: "one", say: "Do.", ...form });

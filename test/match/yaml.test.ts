@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { readLessonFile } from "../../src/lessons/files.ts";
+import { readLessonFile } from "../../src/lessons/write/files.ts";
 import { callOf } from "../../src/match/examples.ts";
 import { formSchemas } from "../../src/match/form.ts";
 import { matchOne } from "../../src/match/match.ts";

@@ -7,7 +7,7 @@ import { parseLooseLogfmt } from "../../src/memory/formats/loose-logfmt.ts";
 import { importMemories, readMemoryFiles } from "../../src/memory/importing.ts";
 import { bodyOf } from "../../src/memory/memory.ts";
 import { listMemories } from "../../src/memory/recall.ts";
-import { openThreads } from "../../src/session/threads.ts";
+import { openThreads } from "../../src/runtime/threads.ts";
 import { Refusal } from "../../src/store/refusal.ts";
 import { filesIn, git, sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
 import { add, body, contents, PERSON, plainSandbox, propose } from "./support.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { join } from "node:path";
 import { demandsOf } from "../../src/match/facts.ts";
-import { readPacks } from "../../src/packs/read.ts";
+import { readPacks } from "../../src/match/packs/read.ts";
 import { CHECKOUT, sandbox } from "../support/sandbox.ts";
 
 const lessons = readPacks().map(({ lesson }) => lesson);

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { lookAt } from "../../src/hosts/look/index.ts";
 import { failedCall } from "../../src/match/examples.ts";
 import { match } from "../../src/match/match.ts";
+import { packLessons } from "../../src/match/packs/index.ts";
 import { upgradedLesson } from "../../src/migrations/lesson-1.ts";
-import { packLessons } from "../../src/packs/index.ts";
 import { lacks } from "../support/programs.ts";
 import { commit, git, repository, tempFolder, writeFiles } from "../support/sandbox.ts";
 

@@ -5,7 +5,7 @@ import { lookAt } from "../../src/hosts/look/index.ts";
 import { shellOf } from "../../src/hosts/look/shell.ts";
 import { hasFailed } from "../../src/match/call.ts";
 import { match } from "../../src/match/match.ts";
-import { readPacks } from "../../src/packs/read.ts";
+import { readPacks } from "../../src/match/packs/read.ts";
 import { readResult } from "../../src/read/reading.ts";
 import { lacks } from "../support/programs.ts";
 import { tempFolder, writeFiles } from "../support/sandbox.ts";

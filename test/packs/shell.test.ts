@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { failedCall } from "../../src/match/examples.ts";
 import { match } from "../../src/match/match.ts";
-import { packLessons } from "../../src/packs/index.ts";
+import { packLessons } from "../../src/match/packs/index.ts";
 import { lacks } from "../support/programs.ts";
 
 const root = realpathSync(mkdtempSync(join(tmpdir(), "walls-")));

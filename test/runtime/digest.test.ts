@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { DETECTOR_VERSION } from "../../src/read/index.ts";
 import { buildDigest } from "../../src/runtime/digest.ts";
 import { Engine } from "../../src/runtime/engine.ts";
-import { openThreads } from "../../src/session/threads.ts";
+import { openThreads } from "../../src/runtime/threads.ts";
 import { DAY_MS } from "../../src/store/clock.ts";
 import { add, handClock, PERSON, plainSandbox, propose, shell } from "../memory/support.ts";
 

@@ -1,10 +1,10 @@
 import { describe, expect, test } from "bun:test";
 import { renameSync } from "node:fs";
 import { join } from "node:path";
-import { nearDuplicates, reviewQueue } from "../../src/lessons/review.ts";
+import { nearDuplicates, reviewQueue } from "../../src/lessons/queue/review.ts";
 import { Engine } from "../../src/runtime/engine.ts";
+import { openThreads } from "../../src/runtime/threads.ts";
 import { toolDefinitions } from "../../src/runtime/tools/index.ts";
-import { openThreads } from "../../src/session/threads.ts";
 import { add, contents, PERSON, plainSandbox, propose, shell } from "../memory/support.ts";
 import { filesIn, writeFiles } from "../support/sandbox.ts";
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { lessonText } from "../../src/compose/wording.ts";
+import { lessonText } from "../../src/match/compose/wording.ts";
 import { digestText } from "../../src/prompt/digest.ts";
 import { handoffText } from "../../src/prompt/handoff.ts";
 import { hintText, rewriteText, stopText } from "../../src/prompt/hint.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { reviewQueue } from "../../src/lessons/review.ts";
+import { reviewQueue } from "../../src/lessons/queue/review.ts";
 import { buildDigest, handoff } from "../../src/runtime/digest.ts";
 import { Engine } from "../../src/runtime/engine.ts";
 import { PERSON, plainSandbox, shell } from "../memory/support.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { listPacks } from "../../src/lessons/pack-list.ts";
+import { listPacks } from "../../src/lessons/packs/list.ts";
 import { approveOlder, BSD_DATE, isAnswered } from "../support/packs.ts";
 import { play } from "../support/play.ts";
 import { lacks } from "../support/programs.ts";

@@ -1,6 +1,6 @@
-import { addLessons, type Choice, edited, oneLesson } from "../../src/lessons/decisions.ts";
-import { answersCalls, type Preview, previewOf, yamlOf } from "../../src/lessons/review.ts";
-import { sumOf, type Touched } from "../../src/lessons/touched.ts";
+import { addLessons, type Choice, edited, oneLesson } from "../../src/lessons/queue/decisions.ts";
+import { answersCalls, type Preview, previewOf, yamlOf } from "../../src/lessons/queue/review.ts";
+import { sumOf, type Touched } from "../../src/lessons/trial/recorded.ts";
 import { type Tried, tryExamples } from "../../src/match/examples.ts";
 import type { Delivery } from "../../src/match/form.ts";
 import { sentenceOf } from "../../src/match/sentence.ts";

@@ -1,5 +1,5 @@
 import { lookFromHere } from "../../src/hosts/look/here.ts";
-import { listPacks, packOf } from "../../src/lessons/pack-list.ts";
+import { listPacks, packOf } from "../../src/lessons/packs/list.ts";
 import {
   type PackTrial,
   type TriedLesson,
@@ -7,8 +7,8 @@ import {
   tryAction,
   tryPacks,
   withTrial,
-} from "../../src/lessons/pack-trial.ts";
-import { sumOf, type Touched } from "../../src/lessons/touched.ts";
+} from "../../src/lessons/packs/trial.ts";
+import { sumOf, type Touched } from "../../src/lessons/trial/recorded.ts";
 import type { ProjectStore } from "../../src/runtime/project-store.ts";
 
 const MAX_TOUCHED = 5;

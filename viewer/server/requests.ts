@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { approve, edit, oneLesson, teach } from "../../src/lessons/decisions.ts";
-import { overlapsOf } from "../../src/lessons/overlaps.ts";
-import { switchPacks } from "../../src/lessons/packs.ts";
-import { answersCalls } from "../../src/lessons/review.ts";
-import { ruleLesson } from "../../src/lessons/rules.ts";
-import { adviceLesson, replacementLesson } from "../../src/lessons/teach.ts";
+import { switchPacks } from "../../src/lessons/packs/switches.ts";
+import { approve, edit, oneLesson, teach } from "../../src/lessons/queue/decisions.ts";
+import { overlapsOf } from "../../src/lessons/queue/overlaps.ts";
+import { answersCalls } from "../../src/lessons/queue/review.ts";
+import { ruleLesson } from "../../src/lessons/write/rules.ts";
+import { adviceLesson, replacementLesson } from "../../src/lessons/write/teach.ts";
 import { DELIVERIES } from "../../src/match/form.ts";
 import { RULE_KINDS } from "../../src/match/vocabulary.ts";
 import type { Done } from "../../src/memory/memories.ts";

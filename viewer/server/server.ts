@@ -1,6 +1,6 @@
 import type { BunRequest, Server } from "bun";
 import type { ProjectStore } from "../../src/runtime/project-store.ts";
-import { closeThreads } from "../../src/session/threads.ts";
+import { closeThreads } from "../../src/runtime/threads.ts";
 import { type Project, Projects } from "../../src/store/projects.ts";
 import { hasCode } from "../../src/store/refusal.ts";
 import { HttpError } from "../http-error.ts";

@@ -1,7 +1,7 @@
 import { samplesOf } from "../../src/errors/classes.ts";
 import { findError, trackErrors } from "../../src/errors/tracker.ts";
-import { adviceLesson, failingCommand, replacementLesson } from "../../src/lessons/teach.ts";
-import { type Touched, touchedAfter, touchedBefore } from "../../src/lessons/touched.ts";
+import { type Touched, touchedAfter, touchedBefore } from "../../src/lessons/trial/recorded.ts";
+import { adviceLesson, failingCommand, replacementLesson } from "../../src/lessons/write/teach.ts";
 import { lessonOf } from "../../src/memory/lesson.ts";
 import { oneLine } from "../../src/prompt/words.ts";
 import type { ProjectStore } from "../../src/runtime/project-store.ts";

@@ -1,4 +1,4 @@
-import { grantFor } from "../../lessons/choice.ts";
+import { grantFor } from "../../lessons/queue/grants.ts";
 import { isCurrent, wordingSchema } from "../../memory/memory.ts";
 import type { Action, SessionInfo, ToolResult } from "../../read/call.ts";
 import { Engine } from "../../runtime/engine.ts";

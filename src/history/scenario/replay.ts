@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { createTwoFilesPatch } from "diff";
 import { stringify } from "yaml";
-import { risksOf } from "../../compose/risk.ts";
+import { risksOf } from "../../match/compose/risk.ts";
 import { settingsFrom } from "../../runtime/settings.ts";
 import type { Evidence } from "../../store/evidence.ts";
 import { tailEvidence } from "../../store/evidence-tail.ts";

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync 
 import { constants, setPriority } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { readPacks } from "../../packs/read.ts";
+import { readPacks } from "../../match/packs/read.ts";
 
 /** Enough for every host, and for a clone beside an installed copy. */
 const KEPT = 12;

@@ -1,13 +1,13 @@
 import { join } from "node:path";
-import { listPacks, waitingIn } from "../../lessons/pack-list.ts";
-import { arePacksChosen } from "../../lessons/packs.ts";
+import { listPacks, waitingIn } from "../../lessons/packs/list.ts";
+import { arePacksChosen } from "../../lessons/packs/switches.ts";
 import { type TrustStatus, trustStatus } from "../../lessons/team/trust.ts";
 import { count } from "../../prompt/words.ts";
 import { allDamage } from "../../runtime/damage.ts";
 import { facetFaults, facetProblem } from "../../runtime/facet-faults.ts";
 import { ProjectStore } from "../../runtime/project-store.ts";
 import { loadSettings } from "../../runtime/settings.ts";
-import { openThreads } from "../../session/threads.ts";
+import { openThreads } from "../../runtime/threads.ts";
 import { systemClock } from "../../store/clock.ts";
 import { findCheckout } from "../../store/git.ts";
 import { type Env, storeHome } from "../../store/home.ts";

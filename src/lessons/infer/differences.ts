@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Change } from "../../compose/fix.ts";
+import type { Change } from "../../match/compose/fix.ts";
 import { shellWord } from "../../prompt/words.ts";
 import { nameOf } from "../../read/errors/about.ts";
 import { type Failure, isFormatter, type Step } from "../../read/index.ts";

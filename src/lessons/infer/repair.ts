@@ -1,4 +1,4 @@
-import type { Change } from "../../compose/fix.ts";
+import type { Change } from "../../match/compose/fix.ts";
 import type { Failure, Step } from "../../read/index.ts";
 import type { Reading } from "../../read/reading.ts";
 import type { Retry } from "../../session/findings.ts";

@@ -1,5 +1,5 @@
 import { diffArrays } from "diff";
-import type { Change } from "../../compose/fix.ts";
+import type { Change } from "../../match/compose/fix.ts";
 import { nameOf } from "../../read/errors/about.ts";
 import type { Step } from "../../read/index.ts";
 import { isFlag, isRewording, tokensOf, typed, without } from "../../shell/steps.ts";

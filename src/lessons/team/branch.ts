@@ -4,11 +4,11 @@ import type { Body, Standing } from "../../memory/memory.ts";
 import type { Blob, Objects, Remote } from "../../store/default-branch.ts";
 import { shortHash } from "../../store/hash.ts";
 import { Refusal } from "../../store/refusal.ts";
-import { grantFor } from "../choice.ts";
-import { bodyWithFacets } from "../decisions.ts";
-import type { Beside } from "../facets.ts";
-import { isLessonFile } from "../files.ts";
+import { bodyWithFacets } from "../queue/decisions.ts";
+import { grantFor } from "../queue/grants.ts";
 import type { LessonStore } from "../store.ts";
+import type { Beside } from "../write/facets.ts";
+import { isLessonFile } from "../write/files.ts";
 import { TEAM_FOLDER } from "./file.ts";
 import { checkExamples, type Unread, unread } from "./receive.ts";
 

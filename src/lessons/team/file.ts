@@ -5,8 +5,8 @@ import type { Body } from "../../memory/memory.ts";
 import { TEAM_FILE_1 } from "../../migrations/team-1.ts";
 import { shortHash } from "../../store/hash.ts";
 import { sharedPath } from "../../store/shared-files.ts";
-import { bodyOfLesson } from "../decisions.ts";
-import { lessonFilesIn } from "../files.ts";
+import { bodyOfLesson } from "../queue/decisions.ts";
+import { lessonFilesIn } from "../write/files.ts";
 
 export const TEAM_FOLDER = "lessons";
 

@@ -11,10 +11,10 @@ import { JsonFolder } from "../../store/json-folder.ts";
 import type { Project } from "../../store/projects.ts";
 import { messageOf, Refusal } from "../../store/refusal.ts";
 import { readShared, sharedPath } from "../../store/shared-files.ts";
-import { bodyWithFacets } from "../decisions.ts";
-import { besideFile } from "../facets.ts";
-import { readLessonFile } from "../files.ts";
+import { bodyWithFacets } from "../queue/decisions.ts";
 import type { LessonStore } from "../store.ts";
+import { besideFile } from "../write/facets.ts";
+import { readLessonFile } from "../write/files.ts";
 import { hasTeamLessons, revisionOf, TEAM_FOLDER, teamFileNames } from "./file.ts";
 
 /** One version of a shared memory. A line of format 1 is not `written`, and holds only a part of its lesson. */

@@ -15,10 +15,10 @@ import { type Finding, scanText } from "../../redact/scan.ts";
 import { replaceFile } from "../../store/files.ts";
 import { messageOf, Refusal } from "../../store/refusal.ts";
 import { PUBLIC_MODE, readShared, sharedPath } from "../../store/shared-files.ts";
-import { bodyOfLesson } from "../decisions.ts";
-import { besideFile } from "../facets.ts";
-import { readLessonFile } from "../files.ts";
+import { bodyOfLesson } from "../queue/decisions.ts";
 import type { LessonStore } from "../store.ts";
+import { besideFile } from "../write/facets.ts";
+import { readLessonFile } from "../write/files.ts";
 import { entryFor, revisionOf, TEAM_FOLDER, teamFileNames } from "./file.ts";
 import { noteReceived } from "./receive.ts";
 

@@ -1,8 +1,8 @@
 /* What each active lesson and house rule has really done, and whether it has earned its place. */
-import { findLesson } from "../../lessons/deliver.ts";
-import { listPacks } from "../../lessons/pack-list.ts";
-import { answersCalls } from "../../lessons/review.ts";
-import { claimsFailure } from "../../lessons/trial.ts";
+import { findLesson } from "../../lessons/deliver/deliver.ts";
+import { listPacks } from "../../lessons/packs/list.ts";
+import { answersCalls } from "../../lessons/queue/review.ts";
+import { claimsFailure } from "../../lessons/trial/trial.ts";
 import type { LessonMemory } from "../../memory/memory.ts";
 import { listMemories } from "../../memory/recall.ts";
 import { codeIn, count } from "../../prompt/words.ts";

@@ -1,10 +1,10 @@
 /* Plays a project's past failures against the lessons as they stand now. */
-import { activeFor, lookUpFor, packedFor } from "../../lessons/deliver.ts";
-import { isEveryday } from "../../lessons/episodes.ts";
-import { isUnwanted, memoryOfPackLesson, switchesOf } from "../../lessons/packs.ts";
-import { answersCalls } from "../../lessons/review.ts";
-import { actedOn, askOnce, callKey, failuresIn, type Struck } from "../../lessons/touched.ts";
-import { claimsFailure } from "../../lessons/trial.ts";
+import { activeFor, lookUpFor, packedFor } from "../../lessons/deliver/deliver.ts";
+import { isEveryday } from "../../lessons/model/episodes.ts";
+import { isUnwanted, memoryOfPackLesson, switchesOf } from "../../lessons/packs/switches.ts";
+import { answersCalls } from "../../lessons/queue/review.ts";
+import { actedOn, askOnce, callKey, failuresIn, type Struck } from "../../lessons/trial/recorded.ts";
+import { claimsFailure } from "../../lessons/trial/trial.ts";
 import type { FailedCall } from "../../match/call.ts";
 import { fullDelivery } from "../../match/examples.ts";
 import type { Facts } from "../../match/facts.ts";

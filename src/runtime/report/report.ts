@@ -1,5 +1,5 @@
 import { needsHardening, trackErrors } from "../../errors/tracker.ts";
-import { LOOKED_AT } from "../../lessons/touched.ts";
+import { LOOKED_AT } from "../../lessons/trial/recorded.ts";
 import type { Facts } from "../../match/facts.ts";
 import { lessonFor } from "../error-report.ts";
 import type { ProjectStore } from "../project-store.ts";

@@ -1,6 +1,6 @@
 /* What a person could do next, and how many past failures each step is worth. */
-import { ENOUGH_EPISODES, episodesOf } from "../../lessons/episodes.ts";
-import { reviewQueue } from "../../lessons/review.ts";
+import { ENOUGH_EPISODES, episodesOf } from "../../lessons/model/episodes.ts";
+import { reviewQueue } from "../../lessons/queue/review.ts";
 import type { Memory } from "../../memory/memory.ts";
 import type { ProjectStore } from "../project-store.ts";
 import type { Step } from "./model.ts";

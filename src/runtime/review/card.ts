@@ -1,4 +1,4 @@
-import type { Choice } from "../../lessons/decisions.ts";
+import type { Choice } from "../../lessons/queue/decisions.ts";
 import {
   advise,
   describe,
@@ -7,7 +7,7 @@ import {
   type Reviewed,
   type ShownLesson,
   showLesson,
-} from "../../lessons/review.ts";
+} from "../../lessons/queue/review.ts";
 import type { Memory } from "../../memory/memory.ts";
 import { forEveryProject } from "../../memory/moving.ts";
 import { count, oneLine, unbroken } from "../../prompt/words.ts";

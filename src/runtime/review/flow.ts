@@ -1,7 +1,7 @@
 import { setTimeout as pause } from "node:timers/promises";
-import { approve, edit, oneLesson } from "../../lessons/decisions.ts";
-import { retireTwins } from "../../lessons/reach.ts";
-import { answersCalls, reviewQueue, yamlOf } from "../../lessons/review.ts";
+import { approve, edit, oneLesson } from "../../lessons/queue/decisions.ts";
+import { retireTwins } from "../../lessons/queue/reach.ts";
+import { answersCalls, reviewQueue, yamlOf } from "../../lessons/queue/review.ts";
 import type { Done } from "../../memory/memories.ts";
 import { type Memory, waitsForReview } from "../../memory/memory.ts";
 import { spelledOut } from "../../prompt/invisible.ts";

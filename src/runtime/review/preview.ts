@@ -1,5 +1,5 @@
-import type { Preview } from "../../lessons/review.ts";
-import { sumOf, type Touched } from "../../lessons/touched.ts";
+import type { Preview } from "../../lessons/queue/review.ts";
+import { sumOf, type Touched } from "../../lessons/trial/recorded.ts";
 import { count, shorten, unbroken } from "../../prompt/words.ts";
 
 const MAX_SHOWN = 5;

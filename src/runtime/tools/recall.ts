@@ -5,9 +5,9 @@ import type { Thread } from "../../memory/tally.ts";
 import { termsOf } from "../../memory/terms.ts";
 import { assemble, type Part } from "../../prompt/budget.ts";
 import { quoted, unbroken, withoutTags } from "../../prompt/words.ts";
-import { openThreads } from "../../session/threads.ts";
 import type { ProjectStore } from "../project-store.ts";
 import { type Recalled, type RecallFilter, recallActive } from "../recalling.ts";
+import { openThreads } from "../threads.ts";
 import { defineTool, optional, say, type ToolContext } from "./tool.ts";
 
 const MAX_THREADS = 10;

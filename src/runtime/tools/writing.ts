@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { risksOf } from "../../compose/risk.ts";
-import { adviceLesson, mayBeFingerprint } from "../../lessons/teach.ts";
-import { claimsFailure, tryLesson } from "../../lessons/trial.ts";
+import { claimsFailure, tryLesson } from "../../lessons/trial/trial.ts";
+import { adviceLesson, mayBeFingerprint } from "../../lessons/write/teach.ts";
+import { risksOf } from "../../match/compose/risk.ts";
 import { type LessonRecord, lessonOf } from "../../memory/lesson.ts";
 import { reworded } from "../../memory/lesson-changes.ts";
 import { type Body, bodyOf, isGoverned, MEMORY_TYPES, type Memory } from "../../memory/memory.ts";
@@ -10,8 +10,8 @@ import { type Check, checkWrite } from "../../memory/write-checks.ts";
 import type { Part } from "../../prompt/budget.ts";
 import { count } from "../../prompt/words.ts";
 import { redact } from "../../redact/secrets.ts";
-import { openThreads, THREAD_DAYS, threadKey } from "../../session/threads.ts";
 import { Refusal } from "../../store/refusal.ts";
+import { openThreads, THREAD_DAYS, threadKey } from "../threads.ts";
 import { defineTool, requireEvidence, say, type ToolContext } from "./tool.ts";
 
 const MAX_THREAD = 1000;

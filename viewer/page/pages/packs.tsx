@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import type { TriedPack } from "../../../src/lessons/pack-trial.ts";
+import type { TriedPack } from "../../../src/lessons/packs/trial.ts";
 import { count } from "../../../src/prompt/words.ts";
 import type { ShownLesson } from "../../server/packs.ts";
 import { Badge, Card, Empty, Loaded } from "../parts/basics.tsx";

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { Recommendation, Reviewed } from "../../../src/lessons/review.ts";
+import type { Recommendation, Reviewed } from "../../../src/lessons/queue/review.ts";
 import type { Delivery } from "../../../src/match/form.ts";
 import { Badge, Card } from "./basics.tsx";
 import { visible } from "./text.tsx";

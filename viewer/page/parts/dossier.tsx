@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import type { Reviewed } from "../../../src/lessons/review.ts";
+import type { Reviewed } from "../../../src/lessons/queue/review.ts";
 import type { LessonRecord } from "../../../src/memory/lesson.ts";
 import type { Memory } from "../../../src/memory/memory.ts";
 import { count } from "../../../src/prompt/words.ts";

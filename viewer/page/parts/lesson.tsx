@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import type { Touched } from "../../../src/lessons/touched.ts";
+import type { Touched } from "../../../src/lessons/trial/recorded.ts";
 import { count } from "../../../src/prompt/words.ts";
 import type { Effect, Reached } from "../../server/lessons.ts";
 import type { Case } from "../../server/views.ts";
