@@ -22,6 +22,11 @@ const LAYERS = [
   ["src/redact/"],
   ["src/store/"],
 ];
+const PURE = /^src\/(?:match|read|shell|prompt|redact|session)\//;
+/** It reads the package's own `packs/`, which is as fixed as its code. A bundle holds the result in its place. */
+const PACKS_READER = "src/match/packs/read.ts";
+/** Any other module of the runtime's may reach a file, a process or the network. */
+const IMPURE = /^(?:bun\b|cross-spawn$|node:(?!(?:path|module|util|buffer)$))/;
 const NOT_IN_A_HOST =
   /^(?:src\/(?:cli|history|improve)\/|viewer\/|commander$|preact\b|@opencode-ai\/|@modelcontextprotocol\/|bun\b)/;
 const DESCRIPTORS = /^src\/hosts\/(?:list|[\w-]+\/host)\.ts$/;
@@ -41,11 +46,12 @@ const importsIn = (file: string, source: string) =>
     };
   });
 
-const FILES = ["src", "viewer"].flatMap((folder) =>
+const sourcesIn = (folder: string): string[] =>
   readdirSync(join(CHECKOUT, folder), { recursive: true, encoding: "utf8" })
     .filter((name) => /\.tsx?$/.test(name))
-    .map((name) => join(folder, name)),
-);
+    .map((name) => join(folder, name));
+
+const FILES = ["src", "viewer"].flatMap(sourcesIn);
 const IMPORTS = new Map(FILES.map((file) => [file, importsIn(file, sourceOf(file))]));
 const EDGES = [...IMPORTS].flatMap(([file, imports]) => imports.map((one) => ({ file, ...one })));
 
@@ -76,8 +82,9 @@ test("this check sees every import that Bun sees", () => {
   expect(EDGES.filter(({ typeOnly }) => typeOnly).length).toBeGreaterThan(0);
 });
 
-test("every file is in a layer", () => {
+test("every file is in a layer, and every layer has files", () => {
   expect(FILES.filter((file) => !layerOf(file))).toEqual([]);
+  expect(new Set(FILES.map(layerOf))).toEqual(new Set(LAYERS.flat()));
 });
 
 test("a layer imports only from those below it, types included", () => {
@@ -98,6 +105,47 @@ test("no files import each other in a cycle, types included", () => {
   }
   for (const file of FILES) visit(file, []);
   expect(cycles).toEqual([]);
+});
+
+test("a pure folder reaches no I/O through any import, and so not even the type of a store", () => {
+  const reached = new Set(FILES.filter((file) => PURE.test(file)));
+  for (const file of reached) {
+    for (const { target } of IMPORTS.get(file)) if (IMPORTS.has(target)) reached.add(target);
+  }
+  const impure = EDGES.filter(({ file, target }) => reached.has(file) && IMPURE.test(target));
+  expect(named(impure)).toEqual([`${PACKS_READER} imports node:fs`]);
+});
+
+/** Their tests have yet to go through a public door. Add none. */
+const FOR_TESTS_ALONE = [
+  "src/cli/classify.ts classifyLine",
+  "src/errors/ledger.ts parseLedger",
+  "src/hosts/claude-code/rules.ts mayMatch",
+  "src/hosts/codex/rules.ts isRestricted",
+  "src/hosts/look/ports.ts portsInNetstat",
+  "src/memory/tally-files.ts CLOSED_AT_BYTES",
+  "src/runtime/review/choices.ts choiceDialogs",
+  "src/runtime/review/steady-keys.ts ALONE_MS",
+  "src/runtime/review/steady-keys.ts READING_MS",
+];
+
+test("nothing is exported for tests alone", () => {
+  const wordsIn = (file: string): Set<string> => new Set(sourceOf(file).match(/\w+/g));
+  const product = [...FILES, ...["bench", "scripts"].flatMap(sourcesIn)].map((file) => ({
+    file,
+    words: wordsIn(file),
+  }));
+  const taken = sourcesIn("test").flatMap((file) =>
+    [...sourceOf(file).matchAll(/^import (?:type )?\{([^}]*)\} from "(\.[^"]+)"/gm)].flatMap(([, names, path]) =>
+      [...names.matchAll(/(?:^|,)\s*(?:type )?(\w+)/g)].map(([, name]) => ({ name, home: join(dirname(file), path) })),
+    ),
+  );
+  const alone = taken
+    .filter(({ home }) => IMPORTS.has(home) && home !== "src/index.ts")
+    .filter(({ name, home }) => !product.some(({ file, words }) => file !== home && words.has(name)))
+    .map(({ name, home }) => `${home} ${name}`);
+  expect(taken.length).toBeGreaterThan(0);
+  expect([...new Set(alone)].filter((one) => !FOR_TESTS_ALONE.includes(one)).sort()).toEqual([]);
 });
 
 const BUNDLED = ["src/hosts/opencode/plugins.ts", "src/hosts/opencode/terminals.ts", "src/hosts/pi/plugin.ts"];
