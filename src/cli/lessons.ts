@@ -1,13 +1,13 @@
 import { realpathSync } from "node:fs";
 import type { Command } from "commander";
 import { lookFromHere } from "../hosts/look/here.ts";
-import { grantFor } from "../lessons/choice.ts";
-import { addLessons, bodyWithFacets, type Choice } from "../lessons/decisions.ts";
-import { matchesBefore, matchesFor, matchesPending } from "../lessons/deliver.ts";
-import { besideFile } from "../lessons/facets.ts";
-import { readLessonFile } from "../lessons/files.ts";
-import { answersCalls, previewOf } from "../lessons/review.ts";
+import { matchesBefore, matchesFor, matchesPending } from "../lessons/deliver/deliver.ts";
+import { addLessons, bodyWithFacets, type Choice } from "../lessons/queue/decisions.ts";
+import { grantFor } from "../lessons/queue/grants.ts";
+import { answersCalls, previewOf } from "../lessons/queue/review.ts";
 import type { LessonStore } from "../lessons/store.ts";
+import { besideFile } from "../lessons/write/facets.ts";
+import { readLessonFile } from "../lessons/write/files.ts";
 import { editCall } from "../match/call.ts";
 import { failedCall } from "../match/examples.ts";
 import type { Facts } from "../match/facts.ts";
@@ -44,7 +44,9 @@ function check(
   { prints, edit, file }: Partial<Record<"prints" | "edit" | "file", string>>,
 ): void {
   using opened = context.open();
-  const store: LessonStore = { ...opened, trying: file === undefined ? undefined : asIfAdded(opened, file) };
+  const store: LessonStore = Object.assign(opened, {
+    trying: file === undefined ? undefined : asIfAdded(opened, file),
+  });
   const place = { cwd: normalPath(realpathSync(context.directory)), root: normalPath(store.project.root) };
   const failed = prints === undefined ? undefined : failedCall({ run: command, prints }, place);
   const look = lookFromHere(place.root);

@@ -1,9 +1,10 @@
 import type { Command } from "commander";
-import { teach } from "../lessons/decisions.ts";
-import { previewOf } from "../lessons/review.ts";
-import { ruleLesson } from "../lessons/rules.ts";
-import { adviceLesson, replacementLesson, type Taught, type Teachable } from "../lessons/teach.ts";
-import { sumOf } from "../lessons/touched.ts";
+import { teach } from "../lessons/queue/decisions.ts";
+import { previewOf } from "../lessons/queue/review.ts";
+import type { LessonStore } from "../lessons/store.ts";
+import { sumOf } from "../lessons/trial/recorded.ts";
+import { ruleLesson } from "../lessons/write/rules.ts";
+import { adviceLesson, replacementLesson, type Taught } from "../lessons/write/teach.ts";
 import { RULE_KINDS, type RuleKind } from "../match/vocabulary.ts";
 import type { LessonMemory } from "../memory/memory.ts";
 import { previewLines } from "../runtime/review/preview.ts";
@@ -19,7 +20,7 @@ interface Flags extends Partial<Record<RuleKind, string>> {
   global?: boolean;
 }
 
-function lessonFrom(advice: string | undefined, flags: Flags): (store: Teachable) => Taught {
+function lessonFrom(advice: string | undefined, flags: Flags): (store: LessonStore) => Taught {
   const { error, replace, with: by, dir } = flags;
   const [about, ...others] = ([...RULE_KINDS, "error"] as const).filter((flag) => flags[flag] !== undefined);
   if (advice !== undefined && about && others.length === 0 && (replace ?? by ?? dir) === undefined)

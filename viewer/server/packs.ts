@@ -1,14 +1,14 @@
 import { lookFromHere } from "../../src/hosts/look/here.ts";
-import { listPacks, packOf } from "../../src/lessons/pack-list.ts";
+import { listPacks, packOf } from "../../src/lessons/packs/list.ts";
 import {
-  type Trial,
+  type PackTrial,
   type TriedLesson,
   type TriedPack,
   tryAction,
   tryPacks,
   withTrial,
-} from "../../src/lessons/pack-trial.ts";
-import { sumOf, type Touched } from "../../src/lessons/touched.ts";
+} from "../../src/lessons/packs/trial.ts";
+import { sumOf, type Touched } from "../../src/lessons/trial/recorded.ts";
 import type { ProjectStore } from "../../src/runtime/project-store.ts";
 
 const MAX_TOUCHED = 5;
@@ -20,7 +20,7 @@ export interface ShownLesson extends TriedLesson {
 
 interface Kept {
   failures: number;
-  trial: Trial;
+  trial: PackTrial;
   actions: Map<string, ShownLesson["action"]>;
 }
 
