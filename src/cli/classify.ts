@@ -53,6 +53,10 @@ export function addClassifyCommand(program: Command, context: Context): void {
     about,
     `classify --explain <<< '{"command": "npm test | tail", "output": "", "exit": 0}'`,
   )
+    .addHelpText(
+      "after",
+      "\nA line is {command, output, exit, cwd}, where exit is null for a timeout. Each is answered with a JSON line.",
+    )
     .option("--explain", "add the steps, the gates and the reasons")
     .action(async ({ explain = false }: { explain?: boolean }) => {
       const { gates } = context.settings(context.project("read").root);

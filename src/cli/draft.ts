@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { askHost } from "../hosts/ask.ts";
-import { type FoundHost, findHeadless } from "../hosts/find-headless.ts";
+import { type FoundHost, findHeadless, HEADLESS_HOSTS } from "../hosts/find-headless.ts";
 import { type Episode, episodesOf, markSent } from "../lessons/episodes.ts";
 import { type Proposed, parseProposed, textOfFile } from "../lessons/files.ts";
 import { type Proposal, propose } from "../lessons/propose.ts";
@@ -156,9 +156,17 @@ export function addDraftCommand(program: Command, context: Context): void {
     "have your own agent write lessons for the failures that have none",
     "draft --host codex",
   )
-    .option("--host <name>", "the host to ask; by default, the first on the PATH")
+    .option(
+      "--host <name>",
+      `the host to ask: ${HEADLESS_HOSTS.map(({ name }) => name).join(", ")}; by default, the first on the PATH`,
+    )
     .option("--from <file>", "ask for the house rules in a file of instructions, such as CLAUDE.md")
-    .option("--limit <n>", "the most episodes to send", wholeNumber(1, EPISODES.most), EPISODES.usual)
+    .option(
+      "--limit <n>",
+      "the most episodes (a failure, and the commands that followed) to send",
+      wholeNumber(1, EPISODES.most),
+      EPISODES.usual,
+    )
     .option("--yes", "send without asking")
     .option("--print", "print the request and send nothing; give the answer to `lessons propose`")
     .action((flags: Flags) => (flags.print ? print(context, flags) : draft(context, flags)));

@@ -122,8 +122,8 @@ function addLedger(program: Command, context: Context): void {
     "record a fix, or a decision not to fix",
     `ledger add 3f2a9c1b7d40 --commit HEAD --action "Pin Node 22"`,
   )
-    .requiredOption("--action <text>", "what was done")
-    .option("--commit <sha>", "the commit that fixed it")
+    .requiredOption("--action <text>", "what was done (required)")
+    .option("--commit <sha>", "the commit that fixed it; required unless the status is wontfix")
     .addOption(
       new Option("--status <status>", "wontfix needs no commit").choices(["fixed", "wontfix"]).default("fixed"),
     )

@@ -31,10 +31,10 @@ function writeArray(lines: Iterable<Evidence>): void {
 
 export function addEvidenceCommands(program: Command, context: Context): void {
   subcommand(program, "evidence", "print what was recorded, oldest first", "evidence --ev t4_learning")
-    .option("--ev <name>", "only this kind of line")
+    .option("--ev <name>", "only this kind of line, such as tool_result, gate_check or hint_shown")
     .option("--session <id>", "only this session")
     .addOption(new Option("--level <level>", "only this level and those above it").choices(LEVELS))
-    .option("--since <date>", "only from this time on", isoArgument)
+    .option("--since <date>", "only from this time on, as 2026-01-31 or 2026-01-31T09:00", isoArgument)
     .option("--follow", "keep printing new lines; with --json, one JSON value a line")
     .action(async ({ follow, ...filter }: EvidenceFilter & { follow?: boolean }) => {
       using store = context.open();

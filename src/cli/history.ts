@@ -12,7 +12,7 @@ import { type Project, Projects } from "../store/projects.ts";
 import { canAsk, confirm } from "./asking.ts";
 import { type Context, subcommand } from "./context.ts";
 import { asTyped } from "./install-offer.ts";
-import { bold, dim, indent, progressBar, table, warn } from "./print.ts";
+import { bold, dim, indent, progressBar, prose, table, warn } from "./print.ts";
 import { nextCommand, nextLines, reportHere, verdictLines } from "./report.ts";
 
 const SHOWN_DRAFTS = 2;
@@ -60,9 +60,9 @@ export function endingOf(learned: Learned, stores: ProjectStore[], drafts: numbe
   const where =
     paying.length > 0 ? `${paying.length}: ${shorten(unbroken(paying.join(", ")), MAX_NAMES)}` : "none so far";
   const lines = [
-    `Read ${count(read, "session")}, ${sessions} with something new: ${found}.${left}`,
+    prose(`Read ${count(read, "session")}, ${sessions} with something new: ${found}.${left}`),
     ...(run ? [dim(`To forget what was read: ${asTyped(commandLine("unlearn", run), process.env)}`)] : []),
-    others.length > 0 ? `Of ${count(others.length, "other project")}, hardwon is worth using in ${where}.` : "",
+    others.length > 0 ? prose(`Of ${count(others.length, "other project")}, hardwon is worth using in ${where}.`) : "",
     ...verdictLines(first.report, first.project.name, drafts),
   ];
   return { ...first, lines };

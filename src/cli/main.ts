@@ -36,7 +36,10 @@ const program = new Command("hardwon")
   .configureOutput({ writeOut: write, writeErr: writeError })
   .configureHelp({ showGlobalOptions: true })
   .showHelpAfterError("Add --help for the options and an example.")
-  .addHelpText("after", "\nExample:\n  hardwon learn")
+  .addHelpText(
+    "after",
+    "\nExample:\n  hardwon learn\n\nExit codes: 1 for a failure, a refusal or a check that does not pass; 2 for wrong usage.",
+  )
   .exitOverride();
 
 async function run(): Promise<void> {

@@ -49,7 +49,7 @@ const DECISIONS = [
 ] as const;
 
 export const reasonOption = (required: boolean): Option =>
-  new Option("--reason <text>", "why, for the log").makeOptionMandatory(required);
+  new Option("--reason <text>", `why, for the log${required ? " (required)" : ""}`).makeOptionMandatory(required);
 export const typeOption = (): Option => new Option("--type <type>", "its type").choices(MEMORY_TYPES);
 
 export function addChangeCommands(memory: Command, context: Context): void {

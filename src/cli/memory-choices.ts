@@ -66,7 +66,12 @@ async function fromEditor(
 
 const withChoices = (command: Command): Command =>
   command
-    .addOption(new Option("--as <delivery>", "how a lesson is delivered").choices(DELIVERIES))
+    .addOption(
+      new Option(
+        "--as <delivery>",
+        "hint after a failure, or rewrite, stop once or refuse the call; more than a hint takes one id",
+      ).choices(DELIVERIES),
+    )
     .option("--global", "for every project");
 
 /** The commands with which a person decides what a lesson does. */
@@ -102,7 +107,7 @@ export function addChoiceCommands(memory: Command, context: Context): void {
     .option("--content <text>", "the new wording")
     .addOption(typeOption())
     .option("--scope <scope>", "the new topic")
-    .option("--tags <a,b>", "the new tags", commaList)
+    .option("--tags <a,b>", "the new tags, in place of the old", commaList)
     .option("--program <name>", 'let a lesson act only on this program; "" for any')
     .option(
       "--words <words>",

@@ -117,14 +117,19 @@ export function addPackCommands(lessons: Command, context: Context): void {
       if (!all && switchIfGoverned(context, names, to)) return;
       switchAndTell(context, all ? packNames() : names, to, rewrites);
     };
-  subcommand(lessons, "enable [name...]", "switch on packs or single lessons, for this machine", "lessons enable --all")
+  subcommand(
+    lessons,
+    "enable [name...]",
+    "switch on packs or single lessons for this machine, or lessons of a trusted repository",
+    "lessons enable --all",
+  )
     .option("--all", "every pack")
     .option("--rewrites", "also let them rewrite or stop a command; without it they give hints")
     .action(switching("enabled"));
   subcommand(
     lessons,
     "disable [name...]",
-    "switch off packs or single lessons, for this machine",
+    "switch off packs or single lessons for this machine, or lessons of a trusted repository",
     "lessons disable zsh",
   )
     .option("--all", "every pack")

@@ -1,8 +1,9 @@
 import { randomInt } from "node:crypto";
 import { writeSync } from "node:fs";
 import { diffWordsWithSpace } from "diff";
+import { wrapAnsi } from "fast-wrap-ansi";
 import { spelledOut } from "../prompt/invisible.ts";
-import { unbroken } from "../prompt/words.ts";
+import { piecesOf, unbroken } from "../prompt/words.ts";
 import { hasCode } from "../store/refusal.ts";
 
 const hasColour = (): boolean => Boolean(process.stdout.isTTY) && !process.env.NO_COLOR && process.env.TERM !== "dumb";
@@ -64,6 +65,23 @@ export function table(cells: string[][]): string[] {
 }
 
 export const indent = (text: string, by = "  "): string => text.replace(/^(?=.)/gm, by);
+
+/** A titled part of a result, or nothing if it has no lines. */
+export const section = (title: string, lines: string[]): string[] =>
+  lines.length > 0 ? ["", bold(title), ...lines.map((line) => indent(line))] : [];
+
+const NO_BREAK = "\u00a0";
+
+/**
+ * Text that is not yet coloured, for a terminal that would break it in mid-word. `margin` columns are left for the caller
+ * to fill. What is in backticks, a `command` at its end and a URL stay whole, so that they can be copied.
+ */
+export function prose(text: string, margin = 0, command?: string): string {
+  const pieces = [...piecesOf(spelledOut(text)), ...(command ? [{ text: " " }, { text: command, code: command }] : [])];
+  if (!process.stdout.isTTY) return pieces.map((piece) => piece.text).join("");
+  const glued = pieces.map(({ text, code }) => (code === undefined ? text : text.replaceAll(" ", NO_BREAK)));
+  return wrapAnsi(glued.join(""), (process.stdout.columns || 80) - margin).replaceAll(NO_BREAK, " ");
+}
 
 /** The changed words, marked as git marks them. */
 export function wordDiff(before: string, after: string): string {

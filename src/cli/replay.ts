@@ -44,6 +44,10 @@ export function addReplayCommand(program: Command, context: Context): void {
     "run scenarios through the engine; by default, the bundled ones",
     "replay --from session.json > report.yaml",
   )
+    .addHelpText(
+      "after",
+      "\nThe package's src/history/scenario/format.ts describes each kind of step, and its scenarios/ has examples.",
+    )
     .option("--update", "rewrite each scenario's expectations to what happened")
     .option("--from <export>", "turn a real session into a redacted scenario, on stdout or in the one file given")
     .action((paths: string[], { update = false, from }: { update?: boolean; from?: string }) => {

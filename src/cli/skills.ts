@@ -49,7 +49,7 @@ function addSourceCommands(skills: Command, context: Context): void {
     "write a new private skill from a scope's active memories",
     "skills draft deploying --scope deploy",
   )
-    .requiredOption("--scope <scope>", "the memories to use")
+    .requiredOption("--scope <scope>", "the scope whose memories are used (required)")
     .option(...SOURCE)
     .action((name: string, { scope, source }: { scope: string; source?: string }) => {
       using store = context.open();
@@ -98,7 +98,7 @@ function addSourceCommands(skills: Command, context: Context): void {
     "skills sync --all-from-manifest --changed-only",
   )
     .option("--skill <name>", "this skill")
-    .option("--all-from-manifest", "every listed skill")
+    .option("--all-from-manifest", "every listed skill, in place of --skill")
     .option("--changed-only", "do not touch a copy that is unchanged")
     .option("--check-only", "report, and write nothing")
     .action(
@@ -179,7 +179,7 @@ function addReviewCommands(skills: Command, context: Context): void {
     "accept one finding as it is",
     `skills waive deploying 1a2b3c4d --reason "our public status page"`,
   )
-    .requiredOption("--reason <text>", "why it may be public")
+    .requiredOption("--reason <text>", "why it may be public (required)")
     .action((name: string, id: string, { reason }: { reason: string }) => {
       context.requirePerson();
       const subject = subjectOf(context, name);
@@ -211,7 +211,7 @@ function addReviewCommands(skills: Command, context: Context): void {
     "write one approved skill to a public folder",
     "skills export deploying --to ../public-skills",
   )
-    .requiredOption("--to <dir>", "the public folder")
+    .requiredOption("--to <dir>", "the public folder (required)")
     .option("--check-only", "check that it could be exported, and write nothing")
     .action((name: string, { to, checkOnly = false }: { to: string; checkOnly?: boolean }) => {
       const subject = subjectOf(context, name);

@@ -39,10 +39,14 @@ export function addTeachCommand(program: Command, context: Context): void {
     "teach the fix for an error, a command to run in another's place, or a house rule",
     `teach "Run npm run codegen first" --error "Cannot find module './generated'"\n  hardwon teach --replace "npm install" --with "pnpm install"`,
   )
+    .addHelpText(
+      "after",
+      "\nGive ADVICE with one of --error, --refuse, --protect, --after-edit and --before-finish, or --replace with --with.",
+    )
     .option("--error <fingerprint|text>", "the error: its fingerprint, or a piece of its text")
     .option("--replace <words>", "the start of a command to rewrite before it runs")
     .option("--with <words>", "what to run in the place of those words")
-    .option("--dir <folder>", "replace only in this folder")
+    .option("--dir <folder>", "with --replace: only in this folder")
     .option("--refuse <command>", "never run this command; its flags may stand anywhere")
     .option("--protect <glob>", "never edit these files")
     .option("--after-edit <glob>", "give the advice after an edit of these files")

@@ -18,7 +18,7 @@ import { type Context, subcommand, wholeNumber } from "./context.ts";
 import { type Ending, endingOf, learnFrom, mayFileAll } from "./history.ts";
 import { asTyped, installOffer } from "./install-offer.ts";
 import { offerPacks } from "./packs-offer.ts";
-import { bold, warn, write } from "./print.ts";
+import { bold, prose, warn, write } from "./print.ts";
 import { nextCommand, reportHere } from "./report.ts";
 
 const DEFAULT_PORT = 4747;
@@ -27,6 +27,7 @@ interface ServeOptions {
   port: number;
   open: boolean;
   demo?: boolean;
+  page?: "report" | undefined;
 }
 
 function openBrowser(url: string): void {
@@ -41,7 +42,7 @@ function openBrowser(url: string): void {
 async function serve(
   context: Context,
   project: Project,
-  { port, open, demo }: ServeOptions,
+  { port, open, demo, page }: ServeOptions,
   lines: string[] = [],
 ): Promise<void> {
   context.settings(project.root);
@@ -54,6 +55,7 @@ async function serve(
     project,
     port,
     demo,
+    page,
     openStore: (one) => context.storeOf(one),
   });
   if (port !== 0 && viewer.port !== port) warn(`port ${port} is taken, so the viewer is on port ${viewer.port}`);
@@ -112,7 +114,7 @@ async function tellVerdict(context: Context, { project, report, lines }: Ending)
     return tellNext(nextCommand(context, report));
   using store = context.storeOf(project);
   const now = reportHere(store);
-  context.print(undefined, () => verdictOf(now).advice);
+  context.print(undefined, () => prose(verdictOf(now).advice));
   tellNext(nextCommand(context, now));
 }
 
@@ -124,7 +126,7 @@ async function start(context: Context, paths: string[], options: ServeOptions): 
   for (const store of stores) store.close();
   if (ending) {
     if (!context.json) await tellVerdict(context, ending);
-    return serve(context, ending.project, options);
+    return serve(context, ending.project, { ...options, page: learned.sessions > 0 ? "report" : undefined });
   }
   const own = startingProject(context);
   if (own && !context.json) context.print(undefined, () => `${noHistory}. This is what your store already holds.`);
@@ -148,7 +150,7 @@ export function addViewerCommands(program: Command, context: Context): void {
   });
 
   const about =
-    "learn from your history and open the viewer; with no history and an empty store, show a throw-away demo";
+    "learn from your history and open the viewer on the report; with no history and an empty store, show a throw-away demo";
   withServeOptions(subcommand(program, "start", about, "start")).action(async (options: ServeOptions) => {
     context.requirePerson();
     const paths = historyPaths(process.env);

@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { basename } from "node:path";
 import { installOffer } from "../../src/cli/install-offer.ts";
+import { claudeCode, REPAIR, session } from "../history/sessions.ts";
 import { play, repair } from "../support/play.ts";
 import { CHECKOUT, sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
 import { serveViewer } from "../support/viewer.ts";
@@ -28,6 +29,17 @@ test("`start` shows the demo for a store that only knows a project's name, and t
   const body = { type: "preference", scope: "tools", content: "Use pnpm", tags: [] };
   store.memories.apply({ action: "add", body }, { actor: "user", global: true });
   expect(await rootAtStart(box)).toBe(box.project);
+});
+
+test("`start` leads to the report when it has just learned something, and otherwise to the review", async () => {
+  const box = sandbox();
+  const pageAtStart = async () => {
+    await using viewer = await serveViewer(box, ["start", "--port", "0"]);
+    return new URL(viewer.url).pathname;
+  };
+  expect(await pageAtStart()).toBe("/");
+  writeFiles(box.user, { ".claude/projects/shop/1.jsonl": claudeCode(session("one", REPAIR)) });
+  expect([await pageAtStart(), await pageAtStart()]).toEqual(["/report", "/"]);
 });
 
 test("only in a project with no drafts, `status` names those that have some, with the command that opens each", () => {

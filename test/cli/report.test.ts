@@ -7,7 +7,7 @@ import { liveEngine } from "../lessons/live.ts";
 import { TSC_RED } from "../lessons/outputs.ts";
 import { BSD_DATE } from "../support/packs.ts";
 import { addLesson, sessions } from "../support/past.ts";
-import { repair } from "../support/play.ts";
+import { play, repair } from "../support/play.ts";
 import { lacks } from "../support/programs.ts";
 import { quickCli } from "../support/quick-cli.ts";
 import { sandbox, writeFiles } from "../support/sandbox.ts";
@@ -46,6 +46,39 @@ test("--all adds up every project, also from one that has no calls", () => {
   const elsewhere = sandbox({ home: live.box.home });
   expect(elsewhere.run(["report"]).stdout).toContain("No calls have been recorded in this project.");
   expect(elsewhere.json("report", "--all")).toMatchObject({ calls: 1, failures: 1 });
+});
+
+test("of many lessons the report lists the busiest and counts the rest, and its JSON has all", () => {
+  const box = sandbox();
+  for (const name of ["one", "two", "three", "four", "five"])
+    addLesson(box, { id: name, say: `Oil ${name}.`, after: { output: `${name} is jammed` } });
+  for (const [name, times] of Object.entries({ one: 1, two: 4, four: 2, five: 3 }))
+    play(
+      box,
+      Array.from({ length: times }, (_, n) => [
+        { session: name + n },
+        { shell: `./${name}.sh`, exit: 1, output: `Error: ${name} is jammed` },
+      ]).flat(),
+    );
+  const { stdout } = box.run(["report"]);
+  expect(stdout.match(/Oil \w+/g)).toEqual(["Oil two", "Oil five", "Oil four"]);
+  expect(stdout).toContain("and 2 others");
+  expect(box.json("report").lessons).toHaveLength(5);
+});
+
+test.skipIf(lacks("tmux"))("a narrow terminal gets the report's words, commands and addresses unbroken", async () => {
+  const box = sandbox();
+  const whole = ["`make oil and grease for all`", "https://example.com/how/to/oil/the-thing"];
+  addLesson(box, {
+    id: "a",
+    say: `Before anything else at all, run ${whole[0]} as ${whole[1]} says.`,
+    after: { output: "jammed" },
+  });
+  sessions(box, 11, repair("STAGE"));
+  using screen = terminal([process.execPath, quickCli(), "report"], box.project, box.env, { columns: 50, rows: 60 });
+  const text = await screen.shows("Exit 0");
+  expect(text.match(/\S+/g)).toEqual(`${box.run(["report"]).stdout} Exit 0`.match(/\S+/g));
+  for (const part of whole) expect(text).toContain(part);
 });
 
 const approve = (box, text) => {

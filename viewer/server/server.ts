@@ -15,6 +15,8 @@ export interface ViewerOptions {
   home: string;
   /** The project that the page opens on. */
   project: Project;
+  /** The page that the addresses lead to, in place of Review. */
+  page?: string | undefined;
   openStore(project: Project): ProjectStore;
   /** If it is taken, the system picks another. */
   port: number;
@@ -48,9 +50,11 @@ export async function startViewer({
   openStore,
   port,
   demo = false,
+  page = "",
 }: ViewerOptions): Promise<Viewer> {
   const assets = await loadAssets();
   const token = newToken();
+  const entrance = `/${page}?token=${token}`;
   const launchCode = newToken();
   let launched = false;
   const stores = new Map<string, ProjectStore>();
@@ -129,7 +133,7 @@ export async function startViewer({
     "/launch/:code": route<"/:code">("page", ({ params }) => {
       const isFirst = !launched && isToken(params.code, launchCode);
       launched ||= isFirst;
-      return new Response(null, { status: 303, headers: { location: isFirst ? `/?token=${token}` : "/" } });
+      return new Response(null, { status: 303, headers: { location: isFirst ? entrance : "/" } });
     }),
     "/*": route("page", ({ url, method }) => {
       if (method !== "GET" && method !== "HEAD") throw new HttpError(405, "Only the API takes a body.");
@@ -157,7 +161,7 @@ export async function startViewer({
   }
   const origin = `http://127.0.0.1:${server.port}`;
   return {
-    url: `${origin}/?token=${token}`,
+    url: origin + entrance,
     launchUrl: `${origin}/launch/${launchCode}`,
     port: server.port ?? port,
     async stop() {

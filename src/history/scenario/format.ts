@@ -1,3 +1,7 @@
+/*
+ * A scenario is a YAML file of calls that `hardwon replay` plays through the real engine, with a fixed clock and ids, in
+ * `/project`. This file is the reference for its keys, and `scenarios/` holds examples.
+ */
 import { type Document, parseDocument } from "yaml";
 import { z } from "zod";
 import { formSchemas } from "../../match/form.ts";
@@ -8,6 +12,7 @@ import { Refusal } from "../../store/refusal.ts";
 const text = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 const texts = z.union([text.transform((one) => [one]), z.array(text)]);
 
+/** Any call may have these. */
 const outcome = {
   /** The tool's own error. */
   error: text.optional(),
@@ -16,50 +21,73 @@ const outcome = {
 };
 
 const callSchema = z.union([
+  // `shell: COMMAND` is a shell call. If a lesson rewrites it, `output` is that of the rewritten command; if one stops it, it has no result.
   z.strictObject({
     shell: text,
+    /** Where it runs, from the project's root. */
     dir: text.optional(),
+    /** `null` for a timeout. */
     exit: z.int().nullable().default(0),
     output: text.default(""),
+    /** How long it takes. */
     seconds: z.number().min(0).optional(),
     /** The call's own time limit, in seconds. */
     timeout: z.number().positive().optional(),
     unsandboxed: z.boolean().optional(),
     ...outcome,
   }),
+  // `read: PATH` reads a file.
   z.strictObject({ read: text, ...outcome }),
+  // `search: PATTERN` is a search, which found nothing if it `missed`.
   z.strictObject({ search: text, missed: z.boolean().default(false), ...outcome }),
+  // `edit: FILES` edits a file or a list of them.
   z.strictObject({ edit: texts, patch: text.optional(), deleted: texts.optional(), ...outcome }),
+  // `other: TOOL` is a call of any other tool.
   z.strictObject({ other: text, ...outcome }),
 ]);
 
 const stepSchema = z.union([
+  // A user's turn starts; it ends; a compaction; the model is given the digest; the process is killed and starts again.
   z.enum(["turn", "end", "compact", "digest", "restart"]),
   ...callSchema.options,
+  // `parallel: [CALL, ...]` holds the calls of one reply of the model.
   z.strictObject({ parallel: z.array(callSchema) }),
+  // `session: ID` switches to another session, which is a subagent if it has a `parent`. The first is `a`.
   z.strictObject({ session: text, parent: text.optional() }),
+  // `facts: { variable: STAGE }` states facts that hold from now on, whatever the calls show.
   z.strictObject({ facts: formSchemas().facts }),
+  // `days: N` lets time pass.
   z.strictObject({ days: z.number().min(0).max(10_000) }),
+  // `tool: NAME` calls one of hardwon's own tools.
   z.strictObject({ tool: text, args: z.record(z.string(), z.unknown()).default({}) }),
+  // `person: approve` decides on every memory that holds the text of `about`. `as` is the delivery that is granted.
   z.strictObject({
     person: z.enum(["approve", "reject", "delete", "block"]),
     about: text.default(""),
     as: z.enum(["rewrite", "stop", "refuse"]).optional(),
   }),
+  // `person: add` is a memory that a person writes.
   z.strictObject({ person: z.literal("add"), type: text, scope: text, content: text }),
 ]);
 
 const observedSchema = z.strictObject({
+  /** Every line that is recorded. Calls are numbered `c1`, `c2` and so on. */
   evidence: z.array(text).default([]),
+  /** Every memory at the end, with its state. */
   memories: z.array(text).default([]),
+  /** Each text that a model is given. That of a call starts `hint on c1`, or with `rewrite`, `stop`, `refuse` or `notice`. */
   model: z.array(text).default([]),
 });
 
 const scenarioSchema = z.strictObject({
+  /** The behaviour, in a sentence. */
   about: text,
+  /** As in the config file. */
   settings: z.unknown().optional(),
   steps: z.array(stepSchema),
+  /** Texts that must be in no file of the store, or reach no model. `--update` cannot overrule these. */
   never: z.strictObject({ stored: texts.default([]), shown: texts.default([]) }).prefault({}),
+  /** What must happen. `hardwon replay FILE --update` writes it. */
   expect: observedSchema.prefault({}),
 });
 
