@@ -2,13 +2,14 @@ import { Argument, type Command, Option } from "commander";
 import { type FixRecord, LEDGER, type LedgerEntry, readLedger } from "../errors/ledger.ts";
 import { reporter } from "../errors/library.ts";
 import { findError, needsHardening, recordFix, type TrackedError, trackErrors } from "../errors/tracker.ts";
+import { timesInSessions } from "../lessons/wording.ts";
 import { count, minute, oneLine, unbroken } from "../prompt/words.ts";
 import { type ErrorReport, errorReport, lessonFor } from "../runtime/error-report.ts";
 import type { ProjectStore } from "../runtime/project-store.ts";
 import { LEVELS, type Level } from "../store/evidence.ts";
 import { parseJson } from "../store/files.ts";
 import { type Context, subcommand, UsageError, warnOfLines } from "./context.ts";
-import { bold, dim, indent, next, red, table } from "./print.ts";
+import { bold, dim, indent, next, red, section, table } from "./print.ts";
 
 function errorRows(errors: TrackedError[]): string[] {
   const rows = errors.map(({ fingerprint, status, sessions, count, lastSeen, message }) => [
@@ -30,26 +31,12 @@ function entryLines({ ts, status, commit, action, filesChanged, notes, issue }: 
   ].join("\n");
 }
 
-function reportLines({
-  fingerprint,
-  status,
-  message,
-  source,
-  count: strikes,
-  sessions,
-  firstSeen,
-  lastSeen,
-  lesson,
-  attempts,
-  samples,
-  instructions,
-}: ErrorReport): string[] {
-  const section = (title: string, items: string[]): string[] =>
-    items.length > 0 ? ["", bold(title), ...items.map((item) => indent(item))] : [];
+function reportLines(report: ErrorReport): string[] {
+  const { fingerprint, status, message, source, firstSeen, lastSeen, lesson, attempts, samples, instructions } = report;
   return [
     `${bold(unbroken(fingerprint))}  ${status}`,
     unbroken(message) + (source ? dim(`  ${unbroken(source)}`) : ""),
-    `${count(strikes, "time")} in ${count(sessions, "session")}, from ${minute(firstSeen)} to ${minute(lastSeen)}`,
+    `${timesInSessions(report)}, from ${minute(firstSeen)} to ${minute(lastSeen)}`,
     ...section("Lesson", lesson ? [`${lesson.id} (${lesson.state}) ${lesson.content}`] : []),
     ...section(
       "The instructions ask for this command",

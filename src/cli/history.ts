@@ -12,7 +12,7 @@ import { type Project, Projects } from "../store/projects.ts";
 import { canAsk, confirm } from "./asking.ts";
 import { type Context, subcommand } from "./context.ts";
 import { asTyped } from "./install-offer.ts";
-import { bold, dim, indent, progressBar, prose, table, warn } from "./print.ts";
+import { bold, dim, indent, progressBar, prose, section, table, warn } from "./print.ts";
 import { nextCommand, nextLines, reportHere, verdictLines } from "./report.ts";
 
 const SHOWN_DRAFTS = 2;
@@ -74,10 +74,12 @@ function explanation({ lessons, undrafted = [] }: Backtest): string[] {
     "Held for a second session": undrafted.filter(({ verdict }) => verdict === "hold"),
     Dropped: undrafted.filter(({ verdict }) => verdict === "drop"),
   };
-  return Object.entries(groups).flatMap(([title, fixes]) => [
-    ...(fixes.length > 0 ? ["", bold(title)] : []),
-    ...fixes.flatMap(({ content, why }) => [indent(content, "  "), ...why.map((one) => indent(dim(one), "    "))]),
-  ]);
+  return Object.entries(groups).flatMap(([title, fixes]) =>
+    section(
+      title,
+      fixes.flatMap(({ content, why }) => [content, ...why.map((one) => indent(dim(one)))]),
+    ),
+  );
 }
 
 /** With --project and no path, every session on the machine goes into one project. False if the person declines. */

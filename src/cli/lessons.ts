@@ -27,6 +27,8 @@ import { undoLine } from "./memory-changes.ts";
 import { addPackCommands } from "./packs.ts";
 import { bold, indent, warn } from "./print.ts";
 
+/** Each costs a search of the evidence. */
+const MAX_SHOWN = 20;
 const DOES = { hint: "gives its hint", rewrite: "rewrites it", stop: "stops it, once", refuse: "refuses it" };
 
 /** The lessons of a file as `add` would store them. */
@@ -102,9 +104,6 @@ function add(context: Context, file: string, choice: Choice): void {
     `Added ${count(ids.length, "lesson")}${choice.global ? ", for every project" : ""}. ${undoLine(context, done)}`,
   ]);
 }
-
-/** Each costs a search of the evidence. */
-const MAX_SHOWN = 20;
 
 export function addLessonCommands(program: Command, context: Context): void {
   const lessons = subcommand(

@@ -3,8 +3,9 @@ import type { Done, Origin } from "../memory/memories.ts";
 import { MEMORY_TYPES, type Wording } from "../memory/memory.ts";
 import type { Operation } from "../memory/operations.ts";
 import { twinNotes } from "../memory/write-checks.ts";
-import { commaList, count } from "../prompt/words.ts";
+import { commaList, count, unbroken } from "../prompt/words.ts";
 import type { ProjectStore } from "../runtime/project-store.ts";
+import { closeThreads } from "../session/threads.ts";
 import { type Context, subcommand } from "./context.ts";
 import { memoryIds, operationId } from "./ids.ts";
 import { dim } from "./print.ts";
@@ -91,4 +92,15 @@ export function addChangeCommands(memory: Command, context: Context): void {
     .action((ids: string[], { content, reason }: Why & { content?: string }) =>
       act(context, { action: "merge", ids, content }, { reason }, ({ id }) => `Merged into ${id}.`),
     );
+
+  subcommand(
+    memory,
+    "close <key...>",
+    "close open threads, which `memory recall` lists",
+    "memory close t3f9a1c07b",
+  ).action((keys: string[]) => {
+    using store = context.openAsPerson();
+    const closed = closeThreads(store, keys);
+    context.print({ closed }, () => closed.map(({ key, text }) => `Closed ${key}: ${unbroken(text)}`));
+  });
 }

@@ -4,7 +4,7 @@ import { lastUndoable, operationLog } from "../memory/versions.ts";
 import { count, oneLine } from "../prompt/words.ts";
 import { Refusal } from "../store/refusal.ts";
 import { type Context, subcommand, wholeNumber } from "./context.ts";
-import { act, undoLine, type Why } from "./memory-changes.ts";
+import { act, reasonOption, undoLine, type Why } from "./memory-changes.ts";
 import { logLines } from "./memory-text.ts";
 
 function lastOperation(context: Context): string {
@@ -24,7 +24,7 @@ export function addRewindCommands(memory: Command, context: Context): void {
     });
 
   subcommand(memory, "undo [op]", "reverse one operation; by default, your latest", "memory undo t7h2q5vw3z")
-    .option("--reason <text>", "why, for the log")
+    .addOption(reasonOption(false))
     .action((op: string | undefined, why: Why) => {
       const target = op ?? lastOperation(context);
       act(context, { action: "undo", target }, why, (_, undone) => `Undid ${undone}.`);
@@ -44,7 +44,7 @@ export function addRewindCommands(memory: Command, context: Context): void {
     "memory restore before-cleanup",
   )
     .option("--global", GLOBAL)
-    .option("--reason <text>", "why, for the log")
+    .addOption(reasonOption(false))
     .option("--take-back", "also take back what you have made global since")
     .action((target: string, { takeBack, ...why }: Why & { takeBack?: boolean }) => {
       using store = context.openAsPerson();

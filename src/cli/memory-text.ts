@@ -1,9 +1,10 @@
 import type { Advice, Reviewed, Shown } from "../lessons/review.ts";
+import { AUTHORS, cautionsOf, evidenceOf, hintRecord, timesInSessions } from "../lessons/wording.ts";
 import { type Memory, SWITCH } from "../memory/memory.ts";
 import type { LogRow, Version } from "../memory/versions.ts";
 import { commandLine, count, minute, oneLine, unbroken } from "../prompt/words.ts";
 import { previewLines } from "../runtime/review/preview.ts";
-import { bold, dim, indent, table, wordDiff, yellow } from "./print.ts";
+import { bold, dim, indent, section, table, wordDiff, yellow } from "./print.ts";
 
 function headline(memory: Reviewed): string {
   const { id, state, type, scope, global, auto, strikes, forgets, target } = memory;
@@ -13,21 +14,19 @@ function headline(memory: Reviewed): string {
     global && "global",
     memory.granted,
     target && `${forgets ? "forgets" : "replaces"} ${[target.id, ...(memory.alsoReplaces ?? [])].join(", ")}`,
-    strikes?.count && `struck ${count(strikes.count, "time")} in ${count(strikes.sessions, "session")}`,
+    strikes?.count && `struck ${timesInSessions(strikes)}`,
   ];
   return `${bold(id)}  ${dim(facts.filter(Boolean).join(" · "))}`;
 }
 
 export function memoryLines(memory: Reviewed): string[] {
-  const { content, warnings, note, target, replaces } = memory;
+  const { content, target, replaces } = memory;
   const text = target && replaces ? wordDiff(target.content, content) : content;
-  const cautions = [...warnings.map((warning) => `the fix ${warning}`), ...(note ? [note] : [])];
-  return [headline(memory), indent(text), ...cautions.map((caution) => indent(yellow(`! ${caution}`)))];
+
+  return [headline(memory), indent(text), ...cautionsOf(memory).map((caution) => indent(yellow(caution)))];
 }
 
-const section = (title: string, body: string | undefined): string[] => (body ? ["", bold(title), indent(body)] : []);
-
-function adviceText({ id, delivery, global, state }: Reviewed, advice: Advice): string {
+function adviceLines({ id, delivery, global, state }: Reviewed, advice: Advice): string[] {
   const { recommended, reason, reach, before, after } = advice;
   const widens = reach === "machine" && !global;
   const flags = [recommended !== delivery && ["--as", recommended], widens && "--global"].flatMap((flag) => flag || []);
@@ -37,15 +36,8 @@ function adviceText({ id, delivery, global, state }: Reviewed, advice: Advice): 
     ...(recommended === "rewrite" && delivery !== "rewrite" && after ? [`Before: ${before}`, `After:  ${after}`] : []),
     ...(widens ? ["The fault is the machine's or a tool's, so the lesson is recommended for every project."] : []),
     ...(flags.length > 0 || state !== "active" ? [commandLine("memory", "approve", id, ...flags)] : []),
-  ].join("\n");
+  ];
 }
-
-const AUTHORS = {
-  person: "Written by the person",
-  agent: "Written by the agent",
-  trigger: "Drafted by hardwon",
-  import: "Written by an import",
-};
 
 export function detailLines(memory: Reviewed, near: Memory[], advice: Advice | undefined, shown?: Shown): string[] {
   const { lesson, counters, author, created, tags, supersededBy, delivered, origin } = memory;
@@ -55,23 +47,20 @@ export function detailLines(memory: Reviewed, near: Memory[], advice: Advice | u
       `${lesson?.session ? "It struck in" : "It comes from"} the project ${unbroken(origin.name)} (${unbroken(origin.root)})`,
     tags.length > 0 && `Tags: ${tags.join(", ")}`,
     supersededBy && `Superseded by ${supersededBy}`,
-    counters &&
-      `Shown ${count(counters.shown, "time")}: ${counters.worked} worked, ${counters.failed} failed, ${counters.ignored} ignored`,
+    counters && hintRecord(counters),
   ];
   return [
     ...memoryLines(memory),
-    ...section("The lesson", shown?.yaml.trimEnd()),
-    ...section(`As a ${shown?.how}`, shown && previewLines(shown).join("\n")),
-    ...section("About", facts.filter(Boolean).join("\n")),
-    ...section("Why it was drafted", shown ? undefined : memory.why.join("\n")),
-    ...section("What failed", lesson?.excerpt && `$ ${lesson.command}\n${lesson.excerpt}`),
-    ...section("What was edited", lesson?.patch),
-    ...section("What worked", lesson?.worked && `$ ${lesson.worked}\n${lesson.pass ?? ""}`.trimEnd()),
-    ...section("What the agent gets", lesson && delivered),
-    ...section("Delivery", advice && adviceText(memory, advice)),
+    ...section("The lesson", [shown?.yaml.trimEnd()]),
+    ...section(`As a ${shown?.how}`, shown && previewLines(shown)),
+    ...section("About", facts),
+    ...section("Why it was drafted", shown ? [] : memory.why),
+    ...evidenceOf(memory).flatMap(([heading, text]) => section(heading, [text])),
+    ...section("What the agent gets", [lesson && delivered]),
+    ...section("Delivery", advice && adviceLines(memory, advice)),
     ...section(
       "Near duplicates",
-      near.map(({ id, state, content }) => `${id} (${state}) ${oneLine(content)}`).join("\n"),
+      near.map(({ id, state, content }) => `${id} (${state}) ${oneLine(content)}`),
     ),
   ];
 }

@@ -18,7 +18,6 @@ import { detailLines, historyLines, logLines, memoryLines } from "./memory-text.
 import { addTransferCommands } from "./memory-transfer.ts";
 import { showPackLesson } from "./packs.ts";
 import { bold, dim, next } from "./print.ts";
-import { addCloseCommand } from "./threads.ts";
 
 const withFilters = (command: Command): Command =>
   command
@@ -123,7 +122,7 @@ export function addMemoryCommands(program: Command, context: Context): void {
 
   addChangeCommands(memory, context);
   addChoiceCommands(memory, context);
-  addCloseCommand(memory, context);
+
   addRewindCommands(memory, context);
   addTransferCommands(memory, context);
 }

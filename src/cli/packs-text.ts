@@ -1,6 +1,7 @@
 import type { ListedLesson } from "../lessons/pack-list.ts";
 import type { TriedLesson, TriedPack } from "../lessons/pack-trial.ts";
 import type { Preview } from "../lessons/review.ts";
+import { packState, packsWouldAnswer } from "../lessons/wording.ts";
 import { count, shorten, unbroken } from "../prompt/words.ts";
 import { previewLines } from "../runtime/review/preview.ts";
 import { bold, dim, indent, table, yellow } from "./print.ts";
@@ -10,28 +11,22 @@ const MAX_IN_A_ROW = 40;
 
 const short = (text: string, limit = MAX_SAMPLE): string => shorten(unbroken(text), limit);
 
-function stateOf({ enabled, rewrites, lessons }: TriedPack): string {
-  const others = lessons.filter(({ how }) => (how === "off") === enabled).length;
-  const state = enabled ? (rewrites ? "on, with rewrites" : "on") : "off";
-  return others > 0 ? `${state} (${others} ${enabled ? "off" : "on"})` : state;
-}
-
 /** A row for each pack, with what it would have answered. */
 export function packTable(packs: TriedPack[]): string[] {
   return table(
     packs.map((pack) => {
       const { name, lessons, answers } = pack;
+      const { state, exceptions } = packState(pack);
       const sample = lessons.toSorted((a, b) => b.answers - a.answers)[0]?.sample;
       const past = sample ? `${count(answers, "failure")}, such as ${dim(short(sample.command, MAX_IN_A_ROW))}` : "";
-      return [bold(name), stateOf(pack), count(lessons.length, "lesson"), past];
+      return [bold(name), exceptions ? `${state} (${exceptions})` : state, count(lessons.length, "lesson"), past];
     }),
   );
 }
 
 export function historyLine(packs: TriedPack[], failures: number): string {
-  const answers = packs.reduce((sum, pack) => sum + pack.answers, 0);
   return failures > 0
-    ? `The packs would have answered ${answers} of this project's ${count(failures, "recent failure")}.`
+    ? packsWouldAnswer(packs, failures)
     : "This project has no recorded failure to try the packs on. `hardwon learn` reads its past sessions.";
 }
 

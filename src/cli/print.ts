@@ -64,11 +64,13 @@ export function table(cells: string[][]): string[] {
   );
 }
 
-export const indent = (text: string, by = "  "): string => text.replace(/^(?=.)/gm, by);
+export const indent = (text: string): string => text.replace(/^(?=.)/gm, "  ");
 
 /** A titled part of a result, or nothing if it has no lines. */
-export const section = (title: string, lines: string[]): string[] =>
-  lines.length > 0 ? ["", bold(title), ...lines.map((line) => indent(line))] : [];
+export function section(title: string, lines: (string | false | undefined)[] = []): string[] {
+  const given = lines.flatMap((line) => (line ? indent(line) : []));
+  return given.length > 0 ? ["", bold(title), ...given] : [];
+}
 
 const NO_BREAK = "\u00a0";
 
@@ -109,6 +111,4 @@ export function progressBar(label: string): ((done: number, total: number) => vo
 }
 
 /** Progress, which is no part of a command's result. */
-export function tell(text: string): void {
-  process.stderr.write(`${terminalSafe(text)}\n`);
-}
+export const tell = (text: string): void => writeError(`${text}\n`);

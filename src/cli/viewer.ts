@@ -42,20 +42,19 @@ function openBrowser(url: string): void {
 async function serve(
   context: Context,
   project: Project,
-  { port, open, demo, page }: ServeOptions,
+  { open, ...options }: ServeOptions,
   lines: string[] = [],
 ): Promise<void> {
+  const { port } = options;
   context.settings(project.root);
   const ended = new Promise((resolve) => {
     // A Ctrl-C comes twice: from the terminal, and from the launcher.
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, resolve);
   });
   const viewer = await startViewer({
+    ...options,
     home: context.home,
     project,
-    port,
-    demo,
-    page,
     openStore: (one) => context.storeOf(one),
   });
   if (port !== 0 && viewer.port !== port) warn(`port ${port} is taken, so the viewer is on port ${viewer.port}`);

@@ -35,6 +35,7 @@ export interface HostRun {
   answer: string;
   error: string | undefined;
   usd: number;
+  spoke: boolean;
 }
 
 export interface ChildrenOptions {
@@ -59,17 +60,12 @@ export class Children {
   /** A host that dies before its first word is started once more: two that set up one new database at once collide. */
   async runHost(name: string, cwd: string, prompt: string, headless: HeadlessOptions): Promise<HostRun> {
     const first = await this.#startHost(name, cwd, prompt, headless);
-    if (first.spoke || !first.run.error) return first.run;
-    this.#log(name, `starting again after ${first.run.error}`);
-    return (await this.#startHost(name, cwd, prompt, headless)).run;
+    if (first.spoke || !first.error) return first;
+    this.#log(name, `starting again after ${first.error}`);
+    return this.#startHost(name, cwd, prompt, headless);
   }
 
-  async #startHost(
-    name: string,
-    cwd: string,
-    prompt: string,
-    headless: HeadlessOptions,
-  ): Promise<{ run: HostRun; spoke: boolean }> {
+  async #startHost(name: string, cwd: string, prompt: string, headless: HeadlessOptions): Promise<HostRun> {
     const { host, settings, ledger } = this.#options;
     const { args, env } = host.command({ ...headless, maxUsd: settings.improve.maxUsd - ledger.usd }, process.env);
     const output = new HeadlessOutput(host, cwd);
@@ -85,7 +81,7 @@ export class Children {
       }
     });
     const { answer, usd = 0, spoke } = output;
-    return { run: { calls, answer, error: output.failure(exit), usd }, spoke };
+    return { calls, answer, error: output.failure(exit), usd, spoke };
   }
 
   async runVerifier(name: string, cwd: string, command: string): Promise<ProbeSummary["verifier"]> {

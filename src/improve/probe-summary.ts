@@ -63,19 +63,8 @@ export const dollars = (usd: number): string => `$${usd.toFixed(usd < 1 ? 3 : 2)
 
 /** A summary as a model gets it. Its figures are mandatory, and its details go in while there is room. */
 export function summaryText(summary: ProbeSummary, limit: number): string {
-  const {
-    calls,
-    failures,
-    tools,
-    errors,
-    firstDivergence: first,
-    repeats,
-    diff,
-    verifier,
-    hostError,
-    seconds,
-    usd,
-  } = summary;
+  const { calls, failures, tools, errors, repeats, diff, verifier, hostError, seconds, usd } = summary;
+  const first = summary.firstDivergence;
   const detail = (text: string | false | null): Part[] => (text ? [{ text: `  ${text}`, optional: true }] : []);
   const parts: Part[] = [
     {

@@ -57,13 +57,8 @@ export class Runs {
   /** The latest one, unless an id is given. */
   get(id?: string): RunLedger {
     const runs = this.list();
-    const full =
-      id &&
-      fullId(
-        id,
-        "run",
-        runs.map((one) => one.id),
-      );
+    const ids = runs.map((one) => one.id);
+    const full = id && fullId(id, "run", ids);
     const run = runs.find((one) => full === undefined || one.id === full);
     if (run) return run;
     throw new Refusal(

@@ -41,7 +41,7 @@ function finalStateOf({ kind, candidates, selection }: RunLedger): RunState {
 export function startRun(lab: Lab, { host, task, ...request }: RunRequest): Promise<RunLedger> {
   const { store, runs } = lab;
   const { project, settings, clock } = store;
-  if (!task.trim()) throw new Refusal("invalid", "The task is empty.");
+
   const rules = new SurfaceRules(host.promptFiles, settings.improve.forbiddenGlobs);
   const { domain } = request;
   const known = { surface: rules.read(project.root), globs: rules.globs, lessons: lessonsOfDomain(store, domain) };

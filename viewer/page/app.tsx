@@ -15,7 +15,7 @@ import { ReviewPage } from "./pages/review.tsx";
 import { SessionPage } from "./pages/session.tsx";
 import { SessionsPage } from "./pages/sessions.tsx";
 import { Empty } from "./parts/basics.tsx";
-import { DemoBanner } from "./parts/demo-banner.tsx";
+
 import { Shortcuts } from "./parts/shortcuts.tsx";
 import { Toast } from "./parts/toast.tsx";
 import { ProjectContext, useChanges } from "./project.ts";
@@ -35,12 +35,12 @@ const TABS: { name: string; title: string; list: Page; item?: Page }[] = [
   { name: "packs", title: "Packs", list: PacksPage, item: PackPage },
 ];
 
-function Switcher({
-  id,
-  projects,
-  waiting,
-  route,
-}: Pick<ProjectList, "projects"> & { id: string; waiting: Record<string, number>; route: Route }): JSX.Element {
+interface WorkspaceProps extends Pick<ProjectList, "projects"> {
+  id: string;
+  route: Route;
+}
+
+function Switcher({ id, projects, waiting, route }: WorkspaceProps & { waiting: Record<string, number> }): JSX.Element {
   const label = (project: ProjectList["projects"][number]): string => {
     const isAmbiguous = projects.some((other) => other !== project && other.name === project.name);
     const drafts = project.id === id ? (waiting[id] ?? project.waiting) : project.waiting;
@@ -68,7 +68,7 @@ function Contained({ children }: { children: ComponentChildren }): ComponentChil
 }
 
 /** It stays while the project changes, or the switcher would lose the focus under the user's fingers. */
-function Workspace({ id, projects, route }: Pick<ProjectList, "projects"> & { id: string; route: Route }): JSX.Element {
+function Workspace({ id, projects, route }: WorkspaceProps): JSX.Element {
   const { revisions, waiting: heard, connected, refresh } = useChanges(id);
   const waiting = heard[id] ?? 0;
   const { submit, act, refuse, notice, dismiss, undoLast } = useOperations(id, refresh);
@@ -146,7 +146,12 @@ export function App(): JSX.Element | null {
   if (!list || !isKnown) return null;
   return (
     <>
-      {list.demo && <DemoBanner />}
+      {list.demo && (
+        <p class="banner info demo" role="note">
+          <strong>This is a demo.</strong> Its sessions are made up, and nothing that you do here is kept. For your own,
+          run <code>hardwon install</code> and work as usual.
+        </p>
+      )}
       <Workspace id={id} projects={list.projects} route={route} />
     </>
   );

@@ -111,12 +111,9 @@ export function useChanges(id: string): Live & { refresh(): void } {
     const leaving = new AbortController();
     (async () => {
       while (!leaving.signal.aborted) {
-        await listen(`projects/${id}/changes`, leaving.signal, ({ operations, evidence, waiting }) => {
-          // An event that carries nothing greets a new connection, before which anything may have happened.
-          const touchesMemories =
-            operations.length > 0 || evidence.length === 0 || evidence.some(({ ev }) => ev !== "tool_result");
-          bump(touchesMemories, waiting);
-        }).catch(() => {});
+        await listen(`projects/${id}/changes`, leaving.signal, ({ memories, waiting }) =>
+          bump(memories, waiting),
+        ).catch(() => {});
         if (!leaving.signal.aborted) setLive((before) => ({ ...before, connected: false }));
         await new Promise((resolve) => setTimeout(resolve, RECONNECT_MS));
       }

@@ -19,7 +19,7 @@ function decoded(part: string): string {
   }
 }
 
-function currentRoute(): Route {
+export function currentRoute(): Route {
   const [page, id] = location.pathname.slice(1).split("/");
   const query = new URLSearchParams(location.search);
   if (!/^[1-9]\d{0,5}$/.test(query.get("page") ?? "")) query.delete("page");

@@ -8,14 +8,12 @@ import {
   tryPacks,
   withTrial,
 } from "../../src/lessons/pack-trial.ts";
-import { sumOf, type Touched } from "../../src/lessons/touched.ts";
 import type { ProjectStore } from "../../src/runtime/project-store.ts";
-
-const MAX_TOUCHED = 5;
+import { type Reached, reached } from "./lessons.ts";
 
 export interface ShownLesson extends TriedLesson {
-  /** What it does before a call, with the first commands that it would have touched. The counts are of all. */
-  action: { sentence: string; calls: number; passed: number; touched: Touched[] } | undefined;
+  /** What it does before a call. */
+  action: (Reached & { sentence: string }) | undefined;
 }
 
 interface Kept {
@@ -38,8 +36,7 @@ function keptFor(store: ProjectStore): Kept {
 
 function actionOf(store: ProjectStore, id: string): ShownLesson["action"] {
   const { sentence, touched = [] } = tryAction(store, id, lookFromHere(store.project.root)) ?? {};
-  const counts = { calls: sumOf(touched, "times"), passed: sumOf(touched, "passed") };
-  return sentence ? { sentence, ...counts, touched: touched.slice(0, MAX_TOUCHED) } : undefined;
+  return sentence ? { sentence, ...reached(touched) } : undefined;
 }
 
 export function packsView(store: ProjectStore): { failures: number; packs: TriedPack[] } {

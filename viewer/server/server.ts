@@ -1,11 +1,12 @@
 import type { BunRequest, Server } from "bun";
 import type { ProjectStore } from "../../src/runtime/project-store.ts";
+import { waitingCount } from "../../src/runtime/upkeep.ts";
 import { closeThreads } from "../../src/session/threads.ts";
 import { type Project, Projects } from "../../src/store/projects.ts";
 import { hasCode } from "../../src/store/refusal.ts";
 import { HttpError } from "../http-error.ts";
 import { loadAssets } from "./assets.ts";
-import { changeStream, waitingIn } from "./changes.ts";
+import { changeStream } from "./changes.ts";
 import { failure } from "./failure.ts";
 import { checkOrigin, checkToken, isToken, MAX_BODY_BYTES, newToken, readJson, SECURITY_HEADERS } from "./guards.ts";
 import { carryOut, requestSchema, threadsSchema } from "./requests.ts";
@@ -44,14 +45,8 @@ type Handler<Path extends string> = (
   server: Server<undefined>,
 ) => Response | Promise<Response>;
 
-export async function startViewer({
-  home,
-  project: first,
-  openStore,
-  port,
-  demo = false,
-  page = "",
-}: ViewerOptions): Promise<Viewer> {
+export async function startViewer(options: ViewerOptions): Promise<Viewer> {
+  const { home, project: first, openStore, port, demo = false, page = "" } = options;
   const assets = await loadAssets();
   const token = newToken();
   const entrance = `/${page}?token=${token}`;
@@ -71,7 +66,7 @@ export async function startViewer({
   function projectList(): ProjectList {
     const waiting = (id: string): number => {
       try {
-        return waitingIn(storeOf(id));
+        return waitingCount(storeOf(id).memories);
       } catch {
         // One project that cannot be opened must not hide the others. Choosing it shows why.
         return 0;

@@ -8,9 +8,10 @@ import {
   type Shown,
   showLesson,
 } from "../../lessons/review.ts";
+import { cautionsOf, evidenceOf, timesInSessions } from "../../lessons/wording.ts";
 import type { Memory } from "../../memory/memory.ts";
 import { forEveryProject } from "../../memory/moving.ts";
-import { count, oneLine, unbroken } from "../../prompt/words.ts";
+import { oneLine, unbroken } from "../../prompt/words.ts";
 import type { ProjectStore } from "../project-store.ts";
 import { previewLines } from "./preview.ts";
 
@@ -70,13 +71,13 @@ function proposalLines(
   advice: Advice | undefined,
   shown: Shown | undefined,
 ): Line[] {
-  const { content, forgets, target, warnings, note, global, alsoReplaces = [] } = draft;
+  const { content, forgets, target, global, alsoReplaces = [] } = draft;
   const replaced = [forgets ? undefined : target, ...alsoReplaces.map((id) => memories.find(id))];
-  const cautions = [...warnings.map((warning) => `the fix ${warning}`), ...(note ? [note] : [])];
+
   const where = global ? "every project" : "this project";
   return [
     ...section(forgets ? "A request to forget" : "The agent is told", content),
-    ...cautions.flatMap((caution) => body(`! ${caution}`, "warning")),
+    ...cautionsOf(draft).flatMap((caution) => body(caution, "warning")),
     ...replaced.flatMap((old) => section(`It replaces ${old?.id}`, old?.content)),
     ...(forgets ? section(`Approve: delete ${forgets}`, target?.content, "warning") : []),
     ...(advice && shown ? deliveryLines(draft, advice, shown) : []),
@@ -85,17 +86,13 @@ function proposalLines(
 }
 
 function evidenceLines(store: ProjectStore, draft: Reviewed, yaml: Line[]): Line[] {
-  const { lesson, why, strikes, author } = draft;
-  const struck = strikes?.count
-    ? [`It struck ${count(strikes.count, "time")} in ${count(strikes.sessions, "session")}.`]
-    : [];
+  const { why, strikes, author } = draft;
+  const struck = strikes?.count ? [`It struck ${timesInSessions(strikes)}.`] : [];
   const source = { agent: "The agent proposed it.", import: "It was imported.", person: "You wrote this version." };
   const near = nearDuplicates(store, draft).map(({ id, state, content }) => `${id} (${state}) ${oneLine(content)}`);
   return [
     ...section("Why", [...(author === "trigger" ? [] : [source[author]]), ...why, ...struck].join("\n")),
-    ...section("What failed", lesson?.excerpt && `$ ${lesson.command}\n${lesson.excerpt}`, "dim"),
-    ...section("What was edited", lesson?.patch, "dim"),
-    ...section("What worked", lesson?.worked && `$ ${lesson.worked}\n${lesson.pass ?? ""}`, "dim"),
+    ...evidenceOf(draft).flatMap(([heading, text]) => section(heading, text, "dim")),
     ...yaml,
     ...section("Near duplicates", near.join("\n"), "dim"),
   ];

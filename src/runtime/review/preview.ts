@@ -1,5 +1,6 @@
 import type { Preview } from "../../lessons/review.ts";
 import { sumOf, type Touched } from "../../lessons/touched.ts";
+import { wouldHaveTouched } from "../../lessons/wording.ts";
 import { count, shorten, unbroken } from "../../prompt/words.ts";
 
 const MAX_SHOWN = 5;
@@ -20,11 +21,11 @@ function touchedLines({ command: typed, dir, to, passed, times }: Touched): stri
 /** What a lesson does with one delivery, as every terminal shows it. */
 export function previewLines({ sentence, touched, overlaps }: Preview): string[] {
   const [calls, passed, more] = [sumOf(touched, "times"), sumOf(touched, "passed"), touched.length - MAX_SHOWN];
-  const passes = passed > 0 ? `, of which ${passed} passed as typed` : "";
+
   return [
     sentence,
     ...overlaps,
-    `In this project's history it would have touched ${count(calls, "call")}${passes}${calls > 0 ? ":" : "."}`,
+    `${wouldHaveTouched(calls, passed)}${calls > 0 ? ":" : "."}`,
     ...touched.slice(0, MAX_SHOWN).flatMap(touchedLines),
     ...(more > 0 ? [`  and ${count(more, "other command")}`] : []),
   ];

@@ -1,23 +1,18 @@
 import type { JSX } from "preact";
 import { count } from "../../../src/prompt/words.ts";
-import { Card, Empty, Loaded } from "../parts/basics.tsx";
-import { Pre, Wording } from "../parts/text.tsx";
+import { Card, Empty, Filter, Loaded } from "../parts/basics.tsx";
+import { Wording } from "../parts/text.tsx";
 import { useView } from "../project.ts";
-import { address, Link, navigate, type Route, withQuery } from "../router.tsx";
+import { address, Link, type Route } from "../router.tsx";
 
 export function ContextPage({ query: { subagent } }: Route): JSX.Element {
   return (
     <div class="stack narrow">
       <div class="toolbar">
         <h1 class="grow">What a new session is told</h1>
-        <label class="check">
-          <input
-            type="checkbox"
-            checked={Boolean(subagent)}
-            onChange={({ currentTarget }) => navigate(withQuery({ subagent: currentTarget.checked || undefined }))}
-          />
+        <Filter name="subagent" checked={Boolean(subagent)}>
           As a subagent
-        </label>
+        </Filter>
       </div>
       <Loaded from={useView("context", { subagent })}>
         {({ text, budget, dropped, more }) => (
@@ -32,7 +27,7 @@ export function ContextPage({ query: { subagent } }: Route): JSX.Element {
                   </label>
                 }
               >
-                <Pre text={text} />
+                <pre>{text}</pre>
               </Card>
             ) : (
               <Empty title="The digest is empty">The model is told nothing until you approve or add a memory.</Empty>

@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import type { Span } from "../../../src/errors/classes.ts";
 import type { LedgerEntry } from "../../../src/errors/ledger.ts";
 import type { ErrorStatus, TrackedError } from "../../../src/errors/tracker.ts";
+import { timesInSessions } from "../../../src/lessons/wording.ts";
 import { count } from "../../../src/prompt/words.ts";
 import type { ErrorReport } from "../../../src/runtime/error-report.ts";
 import { dayAndTime } from "../dates.ts";
@@ -11,7 +12,7 @@ import { Bars } from "../parts/chart.tsx";
 import { Command } from "../parts/command.tsx";
 import { Output } from "../parts/output.tsx";
 import { TeachDialog } from "../parts/teach.tsx";
-import { visible, Wording } from "../parts/text.tsx";
+import { MemoryLink, Wording } from "../parts/text.tsx";
 import { useView } from "../project.ts";
 import { address, Link, type Route } from "../router.tsx";
 
@@ -34,16 +35,14 @@ function LessonBadge({ lesson: { state } }: { lesson: NonNullable<ErrorReport["l
 }
 
 function ErrorFacts({ error, lesson }: { error: TrackedError; lesson?: ErrorReport["lesson"] }): JSX.Element {
-  const { message, status, sessions, lastSeen, source } = error;
+  const { message, status, lastSeen, source } = error;
   return (
     <span class="facts">
       <Status status={status} />
       {lesson && <LessonBadge lesson={lesson} />}
-      <span>
-        {count(error.count, "time")} in {count(sessions, "session")}
-      </span>
+      <span>{timesInSessions(error)}</span>
       <Ago time={lastSeen} />
-      {source && !message.includes(source) && <span>{visible(source)}</span>}
+      {source && !message.includes(source) && <span>{source}</span>}
     </span>
   );
 }
@@ -65,10 +64,10 @@ export function ErrorsPage({ query: { page, all, bare, q = "" } }: Route): JSX.E
       <h1>{isAll ? "Every error" : "Errors that keep coming back"}</h1>
       <div class="toolbar filters">
         <Search of="errors" by="message, command or id" q={q} />
-        <Filter name="bare" isOn={Boolean(bare)}>
+        <Filter name="bare" checked={Boolean(bare)}>
           Only those with no lesson
         </Filter>
-        <Filter name="all" isOn={isAll} disabled={isSearch}>
+        <Filter name="all" checked={isAll} disabled={isSearch}>
           Show new and fixed ones too
         </Filter>
       </div>
@@ -85,7 +84,7 @@ export function ErrorsPage({ query: { page, all, bare, q = "" } }: Route): JSX.E
                 {items.map(({ error, trend, lesson }) => (
                   <li key={error.fingerprint} class="split">
                     <Link to={address("errors", error.fingerprint)} class="row">
-                      <span class="wording mono">{visible(error.message)}</span>
+                      <span class="wording mono">{error.message}</span>
                       <ErrorFacts error={error} lesson={lesson} />
                     </Link>
                     <Sparkline trend={trend} status={error.status} />
@@ -100,7 +99,7 @@ export function ErrorsPage({ query: { page, all, bare, q = "" } }: Route): JSX.E
                 <code>hardwon learn</code>.
               </Empty>
             )}
-            <Pager page={page} of={paging} />
+            <Pager of={paging} />
           </>
         )}
       </Loaded>
@@ -116,9 +115,9 @@ function Attempt({ ts, status, commit, action, filesChanged, notes, issue }: Led
         <Status status={status} />
         <Ago time={ts} />
         {commit && <code>git show {commit.slice(0, 12)}</code>}
-        <span>{visible(filesChanged.join(", "))}</span>
+        <span>{filesChanged.join(", ")}</span>
       </span>
-      {(notes || issue) && <span class="muted">{visible([notes, issue].filter(Boolean).join(" "))}</span>}
+      {(notes || issue) && <span class="muted">{[notes, issue].filter(Boolean).join(" ")}</span>}
     </li>
   );
 }
@@ -132,7 +131,7 @@ export function ErrorPage({ id }: Route): JSX.Element {
         {({ lesson, samples, trend, ...error }) => (
           <>
             <div class="toolbar">
-              <h1 class="grow">{visible(error.message)}</h1>
+              <h1 class="grow">{error.message}</h1>
               <button type="button" class={lesson ? undefined : "primary"} onClick={() => setIsTeaching(true)}>
                 Teach a fix
               </button>
@@ -161,9 +160,7 @@ export function ErrorPage({ id }: Route): JSX.Element {
                 }
               >
                 <p class="note">
-                  <Link to={address("memories", lesson.id)} class="plain">
-                    <Wording text={lesson.content} />
-                  </Link>
+                  <MemoryLink {...lesson} />
                 </p>
               </Card>
             )}
@@ -172,7 +169,7 @@ export function ErrorPage({ id }: Route): JSX.Element {
                 <ul class="rows">
                   {error.instructions.map(({ file, line, text }) => (
                     <li key={`${file}:${line}`} class="stack tight">
-                      <span class="call">{visible(text)}</span>
+                      <span class="call">{text}</span>
                       <span class="facts">
                         {file}, line {line}
                       </span>

@@ -4,12 +4,12 @@ import type { Logged } from "../../../src/memory/operation-log.ts";
 import type { ShownEffect } from "../../../src/memory/versions.ts";
 import { count } from "../../../src/prompt/words.ts";
 import type { Answer } from "../../server/views.ts";
-import { Ago, Badge, Card, Empty, Loaded, Pager } from "../parts/basics.tsx";
+import { Ago, Badge, Card, Check, Empty, Loaded, Pager } from "../parts/basics.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { ACTORS } from "../parts/dossier.tsx";
-import { visible, Wording } from "../parts/text.tsx";
+import { MemoryLink, Wording } from "../parts/text.tsx";
 import { useProject, useView } from "../project.ts";
-import { address, Link, type Route } from "../router.tsx";
+import type { Route } from "../router.tsx";
 
 const standing = (state: string, gone: string, delivery: string | undefined): string =>
   state === "gone" ? gone : (delivery ?? state);
@@ -23,28 +23,18 @@ function joined(effects: ShownEffect[]): ShownEffect[] {
 }
 
 function Effect({ id, content, from, to, fromDelivery, toDelivery }: ShownEffect): JSX.Element {
-  const wording = <Wording text={content} />;
   return (
     <div class="effect">
       <span class="muted">
         {standing(from, "new", fromDelivery)} → {standing(to, "removed", toDelivery)}
       </span>
-      {to === "gone" ? (
-        wording
-      ) : (
-        <Link to={address("memories", id)} class="plain">
-          {wording}
-        </Link>
-      )}
+      {to === "gone" ? <Wording text={content} /> : <MemoryLink id={id} content={content} />}
     </div>
   );
 }
 
-function Operation({
-  row: { op, action, actor, ts, reason, target, undone, global, changed, memories, subject },
-}: {
-  row: Answer<"history">["items"][number];
-}): JSX.Element {
+function Operation({ row }: { row: Answer<"history">["items"][number] }): JSX.Element {
+  const { op, action, actor, ts, reason, target, undone, global, changed, memories, subject } = row;
   const { act } = useProject();
   const isUndo = action === "undo";
   const label = subject.stands ? "Undo" : "Redo";
@@ -56,10 +46,10 @@ function Operation({
             {isUndo ? `${subject.stands ? "redo" : "undo"} ${subject.action}` : action}
           </strong>
           {global && <Badge tone="info">global</Badge>}
-          {target && !isUndo && <span>{visible(target)}</span>}
+          {target && !isUndo && <span>{target}</span>}
           <span>by {ACTORS[actor]}</span>
           <Ago time={ts} />
-          {reason && <q>{visible(reason)}</q>}
+          {reason && <q>{reason}</q>}
           <code>{op}</code>
         </span>
         {joined(memories).map((effect) => (
@@ -94,13 +84,8 @@ function Effects({ total, shown }: { total: number; shown: ShownEffect[] }): JSX
   );
 }
 
-function RestoreDialog({
-  snapshot: { target = "", global },
-  onClose,
-}: {
-  snapshot: Logged;
-  onClose(): void;
-}): JSX.Element {
+function RestoreDialog({ snapshot, onClose }: { snapshot: Logged; onClose(): void }): JSX.Element {
+  const { target = "", global } = snapshot;
   const { submit } = useProject();
   const preview = useView("restore", { name: target, global });
   const [withGlobals, setWithGlobals] = useState(false);
@@ -132,20 +117,18 @@ function RestoreDialog({
             <Effects total={total} shown={shown} />
             {globals.total > 0 && (
               <>
-                <label class="check">
-                  <input type="checkbox" checked={withGlobals} onChange={() => setWithGlobals(!withGlobals)} />
+                <Check checked={withGlobals} onChange={setWithGlobals}>
                   Also restore {count(globals.total, "global memory", "global memories")} that changed since, for every
                   project
-                </label>
+                </Check>
                 <Effects {...globals} />
               </>
             )}
             {moved.length > 0 && (
               <>
-                <label class="check">
-                  <input type="checkbox" checked={takeBack} onChange={() => setTakeBack(!takeBack)} />
+                <Check checked={takeBack} onChange={setTakeBack}>
                   Also take back {count(moved.length, "memory", "memories")} that you made global since
-                </label>
+                </Check>
                 <div class="stack tight boxed effects">
                   {moved.map(({ id, state, content }) => (
                     <div key={id} class="effect">
@@ -181,7 +164,7 @@ function Snapshots({ snapshots }: { snapshots: Logged[] }): JSX.Element {
         {snapshots.map((snapshot) => (
           <li key={snapshot.op} class="split">
             <span class="facts">
-              <strong>{visible(snapshot.target)}</strong>
+              <strong>{snapshot.target}</strong>
               {snapshot.global && <Badge>global</Badge>}
               <Ago time={snapshot.ts} />
             </span>
@@ -228,7 +211,7 @@ export function HistoryPage({ query: { page } }: Route): JSX.Element {
               Approve or add a memory, and it is listed here with a way to undo it.
             </Empty>
           )}
-          <Pager page={page} of={log} />
+          <Pager of={log} />
         </div>
       )}
     </Loaded>

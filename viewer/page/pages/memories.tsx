@@ -70,7 +70,7 @@ export function MemoriesPage({ query: { q = "", state = "active", type = "", pag
                 </Empty>
               )
             )}
-            <Pager page={page} of={found} />
+            <Pager of={found} />
             <Threads open={found.threads} />
           </>
         )}

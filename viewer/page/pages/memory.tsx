@@ -9,7 +9,6 @@ import { Difference } from "../parts/displaced.tsx";
 import { ACTORS, Dossier, Facts } from "../parts/dossier.tsx";
 import { EditDialog } from "../parts/edit-dialog.tsx";
 import { ReasonDialog, WITHDRAWALS } from "../parts/editors.tsx";
-import { Pre, visible } from "../parts/text.tsx";
 import { useProject, useView } from "../project.ts";
 import { address, Link, navigate, type Route } from "../router.tsx";
 import { Pack } from "./packs.tsx";
@@ -24,11 +23,11 @@ function Versions({ versions }: Pick<Answer<"memory">, "versions">): JSX.Element
               <Link to={address("memories", memory.id)}>{memory.id}</Link>
               <Badge>{memory.state}</Badge>
             </span>
-            {before === undefined ? <Pre text={memory.content} /> : <Difference before={before} after={memory} />}
+            {before === undefined ? <pre>{memory.content}</pre> : <Difference before={before} after={memory} />}
             {operations.map(({ op, action, actor, ts, reason, undone }) => (
               <span key={op} class={undone ? "muted undone" : "muted"}>
                 {action} by {ACTORS[actor]}, <Ago time={ts} />
-                {reason && `: ${visible(reason)}`}
+                {reason && `: ${reason}`}
               </span>
             ))}
           </li>

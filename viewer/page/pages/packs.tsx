@@ -1,10 +1,12 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import type { TriedPack } from "../../../src/lessons/pack-trial.ts";
+import { packState, packsWouldAnswer } from "../../../src/lessons/wording.ts";
 import { count } from "../../../src/prompt/words.ts";
 import type { ShownLesson } from "../../server/packs.ts";
 import { Badge, Card, Empty, Loaded } from "../parts/basics.tsx";
 import { Command } from "../parts/command.tsx";
+import { TouchedCalls } from "../parts/lesson.tsx";
 import { Wording } from "../parts/text.tsx";
 import { useProject, useView } from "../project.ts";
 import { address, Link, type Route } from "../router.tsx";
@@ -31,16 +33,17 @@ function Switch({ to, names, all }: { to: keyof typeof SWITCHES; names: string[]
   );
 }
 
-function PackFacts({ pack: { enabled, rewrites, lessons, answers } }: { pack: TriedPack }): JSX.Element {
-  const others = lessons.filter(({ how }) => (how === "off") === enabled).length;
+function PackFacts({ pack }: { pack: TriedPack }): JSX.Element {
+  const { enabled, lessons, answers } = pack;
+  const { state, exceptions } = packState(pack);
   const waiting = lessons.filter(({ waits }) => waits).length;
   return (
     <span class="facts">
-      <Badge tone={enabled ? "good" : "plain"}>{enabled ? (rewrites ? "on, with rewrites" : "on") : "off"}</Badge>
+      <Badge tone={enabled ? "good" : "plain"}>{state}</Badge>
       {waiting > 0 && <Badge tone="warn">{waiting} to approve</Badge>}
       <span>
         {count(lessons.length, "lesson")}
-        {others > 0 && `, ${others} ${enabled ? "off" : "on"}`}
+        {exceptions && `, ${exceptions}`}
       </span>
       {answers > 0 && <Badge tone="info">would have answered {count(answers, "failure")}</Badge>}
     </span>
@@ -52,7 +55,7 @@ export function PacksPage(): JSX.Element {
     <Loaded from={useView("packs", {})}>
       {({ packs, failures }) => {
         const off = packs.filter(({ enabled }) => !enabled).map(({ name }) => name);
-        const answers = packs.reduce((sum, pack) => sum + pack.answers, 0);
+
         return (
           <div class="stack narrow">
             <div class="toolbar">
@@ -62,9 +65,7 @@ export function PacksPage(): JSX.Element {
             </div>
             <p class="muted">
               Built-in lessons answer common errors the first time that they strike. A switch holds for every project on
-              this machine.{" "}
-              {failures > 0 &&
-                `They would have answered ${answers} of this project's ${count(failures, "recent failure")}.`}
+              this machine. {failures > 0 && packsWouldAnswer(packs, failures)}
             </p>
             <ul class="rows card" aria-label="Packs">
               {packs
@@ -83,24 +84,6 @@ export function PacksPage(): JSX.Element {
         );
       }}
     </Loaded>
-  );
-}
-
-function Action({ sentence, calls, passed, touched }: NonNullable<ShownLesson["action"]>): JSX.Element {
-  return (
-    <div class="stack tight boxed padded">
-      <Wording text={`With rewrites: ${sentence}`} />
-      <span class="muted">
-        It would have touched {count(calls, "call")}
-        {passed > 0 && `, of which ${passed} passed as typed`}.
-      </span>
-      {touched.map(({ command, dir, to }) => (
-        <div key={`${dir} ${command}`} class="stack tight">
-          <Command tool="$" text={command} />
-          {to && <Command tool="→" text={to} />}
-        </div>
-      ))}
-    </div>
   );
 }
 
@@ -135,7 +118,14 @@ function Lesson({ lesson, isNamed }: { lesson: ShownLesson; isNamed: boolean }):
           {sample.say !== say && <Wording text={sample.say} />}
         </div>
       )}
-      {action && <Action {...action} />}
+      {action && (
+        <div class="boxed">
+          <p class="padded">
+            <Wording text={`With rewrites: ${action.sentence}`} />
+          </p>
+          <TouchedCalls {...action} />
+        </div>
+      )}
     </li>
   );
 }

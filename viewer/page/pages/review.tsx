@@ -16,30 +16,19 @@ import { useProject, useView } from "../project.ts";
 import type { Route } from "../router.tsx";
 import { Overview } from "./report.tsx";
 
-function Action({
-  label,
-  shortcut,
-  run,
-  primary,
-}: {
+interface ActionProps {
   label: string;
   shortcut: string;
   run: (() => void) | undefined;
-  primary?: boolean;
-}): JSX.Element {
-  return (
-    <button
-      type="button"
-      class={primary ? "primary" : undefined}
-      // Not `disabled`, which would drop the focus.
-      aria-disabled={!run}
-      onClick={run}
-      aria-keyshortcuts={shortcut}
-    >
-      {label}
-    </button>
-  );
+  class?: string;
 }
+
+/** It is never `disabled`, which would drop the focus. */
+const Action = ({ label, shortcut, run, ...rest }: ActionProps): JSX.Element => (
+  <button type="button" aria-disabled={!run} aria-keyshortcuts={shortcut} onClick={run} {...rest}>
+    {label}
+  </button>
+);
 
 interface RowProps {
   memory: Case;
@@ -174,14 +163,19 @@ function Queue({ queue, query }: { queue: Answer<"review">; query: Route["query"
                 />
               ))}
             </ul>
-            <Pager page={query.page} of={queue} />
+            <Pager of={queue} />
           </section>
           <article class="stack" aria-label="Proposal">
             <div class="toolbar">
-              <Action label={needsEdit ? "Update and approve" : approval.label} shortcut="a" run={keys.a} primary />
-              <Action label="Edit" shortcut="e" run={keys.e} />
-              <Action label={rejection.label} shortcut="r" run={keys.r} />
-              <Action label="Merge" shortcut="m" run={keys.m} />
+              <Action
+                shortcut="a"
+                run={keys.a}
+                class="primary"
+                label={needsEdit ? "Update and approve" : approval.label}
+              />
+              <Action shortcut="e" run={keys.e} label="Edit" />
+              <Action shortcut="r" run={keys.r} label={rejection.label} />
+              <Action shortcut="m" run={keys.m} label="Merge" />
             </div>
             {!isSingle && (
               <p class="banner info">
@@ -212,7 +206,7 @@ function Queue({ queue, query }: { queue: Answer<"review">; query: Route["query"
           </article>
         </div>
       ) : waiting > 0 ? (
-        <p class="loading">Loading…</p>
+        <p class="muted">Loading…</p>
       ) : (
         <>
           <Empty title="Nothing to review">

@@ -31,13 +31,8 @@ function Failure({ line, error, isOpen }: Pick<TimelineEntry, "line" | "error"> 
 }
 
 /** `visit` is given to the call that the address names. It is new each time, so that a second click leads there again. */
-function TimelineRow({
-  entry: { line, notes, error },
-  visit,
-}: {
-  entry: TimelineEntry;
-  visit: object | undefined;
-}): JSX.Element {
+function TimelineRow({ entry, visit }: { entry: TimelineEntry; visit: object | undefined }): JSX.Element {
+  const { line, notes, error } = entry;
   const row = useRef<HTMLLIElement>(null);
   const isTarget = visit !== undefined;
   useEffect(() => {
@@ -138,14 +133,14 @@ export function SessionPage({ id, query }: Route): JSX.Element {
                 <span class="grow muted">
                   {gates.length > 0 && "Test, lint and build runs. Click one to go to it."}
                 </span>
-                <Filter name="failures" isOn={Boolean(failures)}>
+                <Filter name="failures" checked={Boolean(failures)}>
                   Only failures
                 </Filter>
               </div>
               {gates.length > 0 && <Strip id={summary.id} gates={gates} />}
               {items.length > 0 && <Entries items={items} query={query} />}
               {paging.total === 0 && <Empty title="No call failed">Untick the box to see all of this session.</Empty>}
-              <Pager page={String(paging.page)} of={paging} />
+              <Pager of={paging} />
             </>
           ) : (
             <Empty title="Nothing is kept of this session">

@@ -9,11 +9,8 @@ import { FailureChart } from "../parts/failure-chart.tsx";
 import { useView } from "../project.ts";
 import { address, Link, type Route } from "../router.tsx";
 
-export function SessionFacts({
-  session: { started, ended, parent, calls, failures, fixes, hints, prevented, compactions },
-}: {
-  session: SessionSummary;
-}): JSX.Element {
+export function SessionFacts({ session }: { session: SessionSummary }): JSX.Element {
+  const { started, ended, parent, calls, failures, fixes, hints, prevented, compactions } = session;
   return (
     <span class="facts">
       <time dateTime={started}>{period(started, ended)}</time>
@@ -87,7 +84,7 @@ export function SessionsPage({ query: { page, q = "" } }: Route): JSX.Element {
                 ))}
               </ul>
             )}
-            <Pager page={page} of={found} />
+            <Pager of={found} />
           </div>
         )
       }

@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { useKeys } from "../keys.ts";
 import type { Loading } from "../project.ts";
-import { Link, navigate, withQuery } from "../router.tsx";
+import { currentRoute, Link, navigate, withQuery } from "../router.tsx";
 
 export type Tone = "good" | "bad" | "warn" | "info" | "plain";
 
@@ -45,20 +45,18 @@ export function Loaded<T>({
           {error}
         </p>
       )}
-      {data ? children(data) : !error && <p class="loading">Loading…</p>}
+      {data ? children(data) : !error && <p class="muted">Loading…</p>}
     </>
   );
 }
 
-export function Card({
-  title,
-  aside,
-  children,
-}: {
+interface CardProps {
   title: string;
   aside?: ComponentChildren;
   children: ComponentChildren;
-}): JSX.Element {
+}
+
+export function Card({ title, aside, children }: CardProps): JSX.Element {
   return (
     <section class="card">
       <header>
@@ -89,40 +87,35 @@ export function Search({ of, by, q }: { of: string; by: string; q: string }): JS
   );
 }
 
-/** A checkbox that is kept in the address. */
-export function Filter({
-  name,
-  isOn,
-  disabled,
-  children,
-}: {
-  name: string;
-  isOn: boolean;
-  disabled?: boolean;
-  children: string;
-}): JSX.Element {
-  const set = (checked: boolean): void =>
-    navigate(withQuery({ [name]: checked || undefined, page: undefined, call: undefined }));
+interface CheckProps {
+  /** Without `onChange` it is a field of a form, by this name. */
+  name?: string;
+  type?: "checkbox" | "radio";
+  checked?: boolean | undefined;
+  disabled?: boolean | undefined;
+  onChange?(checked: boolean): void;
+  children: ComponentChildren;
+}
+
+export function Check({ type = "checkbox", onChange, children, ...input }: CheckProps): JSX.Element {
   return (
     <label class="check">
-      <input
-        type="checkbox"
-        checked={isOn}
-        disabled={disabled}
-        onChange={({ currentTarget }) => set(currentTarget.checked)}
-      />
+      <input type={type} {...input} onChange={({ currentTarget }) => onChange?.(currentTarget.checked)} />
       {children}
     </label>
   );
 }
 
-export function Pager({
-  page,
-  of: { total, size },
-}: {
-  page: string | undefined;
-  of: { total: number; size: number };
-}): JSX.Element | null {
+/** A checkbox that is kept in the address. */
+export function Filter({ name, ...check }: CheckProps & { name: string }): JSX.Element {
+  const set = (checked: boolean): void =>
+    navigate(withQuery({ [name]: checked || undefined, page: undefined, call: undefined }));
+  return <Check {...check} onChange={set} />;
+}
+
+/** The page's number is in the address, unless the answer gives it. */
+export function Pager({ of }: { of: { total: number; size: number; page?: number } }): JSX.Element | null {
+  const { total, size, page = currentRoute().query.page } = of;
   const [number, last] = [Number(page ?? 1), Math.ceil(total / size)];
   if (last <= 1 && number === 1) return null;
   const to = (label: string, target: number): JSX.Element =>

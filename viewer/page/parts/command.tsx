@@ -5,14 +5,12 @@ import { shorten } from "../../../src/prompt/words.ts";
 const SHOWN_LINES = 3;
 const SHOWN_CHARACTERS = 240;
 
+/** As a line of evidence holds it. */
+type Value = string | number | undefined;
+
 /** A call's command or file. A long one is folded, and says so. */
-export function Command({
-  tool,
-  text,
-}: {
-  tool?: string | number | undefined;
-  text: string | number | undefined;
-}): JSX.Element {
+
+export function Command({ tool, text }: { tool?: Value; text: Value }): JSX.Element {
   const [isOpen, setOpen] = useState(false);
   const whole = String(text ?? "");
   const lines = whole.trimEnd().split("\n");

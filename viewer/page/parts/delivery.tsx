@@ -1,8 +1,7 @@
 import type { JSX } from "preact";
 import type { Advice, Reviewed } from "../../../src/lessons/review.ts";
 import type { Delivery } from "../../../src/match/form.ts";
-import { Badge, Card } from "./basics.tsx";
-import { visible } from "./text.tsx";
+import { Badge, Card, Check } from "./basics.tsx";
 
 /** What a person has picked for a lesson. What is left out stays as it is. */
 export interface Picked {
@@ -27,6 +26,8 @@ interface DeliveryProps {
 /** A recommendation is marked and never preselected: only a person's own click goes beyond a hint, or beyond the project. */
 export function DeliveryCard({ memory, advice, picked, onPick }: DeliveryProps): JSX.Element {
   const { allowed, recommended, reason, reach } = advice;
+  const delivery = picked.as ?? memory.delivery;
+  const widens = reach === "machine" && !memory.global;
   const mark = <Badge tone="info">recommended</Badge>;
   return (
     <Card title="Delivery and reach">
@@ -34,29 +35,27 @@ export function DeliveryCard({ memory, advice, picked, onPick }: DeliveryProps):
         <li>{advice.tried}</li>
         <li class="stack tight">
           {allowed.map((how) => (
-            <label key={how} class="check">
-              <input
-                type="radio"
-                name="delivery"
-                checked={how === (picked.as ?? memory.delivery)}
-                onChange={() => onPick({ ...picked, as: how })}
-              />
+            <Check
+              key={how}
+              type="radio"
+              name="delivery"
+              checked={how === delivery}
+              onChange={() => onPick({ ...picked, as: how })}
+            >
               {LABELS[how]} {how === recommended && mark}
-            </label>
+            </Check>
           ))}
-          <span class="muted">{visible(reason)}</span>
+          <span class="muted">{reason}</span>
         </li>
         <li class="stack tight">
-          <label class="check">
-            <input
-              type="checkbox"
-              checked={memory.global || Boolean(picked.global)}
-              disabled={memory.global}
-              onChange={({ currentTarget }) => onPick({ ...picked, global: currentTarget.checked })}
-            />
-            For every project {reach === "machine" && !memory.global && mark}
-          </label>
-          {reach === "machine" && !memory.global && <span class="muted">The fault is the machine's or a tool's.</span>}
+          <Check
+            checked={memory.global || Boolean(picked.global)}
+            disabled={memory.global}
+            onChange={(global) => onPick({ ...picked, global })}
+          >
+            For every project {widens && mark}
+          </Check>
+          {widens && <span class="muted">The fault is the machine's or a tool's.</span>}
         </li>
       </ul>
     </Card>

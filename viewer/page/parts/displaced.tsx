@@ -33,28 +33,14 @@ export function Difference({ before, after }: { before: Printed; after: Printed 
   );
 }
 
-export function Replaced({
-  title,
-  memories,
-  linked,
-}: {
-  title: string;
-  memories: Memory[];
-  linked?: boolean;
-}): JSX.Element | null {
+export function Replaced({ title, memories }: { title: string; memories: Memory[] }): JSX.Element | null {
   if (memories.length === 0) return null;
   return (
     <Card title={title}>
       <ul class="rows">
         {memories.map(({ id, content }) => (
           <li key={id}>
-            {linked ? (
-              <Link to={address("memories", id)}>
-                <Wording text={content} />
-              </Link>
-            ) : (
-              <Wording text={content} />
-            )}
+            <Wording text={content} />
           </li>
         ))}
       </ul>
@@ -86,10 +72,15 @@ export function Displaced({ memory, reason }: { memory: Case; reason: string | u
           {reason && <p class="note">Reason: {reason}</p>}
         </Card>
       )}
-      {forgets ? (
-        outdated && <Replaced title="The newer version" memories={displaced} linked />
-      ) : (
-        <Replaced title="It also replaces" memories={others} />
+      {!forgets && <Replaced title="It also replaces" memories={others} />}
+      {forgets && outdated && first && (
+        <Card title="The newer version">
+          <p class="padded">
+            <Link to={address("memories", first.id)}>
+              <Wording text={first.content} />
+            </Link>
+          </p>
+        </Card>
       )}
     </>
   );

@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { Reviewed } from "../../../src/lessons/review.ts";
+import { AUTHORS, hintRecord, timesInSessions } from "../../../src/lessons/wording.ts";
 import type { LessonRecord } from "../../../src/memory/lesson.ts";
 import type { Memory } from "../../../src/memory/memory.ts";
 import { count } from "../../../src/prompt/words.ts";
@@ -9,14 +10,7 @@ import { Ago, Badge, Card } from "./basics.tsx";
 import type { Picked } from "./delivery.tsx";
 import { Displaced } from "./displaced.tsx";
 import { LessonCards } from "./lesson.tsx";
-import { Diff, Patch, Pre, visible, Wording } from "./text.tsx";
-
-const AUTHORS = {
-  person: "Written by you",
-  agent: "Proposed by the agent",
-  trigger: "Drafted by hardwon",
-  import: "Imported",
-};
+import { Diff, MemoryLink, Patch, visible } from "./text.tsx";
 
 /** Who carried out an operation, to follow "by". */
 export const ACTORS = { person: "you", agent: "the agent", trigger: "hardwon", import: "an import" };
@@ -40,7 +34,7 @@ export function Facts({ memory }: { memory: Reviewed & Partial<Case> }): JSX.Ele
       {memory.granted && <Badge tone="info">{memory.granted}</Badge>}
       {global && <Badge>global</Badge>}
       {auto && <Badge tone="info">auto-approved</Badge>}
-      <span>{visible(scope)}</span>
+      <span>{scope}</span>
       {strikes && strikes.count > 0 && <span>{count(strikes.sessions, "session")}</span>}
       {counters && counters.shown > 0 && (
         <span>
@@ -57,9 +51,9 @@ function FailureAndFix({ lesson }: { lesson: LessonRecord }): JSX.Element {
   return (
     <div class="evidence">
       <section class="bad">
-        <h3>Failed{dir === "." ? "" : ` in ${visible(dir)}/`}</h3>
-        <Pre text={`${prompt} ${command}`} />
-        <Pre text={excerpt || message} />
+        <h3>Failed{dir === "." ? "" : ` in ${dir}/`}</h3>
+        <pre>{`${prompt} ${command}`}</pre>
+        <pre>{excerpt || message}</pre>
       </section>
       {worked !== undefined && (
         <>
@@ -71,8 +65,8 @@ function FailureAndFix({ lesson }: { lesson: LessonRecord }): JSX.Element {
           )}
           <section class="good">
             <h3>Passed</h3>
-            <Pre text={`${prompt} ${worked}`} />
-            {pass && <Pre text={pass} />}
+            <pre>{`${prompt} ${worked}`}</pre>
+            {pass && <pre>{pass}</pre>}
           </section>
         </>
       )}
@@ -86,20 +80,14 @@ function Record({ memory: { strikes, counters, author, created, lesson, origin }
       <span>
         {AUTHORS[author]} <Ago time={created} />
       </span>
-      {origin && <span title={visible(origin.root)}>From the project {visible(origin.name)}</span>}
+      {origin && <span title={visible(origin.root)}>From the project {origin.name}</span>}
       {strikes?.last && (
         <span>
-          Struck {count(strikes.count, "time")} in {count(strikes.sessions, "session")}, last{" "}
-          <Ago time={strikes.last} />
+          Struck {timesInSessions(strikes)}, last <Ago time={strikes.last} />
         </span>
       )}
       {counters && counters.confirmed > 0 && <span>The fix worked in {count(counters.confirmed, "session")}</span>}
-      {counters && counters.shown > 0 && (
-        <span>
-          Shown {count(counters.shown, "time")}: {counters.worked} worked, {counters.failed} failed, {counters.ignored}{" "}
-          ignored
-        </span>
-      )}
+      {counters && counters.shown > 0 && <span>{hintRecord(counters)}</span>}
       {lesson?.session && (
         <Link
           to={address("sessions", lesson.session, { call: lesson.calls?.[0], ...(origin && { project: origin.id }) })}
@@ -111,34 +99,30 @@ function Record({ memory: { strikes, counters, author, created, lesson, origin }
   );
 }
 
-/** A memory with all that is needed to judge it. */
-export function Dossier({
-  memory,
-  near,
-  reason,
-  picked,
-  children,
-}: {
+interface DossierProps {
   memory: Case;
   near: Memory[];
   reason?: string | undefined;
   picked: Picked | undefined;
   /** The choices to make about it. */
   children?: ComponentChildren;
-}): JSX.Element {
+}
+
+/** A memory with all that is needed to judge it. */
+export function Dossier({ memory, near, reason, picked, children }: DossierProps): JSX.Element {
   const { lesson, delivered, warnings, note, forgets } = memory;
   return (
     <>
       {note && (
         <p class="banner warn">
-          It is {memory.state === "active" ? "a hint again" : memory.state}: {visible(note)}.
+          It is {memory.state === "active" ? "a hint again" : memory.state}: {note}.
         </p>
       )}
       {warnings.length > 0 && <p class="banner warn">Look twice: this fix {warnings.join(", and ")}.</p>}
       <Displaced memory={memory} reason={reason} />
       {!forgets && (
         <Card title={lesson?.form.after ? "What the agent gets when this error returns" : "What the agent gets"}>
-          <Pre text={delivered} />
+          <pre>{delivered}</pre>
         </Card>
       )}
       {memory.yaml && !forgets && (
@@ -151,7 +135,7 @@ export function Dossier({
         <Card title="Why it was drafted">
           <ul class="rows">
             {memory.why.map((sentence) => (
-              <li key={sentence}>{visible(sentence)}</li>
+              <li key={sentence}>{sentence}</li>
             ))}
           </ul>
         </Card>
@@ -162,9 +146,7 @@ export function Dossier({
           <ul class="rows">
             {near.map(({ id, state, content }) => (
               <li key={id} class="split">
-                <Link to={address("memories", id)} class="plain">
-                  <Wording text={content} />
-                </Link>
+                <MemoryLink id={id} content={content} />
                 <Badge>{state}</Badge>
               </li>
             ))}

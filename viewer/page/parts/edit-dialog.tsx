@@ -5,6 +5,7 @@ import type { Case } from "../../server/views.ts";
 import { pickedWords, stakesOf, versionOf } from "../decision.ts";
 import { seen } from "../operations.ts";
 import { useProject, useView } from "../project.ts";
+import { Check } from "./basics.tsx";
 import type { Picked } from "./delivery.tsx";
 import { Dialog } from "./dialog.tsx";
 import { Difference, Replaced } from "./displaced.tsx";
@@ -35,10 +36,9 @@ function WayOut({ of, base, onRebase }: { of: Case; base: Base; onRebase(base: B
       <p>Your text is kept above. Meanwhile, {news}</p>
       {heir && !isItself && <Difference before={of} after={heir} />}
       {isItself && !isChosen && <Replaced title="It would now replace" memories={heir.displaced} />}
-      <label class="check">
-        <input type="checkbox" checked={isChosen} onChange={() => onRebase(isChosen ? of : (heir ?? "new"))} />
+      <Check checked={isChosen} onChange={() => onRebase(isChosen ? of : (heir ?? "new"))}>
         {way}
-      </label>
+      </Check>
     </div>
   );
 }

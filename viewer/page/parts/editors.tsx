@@ -6,6 +6,7 @@ import { MEMORY_TYPES } from "../../../src/memory/vocabulary.ts";
 import { commaList } from "../../../src/prompt/words.ts";
 import { seen } from "../operations.ts";
 import { useProject } from "../project.ts";
+import { Check } from "./basics.tsx";
 import { Dialog } from "./dialog.tsx";
 import { Replaced } from "./displaced.tsx";
 import { Wording } from "./text.tsx";
@@ -81,9 +82,7 @@ export function AddDialog({ onClose }: Closable): JSX.Element {
     <Dialog title="Add a memory" confirm="Add" onSubmit={add} onClose={onClose}>
       <ContentField field={field} />
       <FilingFields field={field} />
-      <label class="check">
-        <input type="checkbox" name="global" /> For every project
-      </label>
+      <Check name="global">For every project</Check>
     </Dialog>
   );
 }

@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { Touched } from "../../../src/lessons/touched.ts";
+import { wouldHaveTouched } from "../../../src/lessons/wording.ts";
 import { count } from "../../../src/prompt/words.ts";
 import type { Effect, Reached } from "../../server/lessons.ts";
 import type { Case } from "../../server/views.ts";
@@ -28,10 +29,7 @@ function TouchedRow({ command, dir, to, passed, times }: Touched): JSX.Element {
 export function TouchedCalls({ touched, commands, calls, passed }: Reached): JSX.Element {
   return (
     <>
-      <p class="note">
-        In this project's history it would have touched {count(calls, "call")}
-        {passed > 0 && `, of which ${passed} passed as typed`}.
-      </p>
+      <p class="note">{wouldHaveTouched(calls, passed)}.</p>
       {calls > 0 && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a list that scrolls must be reachable by keyboard
         <ul class="rows capped" aria-label="Commands that it would have touched" tabIndex={0}>

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { RULE_KINDS, type RuleKind } from "../../../src/match/vocabulary.ts";
 import { useProject } from "../project.ts";
+import { Check } from "./basics.tsx";
 import { Dialog } from "./dialog.tsx";
 
 const RULES: Record<RuleKind, { name: string; target: string; example: string }> = {
@@ -19,9 +20,9 @@ export function RuleDialog({ onClose }: { onClose(): void }): JSX.Element {
   return (
     <Dialog title="Add a house rule" confirm="Add" onSubmit={add} onClose={onClose}>
       {RULE_KINDS.map((one) => (
-        <label key={one} class="check">
-          <input type="radio" name="kind" checked={one === kind} onChange={() => setKind(one)} /> {RULES[one].name}
-        </label>
+        <Check key={one} type="radio" name="kind" checked={one === kind} onChange={() => setKind(one)}>
+          {RULES[one].name}
+        </Check>
       ))}
       <label>
         {RULES[kind].target}
@@ -31,9 +32,7 @@ export function RuleDialog({ onClose }: { onClose(): void }): JSX.Element {
         What the agent is told
         <textarea name="advice" rows={3} required />
       </label>
-      <label class="check">
-        <input type="checkbox" name="global" /> For every project
-      </label>
+      <Check name="global">For every project</Check>
     </Dialog>
   );
 }

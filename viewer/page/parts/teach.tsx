@@ -3,8 +3,10 @@ import { useState } from "preact/hooks";
 import { count } from "../../../src/prompt/words.ts";
 import { usePaused } from "../cursor.ts";
 import { useProject, useView } from "../project.ts";
+import { Check } from "./basics.tsx";
 import { Command } from "./command.tsx";
 import { Dialog } from "./dialog.tsx";
+import { useFields } from "./editors.tsx";
 import { TouchedCalls } from "./lesson.tsx";
 
 interface TeachProps {
@@ -13,8 +15,8 @@ interface TeachProps {
 }
 
 function AdviceFields({ fingerprint }: Pick<TeachProps, "fingerprint">): JSX.Element {
-  const [text, setText] = useState("");
-  const answer = useView("teaching", { error: text.trim() || fingerprint }).data;
+  const text = useFields({})("text");
+  const answer = useView("teaching", { error: text.value.trim() || fingerprint }).data;
   return (
     <>
       <label>
@@ -23,11 +25,7 @@ function AdviceFields({ fingerprint }: Pick<TeachProps, "fingerprint">): JSX.Ele
       </label>
       <label>
         Text to match
-        <input
-          name="text"
-          placeholder="Leave it empty for this very error"
-          onInput={({ currentTarget }) => setText(currentTarget.value)}
-        />
+        <input placeholder="Leave it empty for this very error" {...text} />
       </label>
       <p class="muted" aria-live="polite">
         {answer && (answer.problem ?? `It would have matched ${count(answer.reached?.calls ?? 0, "past failure")}.`)}
@@ -37,27 +35,21 @@ function AdviceFields({ fingerprint }: Pick<TeachProps, "fingerprint">): JSX.Ele
 }
 
 function ReplacementFields({ command }: { command: string }): JSX.Element {
-  const [replace, setReplace] = useState(command);
-  const [by, setBy] = useState(command);
-  const { data, error } = useView("teaching", { replace: usePaused(replace), by: usePaused(by) });
-  const field = (label: string, name: string, value: string, set: (text: string) => void): JSX.Element => (
+  const field = useFields({ replace: command, with: command });
+  const { data, error } = useView("teaching", {
+    replace: usePaused(field("replace").value),
+    by: usePaused(field("with").value),
+  });
+  const words = (label: string, name: string): JSX.Element => (
     <label>
       {label}
-      <input
-        class="mono"
-        name={name}
-        required
-        spellcheck={false}
-        autocapitalize="off"
-        value={value}
-        onInput={({ currentTarget }) => set(currentTarget.value)}
-      />
+      <input class="mono" required spellcheck={false} autocapitalize="off" {...field(name)} />
     </label>
   );
   return (
     <>
-      {field("Words to replace", "replace", replace, setReplace)}
-      {field("Run instead", "with", by, setBy)}
+      {words("Words to replace", "replace")}
+      {words("Run instead", "with")}
       <p class="muted">
         Every command that starts with these words is rewritten before it runs, whether or not it would fail.
       </p>
@@ -93,18 +85,10 @@ export function TeachDialog({ fingerprint, onClose }: TeachProps): JSX.Element {
         <span class="call bad">{data?.message ?? error ?? "…"}</span>
       </section>
       {replaces ? <ReplacementFields command={data?.command ?? ""} /> : <AdviceFields fingerprint={fingerprint} />}
-      <label class="check">
-        <input
-          type="checkbox"
-          checked={replaces}
-          disabled={!data?.command}
-          onChange={({ currentTarget }) => setReplaces(currentTarget.checked)}
-        />{" "}
+      <Check checked={replaces} disabled={!data?.command} onChange={setReplaces}>
         Rewrite the command instead
-      </label>
-      <label class="check">
-        <input type="checkbox" name="global" /> For every project
-      </label>
+      </Check>
+      <Check name="global">For every project</Check>
     </Dialog>
   );
 }

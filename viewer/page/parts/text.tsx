@@ -2,20 +2,21 @@ import { type ChangeObject, diffArrays } from "diff";
 import type { ComponentChildren, JSX, VNode } from "preact";
 import { replaceInvisible } from "../../../src/prompt/invisible.ts";
 import { piecesOf } from "../../../src/prompt/words.ts";
+import { address, Link } from "../router.tsx";
 
 /*
  * Stored text only ever becomes text nodes. Characters that would hide or reorder a part of it are spelled out,
  * because a reviewer must see all that the agent will get.
  */
-export const visible = (text: string | number | undefined): string =>
-  replaceInvisible(String(text ?? ""), (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`);
+export const visible = (text: string): string =>
+  replaceInvisible(text, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`);
 
 function spelled(children: ComponentChildren): ComponentChildren {
   if (typeof children === "string") return visible(children);
   return Array.isArray(children) ? children.map(spelled) : children;
 }
 
-/** Run on every element as it is made, so that no page can forget `visible`. */
+/** Run on the children of every element as it is made. Only an attribute needs `visible` by hand. */
 export function spellOut({ props }: VNode): void {
   if (props.children) props.children = spelled(props.children);
 }
@@ -28,7 +29,12 @@ export function Wording({ text }: { text: string }): JSX.Element {
   return <span class="wording">{pieces}</span>;
 }
 
-export const Pre = ({ text }: { text: string | number | undefined }): JSX.Element => <pre>{visible(text)}</pre>;
+/** A memory's wording, which leads to its page. */
+export const MemoryLink = ({ id, content }: { id: string; content: string }): JSX.Element => (
+  <Link to={address("memories", id)} class="plain">
+    <Wording text={content} />
+  </Link>
+);
 
 const MAX_EDITS = 2000;
 
