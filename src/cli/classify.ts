@@ -5,7 +5,7 @@ import { type DeclaredGate, readShell } from "../read/index.ts";
 import { type Context, subcommand } from "./context.ts";
 import { write } from "./print.ts";
 
-const Line = z.object({
+const lineSchema = z.object({
   command: z.string(),
   output: z.string().default(""),
   exit: z.number().int().nullable(),
@@ -34,14 +34,14 @@ export function classifyLine(line: string, declared: DeclaredGate[], explain: bo
 }
 
 /** The line's value, or what is wrong with it. */
-function parseLine(line: string): z.infer<typeof Line> | string {
+function parseLine(line: string): z.infer<typeof lineSchema> | string {
   let json: unknown;
   try {
     json = JSON.parse(line);
   } catch {
     return "not JSON";
   }
-  const { data, error } = Line.safeParse(json);
+  const { data, error } = lineSchema.safeParse(json);
   return data ?? (error?.issues ?? []).map(({ path, message }) => `${path.join(".") || "line"}: ${message}`).join("; ");
 }
 

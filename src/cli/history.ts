@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { type Backtest, backtest } from "../history/backtest.ts";
-import { History, type Problem } from "../history/files.ts";
+import { type FileProblem, History } from "../history/files.ts";
 import { type Learned, learn } from "../history/learn.ts";
 import { anyHostWith, historyPaths } from "../hosts/list.ts";
 import { parseProposed, textOfFile } from "../lessons/files.ts";
@@ -19,7 +19,7 @@ const SHOWN_DRAFTS = 2;
 const MAX_NAMES = 30;
 const NO_HISTORY = `No history of ${anyHostWith("history")} was found. Give the path of a session file or a folder of them.`;
 
-function warnOf(problems: Problem[], sessions: number): void {
+function warnOf(problems: FileProblem[], sessions: number): void {
   for (const { path, reason, skipped } of problems) warn(`${skipped ? "skipped " : ""}${path}: ${reason}`);
   if (sessions === 0 && problems.some(({ skipped }) => skipped)) process.exitCode = 1;
 }

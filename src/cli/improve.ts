@@ -20,11 +20,11 @@ import { bold, indent, next, table, warn, write } from "./print.ts";
 const WATCH_MS = 500;
 const FORCE = ["--force", "go ahead in a dirty tree"] as const;
 
-interface Decision {
+interface AdoptFlags {
   yes?: boolean;
   force?: boolean;
 }
-type StartOptions = Decision & VerifierOptions & Pick<RunLedger, "k" | "mode"> & { domain?: string; host?: string };
+type StartOptions = AdoptFlags & VerifierOptions & Pick<RunLedger, "k" | "mode"> & { domain?: string; host?: string };
 
 const labOf = (store: ProjectStore): Lab => ({
   store,
@@ -39,7 +39,12 @@ function printRun(context: Context, { runs }: Lab, run: RunLedger, offer?: Offer
 }
 
 /** Shows a candidate, asks, and adopts it if the person agrees. With nobody to ask, the run stays as it is. */
-async function decide(context: Context, lab: Lab, offer: Offer, { yes, force = false }: Decision): Promise<RunLedger> {
+async function decide(
+  context: Context,
+  lab: Lab,
+  offer: Offer,
+  { yes, force = false }: AdoptFlags,
+): Promise<RunLedger> {
   const { runs } = lab;
   if (!context.json) write(`${offerLines(offer).join("\n")}\n\n`);
   const answer = yes || (await confirm(context, "Adopt it?"));
@@ -126,7 +131,7 @@ function addRunVerbs(improve: Command, context: Context): void {
     .option("--run <id>", "the run (default: the latest pending one)")
     .option("--yes", "do not ask")
     .option(...FORCE)
-    .action(async (label: string | undefined, options: Decision & { run?: string }) => {
+    .action(async (label: string | undefined, options: AdoptFlags & { run?: string }) => {
       using store = context.openAsPerson();
       const lab = labOf(store);
       const pending = lab.runs.list().find(({ outcome }) => outcome === "pending");
@@ -145,7 +150,7 @@ function addRunVerbs(improve: Command, context: Context): void {
     "improve revert shop/fix-the-failing-test",
   )
     .option(...FORCE)
-    .action(async (name: string, { force = false }: Decision) => {
+    .action(async (name: string, { force = false }: AdoptFlags) => {
       using store = context.openAsPerson();
       const lab = labOf(store);
       const entry = await lab.runs.exclusively(() => revert(lab, name, force));

@@ -12,14 +12,14 @@ import { sharedPath } from "../store/shared-files.ts";
 import { type Context, subcommand } from "./context.ts";
 
 /** An example that does not hold, or a bad file, which has no `id` and may have no `line`. */
-export interface Failed {
+interface FailedExample {
   file: string;
   line: number | null;
   id: string | null;
   problem: string;
 }
 
-export const failuresOf = (written: Written[], file: string): Failed[] =>
+export const failuresOf = (written: Written[], file: string): FailedExample[] =>
   written.flatMap(({ lesson, lineOf }) => {
     try {
       return tryExamples(lesson, { facets: facetsOf(lesson, besideFile(file)), ask: askFacet }).flatMap(
@@ -32,10 +32,10 @@ export const failuresOf = (written: Written[], file: string): Failed[] =>
   });
 
 /** Without a line, the problem names the file itself. */
-export const failureLine = ({ file, line, id, problem }: Failed): string =>
+export const failureLine = ({ file, line, id, problem }: FailedExample): string =>
   [line && `${file}:${line}`, id, problem].filter(Boolean).join(": ");
 
-function testFile(file: string): { passed: number; failures: Failed[] } {
+function testFile(file: string): { passed: number; failures: FailedExample[] } {
   try {
     const written = readLessonFile(file);
     const failures = failuresOf(written, file);

@@ -21,7 +21,7 @@ export const undoLine = (context: Context, { op }: Pick<Done, "op">): string =>
   dim(`To undo: ${context.suggest(["memory", "undo", op])}`);
 
 /** Carries out a person's operation, and prints what happened and how to undo it. */
-export function act(
+export function applyAndTell(
   context: Context,
   operation: Operation,
   { reason, global }: Why,
@@ -34,7 +34,7 @@ export function act(
   context.print(done, () => `${said(done, target)} ${undoLine(context, done)}`);
 }
 
-export const named = (ids: string[], { id }: Done): string =>
+export const namesChanged = (ids: string[], { id }: Done): string =>
   ids.length > 1 ? count(ids.length, "memory", "memories") : (id ?? "");
 
 const DECISIONS = [
@@ -77,7 +77,7 @@ export function addChangeCommands(memory: Command, context: Context): void {
     )
       .addOption(reasonOption(Boolean(reason)))
       .action((ids: string[], why: Why) =>
-        act(context, { action, ids }, why, (done) => `${said} ${named(ids, done)}.`),
+        applyAndTell(context, { action, ids }, why, (done) => `${said} ${namesChanged(ids, done)}.`),
       );
   }
 
@@ -90,7 +90,7 @@ export function addChangeCommands(memory: Command, context: Context): void {
     .option("--content <text>", "other wording for the joined memory")
     .addOption(reasonOption(false))
     .action((ids: string[], { content, reason }: Why & { content?: string }) =>
-      act(context, { action: "merge", ids, content }, { reason }, ({ id }) => `Merged into ${id}.`),
+      applyAndTell(context, { action: "merge", ids, content }, { reason }, ({ id }) => `Merged into ${id}.`),
     );
 
   subcommand(

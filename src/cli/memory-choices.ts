@@ -14,11 +14,11 @@ import { canAsk, confirm } from "./asking.ts";
 import { type Context, subcommand, UsageError } from "./context.ts";
 import { chosenEditor, inEditor } from "./editor.ts";
 import { memoryId, memoryIds } from "./ids.ts";
-import { named, reasonOption, typeOption, undoLine } from "./memory-changes.ts";
+import { namesChanged, reasonOption, typeOption, undoLine } from "./memory-changes.ts";
 import { warn, write, yellow } from "./print.ts";
 
 /** What a lesson will do once a choice is made. */
-function outlook(store: ProjectStore, memory: Memory, { global }: Choice): string[] {
+function previewOfChoice(store: ProjectStore, memory: Memory, { global }: Choice): string[] {
   if (!answersCalls(memory)) return [];
   const moved = global ? { ...memory, global, lesson: withoutPlace(memory.lesson) } : memory;
   return previewLines(previewOf(store, moved, memory.granted ?? "hint"));
@@ -91,9 +91,11 @@ export function addChoiceCommands(memory: Command, context: Context): void {
       const only = ids.length === 1 ? store.memories.get(ids[0] ?? "") : undefined;
       const granted = only && (choice.as ? grantFor(only, choice.as, only.id) : only.granted);
       const lines =
-        only && !context.json ? await agreed(context, outlook(store, { ...only, granted }, choice), choice) : [];
+        only && !context.json
+          ? await agreed(context, previewOfChoice(store, { ...only, granted }, choice), choice)
+          : [];
       const done = approve(store, ids, { ...choice, seen: only && { [only.id]: only.updated } });
-      report(context, done, lines, `Approved ${named(ids, done)}`, choice);
+      report(context, done, lines, `Approved ${namesChanged(ids, done)}`, choice);
     });
 
   withChoices(
@@ -135,7 +137,7 @@ export function addChoiceCommands(memory: Command, context: Context): void {
       const lines = [
         ...(next.note ? [yellow(`! ${next.note}`)] : []),
         ...(examples ? [`${count(examples, "example")} passed.`] : []),
-        ...(context.json ? [] : outlook(store, next, flags)),
+        ...(context.json ? [] : previewOfChoice(store, next, flags)),
       ];
       const unseen = await agreed(context, lines, flags);
       const done = { ...edit(store, change, { ...flags, seen: { [old.id]: old.updated } }), note: next.note };

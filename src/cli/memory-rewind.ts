@@ -4,7 +4,7 @@ import { lastUndoable, operationLog } from "../memory/versions.ts";
 import { count, oneLine } from "../prompt/words.ts";
 import { Refusal } from "../store/refusal.ts";
 import { type Context, subcommand, wholeNumber } from "./context.ts";
-import { act, reasonOption, undoLine, type Why } from "./memory-changes.ts";
+import { applyAndTell, reasonOption, undoLine, type Why } from "./memory-changes.ts";
 import { logLines } from "./memory-text.ts";
 
 function lastOperation(context: Context): string {
@@ -27,14 +27,14 @@ export function addRewindCommands(memory: Command, context: Context): void {
     .addOption(reasonOption(false))
     .action((op: string | undefined, why: Why) => {
       const target = op ?? lastOperation(context);
-      act(context, { action: "undo", target }, why, (_, undone) => `Undid ${undone}.`);
+      applyAndTell(context, { action: "undo", target }, why, (_, undone) => `Undid ${undone}.`);
     });
 
   const GLOBAL = "of the global memories, not the project's";
   subcommand(memory, "snapshot <name>", "name the present state, to restore it later", "memory snapshot before-cleanup")
     .option("--global", GLOBAL)
     .action((target: string, why: Why) =>
-      act(context, { action: "snapshot", target }, why, () => `Saved snapshot "${target}".`),
+      applyAndTell(context, { action: "snapshot", target }, why, () => `Saved snapshot "${target}".`),
     );
 
   subcommand(

@@ -3,7 +3,7 @@ import { relative } from "node:path";
 import type { Command } from "commander";
 import { readScenario, withExpectations } from "../history/scenario/format.ts";
 import { recordScenario } from "../history/scenario/record.ts";
-import { type Replayed, replay, scenarioFiles } from "../history/scenario/replay.ts";
+import { replay, type ScenarioResult, scenarioFiles } from "../history/scenario/replay.ts";
 import { readText } from "../store/files.ts";
 import { Refusal } from "../store/refusal.ts";
 import { type Context, subcommand, UsageError } from "./context.ts";
@@ -16,7 +16,7 @@ function filesAt(path: string): string[] {
   return files;
 }
 
-interface Checked extends Omit<Replayed, "observed"> {
+interface Checked extends Omit<ScenarioResult, "observed"> {
   file: string;
   ok: boolean;
   updated: boolean;

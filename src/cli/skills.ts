@@ -8,7 +8,7 @@ import { draftSkill } from "../skills/draft.ts";
 import { exportSkill } from "../skills/export.ts";
 import { listSkills } from "../skills/list.ts";
 import { PrivateSkills } from "../skills/private-skills.ts";
-import { approve, type Signature, type Subject, sanitize, scan, waive } from "../skills/review.ts";
+import { approve, type Signature, type SkillToPublish, sanitize, scan, waive } from "../skills/review.ts";
 import { privateWords } from "../skills/scan.ts";
 import { type SyncOptions, syncSkills } from "../skills/sync.ts";
 import { isoTime } from "../store/clock.ts";
@@ -21,7 +21,7 @@ export const findingLines = (findings: Finding[]): string[] =>
 
 const privateSkills = (context: Context): PrivateSkills => new PrivateSkills(context.home, process.env);
 
-function subjectOf(context: Context, name: string): Subject {
+function subjectOf(context: Context, name: string): SkillToPublish {
   const skills = privateSkills(context);
   const listing = skills.listing(name);
   const folders = [context.project("read").root, skills.rootOf(listing), listing.project ?? []].flat();

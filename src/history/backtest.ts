@@ -5,8 +5,8 @@ import type { Settings } from "../runtime/settings.ts";
 import { systemClock } from "../store/clock.ts";
 import { type Project, Projects } from "../store/projects.ts";
 import { type FeedOptions, feedHistory } from "./feed.ts";
-import { History, type Problem } from "./files.ts";
-import type { Answer, Answered } from "./lesson-player.ts";
+import { type FileProblem, History } from "./files.ts";
+import type { AnsweredCall, PlayedCall } from "./lesson-player.ts";
 import { scratchFolder } from "./scratch.ts";
 
 export interface Backtest {
@@ -15,13 +15,13 @@ export interface Backtest {
   /** The failures that a pack, or a lesson learned before them, would have answered. */
   hinted: number;
   lessons: { content: string; hints: number; project: string; why: string[]; delivery: string }[];
-  answers: Answer[];
-  problems: Problem[];
+  answers: AnsweredCall[];
+  problems: FileProblem[];
   /** With `explain`: the fixes that were never drafted. */
   undrafted?: { verdict: string; content: string; why: string[]; project: string }[];
 }
 
-export interface BacktestOptions extends Pick<FeedOptions, "onProgress"> {
+interface BacktestOptions extends Pick<FeedOptions, "onProgress"> {
   /** Treats every session as this directory's. */
   directory?: string | undefined;
   explain?: boolean | undefined;
@@ -49,7 +49,7 @@ export function backtest(paths: string[], options: BacktestOptions): Backtest {
   using history = new History(paths);
   using scratch = scratchFolder();
   const projects = new Projects(scratch.path);
-  const answered: Answered[] = [];
+  const answered: PlayedCall[] = [];
   const { sessions, engines } = feedHistory(history.sessions, {
     mode: "backtest",
     projects,

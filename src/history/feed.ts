@@ -7,7 +7,7 @@ import type { Project, Projects } from "../store/projects.ts";
 import { markOf } from "../store/seen.ts";
 import type { PastSession } from "./files.ts";
 import { fileSessions, rootAt } from "./filing.ts";
-import { type Answered, LessonPlayer } from "./lesson-player.ts";
+import { LessonPlayer, type PlayedCall } from "./lesson-player.ts";
 import { timeline } from "./timeline.ts";
 
 export interface FeedOptions {
@@ -16,13 +16,13 @@ export interface FeedOptions {
   /** Files every session in this project. */
   project?: Project | undefined;
   openStore(project: Project): ProjectStore;
-  onAnswer?(answer: Answered): void;
+  onAnswer?(answer: PlayedCall): void;
   /** Called before a project's first session, and with the id of each session that has ended. */
   onSession?(engine: Engine, ended?: string): void;
   onProgress?(done: number, total: number): void;
 }
 
-export interface Fed {
+interface Fed {
   /** Sessions and calls that had not been counted before. */
   sessions: number;
   calls: number;
@@ -30,7 +30,7 @@ export interface Fed {
   engines: Engine[];
 }
 
-interface Reader {
+interface FedSession {
   engine: Engine;
   info: SessionInfo;
   /** How many times each of the plugin's marks has been matched with an event of this session. */
@@ -53,7 +53,7 @@ function identity(event: SessionEvent, session: string): number {
 }
 
 /** Whether an event has been counted: live, by an earlier `learn`, or as the original of a fork's copy. */
-function isCounted({ engine: { seen }, info, matched }: Reader, event: SessionEvent): boolean {
+function isCounted({ engine: { seen }, info, matched }: FedSession, event: SessionEvent): boolean {
   const live = liveMark(info.id, event);
   const sawItLive = seen.count(live) > (matched.get(live) ?? 0);
   if (sawItLive) matched.set(live, (matched.get(live) ?? 0) + 1);
@@ -69,7 +69,7 @@ export function feedHistory(sessions: PastSession[], options: FeedOptions): Fed 
   let done = 0;
   let collectedAt = process.memoryUsage.rss();
 
-  function open(session: PastSession): { owner: Reader; events: SessionEvent[] } {
+  function open(session: PastSession): { owner: FedSession; events: SessionEvent[] } {
     const { project, root } = file(session);
     const engine = engines.get(project.id) ?? new Engine(options.openStore(project), options.mode);
     engines.set(project.id, engine);
@@ -85,19 +85,19 @@ export function feedHistory(sessions: PastSession[], options: FeedOptions): Fed 
     return { owner: { engine, info, matched: new Map(), counted: false }, events };
   }
 
-  for (const { owner: reader, event } of timeline(
+  for (const { owner: fedSession, event } of timeline(
     sessions.map((one) => ({ started: one.started, open: () => open(one) })),
   )) {
-    const { engine, info, busyUntil } = reader;
+    const { engine, info, busyUntil } = fedSession;
     // Histories do not say when a turn ended, but it had by the time that the next began.
     if (busyUntil !== undefined && (!event || event.type === "turn")) {
       engine.handle({ type: "idle", at: busyUntil, session: info });
-      reader.busyUntil = undefined;
+      fedSession.busyUntil = undefined;
     }
     if (!event) {
       options.onSession?.(engine, info.id);
       options.onProgress?.(++done, sessions.length);
-    } else if (!isCounted(reader, event)) {
+    } else if (!isCounted(fedSession, event)) {
       const root = event.type === "result" ? rootAt(event.result.cwd, info.root) : info.root;
       const session = { ...info, root };
       if (event.type === "result" && options.mode === "backtest") {
@@ -105,8 +105,8 @@ export function feedHistory(sessions: PastSession[], options: FeedOptions): Fed 
         if (answer) options.onAnswer?.(answer);
       } else engine.handle({ ...event, session });
       if (event.type === "result") fed.calls++;
-      if (!reader.counted) fed.sessions++;
-      Object.assign(reader, { counted: true, busyUntil: event.at });
+      if (!fedSession.counted) fed.sessions++;
+      Object.assign(fedSession, { counted: true, busyUntil: event.at });
     }
     if (engine.store.evidence.pending < BATCH_LINES) continue;
     engine.flush();

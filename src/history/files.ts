@@ -18,7 +18,7 @@ const EVENT_BYTES = 600;
 const LAST_TIME = Date.UTC(9999, 0);
 const HISTORY_NAME = /\.(?:jsonl?|jsonl\.zst|ndjson|db)$/i;
 
-export interface Problem {
+export interface FileProblem {
   path: string;
   reason: string;
   /** The whole file was left out, rather than a part of it. */
@@ -63,7 +63,7 @@ const isHistory = ({ directory }: SessionHead): boolean => !toSlashes(directory)
 /** The sessions in some files and folders. They are only ever read. */
 export class History {
   readonly sessions: PastSession[] = [];
-  readonly problems: Problem[] = [];
+  readonly problems: FileProblem[] = [];
   readonly #databases: Database[] = [];
   readonly #visited = new Set<string>();
   #kept = 0;

@@ -5,7 +5,7 @@ import { findCheckout } from "../store/git.ts";
 import type { Project, Projects } from "../store/projects.ts";
 import { type Worktree, worktreeOf } from "./worktrees.ts";
 
-export interface Filed {
+interface Filed {
   project: Project;
   /** The checkout that the session worked in. */
   root: string;

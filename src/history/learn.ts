@@ -3,8 +3,8 @@ import { keepUp } from "../runtime/upkeep.ts";
 import { isoTime, systemClock } from "../store/clock.ts";
 import type { Project } from "../store/projects.ts";
 import { type FeedOptions, feedHistory } from "./feed.ts";
-import { History, type Problem } from "./files.ts";
-import { type Run, runsIn, takeBack, withLearnLock } from "./unlearn.ts";
+import { type FileProblem, History } from "./files.ts";
+import { type LearnRun, runsIn, takeBack, withLearnLock } from "./unlearn.ts";
 
 export interface Learned {
   /** Only what had not been counted before. */
@@ -16,7 +16,7 @@ export interface Learned {
   skipped: number;
   /** All the sessions that were found, new or not. */
   read: number;
-  problems: Problem[];
+  problems: FileProblem[];
   /** What `unlearn` takes back. There is none if nothing was new. */
   run: string | undefined;
   /** Runs that had been cut short, and were taken back first. */
@@ -31,7 +31,7 @@ export function learn(
 ): { learned: Learned; stores: ProjectStore[] } {
   using history = new History(paths);
   const runs = runsIn(home);
-  const run: Run = { id: systemClock.id(), started: isoTime(systemClock.now()), projects: [] };
+  const run: LearnRun = { id: systemClock.id(), started: isoTime(systemClock.now()), projects: [] };
   const openStore = (project: Project): ProjectStore => {
     const store = options.openStore(project);
     run.projects.push(project.id);

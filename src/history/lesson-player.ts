@@ -7,7 +7,7 @@ import { redact } from "../redact/secrets.ts";
 import type { Engine } from "../runtime/engine.ts";
 
 /** A call that a lesson would have acted on. */
-export interface Answer {
+export interface AnsweredCall {
   session: string;
   /** The host's own id. */
   call: string;
@@ -21,7 +21,7 @@ export interface Answer {
   to?: string | undefined;
 }
 
-export interface Answered extends Answer {
+export interface PlayedCall extends AnsweredCall {
   memory: string;
   /** It in fact failed. Behind a pipe, a call may show neither that nor a pass. */
   failed: boolean;
@@ -38,7 +38,7 @@ export class LessonPlayer {
   }
 
   /** What a call printed as typed stays unseen if a lesson would have changed it. Only the machine's facts are taken from it. */
-  play(session: SessionInfo, result: ToolResult, at: number): Answered | undefined {
+  play(session: SessionInfo, result: ToolResult, at: number): PlayedCall | undefined {
     const engine = this.#engine;
     const { call, batch, tool, action, cwd, started } = result;
     const filed = engine.lessons.queue.filed;

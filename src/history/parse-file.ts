@@ -5,7 +5,7 @@ import { parseJson, readMarkingDamage } from "../store/files.ts";
 import { messageOf, Refusal } from "../store/refusal.ts";
 import { damageIn, undamaged } from "../store/text.ts";
 
-export interface ParsedFile {
+interface ParsedFile {
   sessions: RecordedSession[];
   /** The numbers of the lines that are not JSON. */
   broken: number[];

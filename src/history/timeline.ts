@@ -1,6 +1,6 @@
 import type { SessionEvent } from "../read/call.ts";
 
-export interface Strand<Owner> {
+interface Strand<Owner> {
   started: number;
   /** Called when the timeline reaches the strand's start. */
   open(): { owner: Owner; events: SessionEvent[] };

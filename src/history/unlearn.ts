@@ -11,7 +11,7 @@ import { type Project, Projects } from "../store/projects.ts";
 import { Refusal } from "../store/refusal.ts";
 
 /** One run of `learn`. Every line that it writes bears its id. */
-export interface Run {
+export interface LearnRun {
   id: string;
   started: string;
   /** The ids of the projects that it has opened. */
@@ -24,14 +24,14 @@ type OpenStore = (project: Project) => ProjectStore;
 
 const OTHER_LEARN_MS = 60_000;
 
-export const runsIn = (home: string): JsonFolder<Run> => new JsonFolder(join(home, "learned"));
+export const runsIn = (home: string): JsonFolder<LearnRun> => new JsonFolder(join(home, "learned"));
 
 /** Two at once would each count what the other has not written yet. */
 export const withLearnLock = <T>(home: string, work: () => T): T =>
   withLock(join(home, "learn-lock.sqlite"), OTHER_LEARN_MS, work);
 
 /** The caller holds the lock. Each step can be repeated, and the run is forgotten only after the last. */
-export function takeBack(home: string, run: Run, openStore: OpenStore): DraftsTakenBack {
+export function takeBack(home: string, run: LearnRun, openStore: OpenStore): DraftsTakenBack {
   runsIn(home).write(run.id, { ...run, calls: undefined });
   const all: DraftsTakenBack = { withdrawn: [], kept: [] };
   const projects = new Projects(home).all();
@@ -58,7 +58,7 @@ export function takeBack(home: string, run: Run, openStore: OpenStore): DraftsTa
 }
 
 /** Takes back a run's drafts, evidence and counts, so that its history can be learned afresh. */
-export function unlearn(home: string, id: string, openStore: OpenStore): Run & DraftsTakenBack {
+export function unlearn(home: string, id: string, openStore: OpenStore): LearnRun & DraftsTakenBack {
   return withLearnLock(home, () => {
     const run = runsIn(home).read(id);
     if (run) return { ...run, ...takeBack(home, run, openStore) };

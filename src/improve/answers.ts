@@ -47,13 +47,13 @@ const editsSchema = z.object({
   notes: z.string().default(""),
 });
 
-export interface Edited {
+interface Edited {
   surface: Surface;
   notes: string;
   warnings: string[];
 }
 
-export interface EditRules {
+interface EditRules {
   root: string;
   rules: SurfaceRules;
   budgets: ImproveBudgets;

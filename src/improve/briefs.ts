@@ -22,7 +22,7 @@ export interface Briefing {
 }
 
 /** A candidate, and what came of probing it. */
-export interface Trial {
+export interface ProbedEdit {
   surface: Surface;
   notes: string;
   summary: string;
@@ -83,7 +83,7 @@ export function proposeBrief(briefing: Briefing, focus: keyof typeof FOCUSES, su
   return brief("propose", briefing, role, parts, editsAnswer(briefing));
 }
 
-export function composeBrief(briefing: Briefing, baseline: string, trials: Trial[]): string {
+export function composeBrief(briefing: Briefing, baseline: string, trials: ProbedEdit[]): string {
   const role =
     "You are an editor who composes the final version of a coding agent's instructions. Two proposals were each tried on the task below. Keep what the evidence supports, drop the rest, and give your edits against the current files.";
   const parts = [
@@ -102,7 +102,7 @@ export function composeBrief(briefing: Briefing, baseline: string, trials: Trial
 }
 
 /** What a judge may know of a candidate: nothing of its instructions, its editor or its place in the run. */
-export interface AnonymousRun {
+interface AnonymousRun {
   letter: string;
   summary: string;
   deliverables: string[];
@@ -126,7 +126,7 @@ export function selectBrief(briefing: Briefing, entries: AnonymousRun[]): string
   );
 }
 
-export function reflectBrief(briefing: Briefing, baseline: string, adopted: Trial): string {
+export function reflectBrief(briefing: Briefing, baseline: string, adopted: ProbedEdit): string {
   const role =
     "You are reflecting on an experiment: a change to a coding agent's instructions was tried on the task below, and adopted. State its one lesson. Claim no more than the summaries show.";
   const parts = [

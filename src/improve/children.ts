@@ -29,7 +29,7 @@ export class Halt extends Error {
   }
 }
 
-export interface HostRun {
+interface HostRun {
   calls: Reading[];
   /** The last thing that the model said. */
   answer: string;
@@ -38,7 +38,7 @@ export interface HostRun {
   spoke: boolean;
 }
 
-export interface ChildrenOptions {
+interface ChildrenOptions {
   ledger: RunLedger;
   runs: Runs;
   host: FoundHost;

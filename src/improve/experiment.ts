@@ -5,7 +5,7 @@ import { withoutRoot } from "../shell/paths.ts";
 import { shortHash } from "../store/hash.ts";
 import { Refusal } from "../store/refusal.ts";
 import { applyAnswer, parseAnswer } from "./answers.ts";
-import { type Briefing, composeBrief, proposeBrief, selectBrief, type Trial } from "./briefs.ts";
+import { type Briefing, composeBrief, type ProbedEdit, proposeBrief, selectBrief } from "./briefs.ts";
 import { type ProbeSummary, summariseCalls, summaryText } from "./probe-summary.ts";
 import type { Candidate, RunLedger } from "./run-ledger.ts";
 import type { Lab, Supervisor } from "./supervisor.ts";
@@ -18,9 +18,9 @@ interface Probed {
   deliverables: string[];
 }
 
-type Proposal = { candidate: Candidate; surface: Surface };
+type CandidateSurface = { candidate: Candidate; surface: Surface };
 
-export interface Setup {
+interface Setup {
   lab: Lab;
   ledger: RunLedger;
   supervisor: Supervisor;
@@ -67,7 +67,7 @@ export class Experiment {
     const proposals = await supervisor.stage("propose", jobs, ({ label, focus, summary }) =>
       this.#edit(label, (refusal) => proposeBrief({ ...briefing, refusal }, focus, summary)),
     );
-    const trials = await supervisor.stage("probe-proposals", proposals, async (proposal): Promise<Trial> => {
+    const trials = await supervisor.stage("probe-proposals", proposals, async (proposal): Promise<ProbedEdit> => {
       const { summary } = await this.#try(proposal);
       return { surface: proposal.surface, notes: proposal.candidate.notes, summary: text(summary) };
     });
@@ -140,13 +140,13 @@ export class Experiment {
     });
   }
 
-  async #try({ candidate, surface }: Proposal): Promise<Probed> {
+  async #try({ candidate, surface }: CandidateSurface): Promise<Probed> {
     const probed = await this.#probe(candidate.label, surface);
     candidate.digest = probed.summary;
     return probed;
   }
 
-  async #edit(label: string, brief: (refusal?: string) => string): Promise<Proposal> {
+  async #edit(label: string, brief: (refusal?: string) => string): Promise<CandidateSurface> {
     const { lab, ledger, supervisor, briefing, rules } = this.#setup;
     const base = briefing.surface;
     const accept = (answer: string) =>

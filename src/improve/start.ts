@@ -12,7 +12,7 @@ import type { RunLedger, RunState } from "./run-ledger.ts";
 import { type Lab, Supervisor } from "./supervisor.ts";
 import { SurfaceRules, USUAL_PLACES, unsafePath } from "./surface.ts";
 
-export type RunRequest = Pick<RunLedger, "kind" | "task" | "domain" | "k" | "mode" | "verifier" | "flags"> & {
+type RunRequest = Pick<RunLedger, "kind" | "task" | "domain" | "k" | "mode" | "verifier" | "flags"> & {
   host: FoundHost;
 };
 

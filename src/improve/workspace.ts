@@ -35,7 +35,7 @@ export function dirtyFiles(root: string): string[] {
 }
 
 /** What a solver changed, a diff for each file. */
-export interface Changes {
+interface SolverChanges {
   files: { path: string; diff: string }[];
   added: number;
   removed: number;
@@ -79,7 +79,7 @@ export class Snapshot {
   }
 
   /** Notes how a worktree stands, and gives the function that tells what has changed since. */
-  watch(path: string): () => Changes {
+  watch(path: string): () => SolverChanges {
     // An index and objects of its own, so that neither the solver nor the user's repository sees any of this.
     const folder = join(this.#scratch, "measures", basename(path));
     makeFolder(join(folder, "objects"));

@@ -6,10 +6,10 @@ import { isWithin } from "../shell/paths.ts";
 import { appendLines, encodeLine } from "../store/log.ts";
 import { Refusal } from "../store/refusal.ts";
 import { IndexFile } from "./index-file.ts";
-import { cleared, type Subject } from "./review.ts";
+import { readyToApprove, type SkillToPublish } from "./review.ts";
 import { hashTree, readTree, realPlace, writeTree } from "./tree.ts";
 
-export interface Exported {
+interface Exported {
   name: string;
   path: string;
   hash: string;
@@ -23,7 +23,7 @@ const publicSchema = z.looseObject({ name: z.string(), hash: z.string(), exporte
 const holdsRepository = (folder: string): boolean =>
   readdirSync(folder, { recursive: true, encoding: "utf8" }).some((path) => basename(path) === ".git");
 
-function checkDestination({ skills }: Subject, to: string, path: string, knownHash: string | undefined): void {
+function checkDestination({ skills }: SkillToPublish, to: string, path: string, knownHash: string | undefined): void {
   const sources = [skills.defaultRoot, ...skills.listings().map(({ root }) => root)];
   const overlaps = (folder: string): boolean =>
     isWithin(realPlace(folder), realPlace(to)) || isWithin(realPlace(path), realPlace(folder));
@@ -44,13 +44,13 @@ function checkDestination({ skills }: Subject, to: string, path: string, knownHa
 
 /** Writes one approved skill to a public folder. It is scanned once more, since the private terms may have grown. */
 export function exportSkill(
-  subject: Subject,
+  subject: SkillToPublish,
   to: string,
   { checkOnly, ts }: { checkOnly: boolean; ts: string },
 ): Exported {
   const { skills, listing } = subject;
   const name = listing.target;
-  const { tree, review, approved } = cleared(subject);
+  const { tree, review, approved } = readyToApprove(subject);
   if (!approved) {
     const why = review.approval ? "has changed since it was approved, which voids the approval" : "is not approved";
     throw new Refusal("invalid", `${name} ${why}. Read it, then run: ${commandLine("skills", "approve", name)}`);

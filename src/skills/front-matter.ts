@@ -17,7 +17,7 @@ const frontMatterSchema = z.looseObject({
     .max(1024, "its description is over 1,024 characters"),
 });
 
-export interface Skill {
+interface Skill {
   name: string;
   description: string;
   body: string;

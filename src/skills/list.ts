@@ -7,7 +7,7 @@ import { findOutgoing, type Outgoing } from "./outgoing.ts";
 import type { Listing, PrivateSkills } from "./private-skills.ts";
 import { hashTree, readTreeIfPresent, realPlace } from "./tree.ts";
 
-export interface ListedSkill {
+interface ListedSkill {
   name: string;
   origin: "bundled" | "external-private";
   /** How far it has come towards being public. */

@@ -1,7 +1,7 @@
 import { commandLine } from "../prompt/words.ts";
 import { Refusal } from "../store/refusal.ts";
 import { SKILL_FILE } from "./folders.ts";
-import type { Listing, PrivateSkills, Review } from "./private-skills.ts";
+import type { Listing, PrivateSkills, SkillReview } from "./private-skills.ts";
 import { textOf } from "./scan.ts";
 import { hashTree, readTreeIfPresent, type Tree } from "./tree.ts";
 
@@ -11,7 +11,7 @@ export interface Outgoing {
   from: "staging" | "candidates";
   hash: string;
   stagedHash: string;
-  review: Review;
+  review: SkillReview;
   /** The source no longer matches the staged copy. */
   sourceChanged: boolean;
   /** A candidate exists, but for an earlier staged copy. */

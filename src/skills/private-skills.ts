@@ -36,13 +36,13 @@ const reviewSchema = z.looseObject({
   approval: z.looseObject({ hash: z.string(), stagedHash: z.string(), ...signed }).optional(),
   exported: z.looseObject({ hash: z.string(), to: z.string(), ts: z.string() }).optional(),
 });
-export type Review = z.infer<typeof reviewSchema>;
+export type SkillReview = z.infer<typeof reviewSchema>;
 
 /** The private side of skills: the manifest, the staging area, and what people have approved. One for each user. */
 export class PrivateSkills {
   readonly folder: string;
   readonly manifest: IndexFile<Listing>;
-  readonly #reviews: IndexFile<Review>;
+  readonly #reviews: IndexFile<SkillReview>;
   readonly #override: string | undefined;
 
   constructor(home: string, env: Env) {
@@ -125,11 +125,11 @@ export class PrivateSkills {
     for (const name of [".gitignore", ".npmignore"]) replaceFile(join(this.folder, area, name), "*\n");
   }
 
-  review({ target }: Listing): Review {
+  review({ target }: Listing): SkillReview {
     return this.#reviews.read()?.find(({ name }) => name === target) ?? { name: target, waivers: [] };
   }
 
-  saveReview(review: Review): void {
+  saveReview(review: SkillReview): void {
     this.#reviews.put(review, ({ name }) => name === review.name);
   }
 }

@@ -7,12 +7,12 @@ import { redact } from "../redact/secrets.ts";
 import { replaceSpans } from "../redact/spans.ts";
 import { Refusal } from "../store/refusal.ts";
 import { type Outgoing, outgoingOf } from "./outgoing.ts";
-import type { Listing, PrivateSkills, Review } from "./private-skills.ts";
+import type { Listing, PrivateSkills, SkillReview } from "./private-skills.ts";
 import { FRONT_MATTER, INVALID_TEXT, scanSkill, textOf } from "./scan.ts";
 import { writeTree } from "./tree.ts";
 
 /** One listed skill on its way out. */
-export interface Subject {
+export interface SkillToPublish {
   skills: PrivateSkills;
   listing: Listing;
   words: PrivateWords;
@@ -21,14 +21,14 @@ export interface Subject {
 /** Who decides, and when. */
 export type Signature = { by: string; ts: string };
 
-export interface Scanned extends Outgoing {
+interface Scanned extends Outgoing {
   findings: Finding[];
   waived: Finding[];
 }
 
-const isWaived = ({ waivers }: Review, { id }: Finding): boolean => waivers.some(({ finding }) => finding === id);
+const isWaived = ({ waivers }: SkillReview, { id }: Finding): boolean => waivers.some(({ finding }) => finding === id);
 
-export function scan({ skills, listing, words }: Subject): Scanned {
+export function scan({ skills, listing, words }: SkillToPublish): Scanned {
   const outgoing = outgoingOf(skills, listing);
   const all = scanSkill(outgoing.tree, listing.target, words);
   const waived = all.filter((finding) => isWaived(outgoing.review, finding));
@@ -36,7 +36,7 @@ export function scan({ skills, listing, words }: Subject): Scanned {
 }
 
 /** Makes the candidate, or works further on one that a person has edited. Gives the diff, with what was found masked. */
-export function sanitize({ skills, listing, words }: Subject): string {
+export function sanitize({ skills, listing, words }: SkillToPublish): string {
   const { tree, review, stagedHash, candidateOutdated } = outgoingOf(skills, listing);
   const diffs: string[] = [];
   const cleaned = tree.map((file) => {
@@ -65,7 +65,7 @@ export function sanitize({ skills, listing, words }: Subject): string {
   return diffs.join("");
 }
 
-export function waive(subject: Subject, id: string, reason: string, signature: Signature): Finding {
+export function waive(subject: SkillToPublish, id: string, reason: string, signature: Signature): Finding {
   const { findings, review } = scan(subject);
   const finding = findings.find((one) => one.id === id);
   if (!finding)
@@ -89,7 +89,7 @@ export function waive(subject: Subject, id: string, reason: string, signature: S
 }
 
 /** A skill that could be approved as it stands, or a refusal that says why not. */
-export function cleared(subject: Subject): Scanned {
+export function readyToApprove(subject: SkillToPublish): Scanned {
   const { target, publicCandidate } = subject.listing;
   if (!publicCandidate) throw new Refusal("invalid", `${target} is listed as private: its publicCandidate is false.`);
   const scanned = scan(subject);
@@ -107,8 +107,8 @@ export function cleared(subject: Subject): Scanned {
   return scanned;
 }
 
-export function approve(subject: Subject, signature: Signature): NonNullable<Review["approval"]> {
-  const { review, hash, stagedHash } = cleared(subject);
+export function approve(subject: SkillToPublish, signature: Signature): NonNullable<SkillReview["approval"]> {
+  const { review, hash, stagedHash } = readyToApprove(subject);
   const approval = { hash, stagedHash, ...signature };
   subject.skills.saveReview({ ...review, approval });
   return approval;

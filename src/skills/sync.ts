@@ -6,12 +6,12 @@ import type { Listing, PrivateSkills } from "./private-skills.ts";
 import { hashTree, readTreeIfPresent, writeTree } from "./tree.ts";
 
 const STATUSES = ["synced", "unchanged", "missing-source", "skipped", "error"] as const;
-type Status = (typeof STATUSES)[number];
+type SyncStatus = (typeof STATUSES)[number];
 
-export interface SyncResult {
+interface SyncResult {
   name: string;
   source: string;
-  status: Status;
+  status: SyncStatus;
   /** SHA-256, of the source and of what staging held before. */
   sourceHash?: string;
   stagedHash?: string | undefined;
@@ -24,11 +24,11 @@ export interface SyncOptions {
   checkOnly?: boolean | undefined;
 }
 
-export interface SyncReport {
+interface SyncReport {
   ts: string;
   checkOnly: boolean;
   ok: boolean;
-  summary: Record<Status, number>;
+  summary: Record<SyncStatus, number>;
   results: SyncResult[];
   /** Where this report is kept, unless nothing was to be written. */
   report: string | undefined;

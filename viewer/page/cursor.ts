@@ -22,7 +22,7 @@ export function usePaused(text: string): string {
   return paused;
 }
 
-export interface Cursor<Item> {
+interface Cursor<Item> {
   current: Item | undefined;
   /** The id that it has stayed on for a moment. Only that is worth a request, or a place in the address. */
   settled: string | undefined;
@@ -59,7 +59,7 @@ export function useCursor<Item extends { id: string }>(items: Item[], start: str
  * Whether what a decision would apply to has only just changed by itself, so that nobody can have read it.
  * `wake` goes with a change that the user makes on purpose.
  */
-export function useRest(subject: string): { isResting: boolean; previous: string; wake(): void } {
+export function useReadingPause(subject: string): { isResting: boolean; previous: string; wake(): void } {
   const redraw = useRedraw();
   const rest = useRef({ subject, previous: subject, isResting: false, isMeant: false }).current;
   rest.isResting = !rest.isMeant && (rest.isResting || subject !== rest.subject);

@@ -5,10 +5,10 @@ import type { Case } from "../server/views.ts";
 import { seen } from "./operations.ts";
 import type { Picked } from "./parts/delivery.tsx";
 
-export type Verdict = "approve" | "reject";
+export type ReviewAction = "approve" | "reject";
 
 /** What a verdict on some cases comes to. The button, the request and the toast all come from this, so they cannot differ. */
-export interface Decision {
+export interface PlannedReview {
   label: string;
   /** The cases that it applies to. */
   taken: Case[];
@@ -22,7 +22,7 @@ export interface Decision {
 export const versionOf = ({ id, updated }: Memory): string => `${id} ${updated}`;
 
 /** Differs whenever approving a case would do something else. */
-export const stakesOf = (one: Case): string => [one, ...one.displaced].map(versionOf).join();
+export const versionsAtStake = (one: Case): string => [one, ...one.displaced].map(versionOf).join();
 
 const QUOTED = 60;
 const NAMED = 3;
@@ -34,7 +34,7 @@ const quoted = ({ content }: Memory): string =>
 export const pickedWords = ({ as, global }: Picked): string =>
   `${as ? ` as a ${as}` : ""}${global ? " for every project" : ""}`;
 
-function doneWords(verdict: Verdict, cases: Case[]): string {
+function doneWords(verdict: ReviewAction, cases: Case[]): string {
   const proposals = cases.filter(({ state }) => state === "proposed" || state === "rejected").length;
   const others = cases.length - proposals;
   const replaced = verdict === "approve" ? cases.flatMap(({ displaced }) => displaced).length : 0;
@@ -51,13 +51,13 @@ function doneWords(verdict: Verdict, cases: Case[]): string {
     .replace(/^./, (first) => first.toUpperCase());
 }
 
-const requestFor = (action: Verdict, cases: Case[]): OperationRequest => ({
+const requestFor = (action: ReviewAction, cases: Case[]): OperationRequest => ({
   operation: { action, ids: cases.map(({ id }) => id) },
   seen: seen(action === "approve" ? cases.flatMap((one) => [one, ...one.displaced]) : cases),
 });
 
 /** "Approve" would be a riddle for a memory that went stale, or for a request to forget one. */
-export function decideOne(verdict: Verdict, one: Case, picked: Picked): Decision {
+export function decideOne(verdict: ReviewAction, one: Case, picked: Picked): PlannedReview {
   const plain = { taken: [one], request: requestFor(verdict, [one]), done: doneWords(verdict, [one]) };
   const isProposal = one.state === "proposed" || one.state === "rejected";
   if (verdict === "approve") {
@@ -74,7 +74,7 @@ export function decideOne(verdict: Verdict, one: Case, picked: Picked): Decision
 }
 
 /** Whatever deletes a memory is decided on its own, as is a risky fix, whose warning shows only there, and whatever would fail the rest. */
-function whyAlone(verdict: Verdict, one: Case, taken: Case[]): string | undefined {
+function whyAlone(verdict: ReviewAction, one: Case, taken: Case[]): string | undefined {
   if (verdict === "reject") return one.state === "active" ? "would delete a lesson" : undefined;
   if (one.outdated) return "is outdated";
   if (one.obstacle) return "cannot be approved as it is";
@@ -85,7 +85,7 @@ function whyAlone(verdict: Verdict, one: Case, taken: Case[]): string | undefine
   return clashes ? "changes the same memory as another" : undefined;
 }
 
-export function decideMany(verdict: Verdict, cases: Case[]): Decision {
+export function decideMany(verdict: ReviewAction, cases: Case[]): PlannedReview {
   const taken: Case[] = [];
   const left: string[] = [];
   for (const one of cases) {

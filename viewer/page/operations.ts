@@ -1,6 +1,6 @@
 import { useRef, useState } from "preact/hooks";
 import type { Memory } from "../../src/memory/memory.ts";
-import type { OperationRequest, Outcome } from "../server/requests.ts";
+import type { OperationRequest, OperationResult } from "../server/requests.ts";
 import { post } from "./api.ts";
 import type { Notice } from "./parts/toast.tsx";
 import type { ProjectState } from "./project.ts";
@@ -9,7 +9,7 @@ import type { ProjectState } from "./project.ts";
 export const seen = (memories: Memory[]): Record<string, string> =>
   Object.fromEntries(memories.map(({ id, updated }) => [id, updated]));
 
-function noticeOf({ operation }: OperationRequest, { op, action, subject }: Outcome, text: string): Notice {
+function noticeOf({ operation }: OperationRequest, { op, action, subject }: OperationResult, text: string): Notice {
   if (action === "undo")
     return {
       op,
@@ -38,9 +38,9 @@ export function useOperations(project: string, refresh: () => void): Operations 
   const line = useRef({ last: Promise.resolve() as Promise<unknown>, refusals: 0 }).current;
   const refuse = (text: string): void => setSaid({ project, notice: { text } });
 
-  async function send(request: OperationRequest, text = "", aside?: string): Promise<Outcome> {
+  async function send(request: OperationRequest, text = "", aside?: string): Promise<OperationResult> {
     try {
-      const outcome = await post<Outcome>(`projects/${project}/operations`, request);
+      const outcome = await post<OperationResult>(`projects/${project}/operations`, request);
       const { op, stands } = outcome.subject;
       if (stands) made[project] = [...(made[project] ?? []).filter((one) => one !== op), op];
       setSaid({ project, notice: { ...noticeOf(request, outcome, text), aside: aside ?? outcome.aside } });

@@ -2,7 +2,7 @@ import { createContext } from "preact";
 import { useContext, useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Done } from "../../src/memory/memories.ts";
 import type { OperationRequest } from "../server/requests.ts";
-import type { Answer, ViewName } from "../server/views.ts";
+import type { ViewData, ViewName } from "../server/views.ts";
 import { get, listen, post } from "./api.ts";
 import { navigate, type Query, queryString, withQuery } from "./router.tsx";
 
@@ -48,9 +48,9 @@ export function useView<Name extends ViewName>(
   name: Name | undefined,
   query: Query,
   follows: keyof ProjectState["revisions"] = "memories",
-): Loading<Answer<Name>> {
+): Loading<ViewData<Name>> {
   const { id, revisions } = useProject();
-  const [state, setState] = useState<Loading<Answer<Name>>>({ data: undefined, error: undefined });
+  const [state, setState] = useState<Loading<ViewData<Name>>>({ data: undefined, error: undefined });
   const [path, search] = [`projects/${id}/views/${name}`, queryString(query)];
   // Its clean-up runs with the render, so that an answer to an older question can never move the address.
   useLayoutEffect(() => {
@@ -58,8 +58,8 @@ export function useView<Name extends ViewName>(
     let wanted = true;
     const asked =
       search.length > MAX_QUERY
-        ? post<Answer<Name>>(path, Object.fromEntries(new URLSearchParams(search)))
-        : get<Answer<Name>>(path + search);
+        ? post<ViewData<Name>>(path, Object.fromEntries(new URLSearchParams(search)))
+        : get<ViewData<Name>>(path + search);
     asked.then(
       (data) => {
         if (!wanted) return;

@@ -15,9 +15,9 @@ const MAX_TOUCHED = 20;
 const MAX_OVERLAPS = 5;
 
 /** Only a lesson that answers calls has YAML. */
-export type Printed = Memory & { yaml?: string | undefined };
+export type MemoryWithYaml = Memory & { yaml?: string | undefined };
 
-export const printed = <T extends Memory>(memory: T): T & Printed => ({
+export const withYaml = <T extends Memory>(memory: T): T & MemoryWithYaml => ({
   ...memory,
   yaml: answersCalls(memory) ? yamlOf(memory) : undefined,
 });
@@ -26,14 +26,14 @@ export const fewOverlaps = (all: string[]): string[] =>
   all.length > MAX_OVERLAPS ? [...all.slice(0, MAX_OVERLAPS), `It overlaps ${all.length - MAX_OVERLAPS} more.`] : all;
 
 /** The first of the commands that a lesson would have touched. The counts are of them all. */
-export interface Reached {
+export interface TouchedSummary {
   touched: Touched[];
   commands: number;
   calls: number;
   passed: number;
 }
 
-export const reached = (all: Touched[]): Reached => ({
+export const summariseTouched = (all: Touched[]): TouchedSummary => ({
   touched: all.slice(0, MAX_TOUCHED),
   commands: all.length,
   calls: sumOf(all, "times"),
@@ -41,7 +41,7 @@ export const reached = (all: Touched[]): Reached => ({
 });
 
 /** A preview with its lists cut short. */
-export type Effect = Preview & Reached & { yaml: string };
+export type Effect = Preview & TouchedSummary & { yaml: string };
 
 /** What a lesson does with one delivery, where it is or once it is made global. */
 export function effectOf(store: ProjectStore, memory: Memory, how: Delivery, global: boolean): Effect {
@@ -53,7 +53,7 @@ export function effectOf(store: ProjectStore, memory: Memory, how: Delivery, glo
     sentence,
     yaml: yamlOf({ ...moved, granted: how === "hint" ? undefined : how }),
     overlaps: isCurrent(memory.state) || memory.state === "rejected" ? fewOverlaps(overlaps) : [],
-    ...reached(touched),
+    ...summariseTouched(touched),
   };
 }
 
@@ -65,7 +65,7 @@ interface Typed extends Choice {
 }
 
 /** What saving a text would come to. */
-export interface Rehearsal {
+interface Rehearsal {
   examples: Tried[];
   /** Why it cannot be saved. */
   problem?: string;

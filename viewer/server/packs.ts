@@ -9,11 +9,11 @@ import {
   withTrial,
 } from "../../src/lessons/pack-trial.ts";
 import type { ProjectStore } from "../../src/runtime/project-store.ts";
-import { type Reached, reached } from "./lessons.ts";
+import { summariseTouched, type TouchedSummary } from "./lessons.ts";
 
 export interface ShownLesson extends TriedLesson {
   /** What it does before a call. */
-  action: (Reached & { sentence: string }) | undefined;
+  action: (TouchedSummary & { sentence: string }) | undefined;
 }
 
 interface Kept {
@@ -36,7 +36,7 @@ function keptFor(store: ProjectStore): Kept {
 
 function actionOf(store: ProjectStore, id: string): ShownLesson["action"] {
   const { sentence, touched = [] } = tryAction(store, id, lookFromHere(store.project.root)) ?? {};
-  return sentence ? { sentence, ...reached(touched) } : undefined;
+  return sentence ? { sentence, ...summariseTouched(touched) } : undefined;
 }
 
 export function packsView(store: ProjectStore): { failures: number; packs: TriedPack[] } {

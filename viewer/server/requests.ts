@@ -93,7 +93,7 @@ function apply(store: ProjectStore, { operation, ...choice }: OperationRequest):
   }
 }
 
-export interface Outcome extends Done {
+export interface OperationResult extends Done {
   /** The operation that this one is, or that it undid or redid, with the text that it was about. */
   subject: { op: string; action: string; about: string | undefined; stands: boolean };
   /** What a person may not expect of the lesson that was written. */
@@ -109,7 +109,7 @@ function asideOn(store: ProjectStore, { operation: { action } }: OperationReques
   return fewOverlaps(overlapsOf(store, memory, memory.granted ?? "hint")).join(" ") || undefined;
 }
 
-export function carryOut(store: ProjectStore, request: OperationRequest): Outcome {
+export function carryOut(store: ProjectStore, request: OperationRequest): OperationResult {
   const done = apply(store, request);
   const row = logRow(store.memories, done.op);
   if (!row) return { ...done, subject: { op: done.op, action: done.action, about: undefined, stands: true } };

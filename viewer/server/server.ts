@@ -7,12 +7,12 @@ import { hasCode } from "../../src/store/refusal.ts";
 import { HttpError } from "../http-error.ts";
 import { loadAssets } from "./assets.ts";
 import { changeStream } from "./changes.ts";
-import { failure } from "./failure.ts";
+import { errorResponse } from "./error-response.ts";
 import { checkOrigin, checkToken, isToken, MAX_BODY_BYTES, newToken, readJson, SECURITY_HEADERS } from "./guards.ts";
 import { carryOut, requestSchema, threadsSchema } from "./requests.ts";
 import { VIEWS, type ViewName } from "./views.ts";
 
-export interface ViewerOptions {
+interface ViewerOptions {
   home: string;
   /** The project that the page opens on. */
   project: Project;
@@ -25,7 +25,7 @@ export interface ViewerOptions {
   demo?: boolean | undefined;
 }
 
-export interface Viewer {
+interface Viewer {
   /** Holds the token. */
   url: string;
   /** Leads to `url` once. A browser's command line can be read by other users, so the token must not stand there. */
@@ -91,7 +91,7 @@ export async function startViewer(options: ViewerOptions): Promise<Viewer> {
         checkOrigin(request);
         if (access === "api") checkToken(request, token);
         return handle(request, server);
-      })().catch(failure);
+      })().catch(errorResponse);
       for (const [name, value] of Object.entries(SECURITY_HEADERS)) response.headers.set(name, value);
       return response;
     };
@@ -124,7 +124,7 @@ export async function startViewer(options: ViewerOptions): Promise<Viewer> {
       // For a question that is too long for an address.
       POST: route<"/:id/:name">("api", async (request) => answer(request.params, await readJson(request))),
     },
-    "/api/*": route("api", () => failure(new HttpError(404, "There is no such route."))),
+    "/api/*": route("api", () => errorResponse(new HttpError(404, "There is no such route."))),
     "/launch/:code": route<"/:code">("page", ({ params }) => {
       const isFirst = !launched && isToken(params.code, launchCode);
       launched ||= isFirst;

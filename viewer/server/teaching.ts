@@ -6,7 +6,7 @@ import { lessonOf } from "../../src/memory/lesson.ts";
 import { oneLine } from "../../src/prompt/words.ts";
 import type { ProjectStore } from "../../src/runtime/project-store.ts";
 import { Refusal } from "../../src/store/refusal.ts";
-import { type Reached, reached } from "./lessons.ts";
+import { summariseTouched, type TouchedSummary } from "./lessons.ts";
 
 interface ErrorToTeach {
   message: string;
@@ -38,9 +38,9 @@ function touchedBy(store: ProjectStore, { error, replace, by }: Typed): Touched[
 }
 
 /** Asked while a person types, so a text that will not do is an answer and no error. */
-export function tryTeaching(store: ProjectStore, typed: Typed): { reached?: Reached; problem?: string } {
+export function tryTeaching(store: ProjectStore, typed: Typed): { reached?: TouchedSummary; problem?: string } {
   try {
-    return { reached: reached(touchedBy(store, typed)) };
+    return { reached: summariseTouched(touchedBy(store, typed)) };
   } catch (problem) {
     if (problem instanceof Refusal) return { problem: problem.message };
     throw problem;

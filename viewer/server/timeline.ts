@@ -19,7 +19,7 @@ export interface Timeline {
   items: TimelineEntry[];
 }
 
-export interface TimelineQuery {
+interface TimelineQuery {
   id: string;
   /** Left out, it is the page that holds `call`, or else the first. */
   page?: number | undefined;
@@ -28,8 +28,8 @@ export interface TimelineQuery {
   failures: boolean;
 }
 
-type Row = { n: number; ev: string; call: string | null; status: string | null; fingerprint: string | null };
-type Group = { number: number; head: Row; notes: Row[] };
+type LineHead = { n: number; ev: string; call: string | null; status: string | null; fingerprint: string | null };
+type Group = { number: number; head: LineHead; notes: LineHead[] };
 
 const MAX_GATE_MARKS = 300;
 const BEFORE_THE_CALL = ["call_rewritten", "call_stopped"];
@@ -38,7 +38,7 @@ const BEFORE_THE_CALL = ["call_rewritten", "call_stopped"];
  * Lines go with their call by its id, since those of parallel calls interleave. A rewrite or a stop is written before
  * the call's result, and stands in for it if the host reports none.
  */
-function grouped(rows: Row[]): Group[] {
+function grouped(rows: LineHead[]): Group[] {
   const groups: Group[] = [];
   const byCall = new Map<string, Group>();
   for (const row of rows) {
@@ -60,14 +60,14 @@ function grouped(rows: Row[]): Group[] {
 const hasFailed = ({ head, notes }: Group): boolean => [head, ...notes].some(({ status }) => status === "FAIL");
 
 export function sessionTimeline(index: EvidenceIndex, query: TimelineQuery, size: number): Timeline {
-  const rows = index.cache.all<Row>(
+  const rows = index.cache.all<LineHead>(
     "SELECT n, ev, fields ->> 'call' AS call, fields ->> 'status' AS status, fingerprint FROM lines WHERE sid = ? ORDER BY n",
     query.id,
   );
   const groups = grouped(rows).filter((group) => !query.failures || hasFailed(group));
   const place = groups.findIndex(({ head }) => head.call === query.call);
   const page = query.page ?? Math.floor(Math.max(place, 0) / size) + 1;
-  const linesOf = (some: Row[]): Evidence[] =>
+  const linesOf = (some: LineHead[]): Evidence[] =>
     index.select("WHERE n IN (SELECT value FROM json_each(?)) ORDER BY n", JSON.stringify(some.map(({ n }) => n)));
   const items = groups.slice((page - 1) * size, page * size).flatMap(({ number, head, notes }) =>
     linesOf([head]).map((line) => ({

@@ -18,7 +18,7 @@ import { reportOf } from "../../src/runtime/report/report.ts";
 import { openThreads } from "../../src/session/threads.ts";
 import { readSpill } from "../../src/store/evidence.ts";
 import { listSessions, searchErrors, sessionSummary } from "./activity.ts";
-import { effectOf, type Printed, printed, rehearse } from "./lessons.ts";
+import { effectOf, type MemoryWithYaml, rehearse, withYaml } from "./lessons.ts";
 import { packsView, packView } from "./packs.ts";
 import { errorToTeach, tryTeaching } from "./teaching.ts";
 import { sessionTimeline } from "./timeline.ts";
@@ -37,21 +37,21 @@ const zone = z.coerce.number().int().min(-1440).max(1440).default(0);
 const flag = z.stringbool().default(false);
 
 /** A question about a project: the query that it takes, and its answer. */
-function view<Query extends z.ZodRawShape, Answer>(
+function view<Query extends z.ZodRawShape, ViewData>(
   query: Query,
-  answer: (store: ProjectStore, query: z.infer<z.ZodObject<Query>>) => Answer,
+  answer: (store: ProjectStore, query: z.infer<z.ZodObject<Query>>) => ViewData,
 ) {
-  return (store: ProjectStore, raw: unknown): Answer => answer(store, z.object(query).parse(raw));
+  return (store: ProjectStore, raw: unknown): ViewData => answer(store, z.object(query).parse(raw));
 }
 
 const slice = <T>(all: T[], number: number): T[] => all.slice((number - 1) * PAGE_SIZE, number * PAGE_SIZE);
 
 /** A memory as it is put to a person for a decision. */
-export type Case = Reviewed & Printed & Omit<Outlook, "displaced"> & { displaced: Printed[] };
+export type Case = Reviewed & MemoryWithYaml & Omit<Outlook, "displaced"> & { displaced: MemoryWithYaml[] };
 
 function caseOf(store: ProjectStore, memory: Memory): Case {
   const outlook = outlookOf(store.memories, memory);
-  return { ...printed(describe(store, memory)), ...outlook, displaced: outlook.displaced.map(printed) };
+  return { ...withYaml(describe(store, memory)), ...outlook, displaced: outlook.displaced.map(withYaml) };
 }
 
 /** All that the page can ask. Each only arranges what the engine gives. */
@@ -102,7 +102,7 @@ export const VIEWS = {
         .map((one) => ({ ...one, ...outlookOf(memories, one) })),
       versions: versionsOf(memories, memory.id).map(({ memory: one, operations }) => {
         const [earlier] = memories.journal(one.global).index.predecessors(one.id);
-        return { memory: printed(one), before: earlier && printed(earlier), operations };
+        return { memory: withYaml(one), before: earlier && withYaml(earlier), operations };
       }),
     };
   }),
@@ -202,4 +202,4 @@ export const VIEWS = {
 };
 
 export type ViewName = keyof typeof VIEWS;
-export type Answer<Name extends ViewName> = ReturnType<(typeof VIEWS)[Name]>;
+export type ViewData<Name extends ViewName> = ReturnType<(typeof VIEWS)[Name]>;

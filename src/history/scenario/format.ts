@@ -91,7 +91,7 @@ const scenarioSchema = z.strictObject({
   expect: observedSchema.prefault({}),
 });
 
-export type Call = z.infer<typeof callSchema>;
+export type ScenarioCall = z.infer<typeof callSchema>;
 export type ScenarioStep = z.infer<typeof stepSchema>;
 export type WrittenStep = z.input<typeof stepSchema>;
 export type Observed = z.infer<typeof observedSchema>;

@@ -6,14 +6,14 @@ import type { Happening, Reply } from "../../runtime/events.ts";
 import { ProjectStore, type StoreOptions } from "../../runtime/project-store.ts";
 import { DAY_MS } from "../../store/clock.ts";
 import { Refusal } from "../../store/refusal.ts";
-import type { Call, ScenarioStep } from "./format.ts";
+import type { ScenarioCall, ScenarioStep } from "./format.ts";
 
 /** Where a scenario's sessions work, whichever machine replays it. */
 export const SCENARIO_ROOT = "/project";
 
 const EVENTS = { turn: "turn", end: "idle", compact: "compaction", digest: "digest" } as const;
 
-function toolAndAction(call: Call): [string, Action] {
+function toolAndAction(call: ScenarioCall): [string, Action] {
   if ("shell" in call) {
     const { shell: command, dir: workdir, exit, timeout, unsandboxed } = call;
     const options = timeout || unsandboxed ? { timeoutMs: timeout && timeout * 1000, unsandboxed } : undefined;
@@ -93,7 +93,7 @@ export class Player {
   }
 
   /** A step that a lesson rewrites gives what the rewritten command printed. */
-  #results(calls: Call[]): void {
+  #results(calls: ScenarioCall[]): void {
     const [started, batch, cwd] = [this.#now, `reply${this.#calls}`, SCENARIO_ROOT];
     const starts = calls.map((step) => {
       const [[tool, action], call] = [toolAndAction(step), `c${++this.#calls}`];

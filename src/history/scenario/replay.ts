@@ -16,7 +16,7 @@ import { scratchFolder } from "../scratch.ts";
 import { type Observed, type Scenario, YAML_STYLE } from "./format.ts";
 import { Player } from "./player.ts";
 
-export interface Replayed {
+export interface ScenarioResult {
   observed: Observed;
   /** A step that could not be played, or something that appeared and must not. */
   faults: string[];
@@ -73,7 +73,7 @@ function observe(player: Player): Observed {
 }
 
 /** Runs a scenario in a throw-away store, with a fixed clock and ids, and compares what happened with what it expects. */
-export function replay(scenario: Scenario, name: string): Replayed {
+export function replay(scenario: Scenario, name: string): ScenarioResult {
   using scratch = scratchFolder();
   const home = scratch.path;
   const project = { id: "scenario", name: "scenario", root: home, folder: projectFolder(home, "scenario") };

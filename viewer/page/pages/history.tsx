@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import type { Logged } from "../../../src/memory/operation-log.ts";
 import type { ShownEffect } from "../../../src/memory/versions.ts";
 import { count } from "../../../src/prompt/words.ts";
-import type { Answer } from "../../server/views.ts";
+import type { ViewData } from "../../server/views.ts";
 import { Ago, Badge, Card, Check, Empty, Loaded, Pager } from "../parts/basics.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { ACTORS } from "../parts/dossier.tsx";
@@ -33,7 +33,7 @@ function Effect({ id, content, from, to, fromDelivery, toDelivery }: ShownEffect
   );
 }
 
-function Operation({ row }: { row: Answer<"history">["items"][number] }): JSX.Element {
+function Operation({ row }: { row: ViewData<"history">["items"][number] }): JSX.Element {
   const { op, action, actor, ts, reason, target, undone, global, changed, memories, subject } = row;
   const { act } = useProject();
   const isUndo = action === "undo";

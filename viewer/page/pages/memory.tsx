@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { isCurrent } from "../../../src/memory/vocabulary.ts";
-import type { Answer, Case } from "../../server/views.ts";
+import type { Case, ViewData } from "../../server/views.ts";
 import { decideOne, versionOf } from "../decision.ts";
 import { Ago, Badge, Card, Empty, Loaded } from "../parts/basics.tsx";
 import { DeliveryCard, type Picked } from "../parts/delivery.tsx";
@@ -13,7 +13,7 @@ import { useProject, useView } from "../project.ts";
 import { address, Link, navigate, type Route } from "../router.tsx";
 import { Pack } from "./packs.tsx";
 
-function Versions({ versions }: Pick<Answer<"memory">, "versions">): JSX.Element {
+function Versions({ versions }: Pick<ViewData<"memory">, "versions">): JSX.Element {
   return (
     <Card title="Versions">
       <ol class="rows">
@@ -38,14 +38,14 @@ function Versions({ versions }: Pick<Answer<"memory">, "versions">): JSX.Element
 }
 
 /** A dialog keeps the memory that it was opened on, whatever happens to the page behind it. */
-type Open = { action: "edit" | "update" | keyof typeof WITHDRAWALS; memory: Case };
+type OpenDialog = { action: "edit" | "update" | keyof typeof WITHDRAWALS; memory: Case };
 
 function Details({
   found: { memory, advice, near, versions },
   onOpen,
 }: {
-  found: Answer<"memory">;
-  onOpen(open: Open): void;
+  found: ViewData<"memory">;
+  onOpen(open: OpenDialog): void;
 }): JSX.Element {
   const { act } = useProject();
   const { id, state, supersededBy, forgets, obstacle } = memory;
@@ -59,7 +59,7 @@ function Details({
     : memory.auto
       ? ["Approve", "Approved"]
       : [approval.label, approval.done];
-  const button = (action: Exclude<Open["action"], "update">): JSX.Element => (
+  const button = (action: Exclude<OpenDialog["action"], "update">): JSX.Element => (
     <button type="button" onClick={() => onOpen({ action, memory })}>
       {action === "edit" ? "Edit" : WITHDRAWALS[action].label}
     </button>
@@ -100,7 +100,7 @@ function Details({
 
 export function MemoryPage({ id }: Route): JSX.Element {
   const answer = useView("memory", { id, survivor: true });
-  const [open, setOpen] = useState<Open>();
+  const [open, setOpen] = useState<OpenDialog>();
   const close = (): void => setOpen(undefined);
   return (
     <div class="stack narrow">

@@ -2,9 +2,16 @@ import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Memory } from "../../../src/memory/memory.ts";
 import type { Outlook } from "../../../src/memory/outlook.ts";
-import type { Answer, Case } from "../../server/views.ts";
-import { useCursor, useRest } from "../cursor.ts";
-import { type Decision, decideMany, decideOne, stakesOf, type Verdict, versionOf } from "../decision.ts";
+import type { Case, ViewData } from "../../server/views.ts";
+import { useCursor, useReadingPause } from "../cursor.ts";
+import {
+  decideMany,
+  decideOne,
+  type PlannedReview,
+  type ReviewAction,
+  versionOf,
+  versionsAtStake,
+} from "../decision.ts";
 import { useKeys } from "../keys.ts";
 import { Card, Empty, Loaded, Pager } from "../parts/basics.tsx";
 import { DeliveryCard, type Picked } from "../parts/delivery.tsx";
@@ -59,12 +66,12 @@ function Row({ memory, isCurrent, isSelected, onOpen, onToggle }: RowProps): JSX
   );
 }
 
-type Open = { edit: Case; picked: Picked } | { merge: (Memory & Outlook)[] } | undefined;
+type OpenDialog = { edit: Case; picked: Picked } | { merge: (Memory & Outlook)[] } | undefined;
 
-function Queue({ queue, query }: { queue: Answer<"review">; query: Route["query"] }): JSX.Element {
+function Queue({ queue, query }: { queue: ViewData<"review">; query: Route["query"] }): JSX.Element {
   const { act, refuse } = useProject();
   const [selected, setSelected] = useState<string[]>([]);
-  const [open, setOpen] = useState<Open>();
+  const [open, setOpen] = useState<OpenDialog>();
   /** Decided here, though the last answer may still hold them. They leave at once. */
   const [decided, setDecided] = useState<string[]>([]);
   const items = queue.items.filter((one) => !decided.includes(versionOf(one)));
@@ -81,8 +88,8 @@ function Queue({ queue, query }: { queue: Answer<"review">; query: Route["query"
   const isSingle = targets.length === 1 && targets[0] === current;
   const toMerge =
     chosen.length > 1 ? chosen : isSingle && current && own?.near.length ? [current, ...own.near] : undefined;
-  const subject = targets.map(stakesOf).join();
-  const { isResting, previous, wake } = useRest(subject);
+  const subject = targets.map(versionsAtStake).join();
+  const { isResting, previous, wake } = useReadingPause(subject);
   // A rejection straight after the user's own approval is another key, so no bounce, and it lets nothing in.
   const approved = useRef<string>(undefined);
   const mayReject = !isResting || previous === approved.current;
@@ -93,10 +100,10 @@ function Queue({ queue, query }: { queue: Answer<"review">; query: Route["query"
   const isPicked = isSingle && pick !== undefined && pick.id === current?.id;
   const picked = (advice && isPicked && pick.picked) || {};
 
-  const decisionFor = (verdict: Verdict): Decision =>
+  const decisionFor = (verdict: ReviewAction): PlannedReview =>
     isSingle && current ? decideOne(verdict, current, picked) : decideMany(verdict, targets);
   const [approval, rejection] = [decisionFor("approve"), decisionFor("reject")];
-  const decide = async ({ taken, request, done, passedOver }: Decision): Promise<void> => {
+  const decide = async ({ taken, request, done, passedOver }: PlannedReview): Promise<void> => {
     if (taken.length === 0) return passedOver ? refuse(`Nothing was done. ${passedOver}`) : undefined;
     const versions = taken.map(versionOf);
     approved.current = request.operation.action === "approve" ? subject : undefined;

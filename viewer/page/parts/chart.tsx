@@ -82,7 +82,7 @@ function Axis({ bars }: { bars: Bar[] }): JSX.Element {
   );
 }
 
-export interface ChartProps {
+interface ChartProps {
   bars: Bar[];
   /** What a bar's height means, and the span of time. */
   caption: string;

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { HttpError } from "../../http-error.ts";
 import { catchFocus } from "../keys.ts";
 
-export interface DialogProps {
+interface DialogProps {
   title: string;
   /** The button that sends the form. Without one, the dialog only informs. */
   confirm?: string | undefined;

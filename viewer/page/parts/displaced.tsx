@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { Memory } from "../../../src/memory/memory.ts";
-import type { Printed } from "../../server/lessons.ts";
+import type { MemoryWithYaml } from "../../server/lessons.ts";
 import type { Case } from "../../server/views.ts";
 import { address, Link } from "../router.tsx";
 import { Card } from "./basics.tsx";
@@ -14,7 +14,7 @@ const labelsOf = ({ type, scope, tags, lesson, granted }: Memory): Record<string
 });
 
 /** All that differs between two versions, and not only their text. */
-export function Difference({ before, after }: { before: Printed; after: Printed }): JSX.Element {
+export function Difference({ before, after }: { before: MemoryWithYaml; after: MemoryWithYaml }): JSX.Element {
   const [was, is] = [labelsOf(before), labelsOf(after)];
   const changed = Object.keys(is).filter((name) => was[name] !== is[name]);
   // A lesson without a name of its own goes by its version's id, which is no change to it.

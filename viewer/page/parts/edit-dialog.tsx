@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { isCurrent } from "../../../src/memory/vocabulary.ts";
 import type { Case } from "../../server/views.ts";
-import { pickedWords, stakesOf, versionOf } from "../decision.ts";
+import { pickedWords, versionOf, versionsAtStake } from "../decision.ts";
 import { seen } from "../operations.ts";
 import { useProject, useView } from "../project.ts";
 import { Check } from "./basics.tsx";
@@ -19,9 +19,9 @@ type Base = Case | "new";
 function WayOut({ of, base, onRebase }: { of: Case; base: Base; onRebase(base: Base): void }): JSX.Element | null {
   const answer = useView("latest", { id: of.id }).data;
   const latest = answer?.memory;
-  if (!answer || (latest && stakesOf(latest) === stakesOf(of))) return null;
+  if (!answer || (latest && versionsAtStake(latest) === versionsAtStake(of))) return null;
   const heir = latest && isCurrent(latest.state) ? latest : undefined;
-  const isChosen = base === "new" ? !heir : heir && stakesOf(base) === stakesOf(heir);
+  const isChosen = base === "new" ? !heir : heir && versionsAtStake(base) === versionsAtStake(heir);
   const isItself = heir && versionOf(heir) === versionOf(of);
   const [news, way] = !heir
     ? [`the memory was ${latest?.state ?? "undone"}.`, `Add mine as a new memory${of.yaml ? ", which is a hint" : ""}`]

@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from "preact";
 import type { Touched } from "../../../src/lessons/touched.ts";
 import { wouldHaveTouched } from "../../../src/lessons/wording.ts";
 import { count } from "../../../src/prompt/words.ts";
-import type { Effect, Reached } from "../../server/lessons.ts";
+import type { Effect, TouchedSummary } from "../../server/lessons.ts";
 import type { Case } from "../../server/views.ts";
 import { useView } from "../project.ts";
 import { Badge, Card } from "./basics.tsx";
@@ -26,7 +26,7 @@ function TouchedRow({ command, dir, to, passed, times }: Touched): JSX.Element {
   );
 }
 
-export function TouchedCalls({ touched, commands, calls, passed }: Reached): JSX.Element {
+export function TouchedCalls({ touched, commands, calls, passed }: TouchedSummary): JSX.Element {
   return (
     <>
       <p class="note">{wouldHaveTouched(calls, passed)}.</p>

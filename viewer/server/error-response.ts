@@ -18,7 +18,7 @@ function reasonOf({ issues: [issue] }: z.ZodError): string {
 }
 
 /** Any error as an answer, in words that the page can show as they are. */
-export function failure(error: unknown): Response {
+export function errorResponse(error: unknown): Response {
   const answer = (status: number, text: string): Response => Response.json({ error: text }, { status });
   if (error instanceof z.ZodError) return answer(400, `Not accepted: ${reasonOf(error)}.`);
   if (error instanceof HttpError) return answer(error.status, error.message);
