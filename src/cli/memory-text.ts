@@ -1,5 +1,5 @@
 import type { Advice, Reviewed, Shown } from "../lessons/review.ts";
-import { AUTHORS, cautionsOf, evidenceOf, hintRecord, timesInSessions } from "../lessons/wording.ts";
+import { cautionsOf, evidenceOf, hintRecord, timesInSessions } from "../lessons/wording.ts";
 import { type Memory, SWITCH } from "../memory/memory.ts";
 import type { LogRow, Version } from "../memory/versions.ts";
 import { commandLine, count, minute, oneLine, unbroken } from "../prompt/words.ts";
@@ -38,6 +38,14 @@ function adviceLines({ id, delivery, global, state }: Reviewed, advice: Advice):
     ...(flags.length > 0 || state !== "active" ? [commandLine("memory", "approve", id, ...flags)] : []),
   ];
 }
+
+/** An agent reads this too, so nobody is "you". */
+const AUTHORS = {
+  person: "Written by the person",
+  agent: "Written by the agent",
+  trigger: "Drafted by hardwon",
+  import: "Written by an import",
+};
 
 export function detailLines(memory: Reviewed, near: Memory[], advice: Advice | undefined, shown?: Shown): string[] {
   const { lesson, counters, author, created, tags, supersededBy, delivered, origin } = memory;

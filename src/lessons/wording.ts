@@ -4,13 +4,6 @@ import { count } from "../prompt/words.ts";
 import type { TriedPack } from "./pack-trial.ts";
 import type { Reviewed } from "./review.ts";
 
-export const AUTHORS: Record<Reviewed["author"], string> = {
-  person: "Written by you",
-  agent: "Proposed by the agent",
-  trigger: "Drafted by hardwon",
-  import: "Imported",
-};
-
 export const timesInSessions = (struck: { count: number; sessions: number }): string =>
   `${count(struck.count, "time")} in ${count(struck.sessions, "session")}`;
 

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { Reviewed } from "../../../src/lessons/review.ts";
-import { AUTHORS, hintRecord, timesInSessions } from "../../../src/lessons/wording.ts";
+import { hintRecord, timesInSessions } from "../../../src/lessons/wording.ts";
 import type { LessonRecord } from "../../../src/memory/lesson.ts";
 import type { Memory } from "../../../src/memory/memory.ts";
 import { count } from "../../../src/prompt/words.ts";
@@ -11,6 +11,13 @@ import type { Picked } from "./delivery.tsx";
 import { Displaced } from "./displaced.tsx";
 import { LessonCards } from "./lesson.tsx";
 import { Diff, MemoryLink, Patch, visible } from "./text.tsx";
+
+const AUTHORS = {
+  person: "Written by you",
+  agent: "Proposed by the agent",
+  trigger: "Drafted by hardwon",
+  import: "Imported",
+};
 
 /** Who carried out an operation, to follow "by". */
 export const ACTORS = { person: "you", agent: "the agent", trigger: "hardwon", import: "an import" };
