@@ -22,11 +22,11 @@ import { canAsk, confirm } from "./asking.ts";
 import { type Context, subcommand, UsageError } from "./context.ts";
 import { chosenEditor, inEditor } from "./editor.ts";
 import { memoryId, memoryIds } from "./ids.ts";
-import { named, reasonOption, typeOption, undoLine } from "./memory-changes.ts";
+import { namesChanged, reasonOption, typeOption, undoLine } from "./memory-changes.ts";
 import { warn, write, yellow } from "./print.ts";
 
 /** What a lesson will do once a choice is made. */
-function outlook(store: ProjectStore, memory: Memory, { global }: Choice): string[] {
+function previewOfChoice(store: ProjectStore, memory: Memory, { global }: Choice): string[] {
   if (!answersCalls(memory)) return [];
   const moved = global ? { ...memory, global, lesson: withoutPlace(memory.lesson) } : memory;
   return previewLines(previewOf(store, moved, memory.granted ?? "hint"));
@@ -74,7 +74,12 @@ async function fromEditor(
 
 const withChoices = (command: Command): Command =>
   command
-    .addOption(new Option("--as <delivery>", "how a lesson is delivered").choices(DELIVERIES))
+    .addOption(
+      new Option(
+        "--as <delivery>",
+        "hint after a failure, or rewrite, stop once or refuse the call; more than a hint takes one id",
+      ).choices(DELIVERIES),
+    )
     .option("--global", "for every project");
 
 /** The commands with which a person decides what a lesson does. */
@@ -94,9 +99,11 @@ export function addChoiceCommands(memory: Command, context: Context): void {
       const only = ids.length === 1 ? store.memories.get(ids[0] ?? "") : undefined;
       const granted = only && (choice.as ? grantFor(only, choice.as, only.id) : only.granted);
       const lines =
-        only && !context.json ? await agreed(context, outlook(store, { ...only, granted }, choice), choice) : [];
+        only && !context.json
+          ? await agreed(context, previewOfChoice(store, { ...only, granted }, choice), choice)
+          : [];
       const done = approve(store, ids, { ...choice, seen: only && { [only.id]: only.updated } });
-      report(context, done, lines, `Approved ${named(ids, done)}`, choice);
+      report(context, done, lines, `Approved ${namesChanged(ids, done)}`, choice);
     });
 
   withChoices(
@@ -110,7 +117,7 @@ export function addChoiceCommands(memory: Command, context: Context): void {
     .option("--content <text>", "the new wording")
     .addOption(typeOption())
     .option("--scope <scope>", "the new topic")
-    .option("--tags <a,b>", "the new tags", commaList)
+    .option("--tags <a,b>", "the new tags, in place of the old", commaList)
     .option("--program <name>", 'let a lesson act only on this program; "" for any')
     .option(
       "--words <words>",
@@ -138,7 +145,7 @@ export function addChoiceCommands(memory: Command, context: Context): void {
       const lines = [
         ...(next.note ? [yellow(`! ${next.note}`)] : []),
         ...(examples ? [`${count(examples, "example")} passed.`] : []),
-        ...(context.json ? [] : outlook(store, next, flags)),
+        ...(context.json ? [] : previewOfChoice(store, next, flags)),
       ];
       const unseen = await agreed(context, lines, flags);
       const done = { ...edit(store, change, { ...flags, seen: { [old.id]: old.updated } }), note: next.note };

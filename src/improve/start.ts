@@ -12,7 +12,7 @@ import type { RunLedger, RunState } from "./run-ledger.ts";
 import { type Lab, Supervisor } from "./supervisor.ts";
 import { SurfaceRules, USUAL_PLACES, unsafePath } from "./surface.ts";
 
-export type RunRequest = Pick<RunLedger, "kind" | "task" | "domain" | "k" | "mode" | "verifier" | "flags"> & {
+type RunRequest = Pick<RunLedger, "kind" | "task" | "domain" | "k" | "mode" | "verifier" | "flags"> & {
   host: FoundHost;
 };
 
@@ -41,7 +41,7 @@ function finalStateOf({ kind, candidates, selection }: RunLedger): RunState {
 export function startRun(lab: Lab, { host, task, ...request }: RunRequest): Promise<RunLedger> {
   const { store, runs } = lab;
   const { project, settings, clock } = store;
-  if (!task.trim()) throw new Refusal("invalid", "The task is empty.");
+
   const rules = new SurfaceRules(host.promptFiles, settings.improve.forbiddenGlobs);
   const { domain } = request;
   const known = { surface: rules.read(project.root), globs: rules.globs, lessons: lessonsOfDomain(store, domain) };

@@ -8,14 +8,12 @@ import {
   tryPacks,
   withTrial,
 } from "../../src/lessons/packs/trial.ts";
-import { sumOf, type Touched } from "../../src/lessons/trial/recorded.ts";
 import type { ProjectStore } from "../../src/runtime/project-store.ts";
-
-const MAX_TOUCHED = 5;
+import { summariseTouched, type TouchedSummary } from "./lessons.ts";
 
 export interface ShownLesson extends TriedLesson {
-  /** What it does before a call, with the first commands that it would have touched. The counts are of all. */
-  action: { sentence: string; calls: number; passed: number; touched: Touched[] } | undefined;
+  /** What it does before a call. */
+  action: (TouchedSummary & { sentence: string }) | undefined;
 }
 
 interface Kept {
@@ -38,8 +36,7 @@ function keptFor(store: ProjectStore): Kept {
 
 function actionOf(store: ProjectStore, id: string): ShownLesson["action"] {
   const { sentence, touched = [] } = tryAction(store, id, lookFromHere(store.project.root)) ?? {};
-  const counts = { calls: sumOf(touched, "times"), passed: sumOf(touched, "passed") };
-  return sentence ? { sentence, ...counts, touched: touched.slice(0, MAX_TOUCHED) } : undefined;
+  return sentence ? { sentence, ...summariseTouched(touched) } : undefined;
 }
 
 export function packsView(store: ProjectStore): { failures: number; packs: TriedPack[] } {

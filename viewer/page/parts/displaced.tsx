@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { Memory } from "../../../src/memory/memory.ts";
-import type { Printed } from "../../server/lessons.ts";
+import type { MemoryWithYaml } from "../../server/lessons.ts";
 import type { Case } from "../../server/views.ts";
 import { address, Link } from "../router.tsx";
 import { Card } from "./basics.tsx";
@@ -14,7 +14,7 @@ const labelsOf = ({ type, scope, tags, lesson, granted }: Memory): Record<string
 });
 
 /** All that differs between two versions, and not only their text. */
-export function Difference({ before, after }: { before: Printed; after: Printed }): JSX.Element {
+export function Difference({ before, after }: { before: MemoryWithYaml; after: MemoryWithYaml }): JSX.Element {
   const [was, is] = [labelsOf(before), labelsOf(after)];
   const changed = Object.keys(is).filter((name) => was[name] !== is[name]);
   // A lesson without a name of its own goes by its version's id, which is no change to it.
@@ -33,28 +33,14 @@ export function Difference({ before, after }: { before: Printed; after: Printed 
   );
 }
 
-export function Replaced({
-  title,
-  memories,
-  linked,
-}: {
-  title: string;
-  memories: Memory[];
-  linked?: boolean;
-}): JSX.Element | null {
+export function Replaced({ title, memories }: { title: string; memories: Memory[] }): JSX.Element | null {
   if (memories.length === 0) return null;
   return (
     <Card title={title}>
       <ul class="rows">
         {memories.map(({ id, content }) => (
           <li key={id}>
-            {linked ? (
-              <Link to={address("memories", id)}>
-                <Wording text={content} />
-              </Link>
-            ) : (
-              <Wording text={content} />
-            )}
+            <Wording text={content} />
           </li>
         ))}
       </ul>
@@ -86,10 +72,15 @@ export function Displaced({ memory, reason }: { memory: Case; reason: string | u
           {reason && <p class="note">Reason: {reason}</p>}
         </Card>
       )}
-      {forgets ? (
-        outdated && <Replaced title="The newer version" memories={displaced} linked />
-      ) : (
-        <Replaced title="It also replaces" memories={others} />
+      {!forgets && <Replaced title="It also replaces" memories={others} />}
+      {forgets && outdated && first && (
+        <Card title="The newer version">
+          <p class="padded">
+            <Link to={address("memories", first.id)}>
+              <Wording text={first.content} />
+            </Link>
+          </p>
+        </Card>
       )}
     </>
   );

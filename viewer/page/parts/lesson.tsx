@@ -1,7 +1,8 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { Touched } from "../../../src/lessons/trial/recorded.ts";
+import { wouldHaveTouched } from "../../../src/lessons/wording.ts";
 import { count } from "../../../src/prompt/words.ts";
-import type { Effect, Reached } from "../../server/lessons.ts";
+import type { Effect, TouchedSummary } from "../../server/lessons.ts";
 import type { Case } from "../../server/views.ts";
 import { useView } from "../project.ts";
 import { Badge, Card } from "./basics.tsx";
@@ -25,13 +26,10 @@ function TouchedRow({ command, dir, to, passed, times }: Touched): JSX.Element {
   );
 }
 
-export function TouchedCalls({ touched, commands, calls, passed }: Reached): JSX.Element {
+export function TouchedCalls({ touched, commands, calls, passed }: TouchedSummary): JSX.Element {
   return (
     <>
-      <p class="note">
-        In this project's history it would have touched {count(calls, "call")}
-        {passed > 0 && `, of which ${passed} passed as typed`}.
-      </p>
+      <p class="note">{wouldHaveTouched(calls, passed)}.</p>
       {calls > 0 && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a list that scrolls must be reachable by keyboard
         <ul class="rows capped" aria-label="Commands that it would have touched" tabIndex={0}>
