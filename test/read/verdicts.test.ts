@@ -115,3 +115,17 @@ test.each([
 ])("the counts of %s are read", (command, output, [passed, failed, skipped]) => {
   expect(read(command, output, 1).gates[0]?.counts).toEqual({ passed, failed, skipped } as never);
 });
+
+const gradle = (...tasks: string[]): string =>
+  `${["compileTestJava NO-SOURCE", "testClasses UP-TO-DATE", ...tasks].map((task) => `> Task :${task}\n`).join("")}\nBUILD SUCCESSFUL in 41s\n`;
+
+test.each([
+  ["gradle test", gradle("test NO-SOURCE", "a:test NO-SOURCE"), "UNKNOWN"],
+  ["./gradlew test | tail", gradle("test SKIPPED"), "UNKNOWN"],
+  ["make test", gradle("test NO-SOURCE"), "UNKNOWN"],
+  ["gradle test", gradle("test NO-SOURCE", "a:test"), "PASS"],
+  ["gradle check", gradle("test NO-SOURCE", "integrationTest FROM-CACHE"), "PASS"],
+  ["gradle build", gradle("test NO-SOURCE"), "PASS"],
+])("Gradle's tests pass only if some project has any: %s %#", (command, output, verdict) => {
+  expect<string>(read(command, output).verdict).toBe(verdict);
+});

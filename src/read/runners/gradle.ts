@@ -42,6 +42,12 @@ function gradleRunner(kind: Runner["kind"], task: RegExp): Runner {
   };
 }
 
-export const gradleTest = gradleRunner("test", /^(?:test\w*|check|(?!compile|assemble)\w+Test)$/);
+const TEST_TASK = String.raw`^> Task \S*:(?:test(?!\w*Classes|Fixtures)\w*|(?!compile|assemble)\w+Test)`;
+
+export const gradleTest: Runner = {
+  ...gradleRunner("test", /^(?:test\w*|check|(?!compile|assemble)\w+Test)$/),
+  empty: new RegExp(`${TEST_TASK} (?:NO-SOURCE|SKIPPED)$`),
+  ran: new RegExp(`${TEST_TASK}(?: UP-TO-DATE| FROM-CACHE)?$`),
+};
 export const gradleBuild = gradleRunner("build", /^(?:build|assemble\w*|compile\w*|classes|jar|bootJar)$/);
 export const gradleLint = gradleRunner("lint", /^(?:lint\w*|detekt|checkstyle\w*|(?:ktlint|spotless)Check)$/);

@@ -22,6 +22,8 @@ export interface Runner {
   fail?: RegExp;
   /** A line that says that there was nothing to run. */
   empty?: RegExp;
+  /** A line that shows that another part of the run had tests, where `pass` does not show that. */
+  ran?: RegExp;
   /** One line sums up the whole run, so a passing one can be believed even when little else is visible. */
   conclusive?: boolean;
   /** It may succeed without a word, but never fails without one. */

@@ -71,7 +71,7 @@ const onlyZeroFailures = (lines: string[]): boolean => /^ +0 fail$/.test(lines[0
 
 /** Go says "no test files" of some packages while others pass. A build tool's "success" is no such pass. */
 const hasTestPass = (lines: string[], runners: readonly Runner[]): boolean =>
-  runners.some(({ pass, totals, empty }) => empty && !totals && lines.some((line) => pass?.test(line)));
+  runners.some(({ pass, ran = pass, totals, empty }) => empty && !totals && lines.some((line) => ran?.test(line)));
 
 function countsIn(totals: RegExpExecArray, line: string): Counts {
   const number = (text: string | undefined): number => Number(text ?? 0);
