@@ -35,8 +35,19 @@ export type Switches = ReadonlyMap<string, Standing>;
 export const switchesOf = ({ memories }: LessonStore): Switches =>
   memories.journals()[1]?.index.switches() ?? new Map();
 
-export const isSwitchedOff = (switches: Switches, { pack, lesson }: PackLesson): boolean =>
-  (switches.get(lesson.id) ?? switches.get(pack))?.state === "disabled";
+/** Two lessons that say the same are one to a person. */
+const twinsOf = ({ lesson }: PackLesson): PackLesson[] => packLessons().filter((one) => one.lesson.say === lesson.say);
+
+/** The switch that decides: its own, a twin's that is off, or its pack's. */
+const switchOf = (switches: Switches, packed: PackLesson): Standing | undefined =>
+  switches.get(packed.lesson.id) ??
+  twinsOf(packed)
+    .map(({ lesson }) => switches.get(lesson.id))
+    .find((one) => one?.state === "disabled") ??
+  switches.get(packed.pack);
+
+export const isSwitchedOff = (switches: Switches, packed: PackLesson): boolean =>
+  switchOf(switches, packed)?.state === "disabled";
 
 /** The copies of a pack's lesson that release 0.1 drafted. */
 export const formerDrafts = ({ memories }: LessonStore, { lesson }: PackLesson): Memory[] =>
@@ -48,16 +59,15 @@ function wasRefused(store: LessonStore, packed: PackLesson): boolean {
     state === "deleted"
       ? store.memories.journal(global).operations.naming(id).at(-1)?.actor === "person"
       : state === "rejected" || state === "blocked";
-  // Two lessons that say the same are one to a person.
-  const stored = packLessons().flatMap((one) => (one.lesson.say === packed.lesson.say ? formerDrafts(store, one) : []));
+  const stored = twinsOf(packed).flatMap((one) => formerDrafts(store, one));
   return stored.some(isRefused) && !stored.some(({ state }) => state === "active");
 }
 
 /** How a pack's lesson is delivered here. Undefined if it is off. */
 export function deliveryOf(store: LessonStore, switches: Switches, packed: PackLesson): Delivery | undefined {
-  const { pack, lesson, action } = packed;
+  const { lesson, action } = packed;
   if (store.everyPack) return lesson.do ?? "hint";
-  const chosen = switches.get(lesson.id) ?? switches.get(pack);
+  const chosen = switchOf(switches, packed);
   const isOn = chosen
     ? chosen.state === "enabled"
     : store.settings.autoApprove === "all" && risksOf(memoryOfPackLesson(packed)).length === 0;

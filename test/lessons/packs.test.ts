@@ -116,6 +116,16 @@ test("a draft that was rejected also silences the lesson that says the same", ()
   expect(isAnswered(box, editor)).toBe(true);
 });
 
+test("disabling a lesson silences the one that says the same, until it is enabled again", () => {
+  const box = sandbox();
+  const editor = { shell: "git commit --amend", exit: 1, output: "error: Terminal is dumb, but EDITOR unset" };
+  box.json("lessons", "enable", "git");
+  box.json("lessons", "disable", "git-editor");
+  expect(isAnswered(box, editor)).toBe(false);
+  box.json("lessons", "enable", "git-editor");
+  expect(isAnswered(box, editor)).toBe(true);
+});
+
 test("a draft that still waits leaves the queue once its pack is on, and that is no refusal", () => {
   using store = released().open();
   retireTwins(store);
