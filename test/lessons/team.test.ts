@@ -277,3 +277,14 @@ test("what the release noted as arrived does not arrive again, and the folder co
   });
   expect(waitingIn(box)).toMatchObject([{ content: "Routes use Hono" }]);
 });
+
+test("a file that is saved in place arrives at the next turn, however many stand beside it", () => {
+  const box = sandbox();
+  const note = (n, say) => ({ [`.hardwon/lessons/n${n}.yaml`]: `- { id: n${n}, say: ${say} }\n` });
+  for (let n = 0; n < 40; n++) writeFiles(box.project, note(n, `Note number ${n}.`));
+  using store = box.open();
+  receiveShared(store, true);
+  expect(receiveShared(store, true).arrived).toBe(0);
+  writeFiles(box.project, note(7, "Deploy on Mondays only."));
+  expect(receiveShared(store, true).arrived).toBe(1);
+});

@@ -7,6 +7,7 @@ import { type Body, isCurrent, type Memory } from "../../memory/memory.ts";
 import { versionsOf } from "../../memory/versions.ts";
 import { isRefused } from "../../memory/write-checks.ts";
 import { parseTeamFile1, TEAM_FILE_1 } from "../../migrations/team-1.ts";
+import { shortHash } from "../../store/hash.ts";
 import { JsonFolder } from "../../store/json-folder.ts";
 import type { Project } from "../../store/projects.ts";
 import { messageOf, Refusal } from "../../store/refusal.ts";
@@ -44,7 +45,7 @@ interface Seen {
 }
 
 /** What a turn may spend. A command has no such limits. */
-const IN_A_TURN = { stats: 30, files: 100, yamlBytes: 128 * 1024, lines: 1000, bytes: 512 * 1024, arrivals: 100 };
+const IN_A_TURN = { files: 100, yamlBytes: 128 * 1024, lines: 1000, bytes: 512 * 1024, arrivals: 100 };
 
 const revisionLike = ({ written }: Shared, body: Body, asks?: Memory["granted"]): string =>
   revisionOf(written ? body : { ...body, lesson: undefined }, asks);
@@ -134,29 +135,26 @@ export function receiveShared({ project, memories }: Team, inTurn = false): { ar
   if (!hasTeamLessons(root) || memories.project.index.trust()?.state === "enabled") return { arrived: 0, problems };
   // The file of format 1 comes last, since the folder's ids count before its own.
   const names = [...teamFileNames(root).map((name) => `${TEAM_FOLDER}/${name}`), TEAM_FILE_1];
-  // git replaces a file that it changes, which shows in the folder's own time.
-  const watched = [TEAM_FOLDER, ...(names.length > IN_A_TURN.stats ? [TEAM_FILE_1] : names)];
-  const glance = watched.map((file) => statOf(root, file).stamp).join();
+  const files = names.map((file) => statOf(root, file));
+  const glance = shortHash([statOf(root, TEAM_FOLDER), ...files].map(({ stamp }) => stamp).join());
   const [glances, records] = [stateOf<string>(project), stateOf<[string, Seen][]>(project)];
   const isAsItWas = glances.read(root) === glance;
   if ((inTurn && isAsItWas) || !memories.isReady()) return { arrived: 0, problems };
 
   const before = new Map(records.read(`files ${root}`));
   const seen = new Map<string, Seen>();
-  const changed = names
-    .map((file) => statOf(root, file))
-    .filter(({ file, stamp }) => {
-      const last = before.get(file);
-      if (last?.stamp === stamp && (inTurn || !last.again)) seen.set(file, last);
-      return stamp && !seen.has(file);
-    });
+  const changed = files.filter(({ file, stamp }) => {
+    const last = before.get(file);
+    if (last?.stamp === stamp && (inTurn || !last.again)) seen.set(file, last);
+    return stamp && !seen.has(file);
+  });
   if (isAsItWas && changed.length === 0) return { arrived: 0, problems };
 
   const holders = new Map([...seen].flatMap(([file, { ids }]) => ids.map((id) => [id, file])));
   const received = new Set(stateOf<string[]>(project).read("received"));
   const fresh: [Shared, Body][] = [];
   let [bytes, isAll, tooLong] = [0, true, ""];
-  files: for (const [at, { file, size, stamp }] of changed.entries()) {
+  reading: for (const [at, { file, size, stamp }] of changed.entries()) {
     const [isOld, known] = [file === TEAM_FILE_1, problems.length];
     const isSpent = at >= IN_A_TURN.files || (bytes > 0 && bytes + size > IN_A_TURN.yamlBytes) || (isOld && tooLong);
     isAll = !(inTurn && isSpent);
@@ -174,7 +172,7 @@ export function receiveShared({ project, memories }: Team, inTurn = false): { ar
       holders.set(shared.id, file);
       if (received.has(versionOf(shared))) continue;
       isAll = !inTurn || fresh.length < IN_A_TURN.arrivals;
-      if (!isAll) break files;
+      if (!isAll) break reading;
       try {
         fresh.push([shared, admitted(memories, shared)]);
       } catch (error) {
