@@ -1,9 +1,10 @@
 import type { Failure, Step } from "../read/index.ts";
 import type { Reading } from "../read/reading.ts";
 import { everyCommand, type Spelling } from "../shell/every-command.ts";
+import { parseCommandLine } from "../shell/parse.ts";
 import { normalPath } from "../shell/paths.ts";
 import { plainCommands } from "../shell/powershell.ts";
-import { type Site, sitesOf } from "../shell/sites.ts";
+import { type Site, sitesIn } from "../shell/sites.ts";
 import type { Facts } from "./facts.ts";
 
 /** Both paths are absolute. */
@@ -34,11 +35,11 @@ export const editCall = (files: string[], when: "due" | "done"): PendingCall => 
   edit: { files, when },
 });
 
-export const pendingCall = (line: string, { cwd, root, powershell }: Place): PendingCall => ({
-  line,
-  sites: sitesOf(line, normalPath(cwd), normalPath(root)) ?? [],
-  every: everyCommand(powershell ? plainCommands(line) : line, normalPath(cwd), normalPath(root)),
-});
+export function pendingCall(line: string, { cwd, root, powershell }: Place): PendingCall {
+  const parse = (text: string) => parseCommandLine(text, normalPath(cwd), normalPath(root));
+  const parsed = parse(line);
+  return { line, sites: sitesIn(parsed) ?? [], every: everyCommand(powershell ? parse(plainCommands(line)) : parsed) };
+}
 
 /** As much of a failed call as a lesson can ask about. */
 export interface FailedCall

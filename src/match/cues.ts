@@ -2,7 +2,7 @@ import type { ParsedStep } from "../shell/command.ts";
 import { startsOf, typedWordsOf } from "../shell/layout.ts";
 import { programName } from "../shell/paths.ts";
 import { programOf } from "../shell/steps.ts";
-import { isAssignment } from "../shell/words.ts";
+import { isAssignment, isShortFlags } from "../shell/words.ts";
 import { namesOfError, suspectsOf } from "./after.ts";
 import { type Call, commandsOf } from "./call.ts";
 import { type After, type Before, type Lesson, listOf } from "./form.ts";
@@ -20,10 +20,14 @@ const MIN_CLUE = 4;
 
 /** A program and the last word that is pinned down behind it, which tells most of its lessons apart. */
 function commandCues({ command, program, words = [] }: Before): string[] {
-  if (!command) return program ? listOf(program).map((name) => `${name} ${words.at(-1) ?? ""}`) : [" "];
+  if (!command)
+    return program
+      ? listOf(program).map((name) => `${name} ${words.findLast((word) => !isShortFlags(word)) ?? ""}`)
+      : [" "];
   return listOf(command).map((pattern) => {
     const [first, ...rest] = tokensOf(pattern).filter((token) => token.kind === "rest" || !isAssignment(token.text));
-    const last = rest.findLast(({ kind }) => kind === "word");
+    // A refusal sees short flags however they are grouped.
+    const last = rest.findLast((token) => token.kind === "word" && !isShortFlags(token.value));
     return `${first?.kind === "word" ? programName(first.value) : ""} ${last?.kind === "word" ? last.value : ""}`;
   });
 }

@@ -1,5 +1,6 @@
 import { blamedStep } from "../read/blamed.ts";
 import type { Step } from "../read/index.ts";
+import { withFlagsAs } from "../shell/every-command.ts";
 import { advisesBash } from "../shell/powershell.ts";
 import { asksForHelp } from "../shell/roles.ts";
 import type { Site } from "../shell/sites.ts";
@@ -11,6 +12,7 @@ import { isLeftOut, type Met, meets } from "./conditions.ts";
 import { type Approved, withFacets } from "./facet.ts";
 import { allHold, type Facts, firstOf, inPowerShell, stated } from "./facts.ts";
 import { type Before, type Delivery, type Lesson, listOf } from "./form.ts";
+import { tokensOf } from "./pattern.ts";
 import { said } from "./say.ts";
 import { shownBy } from "./shown.ts";
 import { fitsGlobs, type Names } from "./text.ts";
@@ -60,13 +62,19 @@ function afterFailure(call: Call & FailedCall, facts: Facts): Matcher {
   };
 }
 
-/** It only asks for help, or is given the answer to whatever it may ask. */
-const wouldEnd = ({ command, isFed }: Site): boolean => asksForHelp(command) || isFed;
+/** It only asks for help, or its input may avert the failure that the stop foretells. A stop with no `after` is a rule, and foretells none. */
+const passesStop = ({ command, isFed }: Site, { after }: Lesson): boolean =>
+  asksForHelp(command) || (isFed && after !== undefined);
 
 function refusal<C extends Candidate>(candidate: C, before: Before, call: Call & PendingCall, facts: Facts) {
   const { lesson } = candidate;
   // A command that is left out in one spelling is so in all.
-  const subjects = call.every.map(({ command, words }) => ({ call, step: command, words }));
+  const patterns = [before.command, before.unless]
+    .flatMap(listOf)
+    .map((one) => tokensOf(one).flatMap((token) => (token.kind === "word" ? token.value : [])));
+  const subjects = call.every
+    .flatMap((one) => [one, ...[...patterns, before.words ?? []].flatMap((wanted) => withFlagsAs(wanted, one))])
+    .map(({ command, words }) => ({ call, step: command, words }));
   const spared = new Set(subjects.filter((one) => isLeftOut(before, one)).map(({ step }) => step.text));
   for (const subject of subjects.filter(({ step }) => !spared.has(step.text) && !asksForHelp(step))) {
     const met = meets(before, subject);
@@ -113,7 +121,7 @@ function beforeCommand(call: Call & PendingCall, facts: Facts): Matcher {
     const matched = new Map<Site, Met>();
     for (const site of call.sites) {
       const met = meets(before, { call, step: site.command, words: site.words });
-      if (met && !(how === "stop" && wouldEnd(site))) matched.set(site, met);
+      if (met && !(how === "stop" && passesStop(site, lesson))) matched.set(site, met);
     }
     if (matched.size === 0) return undefined;
     const to = becomes && how === "rewrite" ? rewritten(call, before, becomes, matched) : undefined;

@@ -27,6 +27,8 @@ export const changesEnvironment = (step: ParsedStep): boolean => variablesSetBy(
 /** A directory outside the project, or one that only the shell could name. */
 export const isElsewhere = (dir: string): boolean => isRooted(dir) || /[$`*?]/.test(dir);
 
+/** The facts that are the same whichever project a command is pointed at. */
+const OF_MACHINE = /^(?:os|shell|program|bsd|variable|port)$/;
 const INSTALLS = /^(?:install|i|ci|add|sync|link|uninstall|remove|shell|venv)$/;
 
 /** Work that came before may have made or removed the thing that is asked about. */
@@ -45,6 +47,7 @@ function mayHaveMade(step: Earlier, { kind, name }: Question): boolean {
 export function factsAt(step: ParsedStep, earlier: Earlier[], facts: Facts): Facts {
   return (question) => {
     const { kind, name } = question;
+    if (step.aim && isElsewhere(step.aim) && !OF_MACHINE.test(kind)) return undefined;
     if (kind === "os" || kind === "shell" || kind in LISTINGS) return facts(question);
     if (isElsewhere(step.dir) || wrappersOf(step).some((layer) => wrapperKind(layer) === "confines")) return undefined;
     const variable = { variable: name, program: "PATH", bsd: "PATH" }[kind as string];

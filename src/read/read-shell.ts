@@ -99,7 +99,7 @@ function report(
   const commands = line.commands.filter((command) => !command.filter);
   const pipes = line.commands.filter((command) => command.filter);
   const stepOf = (command: Command): Step => {
-    const { text, env, wrapper, layers, argv, quoted, fedBy, dir, writes, muted, view, handled } = command;
+    const { text, env, wrapper, layers, argv, quoted, fedBy, dir, aim, writes, muted, view, handled } = command;
     const verdict = verdictOf(command);
     const ran = exit !== undefined && !statuses.can(command, "skip") && testimony.get(command)?.says !== "empty";
     const heard = verdict === "UNKNOWN" && ran && !muted && view.shows !== "some" && view.shows !== "failures";
@@ -107,6 +107,7 @@ function report(
       ...(layers && { layers }),
       ...(quoted && { quoted }),
       ...(fedBy && { fedBy }),
+      ...(aim && { aim }),
       ...(handled && { handled }),
     };
     return { text, env, wrapper, argv, dir, ...rare, ...(writes && { writes }), verdict, ...(heard && { heard }) };

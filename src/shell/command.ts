@@ -20,6 +20,8 @@ export interface ParsedStep {
   fedBy?: string | undefined;
   /** Where it runs: relative to the root (`.` for the root itself), absolute when outside it. */
   dir: string;
+  /** The directory that its own options point it at, as in `git -C DIR`, spelled as `dir` is. */
+  aim?: string | undefined;
   /** Its output is redirected into a file, as in `cat > notes.md`. */
   writes?: boolean;
 }
@@ -50,6 +52,9 @@ export interface Command extends ParsedStep, Leaf {
 }
 
 export interface CommandLine {
+  source: string;
+  cwd: string;
+  root: string;
   commands: Command[];
   flow: Flow;
   /** False when the shell's grammar does not allow it, or it is too long to follow. */

@@ -1,11 +1,12 @@
 import type * as Bash from "unbash";
 import { parse } from "unbash";
-import type { Command } from "./command.ts";
+import type { Command, CommandLine } from "./command.ts";
 import { parseCommandLine } from "./parse.ts";
 import { programName } from "./paths.ts";
 import { has } from "./programs.ts";
 import type { TypedWord } from "./sites.ts";
-import { isFlag, subcommandsOf, typed, wrappersOf } from "./steps.ts";
+import { isFlag, subcommandsOf, typed, without, wrappersOf } from "./steps.ts";
+import { isShortFlags } from "./words.ts";
 
 /** One way to read a command: behind some of its launchers, or without the options in front of its subcommand. */
 export interface Spelling {
@@ -38,10 +39,10 @@ function handedTo({ program, argv, wrapper, text }: Command): string[] {
   return wrapper.some((word) => has(programName(word), "shell")) ? scriptsIn(text) : [];
 }
 
-function commandsIn(source: string, cwd: string, root: string, depth: number): Command[] {
-  const { commands } = parseCommandLine(source, cwd, root);
+function commandsIn({ source, cwd, root, commands }: CommandLine, depth: number): Command[] {
   if (depth === MAX_DEPTH) return commands;
-  const within = (script: string, from: string): Command[] => commandsIn(script, from, root, depth + 1);
+  const within = (script: string, from: string): Command[] =>
+    commandsIn(parseCommandLine(script, from, root), depth + 1);
   return [
     ...commands,
     ...commands.flatMap((command) => handedTo(command).flatMap((script) => within(script, command.cwd))),
@@ -64,7 +65,7 @@ function spellingsOf(command: Command): Spelling[] {
   );
   return named.map((values) => ({
     // Its words are given as they stand, so nothing is left for a pattern to look behind.
-    command: { ...command, wrapper: [], layers: undefined },
+    command: { ...command, wrapper: [], layers: undefined, dir: command.aim ?? command.dir },
     // Behind a flag, another in quotes is that flag's text. Elsewhere quotes change nothing.
     words: values.map((value, at) => ({
       gap: " ",
@@ -75,11 +76,38 @@ function spellingsOf(command: Command): Spelling[] {
 }
 
 /** All that a line may run, wherever it stands: in a chain, a pipe, a subshell, a substitution, a function or another shell's script. */
-export function everyCommand(line: string, cwd: string, root: string): Spelling[] {
+export function everyCommand(line: CommandLine): Spelling[] {
   try {
-    return commandsIn(line, cwd, root, 0).flatMap(spellingsOf);
+    return commandsIn(line, 0).flatMap(spellingsOf);
   } catch {
     // Nested deeper than the stack.
     return [];
   }
+}
+
+const lettersOf = ({ text }: TypedWord): string[] => (isShortFlags(text) ? [...text.slice(1)] : []);
+const flagWord = (letters: string[]): TypedWord[] =>
+  letters.length > 0 ? [{ gap: " ", text: `-${letters.join("")}`, value: `-${letters.join("")}` }] : [];
+
+/** Gathers the letters of `flag` into one word, in front of the rest of the first word that holds one, or behind it. */
+function gathered(words: TypedWord[], flag: string, isInFront: boolean): TypedWord[] {
+  const wanted = [...flag.slice(1)];
+  if (without(wanted, words.flatMap(lettersOf)).length > 0) return words;
+  const holders = words.filter((word) => lettersOf(word).some((letter) => wanted.includes(letter)));
+  return words.flatMap((word) => {
+    if (!holders.includes(word)) return word;
+    const [own, rest] = [flagWord(word === holders[0] ? wanted : []), flagWord(without(lettersOf(word), wanted))];
+    return isInFront ? [...own, ...rest] : [...rest, ...own];
+  });
+}
+
+/** The spellings in which a command's short flags are grouped as they are in `wanted`: `rm -fvr` as `rm -rf -v`. */
+export function withFlagsAs(wanted: string[], { command, words }: Spelling): Spelling[] {
+  const flags = wanted.filter(isShortFlags);
+  // A cmdlet's name has a capital, and its flags are words.
+  if (flags.length === 0 || has(command.program, "longFlags") || /^[A-Z]\w+-[A-Z]/.test(command.program)) return [];
+  return [true, false].map((isInFront) => ({
+    command,
+    words: (isInFront ? flags : flags.toReversed()).reduce((all, flag) => gathered(all, flag, isInFront), words),
+  }));
 }

@@ -17,7 +17,7 @@ const optional = (flow: Flow): Flow => join("and", {}, flow);
 
 /** Lists the simple commands of a command line, with the control flow between them. Both paths are normal paths. */
 export function parseCommandLine(source: string, cwd: string, root: string): CommandLine {
-  const unparsed: CommandLine = { commands: [], flow: {}, parsed: false };
+  const unparsed: CommandLine = { source, cwd, root, commands: [], flow: {}, parsed: false };
   if (source.length > MAX_LENGTH) return unparsed;
   const commands: Command[] = [];
   const shell: Shell = {
@@ -36,8 +36,14 @@ export function parseCommandLine(source: string, cwd: string, root: string): Com
     const script = parse(source);
     const flow = list(script.commands, shell);
     return script.errors?.length
-      ? { commands, flow: hidden(optional(flow)), parsed: false }
-      : { commands, flow, parsed: true, syntax: { script, nodes: shell.nodes, functions: shell.functions } };
+      ? { ...unparsed, commands, flow: hidden(optional(flow)) }
+      : {
+          ...unparsed,
+          commands,
+          flow,
+          parsed: true,
+          syntax: { script, nodes: shell.nodes, functions: shell.functions },
+        };
   } catch {
     // Nested deeper than the stack, or more commands than are worth following.
     return unparsed;

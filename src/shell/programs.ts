@@ -24,6 +24,7 @@ export type Trait =
   | "names" // Its arguments are names or text, and never a command to run.
   | "verbs" // Its first operand is a subcommand all the same. WORDS are the flags before it that take a value.
   | "twoVerbs" // Its subcommands are two words long.
+  | "longFlags" // Its flags are words behind one dash, so `-run` is not `-r -u -n`.
   | "tellsVersion" // A lone `-v` asks for its version.
   | "shell" // It runs the command line after `-c`.
   | "interprets" // It runs a program from a file, its command line or standard input.
@@ -117,6 +118,8 @@ const TABLE: ReadonlyArray<[names: string, traits: Trait[], words?: string]> = [
     "ls list view show info why outdated status logs ps inspect images version diff checks freeze",
   ],
   ["node npm pnpm yarn bun ruby php tsc gcc clang make", ["tellsVersion"]],
+  ["find go gofmt terraform tofu packer vault java javac gcc g++ cc clang swift xcodebuild", ["longFlags"]],
+  ["dotnet msbuild pwsh powershell openssl ffmpeg magick sqlite3", ["longFlags"]],
 
   // Shells and interpreters
   ["sh bash zsh dash ksh", ["shell", "interprets", "runsFile", "names", "kin"]],

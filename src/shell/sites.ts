@@ -1,5 +1,5 @@
 import type * as Bash from "unbash";
-import type { Command } from "./command.ts";
+import type { Command, CommandLine } from "./command.ts";
 import { parseCommandLine } from "./parse.ts";
 
 /** A word of a command line, with all that stands between it and the word before. */
@@ -103,14 +103,16 @@ function siteOf(line: string, [node, opening, isAsked = false]: Found, command: 
 }
 
 /** The commands of a line, in order, without those in quotes or substitutions, and without its own functions. Undefined if it does not parse. */
-export function sitesOf(line: string, cwd = "/", root = "/"): Site[] | undefined {
-  const { syntax } = parseCommandLine(line, cwd, root);
+export function sitesIn({ source, syntax }: CommandLine): Site[] | undefined {
   if (!syntax) return undefined;
   return statementsIn(syntax.script.commands, true).flatMap((found) => {
     const command = syntax.nodes.get(found[0]);
-    return command && !syntax.functions.has(command.program) ? [siteOf(line, found, command)] : [];
+    return command && !syntax.functions.has(command.program) ? [siteOf(source, found, command)] : [];
   });
 }
+
+export const sitesOf = (line: string, cwd = "/", root = "/"): Site[] | undefined =>
+  sitesIn(parseCommandLine(line, cwd, root));
 
 /** The words of a text that holds nothing else: no operator, redirection or comment. */
 export function wordsIn(text: string): TypedWord[] | undefined {

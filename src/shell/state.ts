@@ -3,6 +3,7 @@ import type { Command } from "./command.ts";
 import type { StatusNames } from "./echo.ts";
 import { programName, relativePath, resolvePath } from "./paths.ts";
 import { ALL, isFilter, SOME } from "./view.ts";
+import { directoriesNamedBy } from "./workspaces.ts";
 
 const MAX_COMMANDS = 200;
 
@@ -43,6 +44,8 @@ export function add(shell: Shell, text: string, call: Pick<Command, "env" | "wra
     filter: false,
     muted: false,
   };
+  const aims = directoriesNamedBy(command);
+  if (aims.length > 0) command.aim = relativePath(shell.root, aims.reduce(resolvePath, cwd));
   shell.commands.push(command);
   return command;
 }

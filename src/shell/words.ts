@@ -19,3 +19,6 @@ export function skipFlags(argv: string[], start: number, valued?: ReadonlySet<st
 }
 
 export const isAssignment = (word: string): boolean => /^[A-Za-z_]\w*=/.test(word);
+
+/** One short flag or several, as in `-rf`. A longer word more often holds a value: `-oyaml`. */
+export const isShortFlags = (word: string): boolean => /^-[A-Za-z]{1,4}$/.test(word);

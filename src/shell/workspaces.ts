@@ -1,7 +1,9 @@
 import type { ParsedStep } from "./command.ts";
+import { NAMES_DIRECTORY } from "./flags.ts";
+import { has, wordsFor } from "./programs.ts";
 import { programOf } from "./steps.ts";
 import { PACKAGE_MANAGERS } from "./tasks.ts";
-import { splitFlag, words } from "./words.ts";
+import { skipFlags, splitFlag, words } from "./words.ts";
 
 const FILTERS = words("-F --filter");
 const PACKAGE_FLAGS: Record<string, ReadonlySet<string>> = {
@@ -18,6 +20,17 @@ export function valuesOf(argv: string[], flags: ReadonlySet<string>): string[] {
     if (!flags.has(flag)) return [];
     return flag === word ? (own[at + 1] ?? []) : word.slice(flag.length + 1);
   });
+}
+
+const GIT_DIRECTORY = words("-C --git-dir --work-tree");
+
+/** The directories that the options of git, a package manager or a task runner move it through. */
+export function directoriesNamedBy(step: ParsedStep): string[] {
+  const [program, { argv }] = [programOf(step), step];
+  if (program !== "git") return has(program, "packages", "tasks") ? valuesOf(argv, NAMES_DIRECTORY) : [];
+  // Behind the subcommand, `-C` means something else.
+  const options = argv.slice(0, skipFlags(argv, 1, wordsFor(program, "verbs")));
+  return valuesOf(options, GIT_DIRECTORY).map((path) => path.replace(/(?<=^|\/)\.git\/?$/, "."));
 }
 
 /** The file that gives a package its name, for the program of this step. */

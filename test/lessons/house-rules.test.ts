@@ -71,6 +71,40 @@ describe("a refusal", () => {
     expect(lines.map(acts)).toEqual([true, false, false]);
   });
 
+  test.each([
+    ["git push ... -f ...", "git push -uf origin main", true],
+    ["rm -rf ...", "sudo rm -fr a", true],
+    ["rm ... -rf ...", "rm -v -r a -f", true],
+    ["rm -rf ...", "rm -vRf a", false],
+    ["rm -r -f ...", "rm -vfr a", true],
+    ["git commit ... -m <text>", "git commit -am done", true],
+    ["git commit ... -n ...", "git commit -m '-an'", false],
+    ["go test ... -r ...", "go test -run X", false],
+    ["kubectl ... -A ...", "kubectl get pods -lAPP=a", false],
+  ])("of `%s` reads the short flags of `%s`: %p", (command, line, isRefused) => {
+    const rule = { ...lesson, before: { command } };
+    expect(Boolean(matchOne(rule, "refuse", pendingCall(line, placeAt()), stated()))).toBe(isRefused);
+  });
+
+  test("that is stored is found for flags that are run together, and so is its exception", () => {
+    const box = withRules();
+    expect(box.json("lessons", "check", "git push -uf origin main").how).toBe("refuse");
+    expect(["git push --force -un", "git push --force -u"].map(refuses)).toEqual([false, true]);
+  });
+
+  test.each(["refuse", "stop"])("or a stop (%s) asks no fact of this project for a command aimed at another", (how) => {
+    const rule = { ...lesson, before: { command: ["git ... push ...", "make ... deploy"] }, if: { file: "a" } };
+    const acts = (line) => Boolean(matchOne(rule, how, pendingCall(line, placeAt()), () => true));
+    const away = [
+      "git -C /other push",
+      "git -C ../other push",
+      "git --git-dir=/other/.git push",
+      "make -C /other deploy",
+    ];
+    const here = ["git -C web push", "git -C /project push", "git push -C /other"];
+    expect([away.filter(acts), here.filter(acts)]).toEqual([[], here]);
+  });
+
   test("holds when it is sent again, marked as typed, or made by a rewrite", () => {
     const push = { shell: "git push -f" };
     const steps = [push, push, push, { days: 30 }, { shell: "git push -f # as typed" }, { shell: "ship" }];

@@ -252,6 +252,8 @@ test("a fact is looked up only once the rest matches, and enters the session's l
   for (const entry of entries) expect(entry).toMatch(/^"facts":\{(?:"[^"=]+":(?:true|false|null),?)+\}$/);
 });
 
+const SYNC = { id: "sync", say: "It asks.", before: { command: "./sync.sh ..." }, do: "stop" };
+
 test.each([
   ["./sync.sh", true],
   ["./sync.sh --all | tail", true],
@@ -262,11 +264,16 @@ test.each([
   ["./sync.sh < answers.txt", false],
   ["./sync.sh <<E\ny\nE", false],
   ["./sync.sh # as typed", false],
-])("a stop of every use of a script, on %j: %p", (line, isStopped) => {
-  const lesson = { id: "sync", say: "It asks.", before: { command: "./sync.sh ..." }, do: "stop" };
+])("a stop of every use of a script that hangs, on %j: %p", (line, isStopped) => {
   using live = approved("hint", HANG);
-  addLessons(live.store, [lesson], {});
+  addLessons(live.store, [{ ...SYNC, after: { error: "timeout", command: "./sync.sh ..." } }], {});
   expect(Boolean(live.run(line).stop)).toBe(isStopped);
+});
+
+test.each(["yes | ./sync.sh", "./sync.sh < answers.txt"])("a stop that foretells no failure holds for %j", (line) => {
+  using live = approved("hint", HANG);
+  addLessons(live.store, [SYNC], {});
+  expect(live.run(line).stop).toContain("It asks.");
 });
 
 test("a line that ends with `# as typed` is not rewritten, and the notice says so", () => {
