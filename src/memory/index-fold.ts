@@ -6,8 +6,6 @@ import { namesOf, obstacleTo } from "./lesson.ts";
 import { type Body, gistOf, type Standing } from "./memory.ts";
 import { indexText } from "./terms.ts";
 
-export const JOURNAL_FILE = "journal.logfmt";
-
 export const JOURNAL_SCHEMA = `
   CREATE TABLE operations (
     seq INTEGER PRIMARY KEY, op TEXT UNIQUE, ts, action, actor, reason, target, learned, undone DEFAULT 0

@@ -1,10 +1,11 @@
 import { join } from "node:path";
 import { DETECTOR_VERSION } from "../read/index.ts";
 import { Cache, foldEach, type Source } from "../store/cache.ts";
+import { JOURNAL_FILE } from "../store/home.ts";
 import { journalLock, withLocks } from "../store/lock.ts";
 import { appendDurably } from "../store/log.ts";
 import { Refusal, writeFailure } from "../store/refusal.ts";
-import { applyEntry, JOURNAL_FILE, JOURNAL_SCHEMA } from "./index-fold.ts";
+import { applyEntry, JOURNAL_SCHEMA } from "./index-fold.ts";
 import { encodeEntry, foldEntries, type JournalEntry } from "./journal-format.ts";
 import { MemoryIndex } from "./memory-index.ts";
 import { MOVE } from "./moving.ts";
@@ -12,7 +13,7 @@ import { OperationLog } from "./operation-log.ts";
 import { applyMark, TALLY_SCHEMA, Tally } from "./tally.ts";
 import { TALLY_FILE, tallyFiles } from "./tally-files.ts";
 
-const SCHEMA_VERSION = 9;
+const SCHEMA_VERSION = 10;
 /** A line of the journal takes as long to index as this many of the tally. */
 const JOURNAL_WEIGHT = 5;
 

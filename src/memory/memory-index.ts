@@ -1,6 +1,7 @@
 import { SAYS } from "../match/cues.ts";
 import type { Cache } from "../store/cache.ts";
-import { JOURNAL_FILE, TIERS } from "./index-fold.ts";
+import { JOURNAL_FILE } from "../store/home.ts";
+import { TIERS } from "./index-fold.ts";
 import {
   type Actor,
   gistOf,

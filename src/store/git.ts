@@ -55,6 +55,12 @@ export function remotesOf(checkout: Checkout): { name: string; url: string }[] {
 
 export const remoteUrls = (checkout: Checkout): string[] => remotesOf(checkout).map(({ url }) => url);
 
+/** The address that it was cloned from, while git's log of HEAD still tells. */
+export function clonedFrom({ commonDir }: Checkout): string | undefined {
+  const url = /^.*\tclone: from (.+)/.exec(firstLine(join(commonDir, "logs", "HEAD")) ?? "")?.[1];
+  return url && normaliseRemote(url);
+}
+
 /** The commit that is checked out, where loose or packed refs tell it. */
 export function headCommit(checkout: Checkout): string | undefined {
   const head = firstLine(join(checkout.gitDir, "HEAD"));

@@ -1,8 +1,9 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
-import { resolve } from "node:path";
-import { type Checkout, findCheckout, mainPath, normaliseRemote, remoteUrls, rootCommit } from "./git.ts";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { replaceFile } from "./files.ts";
+import { type Checkout, clonedFrom, findCheckout, mainPath, normaliseRemote, remoteUrls, rootCommit } from "./git.ts";
 import { shortHash } from "./hash.ts";
-import { aliasTable, projectFolder } from "./home.ts";
+import { aliasTable, JOURNAL_FILE, projectFolder } from "./home.ts";
 import { appendLines, encodeLine, readRecords } from "./log.ts";
 import { Refusal } from "./refusal.ts";
 import { workingTreeOf } from "./working-tree.ts";
@@ -15,9 +16,12 @@ export interface Project {
   root: string;
   /** Its folder in the store. */
   folder: string;
+  /** The addresses that it is known by. */
+  remotes: string[];
 }
 
-const ALIAS_KINDS = ["remote", "path", "commit", "host", "checkout"] as const;
+/** `left` is a remote that the project has given up. */
+const ALIAS_KINDS = ["remote", "left", "path", "commit", "host", "checkout"] as const;
 type AliasKind = (typeof ALIAS_KINDS)[number];
 type Aliases = Partial<Record<AliasKind, string | undefined>>;
 /** Every name that a project has been known by, oldest first. */
@@ -61,10 +65,12 @@ export class Projects {
     const real = realpathSync(asked);
     const checkout = findCheckout(real);
     const { known, aliases } = this.#identify(checkout, checkout ? mainPath(checkout) : real);
-    const id = known?.id ?? this.#newId(aliases);
+    const heir = checkout && !known ? this.#followRemote(checkout, aliases) : undefined;
+    const id = known?.id ?? heir ?? this.#newId(aliases);
     // Where git's folder lies apart from the main worktree, it need not say where that is.
     const isApart = checkout && checkout.root !== aliases.path && realpathSync(checkout.gitDir) === checkout.commonDir;
-    if (known || create) this.#record(id, { ...aliases, host, checkout: isApart ? checkout.root : undefined }, create);
+    if (known || heir || create)
+      this.#record(id, { ...aliases, host, checkout: isApart ? checkout.root : undefined }, create);
     return this.#project(id, checkout?.root ?? real);
   }
 
@@ -85,10 +91,36 @@ export class Projects {
 
   /** Derived, not random, so that two processes that meet a new project at once agree on its id. */
   #newId({ remote, path, commit }: Aliases): string {
-    if (remote) return shortHash(remote);
-    let id = shortHash(`${path} ${commit}`);
-    // A project that began at this path has moved away.
+    let id = shortHash(remote ?? `${path} ${commit}`);
+    // A project that began at this address or path has moved away.
     while (this.#known.has(id)) id = shortHash(id);
+    return id;
+  }
+
+  /**
+   * The project of a known checkout that has been given another remote. Nothing tells a repository that was renamed from
+   * one that has left its template, so both keep their memories, and neither shares any more with the old address.
+   */
+  #followRemote(checkout: Checkout, aliases: Aliases): string | undefined {
+    const { remote, path = "", commit = "" } = aliases;
+    const former = this.#find((one) => one.path.includes(path) && (one.commit.includes(commit) || !one.commit.length));
+    // Another repository with the same root commit may have been cloned to the same place.
+    if (!former || !remote || (clonedFrom(checkout) === remote && !former.left.includes(remote))) return undefined;
+    const old = former.remote.filter((one) => !former.path.includes(one));
+    const isStillThere = (other: string): boolean => {
+      const tree = workingTreeOf(other);
+      const clone = tree ? findCheckout(tree) : undefined;
+      return Boolean(clone && remoteUrls(clone).some((url) => old.includes(normaliseRemote(url))));
+    };
+    if (!former.path.some(isStillThere)) {
+      for (const left of old) this.#record(former.id, { left }, false);
+      return former.id;
+    }
+    // The other clones keep the project, and this one starts with a copy of its memories.
+    const id = this.#newId(aliases);
+    const journalOf = (one: string): string => join(projectFolder(this.#home, one), JOURNAL_FILE);
+    const [from, to] = [journalOf(former.id), journalOf(id)];
+    if (existsSync(from) && !existsSync(to)) replaceFile(to, readFileSync(from));
     return id;
   }
 
@@ -121,8 +153,11 @@ export class Projects {
   }
 
   #add(id: string, aliases: Aliases): boolean {
-    const known = this.#known.get(id) ?? { id, remote: [], path: [], commit: [], host: [], checkout: [] };
+    const known = this.#known.get(id) ?? { id, remote: [], left: [], path: [], commit: [], host: [], checkout: [] };
     this.#known.set(id, known);
+    // An address can be left, taken again and left again.
+    known.remote = known.remote.filter((one) => one !== aliases.left);
+    known.left = known.left.filter((one) => one !== aliases.remote);
     const fresh = ALIAS_KINDS.filter((kind) => aliases[kind] && !known[kind].includes(aliases[kind]));
     for (const kind of fresh) known[kind].push(aliases[kind] ?? "");
     return fresh.length > 0;
@@ -142,6 +177,6 @@ export class Projects {
     const known = this.#known.get(id);
     const source = known?.remote.at(-1) ?? known?.checkout[0] ?? known?.path[0]?.replace(BARE_ENDING, "") ?? root;
     const name = source.split(/[\\/]/).findLast(Boolean) ?? root;
-    return { id, name, root, folder: projectFolder(this.#home, id) };
+    return { id, name, root, folder: projectFolder(this.#home, id), remotes: known?.remote ?? [] };
   }
 }

@@ -135,6 +135,17 @@ test("trust needs a person, a remote and its default branch, and lapses with the
   expect([bob.how("aa"), bob.json("status").trust]).toEqual(["none", undefined]);
 });
 
+test("at a new address a person's own rules go on, and trust that was given in another clone lapses", () => {
+  const bob = team(rule("aa"));
+  const second = tempFolder();
+  git(second, "clone", bob.remote, ".");
+  bob.json("lessons", "trust", "--project", second);
+  bob.json("teach", "No bb.", "--refuse", "bb");
+  expect(bob.how("aa")).toBe("refuse");
+  git(bob.project, "remote", "set-url", "origin", repository());
+  expect([bob.how("aa"), bob.how("bb"), bob.how("aa", "--project", second)]).toEqual(["none", "refuse", "refuse"]);
+});
+
 test("with 200 lessons a turn runs no git and parses no YAML until the branch moves, and never waits long for git", () => {
   const many = Array.from({ length: 200 }, (_, n) => rule(`r${n}`)).join("");
   const bob = team(rule("aa"));

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { normaliseRemote } from "../../src/store/git.ts";
 import { encodeLine } from "../../src/store/log.ts";
 import { Projects } from "../../src/store/projects.ts";
-import { filesIn, git, repository, tempFolder } from "../support/sandbox.ts";
+import { filesIn, git, repository, sandbox, tempFolder } from "../support/sandbox.ts";
 
 const SHOP = "git@example.com:acme/shop.git";
 const newPath = (name = "app") => join(tempFolder(), name);
@@ -173,3 +173,46 @@ test.each([SHOP, "https://example.com/Acme/shop/", "ssh://git@example.com:2222/a
     expect(normaliseRemote(url)).toBe("example.com/acme/shop");
   },
 );
+
+const MOVED = "git@example.com:new-owner/shop.git";
+
+test("a checkout takes its project to a new address and back, and the address that it left starts afresh", () => {
+  const { idOf } = machine();
+  const source = repository();
+  const folder = clone(source, SHOP);
+  const id = idOf(folder);
+  expect([MOVED, SHOP, MOVED].map((url) => idOf(withRemote(folder, url)))).toEqual([id, id, id]);
+  expect(idOf(clone(source, MOVED))).toBe(id);
+  expect(idOf(clone(source, SHOP))).not.toBe(id);
+});
+
+test("a clone that leaves its template keeps its rules, and from then on shares nothing with the other clones", () => {
+  const template = repository();
+  const box = sandbox({ project: clone(template) });
+  const other = clone(template);
+  const contents = (folder) =>
+    box
+      .json("memory", "list", "--project", folder)
+      .map(({ content }) => content)
+      .sort();
+  box.json("teach", "Before.", "--refuse", "git push --force");
+  expect(contents(other)).toEqual(["Before."]);
+  withRemote(box.project, SHOP);
+  expect(box.json("lessons", "check", "git push --force").how).toBe("refuse");
+  box.json("memory", "add", "The shop's own.");
+  box.json("memory", "add", "The template's own.", "--project", other);
+  expect(contents(box.project)).toEqual(["Before.", "The shop's own."]);
+  expect(contents(other)).toEqual(["Before.", "The template's own."]);
+});
+
+test("a sibling from the same template, cloned into a deleted checkout's place, does not take its project", () => {
+  const { idOf } = machine();
+  const template = repository();
+  const [shop, blog] = [clone(template), clone(template)];
+  const folder = clone(shop);
+  const id = idOf(folder);
+  rmSync(folder, { recursive: true });
+  git(blog, "clone", blog, folder);
+  expect(idOf(folder)).not.toBe(id);
+  expect(idOf(clone(shop))).toBe(id);
+});

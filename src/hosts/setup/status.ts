@@ -21,7 +21,7 @@ export type Counts = Record<"active" | "proposed" | "stale" | "threads" | "sessi
 
 export interface Status {
   store: string;
-  project: Omit<Project, "folder"> | undefined;
+  project: Pick<Project, "id" | "name" | "root"> | undefined;
   counts: Counts;
   /** Looked for only when this project has no drafts. */
   elsewhere: DraftsElsewhere[];

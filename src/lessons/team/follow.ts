@@ -102,8 +102,11 @@ export function followBranch(team: Follower): Told[] {
   const [trust, checkout] = [trustOf(team), findCheckout(project.root)];
   if (!checkout) return [];
   const [remote, clone] = [mainRemote(checkout), cloneOf(checkout)];
-  if (trust && remote?.url !== trust.url)
-    return clone === trust.clone ? takeBack(team, "the trusted remote has changed", true) : [];
+  if (trust && remote?.url !== trust.url) {
+    // A fork's clone belongs to the project too, and ends no trust in its upstream.
+    const hasLapsed = clone === trust.clone || !project.remotes.includes(trust.url);
+    return hasLapsed ? takeBack(team, "the trusted remote has changed", true) : [];
+  }
 
   const glances = stateOf<Glance>(project);
   const seen = glances.read(`clone ${clone}`);
