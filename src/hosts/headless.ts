@@ -11,12 +11,14 @@ export interface HeadlessOptions {
   model: string | undefined;
   /** The only tools to offer: `read`, `grep`, `glob`, `edit`, `write`, `shell`, or a host's own name. With none, it also loads as little as it can. */
   tools: readonly string[] | undefined;
-  /** For a host that tells its cost only at the end, and so must stop by itself. */
+  /** For a host that `tellsCostLate`. */
   maxUsd?: number;
 }
 
 /** How to run a host for one prompt, which it reads from stdin. */
 export interface Headless {
+  /** It tells its cost only at the end, and stops by itself at `maxUsd`. */
+  tellsCostLate?: true;
   command(options: HeadlessOptions, env: Env): { args: string[]; env: Record<string, string> };
   /** Gives the function that reads one run's JSON lines. */
   reader(cwd: string): (line: unknown) => HeadlessEvent[];

@@ -45,12 +45,17 @@ export interface ChildrenOptions {
   controller: AbortController;
 }
 
+const CENT = 0.01;
 const MAX_LOGGED = 300;
 const KEPT_OUTPUT = 64 * 1024;
 
 /** Starts a run's children, counts what they spend, and keeps a log of each for `watch`. */
 export class Children {
+  /** How many run at once in the present stage. */
+  together = 1;
   readonly #options: ChildrenOptions;
+  /** What each running child may still spend unseen. */
+  readonly #shares = new Map<string, number>();
 
   constructor(options: ChildrenOptions) {
     this.#options = options;
@@ -70,8 +75,11 @@ export class Children {
     prompt: string,
     headless: HeadlessOptions,
   ): Promise<{ run: HostRun; spoke: boolean }> {
-    const { host, settings, ledger } = this.#options;
-    const { args, env } = host.command({ ...headless, maxUsd: settings.improve.maxUsd - ledger.usd }, process.env);
+    const { host, settings, ledger, controller } = this.#options;
+    const free = [...this.#shares.values()].reduce((rest, one) => rest - one, settings.improve.maxUsd - ledger.usd);
+    const share = Math.max(free / Math.max(this.together - this.#shares.size, 1), CENT);
+    this.#shares.set(name, share);
+    const { args, env } = host.command({ ...headless, maxUsd: share }, process.env);
     const output = new HeadlessOutput(host, cwd);
     const calls: Reading[] = [];
     const exit = await this.#run(name, [host.path, ...args], { cwd, env, input: prompt }, (line, stream) => {
@@ -84,8 +92,12 @@ export class Children {
         } else if (event.type !== "session" && event.text.trim()) this.#log(name, event.text);
       }
     });
-    const { answer, usd = 0, spoke } = output;
-    return { run: { calls, answer, error: output.failure(exit), usd }, spoke };
+    this.#shares.delete(name);
+    const [{ answer, usd = 0, spoke }, error] = [output, output.failure(exit)];
+    // A child that was cut short says nothing of its instructions.
+    if (host.tellsCostLate && error && usd >= share)
+      controller.abort(new Halt("capped", `${name} spent its share of improve.maxUsd, which is ${dollars(share)}`));
+    return { run: { calls, answer, error, usd }, spoke };
   }
 
   async runVerifier(name: string, cwd: string, command: string): Promise<ProbeSummary["verifier"]> {

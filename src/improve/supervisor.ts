@@ -68,6 +68,7 @@ export class Supervisor {
       for (const [index, item] of waiting) if (!signal.aborted) results[index] = await work(item, index);
     };
     const together = this.#ledger.mode === "parallel" ? store.settings.improve.maxParallel : 1;
+    this.children.together = Math.min(together, items.length);
     await Promise.all(Array.from({ length: together }, () => worker().catch((error) => this.#controller.abort(error))));
     clearTimeout(timer);
     // Or a request that came since the last poll would be lost, and `--yes` would go on to adopt.

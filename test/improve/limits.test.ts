@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { git, tempFolder } from "../support/sandbox.ts";
+import { git, tempFolder, writeFiles } from "../support/sandbox.ts";
 import { laboratory, processesOf, TASK, worktreesOf } from "./support.ts";
 
 /** A run whose solver is in the middle of a long command, with a detached one beside it. */
@@ -82,6 +82,21 @@ describe.skipIf(process.platform !== "linux")("a run's limits", () => {
     const run = JSON.parse((await lab.ended).stdout);
     expect(run).toMatchObject({ outcome: "capped", reason: expect.stringContaining(setting) });
     expectNothingLeft(lab, run);
+  });
+
+  test("children that tell their cost only at the end share maxUsd between them", async () => {
+    await using lab = laboratory({ settings: { maxUsd: 1 } });
+    // Like Claude Code on an endless task, it spends all that it is allowed.
+    const claude = `#!/bin/sh
+while [ $# -gt 0 ] && [ "$1" != --max-budget-usd ]; do shift; done
+echo "$2" >> "$0.allowed"
+while [ "$(wc -l < "$0.allowed")" -lt 2 ]; do sleep 0.1; done
+echo '{"type":"result","subtype":"error_max_budget_usd","is_error":true,"total_cost_usd":'"$2}"
+`.replace("wc", Bun.which("wc"));
+    writeFiles(lab.env.PATH, { claude });
+    const run = await lab.state("probe", TASK, "--k", "2", "--host", "claude-code");
+    expect(run).toMatchObject({ outcome: "capped", reason: expect.stringContaining("maxUsd") });
+    expect(readFileSync(join(lab.env.PATH, "claude.allowed"), "utf8")).toBe("0.5\n0.5\n");
   });
 
   test("maxUsd ends a solver that would go on spending", async () => {

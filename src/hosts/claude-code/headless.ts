@@ -48,6 +48,7 @@ function accessTo(tools: readonly string[] | undefined): string[] {
 }
 
 export const claudeCodeHeadless: Headless = {
+  tellsCostLate: true,
   command: ({ model, tools, maxUsd }) => ({
     args: [
       ...["--print", "--output-format", "stream-json", "--verbose", "--no-session-persistence"],
