@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import type { Command } from "commander";
 import { listMemories } from "../memory/recall.ts";
 import { commandLine, count } from "../prompt/words.ts";
-import type { Finding } from "../redact/scan.ts";
+import type { ScanFinding } from "../redact/scan.ts";
 import { draftSkill } from "../skills/draft.ts";
 import { exportSkill } from "../skills/export.ts";
 import { listSkills } from "../skills/list.ts";
@@ -16,7 +16,7 @@ import { git } from "../store/git.ts";
 import { type Context, subcommand, UsageError } from "./context.ts";
 import { bold, dim, next, table, yellow } from "./print.ts";
 
-export const findingLines = (findings: Finding[]): string[] =>
+export const findingLines = (findings: ScanFinding[]): string[] =>
   table(findings.map(({ id, file, line, kind, text }) => [dim(id), `${file}:${line}`, yellow(kind), text]));
 
 const privateSkills = (context: Context): PrivateSkills => new PrivateSkills(context.home, process.env);

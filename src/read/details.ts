@@ -31,20 +31,20 @@ export interface Details {
   edit?: { files: string[]; patch: string; weakens: boolean } | undefined;
 }
 
-type Failed = Pick<Details, "verdict" | "summary" | "failure" | "output">;
+type FailedDetails = Pick<Details, "verdict" | "summary" | "failure" | "output">;
 
 export const MAX_SUBJECT = 2000;
 
 export const readable = (output: string): string => withoutHints(clean(clip(output)));
 
 /** A failure and its redacted output, as they read in any checkout. */
-export function failedWith(found: Failure, output: string, root: string): Failed {
+export function failedWith(found: Failure, output: string, root: string): FailedDetails {
   const failure = { ...found, message: withoutRoot(found.message, root), excerpt: withoutRoot(found.excerpt, root) };
   return { verdict: "FAIL", summary: failure.message, failure, output: withoutRoot(output, root) };
 }
 
 /** The tool's own error. */
-export function thrown({ tool, action, output }: ToolResult, root: string, path?: string): Failed {
+export function thrown({ tool, action, output }: ToolResult, root: string, path?: string): FailedDetails {
   const text = redact(readable(output), clip(subjectOf(action)));
   // The kind rather than the host's name for the tool, so that one error is one error in every host.
   return failedWith(readToolError(action.kind === "other" ? tool : action.kind, text, root, path), text, root);

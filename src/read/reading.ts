@@ -33,16 +33,7 @@ function detailsOf(
   if (action.kind !== "shell") return readToolCall(result, action, root);
   if (!known || believed !== undefined || action.command.length + output.length > MAX_REMEMBERED)
     return readShellCall(result, action, root, declared, believed);
-  const key = [
-    root,
-    cwd,
-    action.workdir,
-    JSON.stringify(action.options),
-    status,
-    action.exit,
-    action.command,
-    output,
-  ].join("\0");
+  const key = JSON.stringify([root, cwd, status, action]) + output;
   const details = known.get(key) ?? readShellCall(result, action, root, declared);
   known.set(key, details);
   return details;

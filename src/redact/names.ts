@@ -7,6 +7,10 @@ export const STEM =
 
 export const oneOf = (words: string): RegExp => new RegExp(`^(?:${words.trim().replace(/\s+/g, "|")})$`, "i");
 
+/** One pattern of several, so that each can say what it is for. The first one's flags hold for all. */
+export const anyOf = (...patterns: RegExp[]): RegExp =>
+  new RegExp(patterns.map(({ source }) => source).join("|"), patterns[0]?.flags);
+
 const PASSWORD = oneOf(`
   .*pass(?:wo?r?d|phrase|code) (?:db|pg|ssh|store|key|require|root|admin|user|bind|smtp|sql|mysql)?(?:pass|pwd?)
   pswd? psk masterauth mnemonic`);

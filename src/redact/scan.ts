@@ -2,7 +2,7 @@ import { shortHash } from "../store/hash.ts";
 import { findPrivate, type PrivateWords, placeholderFor } from "./private-details.ts";
 import { replaceSpans, type Span } from "./spans.ts";
 
-export interface Finding {
+export interface ScanFinding {
   /** Stays the same while the text that was found, its line and its file do. A waiver names it. */
   id: string;
   file: string;
@@ -42,7 +42,7 @@ function surroundings(text: string, spans: Span[], replacement: (span: Span) => 
 }
 
 /** One finding for each span of `findPrivate`, in its order. */
-export function scanText(file: string, text: string, words: PrivateWords): Finding[] {
+export function scanText(file: string, text: string, words: PrivateWords): ScanFinding[] {
   const spans = findPrivate(text, words);
   const shown = surroundings(text, spans, () => MASK);
   // With placeholders, so that a waiver outlasts the sanitizing of its neighbours.

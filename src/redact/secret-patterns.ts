@@ -1,13 +1,13 @@
 import { isReference, looksSecret } from "./values.ts";
 
 /** One shape of secret. The group named `secret` is what gets replaced; without one, the whole match. */
-export interface SecretPattern {
+interface SecretPattern {
   kind: string;
   /** A cheap test that rules most text out before `pattern` runs. */
   clue: RegExp;
   pattern: RegExp;
   /** Tells a real value from a harmless one, where the shape alone cannot. */
-  accept?: (secret: string, match: RegExpMatchArray) => boolean;
+  accept?: (secret: string) => boolean;
 }
 
 const TOKENS = [
@@ -28,6 +28,8 @@ const TOKENS = [
   /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/,
   /(?:bot)?\d{8,10}:AA[\w-]{30,}/,
 ];
+
+const isLiteral = (value: string): boolean => !isReference(value);
 
 export const SECRET_PATTERNS: readonly SecretPattern[] = [
   {
@@ -51,7 +53,7 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
     clue: /:\/\/\S{1,600}@/,
     // A password may hold a slash, unless it reads as a port and a path: `localhost:5173/@vite`.
     pattern: /:\/\/[^\s/:@[]{0,200}:(?<secret>[^\s/]{1,400}|(?!\d*\/)[^\s@"']{1,100})@/dg,
-    accept: (value) => !isReference(value),
+    accept: isLiteral,
   },
   { kind: "token in a URL", clue: /:\/\/[\w-]{20,200}@/, pattern: /:\/\/(?<secret>[\w-]{20,200})@/dg },
   {
@@ -70,7 +72,7 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
     clue: /authorization/i,
     pattern:
       /authorization["']?[ \t]?[:=][ \t]{0,4}["']?(?:Bearer|Basic|Token|Bot|ApiKey)[ \t]+(?<secret>[^\s"'`\\]+)/dgi,
-    accept: (value) => !isReference(value),
+    accept: isLiteral,
   },
   {
     kind: "bearer token",
@@ -89,19 +91,19 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
     kind: "password",
     clue: /@(?:tcp|unix)\(|:thin:/,
     pattern: /(?:\w:(?=\S{1,200}@(?:tcp|unix)\()|:thin:\w{1,64}\/)(?<secret>[^\s:]{1,200})@/dg,
-    accept: (value) => !isReference(value),
+    accept: isLiteral,
   },
   {
     kind: "password",
     clue: /identified /i,
     pattern: /identified (?:with \w{1,40} )?by \\?["'](?<secret>[^\n"'\\]+)/dgi,
-    accept: (value) => !isReference(value),
+    accept: isLiteral,
   },
   {
     kind: "password",
     clue: /machine /,
     pattern: /\bmachine \S{1,200}\s{1,8}login \S{1,200}\s{1,8}password (?<secret>[^\s"'`]+)/dg,
-    accept: (value) => !isReference(value),
+    accept: isLiteral,
   },
   {
     // A line of .pgpass.

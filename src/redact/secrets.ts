@@ -19,7 +19,7 @@ export function findSecrets(text: string, command = ""): Span[] {
     if (!clue.test(text)) continue;
     for (const match of text.matchAll(pattern)) {
       const [start, end] = match.indices?.groups?.secret ?? [match.index, match.index + match[0].length];
-      if (!accept || accept(text.slice(start, end), match)) spans.push({ kind, start, end });
+      if (!accept || accept(text.slice(start, end))) spans.push({ kind, start, end });
     }
   }
   return joinSpans([...spans, ...FINDERS.flatMap((find) => find(text)), ...findSuspects(text, command)]);

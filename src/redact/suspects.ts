@@ -1,6 +1,6 @@
 import { type Cell, findCells } from "./columns.ts";
-import { isPublicName, oneOf, STEM, tellingOf, wordsOf } from "./names.ts";
-import { type Shape, shapeOf, UUID } from "./shapes.ts";
+import { anyOf, isPublicName, oneOf, STEM, tellingOf, wordsOf } from "./names.ts";
+import { type Looks, looksOf, UUID } from "./shapes.ts";
 import type { Span } from "./spans.ts";
 import { isRandom, isReference, isSecretValue, looksSecret } from "./values.ts";
 
@@ -12,9 +12,15 @@ const MAX_WORD = 20;
 const WORD = /["'][\w!#$%^&*()<>?+~@.-]{8,40}(?=\\?["'])|[^\s"'`,;:=|<>()[\]{}\\]{8,}(?:==?(?![\w=]|["']\w))?/g;
 const MAY_HAVE_SHAPE = /[A-Za-z][\w!#$%^*@&.-]?\d|\d[!#$%^*@&.-]?[A-Za-z]{3}|[a-z][A-Z]{2}\S{8}/;
 const MAY_HEAD_COLUMN = /(?:pass|pw|secret|token|cred|key|id)\w{0,12}"?(?: ?[|│\t]| {2}|[,;]\S|\r?\n)/i;
-/** Talk of passwords or of logging in, an option that often takes one, or a call's third argument after a user's name. */
-const CUE =
-  /assw|pass(?:phrase|code)|secret|cred(?!it)|auth(?!or(?!i))|log ?in\b|log[io]n|sign.?in|crypt|unlock|superuser|hmac|jwt|api.?key|community|wi-?fi|snmp|connect(?:ion)?\(|(?:\b|_)(?:(?:require)?pass|pwd?|psk|bind|user(?:s|add)?|admin|root)(?![a-z.])|\s[-/][pw][ :]|, ["'][\w@.-]+["'], ["']$/i;
+/** Talk of passwords or of logging in. */
+const CUE = anyOf(
+  /assw|pass(?:phrase|code)|secret|cred(?!it)|crypt|unlock|hmac|jwt|api.?key/i,
+  /auth(?!or(?!i))|log ?in\b|log[io]n|sign.?in|superuser|connect(?:ion)?\(/,
+  /community|wi-?fi|snmp/,
+  /(?:\b|_)(?:(?:require)?pass|pwd?|psk|bind|user(?:s|add)?|admin|root)(?![a-z.])/, // only as whole words
+  /\s[-/][pw][ :]/, // an option that often takes one
+  /, ["'][\w@.-]+["'], ["']$/, // a call's third argument, after a user's name
+);
 /** Words that tell of a generated value, but not of one that a person chose. */
 const FAINT_CUE = /token(?!i[sz])|bearer|key(?!word|board|error)|vault|webhook|licen[cs]e|account|client\(|\s-[kt] /i;
 /** A call or a command that is handed a key next. */
@@ -32,14 +38,29 @@ const HARMLESS = oneOf(String.raw`
 const NAMES_THING =
   /(?:(?:\b(?:user|database|secrets?|role|account|connect|login|show|get|symbol|for|of|in|on)|^\s*PASS|\s-[bdfghnosu]|(?:mkdir|cp) -p) |login\(|::)["']?$/i;
 /** A command that prints a secret, or a file of them. */
-const REVEALS =
-  /secret|passw|cred(?!it)|token(?!i[sz])|vault|cookie|key(?:s\b|chain|ring|gen)|(?:gen|api|access|master|private|[ ._-])key\b|decrypt|userlist|from users|auth\.(?:txt|conf)|_(?:pass|pwd?)\b|psk|base64 (?:-d|--decode)|\b(?:(?:go|l)?pass|op|bw|sops|pwgen|rand) /i;
+const REVEALS = anyOf(
+  /secret|passw|cred(?!it)|token(?!i[sz])|vault|cookie|_(?:pass|pwd?)\b|psk/i,
+  /key(?:s\b|chain|ring|gen)|(?:gen|api|access|master|private|[ ._-])key\b/,
+  /userlist|from users|auth\.(?:txt|conf)/,
+  /decrypt|base64 (?:-d|--decode)/,
+  /\b(?:(?:go|l)?pass|op|bw|sops|pwgen|rand) /, // password managers and generators
+);
 /** A command that asks for something else about a secret, or whose code merely deals with secrets. */
-const ASKS_OTHER =
-  /pub(?:lic|key|\b)|fingerprint|sum\b|hash|dgst|--list-|\b(?:git(?! cred)|(?:py|vi)?test|jest|docker (?:run|\w+ create))\s|_(?:id|arn|name)\b|(?:--query|-field|--format|-o|jq|-raw|item get \S+)[ =](?:-r )?\S{0,60}(?:id|name|arn|user|host|version)\b/i;
+const ASKS_OTHER = anyOf(
+  /pub(?:lic|key|\b)|fingerprint|sum\b|hash|dgst|--list-|_(?:id|arn|name)\b/i,
+  /\b(?:git(?! cred)|(?:py|vi)?test|jest|docker (?:run|\w+ create))\s/,
+  /(?:--query|-field|--format|-o|jq|-raw|item get \S+)[ =](?:-r )?\S{0,60}(?:id|name|arn|user|host|version)\b/,
+);
+/** The name in `name=`, `name: ` or `--name `, just in front of a value. */
+const LABEL = /(?:^|[^\w-])([\w-]+)["']?(?: ?=|: |":) *["']?$|\s--([\w-]+) ["']?$/;
+const EMPTY_LABEL = /(?:^|value|data|text|error|parameters|\d)$/i;
+/** What is said of a thing's name, and never of a secret. */
+const IS_LOOKED_UP = /^\W*(?:\w+ )?(?:not (?:found|exist)|already )/;
+const ENDS_LINE = /^["',\s*]*$/;
+const OPENS_QUOTE = /["']$/;
 
 /** What the words in front of a value make of it. The nearest that says anything decides. */
-function verdictOf(lead: string, reach: number): "secret" | "harmless" | undefined {
+function calledBy(lead: string, reach: number): "secret" | "harmless" | undefined {
   const words = wordsOf(
     lead.slice(-MAX_WORD * (reach + 1)).replace(/[\w.-]{1,30}(?:@[a-z-]+\.[\w.-]+|\.[a-z]{2,3} )|\w{20,40}\d\w*/g, " "),
   );
@@ -93,30 +114,31 @@ function isCued({ label, above, lead, tail }: Suspect): boolean {
 }
 
 /** The less a shape says, the more its surroundings must. */
-const IS_SECRET: Record<Shape, (suspect: Suspect) => boolean> = {
+const IS_SECRET: Record<Looks, (suspect: Suspect) => boolean> = {
   password(suspect) {
     const { value, lead, isRevealed } = suspect;
     // These signs also name a member or a host: `Outer$Inner2`, `ci@Build01`.
-    const isPlain = /^[\w!%^*&]+$/.test(value) || (/\d\d/.test(value) && /["']$/.test(lead));
+    const isPlain = /^[\w!%^*&]+$/.test(value) || (/\d\d/.test(value) && OPENS_QUOTE.test(lead));
     return !lead.endsWith("::") && (isRevealed || isCued(suspect) || (isPlain && /[A-Z][a-z]{2}/.test(value)));
   },
   random(suspect) {
     const { value, lead, isRevealed, isCalledSecret } = suspect;
     // After a name and a colon in quotes, it is that user's password.
     if (isRevealed || isCalledSecret || isCued(suspect) || /["']\w+:$/.test(lead)) return true;
-    return value.length >= (SETS.test(lead) ? 24 : 32) && !verdictOf(lead, MAX_JUDGED);
+    return value.length >= (SETS.test(lead) ? 24 : 32) && !calledBy(lead, MAX_JUDGED);
   },
   phrase({ value, label, above, lead, tail, isRevealed, isCalledSecret }) {
     if (CUE.test(value) || NAMES_THING.test(lead.slice(-MAX_WORD))) return false;
-    if (isCalledSecret || (isRevealed && /^(?:["',\s*]*$|\|)/.test(tail))) return true;
+    if (isCalledSecret || (isRevealed && (ENDS_LINE.test(tail) || tail.startsWith("|")))) return true;
     // One word and a number is too common to go on a hint.
-    if (/^[A-Za-z][a-z]+[_-]?\d+$/.test(value) && !/["']$/.test(lead)) return false;
+    if (/^[A-Za-z][a-z]+[_-]?\d+$/.test(value) && !OPENS_QUOTE.test(lead)) return false;
     // The lines above speak for a value only if its own says little.
     return CUE.test(label ?? (wordsOf(lead).length > 3 && !/\W[[(]/.test(lead) ? lead : `${above.join(" ")} ${lead}`));
   },
   opaque({ value, label, lead, tail, isRevealed, isCalledSecret }) {
     const standsApart =
-      /^(?:["',\s*]*$|\t)/.test(tail) && /^\W*(?:(?:value|\w*key ?\d?|data)\W+)?$|\t$| {2}$/i.test(lead);
+      (ENDS_LINE.test(tail) || tail.startsWith("\t")) &&
+      /^\W*(?:(?:value|\w*key ?\d?|data)\W+)?$|\t$| {2}$/i.test(lead);
     if (isRevealed && standsApart) return true;
     // A secret's id is often given by the word alone: `token 3f2b… has expired`.
     if (UUID.test(value)) return isCalledSecret && !label && /[:=(]\W*$/.test(lead);
@@ -127,17 +149,17 @@ const IS_SECRET: Record<Shape, (suspect: Suspect) => boolean> = {
   },
 };
 
-function isSecret(value: string, shape: Shape, around: Surroundings, isRevealed: boolean): boolean {
+function isSecret(value: string, shape: Looks, around: Surroundings, isRevealed: boolean): boolean {
   const { above, lead, tail } = around;
-  const given = /(?:^|[^\w-])([\w-]+)["']?(?: ?=|: |":) *["']?$|\s--([\w-]+) ["']?$/.exec(lead.slice(-2 * MAX_WORD));
+  const given = LABEL.exec(lead.slice(-2 * MAX_WORD));
   const name = given?.[1] ?? given?.[2] ?? "";
-  const label = /(?:^|value|data|text|error|parameters|\d)$/i.test(name) ? undefined : name;
+  const label = EMPTY_LABEL.test(name) ? undefined : name;
   if (isPart(around) || isPublicName(wordsOf(label ?? "").at(-1) ?? "")) return false;
-  const isAlone = /^["',\s*]*$/.test(tail) && !/[A-Za-z]/.test(lead);
+  const isAlone = ENDS_LINE.test(tail) && !/[A-Za-z]/.test(lead);
   // Of a call's other arguments, only the one before may be its name.
   const reach = (shape === "random" && !/["'], ?["']$/.test(lead)) || shape === "opaque" ? 4 : 1;
-  const verdict = isAlone ? verdictOf(above.at(-1) ?? "", 6) : verdictOf(lead, reach);
-  if (verdict === "harmless" || (!verdict && /^\W*(?:\w+ )?(?:not (?:found|exist)|already )/.test(tail))) return false;
+  const verdict = isAlone ? calledBy(above.at(-1) ?? "", 6) : calledBy(lead, reach);
+  if (verdict === "harmless" || (!verdict && IS_LOOKED_UP.test(tail))) return false;
   return IS_SECRET[shape]({ ...around, value, label, isRevealed, isCalledSecret: verdict === "secret" });
 }
 
@@ -159,7 +181,7 @@ function isSecretCell({ heading, value }: Cell): boolean {
   const telling = value.length >= 6 && heading.search(STEM) >= 0 && tellingOf(heading);
   if (!telling || !isSecretValue(value, telling)) return false;
   if (telling === "password" && !/^pass$/i.test(heading)) return !/\s/.test(value);
-  return (telling === "token" || shapeOf(value) !== "opaque") && shapeOf(value) !== undefined;
+  return (telling === "token" || looksOf(value) !== "opaque") && looksOf(value) !== undefined;
 }
 
 /** The values that their looks give away, with what is said near them or by the command that printed them. */
@@ -176,7 +198,7 @@ export function findSuspects(text: string, command: string): Span[] {
     if (!MAY_HAVE_SHAPE.test(word)) continue;
     const start = index + (/^["']/.test(word) ? 1 : 0);
     const value = word.slice(start - index, word.endsWith(".") ? -1 : undefined);
-    const shape = shapeOf(value.slice(0, MAX_JUDGED));
+    const shape = looksOf(value.slice(0, MAX_JUDGED));
     if (!shape || isReference(value)) continue;
     const span = { kind: "credential", start, end: start + value.length };
     if (isSecret(value, shape, surroundings(text, span, headings.get(start)), isRevealed)) spans.push(span);

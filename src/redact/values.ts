@@ -1,5 +1,5 @@
 import { oneOf, type Telling } from "./names.ts";
-import { shapeOf } from "./shapes.ts";
+import { looksOf } from "./shapes.ts";
 
 /** A reference, a placeholder or a mask: it names a secret without being one. */
 export const isReference = (value: string): boolean =>
@@ -45,7 +45,7 @@ export function looksSecret(value: string): boolean {
   return (
     isGenerated(value) ||
     /^[A-Za-z]{4,}\d+$/.test(value) ||
-    shapeOf(value) === "phrase" ||
+    looksOf(value) === "phrase" ||
     [/[!#$%^*@]/, /\d/, /[A-Za-z]/].every((kind) => kind.test(value))
   );
 }

@@ -1,7 +1,7 @@
 /** How a command ended. */
-export type Status = "ok" | "fail" | "skip";
+export type Ending = "ok" | "fail" | "skip";
 
-export type Operator = "and" | "or" | "next" | "maybe" | "pipefail" | "not" | "hides";
+type Operator = "and" | "or" | "next" | "maybe" | "pipefail" | "not" | "hides";
 
 /** The control flow of a command line. A leaf is a command, or a stand-in for something that is not followed. */
 export type Flow = Leaf | { operator: Operator; left: Flow; right: Flow };
@@ -11,10 +11,10 @@ export interface Leaf {
   always?: "ok" | "fail" | undefined;
 }
 
-type Row = readonly [left: Status, right: Status, result: Status];
+type Transition = readonly [left: Ending, right: Ending, result: Ending];
 
-const SKIPPED: Row = ["skip", "skip", "skip"];
-const BOTH_RUN: Row[] = [
+const SKIPPED: Transition = ["skip", "skip", "skip"];
+const BOTH_RUN: Transition[] = [
   ["ok", "ok", "ok"],
   ["fail", "ok", "ok"],
   ["ok", "fail", "fail"],
@@ -22,7 +22,7 @@ const BOTH_RUN: Row[] = [
 ];
 
 /** Every way in which an operator's two sides can end, and what the whole then gives. */
-const ROWS: Record<Operator, Row[]> = {
+const TRANSITIONS: Record<Operator, Transition[]> = {
   and: [SKIPPED, ["ok", "ok", "ok"], ["ok", "fail", "fail"], ["fail", "skip", "fail"]],
   or: [SKIPPED, ["ok", "skip", "ok"], ["fail", "ok", "ok"], ["fail", "fail", "fail"]],
   next: [SKIPPED, ...BOTH_RUN],
@@ -53,9 +53,9 @@ export function deciders(flow: Flow): Leaf[] {
   }
 }
 
-const BIT: Record<Status, number> = { ok: 1, fail: 2, skip: 4 };
+const BIT: Record<Ending, number> = { ok: 1, fail: 2, skip: 4 };
 const ANY = 7;
-const bits = (statuses: Status[]): number => statuses.reduce((all, status) => all | BIT[status], 0);
+const bits = (statuses: Ending[]): number => statuses.reduce((all, status) => all | BIT[status], 0);
 
 /** Works out how each command can have ended from facts about the others, such as the exit code of the whole. */
 export class Statuses {
@@ -69,7 +69,7 @@ export class Statuses {
   }
 
   /** Takes it as a fact that `flow` ended in one of these ways, unless that contradicts the facts so far. */
-  assume(flow: Flow, ...statuses: Status[]): boolean {
+  assume(flow: Flow, ...statuses: Ending[]): boolean {
     const before = this.#of(flow);
     const after = before & bits(statuses);
     if (after === 0) return false;
@@ -80,11 +80,11 @@ export class Statuses {
     return true;
   }
 
-  can(flow: Flow, status: Status): boolean {
+  can(flow: Flow, status: Ending): boolean {
     return (this.#of(flow) & BIT[status]) !== 0;
   }
 
-  is(flow: Flow, status: Status): boolean {
+  is(flow: Flow, status: Ending): boolean {
     return this.#of(flow) === BIT[status];
   }
 
@@ -102,7 +102,7 @@ export class Statuses {
     if ("operator" in flow) {
       const left = this.#gather(flow.left, possible);
       const right = this.#gather(flow.right, possible);
-      for (const [a, b, result] of ROWS[flow.operator]) if (left & BIT[a] && right & BIT[b]) own |= BIT[result];
+      for (const [a, b, result] of TRANSITIONS[flow.operator]) if (left & BIT[a] && right & BIT[b]) own |= BIT[result];
     } else {
       own = flow.always ? BIT[flow.always] | BIT.skip : ANY;
     }
@@ -119,7 +119,7 @@ export class Statuses {
     const canRight = possible.get(flow.right) ?? ANY;
     let left = 0;
     let right = 0;
-    for (const [a, b, result] of ROWS[flow.operator]) {
+    for (const [a, b, result] of TRANSITIONS[flow.operator]) {
       if (!(asked & BIT[result] && canLeft & BIT[a] && canRight & BIT[b])) continue;
       left |= BIT[a];
       right |= BIT[b];

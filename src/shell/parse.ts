@@ -5,9 +5,9 @@ import { noteEcho } from "./echo.ts";
 import { type Flow, join } from "./flow.ts";
 import { programName } from "./paths.ts";
 import { has } from "./programs.ts";
-import { add, applyBuiltin, followLog, type Shell, subshell } from "./state.ts";
+import { addCommand, applyBuiltin, followLog, type Shell, subshell } from "./state.ts";
 import { unwrap } from "./unwrap.ts";
-import { ALL, destinations, isFilter, SOME, through } from "./view.ts";
+import { ALL, destinations, isFilter, SOME, viewThrough } from "./view.ts";
 
 const MAX_LENGTH = 128 * 1024;
 
@@ -96,7 +96,7 @@ function walk(node: Bash.PipelineNode | Bash.AndOr | Bash.CompoundList, shell: S
       return hidden(node.items.reduce((all, item) => join("next", all, optional(walk(item.body, shell))), succeeds()));
     case "TestCommand":
     case "ArithmeticCommand":
-      return add(shell, shell.source.slice(node.pos, node.end), { env: [], wrapper: [], argv: ["[["] });
+      return addCommand(shell, shell.source.slice(node.pos, node.end), { env: [], wrapper: [], argv: ["[["] });
     case "Function":
       shell.functions.add(node.name.value);
       return succeeds();
@@ -144,7 +144,7 @@ function pipeline(node: Bash.Pipeline, shell: Shell): Flow {
       consumer.fedBy = shell.source.slice(node.pos, part.pos).replace(/\s*\|&?\s*$/, "");
       for (const command of upstream) {
         if (consumer.program === "tee" && command.view === ALL) command.log = consumer.argv.at(-1);
-        command.view = through(command.view, consumer.program, consumer.argv.slice(1));
+        command.view = viewThrough(command.view, consumer.program, consumer.argv.slice(1));
       }
     }
     if (!flow) shell.statuses.set("PIPESTATUS", right);
@@ -184,7 +184,7 @@ function simple(node: Bash.Command, shell: Shell): Flow {
     : -1;
   return redirected(node.redirects, shell, () => {
     if (script > 0) return inlineScript(call, script, shell);
-    const command = add(shell, [...assignments, ...typed].map((word) => word.text).join(" "), call);
+    const command = addCommand(shell, [...assignments, ...typed].map((word) => word.text).join(" "), call);
     const quoted = [...assignments, ...typed].filter((word) => word.text !== unquoted(word));
     if (quoted.length > 0) command.quoted = quoted.map((word) => [unquoted(word), word.text]);
     shell.nodes.set(node, command);

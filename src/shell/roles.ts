@@ -6,12 +6,12 @@ import { nameWords } from "./task-names.ts";
 import { findTask } from "./tasks.ts";
 import { skipFlags } from "./words.ts";
 
-type Call = Pick<ParsedStep, "argv">;
+type Invoked = Pick<ParsedStep, "argv">;
 
 const fromVerb = (argv: string[]): string[] => argv.slice(skipFlags(argv, 1, wordsFor(programName(argv[0]), "verbs")));
 
 /** Whether the program has a trait, or its subcommand has. */
-export const acts = ({ argv }: Call, trait: Trait): boolean =>
+export const acts = ({ argv }: Invoked, trait: Trait): boolean =>
   has(programName(argv[0]), trait) || has(`${programName(argv[0])} ${fromVerb(argv)[0]}`, trait);
 
 export const takesNames = (program: string): boolean => has(program, "names", "looks", "prepares");
@@ -19,12 +19,12 @@ export const takesNames = (program: string): boolean => has(program, "names", "l
 /** A package manager, task runner or build tool: what it runs, and which flags it takes, is up to each project. */
 export const runsTasks = (program: string): boolean => has(program, "packages", "tasks", "projects");
 
-export const asksForHelp = ({ argv }: Call): boolean =>
+export const asksForHelp = ({ argv }: Invoked): boolean =>
   argv.some((arg) => arg === "--help" || arg === "--version") ||
   (argv.length === 2 && /^-(?:h|V|version)$/.test(argv[1] ?? ""));
 
 /** The step only looks, and changes nothing. */
-export function isInspection(step: Call & { writes?: boolean | undefined }): boolean {
+export function isInspection(step: Invoked & { writes?: boolean | undefined }): boolean {
   const { argv } = step;
   const program = programName(argv[0]);
   if (step.writes) return false;
@@ -44,10 +44,10 @@ export function isInspection(step: Call & { writes?: boolean | undefined }): boo
 }
 
 /** What it shows comes from a service or a registry, rather than from the files here. */
-export const asksServer = (step: Call): boolean => acts(step, "queries");
+export const asksServer = (step: Invoked): boolean => acts(step, "queries");
 
 /** The step prepares the shell for the ones after it. */
-export function isSetup({ argv }: Call): boolean {
+export function isSetup({ argv }: Invoked): boolean {
   // `eval "$(rbenv init -)"` loads a version manager.
   if (argv[0] === "eval") return argv[1]?.startsWith("$(") ?? false;
   if (argv[0]?.startsWith("$env:")) return true;
@@ -55,14 +55,14 @@ export function isSetup({ argv }: Call): boolean {
 }
 
 /** The step prints text that it did not write itself. */
-export function isDisplay({ argv }: Call): boolean {
+export function isDisplay({ argv }: Invoked): boolean {
   const program = programName(argv[0]);
   if (program === "sed") return isInspection({ argv });
   return acts({ argv }, "displays") || (program !== "git" && argv.slice(1, 3).includes("logs"));
 }
 
 /** Whether this exit code is the step's way of saying "no", rather than an error. */
-export function isAnswer({ argv }: Call, exit: number): boolean {
+export function isAnswer({ argv }: Invoked, exit: number): boolean {
   const program = programName(argv[0]);
   // `xargs grep` turns grep's 1 into 123, and `gh pr checks` exits 8 while checks are pending.
   if (program === "gh") return argv[2] === "checks";
@@ -73,7 +73,7 @@ export function isAnswer({ argv }: Call, exit: number): boolean {
 }
 
 /** The step rewrites files as a formatter or a lint fixer. */
-export function isFormatter(step: Call): boolean {
+export function isFormatter(step: Invoked): boolean {
   const { argv } = step;
   const program = programName(argv[0]);
   if (isInspection(step) || program === "git" || argv.some((arg) => ONLY_CHECKS.has(arg))) return false;

@@ -91,15 +91,8 @@ function siteOf(line: string, [node, opening, isAsked = false]: Found, command: 
   });
   const hasInput = Boolean(command.fedBy) || node.redirects.some(({ operator }) => operator.startsWith("<"));
   const isFed = hasInput && !command.wrapper.includes("xargs");
-  return {
-    command,
-    pos: typed[0]?.pos ?? node.pos,
-    end: typed.at(-1)?.end ?? node.pos,
-    words,
-    opening,
-    isFed,
-    isAsked,
-  };
+  const [pos, end] = [typed[0]?.pos ?? node.pos, typed.at(-1)?.end ?? node.pos];
+  return { command, pos, end, words, opening, isFed, isAsked };
 }
 
 /** The commands of a line, in order, without those in quotes or substitutions, and without its own functions. Undefined if it does not parse. */

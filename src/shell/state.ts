@@ -30,7 +30,7 @@ export const subshell = (shell: Shell): Shell => ({
   statuses: new Map(shell.statuses),
 });
 
-export function add(shell: Shell, text: string, call: Pick<Command, "env" | "wrapper" | "argv">): Command {
+export function addCommand(shell: Shell, text: string, call: Pick<Command, "env" | "wrapper" | "argv">): Command {
   if (shell.commands.length >= MAX_COMMANDS) throw new RangeError("too many commands");
   const { cwd } = shell;
   const dir = relativePath(shell.root, cwd);

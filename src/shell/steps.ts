@@ -61,6 +61,8 @@ export function splitAtTail(one: string[], other: string[]): { was: string[]; is
   return { was: one.slice(0, cut), is: other.slice(0, other.length - shared), tail: one.slice(cut) };
 }
 
+export const isUnderTimeout = ({ wrapper }: ParsedStep): boolean => wrapper.some((word) => word.endsWith("timeout"));
+
 /** A wrapper that only measures or limits how long a command takes. */
 export const onlyTimes = ([program = ""]: string[]): boolean => has(program, "times");
 

@@ -28,7 +28,7 @@ export const nameWords = (name: string): string[] =>
  * What the name of a script or target promises: a kind of gate, a `check` of some kind,
  * a `chore` or a `formatter` that is no gate, or nothing.
  */
-export function promiseOf(name: string): GateKind | "check" | "chore" | "formatter" | undefined {
+export function meaningOfTaskName(name: string): GateKind | "check" | "chore" | "formatter" | undefined {
   const parts = nameWords(name);
   if (parts.some((word) => CHORES.has(word))) return "chore";
   const checks = parts.some((word) => CHECKS.has(word));

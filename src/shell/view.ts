@@ -15,7 +15,7 @@ export const SOME: View = { shows: "some" };
 export const isFilter = (program: string): boolean => has(program, "filters");
 
 /** What is left of `view` after a further command of the pipe. */
-export function through(view: View, program: string, args: string[]): View {
+export function viewThrough(view: View, program: string, args: string[]): View {
   const next = viewOf(program, args);
   if (next.shows === "all") return view;
   if (view.shows === "all") return next;

@@ -2,7 +2,7 @@ import { renameSync, rmSync } from "node:fs";
 import { createPatch } from "diff";
 import { commandLine, count } from "../prompt/words.ts";
 import { findPrivate, type PrivateWords, placeholderFor } from "../redact/private-details.ts";
-import { type Finding, masked, scanText } from "../redact/scan.ts";
+import { masked, type ScanFinding, scanText } from "../redact/scan.ts";
 import { redact } from "../redact/secrets.ts";
 import { replaceSpans } from "../redact/spans.ts";
 import { Refusal } from "../store/refusal.ts";
@@ -22,11 +22,11 @@ export interface Subject {
 export type Signature = { by: string; ts: string };
 
 export interface Scanned extends Outgoing {
-  findings: Finding[];
-  waived: Finding[];
+  findings: ScanFinding[];
+  waived: ScanFinding[];
 }
 
-const isWaived = ({ waivers }: Review, { id }: Finding): boolean => waivers.some(({ finding }) => finding === id);
+const isWaived = ({ waivers }: Review, { id }: ScanFinding): boolean => waivers.some(({ finding }) => finding === id);
 
 export function scan({ skills, listing, words }: Subject): Scanned {
   const outgoing = outgoingOf(skills, listing);
@@ -65,7 +65,7 @@ export function sanitize({ skills, listing, words }: Subject): string {
   return diffs.join("");
 }
 
-export function waive(subject: Subject, id: string, reason: string, signature: Signature): Finding {
+export function waive(subject: Subject, id: string, reason: string, signature: Signature): ScanFinding {
   const { findings, review } = scan(subject);
   const finding = findings.find((one) => one.id === id);
   if (!finding)

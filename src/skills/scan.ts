@@ -1,5 +1,5 @@
 import type { PrivateWords } from "../redact/private-details.ts";
-import { type Finding, findingId, scanText } from "../redact/scan.ts";
+import { findingId, type ScanFinding, scanText } from "../redact/scan.ts";
 import { findSecrets, redact } from "../redact/secrets.ts";
 import { findCheckout, normaliseRemote, remoteUrls } from "../store/git.ts";
 import { damageIn, decodeMarkingDamage, isDamaged } from "../store/text.ts";
@@ -31,18 +31,18 @@ function hidesSecret(bytes: Buffer, isScanned: boolean): boolean {
   return (isScanned ? ["\n"] : ["\n", ""]).some((gap) => findSecrets(raw.replaceAll("\0", gap)).length > 0);
 }
 
-function scanFile(file: TreeFile, words: PrivateWords): Finding[] {
+function scanFile(file: TreeFile, words: PrivateWords): ScanFinding[] {
   const { path, bytes } = file;
   const text = decodeMarkingDamage(bytes);
   const damage = damageIn(text);
-  const whole = (kind: string, why: string): Finding => ({
+  const whole = (kind: string, why: string): ScanFinding => ({
     id: findingId(path, kind, bytes.toString("base64")),
     file: path,
     line: 1,
     kind,
     text: why,
   });
-  const unscanned = (): Finding =>
+  const unscanned = (): ScanFinding =>
     bytes.includes(0)
       ? whole("binary file", "it cannot be scanned, so look at it yourself or, if it is text, save it as UTF-8")
       : whole(INVALID_TEXT, `it is ${damage}, so save it as UTF-8`);
@@ -68,7 +68,7 @@ function frontMatterProblem(tree: Tree, name: string): string | undefined {
 }
 
 /** Checks every file of a skill that is to be published under a name. */
-export function scanSkill(tree: Tree, name: string, words: PrivateWords): Finding[] {
+export function scanSkill(tree: Tree, name: string, words: PrivateWords): ScanFinding[] {
   const problem = frontMatterProblem(tree, name);
   return [
     ...(problem ? [{ id: findingId(FRONT_MATTER), file: SKILL_FILE, line: 1, kind: FRONT_MATTER, text: problem }] : []),

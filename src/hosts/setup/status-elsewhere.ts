@@ -1,7 +1,7 @@
 import { ProjectStore, type StoreOptions } from "../../runtime/project-store.ts";
 import { type Project, Projects } from "../../store/projects.ts";
 
-export type DraftsElsewhere = Omit<Project, "folder"> & { drafts: number };
+export type DraftsElsewhere = Pick<Project, "id" | "name" | "root"> & { drafts: number };
 
 export function draftsIn(options: StoreOptions): number {
   const store = new ProjectStore(options);

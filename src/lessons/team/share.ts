@@ -11,7 +11,7 @@ import type { Memory } from "../../memory/memory.ts";
 import { versionsOf } from "../../memory/versions.ts";
 import { parseTeamFile1, TEAM_FILE_1 } from "../../migrations/team-1.ts";
 import type { PrivateWords } from "../../redact/private-details.ts";
-import { type Finding, scanText } from "../../redact/scan.ts";
+import { type ScanFinding, scanText } from "../../redact/scan.ts";
 import { replaceFile } from "../../store/files.ts";
 import { messageOf, Refusal } from "../../store/refusal.ts";
 import { PUBLIC_MODE, readShared, sharedPath } from "../../store/shared-files.ts";
@@ -27,7 +27,7 @@ export interface ShareReport {
   /** Withdrawn memories that were taken out of a block of instructions. */
   removed?: string[];
   /** If there are any, nothing was written. */
-  findings: Finding[];
+  findings: ScanFinding[];
 }
 
 export function shareable(memories: Memories, id: string): Memory {

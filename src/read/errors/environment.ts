@@ -2,7 +2,7 @@ import { sieve } from "../sieve.ts";
 import type { Cause } from "../types.ts";
 
 /** A message that blames the environment or the invocation. The group `subject` names what it is about. */
-interface Rule {
+interface FaultWording {
   cause: Cause;
   pattern: RegExp;
   /** It comes from the shell or from the program that starts the work, which then cannot have run. */
@@ -11,28 +11,38 @@ interface Rule {
   about?: string | undefined;
 }
 
-const launcher = (cause: Cause, pattern: RegExp, about?: string): Rule => ({ cause, pattern, launcher: true, about });
-const anyone = (cause: Cause, pattern: RegExp, about?: string): Rule => ({ cause, pattern, launcher: false, about });
+const launcher = (cause: Cause, pattern: RegExp, about?: string): FaultWording => ({
+  cause,
+  pattern,
+  launcher: true,
+  about,
+});
+const anyone = (cause: Cause, pattern: RegExp, about?: string): FaultWording => ({
+  cause,
+  pattern,
+  launcher: false,
+  about,
+});
 
 /** `bash: line 1: `, `/bin/sh: 1: `, `zsh:1: `, `(eval):1: `, `./run.sh: line 4: `. */
 const SHELL = String.raw`^(?:\S*\b(?:ba|z|da)?sh|\(eval\))(?:: (?:-c|eval))?(?:: ?(?:\S{1,8} )?\d+)?: `;
-const shell = (cause: Cause, rest: RegExp, about?: string): Rule =>
+const shell = (cause: Cause, rest: RegExp, about?: string): FaultWording =>
   launcher(cause, new RegExp(SHELL + rest.source, rest.flags), about);
 
 /** The name of a package, as opposed to a relative path or a project's alias for one. */
 const PACKAGE = String.raw`(?<subject>(?:@[\w.-]+/)?\w[^'"\x60\s]*)`;
-const missingPackage = (before: string, fromLauncher = false): Rule => ({
+const missingPackage = (before: string, fromLauncher = false): FaultWording => ({
   cause: "missing-module",
   pattern: new RegExp(`${before} ['"\`]${PACKAGE}['"\`]`),
   launcher: fromLauncher,
 });
 
 const VARIABLE = "(?<subject>[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+)";
-const missingVariable = (before: string, after: string): Rule =>
+const missingVariable = (before: string, after: string): FaultWording =>
   anyone("missing-variable", new RegExp(`${before}${VARIABLE}${after}`));
 
 /** The first rule that matches a line counts. */
-const RULES: readonly Rule[] = [
+const RULES: readonly FaultWording[] = [
   launcher(
     "wrong-directory",
     /^\S+?(?:: line \d+|: \d+)?: ?(?:cd|pushd): (?<subject>.+): (?:No such file or|Not a) directory$/,
@@ -279,7 +289,7 @@ const RULES: readonly Rule[] = [
 
 const matching = sieve(RULES.map(({ pattern }) => pattern));
 
-export interface EnvironmentFault {
+interface EnvironmentFault {
   cause: Cause;
   subject: string | undefined;
   launcher: boolean;

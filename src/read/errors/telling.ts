@@ -3,7 +3,7 @@ export const PASSED =
   /^\s*(?:[✓✔√] |\(pass\) |--- PASS: |PASS\b|ok \d|ok\s+\S+\s+[\d(])|\.\.\. ?(?:ok|[Pp]assed)$| PASSED\b/;
 
 /** A frame of a stack, in JavaScript, Java, Python, Ruby, Go or Rust. */
-export const FRAME =
+const FRAME =
   /^\s+(?:at |❯ |from \S+:\d|File "|\.\.\. \d+ (?:more|common)|\d+: (?:0x|\S+::))|^\s*\S+:\d+(?: \+0x\w+)?$|^(?:created by |goroutine \d|Traceback |stack backtrace)|^[\w./*()-]+\(.*\)$/;
 
 /** Lines that are never the error, whatever words they hold. */
@@ -72,7 +72,7 @@ export function isPassingLog(lines: string[], index: number): boolean {
   return next !== undefined && PASSED.test(next) && lines.findIndex((line) => FAILED.test(line)) > index;
 }
 
-export interface Telling {
+export interface TellingLine {
   index: number;
   text: string;
   says: number;
@@ -84,8 +84,8 @@ export interface Telling {
  * @param lines With those that are known to say nothing left empty.
  * @param ranTests Tests log all sorts of errors, so only a line that marks a failure is then believed.
  */
-export function mostTelling(lines: string[], ranTests: boolean): Telling | undefined {
-  let best: Telling | undefined;
+export function mostTelling(lines: string[], ranTests: boolean): TellingLine | undefined {
+  let best: TellingLine | undefined;
   for (const [index, line] of lines.entries()) {
     const text = FIELD.exec(line)?.groups?.text ?? line.replace(BOX, "");
     if (MENU.test(line) && !ranTests) return best ?? { index, text, says: SAYS.verdict };

@@ -2,7 +2,7 @@ import type { Command } from "../../shell/command.ts";
 import { normalPath } from "../../shell/paths.ts";
 import { has } from "../../shell/programs.ts";
 import { asksForHelp } from "../../shell/roles.ts";
-import { promiseOf } from "../../shell/task-names.ts";
+import { meaningOfTaskName } from "../../shell/task-names.ts";
 import { findTask, type Task } from "../../shell/tasks.ts";
 import { unwrap } from "../../shell/unwrap.ts";
 import { words } from "../../shell/words.ts";
@@ -119,7 +119,10 @@ type TaskKind = { kind: GateKind; names: string[] } & Pick<GateCommand, "reason"
 
 function taskKind(task: Task, output: () => Output): TaskKind | undefined {
   const builds = has(task.space, "buildsAll");
-  const promises = task.names.map((name) => ({ name, promise: builds && name === "all" ? "build" : promiseOf(name) }));
+  const promises = task.names.map((name) => ({
+    name,
+    promise: builds && name === "all" ? "build" : meaningOfTaskName(name),
+  }));
   const gates = promises.filter(({ promise }) => promise && promise !== "chore" && promise !== "formatter");
   const { promise } = gates.at(-1) ?? promises.at(-1) ?? {};
   const names = gates.length > 0 ? gates.map(({ name }) => name) : task.names;

@@ -17,7 +17,7 @@ export interface Blame {
   isMasked?: boolean;
 }
 
-interface Refusal extends Blame {
+interface RefusedStart extends Blame {
   /** The message names a word of the command, so it is surely about it. */
   isNamed: boolean;
 }
@@ -51,11 +51,11 @@ function names({ cause, subject, message }: Root, command: Command): boolean {
 }
 
 /** Finds the commands that the shell or a launcher refused to run, which the exit code may not show. */
-export function refusals(section: Section, statuses: Statuses): Refusal[] {
+export function refusals(section: Section, statuses: Statuses): RefusedStart[] {
   const suspects = section.commands.filter((command) => statuses.can(command, "fail"));
   if (suspects.length === 0) return [];
   const foreign = showsOtherText(section);
-  return launcherFaults(section.lines).flatMap((fault): Refusal[] => {
+  return launcherFaults(section.lines).flatMap((fault): RefusedStart[] => {
     const named = suspects.filter((command) => names(fault, command));
     const workers = suspects.filter(isWorker);
     const alike = workers.every(({ program }) => program === workers[0]?.program);

@@ -1,6 +1,7 @@
 import { baseName, programName } from "../../shell/paths.ts";
 import { has } from "../../shell/programs.ts";
 import { acts, isInspection, isSetup } from "../../shell/roles.ts";
+import { isUnderTimeout } from "../../shell/steps.ts";
 import { findTask } from "../../shell/tasks.ts";
 import { fingerprintFrom } from "../errors/fingerprint.ts";
 import { prepare } from "../output.ts";
@@ -63,7 +64,7 @@ export function readHang(steps: Step[], gates: Gate[], output: string): Failure 
   const gate = steps[gates.at(-1)?.step ?? -1];
   const hung = gate ?? slow.findLast((step) => !isInspection(step)) ?? slow[0];
   // Under a limit of its own, anything but a gate is being tried for a moment.
-  if (!hung || (!gate && hung.wrapper.some((word) => word.endsWith("timeout")))) return undefined;
+  if (!hung || (!gate && isUnderTimeout(hung))) return undefined;
   return hangOf(hung, steps, lines);
 }
 
@@ -79,6 +80,6 @@ export const STALLED = -1;
 /** A server, or a quick command, that the host had to stop. It counts as a failure only if a lesson knows why. */
 export function readStall(steps: Step[], output: string): Failure | undefined {
   const hung = steps.find(isEndless) ?? steps.findLast((step) => !isSetup(step));
-  if (!hung || hung.wrapper.some((word) => word.endsWith("timeout"))) return undefined;
+  if (!hung || isUnderTimeout(hung)) return undefined;
   return hangOf(hung, steps, linesOf(output));
 }

@@ -6,7 +6,7 @@ import type { Output } from "../output.ts";
 import { type Blame, blameExit, isWorker, refusals } from "./blame.ts";
 import { maskedFailure } from "./masked.ts";
 import { bannerOf, type Section, splitSections } from "./sections.ts";
-import { countsOnly, type Testimony, weigh } from "./testimony.ts";
+import { countsOnly, type Testimony, testimonyOf } from "./testimony.ts";
 
 export interface Judgement {
   testimony: Map<Command, Testimony>;
@@ -56,7 +56,10 @@ export function judge({ line, gates, exit, output, statuses }: Case): Judgement 
     const section = sectionOf(gate.command);
     const rivals = gates.filter(({ command }) => sectionOf(command) === section);
     const passed = statuses.is(gate.command, "ok") && !gate.runner?.failsWithZero;
-    testimony.set(gate.command, passed ? countsOnly(gate, rivals, section) : weigh(gate, rivals, section, output));
+    testimony.set(
+      gate.command,
+      passed ? countsOnly(gate, rivals, section) : testimonyOf(gate, rivals, section, output),
+    );
   }
   const saying = (...says: Array<Testimony["says"]>): Command[] =>
     [...testimony].filter(([, found]) => says.includes(found.says)).map(([command]) => command);

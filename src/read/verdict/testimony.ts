@@ -1,7 +1,8 @@
 import type { Command } from "../../shell/command.ts";
 import { has } from "../../shell/programs.ts";
 import { isDisplay } from "../../shell/roles.ts";
-import { ALL, SOME, through, type View } from "../../shell/view.ts";
+import { isUnderTimeout } from "../../shell/steps.ts";
+import { ALL, SOME, type View, viewThrough } from "../../shell/view.ts";
 import { findRoot, isTrailer } from "../errors/root.ts";
 import { findDiagnostics } from "../errors/shapes.ts";
 import type { GateCommand } from "../gates/identify.ts";
@@ -42,7 +43,7 @@ export function countsOnly(gate: GateCommand, rivals: GateCommand[], section: Se
 }
 
 /** Reads the output of a gate whose status is in doubt. */
-export function weigh(gate: GateCommand, rivals: GateCommand[], section: Section, output: Output): Testimony {
+export function testimonyOf(gate: GateCommand, rivals: GateCommand[], section: Section, output: Output): Testimony {
   const runners = runnersBehind(gate, rivals.length > 1);
   const lines = linesOf(gate, rivals, section, runners);
   if (!lines) return { says: "nothing" };
@@ -126,7 +127,7 @@ function declaredVerdict({ declared }: GateCommand, lines: string[]): "pass" | "
 
 /** The view that the result really gives: a `head` or `tail` that was not filled cut nothing. */
 function visible({ view, shownBy, muted }: Command, output: Output): View {
-  const logged = shownBy?.view === ALL && !muted ? through(ALL, shownBy.program, shownBy.argv.slice(1)) : SOME;
+  const logged = shownBy?.view === ALL && !muted ? viewThrough(ALL, shownBy.program, shownBy.argv.slice(1)) : SOME;
   const seen = shownBy ? logged : view;
   if ("lines" in seen && output.height < seen.lines) return ALL;
   return seen.shows === "all" && output.cut ? { shows: "end", lines: output.height } : seen;
@@ -154,11 +155,7 @@ function isBelievable({ conclusive, passedAt }: Summary, view: View, gate: GateC
 }
 
 function wouldHaveShownFailure({ command, runner, task, identity }: GateCommand, view: View, lines: string[]): boolean {
-  if (
-    command.wrapper.some((word) => word.endsWith("timeout")) ||
-    lines.some((line) => /^(?:Killed|Terminated)\b/.test(line))
-  )
-    return false;
+  if (isUnderTimeout(command) || lines.some((line) => /^(?:Killed|Terminated)\b/.test(line))) return false;
   if (runner) return runner.quiet === true && view.shows === "all";
   if (!task?.launcher) return false;
   const silenced = task.launcher !== "make" && task.options.some((option) => option === "-s" || option === "--silent");
