@@ -14,7 +14,7 @@ import {
   leastSample,
   samplesOf,
 } from "./classes.ts";
-import { addToLedger, type FixRecord, type LedgerEntry, readLedger } from "./ledger.ts";
+import { addToLedger, type FixRecord, LEDGER, type LedgerEntry, readLedger } from "./ledger.ts";
 
 export type ErrorStatus = "new" | "recurring" | "fixed" | "regressed" | "wontfix";
 
@@ -60,11 +60,16 @@ function classesOf(entry: LedgerEntry, classes: Map<string, ErrorClass>): string
     : [entry.errorClass];
 }
 
-/** Only git's clear no counts. A fix that was squashed or rebased is on no branch, so nothing can be told from it. */
+/** Only git's clear no counts. A squash or a rebase gives the fix another commit, but its entry in the ledger goes along. */
 function lacksFix(root: string, head: string | null, commit: string | null | undefined): boolean {
   if (!head || !commit || !/^[0-9a-f]+$/.test(head)) return false;
-  if (git(root, ["merge-base", "--is-ancestor", commit, head]).status !== 1) return false;
-  return git(root, ["for-each-ref", "--count=1", "--contains", commit]).stdout !== "";
+  if (git(root, ["merge-base", "--is-ancestor", commit, head]).status === 0) return false;
+  const ledger = ["--", `.hardwon/${LEDGER}`];
+  if (git(root, ["grep", "-qF", "-e", commit, head, ...ledger]).status !== 1) return false;
+  const finds = (...args: string[]): boolean => git(root, args).stdout !== "";
+  return (
+    finds("for-each-ref", "--count=1", "--contains", commit) || finds("log", "--all", "-1", `-S${commit}`, ...ledger)
+  );
 }
 
 function statusOf(index: EvidenceIndex, root: string, error: ErrorClass, latest: LedgerEntry | undefined): ErrorStatus {

@@ -244,3 +244,17 @@ test("a lint rule is one class, whatever the file, and a ledger entry holds for 
   box.json("ledger", "add", rule.fingerprint, "--status", "wontfix", "--action", "Scripts may print");
   expect(box.json("errors", "--all").map(({ status }) => status)).toEqual(["new", "wontfix"]);
 });
+
+test.each(["kept", "deleted"])("a squashed fix is known by its entry in the ledger, with its branch %s", (branch) => {
+  const { project, log, status, before } = fixed();
+  commit(project);
+  if (branch === "kept") git(project, "branch", "fix");
+  git(project, "reset", "--soft", before);
+  commit(project);
+  git(project, "switch", "--detach", before);
+  log();
+  git(project, "switch", "main");
+  expect(status()).toBe("fixed");
+  log();
+  expect(status()).toBe("regressed");
+});

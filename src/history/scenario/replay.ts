@@ -76,7 +76,13 @@ function observe(player: Player): Observed {
 export function replay(scenario: Scenario, name: string): Replayed {
   using scratch = scratchFolder();
   const home = scratch.path;
-  const project = { id: "scenario", name: "scenario", root: home, folder: projectFolder(home, "scenario"), remotes: [] };
+  const project = {
+    id: "scenario",
+    name: "scenario",
+    root: home,
+    folder: projectFolder(home, "scenario"),
+    remotes: [],
+  };
   using player = new Player({ home, project, settings: settingsFrom(scenario.settings, name) }, START);
   const faults: string[] = [];
   for (const [index, step] of scenario.steps.entries()) {
