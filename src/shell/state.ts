@@ -3,6 +3,7 @@ import type { Command } from "./command.ts";
 import type { StatusNames } from "./echo.ts";
 import { programName, relativePath, resolvePath } from "./paths.ts";
 import { ALL, isFilter, SOME } from "./view.ts";
+import { directoriesNamedBy } from "./workspaces.ts";
 
 const MAX_COMMANDS = 200;
 
@@ -29,7 +30,7 @@ export const subshell = (shell: Shell): Shell => ({
   statuses: new Map(shell.statuses),
 });
 
-export function add(shell: Shell, text: string, call: Pick<Command, "env" | "wrapper" | "argv">): Command {
+export function addCommand(shell: Shell, text: string, call: Pick<Command, "env" | "wrapper" | "argv">): Command {
   if (shell.commands.length >= MAX_COMMANDS) throw new RangeError("too many commands");
   const { cwd } = shell;
   const dir = relativePath(shell.root, cwd);
@@ -43,6 +44,8 @@ export function add(shell: Shell, text: string, call: Pick<Command, "env" | "wra
     filter: false,
     muted: false,
   };
+  const aims = directoriesNamedBy(command);
+  if (aims.length > 0) command.aim = relativePath(shell.root, aims.reduce(resolvePath, cwd));
   shell.commands.push(command);
   return command;
 }
