@@ -85,6 +85,8 @@ const TABLE: ReadonlyArray<[names: string, traits: Trait[], words?: string]> = [
   // PowerShell's own
   ["Set-Location Push-Location Pop-Location", ["prepares", "moves"]],
   ["Write-Output Write-Host Start-Sleep", ["looks", "infallible"]],
+  // Bash's grammar takes these keywords for programs.
+  ["foreach elseif switch try catch finally param", ["looks", "infallible"]],
   ["Get-Content Select-String", ["looks", "displays"]],
   ["Get-ChildItem Get-Item Get-Location Get-Command Get-Process Test-Path Resolve-Path", ["looks"]],
   ["Where-Object Sort-Object Measure-Object Format-Table Format-List Out-String", ["looks", "filters"]],

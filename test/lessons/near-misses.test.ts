@@ -33,6 +33,7 @@ const NO_LESSON = {
   "a narrower run with a variable": [redPytest, pytest("TZ=UTC pytest tests/test_tax.py")],
   "an edit by a heredoc": [redPytest, "cat > shop/cart.py <<'EOF'\nx = 1\nEOF", pytest()],
   "an edit by an inline script, and then a rebuild": [redJest, "python3 - <<'EOF'\nopen('a.js','w').write('')\nEOF", "npm run build", jest()],
+  "a loop's head in PowerShell": [fails("./lint.sh", "open site/a.md: no such file or directory"), "foreach ($f in 'site/a.md') { Get-Content $f }", "./lint.sh"],
   "stashing the change": [redJest, "git stash", jest()],
   "stashing the change in the same line": [redJest, jest("git stash && npm test; git stash pop")],
   "switching branches": [redJest, "git checkout main", "npm run build", jest()],

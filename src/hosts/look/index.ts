@@ -106,6 +106,11 @@ function answer(root: string, shell: () => AgentShell, find: Finder, question: Q
       if (owns.some((own) => own !== false)) return undefined;
       return file !== undefined && /^(?:\/usr)?\/bin$/.test(dirname(realpathSync(file)));
     }
+    // The session knows this one.
+    case "failing":
+      return undefined;
+    default:
+      return kind satisfies never;
   }
 }
 
