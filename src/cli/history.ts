@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { type Backtest, backtest } from "../history/backtest.ts";
-import { History, type Problem } from "../history/files.ts";
+import { type FileProblem, History } from "../history/files.ts";
 import { type Learned, learn } from "../history/learn.ts";
 import { anyHostWith, historyPaths } from "../hosts/list.ts";
-import { parseProposed, textOfFile } from "../lessons/files.ts";
+import { parseProposed, textOfFile } from "../lessons/write/files.ts";
 import { commandLine, count, shorten, unbroken } from "../prompt/words.ts";
 import type { ProjectStore } from "../runtime/project-store.ts";
 import type { Report } from "../runtime/report/model.ts";
@@ -12,14 +12,14 @@ import { type Project, Projects } from "../store/projects.ts";
 import { canAsk, confirm } from "./asking.ts";
 import { type Context, subcommand } from "./context.ts";
 import { asTyped } from "./install-offer.ts";
-import { bold, dim, indent, progressBar, table, warn } from "./print.ts";
+import { bold, dim, indent, progressBar, prose, section, table, warn } from "./print.ts";
 import { nextCommand, nextLines, reportHere, verdictLines } from "./report.ts";
 
 const SHOWN_DRAFTS = 2;
 const MAX_NAMES = 30;
 const NO_HISTORY = `No history of ${anyHostWith("history")} was found. Give the path of a session file or a folder of them.`;
 
-function warnOf(problems: Problem[], sessions: number): void {
+function warnOf(problems: FileProblem[], sessions: number): void {
   for (const { path, reason, skipped } of problems) warn(`${skipped ? "skipped " : ""}${path}: ${reason}`);
   if (sessions === 0 && problems.some(({ skipped }) => skipped)) process.exitCode = 1;
 }
@@ -60,9 +60,9 @@ export function endingOf(learned: Learned, stores: ProjectStore[], drafts: numbe
   const where =
     paying.length > 0 ? `${paying.length}: ${shorten(unbroken(paying.join(", ")), MAX_NAMES)}` : "none so far";
   const lines = [
-    `Read ${count(read, "session")}, ${sessions} with something new: ${found}.${left}`,
+    prose(`Read ${count(read, "session")}, ${sessions} with something new: ${found}.${left}`),
     ...(run ? [dim(`To forget what was read: ${asTyped(commandLine("unlearn", run), process.env)}`)] : []),
-    others.length > 0 ? `Of ${count(others.length, "other project")}, hardwon is worth using in ${where}.` : "",
+    others.length > 0 ? prose(`Of ${count(others.length, "other project")}, hardwon is worth using in ${where}.`) : "",
     ...verdictLines(first.report, first.project.name, drafts),
   ];
   return { ...first, lines };
@@ -74,10 +74,12 @@ function explanation({ lessons, undrafted = [] }: Backtest): string[] {
     "Held for a second session": undrafted.filter(({ verdict }) => verdict === "hold"),
     Dropped: undrafted.filter(({ verdict }) => verdict === "drop"),
   };
-  return Object.entries(groups).flatMap(([title, fixes]) => [
-    ...(fixes.length > 0 ? ["", bold(title)] : []),
-    ...fixes.flatMap(({ content, why }) => [indent(content, "  "), ...why.map((one) => indent(dim(one), "    "))]),
-  ]);
+  return Object.entries(groups).flatMap(([title, fixes]) =>
+    section(
+      title,
+      fixes.flatMap(({ content, why }) => [content, ...why.map((one) => indent(dim(one)))]),
+    ),
+  );
 }
 
 /** With --project and no path, every session on the machine goes into one project. False if the person declines. */

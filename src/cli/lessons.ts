@@ -1,13 +1,13 @@
 import { realpathSync } from "node:fs";
 import type { Command } from "commander";
 import { lookFromHere } from "../hosts/look/here.ts";
-import { grantFor } from "../lessons/choice.ts";
-import { addLessons, bodyWithFacets, type Choice } from "../lessons/decisions.ts";
-import { matchesBefore, matchesFor, matchesPending } from "../lessons/deliver.ts";
-import { besideFile } from "../lessons/facets.ts";
-import { readLessonFile } from "../lessons/files.ts";
-import { answersCalls, previewOf } from "../lessons/review.ts";
+import { matchesBefore, matchesFor, matchesPending } from "../lessons/deliver/deliver.ts";
+import { addLessons, bodyWithFacets, type Choice } from "../lessons/queue/decisions.ts";
+import { grantFor } from "../lessons/queue/grants.ts";
+import { answersCalls, previewOf } from "../lessons/queue/review.ts";
 import type { LessonStore } from "../lessons/store.ts";
+import { besideFile } from "../lessons/write/facets.ts";
+import { readLessonFile } from "../lessons/write/files.ts";
 import { editCall } from "../match/call.ts";
 import { failedCall } from "../match/examples.ts";
 import type { Facts } from "../match/facts.ts";
@@ -27,6 +27,8 @@ import { undoLine } from "./memory-changes.ts";
 import { addPackCommands } from "./packs.ts";
 import { bold, indent, warn } from "./print.ts";
 
+/** Each costs a search of the evidence. */
+const MAX_SHOWN = 20;
 const DOES = { hint: "gives its hint", rewrite: "rewrites it", stop: "stops it, once", refuse: "refuses it" };
 
 /** The lessons of a file as `add` would store them. */
@@ -44,7 +46,9 @@ function check(
   { prints, edit, file }: Partial<Record<"prints" | "edit" | "file", string>>,
 ): void {
   using opened = context.open();
-  const store: LessonStore = { ...opened, trying: file === undefined ? undefined : asIfAdded(opened, file) };
+  const store: LessonStore = Object.assign(opened, {
+    trying: file === undefined ? undefined : asIfAdded(opened, file),
+  });
   const place = { cwd: normalPath(realpathSync(context.directory)), root: normalPath(store.project.root) };
   const failed = prints === undefined ? undefined : failedCall({ run: command, prints }, place);
   const look = lookFromHere(place.root);
@@ -102,9 +106,6 @@ function add(context: Context, file: string, choice: Choice): void {
     `Added ${count(ids.length, "lesson")}${choice.global ? ", for every project" : ""}. ${undoLine(context, done)}`,
   ]);
 }
-
-/** Each costs a search of the evidence. */
-const MAX_SHOWN = 20;
 
 export function addLessonCommands(program: Command, context: Context): void {
   const lessons = subcommand(

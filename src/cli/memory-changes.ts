@@ -3,8 +3,9 @@ import type { Done, Origin } from "../memory/memories.ts";
 import { MEMORY_TYPES, type Wording } from "../memory/memory.ts";
 import type { Operation } from "../memory/operations.ts";
 import { twinNotes } from "../memory/write-checks.ts";
-import { commaList, count } from "../prompt/words.ts";
+import { commaList, count, unbroken } from "../prompt/words.ts";
 import type { ProjectStore } from "../runtime/project-store.ts";
+import { closeThreads } from "../runtime/threads.ts";
 import { type Context, subcommand } from "./context.ts";
 import { memoryIds, operationId } from "./ids.ts";
 import { dim } from "./print.ts";
@@ -20,7 +21,7 @@ export const undoLine = (context: Context, { op }: Pick<Done, "op">): string =>
   dim(`To undo: ${context.suggest(["memory", "undo", op])}`);
 
 /** Carries out a person's operation, and prints what happened and how to undo it. */
-export function act(
+export function applyAndTell(
   context: Context,
   operation: Operation,
   { reason, global }: Why,
@@ -33,7 +34,7 @@ export function act(
   context.print(done, () => `${said(done, target)} ${undoLine(context, done)}`);
 }
 
-export const named = (ids: string[], { id }: Done): string =>
+export const namesChanged = (ids: string[], { id }: Done): string =>
   ids.length > 1 ? count(ids.length, "memory", "memories") : (id ?? "");
 
 const DECISIONS = [
@@ -49,7 +50,7 @@ const DECISIONS = [
 ] as const;
 
 export const reasonOption = (required: boolean): Option =>
-  new Option("--reason <text>", "why, for the log").makeOptionMandatory(required);
+  new Option("--reason <text>", `why, for the log${required ? " (required)" : ""}`).makeOptionMandatory(required);
 export const typeOption = (): Option => new Option("--type <type>", "its type").choices(MEMORY_TYPES);
 
 export function addChangeCommands(memory: Command, context: Context): void {
@@ -76,7 +77,7 @@ export function addChangeCommands(memory: Command, context: Context): void {
     )
       .addOption(reasonOption(Boolean(reason)))
       .action((ids: string[], why: Why) =>
-        act(context, { action, ids }, why, (done) => `${said} ${named(ids, done)}.`),
+        applyAndTell(context, { action, ids }, why, (done) => `${said} ${namesChanged(ids, done)}.`),
       );
   }
 
@@ -89,6 +90,17 @@ export function addChangeCommands(memory: Command, context: Context): void {
     .option("--content <text>", "other wording for the joined memory")
     .addOption(reasonOption(false))
     .action((ids: string[], { content, reason }: Why & { content?: string }) =>
-      act(context, { action: "merge", ids, content }, { reason }, ({ id }) => `Merged into ${id}.`),
+      applyAndTell(context, { action: "merge", ids, content }, { reason }, ({ id }) => `Merged into ${id}.`),
     );
+
+  subcommand(
+    memory,
+    "close <key...>",
+    "close open threads, which `memory recall` lists",
+    "memory close t3f9a1c07b",
+  ).action((keys: string[]) => {
+    using store = context.openAsPerson();
+    const closed = closeThreads(store, keys);
+    context.print({ closed }, () => closed.map(({ key, text }) => `Closed ${key}: ${unbroken(text)}`));
+  });
 }

@@ -1,7 +1,15 @@
 import { type Command, Option } from "commander";
-import { grantFor } from "../lessons/choice.ts";
-import { approve, type Choice, type Edit, edit, edited, type Narrowing, oneLesson } from "../lessons/decisions.ts";
-import { answersCalls, previewOf, yamlOf } from "../lessons/review.ts";
+import {
+  approve,
+  type Choice,
+  edit,
+  edited,
+  type MemoryEdit,
+  type Narrowing,
+  oneLesson,
+} from "../lessons/queue/decisions.ts";
+import { grantFor } from "../lessons/queue/grants.ts";
+import { answersCalls, previewOf, yamlOf } from "../lessons/queue/review.ts";
 import { DELIVERIES } from "../match/form.ts";
 import { withoutPlace } from "../memory/lesson-changes.ts";
 import type { Done } from "../memory/memories.ts";
@@ -14,11 +22,11 @@ import { canAsk, confirm } from "./asking.ts";
 import { type Context, subcommand, UsageError } from "./context.ts";
 import { chosenEditor, inEditor } from "./editor.ts";
 import { memoryId, memoryIds } from "./ids.ts";
-import { named, reasonOption, typeOption, undoLine } from "./memory-changes.ts";
+import { namesChanged, reasonOption, typeOption, undoLine } from "./memory-changes.ts";
 import { warn, write, yellow } from "./print.ts";
 
 /** What a lesson will do once a choice is made. */
-function outlook(store: ProjectStore, memory: Memory, { global }: Choice): string[] {
+function previewOfChoice(store: ProjectStore, memory: Memory, { global }: Choice): string[] {
   if (!answersCalls(memory)) return [];
   const moved = global ? { ...memory, global, lesson: withoutPlace(memory.lesson) } : memory;
   return previewLines(previewOf(store, moved, memory.granted ?? "hint"));
@@ -44,8 +52,8 @@ const NOTHING_TO_EDIT =
 async function fromEditor(
   context: Context,
   old: Memory,
-  choice: Choice & Pick<Edit, "approve">,
-): Promise<Edit["written"]> {
+  choice: Choice & Pick<MemoryEdit, "approve">,
+): Promise<MemoryEdit["written"]> {
   if (!answersCalls(old)) throw new UsageError(NOTHING_TO_EDIT);
   for (let text = yamlOf(old); ; ) {
     text = inEditor(text, "yaml");
@@ -66,7 +74,12 @@ async function fromEditor(
 
 const withChoices = (command: Command): Command =>
   command
-    .addOption(new Option("--as <delivery>", "how a lesson is delivered").choices(DELIVERIES))
+    .addOption(
+      new Option(
+        "--as <delivery>",
+        "hint after a failure, or rewrite, stop once or refuse the call; more than a hint takes one id",
+      ).choices(DELIVERIES),
+    )
     .option("--global", "for every project");
 
 /** The commands with which a person decides what a lesson does. */
@@ -86,9 +99,11 @@ export function addChoiceCommands(memory: Command, context: Context): void {
       const only = ids.length === 1 ? store.memories.get(ids[0] ?? "") : undefined;
       const granted = only && (choice.as ? grantFor(only, choice.as, only.id) : only.granted);
       const lines =
-        only && !context.json ? await agreed(context, outlook(store, { ...only, granted }, choice), choice) : [];
+        only && !context.json
+          ? await agreed(context, previewOfChoice(store, { ...only, granted }, choice), choice)
+          : [];
       const done = approve(store, ids, { ...choice, seen: only && { [only.id]: only.updated } });
-      report(context, done, lines, `Approved ${named(ids, done)}`, choice);
+      report(context, done, lines, `Approved ${namesChanged(ids, done)}`, choice);
     });
 
   withChoices(
@@ -102,7 +117,7 @@ export function addChoiceCommands(memory: Command, context: Context): void {
     .option("--content <text>", "the new wording")
     .addOption(typeOption())
     .option("--scope <scope>", "the new topic")
-    .option("--tags <a,b>", "the new tags", commaList)
+    .option("--tags <a,b>", "the new tags, in place of the old", commaList)
     .option("--program <name>", 'let a lesson act only on this program; "" for any')
     .option(
       "--words <words>",
@@ -130,7 +145,7 @@ export function addChoiceCommands(memory: Command, context: Context): void {
       const lines = [
         ...(next.note ? [yellow(`! ${next.note}`)] : []),
         ...(examples ? [`${count(examples, "example")} passed.`] : []),
-        ...(context.json ? [] : outlook(store, next, flags)),
+        ...(context.json ? [] : previewOfChoice(store, next, flags)),
       ];
       const unseen = await agreed(context, lines, flags);
       const done = { ...edit(store, change, { ...flags, seen: { [old.id]: old.updated } }), note: next.note };

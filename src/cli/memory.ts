@@ -1,14 +1,14 @@
 import { type Command, Option } from "commander";
 import { createPatch } from "diff";
-import { retireTwins } from "../lessons/reach.ts";
-import { advise, bestFirst, describe, nearDuplicates, showLesson } from "../lessons/review.ts";
+import { retireTwins } from "../lessons/queue/reach.ts";
+import { advise, bestFirst, describe, nearDuplicates, showLesson } from "../lessons/queue/review.ts";
 import { MEMORY_TYPES, type Memory, STATES, type State, SWITCH } from "../memory/memory.ts";
 import { listMemories, listScopes } from "../memory/recall.ts";
 import { operationLog, versionsOf } from "../memory/versions.ts";
 import { unbroken } from "../prompt/words.ts";
 import type { ProjectStore } from "../runtime/project-store.ts";
 import { type RecallFilter, recallActive } from "../runtime/recalling.ts";
-import { openThreads } from "../session/threads.ts";
+import { openThreads } from "../runtime/threads.ts";
 import { type Context, subcommand, wholeNumber } from "./context.ts";
 import { memoryId, packLessonOf } from "./ids.ts";
 import { addChangeCommands } from "./memory-changes.ts";
@@ -18,7 +18,6 @@ import { detailLines, historyLines, logLines, memoryLines } from "./memory-text.
 import { addTransferCommands } from "./memory-transfer.ts";
 import { showPackLesson } from "./packs.ts";
 import { bold, dim, next } from "./print.ts";
-import { addCloseCommand } from "./threads.ts";
 
 const withFilters = (command: Command): Command =>
   command
@@ -123,7 +122,7 @@ export function addMemoryCommands(program: Command, context: Context): void {
 
   addChangeCommands(memory, context);
   addChoiceCommands(memory, context);
-  addCloseCommand(memory, context);
+
   addRewindCommands(memory, context);
   addTransferCommands(memory, context);
 }

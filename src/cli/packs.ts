@@ -1,12 +1,12 @@
 import type { Command } from "commander";
 import { lookFromHere } from "../hosts/look/here.ts";
-import { listPacks, waitingIn } from "../lessons/pack-list.ts";
-import { tryAction, tryPacks, withTrial } from "../lessons/pack-trial.ts";
-import { lessonsNamed, memoryOfPackLesson, switchPacks } from "../lessons/packs.ts";
-import { retireTwins } from "../lessons/reach.ts";
-import { describe } from "../lessons/review.ts";
+import { listPacks, waitingIn } from "../lessons/packs/list.ts";
+import { lessonsNamed, memoryOfPackLesson, switchPacks } from "../lessons/packs/switches.ts";
+import { tryAction, tryPacks, withTrial } from "../lessons/packs/trial.ts";
+import { retireTwins } from "../lessons/queue/reach.ts";
+import { describe } from "../lessons/queue/review.ts";
+import { type PackLesson, packNames } from "../match/packs/index.ts";
 import { lessonYaml } from "../match/yaml.ts";
-import { type PackLesson, packNames } from "../packs/index.ts";
 import { count } from "../prompt/words.ts";
 import type { ProjectStore } from "../runtime/project-store.ts";
 import { type Context, subcommand } from "./context.ts";
@@ -117,14 +117,19 @@ export function addPackCommands(lessons: Command, context: Context): void {
       if (!all && switchIfGoverned(context, names, to)) return;
       switchAndTell(context, all ? packNames() : names, to, rewrites);
     };
-  subcommand(lessons, "enable [name...]", "switch on packs or single lessons, for this machine", "lessons enable --all")
+  subcommand(
+    lessons,
+    "enable [name...]",
+    "switch on packs or single lessons for this machine, or lessons of a trusted repository",
+    "lessons enable --all",
+  )
     .option("--all", "every pack")
     .option("--rewrites", "also let them rewrite or stop a command; without it they give hints")
     .action(switching("enabled"));
   subcommand(
     lessons,
     "disable [name...]",
-    "switch off packs or single lessons, for this machine",
+    "switch off packs or single lessons for this machine, or lessons of a trusted repository",
     "lessons disable zsh",
   )
     .option("--all", "every pack")

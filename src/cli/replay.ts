@@ -3,7 +3,7 @@ import { relative } from "node:path";
 import type { Command } from "commander";
 import { readScenario, withExpectations } from "../history/scenario/format.ts";
 import { recordScenario } from "../history/scenario/record.ts";
-import { type Replayed, replay, scenarioFiles } from "../history/scenario/replay.ts";
+import { replay, type ScenarioResult, scenarioFiles } from "../history/scenario/replay.ts";
 import { readText } from "../store/files.ts";
 import { Refusal } from "../store/refusal.ts";
 import { type Context, subcommand, UsageError } from "./context.ts";
@@ -16,7 +16,7 @@ function filesAt(path: string): string[] {
   return files;
 }
 
-interface Checked extends Omit<Replayed, "observed"> {
+interface Checked extends Omit<ScenarioResult, "observed"> {
   file: string;
   ok: boolean;
   updated: boolean;
@@ -44,6 +44,10 @@ export function addReplayCommand(program: Command, context: Context): void {
     "run scenarios through the engine; by default, the bundled ones",
     "replay --from session.json > report.yaml",
   )
+    .addHelpText(
+      "after",
+      "\nThe package's src/history/scenario/format.ts describes each kind of step, and its scenarios/ has examples.",
+    )
     .option("--update", "rewrite each scenario's expectations to what happened")
     .option("--from <export>", "turn a real session into a redacted scenario, on stdout or in the one file given")
     .action((paths: string[], { update = false, from }: { update?: boolean; from?: string }) => {

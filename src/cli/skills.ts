@@ -3,12 +3,12 @@ import { join, resolve } from "node:path";
 import type { Command } from "commander";
 import { listMemories } from "../memory/recall.ts";
 import { commandLine, count } from "../prompt/words.ts";
-import type { Finding } from "../redact/scan.ts";
+import type { ScanFinding } from "../redact/scan.ts";
 import { draftSkill } from "../skills/draft.ts";
 import { exportSkill } from "../skills/export.ts";
 import { listSkills } from "../skills/list.ts";
 import { PrivateSkills } from "../skills/private-skills.ts";
-import { approve, type Signature, type Subject, sanitize, scan, waive } from "../skills/review.ts";
+import { approve, type Signature, type SkillToPublish, sanitize, scan, waive } from "../skills/review.ts";
 import { privateWords } from "../skills/scan.ts";
 import { type SyncOptions, syncSkills } from "../skills/sync.ts";
 import { isoTime } from "../store/clock.ts";
@@ -16,12 +16,12 @@ import { git } from "../store/git.ts";
 import { type Context, subcommand, UsageError } from "./context.ts";
 import { bold, dim, next, table, yellow } from "./print.ts";
 
-export const findingLines = (findings: Finding[]): string[] =>
+export const findingLines = (findings: ScanFinding[]): string[] =>
   table(findings.map(({ id, file, line, kind, text }) => [dim(id), `${file}:${line}`, yellow(kind), text]));
 
 const privateSkills = (context: Context): PrivateSkills => new PrivateSkills(context.home, process.env);
 
-function subjectOf(context: Context, name: string): Subject {
+function subjectOf(context: Context, name: string): SkillToPublish {
   const skills = privateSkills(context);
   const listing = skills.listing(name);
   const folders = [context.project("read").root, skills.rootOf(listing), listing.project ?? []].flat();
@@ -49,7 +49,7 @@ function addSourceCommands(skills: Command, context: Context): void {
     "write a new private skill from a scope's active memories",
     "skills draft deploying --scope deploy",
   )
-    .requiredOption("--scope <scope>", "the memories to use")
+    .requiredOption("--scope <scope>", "the scope whose memories are used (required)")
     .option(...SOURCE)
     .action((name: string, { scope, source }: { scope: string; source?: string }) => {
       using store = context.open();
@@ -98,7 +98,7 @@ function addSourceCommands(skills: Command, context: Context): void {
     "skills sync --all-from-manifest --changed-only",
   )
     .option("--skill <name>", "this skill")
-    .option("--all-from-manifest", "every listed skill")
+    .option("--all-from-manifest", "every listed skill, in place of --skill")
     .option("--changed-only", "do not touch a copy that is unchanged")
     .option("--check-only", "report, and write nothing")
     .action(
@@ -179,7 +179,7 @@ function addReviewCommands(skills: Command, context: Context): void {
     "accept one finding as it is",
     `skills waive deploying 1a2b3c4d --reason "our public status page"`,
   )
-    .requiredOption("--reason <text>", "why it may be public")
+    .requiredOption("--reason <text>", "why it may be public (required)")
     .action((name: string, id: string, { reason }: { reason: string }) => {
       context.requirePerson();
       const subject = subjectOf(context, name);
@@ -211,7 +211,7 @@ function addReviewCommands(skills: Command, context: Context): void {
     "write one approved skill to a public folder",
     "skills export deploying --to ../public-skills",
   )
-    .requiredOption("--to <dir>", "the public folder")
+    .requiredOption("--to <dir>", "the public folder (required)")
     .option("--check-only", "check that it could be exported, and write nothing")
     .action((name: string, { to, checkOnly = false }: { to: string; checkOnly?: boolean }) => {
       const subject = subjectOf(context, name);

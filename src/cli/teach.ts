@@ -1,9 +1,10 @@
 import type { Command } from "commander";
-import { teach } from "../lessons/decisions.ts";
-import { previewOf } from "../lessons/review.ts";
-import { ruleLesson } from "../lessons/rules.ts";
-import { adviceLesson, replacementLesson, type Taught, type Teachable } from "../lessons/teach.ts";
-import { sumOf } from "../lessons/touched.ts";
+import { teach } from "../lessons/queue/decisions.ts";
+import { previewOf } from "../lessons/queue/review.ts";
+import type { LessonStore } from "../lessons/store.ts";
+import { sumOf } from "../lessons/trial/recorded.ts";
+import { ruleLesson } from "../lessons/write/rules.ts";
+import { adviceLesson, replacementLesson, type Taught } from "../lessons/write/teach.ts";
 import { RULE_KINDS, type RuleKind } from "../match/vocabulary.ts";
 import type { LessonMemory } from "../memory/memory.ts";
 import { previewLines } from "../runtime/review/preview.ts";
@@ -19,7 +20,7 @@ interface Flags extends Partial<Record<RuleKind, string>> {
   global?: boolean;
 }
 
-function lessonFrom(advice: string | undefined, flags: Flags): (store: Teachable) => Taught {
+function lessonFrom(advice: string | undefined, flags: Flags): (store: LessonStore) => Taught {
   const { error, replace, with: by, dir } = flags;
   const [about, ...others] = ([...RULE_KINDS, "error"] as const).filter((flag) => flags[flag] !== undefined);
   if (advice !== undefined && about && others.length === 0 && (replace ?? by ?? dir) === undefined)
@@ -39,10 +40,14 @@ export function addTeachCommand(program: Command, context: Context): void {
     "teach the fix for an error, a command to run in another's place, or a house rule",
     `teach "Run npm run codegen first" --error "Cannot find module './generated'"\n  hardwon teach --replace "npm install" --with "pnpm install"`,
   )
+    .addHelpText(
+      "after",
+      "\nGive ADVICE with one of --error, --refuse, --protect, --after-edit and --before-finish, or --replace with --with.",
+    )
     .option("--error <fingerprint|text>", "the error: its fingerprint, or a piece of its text")
     .option("--replace <words>", "the start of a command to rewrite before it runs")
     .option("--with <words>", "what to run in the place of those words")
-    .option("--dir <folder>", "replace only in this folder")
+    .option("--dir <folder>", "with --replace: only in this folder")
     .option("--refuse <command>", "never run this command; its flags may stand anywhere")
     .option("--protect <glob>", "never edit these files")
     .option("--after-edit <glob>", "give the advice after an edit of these files")

@@ -1,16 +1,17 @@
 import { blamedStep } from "../read/blamed.ts";
-import type { Step } from "../read/index.ts";
+import { withFlagsAs } from "../shell/every-command.ts";
 import { advisesBash } from "../shell/powershell.ts";
 import { asksForHelp } from "../shell/roles.ts";
 import type { Site } from "../shell/sites.ts";
 import { isWork } from "../shell/steps.ts";
 import { answers, namesOfError, saidBy } from "./after.ts";
 import { rewritten } from "./becomes.ts";
-import type { Call, FailedCall, PendingCall } from "./call.ts";
+import { type Call, type FailedCall, type PendingCall, printedBy, stepsBefore } from "./call.ts";
 import { isLeftOut, type Met, meets } from "./conditions.ts";
 import { type Approved, withFacets } from "./facet.ts";
 import { allHold, type Facts, firstOf, inPowerShell, stated } from "./facts.ts";
 import { type Before, type Delivery, type Lesson, listOf } from "./form.ts";
+import { tokensOf } from "./pattern.ts";
 import { said } from "./say.ts";
 import { shownBy } from "./shown.ts";
 import { fitsGlobs, type Names } from "./text.ts";
@@ -50,23 +51,29 @@ function afterFailure(call: Call & FailedCall, facts: Facts): Matcher {
     const [found] = listOf(lesson.after).flatMap((after) => answers(after, call, output, errors) ?? []);
     if (!found) return undefined;
     const step = found.step ?? blamedStep(call);
-    const earlier = call.steps.slice(0, Math.max(call.steps.indexOf(step as Step), 0)).filter((one) => !isWork(one));
+    const earlier = stepsBefore(call, step).filter((one) => !isWork(one));
     // The machine is looked at after the work, and what the error itself shows is surer than any look.
     const known = firstOf((question) => stated(shownBy(call))(question), step ? factsAt(step, earlier, facts) : facts);
     const dir = step?.dir ?? call.dir ?? ".";
-    const shown = { command: step?.text, output: call.output ?? call.failure.excerpt, dir };
+    const shown = { command: step?.text, output: printedBy(call), dir };
     if (!allHold(lesson.if, dir, withFacets(known, candidate.approved, shown), found.names)) return undefined;
     return { candidate, how: "hint", say: said(lesson.say, found.names), narrowness: found.narrowness };
   };
 }
 
-/** It only asks for help, or is given the answer to whatever it may ask. */
-const wouldEnd = ({ command, isFed }: Site): boolean => asksForHelp(command) || isFed;
+/** It only asks for help, or its input may avert the failure that the stop foretells. A stop with no `after` is a rule, and foretells none. */
+const passesStop = ({ command, isFed }: Site, { after }: Lesson): boolean =>
+  asksForHelp(command) || (isFed && after !== undefined);
 
 function refusal<C extends Candidate>(candidate: C, before: Before, call: Call & PendingCall, facts: Facts) {
   const { lesson } = candidate;
   // A command that is left out in one spelling is so in all.
-  const subjects = call.every.map(({ command, words }) => ({ call, step: command, words }));
+  const patterns = [before.command, before.unless]
+    .flatMap(listOf)
+    .map((one) => tokensOf(one).flatMap((token) => (token.kind === "word" ? token.value : [])));
+  const subjects = call.every
+    .flatMap((one) => [one, ...[...patterns, before.words ?? []].flatMap((wanted) => withFlagsAs(wanted, one))])
+    .map(({ command, words }) => ({ call, step: command, words }));
   const spared = new Set(subjects.filter((one) => isLeftOut(before, one)).map(({ step }) => step.text));
   for (const subject of subjects.filter(({ step }) => !spared.has(step.text) && !asksForHelp(step))) {
     const met = meets(before, subject);
@@ -113,7 +120,7 @@ function beforeCommand(call: Call & PendingCall, facts: Facts): Matcher {
     const matched = new Map<Site, Met>();
     for (const site of call.sites) {
       const met = meets(before, { call, step: site.command, words: site.words });
-      if (met && !(how === "stop" && wouldEnd(site))) matched.set(site, met);
+      if (met && !(how === "stop" && passesStop(site, lesson))) matched.set(site, met);
     }
     if (matched.size === 0) return undefined;
     const to = becomes && how === "rewrite" ? rewritten(call, before, becomes, matched) : undefined;
@@ -165,12 +172,12 @@ export function match<C extends Candidate>(candidates: readonly C[], call: Call,
     .sort((a, b) => RANKING.reduce((order, [, of]) => order || of(a) - of(b), 0));
 }
 
-/** What one lesson would do by itself. */
+/** What one lesson would do by itself. Without `facts`, its `if` is taken to hold, unless an error shows otherwise. */
 export const matchOne = (
   lesson: Lesson,
   granted: Delivery,
   call: Call,
-  facts: Facts,
+  facts: Facts = stated(lesson.if),
   approved?: Approved,
 ): Match | undefined =>
   match([{ lesson, granted, source: "person", global: false, trust: 0, approved }], call, facts)[0];

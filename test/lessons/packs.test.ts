@@ -1,13 +1,13 @@
 import { expect, test } from "bun:test";
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { findLesson } from "../../src/lessons/deliver.ts";
-import { listPacks, waitingIn } from "../../src/lessons/pack-list.ts";
-import { tryPacks, withTrial } from "../../src/lessons/pack-trial.ts";
-import { memoryOfPackLesson, switchPacks } from "../../src/lessons/packs.ts";
-import { DraftQueue } from "../../src/lessons/queue.ts";
-import { retireTwins } from "../../src/lessons/reach.ts";
-import { packLessons, packNames } from "../../src/packs/index.ts";
+import { findLesson } from "../../src/lessons/deliver/deliver.ts";
+import { listPacks, waitingIn } from "../../src/lessons/packs/list.ts";
+import { memoryOfPackLesson, switchPacks } from "../../src/lessons/packs/switches.ts";
+import { tryPacks, withTrial } from "../../src/lessons/packs/trial.ts";
+import { DraftQueue } from "../../src/lessons/queue/queue.ts";
+import { retireTwins } from "../../src/lessons/queue/reach.ts";
+import { packLessons, packNames } from "../../src/match/packs/index.ts";
 import { approveOlder, BSD_DATE, isAnswered } from "../support/packs.ts";
 import { play } from "../support/play.ts";
 import { git, sandbox } from "../support/sandbox.ts";
@@ -113,6 +113,16 @@ test("a draft that was rejected also silences the lesson that says the same", ()
   expect(isAnswered(box, editor)).toBe(false);
   expect(lessonIn(store, "git-editor-opened")).toMatchObject({ how: "off", note: "turned down as a draft" });
   switchPacks(store, ["git-editor-opened"], "enabled");
+  expect(isAnswered(box, editor)).toBe(true);
+});
+
+test("disabling a lesson silences the one that says the same, until it is enabled again", () => {
+  const box = sandbox();
+  const editor = { shell: "git commit --amend", exit: 1, output: "error: Terminal is dumb, but EDITOR unset" };
+  box.json("lessons", "enable", "git");
+  box.json("lessons", "disable", "git-editor");
+  expect(isAnswered(box, editor)).toBe(false);
+  box.json("lessons", "enable", "git-editor");
   expect(isAnswered(box, editor)).toBe(true);
 });
 

@@ -2,11 +2,11 @@ import { expect, test } from "bun:test";
 import { appendFileSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { bodyOfLesson } from "../../src/lessons/decisions.ts";
+import { bodyOfLesson } from "../../src/lessons/queue/decisions.ts";
 import { entryFor } from "../../src/lessons/team/file.ts";
 import { receiveShared } from "../../src/lessons/team/receive.ts";
+import { packLessons } from "../../src/match/packs/index.ts";
 import { lessonYaml, parseLessons } from "../../src/match/yaml.ts";
-import { packLessons } from "../../src/packs/index.ts";
 import { play, repair } from "../support/play.ts";
 import { CHECKOUT, commit, filesIn, git, repository, sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
 
@@ -276,4 +276,15 @@ test("what the release noted as arrived does not arrive again, and the folder co
     ".hardwon/lessons/a1.yaml": "id: a1\nsay: Routes use Hono",
   });
   expect(waitingIn(box)).toMatchObject([{ content: "Routes use Hono" }]);
+});
+
+test("a file that is saved in place arrives at the next turn, however many stand beside it", () => {
+  const box = sandbox();
+  const note = (n, say) => ({ [`.hardwon/lessons/n${n}.yaml`]: `- { id: n${n}, say: ${say} }\n` });
+  for (let n = 0; n < 40; n++) writeFiles(box.project, note(n, `Note number ${n}.`));
+  using store = box.open();
+  receiveShared(store, true);
+  expect(receiveShared(store, true).arrived).toBe(0);
+  writeFiles(box.project, note(7, "Deploy on Mondays only."));
+  expect(receiveShared(store, true).arrived).toBe(1);
 });

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { approve, edit, oneLesson, teach } from "../../src/lessons/decisions.ts";
-import { overlapsOf } from "../../src/lessons/overlaps.ts";
-import { switchPacks } from "../../src/lessons/packs.ts";
-import { answersCalls } from "../../src/lessons/review.ts";
-import { ruleLesson } from "../../src/lessons/rules.ts";
-import { adviceLesson, replacementLesson } from "../../src/lessons/teach.ts";
+import { switchPacks } from "../../src/lessons/packs/switches.ts";
+import { approve, edit, oneLesson, teach } from "../../src/lessons/queue/decisions.ts";
+import { overlapsOf } from "../../src/lessons/queue/overlaps.ts";
+import { answersCalls } from "../../src/lessons/queue/review.ts";
+import { ruleLesson } from "../../src/lessons/write/rules.ts";
+import { adviceLesson, replacementLesson } from "../../src/lessons/write/teach.ts";
 import { DELIVERIES } from "../../src/match/form.ts";
 import { RULE_KINDS } from "../../src/match/vocabulary.ts";
 import type { Done } from "../../src/memory/memories.ts";
@@ -93,7 +93,7 @@ function apply(store: ProjectStore, { operation, ...choice }: OperationRequest):
   }
 }
 
-export interface Outcome extends Done {
+export interface OperationResult extends Done {
   /** The operation that this one is, or that it undid or redid, with the text that it was about. */
   subject: { op: string; action: string; about: string | undefined; stands: boolean };
   /** What a person may not expect of the lesson that was written. */
@@ -109,7 +109,7 @@ function asideOn(store: ProjectStore, { operation: { action } }: OperationReques
   return fewOverlaps(overlapsOf(store, memory, memory.granted ?? "hint")).join(" ") || undefined;
 }
 
-export function carryOut(store: ProjectStore, request: OperationRequest): Outcome {
+export function carryOut(store: ProjectStore, request: OperationRequest): OperationResult {
   const done = apply(store, request);
   const row = logRow(store.memories, done.op);
   if (!row) return { ...done, subject: { op: done.op, action: done.action, about: undefined, stands: true } };

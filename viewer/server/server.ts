@@ -1,20 +1,23 @@
 import type { BunRequest, Server } from "bun";
 import type { ProjectStore } from "../../src/runtime/project-store.ts";
-import { closeThreads } from "../../src/session/threads.ts";
+import { closeThreads } from "../../src/runtime/threads.ts";
+import { waitingCount } from "../../src/runtime/upkeep.ts";
 import { type Project, Projects } from "../../src/store/projects.ts";
 import { hasCode } from "../../src/store/refusal.ts";
 import { HttpError } from "../http-error.ts";
 import { loadAssets } from "./assets.ts";
-import { changeStream, waitingIn } from "./changes.ts";
-import { failure } from "./failure.ts";
+import { changeStream } from "./changes.ts";
+import { errorResponse } from "./error-response.ts";
 import { checkOrigin, checkToken, isToken, MAX_BODY_BYTES, newToken, readJson, SECURITY_HEADERS } from "./guards.ts";
 import { carryOut, requestSchema, threadsSchema } from "./requests.ts";
 import { VIEWS, type ViewName } from "./views.ts";
 
-export interface ViewerOptions {
+interface ViewerOptions {
   home: string;
   /** The project that the page opens on. */
   project: Project;
+  /** The page that the addresses lead to, in place of Review. */
+  page?: string | undefined;
   openStore(project: Project): ProjectStore;
   /** If it is taken, the system picks another. */
   port: number;
@@ -22,7 +25,7 @@ export interface ViewerOptions {
   demo?: boolean | undefined;
 }
 
-export interface Viewer {
+interface Viewer {
   /** Holds the token. */
   url: string;
   /** Leads to `url` once. A browser's command line can be read by other users, so the token must not stand there. */
@@ -42,15 +45,11 @@ type Handler<Path extends string> = (
   server: Server<undefined>,
 ) => Response | Promise<Response>;
 
-export async function startViewer({
-  home,
-  project: first,
-  openStore,
-  port,
-  demo = false,
-}: ViewerOptions): Promise<Viewer> {
+export async function startViewer(options: ViewerOptions): Promise<Viewer> {
+  const { home, project: first, openStore, port, demo = false, page = "" } = options;
   const assets = await loadAssets();
   const token = newToken();
+  const entrance = `/${page}?token=${token}`;
   const launchCode = newToken();
   let launched = false;
   const stores = new Map<string, ProjectStore>();
@@ -67,7 +66,7 @@ export async function startViewer({
   function projectList(): ProjectList {
     const waiting = (id: string): number => {
       try {
-        return waitingIn(storeOf(id));
+        return waitingCount(storeOf(id).memories);
       } catch {
         // One project that cannot be opened must not hide the others. Choosing it shows why.
         return 0;
@@ -92,7 +91,7 @@ export async function startViewer({
         checkOrigin(request);
         if (access === "api") checkToken(request, token);
         return handle(request, server);
-      })().catch(failure);
+      })().catch(errorResponse);
       for (const [name, value] of Object.entries(SECURITY_HEADERS)) response.headers.set(name, value);
       return response;
     };
@@ -125,11 +124,11 @@ export async function startViewer({
       // For a question that is too long for an address.
       POST: route<"/:id/:name">("api", async (request) => answer(request.params, await readJson(request))),
     },
-    "/api/*": route("api", () => failure(new HttpError(404, "There is no such route."))),
+    "/api/*": route("api", () => errorResponse(new HttpError(404, "There is no such route."))),
     "/launch/:code": route<"/:code">("page", ({ params }) => {
       const isFirst = !launched && isToken(params.code, launchCode);
       launched ||= isFirst;
-      return new Response(null, { status: 303, headers: { location: isFirst ? `/?token=${token}` : "/" } });
+      return new Response(null, { status: 303, headers: { location: isFirst ? entrance : "/" } });
     }),
     "/*": route("page", ({ url, method }) => {
       if (method !== "GET" && method !== "HEAD") throw new HttpError(405, "Only the API takes a body.");
@@ -157,7 +156,7 @@ export async function startViewer({
   }
   const origin = `http://127.0.0.1:${server.port}`;
   return {
-    url: `${origin}/?token=${token}`,
+    url: origin + entrance,
     launchUrl: `${origin}/launch/${launchCode}`,
     port: server.port ?? port,
     async stop() {

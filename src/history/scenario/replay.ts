@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { createTwoFilesPatch } from "diff";
 import { stringify } from "yaml";
-import { risksOf } from "../../compose/risk.ts";
+import { risksOf } from "../../match/compose/risk.ts";
 import { settingsFrom } from "../../runtime/settings.ts";
 import type { Evidence } from "../../store/evidence.ts";
 import { tailEvidence } from "../../store/evidence-tail.ts";
@@ -16,7 +16,7 @@ import { scratchFolder } from "../scratch.ts";
 import { type Observed, type Scenario, YAML_STYLE } from "./format.ts";
 import { Player } from "./player.ts";
 
-export interface Replayed {
+export interface ScenarioResult {
   observed: Observed;
   /** A step that could not be played, or something that appeared and must not. */
   faults: string[];
@@ -73,10 +73,16 @@ function observe(player: Player): Observed {
 }
 
 /** Runs a scenario in a throw-away store, with a fixed clock and ids, and compares what happened with what it expects. */
-export function replay(scenario: Scenario, name: string): Replayed {
+export function replay(scenario: Scenario, name: string): ScenarioResult {
   using scratch = scratchFolder();
   const home = scratch.path;
-  const project = { id: "scenario", name: "scenario", root: home, folder: projectFolder(home, "scenario") };
+  const project = {
+    id: "scenario",
+    name: "scenario",
+    root: home,
+    folder: projectFolder(home, "scenario"),
+    remotes: [],
+  };
   using player = new Player({ home, project, settings: settingsFrom(scenario.settings, name) }, START);
   const faults: string[] = [];
   for (const [index, step] of scenario.steps.entries()) {

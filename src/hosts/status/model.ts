@@ -7,10 +7,10 @@ export type StatusCounts = Record<"active" | "proposed" | "stale" | "threads" | 
 /** How hardwon stands for a directory, as `status --json` prints it. `read.ts` builds it, and `sentences.ts` words it. */
 export interface Status {
   store: string;
-  project: Omit<Project, "folder"> | undefined;
+  project: Pick<Project, "id" | "name" | "root"> | undefined;
   counts: StatusCounts;
   /** Looked for only when this project has no drafts. */
-  elsewhere: (Omit<Project, "folder"> & { drafts: number })[];
+  elsewhere: (Pick<Project, "id" | "name" | "root"> & { drafts: number })[];
   /** The packs that are on, and their lessons whose rewrite or stop waits for a person. */
   packs: { enabled: string[]; waiting: string[] };
   /** Set while the repository governs. */
