@@ -16,12 +16,10 @@ const SETTINGS = [
 const TIMEOUT_MS = 10 * 60_000;
 
 function run(directory: string, args: string[], env?: Env): string {
-  const { status, stdout, stderr } = git(
-    directory,
-    [...SETTINGS.flatMap((setting) => ["-c", setting]), ...args],
-    TIMEOUT_MS,
-    env,
-  );
+  const { status, stdout, stderr } = git(directory, [...SETTINGS.flatMap((setting) => ["-c", setting]), ...args], {
+    timeoutMs: TIMEOUT_MS,
+    variables: env,
+  });
   if (status !== 0) throw new Refusal("invalid", `git ${args[0]} failed in ${directory}: ${stderr.trim()}`);
   return stdout;
 }

@@ -1,5 +1,4 @@
-import { join } from "node:path";
-import { type Checkout, firstLine, normaliseRemote, refIn, remotesOf } from "./git.ts";
+import { type Checkout, git, gitFile, normaliseRemote, refIn, remotesOf } from "./git.ts";
 import { Refusal } from "./refusal.ts";
 import { decodeMarkingDamage, undamaged } from "./text.ts";
 
@@ -26,9 +25,9 @@ const headOf = ({ name }: Remote): string => `refs/remotes/${name}/HEAD`;
 
 /** Changes whenever the branch moves, and starts no process. With reftable it changes with any other ref too. */
 export function branchStamp({ commonDir }: Checkout, remote: Remote): string {
-  const tables = firstLine(join(commonDir, "reftable", "tables.list"));
+  const tables = gitFile(commonDir, "reftable", "tables.list");
   if (tables !== undefined) return tables;
-  const head = firstLine(join(commonDir, headOf(remote))) ?? "";
+  const head = gitFile(commonDir, headOf(remote)) ?? "";
   return head.startsWith("ref: ") ? `${head} ${refIn(commonDir, head.slice(5))}` : head;
 }
 
@@ -77,17 +76,14 @@ export class Objects {
   }
 
   #git(args: string[], input = ""): Buffer {
-    const { status, stdout, stderr, error } = process
-      .getBuiltinModule("node:child_process")
-      .spawnSync("git", [`--git-dir=${this.#gitDir}`, ...args], {
-        cwd: this.#gitDir,
-        env: { ...process.env, ...AS_FETCHED },
-        input,
-        timeout: Math.max(1, Math.round(this.#deadline - performance.now())),
-        killSignal: "SIGKILL",
-        maxBuffer: 64 * 1024 * 1024,
-      });
-    if (status === 0) return stdout;
-    throw new Refusal("invalid", `git ${args[0]} failed: ${error?.message ?? String(stderr).trim().split("\n")[0]}`);
+    const { status, bytes, stderr } = git(this.#gitDir, [`--git-dir=${this.#gitDir}`, ...args], {
+      timeoutMs: Math.max(1, Math.round(this.#deadline - performance.now())),
+      killSignal: "SIGKILL",
+      maxMiB: 64,
+      variables: AS_FETCHED,
+      input,
+    });
+    if (status === 0) return bytes;
+    throw new Refusal("invalid", `git ${args[0]} failed: ${stderr.trim().split("\n")[0]}`);
   }
 }

@@ -11,15 +11,17 @@ export interface Checkout {
   commonDir: string;
 }
 
-export const firstLine = (path: string): string | undefined => ifPresent(() => readFileSync(path, "utf8"))?.trim();
+/** The text of one of git's own files. */
+export const gitFile = (...path: string[]): string | undefined =>
+  ifPresent(() => readFileSync(join(...path), "utf8"))?.trim();
 
 export function findCheckout(directory: string): Checkout | undefined {
   for (let root = directory; ; root = dirname(root)) {
     const dotGit = join(root, ".git");
     const stats = statSync(dotGit, { throwIfNoEntry: false });
-    const gitDir = stats?.isFile() ? resolve(root, firstLine(dotGit)?.replace(/^gitdir:\s*/, "") ?? "") : dotGit;
+    const gitDir = stats?.isFile() ? resolve(root, gitFile(dotGit)?.replace(/^gitdir:\s*/, "") ?? "") : dotGit;
     if (stats && existsSync(join(gitDir, "HEAD"))) {
-      return { root, gitDir, commonDir: realpathSync(resolve(gitDir, firstLine(join(gitDir, "commondir")) ?? ".")) };
+      return { root, gitDir, commonDir: realpathSync(resolve(gitDir, gitFile(gitDir, "commondir") ?? ".")) };
     }
     if (dirname(root) === root) return undefined;
   }
@@ -42,7 +44,7 @@ export function normaliseRemote(url: string): string {
 export function remotesOf(checkout: Checkout): { name: string; url: string }[] {
   const remotes: { name: string; url: string }[] = [];
   let remote: string | undefined;
-  for (const line of firstLine(join(checkout.commonDir, "config"))?.split("\n") ?? []) {
+  for (const line of gitFile(checkout.commonDir, "config")?.split("\n") ?? []) {
     if (line.trimStart().startsWith("[")) remote = /^\s*\[remote "(.+)"\]/.exec(line)?.[1];
     const url = remote && /^\s*url\s*=\s*"?([^"\r]+)/.exec(line)?.[1]?.trim();
     if (!remote || !url) continue;
@@ -57,7 +59,7 @@ export const remoteUrls = (checkout: Checkout): string[] => remotesOf(checkout).
 
 /** The commit that is checked out, where loose or packed refs tell it. */
 export function headCommit(checkout: Checkout): string | undefined {
-  const head = firstLine(join(checkout.gitDir, "HEAD"));
+  const head = gitFile(checkout.gitDir, "HEAD");
   const ref = head?.startsWith("ref: ") ? head.slice(5) : undefined;
   if (!ref) return head;
   return ref.endsWith("/.invalid") ? undefined : refIn(checkout.commonDir, ref);
@@ -65,35 +67,49 @@ export function headCommit(checkout: Checkout): string | undefined {
 
 /** What a loose or packed ref holds. */
 export function refIn(commonDir: string, ref: string): string | undefined {
-  const loose = firstLine(join(commonDir, ref));
+  const loose = gitFile(commonDir, ref);
   if (loose) return loose;
-  const packed = `${firstLine(join(commonDir, "packed-refs")) ?? ""}\n`;
+  const packed = `${gitFile(commonDir, "packed-refs") ?? ""}\n`;
   const end = packed.indexOf(` ${ref}\n`);
   return end === -1 ? undefined : packed.slice(packed.lastIndexOf("\n", end) + 1, end);
 }
 
-export interface GitResult {
-  /** Null if git is missing or took too long. */
+interface GitOptions {
+  timeoutMs?: number;
+  /** What ends it then. By default it may clean up first, which a git that holds no lock need not. */
+  killSignal?: "SIGKILL";
+  /** Of its output. */
+  maxMiB?: number;
+  variables?: Env | undefined;
+  input?: string;
+}
+
+interface GitResult {
+  /** Null if git is missing, or went over a bound. */
   status: number | null;
+  bytes: Buffer;
   stdout: string;
   stderr: string;
 }
 
-export function git(directory: string, args: string[], timeout = 60_000, variables: Env = {}): GitResult {
-  const options = {
+/** The one way to start git. */
+export function git(directory: string, args: string[], options: GitOptions = {}): GitResult {
+  const { timeoutMs = 60_000, maxMiB = 256, killSignal, variables, input } = options;
+  const { status, stdout, stderr, error } = process.getBuiltinModule("node:child_process").spawnSync("git", args, {
     cwd: directory,
     env: { ...process.env, ...variables },
-    encoding: "utf8",
-    timeout,
-    maxBuffer: 256 * 1024 * 1024,
-  } as const;
-  const { status, stdout, stderr, error } = process
-    .getBuiltinModule("node:child_process")
-    .spawnSync("git", args, { ...options, stdio: ["ignore", "pipe", "pipe"] });
-  return { status: status ?? null, stdout: stdout ?? "", stderr: error?.message ?? stderr ?? "" };
+    input,
+    timeout: timeoutMs,
+    killSignal,
+    maxBuffer: maxMiB * 1024 * 1024,
+  });
+  const bytes = stdout ?? Buffer.alloc(0);
+  return { status: status ?? null, bytes, stdout: String(bytes), stderr: error?.message ?? String(stderr ?? "") };
 }
 
 export function rootCommit(checkout: Checkout): string | undefined {
-  const { status, stdout } = git(checkout.root, ["rev-list", "--max-parents=0", "--first-parent", "HEAD"], 2000);
+  const { status, stdout } = git(checkout.root, ["rev-list", "--max-parents=0", "--first-parent", "HEAD"], {
+    timeoutMs: 2000,
+  });
   return status === 0 ? stdout.trim().split("\n")[0] : undefined;
 }

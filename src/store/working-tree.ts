@@ -1,14 +1,13 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { ifPresent } from "./files.ts";
-
-const textOf = (...path: string[]): string => ifPresent(() => readFileSync(join(...path), "utf8"))?.trim() ?? "";
+import { gitFile } from "./git.ts";
 
 const isGitDir = (path: string): boolean => ["HEAD", "objects", "refs"].every((name) => existsSync(join(path, name)));
 
 /** A sparse checkout moves `core.worktree` and `core.bare` into `config.worktree`. */
 function coreSetting(gitDir: string, name: string): string | undefined {
-  const config = `${textOf(gitDir, "config.worktree")}\n${textOf(gitDir, "config")}`;
+  const config = [gitFile(gitDir, "config.worktree"), gitFile(gitDir, "config")].join("\n");
   return new RegExp(`^\\s*${name}\\s*=\\s*"?([^"\\r\\n]+)`, "m").exec(config)?.[1]?.trim();
 }
 
@@ -16,14 +15,14 @@ function coreSetting(gitDir: string, name: string): string | undefined {
 function linkedWorktree(gitDir: string): string | undefined {
   const folder = join(gitDir, "worktrees");
   const linked = (ifPresent(() => readdirSync(folder, { withFileTypes: true })) ?? [])
-    .filter((entry) => entry.isDirectory() && textOf(folder, entry.name, "gitdir"))
+    .filter((entry) => entry.isDirectory() && gitFile(folder, entry.name, "gitdir"))
     .map(({ name }) => ({
-      dotGit: resolve(folder, name, textOf(folder, name, "gitdir")),
-      head: textOf(folder, name, "HEAD"),
+      dotGit: resolve(folder, name, gitFile(folder, name, "gitdir") ?? ""),
+      head: gitFile(folder, name, "HEAD"),
     }))
     .filter(({ dotGit }) => existsSync(dotGit))
     .sort((a, b) => a.dotGit.localeCompare(b.dotGit));
-  const chosen = linked.find(({ head }) => head === textOf(gitDir, "HEAD")) ?? linked[0];
+  const chosen = linked.find(({ head }) => head === gitFile(gitDir, "HEAD")) ?? linked[0];
   return chosen && dirname(chosen.dotGit);
 }
 

@@ -1,4 +1,4 @@
-import { spawnSync } from "node:child_process";
+import { git } from "../../store/git.ts";
 
 const TIMEOUT_MS = 300;
 const MAX_REFS = 2000;
@@ -6,7 +6,7 @@ const MAX_REFS = 2000;
 /** The lines that git prints. Undefined if it fails or is slow. It takes no lock, and starts no program that a repository names. */
 export function askGit(dir: string, args: string[]): string[] | undefined {
   const quiet = ["--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false"];
-  const { status, stdout } = spawnSync("git", [...quiet, ...args], { cwd: dir, timeout: TIMEOUT_MS, encoding: "utf8" });
+  const { status, stdout } = git(dir, [...quiet, ...args], { timeoutMs: TIMEOUT_MS, maxMiB: 1 });
   return status === 0 ? stdout.split("\n").filter(Boolean) : undefined;
 }
 
