@@ -90,7 +90,7 @@ export function backtest(paths: string[], options: BacktestOptions): Backtest {
   for (const engine of engines) engine.close();
   return {
     sessions,
-    failures: engines.reduce((sum, engine) => sum + engine.failures, unseen),
+    failures: engines.reduce((sum, engine) => sum + engine.results.failures, unseen),
     hinted: answered.filter(({ failed }) => failed).length,
     lessons: lessons.toReversed().sort((a, b) => b.hints - a.hints),
     answers: answered.map(({ memory, failed, ...answer }) => answer),

@@ -54,7 +54,7 @@ export function learn(
     keepUp(engine.store);
   }
   const { problems } = history;
-  const failures = engines.reduce((sum, engine) => sum + engine.failures, 0);
+  const failures = engines.reduce((sum, engine) => sum + engine.results.failures, 0);
   const proposals = engines.reduce((sum, engine) => sum + engine.lessons.queue.filed, 0);
   const skipped = problems.filter((problem) => problem.skipped).length;
   const counts = { sessions, calls, failures, proposals, skipped, read: history.sessions.length };

@@ -62,7 +62,7 @@ export class LessonPlayer {
     };
     // Only a failure gets a hint, even where a pipe gave it the exit code 0.
     if (!before.hint) return { ...answer, how: "hint", passed: false, failed: true };
-    const typed = engine.read(result, session.root, engine.recorded.at(result));
+    const typed = engine.results.read(result, session.root, engine.recorded.at(result));
     if (typed.verdict === "PASS") engine.recorded.forget(lessonOf(memory).if, result, typed.dir);
     engine.recorded.observe(typed, result);
     const to = before.rewrite && redact(before.rewrite);

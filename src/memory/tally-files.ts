@@ -4,7 +4,7 @@ import type { Cache } from "../store/cache.ts";
 import { type Slice, sliceOf } from "../store/catch-up.ts";
 import { DAY_MS } from "../store/clock.ts";
 import { makeFolder, namesIn, sizeOf } from "../store/files.ts";
-import { JsonFolder } from "../store/json-folder.ts";
+import { upkeepNotes } from "../store/json-folder.ts";
 import { tallyLock, withLock } from "../store/lock.ts";
 import { appendDurably, appendLines } from "../store/log.ts";
 import { markAt, stateOf } from "../store/progress.ts";
@@ -46,7 +46,7 @@ function close(cache: Cache, folder: string, now: number): void {
     utimesSync(join(folder, TALLY_FILE), new Date(now), new Date(now));
     renameSync(join(folder, TALLY_FILE), path);
     // Damage that a person has acknowledged goes with the file.
-    const notes = new JsonFolder<Record<string, number>>(join(folder, "upkeep"));
+    const notes = upkeepNotes<Record<string, number>>(folder);
     const { [TALLY_FILE]: lines, ...others } = notes.read("damage") ?? {};
     if (lines) notes.write("damage", { ...others, [name]: lines });
     return { modified: stateOf(path).modified };
@@ -55,7 +55,7 @@ function close(cache: Cache, folder: string, now: number): void {
 
 /** Merges one stretch of a closed file into the draft, and puts a finished draft in the file's place. False if it must wait. */
 function advance(cache: Cache, folder: string, name: string, slice: Slice): boolean {
-  const cursors = new JsonFolder<Cursor>(join(folder, "upkeep"));
+  const cursors = upkeepNotes<Cursor>(folder);
   const [path, draft] = [join(folder, name), join(folder, DRAFT)];
   const saved = cursors.read("compacted");
   // After a kill, the draft may have more than the cursor knows of, or be in its place already.
@@ -96,7 +96,7 @@ function advance(cache: Cache, folder: string, name: string, slice: Slice): bool
 export function compactTally(cache: Cache, folder: string, now: number, slice: Slice): void {
   const isFull = (): boolean => sizeOf(join(folder, TALLY_FILE)) >= CLOSED_AT_BYTES;
   const due = (): string | undefined => {
-    const next = new JsonFolder<Cursor>(join(folder, "upkeep")).read("compacted")?.name ?? "";
+    const next = upkeepNotes<Cursor>(folder).read("compacted")?.name ?? "";
     const name = closedNames(folder).find((one) => one >= next);
     return name && statSync(join(folder, name)).mtimeMs <= now - DAY_MS ? name : undefined;
   };

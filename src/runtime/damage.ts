@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Cache } from "../store/cache.ts";
 import { globalFolder } from "../store/home.ts";
-import { JsonFolder } from "../store/json-folder.ts";
+import { upkeepNotes } from "../store/json-folder.ts";
 import type { ProjectStore } from "./project-store.ts";
 
 export interface Damage {
@@ -9,7 +9,7 @@ export interface Damage {
   lines: number;
 }
 
-const notesIn = (folder: string): JsonFolder<Record<string, number>> => new JsonFolder(join(folder, "upkeep"));
+const notesIn = upkeepNotes<Record<string, number>>;
 
 function newIn(folder: string, cache: Cache): (Damage & { folder: string; name: string })[] {
   const found = cache.damage();

@@ -12,7 +12,9 @@ import { DETECTOR_VERSION } from "../read/index.ts";
 import { TRACKED_SESSIONS } from "../session/convergence.ts";
 import { type FrozenDigest, failingGates, type Session } from "../session/session.ts";
 import { openThreads } from "../session/threads.ts";
+import type { EventOf } from "./events.ts";
 import type { ProjectStore } from "./project-store.ts";
+import type { SessionLog } from "./session-log.ts";
 
 export interface Digest extends FrozenDigest {
   text: string;
@@ -108,6 +110,16 @@ export function sessionDigest(store: ProjectStore, { ids, footer }: FrozenDigest
   const journals = ids.length > 0 ? store.memories.journals() : [];
   const items = ids.flatMap((id) => stillAllowed(journals, id) ?? []);
   return shrunk(store.settings.budgets.digest, store.fits, (room) => digestText(items, () => footer, room)).text;
+}
+
+/** Of two processes that build a session's digest at once, both give the one that reached the log first. */
+export function digestFor(store: ProjectStore, log: SessionLog, { at, reads }: EventOf<"digest">): string {
+  const { id, parent, digest } = log.catchUp();
+  if (digest) return sessionDigest(store, digest);
+  // A session keeps its digest, so it gets none until every memory can be in it.
+  if (!store.memories.isReady()) return "";
+  const { ids, footer } = buildDigest(store, { subagent: Boolean(parent), session: id, reads });
+  return sessionDigest(store, log.append({ type: "digest", at, digest: { ids, footer } }));
 }
 
 export function handoff({ settings, fits }: ProjectStore, session: Session): string {

@@ -1,44 +1,34 @@
 import { statSync } from "node:fs";
-import { join } from "node:path";
-import { withVerdicts } from "../lessons/checkers.ts";
-import type { Hint } from "../lessons/hints.ts";
 import { Lessons, type Mode } from "../lessons/lessons.ts";
-import type { HintOutcome } from "../lessons/outcomes.ts";
-import { type Facts, firstOf } from "../match/facts.ts";
-import { listOf } from "../match/form.ts";
+import type { Facts } from "../match/facts.ts";
 import type { SessionEvent, ToolResult } from "../read/call.ts";
-import { type Reading, type Remembered, readingsOf, readResult, shortName } from "../read/reading.ts";
-import type { Finding } from "../session/findings.ts";
-import { type Session, strikesOf } from "../session/session.ts";
-import { settlePassedGates, threadFailingGates } from "../session/threads.ts";
+import { shortName } from "../read/reading.ts";
+import { threadFailingGates } from "../session/threads.ts";
 import { DAY_MS, isoDay } from "../store/clock.ts";
-import { KEPT_OUTPUTS } from "../store/evidence.ts";
-import { findCheckout, headCommit } from "../store/git.ts";
 import { purgeMarker } from "../store/home.ts";
-import { JsonFolder } from "../store/json-folder.ts";
-import { Recent } from "../store/recent.ts";
+import { upkeepNotes } from "../store/json-folder.ts";
 import { Seen } from "../store/seen.ts";
-import { buildDigest, handoff, sessionDigest } from "./digest.ts";
-import type { HostEvent, Notice, Reply } from "./events.ts";
-import { compactionLine, failureLine, findingLine, gateLines, type Line, resultLine } from "./evidence-lines.ts";
+import { digestFor, handoff } from "./digest.ts";
+import type { EventOf, HostEvent, Notice, Reply } from "./events.ts";
+import { compactionLine, outcomeLine, record } from "./evidence-lines.ts";
 import { notingFaults } from "./facet-faults.ts";
-import { type SessionState, wasTold } from "./fold.ts";
-import { beforeFinish, factsOfSession, remindersAfter } from "./house-rules.ts";
+import { wasTold } from "./fold.ts";
+import { beforeFinish } from "./house-rules.ts";
 import { callMark, liveMark } from "./live-marks.ts";
 import { withFacts } from "./logged-facts.ts";
-import { actedOn, afterCall, beforeCall, keptHint } from "./preventing.ts";
+import { beforeCall } from "./preventing.ts";
 import type { ProjectStore } from "./project-store.ts";
 import { RecordedFacts } from "./recorded-facts.ts";
+import { Results } from "./results.ts";
 import type { SessionLog } from "./session-log.ts";
 import { Sessions } from "./sessions.ts";
 import { runTool } from "./tools/index.ts";
 import { catchingUp, keepUp, noticesAfterTurn, receiveTeamLessons } from "./upkeep.ts";
 
-const REMEMBERED = 300;
-
 /**
  * One project's engine. An event goes into its session's log at once; the evidence, counts and drafts that follow from
  * it wait for `flush`. Every process folds every entry, and only the one that wrote an entry acts on it.
+ * A call comes here twice: its start goes to `preventing.ts`, and its result to `results.ts`.
  */
 export class Engine {
   readonly store: ProjectStore;
@@ -47,18 +37,14 @@ export class Engine {
   readonly seen: Seen;
   /** Stands in for the machine, in an event that brings no look at it. */
   readonly recorded: RecordedFacts;
-  /** Failed calls since it was opened. */
-  failures = 0;
+  readonly results: Results;
   readonly #mode: Mode;
-  /** Only for history. A hook has time to read each call, and should hold on to no output. */
-  readonly #remembered: Remembered | undefined;
   #purged: number | undefined;
 
   constructor(store: ProjectStore, mode: Mode, recorded = new RecordedFacts()) {
     this.recorded = recorded;
     this.store = store;
     this.#mode = mode;
-    this.#remembered = mode === "live" ? undefined : new Recent(REMEMBERED);
     this.sessions = new Sessions(store.project.folder, store.clock, {
       // Only hosts share a session, and a replay must give the same bytes.
       writer: store.hosted ? crypto.randomUUID().slice(0, 8) : undefined,
@@ -67,6 +53,7 @@ export class Engine {
     });
     this.lessons = new Lessons(store, mode);
     this.seen = new Seen(store.project.folder, store.evidence.learned);
+    this.results = new Results(store, mode, this.lessons, this.seen, recorded);
   }
 
   /** The one way in, for hosts, history and scenarios alike. Any process can handle any event. */
@@ -83,7 +70,9 @@ export class Engine {
         return this.#start(log, event);
       case "result": {
         const { call } = event.result;
-        return withFacts(log, at, call, this.#look(event, event.result), (facts) => this.#result(log, event, facts));
+        return withFacts(log, at, call, this.#look(event, event.result), (facts) =>
+          this.results.take(log, event, facts),
+        );
       }
       case "batch":
         log.append({ type: "batch", at });
@@ -101,7 +90,7 @@ export class Engine {
       case "compaction":
         return this.#compact(log, at, session.root);
       case "digest": {
-        const text = this.#digest(log, event);
+        const text = digestFor(this.store, log, event);
         return log.state.digest ? { text } : { text, ...this.#tell(log, at, this.#behind(log)) };
       }
       case "tool":
@@ -109,7 +98,7 @@ export class Engine {
           text: runTool(event.name, event.input, {
             store: this.store,
             log,
-            record: (line) => this.#record(session, at, line),
+            record: (line) => record(this.store.evidence, session.id, at, line),
           }),
         };
       case "parent":
@@ -138,7 +127,7 @@ export class Engine {
   /** Removes expired evidence and sessions. It does the work at most once a day, whichever process asks. */
   sweep(): void {
     const { project, clock, settings, evidence } = this.store;
-    const marks = new JsonFolder<string>(join(project.folder, "upkeep"));
+    const marks = upkeepNotes<string>(project.folder);
     if (marks.read("swept") === isoDay(clock.now())) return;
     marks.write("swept", isoDay(clock.now()));
     evidence.expire(settings.retentionDays);
@@ -169,16 +158,12 @@ export class Engine {
     return look ? notingFaults(this.store, look) : this.recorded.at(origin);
   }
 
-  #record({ id }: Pick<Session, "id">, at: number, { ev, ...fields }: Line): void {
-    this.store.evidence.add(at, { ev, sid: id, ...fields });
-  }
-
   /** Marks an event, so that `learn` will not count it again. */
   #markLive(session: string, event: SessionEvent): void {
     if (this.#mode === "live") this.seen.add(liveMark(session, event));
   }
 
-  #start(log: SessionLog, event: Extract<HostEvent, { type: "start" }>): Reply {
+  #start(log: SessionLog, event: EventOf<"start">): Reply {
     const { at, call, batch, action, session } = event;
     log.append({ type: "start", at, call: shortName(call), batch: batch && shortName(batch) });
     const reply = withFacts(log, at, call, this.#look(event, event), (facts) =>
@@ -189,98 +174,15 @@ export class Engine {
     return reply;
   }
 
-  /** Reads a result as a facet does, or takes a command whose exit code is hidden to have failed if a lesson knows its output. */
-  read(result: ToolResult, root: string, facts: Facts): Reading {
-    const read = (believed?: number): Reading =>
-      readResult(result, root, this.store.settings.gates, this.#remembered, believed);
-    const reading = read();
-    const said = withVerdicts(this.store, this.store.settings.gates, { ...reading, output: result.output }, facts);
-    if (said) return readResult(result, root, said);
-    const doubt = this.lessons.believed(reading, facts);
-    return doubt ? read(doubt.command) : reading;
-  }
-
-  #result(log: SessionLog, event: Extract<HostEvent, { type: "result" }>, facts: Facts): Reply {
-    const { at, ifStarted } = event;
-    const { id, root } = event.session;
-    if (event.recordedAs) this.seen.add(callMark(id, event.recordedAs, event.result.action));
-    const known = log.catchUp();
-    const name = shortName(event.result.call);
-    // The fold decides this. Looking first keeps a host's repeats out of the log.
-    if (ifStarted && !known.running.some(({ call }) => call === name)) return {};
-    const acted = actedOn(known.acted, name, event.result.action);
-    const ran: ToolResult =
-      acted?.how === "stop" || acted?.how === "refuse" ? { ...event.result, status: "aborted" } : event.result;
-    const { output, doubts, ...reading } = this.read(ran, root, facts);
-    if (acted?.how === "rewrite") reading.rewritten = true;
-    const folded = log.append({ type: "result", at, reading, ifStarted });
-    if (!folded) return {};
-    this.#markLive(id, event);
-    const { slow, findings, settled } = folded;
-    const [session, result, ended] = [log.state, { ...folded.reading, output }, reading.ended];
-    const echo = acted && afterCall(this.store, id, acted, result);
-    if (!event.look) this.recorded.observe(result, event.result);
-    if (result.failure) this.failures++;
-    for (const [index, one] of readingsOf(result).entries())
-      this.#record(session, ended, {
-        ...(index === 0 ? resultLine : failureLine)(one, root),
-        ...this.#strike(session, one, root),
-      });
-    for (const line of gateLines(result, root, slow)) this.#record(session, ended, line);
-    for (const line of findings.flatMap((finding) => findingLine(finding, result.call, root) ?? []))
-      this.#record(session, ended, line);
-    for (const outcome of settled) this.#count(session, outcome, ended, result.call);
-    this.#settleThreads(result, findings);
-    this.lessons.learn(session, result, findings, root, facts);
-    if (echo || event.unheard) return echo ?? {};
-    const own = firstOf(factsOfSession(session), facts);
-    const reminders = result.edit && this.#mode !== "learn" ? remindersAfter(this.store, log, event, own) : [];
-    return this.#hint(log, result, [...listOf(keptHint(this.store, acted, result)), ...reminders], own);
-  }
-
-  /** A gate that passes ends its thread, also the one that was opened under a wrong name or directory. */
-  #settleThreads({ gates, ended }: Reading, findings: Finding[]): void {
-    const passed = gates.filter(({ verdict }) => verdict === "PASS");
-    const closed = findings.flatMap((finding) => (finding.trigger === "t4" ? finding.gate.shell.gate : []));
-    if (passed.length > 0) settlePassedGates(this.store, [...passed, ...closed], ended);
-  }
-
-  /** Counts a failure, and gives what its line keeps of it beyond the summary. */
-  #strike(session: SessionState, { failure, output = "", ended }: Reading, root: string): Partial<Line> {
-    if (!failure) return {};
-    const { fingerprint, family, excerpt } = failure;
-    for (const error of new Set([fingerprint, family ?? fingerprint])) {
-      this.store.memories.project.tally.add(ended, { ev: "strike", error, sid: session.id });
-    }
-    // What is checked out now says nothing about a session in the past.
-    const checkout = this.#mode === "live" ? findCheckout(root) : undefined;
-    const head = checkout && headCommit(checkout);
-    if (strikesOf(session, fingerprint) > KEPT_OUTPUTS) return { head };
-    const spill = output.trim().length > excerpt.length ? this.store.evidence.spill(output) : undefined;
-    return { head, excerpt, spill };
-  }
-
-  #count(session: Session, settled: HintOutcome, at: number, call?: string): void {
-    this.#record(session, at, { ev: "hint_outcome", call, memory: settled.hint.memory, result: settled.outcome });
-    this.lessons.count(settled, at);
-  }
-
-  #hint(log: SessionLog, result: Reading, kept: Hint[], facts: Facts): Reply {
-    const block = this.lessons.answer(log.state, result, facts, kept);
-    if (!block) return { text: this.lessons.notice(log.state, result) };
-    for (const { memory, shown } of this.#mode === "live" ? block.given : []) {
-      this.#record(log.state, result.ended, { ev: "hint_shown", call: result.call, memory: memory.id });
-      log.append({ type: "hint", at: result.ended, shown });
-    }
-    return { text: block.text, hint: block.given[0] };
-  }
-
   #endTurn(log: SessionLog, at: number, root: string): Reply {
     const { before, ignored, summary } = log.append({ type: "idle", at });
-    for (const outcome of ignored) this.#count(before, outcome, at);
+    for (const outcome of ignored) {
+      record(this.store.evidence, before.id, at, outcomeLine(outcome));
+      this.lessons.count(outcome, at);
+    }
     threadFailingGates(this.store, before, root);
     if (summary) {
-      this.#record(before, at, { ev: "session_convergence", ...summary });
+      record(this.store.evidence, before.id, at, { ev: "session_convergence", ...summary });
       this.store.memories.project.tally.add(at, { ev: "session", root: before.id, tap: before.tap?.turn });
     }
     if (!this.store.hosted) return {};
@@ -292,18 +194,8 @@ export class Engine {
   #compact(log: SessionLog, at: number, root: string): Reply {
     const before = log.append({ type: "compaction", at });
     this.#markLive(before.id, { type: "compaction", at });
-    this.#record(before, at, compactionLine(before, root));
+    record(this.store.evidence, before.id, at, compactionLine(before, root));
     return this.#mode === "live" ? { text: handoff(this.store, log.state) } : {};
-  }
-
-  /** Of two processes that build a session's digest at once, both give the one that reached the log first. */
-  #digest(log: SessionLog, { at, reads }: Extract<HostEvent, { type: "digest" }>): string {
-    const { id, parent, digest } = log.catchUp();
-    if (digest) return sessionDigest(this.store, digest);
-    // A session keeps its digest, so it gets none until every memory can be in it.
-    if (!this.store.memories.isReady()) return "";
-    const { ids, footer } = buildDigest(this.store, { subagent: Boolean(parent), session: id, reads });
-    return sessionDigest(this.store, log.append({ type: "digest", at, digest: { ids, footer } }));
   }
 
   #behind(log: SessionLog): Notice[] {

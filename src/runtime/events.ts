@@ -52,6 +52,8 @@ export type HostEvent = Happening & {
   look?: Facts | undefined;
 };
 
+export type EventOf<Type extends HostEvent["type"]> = Extract<HostEvent, { type: Type }>;
+
 export interface Reply {
   /** For the model: a result's hint or notice, a compaction's handoff, the digest or a tool's answer. */
   text?: string | undefined;

@@ -1,3 +1,4 @@
+import type { HintOutcome } from "../lessons/outcomes.ts";
 import { shorten } from "../prompt/words.ts";
 import { blamedStep } from "../read/blamed.ts";
 import { DETECTOR_VERSION } from "../read/index.ts";
@@ -5,10 +6,15 @@ import type { Reading } from "../read/reading.ts";
 import type { Finding } from "../session/findings.ts";
 import { failingGates, type Session } from "../session/session.ts";
 import { withoutRoot } from "../shell/paths.ts";
-import type { Event } from "../store/evidence.ts";
+import type { Event, EvidenceLog } from "../store/evidence.ts";
 
 /** An evidence line, before its session is named. */
 export type Line = { ev: string } & Partial<Event>;
+
+/** Adds lines to a session's evidence. */
+export function record(evidence: EvidenceLog, sid: string, at: number, ...lines: Line[]): void {
+  for (const { ev, ...fields } of lines) evidence.add(at, { ev, sid, ...fields });
+}
 
 const MAX_COMMAND = 500;
 const commandText = (text: string, root: string): string => shorten(withoutRoot(text, root), MAX_COMMAND);
@@ -60,7 +66,7 @@ export function gateLines({ call, gates, steps, subject }: Reading, root: string
   }));
 }
 
-/** Undefined for a gate that was only run again, which is T4's to report. */
+/** Undefined for a gate that was only run again, which is reported as a recovery. */
 export function findingLine(finding: Finding, call: string | undefined, root: string): Line | undefined {
   switch (finding.trigger) {
     case "t1": {
@@ -98,6 +104,10 @@ export function findingLine(finding: Finding, call: string | undefined, root: st
       };
     }
   }
+}
+
+export function outcomeLine({ hint, outcome }: HintOutcome, call?: string): Line {
+  return { ev: "hint_outcome", call, memory: hint.memory, result: outcome };
 }
 
 export function compactionLine(session: Session, root: string): Line {

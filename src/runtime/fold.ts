@@ -116,7 +116,7 @@ const STEPS = {
     return { before, ignored: ignoredHints(state), summary: rollUp(state) };
   },
 
-  /** T2. The session carries on; only its digest starts afresh, since the prompt's cache is lost anyway. */
+  /** The session carries on; only its digest starts afresh, since the prompt's cache is lost anyway. */
   compaction(state: SessionState, _: object) {
     const before = { ...state };
     state.compactedAt = state.calls;

@@ -8,7 +8,7 @@ import { holdText } from "../prompt/hint.ts";
 import type { Action } from "../read/call.ts";
 import { failingGates, type Session } from "../session/session.ts";
 import { normalPath, projectPath, resolvePath } from "../shell/paths.ts";
-import type { HostEvent, Reply } from "./events.ts";
+import type { EventOf, Reply } from "./events.ts";
 import type { ProjectStore } from "./project-store.ts";
 import type { SessionLog } from "./session-log.ts";
 
@@ -46,7 +46,7 @@ export const factsOfSession =
 export function remindersAfter(
   store: ProjectStore,
   log: SessionLog,
-  { result, session, look }: Extract<HostEvent, { type: "result" }>,
+  { result, session, look }: EventOf<"result">,
   facts: Facts,
 ): Hint[] {
   const files = pathsOf(filesOf(result.action), result.cwd, session.root, Boolean(look));
@@ -63,7 +63,7 @@ export function remindersAfter(
 export function beforeFinish(
   store: ProjectStore,
   log: SessionLog,
-  { at, mayHold = true }: Extract<HostEvent, { type: "finish" }>,
+  { at, mayHold = true }: EventOf<"finish">,
   look: Facts,
 ): Reply {
   const { id: sid, calls, held = { seq: 0, isOpen: false } } = log.catchUp();

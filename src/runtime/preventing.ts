@@ -11,13 +11,11 @@ import { type Reading, shortName } from "../read/reading.ts";
 import { redact } from "../redact/secrets.ts";
 import { normalPath, resolvePath, withoutRoot } from "../shell/paths.ts";
 import { shortHash } from "../store/hash.ts";
-import type { HostEvent, Reply } from "./events.ts";
+import type { EventOf, Reply } from "./events.ts";
 import type { Acted } from "./fold.ts";
 import { factsOfSession, filesOf, pathsOf } from "./house-rules.ts";
 import type { ProjectStore } from "./project-store.ts";
 import type { SessionLog } from "./session-log.ts";
-
-type Start = Extract<HostEvent, { type: "start" }>;
 
 const MAX_SHOWN = 200;
 
@@ -25,7 +23,7 @@ const shown = (command: string, root: string): string =>
   shorten(withoutRoot(redact(clip(command)), root).trim(), MAX_SHOWN);
 
 /** A call as lessons see it: what it is called in the evidence, what tells it from another, and the lessons that match it. */
-function pendingOf(store: ProjectStore, event: Start, facts: Facts) {
+function pendingOf(store: ProjectStore, event: EventOf<"start">, facts: Facts) {
   const { action, cwd, session, look } = event;
   const root = normalPath(session.root);
   if (action.kind === "shell") {
@@ -44,7 +42,7 @@ function pendingOf(store: ProjectStore, event: Start, facts: Facts) {
 }
 
 /** Lets a lesson rewrite, stop or refuse a call that is about to run, or keeps its hint for the result. */
-export function beforeCall(store: ProjectStore, log: SessionLog, event: Start, facts: Facts): Reply {
+export function beforeCall(store: ProjectStore, log: SessionLog, event: EventOf<"start">, facts: Facts): Reply {
   const { action, at, session, permits = () => true } = event;
   const pending = pendingOf(store, event, firstOf(factsOfSession(log.state), facts));
   if (!pending) return {};

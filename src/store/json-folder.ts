@@ -57,3 +57,6 @@ export class JsonFolder<T> {
     return document.value;
   }
 }
+
+/** What upkeep has done in a project's folder, or the global one. */
+export const upkeepNotes = <T>(folder: string): JsonFolder<T> => new JsonFolder(join(folder, "upkeep"));
