@@ -10,6 +10,7 @@ import { JsonFolder } from "../store/json-folder.ts";
 import { type Project, Projects } from "../store/projects.ts";
 import { Refusal } from "../store/refusal.ts";
 import { admit } from "./admit.ts";
+import { commit, finishInterrupted, type Journals } from "./commit.ts";
 import { JOURNAL_FILE } from "./index-fold.ts";
 import { Journal } from "./journal.ts";
 import type { JournalEntry } from "./journal-format.ts";
@@ -68,6 +69,7 @@ export class Memories {
   learned: string | undefined;
   readonly project: Journal;
   readonly #global: Journal;
+  readonly #pair: Journals;
   readonly #options: MemoriesOptions;
 
   constructor(options: MemoriesOptions) {
@@ -76,6 +78,13 @@ export class Memories {
     this.#options = options;
     this.project = new Journal({ folder: project.folder, global: false, waitMs });
     this.#global = new Journal({ folder: globalFolder(home), global: true, waitMs });
+    this.#pair = { project: this.project, global: this.#global };
+    if (!hosted) this.finishInterrupted();
+  }
+
+  /** Finishes an operation that a kill left in one journal of the two. Inside a host, it never waits. */
+  finishInterrupted(): void {
+    finishInterrupted(this.#pair, this.#patience({ actor: "trigger" }));
   }
 
   /** The journals to read, the project's first. */
@@ -114,7 +123,8 @@ export class Memories {
   /** Carries out an operation that has a part for each journal, the project's first. They share an id and undo as one. */
   applyParts(parts: [Journal, Operation][], origin: Origin): Done {
     const op = this.#options.clock.id();
-    const entries = Journal.commit(
+    const entries = commit(
+      this.#pair,
       this.#patience(origin),
       parts.map(([journal, part]) => [journal, () => this.#entry(journal, op, part, origin)]),
     );
@@ -139,7 +149,7 @@ export class Memories {
         theirs?.action === "approve" ? this.#entry(this.#global, op, { ...theirs, again: true }, origin).effects : [];
       return { ...arriving, effects: [...arriving.effects, ...there] };
     };
-    const entries = Journal.commit(this.#patience(origin), [
+    const entries = commit(this.#pair, this.#patience(origin), [
       [this.project, leave],
       [this.#global, arrive],
     ]);
@@ -156,7 +166,7 @@ export class Memories {
       const operation = decide();
       return operation && this.#entry(journal, this.#options.clock.id(), operation, origin);
     };
-    const entries = Journal.commit(this.#patience(origin), [[journal, entry]]);
+    const entries = commit(this.#pair, this.#patience(origin), [[journal, entry]]);
     return entries.length > 0 ? this.#report(entries, origin) : undefined;
   }
 
@@ -200,6 +210,7 @@ export class Memories {
 
   /** The journals in which an operation is to be undone. Refuses one that has a part in another project's. */
   #holders(op: string): Journal[] {
+    this.finishInterrupted();
     const holders = this.journals().filter(({ operations }) => operations.get(op));
     if (holders[0] === this.#global) {
       const holds = ({ folder }: Project) =>
@@ -219,7 +230,7 @@ export class Memories {
           `Operation ${op} made another project's memory global. Delete the memory instead.`,
         );
     }
-    // After a kill between the two writes of an undo, one part still stands.
+    // A store may hold an undo that reached only one of the journals.
     const standing = holders.filter(({ operations }) => !operations.get(op)?.undone);
     return standing.length > 0 ? standing : [holders[0] ?? this.project];
   }

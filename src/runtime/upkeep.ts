@@ -42,6 +42,7 @@ export function receiveTeamLessons(store: ProjectStore): Notice[] {
 
 /** Work that can wait for the end of a turn. Inside a host it does one slice of each kind. */
 export function keepUp({ evidenceIndex, memories, project, clock, hosted }: ProjectStore): void {
+  memories.finishInterrupted();
   evidenceIndex.keepUp();
   compactTally(memories.project.cache, project.folder, clock.now(), {
     left: hosted ? SLICE_LINES : Number.POSITIVE_INFINITY,

@@ -36,15 +36,11 @@ export function takeLock(path: string, waitMs: number): () => void {
   return () => database.close();
 }
 
-/** Every caller takes projects' locks before the global one, so that none can wait for another in a circle. */
-export function withLocks<T>(paths: string[], waitMs: number, work: () => T): T {
-  const releases: (() => void)[] = [];
+export function withLock<T>(path: string, waitMs: number, work: () => T): T {
+  const release = takeLock(path, waitMs);
   try {
-    for (const path of paths) releases.push(takeLock(path, waitMs));
     return work();
   } finally {
-    for (const release of releases) release();
+    release();
   }
 }
-
-export const withLock = <T>(path: string, waitMs: number, work: () => T): T => withLocks([path], waitMs, work);

@@ -23,7 +23,6 @@ const SHARED_FOLDERS = ["hosts", "installs", "skills"];
 const PROJECT_ID = /^[0-9a-f]{16}$/;
 const DATABASE = /\.sqlite(?:-\w+)?$/;
 const INDEXES = ["index.sqlite", "evidence.sqlite"];
-const JOURNAL = "journal.logfmt";
 
 /** A stretch of a file, and how to give its bytes without the secret. */
 interface Piece {
@@ -111,10 +110,10 @@ function eraseFolder(folder: string, secret: string): Purged[] {
     if (purged.files > 0) dropIndex(index);
     return purged;
   };
-  const journal = withLock(journalLock(folder), LOCK_WAIT_MS, () => erase([join(folder, JOURNAL)], "index.sqlite"));
+  const journal = withLock(journalLock(folder), LOCK_WAIT_MS, () => erase(below("journal"), "index.sqlite"));
   const tally = withLock(tallyLock(folder), LOCK_WAIT_MS, () => erase(below("tally"), "index.sqlite"));
   const evidence = erase(below(`evidence${sep}`), "evidence.sqlite");
-  const done = new Set([join(folder, JOURNAL), ...below("tally"), ...below(`evidence${sep}`)]);
+  const done = new Set(["journal", "tally", `evidence${sep}`].flatMap(below));
   const rest = eraseAll(
     textsBelow(folder).filter((path) => !done.has(path)),
     secret,

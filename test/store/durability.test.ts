@@ -115,7 +115,7 @@ describe("a write that fails", () => {
     expect(runBehind(limitedTo(1), machine, ["memory", "recall", "kept"]).stdout).toContain("kept");
   });
 
-  test("in the global journal, it takes back the project's part of the operation", () => {
+  test("in the global journal, it leaves the project's part of the operation unwritten", () => {
     const machine = plainSandbox();
     using store = machine.open();
     const bulk = Array.from({ length: 10 }, () => body("word ".repeat(700)));
@@ -127,6 +127,18 @@ describe("a write that fails", () => {
     expect(stderr).toContain(join("global", "journal.logfmt"));
     expect([status, journalText(store)]).toEqual([1, before]);
     expect(contents(store)).toContain("kept");
+  });
+
+  test("in the project's journal, it takes back the global part of the operation", () => {
+    const machine = plainSandbox();
+    using store = machine.open();
+    const bulk = Array.from({ length: 10 }, () => body("word ".repeat(700)));
+    const own = store.memories.apply({ action: "import", bodies: bulk, approve: true }, PERSON);
+    const { id } = add(store, "kept", {}, { global: true });
+    store.close();
+    const { status, stderr } = runBehind(limitedTo(16), machine, ["memory", "delete", id, own.id, "--reason", "r"]);
+    expect([status, stderr]).toEqual([1, expect.stringContaining(journalPath(store))]);
+    expect(machine.json("memory", "list", "--state", "deleted")).toEqual([]);
   });
 
   test.skipIf(isRoot && lacks("setpriv"))("in a read-only store it says so, changes nothing, and reading works", () => {
