@@ -1,7 +1,7 @@
 import { createPrompt, ExitPromptError, useEffect, useKeypress, useMemo, useState } from "@inquirer/core";
 import type { Command } from "commander";
 import { count } from "../prompt/words.ts";
-import type { Answer, Card, Tone } from "../runtime/review/card.ts";
+import type { Card, CardAnswer, CardTone } from "../runtime/review/card.ts";
 import { type Dialogs, review } from "../runtime/review/flow.ts";
 import { Pager } from "../runtime/review/pager.ts";
 import { waitingCount } from "../runtime/upkeep.ts";
@@ -11,11 +11,11 @@ import { type Context, subcommand } from "./context.ts";
 import { inEditor } from "./editor.ts";
 import { bold, dim, markPastes, terminalSafe, write, yellow } from "./print.ts";
 
-const PAINT: Record<Tone, (text: string) => string> = { plain: String, bold, dim, warning: yellow };
+const PAINT: Record<CardTone, (text: string) => string> = { plain: String, bold, dim, warning: yellow };
 /** Rows left for what was said about the draft before. */
 const SPARE_ROWS = 3;
 
-const cardPrompt = createPrompt<Answer, { card: Card }>(({ card }, done) => {
+const cardPrompt = createPrompt<CardAnswer, { card: Card }>(({ card }, done) => {
   const [, setFrame] = useState({});
   const redraw = (): void => setFrame({});
   const pager = useMemo(() => new Pager(card, { redraw, done }), []);

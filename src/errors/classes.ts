@@ -21,7 +21,8 @@ export interface ErrorClass {
   lastSeen: string;
 }
 
-type Row = Omit<ErrorClass, "source" | "family" | "aliases"> & Record<"source" | "family" | "aliases", string | null>;
+type ClassRow = Omit<ErrorClass, "source" | "family" | "aliases"> &
+  Record<"source" | "family" | "aliases", string | null>;
 
 /** An error counts half as much for every 30 days that it has been quiet. */
 const HALF_LIFE_MS = 30 * DAY_MS;
@@ -38,7 +39,7 @@ export interface ErrorRecords {
 
 /** Every class in the evidence, the most pressing first. */
 export function errorClasses(records: ErrorRecords): ErrorClass[] {
-  const rows = records.evidenceIndex.cache.all<Row>(
+  const rows = records.evidenceIndex.cache.all<ClassRow>(
     `SELECT fingerprint, aliases, fields ->> 'output_summary' AS message, fields ->> 'source' AS source,
        fields ->> 'family' AS family, count, sessions, firstSeen, lastSeen
      FROM (
@@ -73,13 +74,13 @@ export function headsSince({ cache }: EvidenceIndex, fingerprint: string, time: 
   return cache.all<{ head: string | null }>(sql, fingerprint, time).map(({ head }) => head);
 }
 
-export interface Span {
+export interface TrendSpan {
   from: string;
   count: number;
 }
 
 /** Tells how often a class struck in each of some equal spans, from the first kept failure of any class to the last. */
-export function trendsOf({ cache }: EvidenceIndex, spans: number): (fingerprint: string) => Span[] {
+export function trendsOf({ cache }: EvidenceIndex, spans: number): (fingerprint: string) => TrendSpan[] {
   const sql = "SELECT min(ts) AS oldest, max(ts) AS newest FROM lines WHERE fingerprint IS NOT NULL";
   const { oldest, newest } = cache.get<Record<"oldest" | "newest", string | null>>(sql) ?? {};
   if (!oldest || !newest) return () => [];

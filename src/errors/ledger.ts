@@ -45,14 +45,14 @@ const entrySchema = z.lazy(() =>
 );
 export type LedgerEntry = z.infer<typeof entrySchema>;
 
-export interface Ledger {
+interface Ledger {
   /** Oldest first. */
   entries: LedgerEntry[];
   problems: LineProblem[];
 }
 
-export function parseLedger(text: string): Ledger {
-  const { items, problems } = parseSharedLines(text, (line) => {
+export function readLedger(root: string): Ledger {
+  const { items, problems } = parseSharedLines(readShared(root, LEDGER), (line) => {
     const value = parseJson(line);
     if (value === undefined) return "it is not JSON";
     const { data, error } = entrySchema.safeParse(value);
@@ -60,8 +60,6 @@ export function parseLedger(text: string): Ledger {
   });
   return { entries: items.sort((a, b) => a.ts.localeCompare(b.ts)), problems };
 }
-
-export const readLedger = (root: string): Ledger => parseLedger(readShared(root, LEDGER));
 
 export interface FixRecord {
   action: string;

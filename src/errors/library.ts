@@ -3,7 +3,7 @@ import { EvidenceLog, KEPT_OUTPUTS, type Level } from "../store/evidence.ts";
 import { storeHome } from "../store/home.ts";
 import { type Project, Projects } from "../store/projects.ts";
 import { Recent } from "../store/recent.ts";
-import { type Report, reportLine } from "./log.ts";
+import { type LogMessage, reportLine } from "./log.ts";
 
 type Log = (component: string, messageOrError: unknown, context?: Record<string, unknown>) => void;
 
@@ -20,7 +20,7 @@ export interface Harden {
   in(directory: string): Harden;
 }
 
-type Reporter = (project: Project, report: Report) => void;
+type Reporter = (project: Project, report: LogMessage) => void;
 
 /** Gives a function that writes reports, and throws if it cannot. */
 export function reporter(): Reporter {

@@ -2,10 +2,10 @@ import { oneLine, shorten } from "../prompt/words.ts";
 import { clean, clip, DETECTOR_VERSION, readToolError } from "../read/index.ts";
 import { redact, redactAll } from "../redact/secrets.ts";
 import { withoutRoot } from "../shell/paths.ts";
-import type { Event, Level } from "../store/evidence.ts";
+import type { EvidenceEvent, Level } from "../store/evidence.ts";
 import { findCheckout, headCommit } from "../store/git.ts";
 
-export interface Report {
+export interface LogMessage {
   level: Level;
   component: string;
   /** A message, an `Error`, or anything else that was thrown. */
@@ -17,7 +17,7 @@ const MAX_EXCERPT = 1000;
 const MAX_CONTEXT = 2000;
 
 /** JSON for any value, however circular. */
-function plain(value: unknown): unknown {
+function withoutCycles(value: unknown): unknown {
   const ancestors: unknown[] = [];
   const text = JSON.stringify(value, function (this: unknown, _, item: unknown) {
     if (typeof item === "bigint" || item instanceof Error) return String(item);
@@ -31,15 +31,15 @@ function plain(value: unknown): unknown {
 }
 
 const asJson = (value: unknown): string =>
-  JSON.stringify(redactAll(plain(value) ?? process.getBuiltinModule("node:util").inspect(value)));
+  JSON.stringify(redactAll(withoutCycles(value) ?? process.getBuiltinModule("node:util").inspect(value)));
 
 /** The line of evidence for something that a program reports. Each process counts as a session. */
-export function reportLine({ level, component, what, context }: Report, root: string): Event {
+export function reportLine({ level, component, what, context }: LogMessage, root: string): EvidenceEvent {
   const safe = (text: string): string => withoutRoot(redact(clean(clip(text))), root);
   const message = safe(what instanceof Error || typeof what === "string" ? String(what) : asJson(what));
   const stack = what instanceof Error ? safe(what.stack ?? "") : "";
   const name = shorten(oneLine(redact(String(component))), 100);
-  const line: Event = {
+  const line: EvidenceEvent = {
     ev: "log",
     sid: `process-${process.pid}-${Math.round(performance.timeOrigin).toString(36)}`,
     level: level === "info" ? undefined : level,

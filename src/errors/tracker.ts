@@ -24,7 +24,7 @@ export interface TrackedError extends ErrorClass {
   attempts: LedgerEntry[];
 }
 
-export interface Tracked {
+interface Tracked {
   /** The most pressing first. */
   errors: TrackedError[];
   /** Lines of the ledger that could not be read. */

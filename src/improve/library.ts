@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { z } from "zod";
 import { oneLine, shorten } from "../prompt/words.ts";
 import { ifPresent, namesIn, parseJson, readText, replaceFile } from "../store/files.ts";
-import { jsonProblem } from "../store/json-problem.ts";
+import { jsonProblem } from "../store/json-schemas.ts";
 import { checkVersion, FORMAT_VERSION } from "../store/log.ts";
 import { Refusal } from "../store/refusal.ts";
 import { sharedPath } from "../store/shared-files.ts";

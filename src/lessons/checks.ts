@@ -5,7 +5,7 @@ import { matchOne } from "../match/match.ts";
 import { patternOf, wordsAddedBy } from "../match/pattern.ts";
 import { lessonOf } from "../memory/lesson.ts";
 import { type LessonMemory, NO_ACTION } from "../memory/memory.ts";
-import type { Outcome } from "../memory/tally.ts";
+import type { LessonOutcome } from "../memory/tally.ts";
 import { isAbout } from "../read/errors/about.ts";
 import type { Reading } from "../read/reading.ts";
 import { DAY_MS, isoTime } from "../store/clock.ts";
@@ -84,7 +84,7 @@ export function judgeAction(
   memory: LessonMemory,
   how: "rewrite" | "check",
   result: Reading,
-): Outcome | undefined {
+): LessonOutcome | undefined {
   const [{ tally }, { key }] = [store.memories.project, memory.lesson];
   if (how === "check" && result.verdict === "PASS") {
     tally.add(result.ended, { ev: "checked", key });

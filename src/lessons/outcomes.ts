@@ -1,6 +1,6 @@
 import { adviceIn } from "../compose/wording.ts";
 import type { LessonMemory } from "../memory/memory.ts";
-import type { Outcome } from "../memory/tally.ts";
+import type { LessonOutcome } from "../memory/tally.ts";
 import type { Failure } from "../read/index.ts";
 import { type Reading, readingsOf } from "../read/reading.ts";
 import type { Finding, Retry } from "../session/findings.ts";
@@ -23,7 +23,7 @@ export interface ShownHint extends Moment, Advised {
 
 export interface HintOutcome {
   hint: ShownHint;
-  outcome: Outcome;
+  outcome: LessonOutcome;
 }
 
 /** What lessons remember of a session. Plain, bounded data, kept with the rest of its state. */

@@ -14,7 +14,7 @@ import { encodeEntry, type JournalEntry } from "./journal-format.ts";
 export type Journals = Record<"project" | "global", Journal>;
 
 /** A journal, and what decides on its entry. */
-export type CommitPart = [Journal, () => JournalEntry | undefined];
+type CommitPart = [Journal, () => JournalEntry | undefined];
 
 const waitingPart = ({ folder }: Journal): string => join(folder, "journal-next.logfmt");
 

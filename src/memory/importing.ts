@@ -11,7 +11,7 @@ import { type Body, gistOf, isCurrent } from "./memory.ts";
 import type { Operation } from "./operations.ts";
 import { isRefused } from "./write-checks.ts";
 
-export interface ImportReport {
+interface ImportReport {
   /** Undefined if there was nothing new. */
   op: string | undefined;
   imported: number;

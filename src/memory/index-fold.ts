@@ -1,5 +1,5 @@
 import { cuesOfLesson } from "../match/cues.ts";
-import { renamed } from "../migrations/detector.ts";
+import { withTodaysErrorNames } from "../migrations/detector.ts";
 import type { Cache } from "../store/cache.ts";
 import type { Effect, JournalEntry } from "./journal-format.ts";
 import { namesOf, obstacleTo } from "./lesson.ts";
@@ -55,7 +55,7 @@ export function countStrikes(cache: Cache, error: string): void {
 }
 
 function create(cache: Cache, { actor, ts }: JournalEntry, { id, written }: Effect, stored: Body): void {
-  const lesson = stored.lesson && renamed(stored.lesson);
+  const lesson = stored.lesson && withTodaysErrorNames(stored.lesson);
   const body = { ...stored, lesson };
   const n = cache.run(
     `INSERT INTO memories (id, state, standing, type, scope, gist, status, tier, author, created, name, body)

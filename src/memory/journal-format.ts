@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { upgradedLine } from "../migrations/journal-1.ts";
-import type { Folded } from "../store/catch-up.ts";
-import { parseJson } from "../store/files.ts";
+import type { FoldPosition } from "../store/catch-up.ts";
+import { jsonField } from "../store/json-schemas.ts";
 import { encodeLine, LESSON_VERSION, type LogRecord } from "../store/log.ts";
 import type { Fields, Values } from "../store/logfmt.ts";
-import type { Progress } from "../store/progress.ts";
+import type { ReadProgress } from "../store/progress.ts";
 import { recordSchema } from "./lesson.ts";
 import { ACTORS, type Actor, type Body, MEMORY_TYPES, STATES, type Standing, SWITCH, TRUST } from "./memory.ts";
 
@@ -74,49 +74,44 @@ export function encodeEntry({ effects, ts, op, action, actor, reason, target, le
   return lines.join("");
 }
 
-/** A field of a line that holds JSON. */
-export const jsonField = <T extends z.ZodType>(schema: T) => z.string().transform(parseJson).pipe(schema);
 const text = z.string().optional();
 
-const lineFields = () => ({
-  ts: z.string(),
-  op: z.string(),
-  action: z.string(),
-  actor: z.enum(ACTORS),
-  reason: text,
-  target: text,
-  learned: text,
-  author: z.enum(ACTORS).optional(),
-  created: text,
-  part: text,
-  memory: text,
-  state: z.enum([...STATES, "gone", "enabled", "disabled"]).optional(),
-  superseded_by: text,
-  auto: text,
-  note: text,
-  approved: text,
-  granted: z.enum(["rewrite", "stop", "refuse"]).optional().catch(undefined),
-  type: z.enum(MEMORY_TYPES).optional(),
-  scope: text,
-  content: text,
-  status: z.literal("open").optional(),
-  replaces: text,
-  forgets: text,
-  also_replaces: jsonField(z.array(z.string())).optional(),
-  tags: jsonField(z.array(z.string())).optional(),
-  files: jsonField(z.array(z.string())).optional(),
-  lesson: jsonField(recordSchema).optional(),
-  extra: jsonField(z.record(z.string(), z.string())).optional(),
-});
 /** Built with the first line that is read, which most hooks never come to. */
-let built: z.ZodObject<ReturnType<typeof lineFields>> | undefined;
-function lineSchema(): NonNullable<typeof built> {
-  built ??= z.object(lineFields());
-  return built;
-}
-type Line = z.infer<ReturnType<typeof lineSchema>>;
+const lineSchema = z.lazy(() =>
+  z.object({
+    ts: z.string(),
+    op: z.string(),
+    action: z.string(),
+    actor: z.enum(ACTORS),
+    reason: text,
+    target: text,
+    learned: text,
+    author: z.enum(ACTORS).optional(),
+    created: text,
+    part: text,
+    memory: text,
+    state: z.enum([...STATES, "gone", "enabled", "disabled"]).optional(),
+    superseded_by: text,
+    auto: text,
+    note: text,
+    approved: text,
+    granted: z.enum(["rewrite", "stop", "refuse"]).optional().catch(undefined),
+    type: z.enum(MEMORY_TYPES).optional(),
+    scope: text,
+    content: text,
+    status: z.literal("open").optional(),
+    replaces: text,
+    forgets: text,
+    also_replaces: jsonField(z.array(z.string())).optional(),
+    tags: jsonField(z.array(z.string())).optional(),
+    files: jsonField(z.array(z.string())).optional(),
+    lesson: jsonField(recordSchema).optional(),
+    extra: jsonField(z.record(z.string(), z.string())).optional(),
+  }),
+);
+type JournalLine = z.infer<typeof lineSchema>;
 
-function effectOf(line: Line, fields: Fields): Effect[] {
+function effectOf(line: JournalLine, fields: Fields): Effect[] {
   const { memory: id, state, type, scope, content, tags = [], status, replaces, forgets, files, lesson } = line;
   if (!id || !state) return [];
   const standing = {
@@ -128,7 +123,7 @@ function effectOf(line: Line, fields: Fields): Effect[] {
     granted: line.granted,
   };
   if (!type || scope === undefined || content === undefined) return [{ id, standing }];
-  const unknown = Object.entries(fields).filter(([key]) => !(key in lineSchema().shape));
+  const unknown = Object.entries(fields).filter(([key]) => !(key in line));
   const extra = unknown.length > 0 ? { ...line.extra, ...Object.fromEntries(unknown) } : line.extra;
   const body = {
     type,
@@ -148,7 +143,7 @@ function effectOf(line: Line, fields: Fields): Effect[] {
 }
 
 /** An operation of several lines that a fold stopped in. */
-interface Open {
+interface OpenOperation {
   op: string;
   /** The offset of its first line. */
   start: number;
@@ -163,10 +158,10 @@ interface Open {
  */
 export function foldEntries(
   records: Iterable<LogRecord>,
-  from: Pick<Progress, "offset" | "carry">,
+  from: Pick<ReadProgress, "offset" | "carry">,
   apply: (entry: JournalEntry, isContinued: boolean) => boolean,
-): Folded {
-  let open: Open | undefined = from.carry ? JSON.parse(from.carry) : undefined;
+): FoldPosition {
+  let open: OpenOperation | undefined = from.carry ? JSON.parse(from.carry) : undefined;
   /** Of the open operation, if this fold has seen it from its start. */
   let effects: Effect[] | undefined;
   let { offset } = from;
@@ -175,7 +170,7 @@ export function foldEntries(
     const fields = stored && upgradedLine(stored);
     const start = offset;
     offset = end;
-    const line = lineSchema().safeParse(fields).data;
+    const line = lineSchema.safeParse(fields).data;
     if (!fields || !line) {
       damaged++;
       open = undefined;

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { DETECTOR_VERSION } from "../read/index.ts";
-import { Cache, foldEach, type Source } from "../store/cache.ts";
+import { Cache } from "../store/cache.ts";
+import { foldEach, type Source } from "../store/catch-up.ts";
 import { Refusal } from "../store/refusal.ts";
 import { applyEntry, JOURNAL_FILE, JOURNAL_SCHEMA } from "./index-fold.ts";
 import { foldEntries } from "./journal-format.ts";
@@ -13,7 +14,7 @@ const SCHEMA_VERSION = 9;
 /** A line of the journal takes as long to index as this many of the tally. */
 const JOURNAL_WEIGHT = 5;
 
-export interface JournalOptions {
+interface JournalOptions {
   folder: string;
   global: boolean;
   /** How long a read waits for another process that is updating the index, before it answers from the older state. */

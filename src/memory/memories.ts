@@ -15,10 +15,10 @@ import { JOURNAL_FILE } from "./index-fold.ts";
 import { Journal } from "./journal.ts";
 import type { JournalEntry } from "./journal-format.ts";
 import { type Actor, type Body, type Memory, NO_ACTION, noSuchMemory, type Standing } from "./memory.ts";
-import { MOVE, moved } from "./moving.ts";
+import { MOVE, splitForMove } from "./moving.ts";
 import { type Operation, plan } from "./operations.ts";
 
-export interface MemoriesOptions {
+interface MemoriesOptions {
   home: string;
   project: Project;
   clock: Clock;
@@ -140,7 +140,7 @@ export class Memories {
     let arriving: JournalEntry;
     const leave = (): JournalEntry => {
       const entry = this.#entry(this.project, op, own.action === "approve" ? { ...own, again: true } : own, origin);
-      const { project, global } = moved(entry.effects, this.project.index, this.#options.project.id);
+      const { project, global } = splitForMove(entry.effects, this.project.index, this.#options.project.id);
       arriving = { ...entry, action: MOVE, effects: global };
       return { ...entry, effects: project };
     };
@@ -178,9 +178,9 @@ export class Memories {
 
   /** Notes that this project has drafted a lesson, and tells whether another one did so first. */
   draftedElsewhere(key: string): boolean {
-    const [{ project }, drafted] = [this.#options, this.#drafted()];
-    const first = drafted.read(key);
-    if (!first) drafted.write(key, project.id);
+    const { project } = this.#options;
+    const first = this.firstToDraft(key);
+    if (!first) this.#drafted().write(key, project.id);
     return Boolean(first) && first !== project.id;
   }
 

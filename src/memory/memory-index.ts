@@ -26,13 +26,13 @@ export interface MemoryFilter {
   offset?: number | undefined;
 }
 
-export interface Match {
+interface SearchHit {
   memory: Memory;
   /** Lower is better. */
   rank: number;
 }
 
-type Row = { id: string; author: Actor; created: string; updated: string; standing: string; body: string };
+type MemoryRow = { id: string; author: Actor; created: string; updated: string; standing: string; body: string };
 
 const COLUMNS = "id, author, created, updated, standing, body";
 const HITS_A_PLACE = 4;
@@ -92,13 +92,13 @@ export class MemoryIndex {
   }
 
   /** The best matches for all the words of a query, or for any of them. */
-  search(query: string, operator: "AND" | "OR", filter: MemoryFilter): Match[] {
+  search(query: string, operator: "AND" | "OR", filter: MemoryFilter): SearchHit[] {
     const match = matchQuery(query, operator);
     if (!match || !this.isReady()) return [];
     const { where, values } = conditions(filter);
     const { limit = -1 } = filter;
     const amongBest = (hits: number) =>
-      this.#cache.all<Row & { rank: number }>(
+      this.#cache.all<MemoryRow & { rank: number }>(
         `SELECT ${COLUMNS}, rank FROM (
            SELECT rowid AS hit, bm25(words, 1.0, 2.0) AS rank FROM words WHERE words MATCH ?
            ORDER BY rank, hit DESC LIMIT ?
@@ -167,14 +167,14 @@ export class MemoryIndex {
   /** How each pack or lesson stands that a person has switched, by its name. */
   switches(): Map<string, Standing> {
     const sql = "SELECT id, standing FROM memories WHERE state IN ('enabled', 'disabled')";
-    const rows = this.isReady() ? this.#cache.all<Pick<Row, "id" | "standing">>(sql) : [];
+    const rows = this.isReady() ? this.#cache.all<Pick<MemoryRow, "id" | "standing">>(sql) : [];
     return new Map(rows.map(({ id, standing }) => [id.slice(SWITCH.length), JSON.parse(standing)]));
   }
 
   /** Undefined if the repository has never been trusted. */
   trust(): Standing | undefined {
     const sql = "SELECT standing FROM memories WHERE id = ?";
-    const row = this.isReady() ? this.#cache.get<Pick<Row, "standing">>(sql, TRUST) : undefined;
+    const row = this.isReady() ? this.#cache.get<Pick<MemoryRow, "standing">>(sql, TRUST) : undefined;
     return row && JSON.parse(row.standing);
   }
 
@@ -239,10 +239,12 @@ export class MemoryIndex {
 
   #select(clause: string, ...values: (string | number)[]): Memory[] {
     if (!this.isReady()) return [];
-    return this.#cache.all<Row>(`SELECT ${COLUMNS} FROM memories ${clause}`, ...values).map((row) => this.#memory(row));
+    return this.#cache
+      .all<MemoryRow>(`SELECT ${COLUMNS} FROM memories ${clause}`, ...values)
+      .map((row) => this.#memory(row));
   }
 
-  #memory({ id, author, created, updated, standing, body }: Row): Memory {
+  #memory({ id, author, created, updated, standing, body }: MemoryRow): Memory {
     return { id, ...JSON.parse(standing), ...JSON.parse(body), global: this.#global, author, created, updated };
   }
 }

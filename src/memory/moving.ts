@@ -15,7 +15,11 @@ export const forEveryProject = (body: Body, project?: string): Body => ({
 });
 
 /** Splits an approval's or an edit's effects, so that each memory that it leaves current is the global journal's, under the same id. */
-export function moved(effects: Effect[], index: MemoryIndex, project: string): Record<"project" | "global", Effect[]> {
+export function splitForMove(
+  effects: Effect[],
+  index: MemoryIndex,
+  project: string,
+): Record<"project" | "global", Effect[]> {
   const parts: Record<"project" | "global", Effect[]> = { project: [], global: [] };
   for (const effect of effects) {
     const { id, standing } = effect;

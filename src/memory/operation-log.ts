@@ -16,7 +16,7 @@ export interface LoggedEffect {
   after: Standing;
 }
 
-type Row = Omit<Logged, "undone" | "global"> & { undone: number };
+type OperationRow = Omit<Logged, "undone" | "global"> & { undone: number };
 type EffectRow = { id: string; content: string; before: string; after: string };
 
 const parseEffect = ({ id, content, before, after }: EffectRow): LoggedEffect => ({
@@ -114,7 +114,7 @@ export class OperationLog {
   }
 
   #select(clause: string, ...values: (string | number)[]): Logged[] {
-    return this.#cache.all<Row>(`SELECT * FROM operations ${clause}`, ...values).map((row) => ({
+    return this.#cache.all<OperationRow>(`SELECT * FROM operations ${clause}`, ...values).map((row) => ({
       ...row,
       reason: row.reason ?? undefined,
       target: row.target ?? undefined,

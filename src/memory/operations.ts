@@ -38,7 +38,8 @@ export type Operation =
   | {
       action: "approve";
       ids: string[];
-      auto?: boolean /** Gives an effect for one that is already active too. */;
+      auto?: boolean;
+      /** Gives an effect for one that is already active too. */
       again?: boolean;
       granted?: Record<string, Grant | null> | undefined;
     }
@@ -65,7 +66,7 @@ export type Operation =
   /** The effects were worked out under the lock. */
   | { action: "unlearn"; effects: Effect[] };
 
-export interface Planning {
+interface Planning {
   journal: Journal;
   newId(): string;
   /** Checks and redacts a body that is about to be stored. */
@@ -192,7 +193,7 @@ function follow(planning: Planning, { trust, put, withdraw }: Following): Effect
 }
 
 /** Applies a rule to each memory. One that is already there is passed over, unless all are. */
-function each(
+function forEachMemory(
   planning: Planning,
   ids: string[],
   verb: string,
@@ -214,8 +215,14 @@ function each(
 
 const WAITING: Standing["state"][] = ["proposed", "stale"];
 
-function move(planning: Planning, ids: string[], verb: string, from: Standing["state"][], to: Standing): Effect[] {
-  return each(planning, ids, verb, ({ id, state }) => {
+function changeState(
+  planning: Planning,
+  ids: string[],
+  verb: string,
+  from: Standing["state"][],
+  to: Standing,
+): Effect[] {
+  return forEachMemory(planning, ids, verb, ({ id, state }) => {
     if (state === to.state) return [];
     return from.includes(state) ? [{ id, standing: to }] : undefined;
   });
@@ -238,7 +245,7 @@ export function plan(operation: Operation, planning: Planning): Effect[] {
         create(planning, body, { state: operation.approve ? "active" : "proposed" }),
       );
     case "approve":
-      return each(planning, operation.ids, "approve", (memory) => {
+      return forEachMemory(planning, operation.ids, "approve", (memory) => {
         const given = operation.granted?.[memory.id];
         if (memory.state === "active") {
           const isSame = given === undefined || (given ?? undefined) === memory.granted;
@@ -261,25 +268,28 @@ export function plan(operation: Operation, planning: Planning): Effect[] {
     case "revoke":
       return follow(planning, operation);
     case "relax":
-      return each(planning, operation.ids, "relax", ({ id, granted }) =>
+      return forEachMemory(planning, operation.ids, "relax", ({ id, granted }) =>
         granted ? [{ id, standing: { state: "active", note: operation.note } }] : undefined,
       );
     case "reject":
-      return each(planning, operation.ids, "reject", (memory) => {
+      return forEachMemory(planning, operation.ids, "reject", (memory) => {
         if (memory.state === "rejected") return [];
         const isOpen = waitsForReview(memory) || (isGoverned(memory) && memory.state === "active");
         return isOpen ? [{ id: memory.id, standing: { state: "rejected" } }] : undefined;
       });
     case "delete":
-      return move(planning, operation.ids, "delete", [...WAITING, "active", "rejected"], { state: "deleted" });
+      return changeState(planning, operation.ids, "delete", [...WAITING, "active", "rejected"], { state: "deleted" });
     case "block":
-      return move(planning, operation.ids, "block", [...WAITING, "active", "rejected", "deleted"], {
+      return changeState(planning, operation.ids, "block", [...WAITING, "active", "rejected", "deleted"], {
         state: "blocked",
       });
     case "stale":
-      return move(planning, operation.ids, "mark as stale", ["active"], { state: "stale", note: operation.note });
+      return changeState(planning, operation.ids, "mark as stale", ["active"], {
+        state: "stale",
+        note: operation.note,
+      });
     case "unblock":
-      return each(planning, operation.ids, "unblock", ({ id, state }) =>
+      return forEachMemory(planning, operation.ids, "unblock", ({ id, state }) =>
         state === "blocked"
           ? [{ id, standing: journal.operations.beforeBlock(id) ?? { state: "proposed" } }]
           : undefined,

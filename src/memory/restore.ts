@@ -10,7 +10,7 @@ import { type ShownEffect, showEffect } from "./versions.ts";
 
 const SHOWN = 50;
 
-export interface RestorePreview {
+interface RestorePreview {
   total: number;
   items: ReturnType<typeof restoreEffects>;
   shown: ShownEffect[];

@@ -2,7 +2,7 @@ import { encodeLine, type LogRecord } from "../store/log.ts";
 import type { Fields } from "../store/logfmt.ts";
 
 /** How the lines of one kind merge: which fields make them alike, and what is kept of two. */
-interface Rule {
+interface MergeRule {
   alike: string[];
   /** Undefined if the earlier line stands as it is. The merged line takes the later one's place. */
   merge(earlier: Fields, later: Fields): Fields | undefined;
@@ -21,7 +21,7 @@ const latest = (earlier: Fields, later: Fields): Fields | undefined =>
   (later.ts ?? "") >= (earlier.ts ?? "") ? later : undefined;
 
 /** Kinds that are not here are kept line by line: `failed`, `failing` and `mended`, whose order counts, and unknown ones. */
-const RULES = new Map<string, Rule>([
+const RULES = new Map<string, MergeRule>([
   ["strike", { alike: ["ev", "error", "sid"], merge: summed }],
   ["shown", { alike: ["ev", "key"], merge: summed }],
   ["ignored", { alike: ["ev", "key"], merge: summed }],
@@ -37,7 +37,7 @@ const RULES = new Map<string, Rule>([
 ]);
 
 /** A run of `learn` keeps lines of its own, so that it can still be taken back. */
-const nameOf = ({ alike }: Rule, fields: Fields): string =>
+const nameOf = ({ alike }: MergeRule, fields: Fields): string =>
   JSON.stringify([...alike, "learned"].map((key) => fields[key]));
 
 /** Fewer lines that leave the index just as these would, whatever stands before and after them. */

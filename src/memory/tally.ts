@@ -4,13 +4,13 @@ import { Appender, encodeLine } from "../store/log.ts";
 import type { Fields } from "../store/logfmt.ts";
 import { countStrikes } from "./index-fold.ts";
 
-export type Outcome = "worked" | "failed" | "ignored";
+export type LessonOutcome = "worked" | "failed" | "ignored";
 
 /** Something that hooks count. `root` is a root session, and `key` a lesson's or a thread's. */
 export type Mark =
   | { ev: "strike"; error: string; sid: string }
   | { ev: "fix"; key: string; root: string }
-  | { ev: "shown" | "plain" | "matched" | Outcome; key: string }
+  | { ev: "shown" | "plain" | "matched" | LessonOutcome; key: string }
   /** `gap` is the number of matches up to the next check. */
   | { ev: "checked"; key: string; gap?: number }
   | { ev: "thread"; key: string; text: string; scope?: string | undefined; gate?: string | undefined }
@@ -120,7 +120,7 @@ export interface Strikes {
   last?: string;
 }
 
-export interface Counters extends Record<"shown" | Outcome, number> {
+export interface Counters extends Record<"shown" | LessonOutcome, number> {
   /** The separate sessions in which the fix has worked. */
   confirmed: number;
   /** When the command last passed without the fix. */
@@ -192,7 +192,7 @@ export class Tally {
   counters(key: string): Counters {
     this.flush();
     const sql = "SELECT shown, worked, failed, ignored, plain_at FROM counters WHERE key = ?";
-    const row = this.#cache.get<Record<"shown" | Outcome, number> & { plain_at: string | null }>(sql, key);
+    const row = this.#cache.get<Record<"shown" | LessonOutcome, number> & { plain_at: string | null }>(sql, key);
     const { shown = 0, worked = 0, failed = 0, ignored = 0, plain_at } = row ?? {};
     const confirmed = this.#cache.count("fixes WHERE key = ?", key);
     return { shown, worked, failed, ignored, confirmed, plainAt: plain_at ?? undefined };
@@ -252,7 +252,7 @@ export class Tally {
     return this.#cache.count("threads WHERE key = ? AND NOT open", key) > 0;
   }
 
-  /** For each of the latest root sessions but one, the turns that it took to reach the frontier, or null. */
+  /** For each of the latest root sessions but one, the turns that it took to recall unfinished work, or null. */
   taps(sessions: number, except: string): (number | null)[] {
     this.flush();
     if (!this.isReady()) return [];

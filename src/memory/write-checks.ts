@@ -11,7 +11,7 @@ export interface Check {
   memory?: string | undefined;
 }
 
-export interface Writer {
+interface Writer {
   root: string;
   /** The session has read, searched, edited or run something. */
   grounded: boolean;

@@ -21,7 +21,7 @@ function withTodaysName<T extends Named>(origin: T): T {
 }
 
 /** A lesson whose errors an earlier detector named, with the names that today's gives to the failures that it keeps. */
-export function renamed<T extends Named & { form: Form; merged?: Named[] | undefined }>(stored: T): T {
+export function withTodaysErrorNames<T extends Named & { form: Form; merged?: Named[] | undefined }>(stored: T): T {
   const lesson = { ...withTodaysName(stored), merged: stored.merged?.map(withTodaysName) };
   const all = [lesson, ...(lesson.merged ?? [])];
   if (!all.some(({ formerly }) => formerly)) return stored;

@@ -24,7 +24,7 @@ function opened({ gate, counts, command, message, fingerprint, ...rest }: Listed
 }
 
 /** A checkpoint of format 1 in today's shape. Any other comes back as it is. */
-export function upgraded<Stored extends { open?: object[] }>(checkpoint: Stored): Stored {
+export function upgradedCheckpoint<Stored extends { open?: object[] }>(checkpoint: Stored): Stored {
   const { gates, deeds = [], ...stored }: Stored & { gates?: ListedGate[]; deeds?: object[] } = checkpoint;
   return gates
     ? ({ ...stored, alterations: deeds, open: [...(stored.open ?? []), ...gates.map(opened)] } as object as Stored)

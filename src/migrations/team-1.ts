@@ -2,8 +2,8 @@ import { z } from "zod";
 import { packLessons } from "../packs/index.ts";
 import { oneLine } from "../prompt/words.ts";
 import { DETECTOR_VERSION } from "../read/index.ts";
-import { parseJson } from "../store/files.ts";
 import { shortHash } from "../store/hash.ts";
+import { jsonField } from "../store/json-schemas.ts";
 import { parseRecord } from "../store/logfmt.ts";
 import { parseSharedLines } from "../store/shared-files.ts";
 import { upgradedBody } from "./journal-1.ts";
@@ -11,7 +11,6 @@ import { upgradedBody } from "./journal-1.ts";
 export const TEAM_FILE_1 = "lessons.logfmt";
 
 const hash = () => z.string().regex(/^\w{1,64}$/);
-const json = <T extends z.ZodType>(schema: T) => z.string().transform(parseJson).pipe(schema);
 
 /** The wording is held to its limits where it is stored. */
 const lineSchema = z.lazy(() =>
@@ -22,7 +21,7 @@ const lineSchema = z.lazy(() =>
     type: z.string(),
     scope: z.string().trim(),
     content: z.string().max(4000),
-    tags: json(z.array(z.string().trim())).default([]),
+    tags: jsonField(z.array(z.string().trim())).default([]),
     key: hash().optional(),
     fingerprint: hash().optional(),
     family: hash().optional(),
@@ -33,7 +32,7 @@ const lineSchema = z.lazy(() =>
     text: z.string().min(6).max(300).optional(),
     command: z.string().max(600).default(""),
     message: z.string().max(300).default(""),
-    changes: json(
+    changes: jsonField(
       z.array(z.looseObject({ kind: z.string(), text: z.string(), instead: z.string().default("") })).max(8),
     ).default([]),
   }),

@@ -22,7 +22,7 @@ export class BudgetError extends Error {
   }
 }
 
-export interface Budget {
+interface Budget {
   /** What is being assembled, for the error. */
   what: string;
   limit: number;
@@ -34,7 +34,7 @@ export interface Budget {
 export type Fits = (text: string) => boolean;
 
 /** What `make` gives for its budget or, if the host would cut that, for a smaller one. */
-export function shrunk<T extends { text: string }>(budget: number, fits: Fits, make: (limit: number) => T): T {
+export function shrunkToFit<T extends { text: string }>(budget: number, fits: Fits, make: (limit: number) => T): T {
   let made = make(budget);
   while (!fits(made.text)) made = make(Math.floor(made.text.length * 0.97));
   return made;

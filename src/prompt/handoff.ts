@@ -1,7 +1,7 @@
 import { assemble, type Part } from "./budget.ts";
 import { code, count, withoutTags } from "./words.ts";
 
-export interface TypedCommand {
+interface TypedCommand {
   command: string;
   dir: string;
 }

@@ -62,31 +62,24 @@ export const rewriteText = (ran: string, lesson: string): string =>
 
 const notDone = (isEdit: boolean): string => (isEdit ? "This edit was not made" : "This command was not run");
 
+const block = (lead: string, lesson: string, last: string): string =>
+  [OPEN, lead, withoutTags(lesson), last, CLOSE].join("\n");
+
 /** What the model reads in place of a result. */
 export const stopText = (lesson: string, isAboutFailure: boolean, isEdit = false): string =>
-  [
-    OPEN,
+  block(
     `${notDone(isEdit)}${isAboutFailure ? ": it is known to hang, or to fail slowly" : ", by an approved lesson"}.`,
-    withoutTags(lesson),
+    lesson,
     `If you need it as it is, send the same ${isEdit ? "edit" : "command"} again.`,
-    CLOSE,
-  ].join("\n");
+  );
 
 export const refusalText = (lesson: string, isEdit: boolean): string =>
-  [
-    OPEN,
+  block(
     `${notDone(isEdit)}, by an approved rule.`,
-    withoutTags(lesson),
+    lesson,
     "It will be refused again. Do not work round it; if it is needed, tell the user.",
-    CLOSE,
-  ].join("\n");
+  );
 
 /** What the model reads when the end of its turn is held back. */
 export const holdText = (lesson: string): string =>
-  [
-    OPEN,
-    "Before you finish, by an approved rule:",
-    withoutTags(lesson),
-    "You are held back only this once.",
-    CLOSE,
-  ].join("\n");
+  block("Before you finish, by an approved rule:", lesson, "You are held back only this once.");

@@ -5,7 +5,7 @@ import { standingItems } from "../lessons/team/instructions.ts";
 import type { Journal } from "../memory/journal.ts";
 import { type LessonRecord, namesOf } from "../memory/lesson.ts";
 import type { Memory } from "../memory/memory.ts";
-import { shrunk } from "../prompt/budget.ts";
+import { shrunkToFit } from "../prompt/budget.ts";
 import { convergenceLine, type DigestItem, digestText, moreLine, threadsLine } from "../prompt/digest.ts";
 import { handoffText } from "../prompt/handoff.ts";
 import { DETECTOR_VERSION } from "../read/index.ts";
@@ -16,7 +16,7 @@ import type { EventOf } from "./events.ts";
 import type { ProjectStore } from "./project-store.ts";
 import type { SessionLog } from "./session-log.ts";
 
-export interface Digest extends FrozenDigest {
+interface Digest extends FrozenDigest {
   text: string;
   budget: number;
   /** The memories that were next in line and did not fit. */
@@ -80,7 +80,7 @@ export function buildDigest(store: ProjectStore, { subagent = false, session = "
   const more = (dropped: number): number => active - best.length + dropped;
   const footer = (dropped: number): string[] => (subagent ? [] : [moreLine(more(dropped)), ...status].filter(Boolean));
   const left = new Set(
-    shrunk(budget, store.fits, (room) => digestText(items, footer, room)).dropped.map(({ id }) => id),
+    shrunkToFit(budget, store.fits, (room) => digestText(items, footer, room)).dropped.map(({ id }) => id),
   );
   const kept = items.filter(({ id }) => !left.has(id));
   const lines = footer(left.size);
@@ -106,10 +106,10 @@ function stillAllowed(journals: Journal[], id: string): DigestItem | undefined {
 }
 
 /** A session's digest: the same bytes on every request, so that the provider's prompt cache holds. */
-export function sessionDigest(store: ProjectStore, { ids, footer }: FrozenDigest): string {
+function sessionDigest(store: ProjectStore, { ids, footer }: FrozenDigest): string {
   const journals = ids.length > 0 ? store.memories.journals() : [];
   const items = ids.flatMap((id) => stillAllowed(journals, id) ?? []);
-  return shrunk(store.settings.budgets.digest, store.fits, (room) => digestText(items, () => footer, room)).text;
+  return shrunkToFit(store.settings.budgets.digest, store.fits, (room) => digestText(items, () => footer, room)).text;
 }
 
 /** Of two processes that build a session's digest at once, both give the one that reached the log first. */
@@ -125,5 +125,5 @@ export function digestFor(store: ProjectStore, log: SessionLog, { at, reads }: E
 export function handoff({ settings, fits }: ProjectStore, session: Session): string {
   const failing = new Map(failingGates(session).map(({ subject: command, dir = "." }) => [command, { command, dir }]));
   const commands = [[...failing.values()].toReversed(), session.working.toReversed()] as const;
-  return shrunk(settings.budgets.handoff, fits, (room) => ({ text: handoffText(...commands, room) })).text;
+  return shrunkToFit(settings.budgets.handoff, fits, (room) => ({ text: handoffText(...commands, room) })).text;
 }

@@ -6,22 +6,22 @@ import type { Reading } from "../read/reading.ts";
 import type { Finding } from "../session/findings.ts";
 import { failingGates, type Session } from "../session/session.ts";
 import { withoutRoot } from "../shell/paths.ts";
-import type { Event, EvidenceLog } from "../store/evidence.ts";
+import type { EvidenceEvent, EvidenceLog } from "../store/evidence.ts";
 
 /** An evidence line, before its session is named. */
-export type Line = { ev: string } & Partial<Event>;
+export type EvidenceLine = { ev: string } & Partial<EvidenceEvent>;
 
 /** Adds lines to a session's evidence. */
-export function record(evidence: EvidenceLog, sid: string, at: number, ...lines: Line[]): void {
+export function record(evidence: EvidenceLog, sid: string, at: number, ...lines: EvidenceLine[]): void {
   for (const { ev, ...fields } of lines) evidence.add(at, { ev, sid, ...fields });
 }
 
 const MAX_COMMAND = 500;
 const commandText = (text: string, root: string): string => shorten(withoutRoot(text, root), MAX_COMMAND);
 
-export function resultLine(result: Reading, root: string): Line {
+export function resultLine(result: Reading, root: string): EvidenceLine {
   const { call, tool, kind, verdict, summary, subject, dir, exit, failure, warning } = result;
-  const line: Line = {
+  const line: EvidenceLine = {
     ev: "tool_result",
     call,
     level: failure ? "error" : warning && "warn",
@@ -42,7 +42,7 @@ export function resultLine(result: Reading, root: string): Line {
 }
 
 /** A further command of a call that failed in its own way. */
-export function failureLine(reading: Reading, root: string): Line {
+export function failureLine(reading: Reading, root: string): EvidenceLine {
   const { text = "", dir = "." } = blamedStep(reading) ?? {};
   return {
     ...resultLine({ ...reading, subject: text, dir }, root),
@@ -52,7 +52,7 @@ export function failureLine(reading: Reading, root: string): Line {
   };
 }
 
-export function gateLines({ call, gates, steps, subject }: Reading, root: string, slow: boolean): Line[] {
+export function gateLines({ call, gates, steps, subject }: Reading, root: string, slow: boolean): EvidenceLine[] {
   return gates.map(({ kind, runner, step, verdict, dir }) => ({
     ev: "gate_check",
     call,
@@ -67,7 +67,7 @@ export function gateLines({ call, gates, steps, subject }: Reading, root: string
 }
 
 /** Undefined for a gate that was only run again, which is reported as a recovery. */
-export function findingLine(finding: Finding, call: string | undefined, root: string): Line | undefined {
+export function findingLine(finding: Finding, call: string | undefined, root: string): EvidenceLine | undefined {
   switch (finding.trigger) {
     case "t1": {
       const { failed, worked, fix } = finding;
@@ -106,11 +106,11 @@ export function findingLine(finding: Finding, call: string | undefined, root: st
   }
 }
 
-export function outcomeLine({ hint, outcome }: HintOutcome, call?: string): Line {
+export function outcomeLine({ hint, outcome }: HintOutcome, call?: string): EvidenceLine {
   return { ev: "hint_outcome", call, memory: hint.memory, result: outcome };
 }
 
-export function compactionLine(session: Session, root: string): Line {
+export function compactionLine(session: Session, root: string): EvidenceLine {
   const { calls, compactedAt } = session;
   const gates = failingGates(session);
   return {

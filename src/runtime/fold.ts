@@ -1,7 +1,7 @@
 import { follows } from "../lessons/following.ts";
 import { ignoredHints, outcomes, type ShownHint, type Watch, watchHint } from "../lessons/outcomes.ts";
 import type { Delivery } from "../match/form.ts";
-import { upgraded, upgradedHint } from "../migrations/session-1.ts";
+import { upgradedCheckpoint, upgradedHint } from "../migrations/session-1.ts";
 import type { Reading } from "../read/reading.ts";
 import { rollUp, tapFrontier } from "../session/convergence.ts";
 import { isSlow, observe } from "../session/observe.ts";
@@ -59,7 +59,7 @@ export function resumed(stored: Pick<Session, "id" | "started"> & Partial<Sessio
     reminded: [],
     batches: 0,
     told: {},
-    ...upgraded(stored),
+    ...upgradedCheckpoint(stored),
     hints: (stored.hints ?? []).map(upgradedHint),
   };
 }

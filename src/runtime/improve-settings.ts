@@ -55,7 +55,7 @@ export const improveSchema = z.lazy(() =>
       .default(IMPROVE_DEFAULTS.budgets),
   }),
 );
-export type ImproveSettings = z.infer<typeof improveSchema>;
+type ImproveSettings = z.infer<typeof improveSchema>;
 
 export function budgetsOf({ profile, budgets }: ImproveSettings): ImproveBudgets {
   const scaled = Object.entries(BUDGETS).map(([key, limit]) => [key, profile === "large" ? 2 * limit : limit]);

@@ -13,7 +13,15 @@ import { findCheckout, headCommit } from "../store/git.ts";
 import { Recent } from "../store/recent.ts";
 import type { Seen } from "../store/seen.ts";
 import type { EventOf, Reply } from "./events.ts";
-import { failureLine, findingLine, gateLines, type Line, outcomeLine, record, resultLine } from "./evidence-lines.ts";
+import {
+  type EvidenceLine,
+  failureLine,
+  findingLine,
+  gateLines,
+  outcomeLine,
+  record,
+  resultLine,
+} from "./evidence-lines.ts";
 import { factsOfSession, remindersAfter } from "./house-rules.ts";
 import { callMark, liveMark } from "./live-marks.ts";
 import { actedOn, afterCall, keptHint } from "./preventing.ts";
@@ -111,7 +119,7 @@ export class Results {
   }
 
   /** Counts a failure, and gives what its line keeps of it beyond the summary. */
-  #strike(session: Session, { failure, output = "", ended }: Reading, root: string): Partial<Line> {
+  #strike(session: Session, { failure, output = "", ended }: Reading, root: string): Partial<EvidenceLine> {
     if (!failure) return {};
     const { fingerprint, family, excerpt } = failure;
     for (const error of new Set([fingerprint, family ?? fingerprint])) {

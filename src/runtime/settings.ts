@@ -71,7 +71,7 @@ export interface Settings extends z.infer<typeof settingsSchema> {
   repositoryVerifier?: string | undefined;
 }
 
-export interface LoadedSettings {
+interface LoadedSettings {
   settings: Settings;
   /** Each names a file and a setting. That setting has its default. */
   problems: string[];

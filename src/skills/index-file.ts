@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { ifPresent, parseJson, readText, replaceFile } from "../store/files.ts";
-import { jsonProblem } from "../store/json-problem.ts";
+import { jsonProblem } from "../store/json-schemas.ts";
 import { checkVersion, FORMAT_VERSION } from "../store/log.ts";
 import { Refusal } from "../store/refusal.ts";
 

@@ -3,10 +3,11 @@ import { dirname } from "node:path";
 import type { SQLInputValue } from "node:sqlite";
 import { catchUp, SLICE_LINES, type Slice, type Source, TAIL_BYTES } from "./catch-up.ts";
 import { discardDatabase } from "./discard.ts";
-import { type FileState, PROGRESS_TABLE, type Progress, stateOf } from "./progress.ts";
+import { type FileState, PROGRESS_TABLE, type ReadProgress, stateOf } from "./progress.ts";
 import {
   connect,
   type Database,
+  dropTables,
   isBusy,
   isCorrupt,
   isUnwritable,
@@ -15,9 +16,7 @@ import {
   prepare,
 } from "./sqlite.ts";
 
-export { foldEach, type Source } from "./catch-up.ts";
-
-export interface CacheOptions {
+interface CacheOptions {
   path: string;
   /** Raised whenever the tables, or what goes into them, change: an older cache is then built again. */
   version: number;
@@ -104,7 +103,11 @@ export class Cache {
    * Lets `move` put the file `to`, which says the same, in the place of `from`, without the cache being built again.
    * Does nothing, and gives false, if another process holds the cache. A kill in between costs only a rebuild.
    */
-  follow(from: string, to: string, move: (progress: Progress | undefined) => Partial<Progress> | undefined): boolean {
+  follow(
+    from: string,
+    to: string,
+    move: (progress: ReadProgress | undefined) => Partial<ReadProgress> | undefined,
+  ): boolean {
     if (!this.sync(0)) return false;
     const database = this.#open();
     this.#folding = true;
@@ -148,12 +151,6 @@ export class Cache {
     this.#database?.close();
     this.#database = this.#inode = this.#matched = undefined;
     this.expectChange();
-  }
-
-  /** Removes the file, with whatever it still holds of lines that are gone. */
-  delete(): void {
-    this.close();
-    discardDatabase(this.#options.path);
   }
 
   #refresh(): void {
@@ -223,9 +220,7 @@ export class Cache {
 
   #reset(database: Database): void {
     this.#statements.clear();
-    // Virtual tables go first, and take their shadow tables with them.
-    const tables = database.prepare("SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY rootpage").all();
-    for (const { name } of tables) database.exec(`DROP TABLE IF EXISTS "${name}"`);
+    dropTables(database);
     database.exec(`${PROGRESS_TABLE}; ${this.#options.schema}; PRAGMA user_version = ${this.#options.version}`);
   }
 
@@ -251,7 +246,13 @@ export class Cache {
         size !== (known.get(name)?.size ?? 0) || modified !== (known.get(name)?.modified ?? 0);
       if (this.#unread.size > 0 || files.some(isChanged)) {
         database.exec(`PRAGMA busy_timeout = ${waitMs}; BEGIN IMMEDIATE`);
-        this.#foldAll(database);
+        const { forget, sources } = this.#options;
+        catchUp(
+          { run: this.run.bind(this), reset: () => this.#reset(database), forget },
+          this.#progress(),
+          sources(),
+          this.#slice,
+        );
         database.exec("COMMIT");
         this.#unread = this.#slice.left > 0 ? new Set() : this.#unreadOf(files, 0);
       }
@@ -277,30 +278,7 @@ export class Cache {
     return new Set([...unread.map(({ name }) => name), ...known.keys()]);
   }
 
-  #progress(): Map<string, Progress> {
-    return new Map(this.all<Progress>("SELECT * FROM progress").map((row) => [row.name, row]));
-  }
-
-  #foldAll(database: Database): void {
-    const save = ({ name, offset, size, modified, mark, damaged, cut, carry }: Progress): number =>
-      this.run(
-        "REPLACE INTO progress VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        name,
-        offset,
-        size,
-        modified,
-        mark,
-        damaged,
-        cut,
-        carry,
-      );
-    const mirror = {
-      progress: () => this.#progress(),
-      save,
-      reset: () => this.#reset(database),
-      forget: this.#options.forget,
-      drop: (name: string) => this.run("DELETE FROM progress WHERE name = ?", name),
-    };
-    catchUp(mirror, this.#options.sources(), this.#slice);
+  #progress(): Map<string, ReadProgress> {
+    return new Map(this.all<ReadProgress>("SELECT * FROM progress").map((row) => [row.name, row]));
   }
 }

@@ -1,8 +1,8 @@
 import { type LogRecord, readRecords } from "./log.ts";
 import type { Fields } from "./logfmt.ts";
-import { markAt, type Progress, stateOf, wasRewritten } from "./progress.ts";
+import { markAt, type ReadProgress, stateOf, wasRewritten } from "./progress.ts";
 
-export interface Folded {
+export interface FoldPosition {
   /** Where to go on reading, if any record was used. */
   offset: number | undefined;
   damaged: number;
@@ -16,7 +16,7 @@ export interface Source {
   path: string;
   /** What one of its lines costs to apply, in lines of the tally. 1 if left out. */
   weight?: number;
-  fold(records: Iterable<LogRecord>, from: Pick<Progress, "offset" | "carry">): Folded;
+  fold(records: Iterable<LogRecord>, from: Pick<ReadProgress, "offset" | "carry">): FoldPosition;
 }
 
 /** A `fold` for files whose every line stands alone. `apply` gives false for a record that it cannot use. */
@@ -39,19 +39,19 @@ const LINE_BYTES = 400;
 /** So little is read even when the slice is spent, so that a writer always sees what it has just written. */
 export const TAIL_BYTES = 16 * 1024;
 
+const UNREAD = { offset: 0, size: 0, modified: 0, mark: "", damaged: 0, cut: 0, carry: null };
+
 /** The work that is left to one event. */
 export interface Slice {
   left: number;
 }
 
 /** The tables that a catching up writes to, inside its transaction. */
-export interface Mirror {
-  progress(): Map<string, Progress>;
-  save(progress: Progress): void;
+interface Mirror {
+  run(sql: string, ...values: (string | number | null)[]): void;
   reset(): void;
   /** Removes up to `limit` rows of a file that is gone, and gives their number. Without it, a lost file means a reset. */
   forget: ((name: string, limit: number) => number) | undefined;
-  drop(name: string): void;
 }
 
 /** The records from an offset on, for as long as the slice lasts. */
@@ -68,7 +68,7 @@ export function* sliceOf(
   }
 }
 
-function foldOne(mirror: Mirror, source: Source, before: Progress, slice: Slice): Progress {
+function foldOne(mirror: Mirror, source: Source, before: ReadProgress, slice: Slice): ReadProgress {
   const { size, modified } = stateOf(source.path);
   let isCut = false;
   const records = sliceOf(source, before.offset, slice, () => {
@@ -80,15 +80,15 @@ function foldOne(mirror: Mirror, source: Source, before: Progress, slice: Slice)
   const mark = markAt(source.path, offset);
   const after = { ...before, offset, size: cut ? offset : size, modified, mark, cut, carry };
   after.damaged += damaged;
-  mirror.save(after);
+  const columns = Object.keys(after);
+  mirror.run(`REPLACE INTO progress (${columns}) VALUES (${columns.map(() => "?")})`, ...Object.values(after));
   return after;
 }
 
 /** Reads what is new in the sources, in their order, until the slice is spent. */
-export function catchUp(mirror: Mirror, sources: Source[], slice: Slice): void {
-  const known = mirror.progress();
+export function catchUp(mirror: Mirror, known: Map<string, ReadProgress>, sources: Source[], slice: Slice): void {
   const paths = new Map(sources.map(({ name, path }) => [name, path]));
-  const isOutdated = (progress: Progress): boolean => {
+  const isOutdated = (progress: ReadProgress): boolean => {
     const path = paths.get(progress.name);
     return path ? wasRewritten(path, progress) : !mirror.forget;
   };
@@ -99,20 +99,11 @@ export function catchUp(mirror: Mirror, sources: Source[], slice: Slice): void {
   for (const name of known.keys()) {
     if (paths.has(name) || slice.left <= 0) continue;
     slice.left -= mirror.forget?.(name, Math.min(slice.left, Number.MAX_SAFE_INTEGER)) ?? 0;
-    if (slice.left > 0) mirror.drop(name);
+    if (slice.left > 0) mirror.run("DELETE FROM progress WHERE name = ?", name);
   }
   for (const [place, source] of sources.entries()) {
     const { name, path } = source;
-    let progress = known.get(name) ?? {
-      name,
-      offset: 0,
-      size: 0,
-      modified: 0,
-      mark: "",
-      damaged: 0,
-      cut: 0,
-      carry: null,
-    };
+    let progress = known.get(name) ?? { name, ...UNREAD };
     const unread = stateOf(path).size - progress.size;
     if (unread === 0) continue;
     const allowed = place === 0 && !progress.cut && unread <= TAIL_BYTES ? { left: Number.POSITIVE_INFINITY } : slice;

@@ -1,5 +1,5 @@
 import { rmSync } from "node:fs";
-import { openDatabase } from "./sqlite.ts";
+import { dropTables, openDatabase } from "./sqlite.ts";
 
 const WAIT_MS = 2000;
 
@@ -7,9 +7,7 @@ const WAIT_MS = 2000;
 function empty(path: string): void {
   const database = openDatabase(path, WAIT_MS);
   try {
-    // Virtual tables go first, and take their shadow tables with them.
-    const tables = database.prepare("SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY rootpage").all();
-    for (const { name } of tables) database.exec(`DROP TABLE IF EXISTS "${name}"`);
+    dropTables(database);
     database.exec("PRAGMA user_version = 0; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)");
   } finally {
     database.close();

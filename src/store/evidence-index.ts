@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { Cache, foldEach } from "./cache.ts";
+import { Cache } from "./cache.ts";
+import { foldEach } from "./catch-up.ts";
 import { type Evidence, evidenceFiles, LEVELS, type Level, readSpill, toEvidence } from "./evidence.ts";
 import type { Offsets } from "./evidence-tail.ts";
 import type { Fields } from "./logfmt.ts";

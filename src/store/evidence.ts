@@ -10,7 +10,7 @@ export const LEVELS = ["info", "warn", "error"] as const;
 export type Level = (typeof LEVELS)[number];
 
 /** What a line says. Without a `level`, it is `info`. */
-export type Event = { ev: string; sid: string; call?: string | undefined; level?: Level | undefined } & Values;
+export type EvidenceEvent = { ev: string; sid: string; call?: string | undefined; level?: Level | undefined } & Values;
 
 /** A line as readers get it. */
 export type Evidence = { ts: string; ev: string; sid: string; level: Level } & Record<string, string | number>;
@@ -67,7 +67,7 @@ export class EvidenceLog {
   }
 
   /** Buffers a line until `flush`. `at` is the event's own time. */
-  add(at: number, event: Event): void {
+  add(at: number, event: EvidenceEvent): void {
     this.#lines.add(encodeLine({ ts: isoTime(at), ...event, learned: this.learned }));
   }
 

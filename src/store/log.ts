@@ -83,14 +83,16 @@ export function appendDurably(path: string, text: string): () => void {
   return () => truncateSync(path, size);
 }
 
-interface RawLine {
+export interface LogRecord {
   text: string;
   /** The byte offset after its newline. */
   end: number;
+  /** Undefined for a damaged line. */
+  fields: Fields | undefined;
 }
 
 /** The complete lines from a byte offset on, a chunk at a time. A last line without its newline is left for later. */
-function* readLines(path: string, from = 0): Generator<RawLine> {
+export function* readRecords(path: string, from = 0): Generator<LogRecord> {
   const size = sizeOf(path);
   if (size <= from) return;
   const file = openSync(path, "r");
@@ -100,7 +102,8 @@ function* readLines(path: string, from = 0): Generator<RawLine> {
       const chunk = buffer.subarray(0, readSync(file, buffer, 0, buffer.length, offset));
       let start = 0;
       for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, start)) {
-        yield { text: chunk.toString("utf8", start, end), end: offset + end + 1 };
+        const text = chunk.toString("utf8", start, end);
+        if (text.trim() !== "") yield { text, end: offset + end + 1, fields: decodeLine(text, path) };
         start = end + 1;
       }
       if (start === 0 && chunk.length < CHUNK_BYTES) return;
@@ -109,17 +112,6 @@ function* readLines(path: string, from = 0): Generator<RawLine> {
     }
   } finally {
     closeSync(file);
-  }
-}
-
-export interface LogRecord extends RawLine {
-  /** Undefined for a damaged line. */
-  fields: Fields | undefined;
-}
-
-export function* readRecords(path: string, from = 0): Generator<LogRecord> {
-  for (const { text, end } of readLines(path, from)) {
-    if (text.trim() !== "") yield { text, end, fields: decodeLine(text, path) };
   }
 }
 

@@ -7,7 +7,7 @@ export interface FileState {
 }
 
 /** How far a cache has read one file. */
-export interface Progress extends FileState {
+export interface ReadProgress extends FileState {
   name: string;
   offset: number;
   /** The bytes before `offset`, by which a file that was replaced is told from one that grew. */
@@ -43,7 +43,7 @@ export function stateOf(path: string): FileState {
 }
 
 /** Whether a file has changed in any other way than by growing. */
-export function wasRewritten(path: string, { offset, size, modified, mark }: Progress): boolean {
+export function wasRewritten(path: string, { offset, size, modified, mark }: ReadProgress): boolean {
   const now = stateOf(path);
   if (now.size === size) return now.modified !== modified;
   return now.size < size || markAt(path, offset) !== mark;

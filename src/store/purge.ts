@@ -10,7 +10,7 @@ import { formatRecord } from "./logfmt.ts";
 import { Refusal } from "./refusal.ts";
 import { searchable } from "./searchable.ts";
 
-export interface Purged {
+interface Purged {
   files: number;
   occurrences: number;
 }

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { crc32 } from "./hash.ts";
-import { Appender, encodeLine, readRecords } from "./log.ts";
+import { appendLines, encodeLine, readRecords } from "./log.ts";
 
 /** 52 bits of two independent hashes. History has millions of calls, and a number is the cheapest key to hold. */
 export function markOf(text: string): number {
@@ -15,7 +15,6 @@ const MARKS_A_LINE = 2000;
 export class Seen {
   readonly #path: string;
   readonly #learned: string | undefined;
-  readonly #lines: Appender;
   readonly #counts = new Map<number, number>();
   #fresh: number[] = [];
   #offset = 0;
@@ -24,7 +23,6 @@ export class Seen {
   constructor(folder: string, learned?: string) {
     this.#learned = learned;
     this.#path = join(folder, "seen.logfmt");
-    this.#lines = new Appender(() => this.#path);
   }
 
   add(mark: number): void {
@@ -58,9 +56,9 @@ export class Seen {
   flush(): void {
     const marks = this.#fresh.map((mark) => mark.toString(16));
     this.#fresh = [];
-    for (let at = 0; at < marks.length; at += MARKS_A_LINE) {
-      this.#lines.add(encodeLine({ marks: marks.slice(at, at + MARKS_A_LINE).join(","), learned: this.#learned }));
-    }
-    this.#lines.flush();
+    let text = "";
+    while (marks.length > 0)
+      text += encodeLine({ marks: marks.splice(0, MARKS_A_LINE).join(","), learned: this.#learned });
+    if (text) appendLines(this.#path, text);
   }
 }

@@ -30,6 +30,12 @@ export function openDatabase(path: string, waitMs: number): Database {
   return database;
 }
 
+export function dropTables(database: Database): void {
+  // Virtual tables go first, and take their shadow tables with them.
+  const tables = database.prepare("SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY rootpage").all();
+  for (const { name } of tables) database.exec(`DROP TABLE IF EXISTS "${name}"`);
+}
+
 export interface Prepared {
   statement: Statement;
   /** Puts a caller's values in the order of the statement's parameters. */

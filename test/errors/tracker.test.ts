@@ -3,7 +3,7 @@ import { appendFileSync, existsSync, readFileSync, rmSync, symlinkSync, writeFil
 import { join } from "node:path";
 import fc from "fast-check";
 import { errorClasses, trendsOf } from "../../src/errors/classes.ts";
-import { parseLedger } from "../../src/errors/ledger.ts";
+import { readLedger } from "../../src/errors/ledger.ts";
 import { play, repair } from "../support/play.ts";
 import { commit, filesIn, git, sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
 
@@ -165,10 +165,13 @@ test("a ledger saved as UTF-16 with CRLF is read and added to", () => {
 test("whatever is spliced into a line, it is read or named, and its neighbours are read as they were", () => {
   const { entry } = fixed();
   const [first, middle, last] = ["a", "b", "c"].map((action) => JSON.stringify({ ...entry, action }));
+  const root = tempFolder();
   const damage = fc.tuple(fc.nat(middle.length), fc.nat(20), fc.string({ unit: "binary" }));
   const property = fc.property(damage, ([at, cut, junk]) => {
     const line = `{${middle.slice(1, at)}${junk.replace(/[\r\n]/g, "")}${middle.slice(at + cut)}`;
-    const { entries, problems } = parseLedger([first, line, last].join("\n"));
+    const { entries, problems } = readLedger(
+      writeFiles(root, { ".hardwon/ledger.jsonl": [first, line, last].join("\n") }),
+    );
     expect(entries.length + problems.length).toBe(3);
     expect(entries).toEqual(expect.arrayContaining([JSON.parse(first), JSON.parse(last)]));
   });

@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { listMemories, recall } from "../../src/memory/recall.ts";
 import { operationLog } from "../../src/memory/versions.ts";
 import { Refusal } from "../../src/store/refusal.ts";
-import { body, handClock, journalPath, journalText, PERSON, plainSandbox } from "./support.ts";
+import { body, dropIndex, handClock, journalPath, journalText, PERSON, plainSandbox } from "./support.ts";
 
 const CURRENT = ["proposed", "active", "stale"];
 const MOVES = {
@@ -138,7 +138,7 @@ test("random operations agree with a simple model, the journal only grows, and a
     }
     const live = answers(store);
     expect(live.log.map(({ undone }) => undone).reverse()).toEqual(model.log.map((entry) => model.isUndone(entry)));
-    store.memories.project.cache.delete();
+    dropIndex(store);
     expect(answers(store)).toEqual(live);
   });
   fc.assert(property, { seed: 20_260_102, numRuns: 100, endOnFailure: true });

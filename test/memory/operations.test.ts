@@ -4,7 +4,7 @@ import { recall } from "../../src/memory/recall.ts";
 import { operationLog, versionsOf } from "../../src/memory/versions.ts";
 import { encodeLine } from "../../src/store/log.ts";
 import { sandbox, tempFolder } from "../support/sandbox.ts";
-import { add, body, contents, journalPath, journalText, PERSON, plainSandbox, propose } from "./support.ts";
+import { add, body, contents, dropIndex, journalPath, journalText, PERSON, plainSandbox, propose } from "./support.ts";
 
 const act = (store, action, ...ids) => store.memories.apply({ action, ids }, PERSON);
 const edit = (store, id, content) => store.memories.apply({ action: "edit", id, wording: { content } }, PERSON);
@@ -86,7 +86,7 @@ test.each([
 ])("%j comes back exactly, as one memory", (content) => {
   using store = plainSandbox().open();
   add(store, content);
-  store.memories.project.cache.delete();
+  dropIndex(store);
   expect(contents(store)).toEqual([content]);
 });
 

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { listMemories } from "../../src/memory/recall.ts";
+import { discardDatabase } from "../../src/store/discard.ts";
 import { sandbox, tempFolder } from "../support/sandbox.ts";
 
 export const PERSON = { actor: "person", reason: "a reason" };
@@ -39,4 +40,10 @@ export function shell(store, command, output, exit) {
   const action = { kind: "shell", command, exit };
   const result = { call: `c${++calls}`, tool: "bash", action, status: "done", output, started: at, ended: at };
   return { type: "result", at, result: { ...result, cwd: store.project.root } };
+}
+
+/** The next question builds the project's index again. */
+export function dropIndex(store) {
+  store.memories.project.cache.close();
+  discardDatabase(join(store.project.folder, "index.sqlite"));
 }

@@ -23,6 +23,7 @@ import {
   add,
   body,
   contents,
+  dropIndex,
   handClock,
   journalPath,
   journalText,
@@ -71,7 +72,7 @@ describe("many processes", () => {
     const live = listScopes(store.memories);
     expect(live.map(({ scope }) => scope)).toEqual(expect.arrayContaining(runs.flatMap(({ stored }) => stored)));
     expect(live.filter(({ count }) => count !== 10)).toEqual([]);
-    store.memories.project.cache.delete();
+    dropIndex(store);
     expect(listScopes(store.memories)).toEqual(live);
   }, 180_000);
 

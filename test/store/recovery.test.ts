@@ -8,6 +8,7 @@ import { listSessions } from "../../viewer/server/activity.ts";
 import { HOUR, opencode1, pi, REPAIR, START, session } from "../history/sessions.ts";
 import { absent, read, search } from "../lessons/calls.ts";
 import { liveEngine } from "../lessons/live.ts";
+import { dropIndex } from "../memory/support.ts";
 import { quickCli } from "../support/quick-cli.ts";
 import { sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
 
@@ -115,7 +116,7 @@ test("a merge of proposed changes replaces all that they would have replaced", (
     { action: "edit", id: joined, wording: { content: "Postgres 17, migrated on deploy" } },
     { actor: "person", reason: "both" },
   );
-  store.memories.project.cache.delete();
+  dropIndex(store);
   memories.apply({ action: "approve", ids: [id] }, { actor: "person" });
   expect(memories.project.index.list({ states: ["active"] }).map((one) => one.id)).toEqual([id]);
 });

@@ -5,8 +5,8 @@ import { lookFromHere } from "../../src/hosts/look/here.ts";
 import { retireTwins } from "../../src/lessons/reach.ts";
 import { advise, describe, nearDuplicates, type Reviewed, reviewQueue } from "../../src/lessons/review.ts";
 import { DELIVERIES } from "../../src/match/form.ts";
+import { type ApprovalPreview, previewApproval } from "../../src/memory/approval-preview.ts";
 import { MEMORY_TYPES, type Memory, STATES } from "../../src/memory/memory.ts";
-import { type Outlook, outlookOf } from "../../src/memory/outlook.ts";
 import { listMemories, recallAsTyped } from "../../src/memory/recall.ts";
 import { previewRestore } from "../../src/memory/restore.ts";
 import { latestOf, logLength, operationLog, subjectOf, survivorOf, versionsOf } from "../../src/memory/versions.ts";
@@ -47,10 +47,10 @@ function view<Query extends z.ZodRawShape, Answer>(
 const slice = <T>(all: T[], number: number): T[] => all.slice((number - 1) * PAGE_SIZE, number * PAGE_SIZE);
 
 /** A memory as it is put to a person for a decision. */
-export type Case = Reviewed & Printed & Omit<Outlook, "displaced"> & { displaced: Printed[] };
+export type Case = Reviewed & Printed & Omit<ApprovalPreview, "displaced"> & { displaced: Printed[] };
 
 function caseOf(store: ProjectStore, memory: Memory): Case {
-  const outlook = outlookOf(store.memories, memory);
+  const outlook = previewApproval(store.memories, memory);
   return { ...printed(describe(store, memory)), ...outlook, displaced: outlook.displaced.map(printed) };
 }
 
@@ -99,7 +99,7 @@ export const VIEWS = {
       advice: advise(store, memory),
       near: nearDuplicates(store, memory)
         .filter((one) => !memory.displaced.some(({ id }) => id === one.id))
-        .map((one) => ({ ...one, ...outlookOf(memories, one) })),
+        .map((one) => ({ ...one, ...previewApproval(memories, one) })),
       versions: versionsOf(memories, memory.id).map(({ memory: one, operations }) => {
         const [earlier] = memories.journal(one.global).index.predecessors(one.id);
         return { memory: printed(one), before: earlier && printed(earlier), operations };

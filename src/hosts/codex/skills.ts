@@ -1,4 +1,4 @@
-import { assemble, shrunk } from "../../prompt/budget.ts";
+import { assemble, shrunkToFit } from "../../prompt/budget.ts";
 import { oneLine, withoutTags } from "../../prompt/words.ts";
 import { readSkills } from "../../skills/front-matter.ts";
 import { fitsCodex, HOOK_LIMIT } from "../hook-limits.ts";
@@ -13,5 +13,5 @@ export function skillList(folders: string[]): string | undefined {
     { text: "More skills. To use one, read its file and follow it." },
     ...lines.map((text) => ({ text, optional: true })),
   ];
-  return shrunk(HOOK_LIMIT, fitsCodex, (limit) => assemble(parts, { what: "list of skills", limit })).text;
+  return shrunkToFit(HOOK_LIMIT, fitsCodex, (limit) => assemble(parts, { what: "list of skills", limit })).text;
 }

@@ -1,7 +1,7 @@
 import type * as OpenTui from "@opentui/solid";
 import type { createSignal } from "solid-js";
 import { spelledOut } from "../../prompt/invisible.ts";
-import type { Answer, Card, Line, Tone } from "../../runtime/review/card.ts";
+import type { Card, CardAnswer, CardLine, CardTone } from "../../runtime/review/card.ts";
 import type { Dialogs } from "../../runtime/review/flow.ts";
 import { Pager } from "../../runtime/review/pager.ts";
 import { messageOf } from "../../store/refusal.ts";
@@ -18,7 +18,7 @@ export type Renderer = Emitter<unknown> & { width: number; height: number; keyIn
 export interface TerminalHost extends Pick<Dialogs, "say"> {
   renderer: Renderer;
   directory(): string;
-  colour(tone: Tone): unknown;
+  colour(tone: CardTone): unknown;
   /** Opens a dialog of the size that the host calls large. */
   show(render: () => object, onClose: () => void): void;
   hide(): void;
@@ -121,7 +121,7 @@ export class Terminal {
     this.#footer[1](this.#desk().footer());
   }
 
-  #text(tone: Tone, content: () => string): object {
+  #text(tone: CardTone, content: () => string): object {
     const { createElement, setProp, insert } = this.#solid;
     const element = createElement("text");
     setProp(element, "fg", this.#host.colour(tone));
@@ -162,11 +162,11 @@ export class Terminal {
     return promise;
   }
 
-  #ask(card: Card): Promise<Answer> {
+  #ask(card: Card): Promise<CardAnswer> {
     const { renderer, show } = this.#host;
     const { createSignal } = this.#solid;
-    const { promise, resolve } = Promise.withResolvers<Answer>();
-    const [rows, setRows] = createSignal<Line[]>([]);
+    const { promise, resolve } = Promise.withResolvers<CardAnswer>();
+    const [rows, setRows] = createSignal<CardLine[]>([]);
     const redraw = (): void => {
       const columns = Math.min(DIALOG_COLUMNS, renderer.width - 2) - 2 * PADDING;
       setRows(pager.rows(columns, this.#height()));

@@ -1,4 +1,4 @@
-import type { Answer, Card, Line } from "../../runtime/review/card.ts";
+import type { Card, CardAnswer, CardLine } from "../../runtime/review/card.ts";
 import { Pager } from "../../runtime/review/pager.ts";
 import { Desk } from "../terminal/desk.ts";
 import type { Context, PiTui, Theme } from "./api.ts";
@@ -7,13 +7,13 @@ const FOOTER_MS = 3000;
 /** pi's own footer, and what was said about the draft before. */
 const SPARE_ROWS = 8;
 
-function painted({ text, tone }: Line, theme: Theme): string {
+function painted({ text, tone }: CardLine, theme: Theme): string {
   if (tone === "bold") return theme.bold(text);
   return tone === "plain" ? text : theme.fg(tone === "dim" ? "muted" : tone, text);
 }
 
-function ask({ ui }: Context, { parseKey, wrapTextWithAnsi }: PiTui, card: Card): Promise<Answer | undefined> {
-  return ui.custom<Answer>((tui, theme, _keys, done) => {
+function ask({ ui }: Context, { parseKey, wrapTextWithAnsi }: PiTui, card: Card): Promise<CardAnswer | undefined> {
+  return ui.custom<CardAnswer>((tui, theme, _keys, done) => {
     const pager = new Pager(card, { redraw: () => tui.requestRender(), done });
     return {
       render: (width) =>

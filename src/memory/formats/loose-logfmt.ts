@@ -5,7 +5,7 @@ import type { Fields } from "../../store/logfmt.ts";
  * and an unquoted value can hold spaces. With `esc=1`, the fields before it also escape `\\ \n \r \t`.
  */
 
-export type LooseRecord = { line: number } & ({ fields: Fields } | { problem: string });
+type LooseRecord = { line: number } & ({ fields: Fields } | { problem: string });
 
 type Pair = [key: string, raw: string];
 

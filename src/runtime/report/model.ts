@@ -5,7 +5,7 @@ import type { Group } from "./replay.ts";
 export const OUTLOOKS = ["pays", "could", "little", "early"] as const;
 export type Outlook = (typeof OUTLOOKS)[number];
 
-export interface Step {
+export interface SuggestedStep {
   action: "review" | "enable" | "draft";
   /** The command, after `hardwon`. */
   words: string[];
@@ -65,6 +65,6 @@ export interface Report {
   hindsight: number;
   outlook: Outlook;
   /** The one that is worth most. There is none where there is little to gain. */
-  step?: Step | undefined;
+  step?: SuggestedStep | undefined;
   lessons: LessonUse[];
 }

@@ -3,14 +3,14 @@ import { ENOUGH_EPISODES, episodesOf } from "../../lessons/episodes.ts";
 import { reviewQueue } from "../../lessons/review.ts";
 import type { Memory } from "../../memory/memory.ts";
 import type { ProjectStore } from "../project-store.ts";
-import type { Step } from "./model.ts";
+import type { SuggestedStep } from "./model.ts";
 import { groupOf, type Replayed } from "./replay.ts";
 import { DRAFTED_SHARE } from "./verdict.ts";
 
 const BEST_DRAFTS = 3;
 
 /** Of two that answer as much, the one that is first in `queue`. */
-function bestDrafts(calls: Replayed[], queue: Memory[], limit: number): Step["drafts"] {
+function bestDrafts(calls: Replayed[], queue: Memory[], limit: number): SuggestedStep["drafts"] {
   const [best] = queue
     .map(({ id, content: say }) => {
       const rest = calls.filter(({ answers }) => !answers.some(({ memory }) => memory.id === id));
@@ -23,7 +23,7 @@ function bestDrafts(calls: Replayed[], queue: Memory[], limit: number): Step["dr
 }
 
 /** The step that is worth most, given the failed calls and how many of them are open walls. */
-export function bestStep(store: ProjectStore, calls: Replayed[], open: number): Step | undefined {
+export function bestStep(store: ProjectStore, calls: Replayed[], open: number): SuggestedStep | undefined {
   const waiting = calls.filter((call) => groupOf(call) === "waiting");
   const offers = calls.flatMap(
     (call) => (groupOf(call) === "packs" && call.answers.find(({ offer }) => offer)?.offer) || [],

@@ -25,7 +25,7 @@ export function outlookOf(figures: Figures): Outlook {
 /** A model's lessons are not written yet, and answer only some of the walls that it is shown. */
 export const DRAFTED_SHARE = 0.5;
 
-export interface Verdict {
+export interface VerdictText {
   headline: string;
   reason: string;
   cost: { title: string; walls: string; apart: string };
@@ -40,7 +40,7 @@ const number = (amount: number): string => amount.toLocaleString("en");
 const share = (part: number, whole: number): string =>
   part > 0 && part * 1000 < whole ? "under 0.1%" : `${Math.floor((1000 * part) / Math.max(whole, 1)) / 10}%`;
 
-export function verdictOf(report: Report): Verdict {
+export function verdictOf(report: Report): VerdictText {
   const { outlook, cost, saved, step, hindsight, prevented, hinted, worked } = report;
   const answered = answeredIn(report);
   const bar = `the bar is ${cost.of < WORTH.failures * WORTH.oneIn ? WORTH.failures : share(1, WORTH.oneIn)}`;

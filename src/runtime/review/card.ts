@@ -14,10 +14,10 @@ import { count, oneLine, unbroken } from "../../prompt/words.ts";
 import type { ProjectStore } from "../project-store.ts";
 import { previewLines } from "./preview.ts";
 
-export type Tone = "plain" | "bold" | "dim" | "warning";
-export interface Line {
+export type CardTone = "plain" | "bold" | "dim" | "warning";
+export interface CardLine {
   text: string;
-  tone: Tone;
+  tone: CardTone;
 }
 
 export const KEYS = {
@@ -29,30 +29,30 @@ export const KEYS = {
   undo: "u",
   quit: "q",
 } as const;
-export type Answer = keyof typeof KEYS;
+export type CardAnswer = keyof typeof KEYS;
 
 /** One draft, as every terminal shows it. */
 export interface Card {
   title: string;
   /** What approving does. All of it must have been on screen before a key decides. */
-  proposal: Line[];
-  evidence: Line[];
+  proposal: CardLine[];
+  evidence: CardLine[];
   /** The part of the evidence that is the lesson itself, with the source of its facets. */
-  lesson: Line[];
-  answers: Answer[];
+  lesson: CardLine[];
+  answers: CardAnswer[];
   /** What `approve` chooses. */
   recommended: Choice;
 }
 
 /** Indented, so that no line of a stored text can pass for a heading. */
-const body = (text: string, tone: Tone = "plain"): Line[] =>
+const body = (text: string, tone: CardTone = "plain"): CardLine[] =>
   text.split(/\r?\n/).map((line) => ({ text: `  ${line}`, tone }));
 
-function section(heading: string, text: string | undefined, tone?: Tone): Line[] {
+function section(heading: string, text: string | undefined, tone?: CardTone): CardLine[] {
   return text ? [{ text: heading, tone: "bold" }, ...body(text.trimEnd(), tone)] : [];
 }
 
-function deliveryLines({ global }: Memory, advice: Advice, shown: Shown): Line[] {
+function deliveryLines({ global }: Memory, advice: Advice, shown: Shown): CardLine[] {
   const { recommended, reason, reach } = advice;
   const where = reach === "machine" ? "every project" : "this project";
   const lines = [
@@ -69,7 +69,7 @@ function proposalLines(
   draft: Reviewed,
   advice: Advice | undefined,
   shown: Shown | undefined,
-): Line[] {
+): CardLine[] {
   const { content, forgets, target, warnings, note, global, alsoReplaces = [] } = draft;
   const replaced = [forgets ? undefined : target, ...alsoReplaces.map((id) => memories.find(id))];
   const cautions = [...warnings.map((warning) => `the fix ${warning}`), ...(note ? [note] : [])];
@@ -84,7 +84,7 @@ function proposalLines(
   ];
 }
 
-function evidenceLines(store: ProjectStore, draft: Reviewed, yaml: Line[]): Line[] {
+function evidenceLines(store: ProjectStore, draft: Reviewed, yaml: CardLine[]): CardLine[] {
   const { lesson, why, strikes, author } = draft;
   const struck = strikes?.count
     ? [`It struck ${count(strikes.count, "time")} in ${count(strikes.sessions, "session")}.`]
@@ -108,7 +108,7 @@ export function cardOf(store: ProjectStore, memory: Memory, place: string, canUn
   // What is shown is what approving makes, which names no place in one project.
   const shown = showLesson(store, isMoved ? { ...memory, ...forEveryProject(memory), global: true } : memory, advice);
   const recommended = { as: advice?.recommended, global: isMoved };
-  const isOffered: Partial<Record<Answer, boolean>> = {
+  const isOffered: Partial<Record<CardAnswer, boolean>> = {
     "hint only": Boolean(advice && (recommended.as !== "hint" || recommended.global)),
     edit: !memory.forgets,
     undo: canUndo,
@@ -120,7 +120,7 @@ export function cardOf(store: ProjectStore, memory: Memory, place: string, canUn
     proposal: proposalLines(store, draft, advice, shown),
     evidence: evidenceLines(store, draft, lesson),
     lesson,
-    answers: (Object.keys(KEYS) as Answer[]).filter((answer) => isOffered[answer] ?? true),
+    answers: (Object.keys(KEYS) as CardAnswer[]).filter((answer) => isOffered[answer] ?? true),
     recommended,
   };
 }

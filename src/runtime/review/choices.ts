@@ -1,15 +1,15 @@
 import { spelledOut } from "../../prompt/invisible.ts";
-import type { Answer } from "./card.ts";
+import type { CardAnswer } from "./card.ts";
 import type { Dialogs } from "./flow.ts";
 
 /** A host that can only show a text with two to four labelled choices. */
-export interface Chooser extends Pick<Dialogs, "say"> {
+interface Chooser extends Pick<Dialogs, "say"> {
   /** Must show all of the text. Gives the label that was chosen, or `undefined` if the person cancels. */
   choose(text: string, labels: string[]): Promise<string | undefined>;
 }
 
 /** The host starts on the first choice, so that one decides nothing: Enter may have been pressed twice. */
-const LABELS: [Answer, string][] = [
+const LABELS: [CardAnswer, string][] = [
   ["skip", "Skip"],
   ["approve", "Approve"],
   ["reject", "Reject"],

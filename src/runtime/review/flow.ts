@@ -8,12 +8,12 @@ import { spelledOut } from "../../prompt/invisible.ts";
 import { commandLine } from "../../prompt/words.ts";
 import { Refusal } from "../../store/refusal.ts";
 import type { ProjectStore } from "../project-store.ts";
-import { type Answer, type Card, cardOf } from "./card.ts";
+import { type Card, type CardAnswer, cardOf } from "./card.ts";
 
 /** What review needs of a terminal: the command line's, or a host's. */
 export interface Dialogs {
   /** Shows a card until it is answered. */
-  ask(card: Card): Promise<Answer>;
+  ask(card: Card): Promise<CardAnswer>;
   /** Gives `undefined` if the person cancels. */
   edit(text: string, extension: "txt" | "yaml"): Promise<string | undefined>;
   say(line: string, level: "info" | "warning"): void;
@@ -50,7 +50,7 @@ function checkUnchanged({ memories }: ProjectStore, shown: Memory): void {
   throw new Refusal("conflict", `${shown.id} was changed elsewhere (${now?.state ?? "gone"}), so nothing was done.`);
 }
 
-function decide(store: ProjectStore, shown: Memory, card: Card, answer: Answer): [Done, string] {
+function decide(store: ProjectStore, shown: Memory, card: Card, answer: CardAnswer): [Done, string] {
   const { id, forgets } = shown;
   checkUnchanged(store, shown);
   if (answer === "reject")
@@ -82,7 +82,7 @@ export async function review(store: ProjectStore, dialogs: Dialogs, suggest = co
   }
 
   /** Shows one draft, and each version that the person makes of it, until they move on. */
-  async function settle(at: number): Promise<Answer> {
+  async function settle(at: number): Promise<CardAnswer> {
     /** Wording that was refused. The editor opens with it again. */
     let typed: string | undefined;
     for (let shown = await waiting(at); shown; shown = await waiting(at)) {

@@ -1,18 +1,18 @@
 import { wrapAnsi } from "fast-wrap-ansi";
 import { spelledOut } from "../../prompt/invisible.ts";
-import { type Answer, type Card, KEYS, type Line } from "./card.ts";
+import { type Card, type CardAnswer, type CardLine, KEYS } from "./card.ts";
 import { SteadyKeys } from "./steady-keys.ts";
 
-export interface Screen {
+interface Screen {
   redraw(): void;
-  done(answer: Answer): void;
+  done(answer: CardAnswer): void;
 }
 
 const TOO_SOON = "Nothing was decided. Read, then press one key.";
 const UNREAD = "Nothing was decided: there was more to read.";
 const LEAST_COLUMNS = 10;
 
-function wrapped(lines: Line[], columns: number): Line[] {
+function wrapped(lines: CardLine[], columns: number): CardLine[] {
   return lines.flatMap(({ text, tone }) => {
     const indent = text.startsWith("  ") ? "  " : "";
     const safe = spelledOut(text.slice(indent.length)).replaceAll("\t", "    ");
@@ -41,7 +41,7 @@ export class Pager {
   }
 
   /** The rows to draw, with control and invisible characters spelled out. */
-  rows(columns: number, height: number): Line[] {
+  rows(columns: number, height: number): CardLine[] {
     const { title, proposal, evidence, answers } = this.#card;
     const keys = answers.map((answer) => `[${KEYS[answer]}] ${answer}`).join("  ");
     const head = wrapped([{ text: title, tone: "bold" }], columns);

@@ -59,7 +59,8 @@ export const harden = defineTool({
     action: z.string().optional().describe("What the fix does"),
     notes: z.string().optional(),
   }),
-  run({ command, fingerprint, commit, action = "", notes }, { store, root }) {
+  run({ command, fingerprint, commit, action = "", notes }, { store }) {
+    const { root } = store.project;
     requireEvidence(store);
     if (command === "record" || (!command && commit)) {
       if (!fingerprint) throw new Refusal("invalid", "Give the fingerprint of the error that was fixed.");

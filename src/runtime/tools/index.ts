@@ -12,7 +12,7 @@ export const TOOLS: readonly Tool[] = [remember, recall, update, forget, harden]
 
 const DEFINITIONS_BUDGET = 3000;
 
-export interface ToolDefinition {
+interface ToolDefinition {
   name: string;
   description: string;
   /** JSON Schema. */
@@ -47,7 +47,7 @@ export function runTool(name: string, input: unknown, context: Pick<ToolContext,
     if (!memories.isReady()) return `Nothing was read or stored. ${CATCHING_UP}`;
     if (!memories.project.tally.isReady())
       caveat.push({ text: `Counts may be too low, and open threads are left out. ${CATCHING_UP}` });
-    const parts = tool.run(data, { ...context, session: context.log.catchUp(), root: context.store.project.root });
+    const parts = tool.run(data, { ...context, session: context.log.catchUp() });
     return assemble([...caveat, ...parts], { what: "reply", limit: settings.budgets.reply }).text;
   } catch (refusal) {
     if (refusal instanceof Refusal)

@@ -12,7 +12,7 @@ import { defineTool, optional, say, type ToolContext } from "./tool.ts";
 
 const MAX_THREADS = 10;
 const MAX_SCOPES = 30;
-/** A query in these words asks for the frontier itself. */
+/** A query in these words asks for the unfinished work itself. */
 const ASKS_FOR_THREADS = /\b(?:threads?|frontier|unfinished|left off)\b/i;
 
 const label = (text: string): string => withoutTags(unbroken(text));

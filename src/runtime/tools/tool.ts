@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import type { Part } from "../../prompt/budget.ts";
 import { Refusal } from "../../store/refusal.ts";
-import type { Line } from "../evidence-lines.ts";
+import type { EvidenceLine } from "../evidence-lines.ts";
 import type { SessionState } from "../fold.ts";
 import type { ProjectStore } from "../project-store.ts";
 import type { SessionLog } from "../session-log.ts";
@@ -12,9 +12,7 @@ export interface ToolContext {
   session: SessionState;
   log: SessionLog;
   /** Adds a line to the session's evidence. */
-  record(line: Line): void;
-  /** The checkout that the session works in. */
-  root: string;
+  record(line: EvidenceLine): void;
 }
 
 /** A tool for the agent. Its definition is sent with every request, so each word in it counts. */

@@ -48,9 +48,9 @@ function propose({ store, session }: ToolContext, body: Body, reason: string | u
 }
 
 function checkAndPropose(context: ToolContext, draft: Body, reason?: string, global = false): Part[] {
-  const { store, session, root } = context;
+  const { store, session } = context;
   const body = store.memories.admit(draft, global);
-  const checks = checkWrite(store.memories, body, { root, grounded: session.grounded });
+  const checks = checkWrite(store.memories, body, { root: store.project.root, grounded: session.grounded });
   if (passes(context, checks))
     return say(propose(context, body, reason, global), `Checks: ${checks.map(({ detail }) => detail).join("; ")}.`);
   const failed = checks.filter(({ outcome }) => outcome === "fail" || outcome === "same");
@@ -64,7 +64,7 @@ function leaveThread(context: ToolContext, draft: Body): Part[] {
   if (body.content.length > MAX_THREAD)
     throw new Refusal("invalid", `Not stored: a thread can have at most ${MAX_THREAD} characters.`);
   // A thread may well name a file that is still to be written, but it is no way around a person's refusal.
-  const checks = checkWrite(memories, body, { root: context.root, grounded: true }).filter(
+  const checks = checkWrite(memories, body, { root: context.store.project.root, grounded: true }).filter(
     ({ check }) => check === "refused",
   );
   if (!passes(context, checks)) throw new Refusal("invalid", `Not stored: ${checks[0]?.detail}.`);

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { Span } from "../../../src/errors/classes.ts";
+import type { TrendSpan } from "../../../src/errors/classes.ts";
 import type { LedgerEntry } from "../../../src/errors/ledger.ts";
 import type { ErrorStatus, TrackedError } from "../../../src/errors/tracker.ts";
 import { count } from "../../../src/prompt/words.ts";
@@ -48,7 +48,7 @@ function ErrorFacts({ error, lesson }: { error: TrackedError; lesson?: ErrorRepo
   );
 }
 
-function Sparkline({ trend, status }: { trend: Span[]; status: ErrorStatus }): JSX.Element {
+function Sparkline({ trend, status }: { trend: TrendSpan[]; status: ErrorStatus }): JSX.Element {
   const bars = trend.map(({ from, count: value }) => ({
     label: `From ${dayAndTime(from)}: ${count(value, "time")}`,
     parts: [{ value, tone: TONES[status] }],

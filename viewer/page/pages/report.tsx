@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { commandLine } from "../../../src/prompt/words.ts";
-import type { CostlyWall, Outlook, Report, Step } from "../../../src/runtime/report/model.ts";
+import type { CostlyWall, Outlook, Report, SuggestedStep } from "../../../src/runtime/report/model.ts";
 import type { LessonUse } from "../../../src/runtime/report/records.ts";
-import { type Verdict, verdictOf, wallCost } from "../../../src/runtime/report/verdict.ts";
+import { type VerdictText, verdictOf, wallCost } from "../../../src/runtime/report/verdict.ts";
 import { ZONE } from "../dates.ts";
 import { Badge, Card, Empty, Loaded, type Tone } from "../parts/basics.tsx";
 import { FailureChart } from "../parts/failure-chart.tsx";
@@ -15,14 +15,20 @@ import { address, Link, navigate } from "../router.tsx";
 const SHOWN_WALLS = 10;
 const TONES: Record<Outlook, Tone> = { pays: "good", could: "info", early: "plain", little: "plain" };
 
-function StepButton({ step: { action, packs, drafts }, command }: { step: Step; command: string }): JSX.Element {
+function StepButton({
+  step: { action, packs, drafts },
+  command,
+}: {
+  step: SuggestedStep;
+  command: string;
+}): JSX.Element {
   const { act, refuse } = useProject();
   const [isCopied, setCopied] = useState(false);
   const copy = async (): Promise<void> => {
     await navigator.clipboard.writeText(command);
     setCopied(true);
   };
-  const buttons: Record<Step["action"], [label: string, press: () => unknown]> = {
+  const buttons: Record<SuggestedStep["action"], [label: string, press: () => unknown]> = {
     review: ["Review the drafts", () => navigate(address("review", undefined, { id: drafts[0]?.id }))],
     enable: [`Enable ${packs.join(", ")}`, () => act({ operation: { action: "enable", names: packs } }, "Enabled")],
     // It spends the user's tokens, so only a terminal starts it.
@@ -51,7 +57,7 @@ function Amounts({ label, rows }: { label: string; rows: [number, string][] }): 
   );
 }
 
-function NextStep({ advice, step }: { advice: string; step: Step | undefined }): JSX.Element {
+function NextStep({ advice, step }: { advice: string; step: SuggestedStep | undefined }): JSX.Element {
   const command = step ? commandLine(...step.words, "--project", step.project) : "";
   return (
     <Card title="Next step">
@@ -71,7 +77,7 @@ function NextStep({ advice, step }: { advice: string; step: Step | undefined }):
   );
 }
 
-function Replay({ verdict: { cost, replay } }: { verdict: Verdict }): JSX.Element {
+function Replay({ verdict: { cost, replay } }: { verdict: VerdictText }): JSX.Element {
   return (
     <Card title="What walls cost, and a replay">
       <div class="stack padded">

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import type { ApprovalPreview } from "../../../src/memory/approval-preview.ts";
 import type { Memory } from "../../../src/memory/memory.ts";
-import type { Outlook } from "../../../src/memory/outlook.ts";
 import type { Answer, Case } from "../../server/views.ts";
 import { useCursor, useRest } from "../cursor.ts";
 import { type Decision, decideMany, decideOne, stakesOf, type Verdict, versionOf } from "../decision.ts";
@@ -70,7 +70,7 @@ function Row({ memory, isCurrent, isSelected, onOpen, onToggle }: RowProps): JSX
   );
 }
 
-type Open = { edit: Case; picked: Picked } | { merge: (Memory & Outlook)[] } | undefined;
+type Open = { edit: Case; picked: Picked } | { merge: (Memory & ApprovalPreview)[] } | undefined;
 
 function Queue({ queue, query }: { queue: Answer<"review">; query: Route["query"] }): JSX.Element {
   const { act, refuse } = useProject();

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import type { ApprovalPreview } from "../../../src/memory/approval-preview.ts";
 import type { Memory, MemoryType, Wording as Words } from "../../../src/memory/memory.ts";
-import type { Outlook } from "../../../src/memory/outlook.ts";
 import { MEMORY_TYPES } from "../../../src/memory/vocabulary.ts";
 import { commaList } from "../../../src/prompt/words.ts";
 import { seen } from "../operations.ts";
@@ -88,7 +88,7 @@ export function AddDialog({ onClose }: Closable): JSX.Element {
   );
 }
 
-export function MergeDialog({ memories, onClose }: Closable & { memories: (Memory & Outlook)[] }): JSX.Element {
+export function MergeDialog({ memories, onClose }: Closable & { memories: (Memory & ApprovalPreview)[] }): JSX.Element {
   const { submit } = useProject();
   const ids = memories.map(({ id }) => id);
   const aims = new Map(memories.flatMap(({ displaced }) => displaced).map((one) => [one.id, one]));

@@ -5,7 +5,7 @@ import { aimsOf, plan } from "./operations.ts";
 import { latestOf } from "./versions.ts";
 
 /** What approving a memory would do beyond the memory itself. */
-export interface Outlook {
+export interface ApprovalPreview {
   /** Every memory that it would supersede or delete. For an outdated one, those that stand in their place today. */
   displaced: Memory[];
   /** What it proposes to change has been changed or withdrawn since. */
@@ -23,7 +23,7 @@ function presentAims(memories: Memories, memory: Memory): Memory[] {
 }
 
 /** Plans the approval without carrying it out, so that what review shows cannot differ from what it does. */
-export function outlookOf(memories: Memories, memory: Memory): Outlook {
+export function previewApproval(memories: Memories, memory: Memory): ApprovalPreview {
   const { id, state, global } = memory;
   if (!["proposed", "stale", "rejected"].includes(state)) return { displaced: [], outdated: false };
   const planning = { journal: memories.journal(global), newId: () => "", admit: () => memories.admit(memory, global) };
