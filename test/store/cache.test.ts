@@ -2,7 +2,8 @@ import { expect, test } from "bun:test";
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { Cache, foldEach } from "../../src/store/cache.ts";
+import { Cache } from "../../src/store/cache.ts";
+import { foldEach } from "../../src/store/catch-up.ts";
 import { encodeLine } from "../../src/store/log.ts";
 import { tempFolder } from "../support/sandbox.ts";
 
