@@ -10,13 +10,14 @@ import { JsonFolder } from "../store/json-folder.ts";
 import { type Project, Projects } from "../store/projects.ts";
 import { Refusal } from "../store/refusal.ts";
 import { admit } from "./admit.ts";
+import { commit, finishInterrupted, type Journals } from "./commit.ts";
 import { Journal } from "./journal.ts";
 import type { JournalEntry } from "./journal-format.ts";
 import { type Actor, type Body, type Memory, NO_ACTION, noSuchMemory, type Standing } from "./memory.ts";
-import { MOVE, moved } from "./moving.ts";
+import { MOVE, splitForMove } from "./moving.ts";
 import { type Operation, plan } from "./operations.ts";
 
-export interface MemoriesOptions {
+interface MemoriesOptions {
   home: string;
   project: Project;
   clock: Clock;
@@ -67,6 +68,7 @@ export class Memories {
   learned: string | undefined;
   readonly project: Journal;
   readonly #global: Journal;
+  readonly #pair: Journals;
   readonly #options: MemoriesOptions;
 
   constructor(options: MemoriesOptions) {
@@ -75,6 +77,13 @@ export class Memories {
     this.#options = options;
     this.project = new Journal({ folder: project.folder, global: false, waitMs });
     this.#global = new Journal({ folder: globalFolder(home), global: true, waitMs });
+    this.#pair = { project: this.project, global: this.#global };
+    if (!hosted) this.finishInterrupted();
+  }
+
+  /** Finishes an operation that a kill left in one journal of the two. Inside a host, it never waits. */
+  finishInterrupted(): void {
+    finishInterrupted(this.#pair, this.#patience({ actor: "trigger" }));
   }
 
   /** The journals to read, the project's first. */
@@ -113,7 +122,8 @@ export class Memories {
   /** Carries out an operation that has a part for each journal, the project's first. They share an id and undo as one. */
   applyParts(parts: [Journal, Operation][], origin: Origin): Done {
     const op = this.#options.clock.id();
-    const entries = Journal.commit(
+    const entries = commit(
+      this.#pair,
       this.#patience(origin),
       parts.map(([journal, part]) => [journal, () => this.#entry(journal, op, part, origin)]),
     );
@@ -129,7 +139,7 @@ export class Memories {
     let arriving: JournalEntry;
     const leave = (): JournalEntry => {
       const entry = this.#entry(this.project, op, own.action === "approve" ? { ...own, again: true } : own, origin);
-      const { project, global } = moved(entry.effects, this.project.index, this.#options.project.id);
+      const { project, global } = splitForMove(entry.effects, this.project.index, this.#options.project.id);
       arriving = { ...entry, action: MOVE, effects: global };
       return { ...entry, effects: project };
     };
@@ -138,7 +148,7 @@ export class Memories {
         theirs?.action === "approve" ? this.#entry(this.#global, op, { ...theirs, again: true }, origin).effects : [];
       return { ...arriving, effects: [...arriving.effects, ...there] };
     };
-    const entries = Journal.commit(this.#patience(origin), [
+    const entries = commit(this.#pair, this.#patience(origin), [
       [this.project, leave],
       [this.#global, arrive],
     ]);
@@ -155,7 +165,7 @@ export class Memories {
       const operation = decide();
       return operation && this.#entry(journal, this.#options.clock.id(), operation, origin);
     };
-    const entries = Journal.commit(this.#patience(origin), [[journal, entry]]);
+    const entries = commit(this.#pair, this.#patience(origin), [[journal, entry]]);
     return entries.length > 0 ? this.#report(entries, origin) : undefined;
   }
 
@@ -167,9 +177,9 @@ export class Memories {
 
   /** Notes that this project has drafted a lesson, and tells whether another one did so first. */
   draftedElsewhere(key: string): boolean {
-    const [{ project }, drafted] = [this.#options, this.#drafted()];
-    const first = drafted.read(key);
-    if (!first) drafted.write(key, project.id);
+    const { project } = this.#options;
+    const first = this.firstToDraft(key);
+    if (!first) this.#drafted().write(key, project.id);
     return Boolean(first) && first !== project.id;
   }
 
@@ -199,6 +209,7 @@ export class Memories {
 
   /** The journals in which an operation is to be undone. Refuses one that has a part in another project's. */
   #holders(op: string): Journal[] {
+    this.finishInterrupted();
     const holders = this.journals().filter(({ operations }) => operations.get(op));
     if (holders[0] === this.#global) {
       const holds = ({ folder }: Project) =>
@@ -218,7 +229,7 @@ export class Memories {
           `Operation ${op} made another project's memory global. Delete the memory instead.`,
         );
     }
-    // After a kill between the two writes of an undo, one part still stands.
+    // A store may hold an undo that reached only one of the journals.
     const standing = holders.filter(({ operations }) => !operations.get(op)?.undone);
     return standing.length > 0 ? standing : [holders[0] ?? this.project];
   }

@@ -1,7 +1,7 @@
 import { follows } from "../lessons/outcome/following.ts";
 import { ignoredHints, outcomes, type ShownHint, type Watch, watchHint } from "../lessons/outcome/outcomes.ts";
 import type { Delivery } from "../match/form.ts";
-import { upgraded, upgradedHint } from "../migrations/session-1.ts";
+import { upgradedCheckpoint, upgradedHint } from "../migrations/session-1.ts";
 import type { Reading } from "../read/reading.ts";
 import { noteFirstRecall, rollUp } from "../session/convergence.ts";
 import { observe, ranSlowly } from "../session/observe.ts";
@@ -59,7 +59,7 @@ export function resumed(stored: Pick<Session, "id" | "started"> & Partial<Sessio
     reminded: [],
     batches: 0,
     told: {},
-    ...upgraded(stored),
+    ...upgradedCheckpoint(stored),
     hints: (stored.hints ?? []).map(upgradedHint),
   };
 }
@@ -116,7 +116,7 @@ const STEPS = {
     return { before, ignored: ignoredHints(state), summary: rollUp(state) };
   },
 
-  /** T2. The session carries on; only its digest starts afresh, since the prompt's cache is lost anyway. */
+  /** The session carries on; only its digest starts afresh, since the prompt's cache is lost anyway. */
   compaction(state: SessionState, _: object) {
     const before = { ...state };
     state.compactedAt = state.calls;

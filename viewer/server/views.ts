@@ -6,8 +6,8 @@ import { retireTwins } from "../../src/lessons/queue/reach.ts";
 import { advise, describe, nearDuplicates, type Reviewed, reviewQueue } from "../../src/lessons/queue/review.ts";
 import { DELIVERIES } from "../../src/match/form.ts";
 import { packLessons } from "../../src/match/packs/index.ts";
+import { type ApprovalPreview, previewApproval } from "../../src/memory/approval-preview.ts";
 import { MEMORY_TYPES, type Memory, STATES } from "../../src/memory/memory.ts";
-import { type Outlook, outlookOf } from "../../src/memory/outlook.ts";
 import { listMemories, recallAsTyped } from "../../src/memory/recall.ts";
 import { previewRestore } from "../../src/memory/restore.ts";
 import { latestOf, logLength, operationLog, subjectOf, survivorOf, versionsOf } from "../../src/memory/versions.ts";
@@ -47,11 +47,11 @@ function view<Query extends z.ZodRawShape, ViewData>(
 const slice = <T>(all: T[], number: number): T[] => all.slice((number - 1) * PAGE_SIZE, number * PAGE_SIZE);
 
 /** A memory as it is put to a person for a decision. */
-export type Case = Reviewed & MemoryWithYaml & Omit<Outlook, "displaced"> & { displaced: MemoryWithYaml[] };
+export type Case = Reviewed & MemoryWithYaml & Omit<ApprovalPreview, "displaced"> & { displaced: MemoryWithYaml[] };
 
 function caseOf(store: ProjectStore, memory: Memory): Case {
-  const outlook = outlookOf(store.memories, memory);
-  return { ...withYaml(describe(store, memory)), ...outlook, displaced: outlook.displaced.map(withYaml) };
+  const preview = previewApproval(store.memories, memory);
+  return { ...withYaml(describe(store, memory)), ...preview, displaced: preview.displaced.map(withYaml) };
 }
 
 /** All that the page can ask. Each only arranges what the engine gives. */
@@ -99,7 +99,7 @@ export const VIEWS = {
       advice: advise(store, memory),
       near: nearDuplicates(store, memory)
         .filter((one) => !memory.displaced.some(({ id }) => id === one.id))
-        .map((one) => ({ ...one, ...outlookOf(memories, one) })),
+        .map((one) => ({ ...one, ...previewApproval(memories, one) })),
       versions: versionsOf(memories, memory.id).map(({ memory: one, operations }) => {
         const [earlier] = memories.journal(one.global).index.predecessors(one.id);
         return { memory: withYaml(one), before: earlier && withYaml(earlier), operations };

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import type { ApprovalPreview } from "../../../src/memory/approval-preview.ts";
 import type { Memory } from "../../../src/memory/memory.ts";
-import type { Outlook } from "../../../src/memory/outlook.ts";
 import type { Case, ViewData } from "../../server/views.ts";
 import { useCursor, useReadingPause } from "../cursor.ts";
 import {
@@ -66,7 +66,7 @@ function Row({ memory, isCurrent, isSelected, onOpen, onToggle }: RowProps): JSX
   );
 }
 
-type OpenDialog = { edit: Case; picked: Picked } | { merge: (Memory & Outlook)[] } | undefined;
+type OpenDialog = { edit: Case; picked: Picked } | { merge: (Memory & ApprovalPreview)[] } | undefined;
 
 function Queue({ queue, query }: { queue: ViewData<"review">; query: Route["query"] }): JSX.Element {
   const { act, refuse } = useProject();
