@@ -19,7 +19,7 @@ const inPlace: Bun.BunPlugin = {
     build.onLoad({ filter: /\.ts$/ }, ({ path }) => ({
       contents: readFileSync(path, "utf8")
         // Bundled, it is still run only when it is first needed, and from bytecode.
-        .replace('createRequire(import.meta.url)("re2js")', 'require("re2js")')
+        .replace(/createRequire\(import\.meta\.url\)(?=\("(?:re2js|@exodus\/))/, "require")
         // A module finds the package's other files by its own address.
         .replaceAll("import.meta.url", () => JSON.stringify(pathToFileURL(path)))
         .replaceAll("import.meta.dirname", () => JSON.stringify(dirname(path)))

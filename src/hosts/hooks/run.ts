@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { z } from "zod";
 import { Hooks } from "./hooks.ts";
 import type { Mode } from "./launch.ts";
 import type { HookHost } from "./translation.ts";
@@ -14,5 +15,9 @@ async function answerOnce(host: HookHost): Promise<void> {
 /** What a host's `plugin.ts` exports as `run`. Only the server pays for loading the SDK. */
 export const runner =
   (host: HookHost) =>
-  async (mode: Mode): Promise<void> =>
-    mode === "serve" ? (await import("./server.ts")).serve(host) : answerOnce(host);
+  async (mode: Mode): Promise<void> => {
+    // A session parses too little to earn back what compiling its schemas costs.
+    z.config({ jitless: true });
+    if (mode === "serve") (await import("./server.ts")).serve(host);
+    else await answerOnce(host);
+  };
