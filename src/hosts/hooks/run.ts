@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { z } from "zod";
 import { Hooks } from "./hooks.ts";
 import type { Mode } from "./launch.ts";
+import { serve } from "./server.ts";
 import type { HookHost } from "./translation.ts";
 
 /** Answers the one event on stdin. */
@@ -12,12 +13,11 @@ async function answerOnce(host: HookHost): Promise<void> {
   hooks.close();
 }
 
-/** What a host's `plugin.ts` exports as `run`. Only the server pays for loading the SDK. */
+/** What a host's `plugin.ts` exports as `run`. */
 export const runner =
   (host: HookHost) =>
   async (mode: Mode): Promise<void> => {
     // A session parses too little to earn back what compiling its schemas costs.
     z.config({ jitless: true });
-    if (mode === "serve") (await import("./server.ts")).serve(host);
-    else await answerOnce(host);
+    await (mode === "serve" ? serve(host) : answerOnce(host));
   };

@@ -1,48 +1,82 @@
-import { type CallToolResult, CLIENT_INFO_META_KEY, type Implementation, Server } from "@modelcontextprotocol/server";
-import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
+/*
+ * The part of MCP that a server of tools needs: three requests, as lines of JSON-RPC. The official SDK takes longer to load than all
+ * the rest of hardwon, and the host waits for that at each start.
+ */
+import { z } from "zod";
 import manifest from "../../../package.json" with { type: "json" };
 import { TOOLS, toolDefinitions } from "../../runtime/tools/index.ts";
+import { parseJson } from "../../store/files.ts";
+import { messageOf } from "../../store/refusal.ts";
 import { Hooks } from "./hooks.ts";
 import { HOOK_TOOL, SERVER_NAME } from "./launch.ts";
 import type { HookHost } from "./translation.ts";
 
-/** A hook carries a tool's whole result, such as a PDF, and the SDK hangs up at a message over its default of 10 MB. */
-const MAX_MESSAGE_BYTES = 256 * 1024 * 1024;
+/** The last revision with a handshake. A newer client falls back to it when its first request is not known. */
+const PROTOCOL = "2025-11-25";
+const [NO_SUCH_METHOD, FAULT] = [-32601, -32603];
 
-const answer = (text: string): CallToolResult => ({ content: [{ type: "text", text }] });
+const requestSchema = z.object({
+  id: z.union([z.string(), z.number()]),
+  method: z.string(),
+  params: z.unknown().optional(),
+});
+const helloSchema = z.object({ protocolVersion: z.string(), clientInfo: z.object({ version: z.string() }).optional() });
+const callSchema = z.object({
+  name: z.string(),
+  arguments: z.unknown().optional(),
+  _meta: z.looseObject({}).default({}),
+});
 
-/** The low-level server, since the SDK's other one lists every tool that it can call. */
-export function createServer(host: HookHost, hooks: Hooks): Server {
-  const server = new Server({ name: SERVER_NAME, version: manifest.version }, { capabilities: { tools: {} } });
-  server.setRequestHandler("tools/list", () => ({
-    tools: toolDefinitions().map(({ name, description, parameters }) => ({
-      name,
-      description,
-      inputSchema: { ...parameters, type: "object" as const },
-      ...host.toolExtras?.(name),
-    })),
-  }));
-  server.setRequestHandler(
-    "tools/call",
-    async ({ params: { name, arguments: input, _meta: meta = {} } }, { mcpReq }) => {
-      // A client names itself in each request or, in the older protocol, once at the start.
-      const envelope: { [CLIENT_INFO_META_KEY]?: Implementation } = mcpReq.envelope ?? {};
-      hooks.setVersion((envelope[CLIENT_INFO_META_KEY] ?? server.getClientVersion())?.version);
+const said = (text: string): object => ({ content: [{ type: "text", text }] });
+
+/** Undefined for a method that is not served. */
+async function resultOf(host: HookHost, hooks: Hooks, method: string, params: unknown): Promise<object | undefined> {
+  switch (method) {
+    case "initialize": {
+      const { protocolVersion: asked, clientInfo } = helloSchema.parse(params);
+      hooks.setVersion(clientInfo?.version);
+      const serverInfo = { name: SERVER_NAME, version: manifest.version };
+      return { protocolVersion: asked < PROTOCOL ? asked : PROTOCOL, capabilities: { tools: {} }, serverInfo };
+    }
+    case "ping":
+      return {};
+    case "tools/list":
+      return {
+        tools: toolDefinitions().map(({ parameters, ...tool }) => ({
+          ...tool,
+          inputSchema: parameters,
+          ...host.toolExtras?.(tool.name),
+        })),
+      };
+    case "tools/call": {
+      const { name, arguments: input, _meta: meta } = callSchema.parse(params);
       // No host offers the model a tool that is not listed. Should one pass such a call on, it still forges no event.
-      if (name === HOOK_TOOL && !hooks.isFromModel(meta)) return answer(await hooks.answer(input));
-      if (TOOLS.some((tool) => tool.name === name)) return answer(hooks.tool(name, input, meta));
-      return { ...answer(`There is no tool ${name}.`), isError: true };
-    },
-  );
-  return server;
+      if (name === HOOK_TOOL && !hooks.isFromModel(meta)) return said(await hooks.answer(input));
+      if (TOOLS.some((tool) => tool.name === name)) return said(hooks.tool(name, input, meta));
+      return { ...said(`There is no tool ${name}.`), isError: true };
+    }
+    default:
+      return undefined;
+  }
 }
 
 /** Serves the agent's tools and the host's hooks on stdio, until the host closes it or ends the process. */
-export function serve(host: HookHost): void {
+export async function serve(host: HookHost): Promise<void> {
   const hooks = new Hooks(host, { oneShot: false });
   process.on("exit", () => hooks.close());
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit());
-  serveStdio(() => createServer(host, hooks), {
-    transport: new StdioServerTransport(undefined, undefined, { maxBufferSize: MAX_MESSAGE_BYTES }),
-  });
+  for await (const line of console) {
+    // A notification has no id, and needs no answer.
+    const request = requestSchema.safeParse(parseJson(line)).data;
+    if (!request) continue;
+    const { id, method, params } = request;
+    // Not waited for: a hook of Codex's may wait for a record while the next one arrives.
+    void resultOf(host, hooks, method, params)
+      .then(
+        (result) =>
+          result ? { result } : { error: { code: NO_SUCH_METHOD, message: `There is no method ${method}.` } },
+        (error) => ({ error: { code: FAULT, message: messageOf(error) } }),
+      )
+      .then((answer) => console.log(JSON.stringify({ jsonrpc: "2.0", id, ...answer })));
+  }
 }
