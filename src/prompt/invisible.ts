@@ -17,7 +17,9 @@ const SPELLING = [
 
 const INVISIBLE = new RegExp(`${CONTROL}|(?=${UNSEEN})(?!${SPELLING}).`, "gu");
 
-export const replaceInvisible = (text: string, by: (mark: string) => string): string => text.replace(INVISIBLE, by);
+/** Most text is plain, and spares a process the compiling of that pattern. */
+export const replaceInvisible = (text: string, by: (mark: string) => string): string =>
+  /[^\n\t -~]/.test(text) ? text.replace(INVISIBLE, by) : text;
 
 /** A rare kind of line break becomes a space, so that two words stay two. */
 export const withoutInvisible = (text: string): string =>
