@@ -116,19 +116,6 @@ test("a pure folder reaches no I/O through any import, and so not even the type 
   expect(named(impure)).toEqual([`${PACKS_READER} imports node:fs`]);
 });
 
-/** Their tests have yet to go through a public door. Add none. */
-const FOR_TESTS_ALONE = [
-  "src/cli/classify.ts classifyLine",
-  "src/errors/ledger.ts parseLedger",
-  "src/hosts/claude-code/rules.ts mayMatch",
-  "src/hosts/codex/rules.ts isRestricted",
-  "src/hosts/look/ports.ts portsInNetstat",
-  "src/memory/tally-files.ts CLOSED_AT_BYTES",
-  "src/runtime/review/choices.ts choiceDialogs",
-  "src/runtime/review/steady-keys.ts ALONE_MS",
-  "src/runtime/review/steady-keys.ts READING_MS",
-];
-
 test("nothing is exported for tests alone", () => {
   const wordsIn = (file: string): Set<string> => new Set(sourceOf(file).match(/\w+/g));
   const product = [...FILES, ...["bench", "scripts"].flatMap(sourcesIn)].map((file) => ({
@@ -145,7 +132,7 @@ test("nothing is exported for tests alone", () => {
     .filter(({ name, home }) => !product.some(({ file, words }) => file !== home && words.has(name)))
     .map(({ name, home }) => `${home} ${name}`);
   expect(taken.length).toBeGreaterThan(0);
-  expect([...new Set(alone)].filter((one) => !FOR_TESTS_ALONE.includes(one)).sort()).toEqual([]);
+  expect([...new Set(alone)].sort()).toEqual([]);
 });
 
 const BUNDLED = ["src/hosts/opencode/plugins.ts", "src/hosts/opencode/terminals.ts", "src/hosts/pi/plugin.ts"];

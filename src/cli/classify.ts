@@ -14,7 +14,7 @@ const lineSchema = z.object({
 });
 
 /** Answers one line of `hardwon classify`. A bad line gets an answer too, so that input and output stay in step. */
-export function classifyLine(line: string, declared: DeclaredGate[], explain: boolean): object {
+function classifyLine(line: string, declared: DeclaredGate[], explain: boolean): object {
   const parsed = parseLine(line);
   if (typeof parsed === "string") {
     const error = `${parsed}; expected one JSON object a line: {"command", "output", "exit", "cwd"}`;

@@ -13,7 +13,7 @@ import { mergeMarks } from "./tally-merge.ts";
 
 export const TALLY_FILE = "tally.logfmt";
 /** The size at which the file that hooks append to is closed. */
-export const CLOSED_AT_BYTES = 4 * 1024 * 1024;
+const CLOSED_AT_BYTES = 4 * 1024 * 1024;
 const CLOSED = /^\d{6}\.logfmt$/;
 const DRAFT = "tally/draft.logfmt";
 /** Merging finds more in a longer stretch, which must still fit in memory. */

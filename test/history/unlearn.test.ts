@@ -1,7 +1,7 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
 import { appendFileSync, mkdirSync, readFileSync, renameSync, rmdirSync } from "node:fs";
 import { join } from "node:path";
-import { CLOSED_AT_BYTES, compactTally } from "../../src/memory/tally-files.ts";
+import { compactTally } from "../../src/memory/tally-files.ts";
 import { DAY_MS } from "../../src/store/clock.ts";
 import { encodeLine } from "../../src/store/log.ts";
 import { fails } from "../lessons/calls.ts";
@@ -87,7 +87,7 @@ test("what live sessions and other runs wrote stays, also in a tally that was co
   expect(learned.memories).toHaveLength(3);
 
   const filler = encodeLine({ ts: "2026-01-01T00:00:00.000Z", ev: "shown", key: "x".repeat(4000) });
-  appendFileSync(join(folder, "tally.logfmt"), filler.repeat(CLOSED_AT_BYTES / 4000));
+  appendFileSync(join(folder, "tally.logfmt"), filler.repeat((4 << 20) / 4000));
   using store = box.open();
   for (const days of [0, 2])
     compactTally(store.memories.project.cache, folder, Date.now() + days * DAY_MS, { left: Infinity });

@@ -1,8 +1,7 @@
 import { describe, expect, test } from "bun:test";
-import { classifyLine } from "../../src/cli/classify.ts";
 import { loopNotice } from "../../src/prompt/hint.ts";
 import { play } from "../support/play.ts";
-import { sandbox } from "../support/sandbox.ts";
+import { classify, sandbox } from "../support/sandbox.ts";
 import { edit, fails, read, shell } from "./calls.ts";
 import { liveEngine } from "./live.ts";
 
@@ -46,7 +45,7 @@ describe("two failures in one line", () => {
 
   test("leave the keys of `classify` as they are for one, and add `others`", () => {
     const classified = ({ action: { command, exit }, output }) =>
-      JSON.parse(JSON.stringify(classifyLine(JSON.stringify({ command, output, exit, cwd: "/app" }), [], false)));
+      classify(JSON.stringify({ command, output, exit, cwd: "/app" }));
     const { others, ...first } = classified(BOTH);
     expect(first).toMatchObject({ gate: "test", verdict: "FAIL", fingerprint: expect.any(String) });
     expect(first).toEqual(classified(fails("npm test", TEST)));

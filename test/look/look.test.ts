@@ -3,7 +3,7 @@ import { linkSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { codexShell } from "../../src/hosts/codex/shell.ts";
 import { lookAt } from "../../src/hosts/look/index.ts";
-import { portsInNetstat } from "../../src/hosts/look/ports.ts";
+import { portsInNetstat } from "../../src/hosts/look/netstat.ts";
 import { afterScript, shellOf } from "../../src/hosts/look/shell.ts";
 import { sandbox, tempFolder, writeFiles } from "../support/sandbox.ts";
 

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { appendFileSync, closeSync, mkdirSync, openSync, renameSync, rmSync, statSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { CLOSED_AT_BYTES, compactTally } from "../../src/memory/tally-files.ts";
+import { compactTally } from "../../src/memory/tally-files.ts";
 import { DAY_MS, isoTime } from "../../src/store/clock.ts";
 import { encodeLine } from "../../src/store/log.ts";
 import { purge } from "../../src/store/purge.ts";
@@ -70,7 +70,8 @@ test("a compacted tally gives the same index as its lines did, whatever their or
 test("a full tally is closed and compacted a day later, with no rebuild and no loss of an appender that had it open", () => {
   const { store, cache, path, compact, dropIndex, size } = tally();
   const long = encodeLine({ ts: isoTime(0), ev: "strike", error: "e", sid: "s".repeat(4000) });
-  const lines = Math.ceil(CLOSED_AT_BYTES / long.length);
+  const closedAt = 4 << 20;
+  const lines = Math.ceil(closedAt / long.length);
   appendFileSync(path("tally.logfmt"), long.repeat(lines));
   const appender = openSync(path("tally.logfmt"), "a");
   cache.all("INSERT INTO mended VALUES ('lost in a rebuild', '')");
@@ -79,7 +80,7 @@ test("a full tally is closed and compacted a day later, with no rebuild and no l
   closeSync(appender);
   appendFileSync(path("tally.logfmt"), strike);
   compact(0);
-  expect(size()).toBeGreaterThan(CLOSED_AT_BYTES);
+  expect(size()).toBeGreaterThan(closedAt);
   compact(2);
   expect(size()).toBeLessThan(2 * long.length);
   expect([store.strikes("e").count, cache.count("mended")]).toEqual([lines + 2, 1]);

@@ -1,11 +1,11 @@
 import { expect, test } from "bun:test";
-import { classifyLine } from "../../src/cli/classify.ts";
+import { classify } from "../support/sandbox.ts";
 
 const line = (command: string, output: string, exit: number): string =>
   JSON.stringify({ command, output, exit, cwd: "/app" });
 
 test("a pass has no fingerprint", () => {
-  expect(classifyLine(line("tsc", "", 0), [], false)).toEqual({
+  expect(classify(line("tsc", "", 0))).toEqual({
     gate: "typecheck",
     verdict: "PASS",
     fingerprint: null,
@@ -13,7 +13,7 @@ test("a pass has no fingerprint", () => {
 });
 
 test("of several gates, the one that failed is named, and explained on request", () => {
-  expect(classifyLine(line("tsc && pytest", "a.ts(1,1): error TS1: No.", 2), [], true)).toMatchObject({
+  expect(classify(line("tsc && pytest", "a.ts(1,1): error TS1: No.", 2), "--explain")).toMatchObject({
     gate: "typecheck",
     verdict: "FAIL",
     fingerprint: expect.stringMatching(/^[0-9a-f]{12}$/),
@@ -27,7 +27,7 @@ test.each([
   ['{"exit":0}', "command: "],
   ["null", "line: "],
 ])("the bad line %s is answered with its cause", (bad, cause) => {
-  expect(classifyLine(bad, [], false)).toEqual({
+  expect(classify(bad)).toEqual({
     gate: null,
     verdict: "UNKNOWN",
     fingerprint: null,

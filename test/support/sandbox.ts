@@ -99,3 +99,6 @@ export function sandbox({ project = repository(), home = join(tempFolder(), "sto
 
   return { user, home, project, env, run, json, open, configure };
 }
+
+/** What `hardwon classify` answers to one line. */
+export const classify = (line, ...flags) => JSON.parse(sandbox().run(["classify", ...flags], { input: line }).stdout);

@@ -1,6 +1,5 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
-import { ALONE_MS, READING_MS } from "../../src/runtime/review/steady-keys.ts";
 import { tempFolder } from "./sandbox.ts";
 
 const PATIENCE_MS = 40_000;
@@ -27,7 +26,7 @@ export function terminal(command: string[], cwd: string, env, { columns = 100, r
     }
   }
 
-  const read = () => Bun.sleep(READING_MS + ALONE_MS * 2);
+  const read = () => Bun.sleep(1250);
 
   return {
     screen,

@@ -11,7 +11,7 @@ import {
 import type { ProjectStore } from "../../src/runtime/project-store.ts";
 import { summariseTouched, type TouchedSummary } from "./lessons.ts";
 
-export interface ShownLesson extends TriedLesson {
+export interface PackRow extends TriedLesson {
   /** What it does before a call. */
   action: (TouchedSummary & { sentence: string }) | undefined;
 }
@@ -19,7 +19,7 @@ export interface ShownLesson extends TriedLesson {
 interface Kept {
   failures: number;
   trial: PackTrial;
-  actions: Map<string, ShownLesson["action"]>;
+  actions: Map<string, PackRow["action"]>;
 }
 
 /** A trial can take seconds, and a switch does not change it. It is kept until the failures do. */
@@ -34,7 +34,7 @@ function keptFor(store: ProjectStore): Kept {
   return fresh;
 }
 
-function actionOf(store: ProjectStore, id: string): ShownLesson["action"] {
+function actionOf(store: ProjectStore, id: string): PackRow["action"] {
   const { sentence, touched = [] } = tryAction(store, id, lookFromHere(store.project.root)) ?? {};
   return sentence ? { sentence, ...summariseTouched(touched) } : undefined;
 }
@@ -48,7 +48,7 @@ export function packsView(store: ProjectStore): { failures: number; packs: Tried
 export function packView(
   store: ProjectStore,
   id: string,
-): { pack?: Omit<TriedPack, "lessons"> & { lessons: ShownLesson[] } } {
+): { pack?: Omit<TriedPack, "lessons"> & { lessons: PackRow[] } } {
   const name = packOf(id);
   const pack = name && packsView(store).packs.find((one) => one.name === name);
   if (!pack) return {};

@@ -1,14 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ifPresent } from "../../store/files.ts";
+import { portsInNetstat } from "./netstat.ts";
 
 /** Any address, 127.x.x.x (also within IPv6) or ::1, as Linux writes them, and a state of 0A, which is listening. */
 const IN_PROC = /^ *\d+: (?:0+|(?:0{16}FFFF0000)?(?:\w{6}7F|0{8})|0{24}01000000):(\w{4}) \S+ 0A /gm;
-/** A listener is known by having no peer, since Windows translates the word for its state. */
-const IN_NETSTAT =
-  /^ *tcp\S* +(?:\d+ +\d+ +)?(?:\*|0\.0\.0\.0|127\.[\d.]+|\[?::1?\]?)[.:](\d+) +(?:\*\.\* +LISTEN|\S+:0 )/gim;
-
-export const portsInNetstat = (text: string): number[] => [...text.matchAll(IN_NETSTAT)].map(([, at]) => Number(at));
 
 /** The ports that can be reached on loopback, from the system's tables: a connection could disturb a server. */
 export function openPorts(): number[] | undefined {

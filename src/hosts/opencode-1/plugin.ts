@@ -85,6 +85,7 @@ export function opencode1({ client, directory }: PluginInput, options?: unknown)
         lineage.note(event.properties.info.id, event.properties.info.parentID);
         bridge.setVersion(event.properties.info.version);
       }
+      // The host does not wait for this event, and `opencode run` exits on it, so no follow-up message could hold a turn.
       if (event.type === "session.idle") bridge.handle({ id: event.properties.sessionID }, { type: "idle" });
       if (event.type !== "message.part.updated" || event.properties.part.type !== "tool") return;
       const { part } = event.properties;

@@ -1,7 +1,7 @@
 /** A key stands alone if no other comes this close to it. Typing, pasting and key repeat are all faster. */
-export const ALONE_MS = 250;
+const ALONE_MS = 250;
 /** The quiet that must follow new text, or a stray key. It outlasts the usual wait before a held key repeats. */
-export const READING_MS = 750;
+const READING_MS = 750;
 
 type Timer = ReturnType<typeof setTimeout> | undefined;
 

@@ -3,7 +3,7 @@ import { useEffect } from "preact/hooks";
 import type { TriedPack } from "../../../src/lessons/packs/trial.ts";
 import { packState, packsWouldAnswer } from "../../../src/lessons/wording.ts";
 import { count } from "../../../src/prompt/words.ts";
-import type { ShownLesson } from "../../server/packs.ts";
+import type { PackRow } from "../../server/packs.ts";
 import { Badge, Card, Empty, Loaded } from "../parts/basics.tsx";
 import { Command } from "../parts/command.tsx";
 import { TouchedCalls } from "../parts/lesson.tsx";
@@ -87,7 +87,7 @@ export function PacksPage(): JSX.Element {
   );
 }
 
-function Lesson({ lesson, isNamed }: { lesson: ShownLesson; isNamed: boolean }): JSX.Element {
+function Lesson({ lesson, isNamed }: { lesson: PackRow; isNamed: boolean }): JSX.Element {
   const { id, say, how, asks, waits, note, warnings, answers, sample, action } = lesson;
   useEffect(() => {
     if (isNamed) document.getElementById(`lesson-${id}`)?.scrollIntoView({ block: "center" });
