@@ -1,4 +1,4 @@
-# Common walls, the commonest kinds first. bench/wall.ts describes the keys, and docs/benchmarks.md the method.
+# Common walls, the commonest kinds first. bench/wall.ts describes the keys, and docs/figures.md the method.
 
 - id: read-from-a-subfolder
   run: cat docs/guide.md
