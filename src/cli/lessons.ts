@@ -14,7 +14,7 @@ import type { Facts } from "../match/facts.ts";
 import { listOf } from "../match/form.ts";
 import { lessonOf } from "../memory/lesson.ts";
 import { hasLesson, type LessonMemory } from "../memory/memory.ts";
-import { count } from "../prompt/words.ts";
+import { count, unbroken } from "../prompt/words.ts";
 import { pathsOf } from "../runtime/house-rules.ts";
 import { previewLines } from "../runtime/review/preview.ts";
 import { normalPath } from "../shell/paths.ts";
@@ -52,15 +52,16 @@ function check(
   const place = { cwd: normalPath(realpathSync(context.directory)), root: normalPath(store.project.root) };
   const failed = prints === undefined ? undefined : failedCall({ run: command, prints }, place);
   const look = lookFromHere(place.root);
-  const failing = new Set<string>();
+  const [failing, asked] = [new Set<string>(), new Set<string>()];
   const facts: Facts = (question) => {
     const answer = look(question);
+    if (!(answer instanceof Object)) asked.add(`${question.kind} ${unbroken(question.name)} is ${answer ?? "unknown"}`);
     if (answer instanceof Object && "fault" in answer && failing.size < failing.add(question.name).size)
       warn(`the facet ${question.name} failed, so its lesson does not act: ${answer.fault}`);
     return answer;
   };
   const files = pathsOf(listOf(edit), place.cwd, place.root, true);
-  const [found] =
+  const matches = () =>
     edit !== undefined
       ? (["due", "done"] as const).flatMap((when) => matchesPending(store, editCall(files, when), facts))
       : prints === undefined
@@ -68,8 +69,14 @@ function check(
         : failed
           ? matchesFor(store, failed, facts)
           : [];
+  const [found] = matches();
   if (!found) {
-    context.print({ how: "none" }, () => "No active lesson acts on it.");
+    const looked = asked.size > 0 ? [`The facts that were looked up: ${[...asked].join("; ")}.`] : [];
+    store.everyPack = true;
+    const off = matches()
+      .slice(0, 1)
+      .map(({ candidate }) => `A built-in one would: ${context.suggest(["lessons", "enable", candidate.lesson.id])}`);
+    context.print({ how: "none" }, () => ["No active lesson acts on it.", ...looked, ...off]);
     return;
   }
   const { how, to, say, candidate } = found;

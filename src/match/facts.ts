@@ -5,7 +5,7 @@ import { filled, type Names } from "./text.ts";
 
 export type FactKind = Exclude<keyof Needs, "not">;
 
-/** Something to find out about the machine, for a command that runs in `dir`. */
+/** Something to find out about the machine, for a command that starts in `dir`, whatever a flag such as `git -C` aims it at. */
 export interface Question {
   /** A `verdict` is what a facet's `read` makes of a result. */
   kind: FactKind | Listing | "verdict";
@@ -61,8 +61,22 @@ export type Facts = (question: Question) => FactAnswer;
 export const endsIn = (path: string, end: string): boolean =>
   end.endsWith("/*") ? endsIn(posix.dirname(path), end.slice(0, -2)) : `/${path}`.endsWith(`/${end}`);
 
-/** A machine has one of each, so a list means any of them. */
-const isChoice = (kind: string): boolean => kind === "os" || kind === "shell";
+/** What a list of names asks for. Where the machine has only one of a kind, it is any of them. */
+const LISTS: Record<FactKind, "any" | "all"> = {
+  os: "any",
+  shell: "any",
+  file: "all",
+  program: "all",
+  bsd: "all",
+  variable: "all",
+  script: "all",
+  package: "all",
+  ref: "all",
+  port: "all",
+  failing: "all",
+  facet: "all",
+};
+const isChoice = (kind: string): boolean => LISTS[kind as FactKind] === "any";
 
 /** Each fact that is asked for, and whether it must hold or must not. */
 export function demandsOf({ not = {}, ...needs }: Needs = {}): { kind: FactKind; names: string[]; wanted: boolean }[] {

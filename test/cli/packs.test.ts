@@ -3,7 +3,7 @@ import { approveOlder, BSD_DATE, isAnswered } from "../support/packs.ts";
 import { play } from "../support/play.ts";
 import { lacks } from "../support/programs.ts";
 import { quickCli } from "../support/quick-cli.ts";
-import { sandbox } from "../support/sandbox.ts";
+import { sandbox, writeFiles } from "../support/sandbox.ts";
 import { terminal } from "../support/terminal.ts";
 
 const enabled = (box) => box.json("lessons", "packs").flatMap(({ name, enabled }) => (enabled ? name : []));
@@ -97,4 +97,16 @@ test.skipIf(lacks("tmux")).each(["y", "n"])("install asks once, and keeps the an
   await screen.shows("Exit 0");
   expect(enabled(box).includes("bsd")).toBe(key === "y");
   expect(box.run(["install", "pi"]).stdout).not.toContain("lessons enable");
+});
+
+test("`lessons check` names the facts that it looked up, and a built-in lesson that is off and would act", () => {
+  const box = sandbox();
+  const lesson = "- { id: lock, say: Use pnpm., before: { command: npm ci }, if: { file: pnpm-lock.yaml } }";
+  writeFiles(box.project, { "one.yaml": lesson });
+  expect(box.run(["lessons", "check", "npm ci", "--file", "one.yaml"]).stdout).toContain(
+    "file pnpm-lock.yaml is false",
+  );
+  const glob = ["lessons", "check", "grep -r x --include=*.ts .", "--prints", "zsh: no matches found: --include=*.ts"];
+  expect(box.run(glob).stdout).toMatch(/^No active lesson acts on it\.\n.*hardwon lessons enable zsh-/s);
+  expect(box.json(...glob)).toEqual({ how: "none" });
 });
