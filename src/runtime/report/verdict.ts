@@ -43,7 +43,7 @@ const share = (part: number, whole: number): string =>
 export function verdictOf(report: Report): VerdictText {
   const { outlook, cost, saved, step, hindsight, prevented, hinted, worked } = report;
   const answered = answeredIn(report);
-  const bar = `the bar is ${cost.of < WORTH.failures * WORTH.oneIn ? WORTH.failures : share(1, WORTH.oneIn)}`;
+  const bar = `the bar is ${cost.of < WORTH.failures * WORTH.oneIn ? `${WORTH.failures} calls` : share(1, WORTH.oneIn)}`;
   const gain = (only: string): string =>
     `A lesson would have been ready for ${only}${number(gainOf(report))} of your agent's calls (${share(gainOf(report), cost.of)}; ${bar}).`;
   const [headline, reason] = {
