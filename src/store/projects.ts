@@ -106,7 +106,9 @@ export class Projects {
     const former = this.#find((one) => one.path.includes(path) && (one.commit.includes(commit) || !one.commit.length));
     // Another repository with the same root commit may have been cloned to the same place.
     if (!former || !remote || (clonedFrom(checkout) === remote && !former.left.includes(remote))) return undefined;
-    const old = former.remote.filter((one) => !former.path.includes(one));
+    // A fork's upstream is not left behind.
+    const kept = [...former.path, ...remoteUrls(checkout).map(normaliseRemote)];
+    const old = former.remote.filter((one) => !kept.includes(one));
     const isStillThere = (other: string): boolean => {
       const tree = workingTreeOf(other);
       const clone = tree ? findCheckout(tree) : undefined;

@@ -186,6 +186,16 @@ test("a checkout takes its project to a new address and back, and the address th
   expect(idOf(clone(source, SHOP))).not.toBe(id);
 });
 
+test("a fork that is renamed keeps its project, which other clones of its upstream still share", () => {
+  const { idOf } = machine();
+  const source = repository();
+  const folder = clone(source, SHOP);
+  const id = idOf(folder);
+  git(folder, "remote", "add", "upstream", SHOP);
+  expect(["git@example.com:me/shop.git", MOVED].map((url) => idOf(withRemote(folder, url)))).toEqual([id, id]);
+  expect(idOf(clone(source, SHOP))).toBe(id);
+});
+
 test("a clone that leaves its template keeps its rules, and from then on shares nothing with the other clones", () => {
   const template = repository();
   const box = sandbox({ project: clone(template) });
