@@ -42,7 +42,9 @@ export function restoreEffects(
   returning: string[] = [],
 ): LoggedEffect[] {
   const seq = taken ? log.placeAt(taken) : snapshotNamed(log, name).seq;
-  return log.since(seq).flatMap(({ id, content, before: then, after: now, first, action }) => {
+  return log.since(seq).flatMap(({ id, content, before, after: now, first, action }) => {
+    // What `unlearn` took back stays so, since its evidence is gone.
+    const then = action === "unlearn" ? first : before;
     // It has left its project, so it goes back to how it arrived: before that, it would be in neither journal.
     const hasArrived = Boolean(taken) && action === MOVE && then.state === "gone" && now.state !== "gone";
     const isLaterProposal = action === "propose" || (action === "import" && first.state === "proposed");

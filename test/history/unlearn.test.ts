@@ -124,6 +124,16 @@ test.each([
   expect(box.json("memory", "list", "--state", "all")).toMatchObject([{ id, state, strikes: { count: 0 } }]);
 });
 
+test("restoring a snapshot does not bring back the drafts of a run that was taken back since", () => {
+  const box = sandbox();
+  const { run } = learn(box, exported(...HISTORY));
+  box.json("memory", "snapshot", "learned");
+  box.json("unlearn", run);
+  box.json("memory", "add", "Added later.");
+  box.json("memory", "restore", "learned");
+  expect(box.json("memory", "list", "--state", "all")).toEqual([]);
+});
+
 test("a draft that autoApprove activated is taken back", () => {
   const box = sandbox();
   box.configure({ autoApprove: "all" });
