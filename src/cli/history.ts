@@ -63,7 +63,7 @@ export function endingOf(learned: Learned, stores: ProjectStore[], drafts: numbe
     prose(`Read ${count(read, "session")}, ${sessions} with something new: ${found}.${left}`),
     ...(run ? [dim(`To forget what was read: ${asTyped(commandLine("unlearn", run), process.env)}`)] : []),
     others.length > 0 ? prose(`Of ${count(others.length, "other project")}, hardwon is worth using in ${where}.`) : "",
-    ...verdictLines(first.report, first.project.name, drafts),
+    ...verdictLines(first.report, first.project.name, { drafts }),
   ];
   return { ...first, lines };
 }

@@ -4,7 +4,7 @@ import { count, shorten, unbroken } from "../prompt/words.ts";
 import type { ProjectStore } from "../runtime/project-store.ts";
 import type { CostlyWall, Report } from "../runtime/report/model.ts";
 import type { LessonUse } from "../runtime/report/records.ts";
-import { joinReports, reportOf } from "../runtime/report/report.ts";
+import { joinReports, mostToGain, reportOf } from "../runtime/report/report.ts";
 import { verdictOf, wallCost } from "../runtime/report/verdict.ts";
 import { Projects } from "../store/projects.ts";
 import { type Context, isoArgument, subcommand } from "./context.ts";
@@ -43,11 +43,11 @@ function draftRow(answers: number, say: string): string {
 }
 
 /** The verdict, up to its next command. With that and a few lines more, it fits a screen of 24 by 80. */
-export function verdictLines(report: Report, name: string, drafts?: number): string[] {
+export function verdictLines(report: Report, name: string, given: { drafts?: number; reason?: string }): string[] {
   const { headline, reason, cost, replay, happened, advice } = verdictOf(report);
   return [
     bold(prose(`${unbroken(name)}: ${headline}`)),
-    prose(reason),
+    prose(given.reason ?? reason),
     "",
     prose(cost.title),
     indent(bold(prose(cost.walls, 2))),
@@ -58,7 +58,7 @@ export function verdictLines(report: Report, name: string, drafts?: number): str
     prose(`${happened.title}: ${happened.sentence}`),
     "",
     report.step ? prose(advice) : bold(prose(advice)),
-    ...(report.step?.drafts ?? []).slice(0, drafts).map(({ answers, say }) => draftRow(answers, say)),
+    ...(report.step?.drafts ?? []).slice(0, given.drafts).map(({ answers, say }) => draftRow(answers, say)),
   ];
 }
 
@@ -86,10 +86,10 @@ function lessonLines(context: Context, uses: LessonUse[]): string[] {
   ];
 }
 
-function reportLines(context: Context, report: Report, name: string): string[] {
+function reportLines(context: Context, report: Report, name: string, reason?: string): string[] {
   const walls = report.walls.filter(({ needsLesson }) => needsLesson).slice(0, SHOWN_WALLS);
   return [
-    ...verdictLines(report, name),
+    ...verdictLines(report, name, { reason }),
     ...nextLines(nextCommand(context, report)),
     ...section("What the active lessons and house rules did", lessonLines(context, report.lessons)),
     ...section(
@@ -110,12 +110,14 @@ export function addReportCommand(program: Command, context: Context): void {
     .option("--all", "every project on this machine, as one")
     .action(({ since, all }: { since?: string; all?: boolean }) => {
       const projects = all ? new Projects(context.home).all() : [context.project("read")];
-      const report = joinReports(
-        projects.map((project) => {
-          using store = context.storeOf(project);
-          return reportHere(store, since);
-        }),
-      );
+      const each = projects.map((project) => {
+        using store = context.storeOf(project);
+        return { name: project.name, ...reportHere(store, since) };
+      });
+      const report = joinReports(each);
+      // The verdict is that of one project, and the sums could contradict it.
+      const [best, second] = each.filter(({ calls }) => calls > 0).sort(mostToGain);
+      const reason = best && second && `${unbroken(best.name)} has most to gain. ${verdictOf(best).reason}`;
       const nothing = [
         `No calls have been recorded${since ? " since then" : ""}${all ? "" : " in this project"}.`,
         next(context.suggest("learn")),
@@ -124,7 +126,7 @@ export function addReportCommand(program: Command, context: Context): void {
       const command = isEmpty ? context.suggest("learn") : nextCommand(context, report);
       const name = all ? "All projects" : context.project("read").name;
       context.print({ ...report, next: command ?? null }, () =>
-        isEmpty ? nothing : reportLines(context, report, name),
+        isEmpty ? nothing : reportLines(context, report, name, reason),
       );
     });
 }

@@ -48,6 +48,14 @@ test("--all adds up every project, also from one that has no calls", () => {
   expect(elsewhere.json("report", "--all")).toMatchObject({ calls: 1, failures: 1 });
 });
 
+test("--all gives the figures of the project that its verdict is about, and not the sum", () => {
+  const first = sandbox();
+  const calls = (length) => Array.from({ length }, (_, n) => ({ shell: `echo ${n}` }));
+  play(first, calls(2));
+  play(sandbox({ home: first.home }), calls(2));
+  expect(first.run(["report", "--all"]).stdout).toMatch(/too early.*Only\s2\scalls.*of 4 calls/s);
+});
+
 test("of many lessons the report lists the busiest and counts the rest, and its JSON has all", () => {
   const box = sandbox();
   for (const name of ["one", "two", "three", "four", "five"])
