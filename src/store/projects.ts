@@ -1,7 +1,16 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { replaceFile } from "./files.ts";
-import { type Checkout, clonedFrom, findCheckout, mainPath, normaliseRemote, remoteUrls, rootCommit } from "./git.ts";
+import {
+  type Checkout,
+  clonedFrom,
+  findCheckout,
+  headCommit,
+  mainPath,
+  normaliseRemote,
+  remoteUrls,
+  rootCommit,
+} from "./git.ts";
 import { shortHash } from "./hash.ts";
 import { aliasTable, JOURNAL_FILE, projectFolder } from "./home.ts";
 import { appendLines, encodeLine, readRecords } from "./log.ts";
@@ -130,7 +139,11 @@ export class Projects {
     const remotes = checkout ? remoteUrls(checkout).map(normaliseRemote) : [];
     const [remote] = remotes;
     const byRemote = this.#find((project) => remote !== undefined && project.remote.includes(remote));
-    if (byRemote) return { known: byRemote, aliases: { remote, path } };
+    if (byRemote) {
+      // It began before its first commit. Where the root takes too long to find, the head keeps it from being sought again.
+      const head = checkout && byRemote.commit.length === 0 ? headCommit(checkout) : undefined;
+      return { known: byRemote, aliases: { remote, path, commit: head && checkout && (rootCommit(checkout) ?? head) } };
+    }
 
     // A clone of the project's own folder has that folder as its remote, which is no other repository.
     const hasNoOtherRemote = (project: Known): boolean =>

@@ -196,6 +196,22 @@ test("a fork that is renamed keeps its project, which other clones of its upstre
   expect(idOf(clone(source, SHOP))).toBe(id);
 });
 
+test("a project that began before its first commit is not taken by another repository in its old place", () => {
+  const { idOf } = machine();
+  const folder = newPath();
+  const begin = (url) => {
+    mkdirSync(folder);
+    git(folder, "init");
+    return idOf(withRemote(folder, url));
+  };
+  const id = begin(SHOP);
+  git(folder, "commit", "--allow-empty", "-m", "First");
+  expect(idOf(folder)).toBe(id);
+  const moved = move(folder);
+  expect(begin("git@example.com:other/blog.git")).not.toBe(id);
+  expect(idOf(moved)).toBe(id);
+});
+
 test("a clone that leaves its template keeps its rules, and from then on shares nothing with the other clones", () => {
   const template = repository();
   const box = sandbox({ project: clone(template) });
