@@ -31,19 +31,21 @@ function cluesIn(tokens: string[]): string[] {
   }
 }
 
-const pairAt = (text: string, at: number): number => (text.charCodeAt(at) << 7) ^ text.charCodeAt(at + 1);
+/** Clues are filed by a hash of this many characters at their start. */
+const START = 3;
+const SLOTS = 4096;
+const slotAt = (text: string, at: number): number =>
+  (text.charCodeAt(at) * 961 + text.charCodeAt(at + 1) * 31 + text.charCodeAt(at + 2)) & (SLOTS - 1);
 
 function indexOf(patterns: RegExp[]) {
   const always: RegExp[] = [];
-  const byStart = new Map<number, [string, RegExp][]>();
+  const slots = new Array<{ clue: string; pattern: RegExp }[] | undefined>(SLOTS).fill(undefined);
   for (const pattern of new Set(patterns)) {
     const clues = cluesIn(pattern.source.match(TOKEN)?.reverse() ?? []).map((clue) => clue.toLowerCase());
-    if (shortest(clues) < 2) always.push(pattern);
-    else
-      for (const clue of clues)
-        byStart.set(pairAt(clue, 0), [...(byStart.get(pairAt(clue, 0)) ?? []), [clue, pattern]]);
+    if (shortest(clues) < START) always.push(pattern);
+    else for (const clue of clues) slots[slotAt(clue, 0)] = [...(slots[slotAt(clue, 0)] ?? []), { clue, pattern }];
   }
-  return { always, byStart };
+  return { always, slots };
 }
 
 /** Gives the patterns that match a line. It runs only those whose fixed words are in it, and so compiles only those. */
@@ -51,11 +53,14 @@ export function sieve(patterns: RegExp[]): (line: string) => RegExp[] {
   let index: ReturnType<typeof indexOf> | undefined;
   return (line) => {
     index ??= indexOf(patterns);
-    const [text, likely] = [line.toLowerCase(), [...index.always]];
-    for (let at = 0; at < text.length - 1; at++) {
-      const clues = index.byStart.get(pairAt(text, at));
-      if (clues)
-        for (const [clue, one] of clues) if (text.startsWith(clue, at) && !likely.includes(one)) likely.push(one);
+    const { always, slots } = index;
+    const text = line.toLowerCase();
+    const likely = always.slice();
+    for (let at = 0; at + START <= text.length; at++) {
+      const filed = slots[slotAt(text, at)];
+      if (!filed) continue;
+      for (const { clue, pattern } of filed)
+        if (text.startsWith(clue, at) && !likely.includes(pattern)) likely.push(pattern);
     }
     return likely.filter((pattern) => pattern.test(line));
   };

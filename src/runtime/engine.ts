@@ -59,7 +59,7 @@ export class Engine {
   /** The one way in, for hosts, history and scenarios alike. Any process can handle any event. */
   handle(event: HostEvent): Reply {
     if (this.#mode === "live") this.#dropPurged();
-    return this.store.forOneEvent(() => this.#dispatch(event));
+    return this.store.atOnce(() => this.#dispatch(event));
   }
 
   #dispatch(event: HostEvent): Reply {

@@ -62,8 +62,8 @@ export class ProjectStore {
     for (const { cache } of [this.memories.project, this.memories.journal(true), this.evidenceIndex]) cache.newSlice();
   }
 
-  /** Does the work of one event: with a new slice, and with one look at the journals. */
-  forOneEvent<T>(work: () => T): T {
+  /** Does the work of one event or report: with a new slice, and with one look at the journals. */
+  atOnce<T>(work: () => T): T {
     this.newSlice();
     return this.memories.project.cache.atOnce(() => this.memories.journal(true).cache.atOnce(work));
   }

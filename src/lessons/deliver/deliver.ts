@@ -73,11 +73,18 @@ function storedFor({ memories, trying = [] }: LessonStore, { cues, said }: Cued)
   return [...trying, ...lookUp(memories, cues, said, ["active"]).filter((stored) => !isReplaced(stored))];
 }
 
+/** Each lesson of the packs, with the texts among its cues. */
+let withTexts: [PackLesson, string[]][] | undefined;
+
 function packedUnder({ cues: all, said }: Cued): PackLesson[] {
+  withTexts ??= packLessons().map((one) => [
+    one,
+    one.cues.flatMap((cue) => (cue.startsWith(SAYS) ? cue.slice(SAYS.length) : [])),
+  ]);
   const cues = new Set(all);
-  const isCued = (cue: string): boolean =>
-    cues.has(cue) || (cue.startsWith(SAYS) && said.includes(cue.slice(SAYS.length)));
-  return packLessons().filter((packed) => packed.cues.some(isCued));
+  return withTexts
+    .filter(([one, texts]) => one.cues.some((cue) => cues.has(cue)) || texts.some((text) => said.includes(text)))
+    .map(([one]) => one);
 }
 
 /** The lessons of the packs that could match a call. */

@@ -76,7 +76,7 @@ export function reportOf(store: ProjectStore, facts: Facts, since = ""): Report 
   } = cache.get<Partial<Report>>(TOTALS, since) ?? {};
   const classes = cache.all<Counted>(FAILURES, since);
   const repeats = classes.reduce((sum, one) => sum + one.repeats, 0);
-  const replayed = replay(store, facts, since);
+  const replayed = store.atOnce(() => replay(store, facts, since));
   const failed = byCall(replayed);
   const cost = costOf(failed, cache.count(REPLAYED, since));
   const savedBy = (group: Group): number => failed.filter((call) => groupOf(call) === group).length;
