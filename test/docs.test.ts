@@ -42,7 +42,7 @@ function machine() {
 const RUN = {
   sh(box, text) {
     // The tests of the first run and CI itself run these.
-    const scripts = [...text.matchAll(/^npm (?:run )?(\w+)/gm)].map(([, name]) => name);
+    const scripts = [...text.matchAll(/^npm (\w+)/gm)].map(([, name]) => name);
     if (scripts.length > 0) expect(Object.keys(manifest.scripts)).toEqual(expect.arrayContaining(scripts));
     else box.exec("bash", "-ec", text);
   },
