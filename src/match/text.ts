@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import type { RE2JS } from "re2js";
+import { areMet, cluesIn, needsOf } from "../read/clues.ts";
 import { memoized } from "../store/recent.ts";
-import { areMet, cluesIn, needsOf } from "./clues.ts";
 
 /** What a pattern's named groups and a command's `<name>`s stand for. */
 export type Names = Record<string, string>;

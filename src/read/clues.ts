@@ -3,10 +3,11 @@
 /** A text that must be there, or choices of which one must hold. */
 type Need = string | Need[][];
 
-/** An escape, a class, a count, the opening of a group, or any other character. */
+/** An escape, a class, a count, the opening of a group, plain words with no count after them, or any other character, as RE2 or JavaScript writes them. */
 const ATOM =
-  /\\(?:[pPx]\{[^}]*\}|x..|[pP].|\d+|.)|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]|\{\d*,?\d*\}|\((?:\?(?:P?<\w+>|[\w-]*:?))?|./gs;
-const LITERAL = /^(?:[ -~](?<![.^$+?*{[\\])|\\\W)$/;
+  /\\(?:[pPxu]\{[^}]*\}|x..|u.{4}|k<\w+>|[pP].|\d+|.)|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]|\{\d*,?\d*\}|\((?:\?(?:P?<\w+>|<?[=!]|[\w-]*:?))?|[\w ]+(?![*+?{])|./gs;
+const LOOKAROUND = /^\(\?<?[=!]/;
+const LITERAL = /^(?:[\w ]+|[ -~](?<![.^$+?*{[\\])|\\\W)$/;
 
 /** Takes atoms up to the end of their group. */
 function choicesIn(atoms: string[]): Need[][] {
@@ -19,8 +20,9 @@ function choicesIn(atoms: string[]): Need[][] {
       choices.push(needs);
     } else if (atom.startsWith("(")) {
       const group = choicesIn(atoms);
-      needs.push(...(isOptional() ? [] : [group]), "");
-    } else if (LITERAL.test(atom) && !isOptional()) needs.push(`${needs.pop()}${atom.slice(-1)}`);
+      needs.push(...(isOptional() || LOOKAROUND.test(atom) ? [] : [group]), "");
+    } else if (LITERAL.test(atom) && !isOptional())
+      needs.push(`${needs.pop()}${atom.startsWith("\\") ? atom.slice(1) : atom}`);
     else needs.push("");
   }
   return choices;
