@@ -39,7 +39,7 @@ export function takeBack(home: string, run: LearnRun, openStore: OpenStore): Dra
     {
       using store = openStore(project);
       for (const lesson of offeredToAll(store.memories, run.id)) {
-        const first = projects.find(({ id }) => id === store.memories.firstToDraft(lesson.key));
+        const first = projects.find(({ id }) => id === store.memories.firstDrafts.projectOf(lesson.key));
         using other = first && openStore(first);
         if (other) reviveTwin(other.memories, lesson, run.id);
       }

@@ -69,7 +69,7 @@ export function takeBackDrafts(memories: Memories, run: string): DraftsTakenBack
       const { effects, kept } = reversal(memories, journal, run);
       const withdrawn = effects.flatMap(({ id, standing }) => (standing.state === "gone" ? id : []));
       for (const { lesson } of [...kept, ...withdrawn.map((id) => memories.get(id))])
-        if (lesson && !global) memories.forgetDrafted(lesson.key);
+        if (lesson && !global) memories.firstDrafts.forget(lesson.key);
       all.withdrawn.push(...withdrawn);
       all.kept.push(...kept);
       return effects.length > 0 ? { action: "unlearn", effects } : undefined;

@@ -6,11 +6,11 @@ import { type Clock, isoTime } from "../store/clock.ts";
 import type { EvidenceLog } from "../store/evidence.ts";
 import { ifPresent } from "../store/files.ts";
 import { globalFolder, JOURNAL_FILE } from "../store/home.ts";
-import { JsonFolder } from "../store/json-folder.ts";
 import { type Project, Projects } from "../store/projects.ts";
 import { Refusal } from "../store/refusal.ts";
 import { admit } from "./admit.ts";
 import { commit, finishInterrupted, type Journals } from "./commit.ts";
+import { FirstDrafts } from "./first-drafts.ts";
 import { Journal } from "./journal.ts";
 import type { JournalEntry } from "./journal-format.ts";
 import { type Actor, type Body, type Memory, NO_ACTION, noSuchMemory, type Standing } from "./memory.ts";
@@ -67,6 +67,7 @@ export class Memories {
   /** The run of `learn` that is writing. */
   learned: string | undefined;
   readonly project: Journal;
+  readonly firstDrafts: FirstDrafts;
   readonly #global: Journal;
   readonly #pair: Journals;
   readonly #options: MemoriesOptions;
@@ -77,6 +78,7 @@ export class Memories {
     this.#options = options;
     this.project = new Journal({ folder: project.folder, global: false, waitMs });
     this.#global = new Journal({ folder: globalFolder(home), global: true, waitMs });
+    this.firstDrafts = new FirstDrafts(home, project.id);
     this.#pair = { project: this.project, global: this.#global };
     if (!hosted) this.finishInterrupted();
   }
@@ -175,24 +177,6 @@ export class Memories {
     return admit(body, hintBudget, global ? undefined : project.root);
   }
 
-  /** Notes that this project has drafted a lesson, and tells whether another one did so first. */
-  draftedElsewhere(key: string): boolean {
-    const { project } = this.#options;
-    const first = this.firstToDraft(key);
-    if (!first) this.#drafted().write(key, project.id);
-    return Boolean(first) && first !== project.id;
-  }
-
-  /** The id of the project that first drafted a lesson about the machine. */
-  firstToDraft(key: string): string | undefined {
-    return this.#drafted().read(key);
-  }
-
-  /** Takes back this project's claim to have drafted a lesson first. */
-  forgetDrafted(key: string): void {
-    if (this.firstToDraft(key) === this.#options.project.id) this.#drafted().remove(key);
-  }
-
   /** Every project in the store. */
   projects(): Project[] {
     return new Projects(this.#options.home).all();
@@ -201,10 +185,6 @@ export class Memories {
   close(): void {
     this.project.cache.close();
     this.#global.cache.close();
-  }
-
-  #drafted(): JsonFolder<string> {
-    return new JsonFolder(join(this.#options.home, "drafted"));
   }
 
   /** The journals in which an operation is to be undone. Refuses one that has a part in another project's. */

@@ -94,7 +94,7 @@ export class DraftQueue {
       planned.action === "propose" &&
       !planned.auto &&
       Boolean(lesson.belongsTo) &&
-      memories.draftedElsewhere(lesson.key);
+      memories.firstDrafts.draftedElsewhere(lesson.key);
     const done = memories.decide({ actor: "trigger", reason: this.#reason(draft), global }, () => {
       const operation = this.#operation(draft);
       if (!global) return operation;
