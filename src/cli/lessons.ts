@@ -56,8 +56,10 @@ function check(
   const facts: Facts = (question) => {
     const answer = look(question);
     if (!(answer instanceof Object)) asked.add(`${question.kind} ${unbroken(question.name)} is ${answer ?? "unknown"}`);
-    if (answer instanceof Object && "fault" in answer && failing.size < failing.add(question.name).size)
+    else if ("fault" in answer && !failing.has(question.name)) {
+      failing.add(question.name);
       warn(`the facet ${question.name} failed, so its lesson does not act: ${answer.fault}`);
+    }
     return answer;
   };
   const files = pathsOf(listOf(edit), place.cwd, place.root, true);
@@ -71,12 +73,13 @@ function check(
           : [];
   const [found] = matches();
   if (!found) {
-    const looked = asked.size > 0 ? [`The facts that were looked up: ${[...asked].join("; ")}.`] : [];
-    store.everyPack = true;
-    const off = matches()
-      .slice(0, 1)
-      .map(({ candidate }) => `A built-in one would: ${context.suggest(["lessons", "enable", candidate.lesson.id])}`);
-    context.print({ how: "none" }, () => ["No active lesson acts on it.", ...looked, ...off]);
+    context.print({ how: "none" }, () => {
+      const looked = asked.size > 0 ? [`The facts that were looked up: ${[...asked].join("; ")}.`] : [];
+      store.everyPack = true;
+      const id = matches()[0]?.candidate.lesson.id;
+      const off = id ? [`A built-in one would: ${context.suggest(["lessons", "enable", id])}`] : [];
+      return ["No active lesson acts on it.", ...looked, ...off];
+    });
     return;
   }
   const { how, to, say, candidate } = found;

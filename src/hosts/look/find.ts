@@ -2,6 +2,7 @@ import { type Dirent, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { endsIn } from "../../match/facts.ts";
 import { foldersUp } from "../../match/named-tests/project/places.ts";
+import { words } from "../../shell/words.ts";
 import { MAX_FOLDER_BYTES, statOf } from "./files.ts";
 import { askGit } from "./git.ts";
 
@@ -11,7 +12,9 @@ const COST = 15;
 const MAX_GIT_SEARCHES = 2;
 /** These are listed, but not entered: what is in them was installed, built or copied. */
 const CLOSED =
-  /^(?:node_modules|vendor|Pods|target|dist|coverage|__pycache__|site-packages|\.?venv|\.?worktrees|\.(?:git|hg|jj|build|cache|next|nuxt|turbo|tox|yarn|gradle|terraform|\w+_cache))$/;
+  words(`node_modules vendor Pods target dist coverage __pycache__ site-packages venv .venv worktrees .worktrees
+  .git .hg .jj .build .cache .next .nuxt .turbo .tox .yarn .gradle .terraform`);
+const isClosed = (name: string): boolean => CLOSED.has(name) || /^\.\w+_cache$/.test(name);
 
 /** The paths that end in a text. The list is empty only if the whole project was searched. */
 export type Finder = (end: string) => string[] | undefined;
@@ -35,7 +38,7 @@ function walk(root: string): { paths: string[]; isWhole: boolean } {
     left -= COST + (entries?.length ?? 0);
     for (const entry of entries ?? []) {
       paths.push(folder + entry.name);
-      if (entry.isDirectory() && !CLOSED.test(entry.name)) queue.push(`${folder}${entry.name}/`);
+      if (entry.isDirectory() && !isClosed(entry.name)) queue.push(`${folder}${entry.name}/`);
     }
   }
   return { paths, isWhole };
@@ -48,11 +51,7 @@ function tracked(root: string, end: string): string[] {
   if (name === ".") return [];
   const files = askGit(root, ["ls-files", "--", `./${name}`, `*/${name}`, `*/${name}/*`]) ?? [];
   const paths = new Set(files.slice(0, MAX_NAMES / COST).flatMap((file) => foldersUp(file).slice(0, -1)));
-  const isOpen = (path: string): boolean =>
-    !path
-      .split("/")
-      .slice(0, -1)
-      .some((part) => CLOSED.test(part));
+  const isOpen = (path: string): boolean => !path.split("/").slice(0, -1).some(isClosed);
   return [...paths].filter((path) => endsIn(path, end) && isOpen(path) && statOf(join(root, path)));
 }
 
