@@ -34,6 +34,7 @@ describe.skipIf(lacks("chromium"))("finding and acting in Chromium", () => {
       await route.continue();
     };
     await page().route("**/operations", changeItFirst, { times: 1 });
+    await rested();
     await press("a");
     await page().getByText("Conflict").waitFor();
     await left(2);
