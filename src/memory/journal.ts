@@ -2,14 +2,14 @@ import { join } from "node:path";
 import { DETECTOR_VERSION } from "../read/index.ts";
 import { Cache } from "../store/cache.ts";
 import { foldEach, type Source } from "../store/catch-up.ts";
-import { JOURNAL_FILE } from "../store/home.ts";
+import { JOURNAL_FILE, JOURNAL_INDEX, TALLY_FILE } from "../store/home.ts";
 import { Refusal } from "../store/refusal.ts";
 import { applyEntry, JOURNAL_SCHEMA } from "./index-fold.ts";
 import { foldEntries } from "./journal-format.ts";
 import { MemoryIndex } from "./memory-index.ts";
 import { OperationLog } from "./operation-log.ts";
 import { applyMark, TALLY_SCHEMA, Tally } from "./tally.ts";
-import { TALLY_FILE, tallyFiles } from "./tally-files.ts";
+import { tallyFiles } from "./tally-files.ts";
 
 const SCHEMA_VERSION = 10;
 /** A line of the journal takes as long to index as this many of the tally. */
@@ -45,7 +45,7 @@ export class Journal {
     };
     const fold = foldEach((fields) => applyMark(this.cache, fields));
     this.cache = new Cache({
-      path: join(folder, "index.sqlite"),
+      path: join(folder, JOURNAL_INDEX),
       version: SCHEMA_VERSION * 1000 + DETECTOR_VERSION,
       schema: `${JOURNAL_SCHEMA}; ${TALLY_SCHEMA}`,
       // The journal comes first: a digest or a hint can do without counts, but not without memories.

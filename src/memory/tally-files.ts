@@ -4,6 +4,7 @@ import type { Cache } from "../store/cache.ts";
 import { type Slice, sliceOf } from "../store/catch-up.ts";
 import { DAY_MS } from "../store/clock.ts";
 import { makeFolder, namesIn, sizeOf } from "../store/files.ts";
+import { TALLY_FILE } from "../store/home.ts";
 import { upkeepNotes } from "../store/json-folder.ts";
 import { tallyLock, withLock } from "../store/lock.ts";
 import { appendDurably, appendLines } from "../store/log.ts";
@@ -11,7 +12,6 @@ import { markAt, stateOf } from "../store/progress.ts";
 import { Refusal } from "../store/refusal.ts";
 import { mergeMarks } from "./tally-merge.ts";
 
-export const TALLY_FILE = "tally.logfmt";
 /** The size at which the file that hooks append to is closed. */
 const CLOSED_AT_BYTES = 4 * 1024 * 1024;
 const CLOSED = /^\d{6}\.logfmt$/;

@@ -4,6 +4,7 @@ import { Cache } from "./cache.ts";
 import { foldEach } from "./catch-up.ts";
 import { type Evidence, evidenceFiles, LEVELS, type Level, readSpill, toEvidence } from "./evidence.ts";
 import type { Offsets } from "./evidence-tail.ts";
+import { EVIDENCE_INDEX } from "./home.ts";
 import type { Fields } from "./logfmt.ts";
 import { searchable } from "./searchable.ts";
 
@@ -56,7 +57,7 @@ export class EvidenceIndex {
   constructor(folder: string, filing: Filing, waitMs = 60_000) {
     this.#filing = filing;
     this.#folder = folder;
-    this.#path = join(folder, "evidence.sqlite");
+    this.#path = join(folder, EVIDENCE_INDEX);
     this.cache = new Cache({
       path: this.#path,
       version: SCHEMA_VERSION * 1000 + filing.version,

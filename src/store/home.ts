@@ -16,6 +16,10 @@ export const storeHome = (env: Env): string => resolve(env.HARDWON_HOME || join(
 export const aliasTable = (home: string): string => join(home, "projects.logfmt");
 export const projectFolder = (home: string, id: string): string => join(home, "projects", id);
 export const JOURNAL_FILE = "journal.logfmt";
+export const TALLY_FILE = "tally.logfmt";
+export const SEEN_FILE = "seen.logfmt";
+export const JOURNAL_INDEX = "index.sqlite";
+export const EVIDENCE_INDEX = "evidence.sqlite";
 export const globalFolder = (home: string): string => join(home, "global");
 
 /** Replaced by every purge, which tells running plugins to drop what they hold in memory. */

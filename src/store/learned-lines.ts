@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { discardDatabase } from "./discard.ts";
 import { evidenceFiles, spillPath } from "./evidence.ts";
 import { ifPresent, namesIn } from "./files.ts";
+import { EVIDENCE_INDEX, JOURNAL_INDEX, SEEN_FILE, TALLY_FILE } from "./home.ts";
 import { tallyLock, withLock } from "./lock.ts";
 import { readRecords } from "./log.ts";
 
@@ -45,11 +46,10 @@ function removeSpills(folder: string, evidence: string[], run: string): void {
 export function removeLearnedLines(folder: string, run: string): void {
   const evidence = evidenceFiles(folder).map(({ path }) => path);
   removeSpills(folder, evidence, run);
-  for (const path of [...evidence, join(folder, "seen.logfmt")]) blankLines(path, "learned", run);
+  for (const path of [...evidence, join(folder, SEEN_FILE)]) blankLines(path, "learned", run);
   for (const path of logsIn(join(folder, "sessions"))) blankLines(path, "by", run);
   withLock(tallyLock(folder), LOCK_WAIT_MS, () => {
-    for (const path of [...logsIn(join(folder, "tally")), join(folder, "tally.logfmt")])
-      blankLines(path, "learned", run);
+    for (const path of [...logsIn(join(folder, "tally")), join(folder, TALLY_FILE)]) blankLines(path, "learned", run);
   });
-  for (const name of ["index.sqlite", "evidence.sqlite"]) discardDatabase(join(folder, name));
+  for (const name of [JOURNAL_INDEX, EVIDENCE_INDEX]) discardDatabase(join(folder, name));
 }

@@ -3,7 +3,7 @@ import { join, relative, sep } from "node:path";
 import { discardDatabase } from "./discard.ts";
 import { Eraser } from "./eraser.ts";
 import { ifPresent, namesIn, parseJson, replaceFile } from "./files.ts";
-import { aliasTable, globalFolder, projectFolder, purgeMarker } from "./home.ts";
+import { aliasTable, EVIDENCE_INDEX, globalFolder, JOURNAL_INDEX, projectFolder, purgeMarker } from "./home.ts";
 import { journalLock, tallyLock, withLock } from "./lock.ts";
 import { decodeLine, seal } from "./log.ts";
 import { formatRecord } from "./logfmt.ts";
@@ -22,7 +22,7 @@ const NEWLINE = 0x0a;
 const SHARED_FOLDERS = ["hosts", "installs", "skills"];
 const PROJECT_ID = /^[0-9a-f]{16}$/;
 const DATABASE = /\.sqlite(?:-\w+)?$/;
-const INDEXES = ["index.sqlite", "evidence.sqlite"];
+const INDEXES = [JOURNAL_INDEX, EVIDENCE_INDEX];
 
 /** A stretch of a file, and how to give its bytes without the secret. */
 interface Piece {
@@ -110,9 +110,9 @@ function eraseFolder(folder: string, secret: string): Purged[] {
     if (purged.files > 0) dropIndex(index);
     return purged;
   };
-  const journal = withLock(journalLock(folder), LOCK_WAIT_MS, () => erase(below("journal"), "index.sqlite"));
-  const tally = withLock(tallyLock(folder), LOCK_WAIT_MS, () => erase(below("tally"), "index.sqlite"));
-  const evidence = erase(below(`evidence${sep}`), "evidence.sqlite");
+  const journal = withLock(journalLock(folder), LOCK_WAIT_MS, () => erase(below("journal"), JOURNAL_INDEX));
+  const tally = withLock(tallyLock(folder), LOCK_WAIT_MS, () => erase(below("tally"), JOURNAL_INDEX));
+  const evidence = erase(below(`evidence${sep}`), EVIDENCE_INDEX);
   const done = new Set(["journal", "tally", `evidence${sep}`].flatMap(below));
   const rest = eraseAll(
     textsBelow(folder).filter((path) => !done.has(path)),

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { crc32 } from "./hash.ts";
+import { SEEN_FILE } from "./home.ts";
 import { appendLines, encodeLine, readRecords } from "./log.ts";
 
 /** 52 bits of two independent hashes. History has millions of calls, and a number is the cheapest key to hold. */
@@ -22,7 +23,7 @@ export class Seen {
   /** `learned` is the run of `learn` that is writing. */
   constructor(folder: string, learned?: string) {
     this.#learned = learned;
-    this.#path = join(folder, "seen.logfmt");
+    this.#path = join(folder, SEEN_FILE);
   }
 
   add(mark: number): void {

@@ -3,6 +3,7 @@ import { acknowledgeDamage, type Damage } from "../../runtime/damage.ts";
 import type { ProjectStore } from "../../runtime/project-store.ts";
 import { evidenceFiles } from "../../store/evidence.ts";
 import { sizeOf } from "../../store/files.ts";
+import { TALLY_FILE } from "../../store/home.ts";
 import { appendLines } from "../../store/log.ts";
 import { hostsWith } from "../list.ts";
 import { signsOfLife } from "../signs-of-life.ts";
@@ -19,7 +20,7 @@ export function repair(store: ProjectStore): Repaired {
   const { home, project } = store;
   for (const folder of [home, project.folder, join(project.folder, "evidence")]) checkWritable(folder);
   // A torn last line counts as damage only once it has been ended.
-  for (const path of [...evidenceFiles(project.folder).map((file) => file.path), join(project.folder, "tally.logfmt")])
+  for (const path of [...evidenceFiles(project.folder).map((file) => file.path), join(project.folder, TALLY_FILE)])
     if (sizeOf(path) > 0) appendLines(path, "");
   const signs = signsOfLife(home);
   const cleared = hostsWith("plugins")
