@@ -43,8 +43,9 @@ const LINKS = (
 
 function linkAt(text: string, start: number, end: number): { way: Way; link: string; at: number } | undefined {
   for (const { way, pattern, opening } of LINKS) {
+    if (opening && !text.endsWith(opening, start)) continue;
     pattern.lastIndex = end;
-    const match = text.endsWith(opening, start) && pattern.exec(text);
+    const match = pattern.exec(text);
     if (match) return { way, link: match[1] ?? match[0], at: pattern.lastIndex };
   }
   return undefined;

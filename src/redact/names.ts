@@ -1,3 +1,5 @@
+import { memoized } from "../store/recent.ts";
+
 /** What a name says of its value: a person chose it, a service issued it, or it may be either or nothing of the kind. */
 export type Telling = "password" | "token" | "maybe";
 
@@ -51,8 +53,9 @@ function tellingWord(word: string, before: string): Telling | undefined {
   return MAYBE.test(word) ? "maybe" : undefined;
 }
 
-/** Judges a name by its words, however they are joined. `before` is the word in front of it, as in `API key`. */
-export function tellingOf(name: string, before = ""): Telling | undefined {
+/** Output repeats its names, and several finders ask about each. */
+const tellingAfter = memoized((phrase: string): Telling | undefined => {
+  const [before, name] = [phrase.slice(0, phrase.indexOf(" ")), phrase.slice(phrase.indexOf(" ") + 1)];
   const words = wordsOf(name);
   const last = words.at(-1) ?? "";
   // Vault lets in whoever holds this id.
@@ -71,4 +74,7 @@ export function tellingOf(name: string, before = ""): Telling | undefined {
     found = "maybe";
   }
   return found;
-}
+});
+
+/** Judges a name by its words, however they are joined. `before` is the word in front of it, as in `API key`. */
+export const tellingOf = (name: string, before = ""): Telling | undefined => tellingAfter(`${before} ${name}`);

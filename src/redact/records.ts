@@ -14,7 +14,7 @@ const NAME_FIELD = new RegExp(
   "gi",
 );
 const VALUE_FIELD = new RegExp(String.raw`(?<![\w.-])(?:${VALUE_KEY})${SIGN}(?:[|>]-?\r?\n[ \t]{1,80})?`, "iy");
-const VALUE_OR_BRACE = new RegExp(`[{}]|${VALUE_FIELD.source}`, "gi");
+const VALUE_FIELDS = new RegExp(VALUE_FIELD.source, "gi");
 const VALUE = /(\\?["'])((?:(?!\1)(?:\\.|[^\\\n]))*)|[^\s"'{[\\][^\s"'}]*/y;
 const ARROW = / (?:->|=>) /y;
 /** A line's number, then its indent with a diff's or a list's marks, then its key. */
@@ -41,12 +41,16 @@ function valuesAt(text: string, at: number, telling: Telling, mayChange = true):
 /** Where the values start that stand between the brace before `from` and its partner. */
 function valuesInBraces(text: string, from: number): number[] {
   const places: number[] = [];
-  let depth = 0;
-  for (const { 0: token, index } of text.slice(from, from + MAX_REACH).matchAll(VALUE_OR_BRACE)) {
-    if (token === "{") depth++;
-    else if (token === "}") depth--;
-    else if (depth === 0) places.push(from + index + token.length);
-    if (depth < 0) break;
+  const end = Math.min(from + MAX_REACH, text.length);
+  for (let at = from, start = from, depth = 0; at <= end && depth >= 0; at++) {
+    const step = at === end || text[at] === "}" ? -1 : text[at] === "{" ? 1 : 0;
+    if (step === 0) continue;
+    // What stands in inner braces is not searched.
+    if (depth === 0)
+      for (const { 0: field, index } of text.slice(start, at).matchAll(VALUE_FIELDS))
+        places.push(start + index + field.length);
+    depth += step;
+    start = at + 1;
   }
   return places;
 }

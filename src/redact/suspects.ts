@@ -59,11 +59,24 @@ const IS_LOOKED_UP = /^\W*(?:\w+ )?(?:not (?:found|exist)|already )/;
 const ENDS_LINE = /^["',\s*]*$/;
 const OPENS_QUOTE = /["']$/;
 
+/** An address, a file's name or another long value. */
+const SAYS_NOTHING = /[\w.-]{1,30}(?:@[a-z-]+\.[\w.-]+|\.[a-z]{2,3} )|\w{20,40}\d\w*/g;
+
+/** At least the last `count` words of a line, read from its end so that the rest costs nothing. */
+function lastWords(line: string, count: number): string[] {
+  const words: string[] = [];
+  const near = line.slice(-MAX_WORD * count);
+  for (let end = near.length; end > 0 && words.length < count; ) {
+    const start = end > 1 ? near.lastIndexOf(" ", end - 2) + 1 : 0;
+    words.unshift(...wordsOf(near.slice(start, end).replace(SAYS_NOTHING, " ")));
+    end = start;
+  }
+  return words;
+}
+
 /** What the words in front of a value make of it. The nearest that says anything decides. */
 function calledBy(lead: string, reach: number): "secret" | "harmless" | undefined {
-  const words = wordsOf(
-    lead.slice(-MAX_WORD * (reach + 1)).replace(/[\w.-]{1,30}(?:@[a-z-]+\.[\w.-]+|\.[a-z]{2,3} )|\w{20,40}\d\w*/g, " "),
-  );
+  const words = lastWords(lead, reach + 1);
   for (let at = words.length - 1; at >= Math.max(0, words.length - reach); at--) {
     const word = words[at] ?? "";
     if (HARMLESS.test(word)) return "harmless";
@@ -132,8 +145,9 @@ const IS_SECRET: Record<Looks, (suspect: Suspect) => boolean> = {
     if (isCalledSecret || (isRevealed && (ENDS_LINE.test(tail) || tail.startsWith("|")))) return true;
     // One word and a number is too common to go on a hint.
     if (/^[A-Za-z][a-z]+[_-]?\d+$/.test(value) && !OPENS_QUOTE.test(lead)) return false;
+    if (CUE.test(label ?? lead)) return true;
     // The lines above speak for a value only if its own says little.
-    return CUE.test(label ?? (wordsOf(lead).length > 3 && !/\W[[(]/.test(lead) ? lead : `${above.join(" ")} ${lead}`));
+    return !label && CUE.test(`${above.join(" ")} ${lead}`) && (wordsOf(lead).length <= 3 || /\W[[(]/.test(lead));
   },
   opaque({ value, label, lead, tail, isRevealed, isCalledSecret }) {
     const standsApart =

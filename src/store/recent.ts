@@ -26,8 +26,7 @@ export class Recent<Value> extends Map<string, Value> {
 export function memoized<T>(work: (text: string) => T, limit = 1000): (text: string) => T {
   const known = new Recent<T>(limit);
   return (text) => {
-    const answer = known.get(text) ?? work(text);
-    known.set(text, answer);
-    return answer;
+    if (!known.has(text)) known.set(text, work(text));
+    return known.get(text) as T;
   };
 }
