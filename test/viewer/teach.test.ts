@@ -80,6 +80,7 @@ describe.skipIf(lacks("chromium"))("teaching and choosing in Chromium", () => {
       await page.getByLabel("Rewrite the command before it runs").check();
       await see("→ STAGE=1 ./deploy.sh");
       await page.getByLabel("For every project").check();
+      await page.locator("[aria-keyshortcuts=a][aria-disabled=false]").waitFor();
       await page.keyboard.press("a");
       await see("Approved 1 proposal");
       expect(box.json("memory", "list")).toMatchObject([{ id, delivery: "rewrite", global: true }]);
