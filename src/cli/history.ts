@@ -40,14 +40,19 @@ export function learnFrom(context: Context, paths: string[]): { learned: Learned
 }
 
 /** What `learn` and `start` end on: the verdict of one project, and a line on the others. */
-export interface Ending {
+export interface ClosingReport {
   project: Project;
   report: Report;
   lines: string[];
 }
 
 /** It is about the project `here` if that was learned, and otherwise about the one with most to gain. It shows that many `drafts`. */
-export function endingOf(learned: Learned, stores: ProjectStore[], drafts: number, here?: Project): Ending | undefined {
+export function closingReportOf(
+  learned: Learned,
+  stores: ProjectStore[],
+  drafts: number,
+  here?: Project,
+): ClosingReport | undefined {
   const isHere = ({ project }: { project: Project }): number => Number(project.id === here?.id);
   const [first, ...others] = stores
     .map((store) => ({ project: store.project, report: reportHere(store) }))
@@ -105,7 +110,7 @@ export function addHistoryCommands(program: Command, context: Context): void {
       if (paths.length === 0 && !(await mayFileAll(context, pathsOr(paths)))) return;
       const { learned, stores } = learnFrom(context, pathsOr(paths));
       context.print(learned, () => {
-        const ending = endingOf(learned, stores, SHOWN_DRAFTS, context.project("read"));
+        const ending = closingReportOf(learned, stores, SHOWN_DRAFTS, context.project("read"));
         if (!ending) return learned.skipped > 0 ? "No session could be read." : NO_HISTORY;
         return [...ending.lines, ...nextLines(nextCommand(context, ending.report))];
       });

@@ -1,7 +1,7 @@
 import { Argument, type Command } from "commander";
 import { createPatch } from "diff";
 import { prepareBundles } from "../hosts/bundle/prepare.ts";
-import type { ConfigChange, Scope } from "../hosts/host.ts";
+import type { ConfigChange, InstallScope } from "../hosts/host.ts";
 import { anyHostWith, hostsWith } from "../hosts/list.ts";
 import { isPresent } from "../hosts/setup/programs.ts";
 import { repair } from "../hosts/setup/repair.ts";
@@ -29,7 +29,7 @@ const withSetupOptions = (command: Command): Command =>
     .option("--global", "the host's own config, for every project, rather than this project's")
     .option("--dry-run", "show the change, and write nothing");
 
-const scopeOf = (context: Context, global: boolean | undefined): Scope => ({
+const scopeOf = (context: Context, global: boolean | undefined): InstallScope => ({
   env: process.env,
   root: global ? undefined : context.project("read").root,
 });

@@ -14,7 +14,7 @@ import { globalFolder, JOURNAL_FILE } from "../store/home.ts";
 import { type Project, Projects } from "../store/projects.ts";
 import { canAsk } from "./asking.ts";
 import { type Context, subcommand, wholeNumber } from "./context.ts";
-import { type Ending, endingOf, learnFrom, mayFileAll } from "./history.ts";
+import { type ClosingReport, closingReportOf, learnFrom, mayFileAll } from "./history.ts";
 import { asTyped, installOffer } from "./install-offer.ts";
 import { offerPacks } from "./packs-offer.ts";
 import { bold, prose, warn, write } from "./print.ts";
@@ -102,7 +102,7 @@ function startingProject(context: Context): Project | undefined {
 }
 
 /** Prints the verdict and its next step. The packs are offered only where they are that step, so that nothing competes with it. */
-async function tellVerdict(context: Context, { project, report, lines }: Ending): Promise<void> {
+async function tellVerdict(context: Context, { project, report, lines }: ClosingReport): Promise<void> {
   const tellNext = (command: string | undefined): void =>
     context.print(undefined, () =>
       command ? `Next: use the viewer, or run ${bold(asTyped(command, process.env))}` : [],
@@ -120,11 +120,11 @@ async function start(context: Context, paths: string[], options: ServeOptions): 
   const { learned, stores = [] } = paths.length > 0 ? learnFrom(context, paths) : {};
   const noHistory = `No history of ${anyHostWith("history")} was found`;
   // With the viewer's address below it, a screen has room for one draft.
-  const ending = learned && endingOf(learned, stores, 1);
+  const closing = learned && closingReportOf(learned, stores, 1);
   for (const store of stores) store.close();
-  if (ending) {
-    if (!context.json) await tellVerdict(context, ending);
-    return serve(context, ending.project, { ...options, page: learned.sessions > 0 ? "report" : undefined });
+  if (closing) {
+    if (!context.json) await tellVerdict(context, closing);
+    return serve(context, closing.project, { ...options, page: learned.sessions > 0 ? "report" : undefined });
   }
   const own = startingProject(context);
   if (own && !context.json) context.print(undefined, () => `${noHistory}. This is what your store already holds.`);

@@ -54,7 +54,7 @@ export interface HostHistory {
 }
 
 /** Where the plugin is installed: for the project at `root` or, without one, for every project. */
-export interface Scope {
+export interface InstallScope {
   env: Env;
   root?: string | undefined;
 }
@@ -70,12 +70,12 @@ export interface ConfigChange {
 /** A host's own way of installing. Planning writes nothing, and throws a `Refusal` at a config that it cannot use. */
 export interface Installer {
   /** The files that can name the plugin, whether or not they exist. */
-  configs(scope: Scope): string[];
+  configs(scope: InstallScope): string[];
   /** How one of them names it, if it does. `broken` is a copy that is gone, and `outdated` an entry that `install` would now write otherwise. */
   entryIn(config: string): { spec: string; broken: boolean; outdated?: boolean } | undefined;
   /** A step that changes nothing stands for "already installed". `home` is the store. */
-  planInstall(scope: Scope, home: string): ConfigChange[];
-  planUninstall(scope: Scope, home: string): ConfigChange[];
+  planInstall(scope: InstallScope, home: string): ConfigChange[];
+  planUninstall(scope: InstallScope, home: string): ConfigChange[];
   /** What the user must still do after installing. */
-  advice?(scope: Scope): string[];
+  advice?(scope: InstallScope): string[];
 }

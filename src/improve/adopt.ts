@@ -5,7 +5,7 @@ import { isoTime } from "../store/clock.ts";
 import { FORMAT_VERSION } from "../store/log.ts";
 import { Refusal } from "../store/refusal.ts";
 import { Library, type LibraryEntry } from "./library.ts";
-import type { Candidate, RunLedger } from "./run-ledger.ts";
+import type { RunCandidate, RunLedger } from "./run-ledger.ts";
 import type { Runs } from "./runs.ts";
 import type { Lab } from "./supervisor.ts";
 import {
@@ -23,7 +23,7 @@ import { dirtyFiles } from "./workspace.ts";
 /** All that a person is shown before they decide. */
 export interface Offer {
   run: RunLedger;
-  candidate: Candidate;
+  candidate: RunCandidate;
   before: Surface;
   after: Surface;
   diff: string;

@@ -7,7 +7,7 @@ import { Refusal } from "../store/refusal.ts";
 import { applyAnswer, parseAnswer } from "./answers.ts";
 import { type Briefing, composeBrief, type ProbedEdit, proposeBrief, selectBrief } from "./briefs.ts";
 import { type ProbeSummary, summariseCalls, summaryText } from "./probe-summary.ts";
-import type { Candidate, RunLedger } from "./run-ledger.ts";
+import type { RunCandidate, RunLedger } from "./run-ledger.ts";
 import type { Lab, Supervisor } from "./supervisor.ts";
 import { changedPaths, type Surface, type SurfaceRules, writeFiles } from "./surface.ts";
 import { removeFolder, Snapshot } from "./workspace.ts";
@@ -18,7 +18,7 @@ interface Probed {
   deliverables: string[];
 }
 
-type CandidateSurface = { candidate: Candidate; surface: Surface };
+type CandidateSurface = { candidate: RunCandidate; surface: Surface };
 
 interface Setup {
   lab: Lab;

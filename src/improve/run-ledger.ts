@@ -17,7 +17,7 @@ export type RunState =
   | "capped"
   | "failed";
 
-export interface Candidate {
+export interface RunCandidate {
   label: string;
   /** What its editor said about it. */
   notes: string;
@@ -58,7 +58,7 @@ export interface RunLedger {
   /** The children that are running. */
   active: string[];
   baselines: ProbeSummary[];
-  candidates: Candidate[];
+  candidates: RunCandidate[];
   selection?: { label: string; by: "only" | "judge" | "fallback"; reason: string } | undefined;
   adoption?: { label: string; entry: string } | undefined;
   /** The memory that reflection proposed, or why there is none. */

@@ -4,7 +4,7 @@ import { messageOf } from "../store/refusal.ts";
 import { BUNDLED_SKILLS, SKILL_FILE, skillsAt } from "./folders.ts";
 import { parseSkill } from "./front-matter.ts";
 import { findOutgoing, type Outgoing } from "./outgoing.ts";
-import type { Listing, PrivateSkills } from "./private-skills.ts";
+import type { PrivateSkills, SkillListing } from "./private-skills.ts";
 import { hashTree, readTreeIfPresent, realPlace } from "./tree.ts";
 
 interface ListedSkill {
@@ -36,7 +36,7 @@ function progressOf(outgoing: Outgoing, name: string): Pick<ListedSkill, "stage"
   };
 }
 
-function listed(skills: PrivateSkills, listing: Listing): Pick<ListedSkill, "stage" | "drift"> {
+function listed(skills: PrivateSkills, listing: SkillListing): Pick<ListedSkill, "stage" | "drift"> {
   try {
     const outgoing = findOutgoing(skills, listing);
     const { stage, drift } = outgoing ? progressOf(outgoing, listing.target) : { stage: "source" as const, drift: [] };

@@ -1,7 +1,7 @@
 import { commandLine } from "../prompt/words.ts";
 import { Refusal } from "../store/refusal.ts";
 import { SKILL_FILE } from "./folders.ts";
-import type { Listing, PrivateSkills, SkillReview } from "./private-skills.ts";
+import type { PrivateSkills, SkillListing, SkillReview } from "./private-skills.ts";
 import { textOf } from "./scan.ts";
 import { hashTree, readTreeIfPresent, type Tree } from "./tree.ts";
 
@@ -20,7 +20,7 @@ export interface Outgoing {
 }
 
 /** A skill's name must be its folder's, and a host reads only UTF-8 that starts with the front matter. */
-function publishable(tree: Tree, { source, target }: Listing): Tree {
+function publishable(tree: Tree, { source, target }: SkillListing): Tree {
   return tree.map((file) => {
     const text = file.path === SKILL_FILE ? textOf(file) : undefined;
     if (text === undefined) return file;
@@ -29,7 +29,7 @@ function publishable(tree: Tree, { source, target }: Listing): Tree {
   });
 }
 
-export function findOutgoing(skills: PrivateSkills, listing: Listing): Outgoing | undefined {
+export function findOutgoing(skills: PrivateSkills, listing: SkillListing): Outgoing | undefined {
   const staged = readTreeIfPresent(skills.place("staging", listing));
   if (!staged) return undefined;
   const review = skills.review(listing);
@@ -52,7 +52,7 @@ export function findOutgoing(skills: PrivateSkills, listing: Listing): Outgoing 
   };
 }
 
-export function outgoingOf(skills: PrivateSkills, listing: Listing): Outgoing {
+export function outgoingOf(skills: PrivateSkills, listing: SkillListing): Outgoing {
   const outgoing = findOutgoing(skills, listing);
   if (outgoing) return outgoing;
   throw new Refusal(

@@ -25,7 +25,7 @@ const listingSchema = z.looseObject({
   sync: z.boolean().default(true),
   publicCandidate: z.boolean().default(false),
 });
-export type Listing = z.infer<typeof listingSchema>;
+export type SkillListing = z.infer<typeof listingSchema>;
 
 const signed = { by: z.string(), ts: z.string() };
 const reviewSchema = z.looseObject({
@@ -41,7 +41,7 @@ export type SkillReview = z.infer<typeof reviewSchema>;
 /** The private side of skills: the manifest, the staging area, and what people have approved. One for each user. */
 export class PrivateSkills {
   readonly folder: string;
-  readonly manifest: IndexFile<Listing>;
+  readonly manifest: IndexFile<SkillListing>;
   readonly #reviews: IndexFile<SkillReview>;
   readonly #override: string | undefined;
 
@@ -62,7 +62,7 @@ export class PrivateSkills {
     return withLock(join(this.folder, "lock.sqlite"), LOCK_WAIT_MS, work);
   }
 
-  listings(): Listing[] {
+  listings(): SkillListing[] {
     const listings = this.manifest.read();
     if (!listings)
       throw new Refusal(
@@ -78,7 +78,7 @@ export class PrivateSkills {
   }
 
   /** By its public name, or else by its source's. */
-  listing(name: string): Listing {
+  listing(name: string): SkillListing {
     checked({ source: name, target: "any", root: this.folder });
     const listings = this.listings();
     const listing = listings.find(({ target }) => target === name) ?? listings.find(({ source }) => source === name);
@@ -90,7 +90,7 @@ export class PrivateSkills {
     return listing;
   }
 
-  add(wanted: z.input<typeof listingSchema>): Listing {
+  add(wanted: z.input<typeof listingSchema>): SkillListing {
     const listing = checked(wanted);
     const { root, source, target } = listing;
     if (["staging", "candidates"].some((name) => isWithin(realPlace(join(this.folder, name)), realPlace(root)))) {
@@ -106,17 +106,17 @@ export class PrivateSkills {
     return listing;
   }
 
-  rootOf(listing: Listing): string {
+  rootOf(listing: SkillListing): string {
     return this.#override ?? listing.root;
   }
 
   /** Undefined if it is missing. */
-  source(listing: Listing): Tree | undefined {
+  source(listing: SkillListing): Tree | undefined {
     return readSource(this.rootOf(listing), listing.source);
   }
 
   /** A skill's place in the staging area. `candidates` holds what `sanitize` made of it. */
-  place(area: "staging" | "candidates", { target }: Listing): string {
+  place(area: "staging" | "candidates", { target }: SkillListing): string {
     return join(this.folder, area, target);
   }
 
@@ -125,7 +125,7 @@ export class PrivateSkills {
     for (const name of [".gitignore", ".npmignore"]) replaceFile(join(this.folder, area, name), "*\n");
   }
 
-  review({ target }: Listing): SkillReview {
+  review({ target }: SkillListing): SkillReview {
     return this.#reviews.read()?.find(({ name }) => name === target) ?? { name: target, waivers: [] };
   }
 
@@ -134,7 +134,7 @@ export class PrivateSkills {
   }
 }
 
-function checked(listing: z.input<typeof listingSchema>): Listing {
+function checked(listing: z.input<typeof listingSchema>): SkillListing {
   const { data, error } = listingSchema.safeParse(listing);
   if (data) return data;
   const [issue] = error.issues;

@@ -7,14 +7,14 @@ import { redact } from "../redact/secrets.ts";
 import { replaceSpans } from "../redact/spans.ts";
 import { Refusal } from "../store/refusal.ts";
 import { type Outgoing, outgoingOf } from "./outgoing.ts";
-import type { Listing, PrivateSkills, SkillReview } from "./private-skills.ts";
+import type { PrivateSkills, SkillListing, SkillReview } from "./private-skills.ts";
 import { FRONT_MATTER, INVALID_TEXT, scanSkill, textOf } from "./scan.ts";
 import { writeTree } from "./tree.ts";
 
 /** One listed skill on its way out. */
 export interface SkillToPublish {
   skills: PrivateSkills;
-  listing: Listing;
+  listing: SkillListing;
   words: PrivateWords;
 }
 

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { isoTime } from "../store/clock.ts";
 import { replaceFile } from "../store/files.ts";
 import { messageOf } from "../store/refusal.ts";
-import type { Listing, PrivateSkills } from "./private-skills.ts";
+import type { PrivateSkills, SkillListing } from "./private-skills.ts";
 import { hashTree, readTreeIfPresent, writeTree } from "./tree.ts";
 
 const STATUSES = ["synced", "unchanged", "missing-source", "skipped", "error"] as const;
@@ -36,7 +36,7 @@ interface SyncReport {
 
 function syncOne(
   skills: PrivateSkills,
-  listing: Listing,
+  listing: SkillListing,
   { changedOnly, checkOnly }: SyncOptions,
 ): Omit<SyncResult, "name" | "source"> {
   if (!listing.sync) return { status: "skipped", detail: "its `sync` is false" };
@@ -55,7 +55,12 @@ function syncOne(
 }
 
 /** Copies listed skills from their source to staging, and nowhere else. One failure does not stop the rest. */
-export function syncSkills(skills: PrivateSkills, listings: Listing[], options: SyncOptions, now: number): SyncReport {
+export function syncSkills(
+  skills: PrivateSkills,
+  listings: SkillListing[],
+  options: SyncOptions,
+  now: number,
+): SyncReport {
   const { checkOnly = false } = options;
   function syncAll(): SyncReport {
     const results = listings.map((listing): SyncResult => {

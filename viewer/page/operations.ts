@@ -2,14 +2,18 @@ import { useRef, useState } from "preact/hooks";
 import type { Memory } from "../../src/memory/memory.ts";
 import type { OperationRequest, OperationResult } from "../server/requests.ts";
 import { post } from "./api.ts";
-import type { Notice } from "./parts/toast.tsx";
+import type { ToastMessage } from "./parts/toast.tsx";
 import type { ProjectState } from "./project.ts";
 
 /** Holds a request to the versions that were on screen. */
 export const seen = (memories: Memory[]): Record<string, string> =>
   Object.fromEntries(memories.map(({ id, updated }) => [id, updated]));
 
-function noticeOf({ operation }: OperationRequest, { op, action, subject }: OperationResult, text: string): Notice {
+function noticeOf(
+  { operation }: OperationRequest,
+  { op, action, subject }: OperationResult,
+  text: string,
+): ToastMessage {
   if (action === "undo")
     return {
       op,
@@ -24,7 +28,7 @@ function noticeOf({ operation }: OperationRequest, { op, action, subject }: Oper
 }
 
 interface Operations extends Pick<ProjectState, "submit" | "act" | "refuse"> {
-  notice: Notice | undefined;
+  notice: ToastMessage | undefined;
   dismiss(): void;
   /** Undoes the latest of this page's operations that still stands. */
   undoLast(): void;
@@ -32,7 +36,7 @@ interface Operations extends Pick<ProjectState, "submit" | "act" | "refuse"> {
 
 /** Sends a project's operations one at a time, in the order that they were asked for, and reports each. */
 export function useOperations(project: string, refresh: () => void): Operations {
-  const [said, setSaid] = useState<{ project: string; notice: Notice }>();
+  const [said, setSaid] = useState<{ project: string; notice: ToastMessage }>();
   /** What was done or redone on this page in each project, the latest last. */
   const made = useRef<Record<string, string[]>>({}).current;
   const line = useRef({ last: Promise.resolve() as Promise<unknown>, refusals: 0 }).current;

@@ -41,10 +41,10 @@ export const summariseTouched = (all: Touched[]): TouchedSummary => ({
 });
 
 /** A preview with its lists cut short. */
-export type Effect = Preview & TouchedSummary & { yaml: string };
+export type DeliveryPreview = Preview & TouchedSummary & { yaml: string };
 
 /** What a lesson does with one delivery, where it is or once it is made global. */
-export function effectOf(store: ProjectStore, memory: Memory, how: Delivery, global: boolean): Effect {
+export function effectOf(store: ProjectStore, memory: Memory, how: Delivery, global: boolean): DeliveryPreview {
   const moved = global && !memory.global ? { ...memory, ...forEveryProject(memory), global } : memory;
   if (!answersCalls(moved)) throw new Refusal("invalid", `${memory.id} is no lesson that answers a call.`);
   const { touched, overlaps, sentence } = previewOf(store, moved, how);
@@ -70,7 +70,7 @@ interface Rehearsal {
   /** Why it cannot be saved. */
   problem?: string;
   sentence?: string;
-  effect?: Effect;
+  effect?: DeliveryPreview;
   note?: string | undefined;
   /** A delivery that the text asks for, and that saving does not grant. */
   ungranted?: Delivery | undefined;

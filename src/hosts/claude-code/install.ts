@@ -11,7 +11,7 @@ import {
   planFolderRemoval,
   skillFiles,
 } from "../hooks/plugin-folder.ts";
-import type { Installer, Scope } from "../host.ts";
+import type { Installer, InstallScope } from "../host.ts";
 import { claudeHome } from "./home.ts";
 import { SERVER_EVENTS } from "./payload.ts";
 import { skillLinks } from "./skills.ts";
@@ -30,7 +30,7 @@ const ourManifest = z.object({
 });
 
 /** Claude Code loads a plugin that lies among the skills, so none of its settings has to change. */
-const folderOf = ({ env, root }: Scope): string =>
+const folderOf = ({ env, root }: InstallScope): string =>
   join(root ? join(root, ".claude") : claudeHome(env), "skills", SERVER_NAME);
 
 function hooks(): object {

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
-import type { Installer, Scope } from "../host.ts";
+import type { Installer, InstallScope } from "../host.ts";
 import { type ConfigEditor, planAddition, planRemoval, readConfig } from "../setup/config-file.ts";
 import { codexHome } from "./home.ts";
 import { HOOK_COUNT, lackingIn, withHooks, withoutHooks } from "./hook-entries.ts";
@@ -11,7 +11,8 @@ import { serverIn, withoutServer, withServer } from "./server-table.ts";
  * it needs no trust, and the hooks in `hooks.json` name only the server.
  */
 
-const fileOf = ({ env, root }: Scope, name: string): string => join(root ? join(root, ".codex") : codexHome(env), name);
+const fileOf = ({ env, root }: InstallScope, name: string): string =>
+  join(root ? join(root, ".codex") : codexHome(env), name);
 
 const FILES: [name: string, editor: ConfigEditor][] = [
   ["config.toml", { add: withServer, remove: withoutServer }],

@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import { namesIn } from "../../store/files.ts";
 import { configHome, dataHome, type Env } from "../../store/home.ts";
-import type { Scope } from "../host.ts";
+import type { InstallScope } from "../host.ts";
 import { readConfig } from "../setup/config-file.ts";
 import { entriesIn, treeOf, valueIn } from "../setup/entries.ts";
 
@@ -20,7 +20,7 @@ const extraConfigs = ({ OPENCODE_CONFIG: file }: Env): string[] => (file ? [reso
 const hasList = (path: string): boolean => Boolean(valueIn(treeOf(path, readConfig(path) ?? ""), "plugin"));
 const hasEntry = (path: string): boolean => entriesIn(PLUGIN_KEYS, path, readConfig(path) ?? "").length > 0;
 
-export function configs({ env, root }: Scope): string[] {
+export function configs({ env, root }: InstallScope): string[] {
   if (root) return [join(root, ".opencode"), root].flatMap(configsIn);
   return [...new Set([...movedConfigs(env), ...configsIn(usualFolder(env)), legacyConfig(env), ...extraConfigs(env)])];
 }
@@ -36,7 +36,7 @@ function usualTargets(env: Env, isVersion2: () => boolean): string[] {
   return inForce ? [inForce, ...modern.filter((path) => !hasList(path))] : modern;
 }
 
-export function targets({ env, root }: Scope, isVersion2: () => boolean): string[] {
+export function targets({ env, root }: InstallScope, isVersion2: () => boolean): string[] {
   if (root) return configs({ env, root });
   const isMoved = folderInForce(env) !== resolve(usualFolder(env));
   return [...extraConfigs(env).filter(hasEntry), ...(isMoved ? movedConfigs(env) : usualTargets(env, isVersion2))];
@@ -45,13 +45,13 @@ export function targets({ env, root }: Scope, isVersion2: () => boolean): string
 const tuiFilesIn = (folder: string): string[] => [join(folder, "tui.jsonc"), join(folder, "tui.json")];
 
 /** Where version 1 looks for the plugins of its terminal UI. The lists of all these files add up. */
-export function tuiTargets({ env, root }: Scope): string[] {
+export function tuiTargets({ env, root }: InstallScope): string[] {
   if (root) return [join(root, ".opencode"), root].flatMap(tuiFilesIn);
   return tuiFilesIn(folderInForce(env));
 }
 
 /** On its first start, version 2 copies the global `tui.json` into its `cli.json`. */
-export function tuiConfigs(scope: Scope): string[] {
+export function tuiConfigs(scope: InstallScope): string[] {
   if (scope.root) return tuiTargets(scope);
   const folders = new Set([folderInForce(scope.env), resolve(usualFolder(scope.env))]);
   return [...folders].flatMap((folder) => [...tuiFilesIn(folder), join(folder, "cli.json")]);

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { parseJsonc } from "../../runtime/settings.ts";
 import { readText } from "../../store/files.ts";
 import { type Env, userHome } from "../../store/home.ts";
-import type { Scope } from "../host.ts";
+import type { InstallScope } from "../host.ts";
 
 const settingsSchema = z.object({ sessionDir: z.string().optional() });
 
@@ -11,7 +11,7 @@ const settingsSchema = z.object({ sessionDir: z.string().optional() });
 const expanded = (path: string, env: Env): string => resolve(path.replace(/^~(?=$|[\\/])/, () => userHome(env)));
 export const agentFolder = (env: Env): string => expanded(env.PI_CODING_AGENT_DIR || "~/.pi/agent", env);
 
-export const settingsFile = ({ env, root }: Scope): string =>
+export const settingsFile = ({ env, root }: InstallScope): string =>
   join(root ? join(root, ".pi") : agentFolder(env), "settings.json");
 
 /** The user's own setting only: a clone is not trusted to say what is read as history. */

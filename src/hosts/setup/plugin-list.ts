@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { Installer, Scope } from "../host.ts";
+import type { Installer, InstallScope } from "../host.ts";
 import { type ConfigEditor, planAddition, planRemoval, readConfig, untouched } from "./config-file.ts";
 import { entriesIn, treeOf, valueIn } from "./entries.ts";
 import { appendItem, removeItem, replaceItem } from "./jsonc-edit.ts";
@@ -14,9 +14,9 @@ interface ListConfig {
   /** The lists that can name the plugin. It is added to the first. */
   keys: [string, ...string[]];
   /** The files that can name the plugin. */
-  configs(scope: Scope): string[];
+  configs(scope: InstallScope): string[];
   /** Those in which an entry is safe and takes effect, if not all. The first that exists is edited, or else the last is made. */
-  targets?(scope: Scope): string[];
+  targets?(scope: InstallScope): string[];
   /** `install` makes a project's folder for the file, which goes with it if it is then empty. */
   makesFolder?: boolean;
 }

@@ -1,6 +1,6 @@
 import type { Cause, Failure, Step } from "../../read/index.ts";
 import { has } from "../../shell/programs.ts";
-import type { Difference, Part } from "./repair.ts";
+import type { CommandPart, Difference } from "./repair.ts";
 
 /** Matches a command that has one of these verbs as a word, or as part of a script's name. */
 const verbs = (list: string): RegExp => new RegExp(`(?:^|[ :/._-])(?:${list})(?:$|[ :._-])`);
@@ -18,7 +18,7 @@ const SET = verbs("export|source|\\.|ln|config");
 const MAKE_FILE = verbs("cp|mkdir|touch");
 
 /** For each kind of fault, the parts of a command and the kinds of other command that can cure it. */
-const CURES: Record<Cause, [Part[], RegExp[]]> = {
+const CURES: Record<Cause, [CommandPart[], RegExp[]]> = {
   "not-found": [
     ["program", "wrapper", "setup", "variable", "directory"],
     [INSTALL, GENERATE, SET],

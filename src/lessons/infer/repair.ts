@@ -6,7 +6,7 @@ import type { Retry } from "../../session/findings.ts";
 /** The parts of a command that stand in front of its arguments. They decide together how it starts. */
 const FRONT = ["setup", "variable", "wrapper", "program"] as const;
 
-export type Part =
+export type CommandPart =
   | "directory"
   | (typeof FRONT)[number]
   | "flag"
@@ -22,7 +22,7 @@ export type Part =
 
 /** One way in which the later attempt differs from the failed one. It may be the fix, or a bystander. */
 export interface Difference {
-  part: Part;
+  part: CommandPart;
   change: Change;
   /** The words that only the failed attempt has, and those that only the later one has. */
   removed: string[];

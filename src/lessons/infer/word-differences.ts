@@ -3,7 +3,7 @@ import type { Change } from "../../match/compose/fix.ts";
 import { nameOf } from "../../read/errors/about.ts";
 import type { Step } from "../../read/index.ts";
 import { isFlag, isRewording, tokensOf, typed, without } from "../../shell/steps.ts";
-import type { Difference, Part } from "./repair.ts";
+import type { CommandPart, Difference } from "./repair.ts";
 
 /** The same stretch of two commands. */
 export interface Words {
@@ -29,7 +29,7 @@ const isName = (word: string): boolean => /^[a-z][\w:-]*$/i.test(word);
 
 export function swapped(
   { failed, later }: Words,
-  part: Part,
+  part: CommandPart,
   removed: string[],
   added: string[],
   loose = false,
@@ -86,7 +86,7 @@ function operandDifference(words: Words, { head, next }: Hunk, removed: string[]
       (come ? gone.slice(0, 1) : gone).map((token) => swapped(words, "token", [token], come ? [come] : [], true)),
     );
   }
-  const within = (part: Part, front: string[], back: string[] = []): Difference[] => [
+  const within = (part: CommandPart, front: string[], back: string[] = []): Difference[] => [
     { ...swapped(words, part, [...front, ...removed, ...back], [...front, ...added, ...back]), removed, added },
   ];
   const isSubcommand = head.slice(1).every(isName) && head.length <= 2 && [...removed, ...added].every(isName);

@@ -19,7 +19,7 @@ import type { ProjectStore } from "../project-store.ts";
 export const GROUPS = ["active", "waiting", "packs"] as const;
 export type Group = (typeof GROUPS)[number];
 
-export interface Answer {
+export interface GroupAnswer {
   group: Group;
   memory: LessonMemory;
   /** Of a pack's lesson that is off: the pack, unless a person has said no to the lesson. */
@@ -31,18 +31,18 @@ export interface Replayed {
   kind: "wall" | "everyday" | "edit";
   /** Its error struck in more than one session. */
   recurs: boolean;
-  answers: Answer[];
+  answers: GroupAnswer[];
 }
 
-const answerOf = (memory: LessonMemory): Answer => ({
+const answerOf = (memory: LessonMemory): GroupAnswer => ({
   group: memory.state === "active" ? "active" : "waiting",
   memory,
 });
 
 /** As in their own trials, a stored lesson's `if` is taken to hold, and a pack's is put to today's `facts`. */
-function answersTo(store: ProjectStore, facts: Facts): (struck: Struck) => Answer[] | undefined {
+function answersTo(store: ProjectStore, facts: Facts): (struck: Struck) => GroupAnswer[] | undefined {
   const switches = switchesOf(store);
-  return askOnce((call): Answer[] => {
+  return askOnce((call): GroupAnswer[] => {
     const stored = [...activeFor(store, call, switches), ...lookUpFor(store.memories, call, ["proposed", "stale"])];
     const packed = packedFor(call).map((one) => ({ group: "packs" as const, memory: memoryOfPackLesson(one), one }));
     return [...stored.filter((one) => answersCalls(one) && !one.forgets).map(answerOf), ...packed]
@@ -54,7 +54,7 @@ function answersTo(store: ProjectStore, facts: Facts): (struck: Struck) => Answe
 }
 
 /** The lessons that know no failure and would have acted before a call, by call. A mere rule answers nothing. */
-function actionsBefore(store: ProjectStore): Map<string, { answer: Answer }[]> {
+function actionsBefore(store: ProjectStore): Map<string, { answer: GroupAnswer }[]> {
   const acts = listMemories(store.memories, { states: ["active", "proposed", "stale"] })
     .filter(answersCalls)
     .flatMap((memory) => {

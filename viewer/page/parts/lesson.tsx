@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from "preact";
 import type { Touched } from "../../../src/lessons/trial/recorded.ts";
 import { wouldHaveTouched } from "../../../src/lessons/wording.ts";
 import { count } from "../../../src/prompt/words.ts";
-import type { Effect, TouchedSummary } from "../../server/lessons.ts";
+import type { DeliveryPreview, TouchedSummary } from "../../server/lessons.ts";
 import type { Case } from "../../server/views.ts";
 import { useView } from "../project.ts";
 import { Badge, Card } from "./basics.tsx";
@@ -43,7 +43,7 @@ export function TouchedCalls({ touched, commands, calls, passed }: TouchedSummar
   );
 }
 
-export function EffectCard({ effect }: { effect: Effect }): JSX.Element {
+export function EffectCard({ effect }: { effect: DeliveryPreview }): JSX.Element {
   const { sentence, overlaps } = effect;
   return (
     <Card title={`What it does as a ${effect.how}`}>

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { Wording } from "./text.tsx";
 
-export interface Notice {
+export interface ToastMessage {
   text: string;
   /** The operation that it reports. Without one, it reports a refusal, and stays until it is closed. */
   op?: string;
@@ -23,7 +23,7 @@ export function Toast({
   onUndo,
   onClose,
 }: {
-  notice: Notice | undefined;
+  notice: ToastMessage | undefined;
   onUndo(op: string): void;
   onClose(): void;
 }): JSX.Element {
