@@ -44,6 +44,7 @@ export function restoreEffects(
   const seq = taken ? log.placeAt(taken) : snapshotNamed(log, name).seq;
   return log.since(seq).flatMap(({ id, content, before, after: now, first, action }) => {
     // What `unlearn` took back stays so, since its evidence is gone.
+    if (now.state === "gone" && log.naming(id).at(-1)?.action === "unlearn") return [];
     const then = action === "unlearn" ? first : before;
     // It has left its project, so it goes back to how it arrived: before that, it would be in neither journal.
     const hasArrived = Boolean(taken) && action === MOVE && then.state === "gone" && now.state !== "gone";

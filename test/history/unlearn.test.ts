@@ -134,6 +134,18 @@ test("restoring a snapshot does not bring back the drafts of a run that was take
   expect(box.json("memory", "list", "--state", "all")).toEqual([]);
 });
 
+test("a draft that was changed after a snapshot, and then taken back, stays gone when that is restored", () => {
+  const box = sandbox();
+  const { run } = learn(box, exported(...HISTORY));
+  box.json("memory", "snapshot", "learned");
+  box.json("memory", "approve", waiting(box).find(({ content }) => content === LESSON).id);
+  box.json("memory", "undo");
+  box.json("unlearn", run);
+  box.json("memory", "add", "Added later.");
+  box.json("memory", "restore", "learned");
+  expect(box.json("memory", "list", "--state", "all")).toEqual([]);
+});
+
 test("a draft that autoApprove activated is taken back", () => {
   const box = sandbox();
   box.configure({ autoApprove: "all" });
