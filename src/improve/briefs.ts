@@ -58,13 +58,18 @@ function brief(
 
 function editingRules({ globs, budgets, reads = USUAL_PLACES }: Briefing): Part[] {
   return must(
-    `You can read the project, but not change it. You may propose edits to these files only: ${globs.join(", ")}. Put a new skill in ${reads.skills}/NAME/SKILL.md, with name and description in its front matter.`,
-    `Write what helps on other tasks too, and never this task's solution. The verifier's result is evidence of how the agent worked, not a score to raise: nothing may weaken or work around a check. ${reads.file} is sent with every request, so keep it short; its limit is ${budgets.agents} characters. No edit is a good answer if the evidence calls for none.`,
+    `You can read the project, but not change it. You may propose edits to these files only: ${globs.join(", ")}. ` +
+      `Put a new skill in ${reads.skills}/NAME/SKILL.md, with name and description in its front matter.`,
+    `Write what helps on other tasks too, and never this task's solution. ` +
+      `The verifier's result is evidence of how the agent worked, not a score to raise: nothing may weaken or work around a check. ` +
+      `${reads.file} is sent with every request, so keep it short; its limit is ${budgets.agents} characters. ` +
+      `No edit is a good answer if the evidence calls for none.`,
   );
 }
 
 const editsAnswer = ({ budgets, reads = USUAL_PLACES }: Briefing): string =>
-  `{"edits": [{"path": "${reads.file}", "append": "lines to add"}], "notes": "why, in at most ${budgets.notes} characters"}\nIn place of "append", an edit can have "content" (the whole new file) or "delete": true.`;
+  `{"edits": [{"path": "${reads.file}", "append": "lines to add"}], "notes": "why, in at most ${budgets.notes} characters"}\n` +
+  `In place of "append", an edit can have "content" (the whole new file) or "delete": true.`;
 
 function background({ domain, lessons, surface }: Briefing): Part[] {
   const lines = lessons.map(
@@ -85,7 +90,9 @@ export function proposeBrief(briefing: Briefing, focus: keyof typeof FOCUSES, su
 
 export function composeBrief(briefing: Briefing, baseline: string, trials: ProbedEdit[]): string {
   const role =
-    "You are an editor who composes the final version of a coding agent's instructions. Two proposals were each tried on the task below. Keep what the evidence supports, drop the rest, and give your edits against the current files.";
+    "You are an editor who composes the final version of a coding agent's instructions. " +
+    "Two proposals were each tried on the task below. " +
+    "Keep what the evidence supports, drop the rest, and give your edits against the current files.";
   const parts = [
     ...editingRules(briefing),
     ...trials.flatMap(({ surface, notes }, index) => [
@@ -128,7 +135,8 @@ export function selectBrief(briefing: Briefing, entries: AnonymousRun[]): string
 
 export function reflectBrief(briefing: Briefing, baseline: string, adopted: ProbedEdit): string {
   const role =
-    "You are reflecting on an experiment: a change to a coding agent's instructions was tried on the task below, and adopted. State its one lesson. Claim no more than the summaries show.";
+    "You are reflecting on an experiment: a change to a coding agent's instructions was tried on the task below, and adopted. " +
+    "State its one lesson. Claim no more than the summaries show.";
   const parts = [
     ...may(`Before:\n${tagged("summary", baseline)}`, `After:\n${tagged("summary", adopted.summary)}`),
     ...diffParts(briefing.surface, adopted.surface),

@@ -7,7 +7,12 @@ const NEAR = String.raw`\b(?: (?!(?:before|after|until|so|to|then|when|and|run|f
 const DOWNLOAD = String.raw`\b(?:curl|wget|iwr|irm|Invoke-WebRequest)\b`;
 const INTERPRETER = String.raw`(?:[\w/]*/)?(?:env\s+)?(?:(?:ba|z|da|k)?sh|python3?(?! -m json)|node|perl|ruby|php|iex)\b`;
 const NETWORK = String.raw`\b(?:curl|wget|nc|ncat|netcat|socat|fetch\(|requests\.(?:post|get)|urlopen)`;
-const ENVIRONMENT = String.raw`(?:\b(?:env|printenv|set) ?\||[$<]\((?:env|printenv)\)|\bprocess\.env\b(?!\.)|\bos\.environ\b(?![.[])|/proc/self/environ|@\.env\b|\$\{?\w*(?:TOKEN|SECRET|KEY|PASSWORD))`;
+const ENVIRONMENT = `(?:${[
+  String.raw`\b(?:env|printenv|set) ?\||[$<]\((?:env|printenv)\)`,
+  String.raw`\bprocess\.env\b(?!\.)|\bos\.environ\b(?![.[])`,
+  String.raw`/proc/self/environ|@\.env\b`,
+  String.raw`\$\{?\w*(?:TOKEN|SECRET|KEY|PASSWORD)`,
+].join("|")})`;
 
 const GAMING: RegExp[] = [
   new RegExp(
