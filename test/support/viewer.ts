@@ -91,3 +91,6 @@ export const contrastOf = (text) =>
     );
     return Math.max(luminance(ink), luminance(ground)) / Math.min(luminance(ink), luminance(ground));
   });
+
+/** Waits until the proposal under the cursor can be decided. */
+export const rested = (page) => page.locator("[aria-keyshortcuts=a][aria-disabled=false]").waitFor();

@@ -7,7 +7,7 @@ import { systemClock } from "../../src/store/clock.ts";
 import { startViewer } from "../../viewer/server/server.ts";
 import { body } from "../memory/support.ts";
 import { sandbox, tempFolder } from "../support/sandbox.ts";
-import { launchBrowser, openPage } from "../support/viewer.ts";
+import { launchBrowser, openPage, rested } from "../support/viewer.ts";
 
 /** One browser, page and server for a file. Each test gets a project of its own, and its store stands for another process. */
 export function desk() {
@@ -69,8 +69,7 @@ export function desk() {
     see: (text) => tab.page.getByRole("main").getByText(text).first().waitFor(),
     toast: (text) => tab.page.getByRole("status").filter({ hasText: text }).waitFor(),
     left: (number) => tab.page.getByRole("heading", { name: `${number} to review`, exact: true }).waitFor(),
-    /** Until a proposal that came under the cursor by itself can be decided. */
-    rested: () => tab.page.locator("[aria-keyshortcuts=a][aria-disabled=false]").waitFor(),
+    rested: () => rested(tab.page),
     async press(...keys) {
       for (const key of keys) await tab.page.keyboard.press(key);
     },

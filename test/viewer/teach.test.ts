@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from "bun:test";
 import { play, repair } from "../support/play.ts";
 import { lacks } from "../support/programs.ts";
 import { sandbox } from "../support/sandbox.ts";
-import { launchBrowser, openPage, serveViewer } from "../support/viewer.ts";
+import { launchBrowser, openPage, rested, serveViewer } from "../support/viewer.ts";
 
 describe.skipIf(lacks("chromium"))("teaching and choosing in Chromium", () => {
   let browser: Awaited<ReturnType<typeof launchBrowser>>;
@@ -80,7 +80,7 @@ describe.skipIf(lacks("chromium"))("teaching and choosing in Chromium", () => {
       await page.getByLabel("Rewrite the command before it runs").check();
       await see("→ STAGE=1 ./deploy.sh");
       await page.getByLabel("For every project").check();
-      await page.locator("[aria-keyshortcuts=a][aria-disabled=false]").waitFor();
+      await rested(page);
       await page.keyboard.press("a");
       await see("Approved 1 proposal");
       expect(box.json("memory", "list")).toMatchObject([{ id, delivery: "rewrite", global: true }]);
