@@ -110,9 +110,9 @@ export function addHistoryCommands(program: Command, context: Context): void {
       if (paths.length === 0 && !(await mayFileAll(context, pathsOr(paths)))) return;
       const { learned, stores } = learnFrom(context, pathsOr(paths));
       context.print(learned, () => {
-        const ending = closingReportOf(learned, stores, SHOWN_DRAFTS, context.project("read"));
-        if (!ending) return learned.skipped > 0 ? "No session could be read." : NO_HISTORY;
-        return [...ending.lines, ...nextLines(nextCommand(context, ending.report))];
+        const closing = closingReportOf(learned, stores, SHOWN_DRAFTS, context.project("read"));
+        if (!closing) return learned.skipped > 0 ? "No session could be read." : NO_HISTORY;
+        return [...closing.lines, ...nextLines(nextCommand(context, closing.report))];
       });
       for (const store of stores) store.close();
     });

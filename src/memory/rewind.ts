@@ -45,6 +45,7 @@ export function restoreEffects(
   return log.since(seq).flatMap(({ id, content, before, after: now, first, action }) => {
     // What `unlearn` took back stays so, since its evidence is gone.
     if (now.state === "gone" && log.naming(id).at(-1)?.action === "unlearn") return [];
+    // What `unlearn` put back, such as a draft that the run had displaced, stays too.
     const then = action === "unlearn" ? first : before;
     // It has left its project, so it goes back to how it arrived: before that, it would be in neither journal.
     const hasArrived = Boolean(taken) && action === MOVE && then.state === "gone" && now.state !== "gone";

@@ -42,14 +42,16 @@ function valuesAt(text: string, at: number, telling: Telling, mayChange = true):
 function valuesInBraces(text: string, from: number): number[] {
   const places: number[] = [];
   const end = Math.min(from + MAX_REACH, text.length);
-  for (let at = from, start = from, depth = 0; at <= end && depth >= 0; at++) {
-    const step = at === end || text[at] === "}" ? -1 : text[at] === "{" ? 1 : 0;
-    if (step === 0) continue;
+  let start = from;
+  let depth = 0;
+  for (let at = from; at <= end && depth >= 0; at++) {
+    const char = at === end ? "}" : text[at];
+    if (char !== "{" && char !== "}") continue;
     // What stands in inner braces is not searched.
     if (depth === 0)
       for (const { 0: field, index } of text.slice(start, at).matchAll(VALUE_FIELDS))
         places.push(start + index + field.length);
-    depth += step;
+    depth += char === "{" ? 1 : -1;
     start = at + 1;
   }
   return places;

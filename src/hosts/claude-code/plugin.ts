@@ -5,7 +5,7 @@ import { serveModule } from "./child.ts";
 import { claudeShell } from "./shell.ts";
 import { ClaudeCodeHooks } from "./translation.ts";
 
-export const claudeCodeHooks: HookHost = {
+const claudeCodeHooks: HookHost = {
   name: "claude-code",
   translation: (bridgeAt) => new ClaudeCodeHooks(bridgeAt, process.env),
   shell: ({ id, parent }) => claudeShell(process.env, parent ?? id),

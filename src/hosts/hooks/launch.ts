@@ -7,7 +7,7 @@ export const SERVER_NAME = "hardwon";
 /** The tool that `mcp_tool` hooks call. It is not listed, so no model is offered it. */
 export const HOOK_TOOL = "hook";
 /** The hosts would wait ten minutes for a hook that hangs. */
-export const HOOK_TIMEOUT_S = 10;
+const HOOK_TIMEOUT_S = 10;
 
 const ROOT = resolve(import.meta.dirname, "../../..");
 
